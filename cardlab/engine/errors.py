@@ -1,0 +1,67 @@
+"""A user's mistakes, each with its cause and, where there is one, the nearest valid value."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class CardlabError(Exception):
+    """Something that cardlab was asked for cannot be done. The message says why."""
+
+
+class BadValue(CardlabError, ValueError):
+    """An unknown name, a value out of range or an impossible position."""
+
+
+class BadFile(CardlabError):
+    """A file that cannot be read or written."""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why a move is not allowed: the name of the rule, and a sentence."""
+
+    rule: str
+    sentence: str
+
+    def __str__(self) -> str:
+        return self.sentence
+
+
+class IllegalMove(CardlabError):
+    """A move that the rule named by `rule` forbids."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal)
+        self.rule = refusal.rule
+
+
+def plain(text: object) -> str:
+    """The form in which typed names are compared: case, spacing and `color` are forgiven."""
+    return "".join(str(text).casefold().replace("_", " ").replace("-", " ").split()).replace("color", "colour")
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """A sentence for a name that is not among `known`, with the nearest one that is."""
+    names = {plain(each): each for each in known}
+    typed = str(name)[:60]
+    sentence = f"There is no {what} {typed!r}."
+    if nearest := get_close_matches(plain(typed), names, n=1, cutoff=0):
+        sentence += f" Did you mean {names[nearest[0]]!r}?"
+    if 1 < len(names) <= 8:
+        sentence += f" The choices are: {', '.join(names.values())}."
+    return sentence
+
+
+def look_up(what: str, name: object, known: Mapping[str, T]) -> T:
+    """The entry of `known` that a person meant by `name`."""
+    if isinstance(name, str) and name in known:
+        return known[name]
+    wanted = plain(name)
+    for each, value in known.items():
+        if plain(each) == wanted:
+            return value
+    raise BadValue(unknown(what, name, known))
