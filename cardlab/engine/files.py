@@ -219,7 +219,7 @@ def _yaml(text: str) -> Any:
         elif event.style:
             value = event.value
         else:
-            value = None if event.value.lower() in ("", "null", "~") else event.value.strip()
+            value = None if event.value.lower() in ("", "null", "~") else " ".join(event.value.split())
             if value and re.fullmatch(rf"[+-]?\d{{{MAX_DIGITS + 1},}}", value):
                 raise _Fault(line, f"the number {value[:12]}… is too large.")
         if event.anchor:
