@@ -1,0 +1,33 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from tests.browser import harness
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not harness.CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no chromium on PATH.")
+    with harness.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def lab(browser, tmp_path_factory):
+    with harness.jupyter_lab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+@pytest.fixture
+def page(browser):
+    with harness.offline_page(browser) as page:
+        yield page
+
+
+@pytest.fixture
+def notebook(page, lab):
+    """`notebook("code", ...)` or `notebook(Path(...))` runs it in JupyterLab and returns the page."""
+    with ExitStack() as stack:
+        yield lambda *cells: stack.enter_context(harness.running_notebook(page, lab, *cells))

@@ -1,0 +1,200 @@
+"""A real browser and a real JupyterLab, kept off the network, for tests and screenshots."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync""".split()  # noqa: SIM905
+START_SECONDS = 120
+RUN_SECONDS = 300  # A first compile on busy cores takes minutes.
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none", "scrollPastEnd": False},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "apputils-extension/themes": {"adaptive-theme": True},  # Each page's own colour scheme decides.
+    "docmanager-extension/plugin": {"autosave": False},
+}
+
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+def _is_remote(url):
+    parts = urlsplit(url)
+    local = parts.scheme in ("file", "data", "blob") or parts.hostname in ("127.0.0.1", "localhost", "::1")
+    return not local
+
+
+@contextmanager
+def offline_page(browser, **context_options):
+    """A page with two lists: `requests_blocked` (addresses) and `errors` (console and uncaught)."""
+    context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}, **context_options})
+    try:
+        page = context.new_page()
+        page.requests_blocked, page.errors = [], []
+
+        def block(route):
+            page.requests_blocked.append(route.request.url)
+            route.abort()
+
+        context.route(_is_remote, block)
+        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        yield page
+    finally:
+        context.close()
+
+
+@dataclass(frozen=True)
+class Lab:
+    folder: Path
+    port: int
+    token: str
+
+    def url(self, notebook):
+        path = f"lab/workspaces/{secrets.token_hex(4)}/tree/{notebook.relative_to(self.folder).as_posix()}"
+        return f"http://127.0.0.1:{self.port}/{path}?token={self.token}"
+
+    def api(self, method, path):
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=START_SECONDS)
+        try:
+            connection.request(method, f"/api/{path}", headers={"Authorization": f"token {self.token}"})
+            return json.loads(connection.getresponse().read() or "null")
+        finally:
+            connection.close()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def jupyter_lab(folder):
+    """A JupyterLab server on `folder`, with settings of its own."""
+    lab = Lab(Path(folder).resolve(), free_port(), secrets.token_hex(16))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        home = Path(scratch)
+        kinds = "JUPYTER_CONFIG JUPYTER_DATA JUPYTER_RUNTIME JUPYTERLAB_SETTINGS JUPYTERLAB_WORKSPACES"
+        env = os.environ | {f"{kind}_DIR": str(home / kind) for kind in kinds.split()}
+        env |= {"JUPYTER_TOKEN": lab.token, "IPYTHONDIR": str(home / "ipython")}
+        for name, values in SETTINGS.items():
+            file = home / f"JUPYTERLAB_SETTINGS/@jupyterlab/{name}.jupyterlab-settings"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(values))
+        flags = f"""--no-browser --allow-root --ip=127.0.0.1 --port={lab.port} --ServerApp.port_retries=0
+            --expose-app-in-browser --LabApp.extension_manager=readonly --LabApp.news_url=None
+            --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"""
+        with (home / "log").open("w") as log:
+            command = [sys.executable, "-m", "jupyterlab", *flags.split()]
+            server = subprocess.Popen(command, cwd=lab.folder, env=env, stdout=log, stderr=log)
+        try:
+            deadline = time.monotonic() + START_SECONDS
+            while True:
+                with suppress(OSError):
+                    lab.api("GET", "status")
+                    break
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
+                time.sleep(0.2)
+            yield lab
+        finally:
+            server.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(20)
+            server.kill()
+
+
+def command(page, name, **args):
+    """Run a JupyterLab command and wait for it."""
+    page.evaluate("async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, args])
+
+
+def wait_until_idle(page, seconds=RUN_SECONDS):
+    page.wait_for_function(
+        """() => {
+            const context = window.jupyterapp?.shell.currentWidget?.sessionContext;
+            const kernel = context?.isReady && context.session?.kernel;
+            return kernel && kernel.connectionStatus === "connected" && kernel.status === "idle";
+        }""",
+        timeout=seconds * 1000,
+        polling=100,
+    )
+
+
+def run_all(page):
+    """Run every cell, and fail with the traceback if one fails."""
+    page.evaluate("""() => {
+        window.allRun = false;
+        jupyterapp.commands.execute("notebook:run-all-cells").finally(() => { window.allRun = true });
+    }""")
+    page.wait_for_function("window.allRun", timeout=RUN_SECONDS * 1000, polling=100)
+    wait_until_idle(page)
+    cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+    for cell in cells:
+        for output in cell.get("outputs", []):
+            if output["output_type"] == "error":
+                raise AssertionError(re.sub(r"\x1b\[[\d;]*m", "", "\n".join(output["traceback"])))
+        if cell["cell_type"] == "code" and cell["source"].strip() and not cell["execution_count"]:
+            raise AssertionError(f"This cell did not run:\n{cell['source']}")
+
+
+@contextmanager
+def running_notebook(page, lab, *cells):
+    """Open and run a new notebook of code `cells`, or a copy of one given as a Path.
+
+    It has a folder to itself, `page.folder`, which is the kernel's working folder.
+    """
+    page.folder = Path(tempfile.mkdtemp(dir=lab.folder))
+    path = page.folder / "notebook.ipynb"
+    if isinstance(cells[0], Path):
+        notebook = nbformat.read(cells[0], as_version=4)
+        notebook.cells += map(nbformat.v4.new_code_cell, cells[1:])
+    else:
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    nbformat.write(notebook, path)
+    try:
+        page.goto(lab.url(path), timeout=START_SECONDS * 1000)
+        wait_until_idle(page, START_SECONDS)
+        page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+        page.errors.clear()  # Whatever JupyterLab logs while it starts is not the notebook's doing.
+        run_all(page)
+        yield page
+    finally:
+        for session in lab.api("GET", "sessions"):
+            if session["path"].startswith(page.folder.name):
+                lab.api("DELETE", f"sessions/{session['id']}")
+
+
+def dark_theme(page):
+    """Switch this page, and no other, to the dark theme."""
+    page.emulate_media(color_scheme="dark")
+    if page.evaluate("'jupyterapp' in window"):
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)

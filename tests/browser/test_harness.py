@@ -1,0 +1,17 @@
+"""The other browser tests are only worth something if the harness notices what goes wrong."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import dark_theme
+
+
+def test_a_failed_cell_and_script_errors_are_noticed(notebook, page):
+    with pytest.raises(AssertionError, match="ZeroDivisionError"):
+        notebook("6 * 7", "1 / 0")
+    expect(page.locator(".jp-OutputArea-output").first).to_have_text("42")
+    dark_theme(page)
+    with page.expect_event("pageerror"):
+        page.evaluate("console.error('logged'); setTimeout(() => { throw Error('thrown') })")
+    assert {"logged", "thrown"} <= set(page.errors)
+    assert page.requests_blocked == []
