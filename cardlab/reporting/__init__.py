@@ -1,0 +1,1 @@
+"""Reports: a template notebook is run with papermill and exported as one offline page."""
