@@ -96,6 +96,9 @@ def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, tim
             super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
             managers.append(self)
 
+        async def _async_interrupt_kernel(self) -> None:
+            """Shutting down interrupts first, which can make an idle kernel print an error."""
+
     with ThreadPoolExecutor(1) as pool:
         run = pool.submit(
             papermill.execute_notebook,
