@@ -1,0 +1,1 @@
+"""What all games share. Private: the public names are those of `cardlab` and `cardlab.authoring`."""

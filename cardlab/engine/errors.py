@@ -1,5 +1,6 @@
 """A user's mistakes, each with its cause and, where there is one, the nearest valid value."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -41,7 +42,8 @@ class IllegalMove(CardlabError):
 
 def plain(text: object) -> str:
     """The form in which typed names are compared: case, spacing and `color` are forgiven."""
-    return "".join(str(text).casefold().replace("_", " ").replace("-", " ").split()).replace("color", "colour")
+    typed = str(text).casefold().strip()
+    return re.sub(r"[\s_]|(?<=.)-", "", typed).replace("color", "colour")  # a leading minus is a sign
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:

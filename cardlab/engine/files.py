@@ -6,7 +6,7 @@ import math
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -49,28 +49,29 @@ def read_text(path: AnyPath) -> str:
         raise BadFile(f"There is no file {file}.") from None
     except OSError as error:
         raise BadFile(f"{file} cannot be read: {error.strerror or error}.") from None
+    return decode(data, file.name)
+
+
+def decode(data: bytes, name: str) -> str:
+    """A file's bytes as text. `name` is what messages call it."""
     if len(data) > MAX_BYTES:
-        raise BadFile(f"{file.name} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
+        raise BadFile(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
     if data.startswith(_WORKBOOKS):
-        raise BadFile(f"{file.name} is a workbook or an archive, not text. Save it as CSV or plain text.")
+        raise BadFile(f"{name} is a workbook or an archive, not text. Save it as CSV or plain text.")
     encoding = _encoding(data)
     try:
         text = data.decode(encoding, "replace" if encoding == "cp1252" else "strict")
     except UnicodeDecodeError:
-        raise BadFile(
-            f"{file.name} is cut off, damaged or not all in {encoding}. Save it as UTF-8."
-        ) from None
+        raise BadFile(f"{name} is cut off, damaged or not all in {encoding}. Save it as UTF-8.") from None
     if text.startswith("%PDF") or re.search(r"[\x00-\x08\x0e-\x19]", text):
-        raise BadFile(f"{file.name} is not a text file. Save it as CSV or plain text.")
+        raise BadFile(f"{name} is not a text file. Save it as CSV or plain text.")
     return re.sub(r"\r+\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
 
 
 def _require_regular(file: Path) -> None:
     mode = file.stat().st_mode
     if not stat.S_ISREG(mode):
-        raise BadFile(
-            f"{file} is {'a folder, not a file' if stat.S_ISDIR(mode) else 'not an ordinary file'}."
-        )
+        raise BadFile(f"{file} is {'a folder, not a file' if stat.S_ISDIR(mode) else 'not an ordinary file'}.")
 
 
 def _encoding(data: bytes) -> str:
@@ -95,15 +96,23 @@ def read_document(path: AnyPath) -> Any:
 
     In YAML every value stays a string, or None if it is empty, and `Max Color` is the key `max_colour`.
     """
-    file, text = as_path(path), read_text(path)
-    read = _json if file.suffix.lower() == ".json" else _forgiving_yaml
+    file = as_path(path)
+    return _parse(_json if file.suffix.lower() == ".json" else _forgiving_yaml, read_text(path), file.name)
+
+
+def parse_json(text: str, name: str) -> Any:
+    """JSON within the limits. `name` is what messages call it."""
+    return _parse(_json, text, name)
+
+
+def _parse(read: Callable[[str], Any], text: str, name: str) -> Any:
     try:
         document = read(text) if text.strip() else None
     except _Fault as fault:
         line, cause = fault.args
-        raise BadFile(f"{file.name}, line {line + 1}: {cause}") from None
+        raise BadFile(f"{name}, line {line + 1}: {cause}") from None
     if document is None:
-        raise BadFile(f"{file.name} is empty.")
+        raise BadFile(f"{name} is empty.")
     return document
 
 
@@ -207,9 +216,7 @@ def _yaml(text: str) -> Any:
                 raise _Fault(line, f"*{event.anchor} refers to nothing. Put quotes round text with a *.")
             return copy(anchors[event.anchor], line, depth)
         if event.tag:
-            raise _Fault(
-                line, f"tags such as {event.tag[:60]!r} are not read. Put quotes round text with a !."
-            )
+            raise _Fault(line, f"tags such as {event.tag[:60]!r} are not read. Put quotes round text with a !.")
         count(line, depth + isinstance(event, yaml.CollectionStartEvent))
         value: Any
         if isinstance(event, yaml.MappingStartEvent):

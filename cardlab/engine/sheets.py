@@ -188,7 +188,6 @@ def write_rows(path: AnyPath, rows: Sequence[Mapping[str, object]]) -> None:
     lines: list[Sequence[object]] = [header, *([row.get(name) for name in header] for row in rows)]
     text = io.StringIO()
     csv.writer(text).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells]
-        for cells in lines
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells] for cells in lines
     )
     write_text(path, "\ufeff" + text.getvalue())

@@ -47,9 +47,7 @@ def execute(
     except DeadKernelError as error:
         raise CardlabError("The report failed: its kernel died, perhaps for lack of memory.") from error
     except TimeoutError:
-        raise CardlabError(
-            f"The report was stopped after {timeout:g} seconds. Ask for fewer games."
-        ) from None
+        raise CardlabError(f"The report was stopped after {timeout:g} seconds. Ask for fewer games.") from None
     except RuntimeError as error:
         raise CardlabError(f"The report's kernel failed: {error}") from error
     for cell in notebook.cells:

@@ -16,9 +16,7 @@ from cardlab.reporting.execute import execute
 @pytest.fixture
 def template(tmp_path):
     def write(*cells):
-        first = new_code_cell(
-            "games: int | None = 1  # 0 = none\ntitle = ''", metadata={"tags": ["parameters"]}
-        )
+        first = new_code_cell("games: int | None = 1  # 0 = none\ntitle = ''", metadata={"tags": ["parameters"]})
         nbformat.write(new_notebook(cells=[first, *map(new_code_cell, cells)]), tmp_path / "{a}.ipynb")
         return tmp_path / "{a}.ipynb"
 
@@ -28,9 +26,7 @@ def template(tmp_path):
 def test_two_run_at_once_in_this_python_with_progress_shown(template, tmp_path, monkeypatch, capfd):
     decoy = tmp_path / "kernels/python3"
     decoy.mkdir(parents=True)
-    (decoy / "kernel.json").write_text(
-        json.dumps({"argv": ["false"], "display_name": "", "language": "python"})
-    )
+    (decoy / "kernel.json").write_text(json.dumps({"argv": ["false"], "display_name": "", "language": "python"}))
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
     path = template("import sys; print('half', file=sys.stderr, flush=True); [sys.prefix, games, title]")
     with ThreadPoolExecutor() as pool:

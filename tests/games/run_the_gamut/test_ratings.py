@@ -132,9 +132,7 @@ def test_a_scale_uses_its_whole_range_with_few_ties(scale):
 
 def test_no_scale_is_a_near_copy_or_mirror_of_another():
     columns = {scale: list(ratings(scale).values()) for scale in SCALES}
-    assert [
-        (a, b) for a, b in combinations(SCALES, 2) if abs(correlation(columns[a], columns[b])) > 0.8
-    ] == []
+    assert [(a, b) for a, b in combinations(SCALES, 2) if abs(correlation(columns[a], columns[b])) > 0.8] == []
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,139 @@
+"""Play many games in batches, on every core. Game `i` depends only on the seed and `i`."""
+
+import os
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from cardlab.engine.bots import Player, bot_key, copies, play_to_end
+from cardlab.engine.chance import derive
+from cardlab.engine.core import NOTHING, VALUES
+from cardlab.engine.game import Game
+from cardlab.engine.kernel import SCRIPT
+from cardlab.engine.options import whole
+from cardlab.engine.table import Table
+
+BATCH_SECONDS = 0.05  # short enough for a prompt Ctrl-C, long enough to hide Python's part
+MAX_WORKERS = 1024
+
+quiet = ContextVar("quiet", default=False)
+"""Set by callers that show progress of their own."""
+
+
+class _Stopped(Exception):
+    """The run was interrupted, and a worker gives up its game."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that decides a run's games."""
+
+    game: Game
+    seats: tuple[Player, ...]
+    seed: int
+    bot_seed: int
+    planted: tuple[int, int] = (NOTHING, 0)  # a card, and the seat whose starting cards get it
+    # Search and Python bots are too slow to ask twice, and the latter may not repeat themselves.
+    scripts: dict[int, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def compiled(self) -> bool:
+        return all(seat.compiled is not None for seat in self.seats)
+
+    def table(self, index: int, check: Callable[[], None] = lambda: None) -> Table:
+        """One game of the run, played to its end."""
+        table = Table(self.game, int(derive(self.seed, index)), planted=self.planted)
+        for step in self.scripts[index].tolist() if index in self.scripts else ():
+            table._take(step)
+        return play_to_end(table, self.seats, bot_key(derive(self.bot_seed, index)), check)
+
+    def play(self, first: int, out: Any, picks: Any, wanted: int, check: Callable[[], None]) -> Any:
+        """Fill `out`, a column to a game, with the `picks` of each last state. Return the wanted events."""
+        games = range(first, first + out.shape[1])
+        script = np.zeros(0, np.int32)
+        if not self.compiled:
+            for index in games:
+                if index not in self.scripts:
+                    self.scripts[index] = np.array(self.table(index, check)._steps, np.int32)
+            script = np.concatenate([self.scripts[index] for index in games])
+        bots = np.array([seat.compiled if self.compiled else SCRIPT for seat in self.seats])
+        tables, words = copies(self.game._blank, 2)
+        core = tables["core"]
+        core["planted_card"], core["planted_seat"], core["logging"] = *self.planted, bool(wanted)
+        rows = 400 * len(games) if wanted else 0
+        while True:
+            log = np.zeros((rows, 5 + VALUES), np.int32)
+            rows = self.game._kernel.play_games(
+                tables, words, self.seed, self.bot_seed, first, bots, script, picks, out, wanted, log
+            )
+            if rows <= len(log):
+                return log[:rows].copy()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def progress(total: int, what: str, unit: str = " games") -> Iterator[Callable[[int], Any]]:
+    """A bar that appears only if the work takes a while. Bars inside it stay silent."""
+    if quiet.get():
+        yield lambda done: None
+        return
+    from tqdm import tqdm
+
+    token = quiet.set(True)
+    try:
+        with tqdm(
+            total=total, desc=what, unit=unit, unit_scale=total > 999, delay=1.5, leave=False, file=sys.stderr
+        ) as bar:
+            yield bar.update
+    finally:
+        quiet.reset(token)
+
+
+def in_batches(
+    setup: Setup, games: range, workers: int | None, picks: Sequence[int], wanted: int,
+    take: Callable[[int, Any, Any], None],
+) -> None:  # fmt: skip
+    """Play the games, and hand each batch in order to `take(first game, picked numbers, events)`."""
+    workers = cores() if workers is None else whole("workers", workers, 1, MAX_WORKERS)
+    if any(seat.function for seat in setup.seats):
+        workers = 1  # Python code holds the interpreter, and a user's may not expect threads
+    stopped, picked = False, np.array(picks, np.int64)
+
+    def check() -> None:
+        if stopped:
+            raise _Stopped
+
+    def play(first: int, count: int) -> tuple[int, Any, Any, float]:
+        began, out = time.perf_counter(), np.empty((len(picked), count), np.int64)
+        log = setup.play(first, out, picked, wanted, check)
+        return first, out, log, time.perf_counter() - began
+
+    # The first game is played here, where Ctrl-C can interrupt a compile.
+    take(*play(games.start, 1)[:3])
+    start, size = games.start + 1, 1
+    waiting: deque[Future[tuple[int, Any, Any, float]]] = deque()
+    with progress(len(games), setup.game.title) as advance, ThreadPoolExecutor(workers) as pool:
+        try:
+            while start < games.stop or waiting:
+                while start < games.stop and len(waiting) < 2 * workers:
+                    count = min(size, -((start - games.stop) // workers))
+                    waiting.append(pool.submit(play, start, count))
+                    start += count
+                first, out, log, seconds = waiting.popleft().result()
+                take(first, out, log)
+                advance(out.shape[1])
+                size = max(1, int(out.shape[1] * min(50, BATCH_SECONDS / max(seconds, 1e-6))))
+        finally:
+            stopped = True
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,109 @@
+"""How Numba is driven. This is the only file that reaches into it, and why its version is pinned.
+
+Left alone, Numba compiles a function again for every constant and width of integer that it is given,
+and turns each small function, with all that it calls, into machine code of its own. Here a rule is
+translated once, and only the loops that Python calls are optimised and become machine code.
+"""
+
+import gc
+import sys
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
+
+# Rules allocate nothing, so they need no reference counts. A division by zero gives 0.
+OPTIONS = {
+    "nopython": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "no_rewrites": True,
+}
+
+
+class _Whole(JITCodeLibrary):  # type: ignore[misc]
+    """A loop with all its rules, optimised in one go."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _Piece(_Whole):
+    """A rule's code, kept only to be linked into loops."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _LoopCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class _RuleCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        context = self.state.targetctx
+        self.state.library = _Piece(context.codegen(), function.__qualname__)
+        self.state.flags.no_compile = True
+        result = super().compile_extra(function)._replace(entry_point=object())
+        context.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        return result
+
+
+def _widen(kind: Any) -> Any:
+    whole = isinstance(kind, types.Integer | types.IntEnumMember) and kind != types.uint64
+    return types.int64 if whole else types.unliteral(kind)
+
+
+class Rule(CPUDispatcher):  # type: ignore[misc]
+    """A function that is compiled when compiled code calls it, and plain Python when Python does."""
+
+    def __init__(self, function: Any, inline: bool) -> None:
+        options = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": inline}
+        super().__init__(function, targetoptions=options, pipeline_class=_RuleCompiler)
+
+    def __call__(self, *args: Any, **named: Any) -> Any:
+        with np.errstate(over="ignore"):
+            return self.py_func(*args, **named)
+
+    def get_call_template(self, args: Any, named: Any) -> Any:
+        wide = {name: _widen(kind) for name, kind in dict(named).items()}
+        return super().get_call_template(tuple(map(_widen, args)), wide)
+
+    def add_overload(self, result: Any) -> None:
+        self.overloads[tuple(result.signature.args)] = result
+
+
+class Loop(CPUDispatcher):  # type: ignore[misc]
+    """A function for Python to call, compiled on first use. It lets other threads run."""
+
+    def __init__(self, function: Any, notice: list[str]) -> None:
+        """`notice` holds what to say before the first wait, and is shared by a game's loops."""
+        super().__init__(function, targetoptions={**OPTIONS, "nogil": True}, pipeline_class=_LoopCompiler)
+        compile_now = self._compiler.compile
+
+        def announce(*signature: Any) -> Any:
+            while notice:
+                print(notice.pop(), file=sys.stderr, flush=True)
+            collecting = gc.isenabled()
+            gc.disable()  # a sixth of the wait would go on looking for garbage
+            try:
+                return compile_now(*signature)
+            finally:
+                if collecting:
+                    gc.enable()
+
+        self._compiler.compile = announce

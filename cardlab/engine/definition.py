@@ -1,0 +1,162 @@
+"""The game contract: what a game supplies, beside its compiled `Rules`, to get everything else."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, ClassVar, Final
+
+from cardlab.engine.compiled import State
+from cardlab.engine.core import COUNT, LAST, MOST, TOTAL
+from cardlab.engine.events import Carries, Event, Viewer
+from cardlab.engine.kernel import Rules
+from cardlab.engine.options import Model, Options
+
+PRINTED: Final = "printed"
+RULING: Final = "ruling"
+STAND_IN: Final = "stand-in"
+
+View = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Column:
+    """One of a game's own columns in `run.games`: a tally of a kind of event, or a side's score."""
+
+    meaning: str
+    field: str
+    index: int
+    labels: tuple[str, ...] = ()  # names for the values 0, 1, ...: the column is then no number
+    only_if: int | None = None  # the tally that must not be 0 for the column to have a value
+
+    @classmethod
+    def count(cls, kind: int, meaning: str) -> "Column":
+        return cls(meaning, "tally", kind * 4 + COUNT)
+
+    @classmethod
+    def total(cls, kind: int, meaning: str) -> "Column":
+        """The sum of the events' first numbers."""
+        return cls(meaning, "tally", kind * 4 + TOTAL)
+
+    @classmethod
+    def most(cls, kind: int, meaning: str) -> "Column":
+        return cls(meaning, "tally", kind * 4 + MOST)
+
+    @classmethod
+    def last(cls, kind: int, meaning: str, labels: Iterable[str] = ()) -> "Column":
+        """The first number of the last such event; null if there was none."""
+        return cls(meaning, "tally", kind * 4 + LAST, tuple(labels), kind * 4 + COUNT)
+
+    @classmethod
+    def score(cls, seat: int, meaning: str) -> "Column":
+        return cls(meaning, "scores", seat)
+
+
+class Definition(ABC):
+    """A game under one set of options: its words, and the way between them and the compiled state."""
+
+    name: ClassVar[str]  # as typed: "hand-and-foot"
+    title: ClassVar[str]
+    aim: ClassVar[str]  # two sentences for someone who has never seen the game
+    rules: ClassVar[Rules]
+    Rule: ClassVar[type[IntEnum]]  # the rules' names, from 1; a member NONE may stand for 0
+    events: ClassVar[Mapping[Any, Carries]]  # by the members of an IntEnum
+    Options: ClassVar[type[Options]] = Options
+    Position: ClassVar[type[Model] | None] = None
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    mistakes: ClassVar[Sequence[str]] = ()  # the kinds of `table.mistake`
+    parts: ClassVar[str | None] = None  # the package of its optional modules: see docs/architecture.md
+    search_budget: ClassVar[int] = 400  # playouts for a decision
+    seconds_per_turn: ClassVar[float] = 10  # a guess at the pace of people
+
+    def __init__(self, options: Any) -> None:
+        self.options = options
+
+    # What the game is
+
+    @property
+    def players(self) -> int:
+        return int(getattr(self.options, "players", 2))
+
+    @property
+    def sides(self) -> list[int]:
+        """Each seat's side, from 0. Partners share one."""
+        return list(range(self.players))
+
+    @property
+    @abstractmethod
+    def moves(self) -> Mapping[int, str]:
+        """Every move that the game has, by number."""
+
+    @property
+    def labels(self) -> Mapping[str, Mapping[int, Any]]:
+        """For an event's field that holds a code, what each code means."""
+        return {}
+
+    @property
+    def columns(self) -> Mapping[str, Column]:
+        return {}
+
+    @property
+    def cards(self) -> Mapping[int, str]:
+        """The cards that the deal can `plant`, by number."""
+        return {}
+
+    @property
+    def deck(self) -> list[dict[str, Any]]:
+        """The deck in use, as the rows of its CSV file."""
+        return []
+
+    @property
+    def no_bots(self) -> str | None:
+        """Why only people can play, if that is so."""
+        return None
+
+    # Between words and state
+
+    def set_up(self, state: State) -> None:
+        """Write the options and the deck into the state. Options with a field of their name are done."""
+        return
+
+    def place(self, state: State, position: Any) -> None:
+        """Lay out a `Position` in round 1, or raise `BadValue`. Compiled code will trust the result."""
+        raise NotImplementedError
+
+    def snapshot(self, state: State) -> dict[str, Any]:
+        """The position keys, hidden cards included."""
+        return self.view(state, "all")
+
+    @abstractmethod
+    def view(self, state: State, viewer: Viewer) -> View:
+        """What a viewer knows, as plain data. The table adds the turn, round, scores and result."""
+
+    def census(self, state: State) -> Counter[Any]:
+        """Every card, wherever it lies. The conformance check holds this constant."""
+        return Counter()
+
+    # Words
+
+    @abstractmethod
+    def rulebook(self) -> Mapping[Any, tuple[str, str]]:
+        """For each `Rule`: PRINTED, RULING or STAND_IN, and its text under these options."""
+
+    def refusal(self, view: View, move: str, rule: Any) -> str:
+        """Why the seat with this view may not make a move, in a sentence that a child can follow."""
+        return self.rulebook()[rule][1]
+
+    def narrate(self, event: Event, names: Sequence[str]) -> str:
+        """An event in the past tense, which suits "You" too. Details unseen by the reader are None."""
+        told = [event.kind, *(str(value) for value in event.details.values() if value is not None)]
+        return f"{'The table' if event.seat is None else names[event.seat]} {' '.join(told)}."
+
+    def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
+        """The events of two steps if a viewer should see them as one, or else None."""
+        return None if later else earlier
+
+    def penalty(self, move: str, in_turn: bool, events: Sequence[Event] | None, picked: Sequence[str]) -> str | None:
+        """The kind of mistake that a click was at a strict table. `events` is None if it was refused."""
+        return None
+
+
+Bot = str | Callable[[View, list[str], Any], str]

@@ -1,0 +1,58 @@
+"""Events: what happened, to whom and under which rule. Words, pictures and statistics all read them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from typing import Any, Final, Literal
+
+ALL_UP: Final = "all"
+Viewer = int | Literal["all"] | None
+"""A seat; `ALL_UP`, who sees every card; or None, an onlooker who sees only what is public."""
+
+
+def sees(viewer: Viewer, seat: int) -> bool:
+    """Whether a viewer may see what only this seat knows."""
+    return viewer in (ALL_UP, seat)
+
+
+def word(member: IntEnum) -> str:
+    """The name that users know: `Rule.FOLLOW_COLOUR` is "follow-colour"."""
+    return member.name.lower().replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Carries:
+    """The names of the numbers that a kind of event carries, in the order `emit` takes them."""
+
+    fields: tuple[str, ...] = ()
+    secret: tuple[str, ...] = ()  # fields that only the event's seat sees
+    unseen: bool = False  # others do not learn of the event at all
+
+
+@dataclass(frozen=True)
+class Event:
+    """One thing that happened. `event["card"]` is a detail, and `str(event)` a sentence."""
+
+    kind: str
+    rule: str
+    seat: int | None
+    details: Mapping[str, Any]
+    _sentence: str = field(default="", compare=False, repr=False)
+
+    def __getitem__(self, detail: str) -> Any:
+        return self.details[detail]
+
+    def __str__(self) -> str:
+        return self._sentence
+
+    def _told(self, sentence: str) -> "Event":
+        return replace(self, _sentence=sentence)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A move or a mistake in a table's history, with every event that it caused."""
+
+    seat: int
+    move: str
+    events: tuple[Event, ...]

@@ -1,0 +1,124 @@
+"""Options: one declaration gives validation, controls, `--set`, the docs and tuning ranges."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from cardlab.engine.errors import BadValue, look_up
+
+M = TypeVar("M", bound="Model")
+
+
+class Model(BaseModel):
+    """What a user supplies: options, a position, a study, a lesson."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+def option(default: Any, label: str, rules: str = "", **limits: Any) -> Any:
+    """Declare an option: its default, a label for people, the names of the rules it changes, and `ge` and `le`."""
+    return Field(default, title=label, json_schema_extra={"rules": rules}, **limits)
+
+
+class Options(Model):
+    """The options of every game. A game's own come from a subclass."""
+
+    max_moves: int = option(100_000, "Moves after which a game is stopped, as capped", ge=1, le=1_000_000)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One field of a model, described for those who build controls, docs or a search over it."""
+
+    name: str
+    label: str
+    default: Any
+    rules: tuple[str, ...]
+    kind: type | None  # bool, int, float or str; None for anything else
+    choices: tuple[Any, ...]  # empty for a range
+    low: float | None
+    high: float | None
+    optional: bool  # None is allowed, and means "as printed for this table"
+
+
+def settings(model: type[Model]) -> dict[str, Setting]:
+    found = {}
+    for name, field in model.model_fields.items():
+        kind: Any = field.annotation
+        optional = type(None) in get_args(kind)
+        kind = get_args(kind)[0] if optional else kind
+        choices = get_args(kind) if get_origin(kind) is Literal else (False, True) if kind is bool else ()
+        kind = type(choices[0]) if choices else kind if kind in (int, float, str) else None
+        limits = {key: getattr(each, key) for each in field.metadata for key in ("ge", "le") if hasattr(each, key)}
+        extra: Any = field.json_schema_extra or {}
+        rules, low, high = tuple(extra.get("rules", "").split()), limits.get("ge"), limits.get("le")
+        found[name] = Setting(name, field.title or name, field.default, rules, kind, choices, low, high, optional)
+    return found
+
+
+def _as_meant(setting: Setting, value: Any) -> Any:
+    """Forgive case, spacing and decimal commas in a typed value, and find a listed choice."""
+    if setting.kind is None or (value is None and setting.optional):
+        return value
+    if isinstance(value, bool) and setting.kind is not bool:
+        raise BadValue(f"{setting.name} cannot be {value}: it is not a yes-or-no setting.")
+    if isinstance(value, str):
+        value = value.strip()
+        if setting.optional and value.lower() in ("", "none", "auto"):
+            return None
+        if setting.kind is float:
+            value = value.replace(",", ".")
+    if setting.choices and setting.kind is not bool:
+        return look_up(f"value of {setting.name}", value, {str(each): each for each in setting.choices})
+    return value
+
+
+def _explain(problem: Any, known: Mapping[str, Setting], what: str) -> str:
+    name = ".".join(map(str, problem["loc"]))
+    given = repr(problem["input"])[:60]
+    match problem["type"]:
+        case "missing":
+            return f"The {what} {name!r} is required."
+        case "value_error":
+            return str(problem["ctx"]["error"])
+        case "greater_than_equal" | "less_than_equal":
+            nearest = next(iter(problem["ctx"].values()))
+            span = f" It goes from {known[name].low} to {known[name].high}." if name in known else ""
+            return f"{name} cannot be {given}.{span} The nearest valid value is {nearest}."
+        case "bool_parsing" | "bool_type":
+            return f"{name} cannot be {given}. It is true or false."
+    return f"{name} cannot be {given}: {problem['msg'][0].lower()}{problem['msg'][1:]}."
+
+
+def proper_names(model: type[Model], values: Mapping[str, Any], what: str) -> dict[str, Any]:
+    """The same values under the model's own spelling of their names."""
+    if not isinstance(values, Mapping):
+        raise BadValue(f"Expected each {what} by name, not {repr(values)[:60]}.")
+    names = {name: name for name in model.model_fields}
+    return {look_up(what, name, names): value for name, value in values.items()}
+
+
+def validate(model: type[M], values: Mapping[str, Any], what: str = "option") -> M:
+    """Build a model, or raise `BadValue` with the cause and the nearest valid value."""
+    known = settings(model)
+    meant = {name: _as_meant(known[name], value) for name, value in proper_names(model, values, what).items()}
+    try:
+        return model.model_validate(meant)
+    except ValidationError as error:
+        raise BadValue(" ".join(_explain(problem, known, what) for problem in error.errors()[:3])) from None
+
+
+def whole(what: str, value: Any, low: int, high: int) -> int:
+    """An argument as a whole number within limits."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise BadValue(f"{what} must be a whole number from {low:,} to {high:,}, not {repr(value)[:60]}.")
+    if not low <= value <= high:
+        nearest = min(max(value, low), high)
+        raise BadValue(f"{what} goes from {low:,} to {high:,}. The nearest valid value is {nearest:,}.")
+    return int(value)
+
+
+def seed_of(value: Any) -> int:
+    return whole("seed", value, 0, 2**63 - 1)

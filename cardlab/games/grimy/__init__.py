@@ -1,0 +1,1 @@
+"""Grimy: a shedding game with draw chains."""

@@ -1,0 +1,120 @@
+"""What a simulation says about draw chains, for `run.answer`."""
+
+import polars as pl
+
+from cardlab.analysis.answer import Answer, Plot
+from cardlab.analysis.simulation import Run
+from cardlab.analysis.stats import estimate, figure, with_interval
+from cardlab.engine.errors import BadValue
+from cardlab.games.grimy.frames import chains
+
+MOST_GAMES = 50_000  # enough for narrow intervals, and a frame that stays small
+FEWEST_CASES = 30
+NO_CHAINS = "No draw chain was played in these games."
+
+
+def chain_growth(run: Run) -> Answer:
+    """From each running total, the share of all chains that go on to each next total or ending."""
+    found = chains(run, MOST_GAMES)
+    if found.is_empty():
+        return Answer(found, NO_CHAINS, None)
+    ending = pl.col("ending").replace_strict(
+        {"escaped": "cancelled by a G", "went-out": "ended with the round", "capped": "game capped"},
+        default=pl.format("{} taken", "owed"),
+    )
+    stops = pl.concat_list(
+        pl.lit("chain starts"), pl.col("totals").list.eval(pl.format("{} owed", pl.element())), ending
+    )
+    bands = found.select(
+        "game", "chain", "owed", source=stops.list.slice(0, stops.list.len() - 1), target=stops.list.slice(1)
+    )
+    flows = (
+        bands.explode("source", "target")
+        .group_by("source", "target")
+        .agg(chains=pl.len(), share=pl.len() / found.height)
+        .sort(pl.col("source").str.extract(r"(\d+)").cast(int), "target")
+    )
+    stacked = estimate(found, pl.col("totals").list.len() > 1, share=True).row(0, named=True)
+    sentence = (
+        f"Of {found.height:,} draw chains, {with_interval(stacked, percent=True)} were answered at least once. "
+        f"The biggest reached {found['owed'].max()!s} cards."
+    )
+    plot = Plot(
+        "flow",
+        f"{figure(stacked['value'], percent=True)} of draw chains grow beyond their first card",
+        "source",
+        "target",
+        value="share",
+        percent=True,
+        subtitle="A band's width is its share of all chains. Those under 0.1% are left out.",
+        data=flows.filter(pl.col("share") >= 0.001),
+    )
+    return Answer(flows, sentence, plot)
+
+
+def chain_cost(run: Run) -> Answer:
+    """Cards drawn for each chain that is paid, at every table size that the deck allows."""
+    parts = []
+    for players in range(2, 7):
+        try:
+            games = run._varied(MOST_GAMES, players=players).games
+        except BadValue:
+            continue
+        parts.append(games.select("chain_cards", "chains", players=pl.lit(players)))
+    sizes = estimate(pl.concat(parts), "chain_cards", ["players"], name="cards", weight=pl.col("chains"), unit=None)
+    if sizes.is_empty():
+        return Answer(sizes, NO_CHAINS, None)
+    fewest, most = sizes.row(0, named=True), sizes.row(-1, named=True)
+    sentence = (
+        f"Whoever pays a chain draws {with_interval(fewest, 'cards')} cards on average with {fewest['players']} "
+        f"players, and {with_interval(most, 'cards')} with {most['players']}."
+    )
+    title = (
+        f"A chain costs {figure(fewest['cards'])} cards with {fewest['players']} players, "
+        f"and {figure(most['cards'])} with {most['players']}"
+    )
+    return Answer(
+        sizes,
+        sentence,
+        Plot(
+            "lines",
+            title,
+            "players",
+            "cards",
+            "Players",
+            "Cards drawn per chain",
+            subtitle="Bars show 95% intervals.",
+        ),
+    )
+
+
+def after_a_chain(run: Run) -> Answer:
+    """How often the seat that paid a chain of each size went on to win the round."""
+    paid = chains(run, MOST_GAMES).drop_nulls(["payer", "round_winner"])
+    won = estimate(paid, pl.col("payer") == pl.col("round_winner"), ["owed"], name="win_share", share=True)
+    common = won.filter(pl.col("n") >= FEWEST_CASES)
+    if common.is_empty():
+        return Answer(won, "Too few chains were paid in these games to tell.", None)
+    least, most = common.row(0, named=True), common.row(-1, named=True)
+    sentence = (
+        f"A seat that had taken {least['owed']} cards won the round {with_interval(least, 'win_share', percent=True)} "
+        f"of the time, and one that had taken {most['owed']}, {with_interval(most, 'win_share', percent=True)}. "
+        "This is an association, not a cause: a seat that has to pay also differs in the cards it holds."
+    )
+    plot = Plot(
+        "bars",
+        f"After taking {least['owed']} cards a seat wins {figure(least['win_share'], percent=True)} of rounds; "
+        f"after {most['owed']}, {figure(most['win_share'], percent=True)}",
+        "owed",
+        "win_share",
+        "Cards taken",
+        "Rounds won afterwards",
+        percent=True,
+        reference=(1 / run.game.players, "an even share"),
+        subtitle="An association, not a cause. Lines show 95% intervals.",
+        data=common.cast({"owed": pl.String}),
+    )
+    return Answer(won, sentence, plot)
+
+
+QUESTIONS = {"chain-growth": chain_growth, "chain-cost": chain_cost, "after-a-chain": after_a_chain}

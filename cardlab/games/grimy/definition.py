@@ -1,0 +1,259 @@
+"""Grimy as the engine knows it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from cardlab.engine.chance import shuffle
+from cardlab.engine.compiled import State
+from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.errors import BadValue, look_up
+from cardlab.engine.events import Carries, Event, Viewer, sees
+from cardlab.engine.kernel import Rules
+from cardlab.engine.options import whole
+from cardlab.engine.words import SEAT_SETS, amount
+from cardlab.games.grimy import bot, rules, wording
+from cardlab.games.grimy.cards import DRAW, KEEP, NAME, PLAY_G, G, colour_of, draws, face_of
+from cardlab.games.grimy.deck import BUILT_IN, Deck, Rows
+from cardlab.games.grimy.options import GrimyOptions, GrimyPosition
+from cardlab.games.grimy.state import STATE, Did, Phase, Rule, Slip, give
+
+EVENTS = {
+    Did.DEALT: Carries(("round", "cards")),
+    Did.TURNED: Carries(("card",)),
+    Did.NAMED: Carries(("colour",)),
+    Did.PLAYED: Carries(("card", "colour")),
+    Did.CALLED: Carries(),
+    Did.SKIPPED: Carries(),
+    Did.REVERSED: Carries(("direction",)),
+    Did.CHAINED: Carries(("owed", "links", "card", "facing")),
+    Did.PAID: Carries(("cards", "owed", "links", "answer"), secret=("answer",)),
+    Did.ESCAPED: Carries(("owed",)),
+    Did.DREW: Carries(("cards", "card"), secret=("card",)),
+    Did.KEPT: Carries(("card",), unseen=True),
+    Did.RESHUFFLED: Carries(("cards",)),
+    Did.ERRED: Carries(("cards", "mistake", "card"), secret=("card",)),
+    Did.WENT_OUT: Carries(("round", "owed")),
+    Did.SCORED: Carries(("points", "total", "round")),
+    Did.ENDED: Carries(("winners",)),
+}
+
+
+class Grimy(Definition):
+    name = "grimy"
+    title = "Grimy"
+    aim = (
+        "Be the first to get rid of all your cards, by playing one of the same colour or number as the last. "
+        "Draw cards make the next player pick up, unless they can stack another on top and pass the chain on."
+    )
+    rules = Rules(
+        state=STATE,
+        prepare=rules.prepare,
+        deal=rules.deal,
+        legal=rules.legal,
+        forbids=rules.forbids,
+        apply=rules.apply,
+        redeal=rules.redeal,
+        greedy=bot.greedy,
+        slip=bot.slip,
+        standing=bot.standing,
+    )
+    Rule = Rule
+    events = EVENTS
+    Options = GrimyOptions
+    Position = GrimyPosition
+    mistakes = tuple(kind.name.lower() for kind in Slip)
+    seconds_per_turn = 5
+    parts = __package__
+
+    @property
+    def deck(self) -> Rows:
+        return list(self.options.deck or BUILT_IN)
+
+    @cached_property
+    def _deck(self) -> Deck:
+        return Deck(self.deck)
+
+    @property
+    def cards(self) -> Mapping[int, str]:
+        return self._deck.names
+
+    @property
+    def moves(self) -> Mapping[int, str]:
+        colours = list(enumerate(self._deck.colours))
+        return {
+            **{card: name for card, name in self.cards.items() if card != G},
+            **{PLAY_G + number: f"G {colour}" for number, colour in colours},
+            **{NAME + number: f"name {colour}" for number, colour in colours},
+            DRAW: "draw",
+            KEEP: "keep",
+        }
+
+    @property
+    def labels(self) -> Mapping[str, Mapping[int, Any]]:
+        return {
+            "card": self.cards,
+            "answer": self.cards,
+            "colour": dict(enumerate(self._deck.colours)),
+            "mistake": dict(enumerate(self.mistakes)),
+            "winners": SEAT_SETS,
+        }
+
+    @property
+    def columns(self) -> Mapping[str, Column]:
+        return {
+            "cards_drawn": Column.total(Did.DREW, "Cards drawn by choice or for want of a play"),
+            "chains": Column.count(Did.PAID, "Draw chains that somebody paid"),
+            "chain_cards": Column.total(Did.PAID, "Cards drawn to pay chains"),
+            "biggest_chain": Column.most(Did.CHAINED, "The most cards owed at one time"),
+            "reshuffles": Column.count(Did.RESHUFFLED, "Times the deck ran out"),
+            "dummy_cards": Column.total(Did.ERRED, "Dummy cards dealt"),
+        }
+
+    def set_up(self, state: State) -> None:
+        cards = sorted(self._deck.copies.elements())
+        state.n_deck, state.cards[: len(cards)] = len(cards), cards
+        state.colours = len(self._deck.colours)
+        state.words = (state.colours + 3) // 4
+
+    def place(self, state: State, position: GrimyPosition) -> None:
+        core, numbers = state.core, {name: card for card, name in self.cards.items()}
+        left = self._deck.copies.copy()
+
+        def take(name: str) -> int:
+            card = look_up("card", name, numbers)
+            if not left[card]:
+                copies = self._deck.copies[card]
+                raise BadValue(f"The position has too many of {self.cards[card]}: the deck has only {copies}.")
+            left[card] -= 1
+            return card
+
+        if len(position.hands) != self.players:
+            nearest = min(max(len(position.hands), 2), 6)
+            raise BadValue(
+                f"The position has {amount(len(position.hands), 'hand')}, but the game has {self.players} players. "
+                f"Give {self.players} hands, or load the game with players={nearest}."
+            )
+        for seat, hand in enumerate(position.hands):
+            if not hand:
+                raise BadValue(f"Seat {seat} has no cards, so the round would be over. Give it at least one.")
+            for name in hand:
+                give(state, seat, take(name))
+        state.top, state.direction = take(position.top), position.direction
+        pile, named = [take(name) for name in position.pile], [take(name) for name in position.stock]
+        stock = sorted(left.elements())
+        shuffle(core.deck, stock, len(stock))
+        stock += reversed(named)
+        state.n_pile, state.pile[: len(pile)] = len(pile), pile[::-1]
+        state.n_stock, state.stock[: len(stock)] = len(stock), stock
+        core.to_move = whole("to_move", position.to_move, 0, self.players - 1)
+        self._place_turn(state, position, numbers)
+        self._place_match(core, position)
+
+    def _place_turn(self, state: State, position: GrimyPosition, numbers: Mapping[str, int]) -> None:
+        top, colours = self.cards[state.top], self._deck.colours
+        state.colour = colour_of(state.top)
+        if position.colour is not None:
+            state.colour = look_up("colour", position.colour, {name: at for at, name in enumerate(colours)})
+            if state.top != G and state.colour != colour_of(state.top):
+                raise BadValue(f"On {top} the colour is {colours[colour_of(state.top)]}. Only a G has another.")
+        elif state.top == G:
+            state.phase = Phase.NAMING
+        least = draws(face_of(state.top))
+        if position.owed and not least:
+            raise BadValue(f"Nothing can be owed on {top}, which is not a draw card. The valid owed is 0.")
+        if 0 < position.owed < least:
+            raise BadValue(f"On {top}, owed is 0 or at least {least}. The nearest valid value is {least}.")
+        state.owed, state.links = position.owed, min(position.owed, 1)
+        if position.drawn is not None:
+            state.drawn = look_up("card", position.drawn, numbers)
+            held = state.hands[state.core.to_move, state.drawn]
+            if state.owed or state.phase or not held or not rules.playable_when_drawn(state, state.drawn):
+                raise BadValue(
+                    "drawn must be a G or a card of the current colour in the mover's hand, with nothing owed."
+                )
+            state.phase = Phase.DRAWN
+
+    def _place_match(self, core: State, position: GrimyPosition) -> None:
+        single = self.options.mode == "single"
+        core.round = whole("round", position.round, 1, 1 if single else self.options.rounds)
+        scores = [0] * self.players if position.scores is None else position.scores
+        if len(scores) != self.players:
+            raise BadValue(f"scores needs one number for each of the {self.players} seats, not {len(scores)}.")
+        extended = self.options.mode == "extended"
+        low, high = (-1_000_000, self.options.target_score - 1) if extended else (0, core.round - 1)
+        core.scores[: self.players] = [whole("A score", score, low, high) for score in scores]
+
+    def _named(self, cards: Any) -> list[str]:
+        return [self.cards[card] for card in cards.tolist()]
+
+    def _hand(self, state: State, seat: int) -> list[str]:
+        hand = state.hands[seat]
+        return self._named(hand.nonzero()[0].repeat(hand[hand > 0]))
+
+    def _public(self, state: State) -> dict[str, Any]:
+        return {
+            "top": self.cards[state.top],
+            "colour": None if state.phase == Phase.NAMING else self._deck.colours[state.colour],
+            "owed": state.owed,
+            "direction": state.direction,
+            "pile": self._named(state.pile[: state.n_pile][::-1]),
+        }
+
+    def _drawn(self, state: State) -> str | None:
+        return self.cards[state.drawn] if state.phase == Phase.DRAWN else None
+
+    def snapshot(self, state: State) -> dict[str, Any]:
+        return {
+            "hands": [self._hand(state, seat) for seat in range(self.players)],
+            **self._public(state),
+            "to_move": state.core.to_move,
+            "stock": self._named(state.stock[: state.n_stock][::-1]),
+            "drawn": self._drawn(state),
+            "round": state.core.round,
+            "scores": state.core.scores[: self.players].tolist(),
+        }
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        seats = range(self.players)
+        view = {
+            "hand": self._hand(state, viewer) if isinstance(viewer, int) else None,
+            "drawn": self._drawn(state) if sees(viewer, state.core.to_move) else None,
+            **self._public(state),
+            "hand_sizes": state.sizes[: self.players].tolist(),
+            "stock_size": state.n_stock,
+        }
+        if viewer == "all":
+            view["hands"] = [self._hand(state, seat) for seat in seats]
+            view["answers"] = [self._answers(state, seat) if state.owed else [] for seat in seats]
+        return view
+
+    def _answers(self, state: State, seat: int) -> list[str]:
+        """The cards with which a seat could answer the chain."""
+        held = state.hands[seat].nonzero()[0].tolist()
+        return [self.cards[card] for card in held if not rules.forbids_answer(state, card, face_of(state.top))]
+
+    def census(self, state: State) -> Counter[Any]:
+        keys = self.snapshot(state)
+        return Counter([keys["top"], *keys["pile"], *keys["stock"], *(card for hand in keys["hands"] for card in hand)])
+
+    def rulebook(self) -> Mapping[Any, tuple[str, str]]:
+        return wording.rulebook(self.options, self._deck.copies.total(), self._deck.colours)
+
+    def refusal(self, view: View, move: str, rule: Any) -> str:
+        return wording.refusal(view, move, rule)
+
+    def narrate(self, event: Event, names: Sequence[str]) -> str:
+        return wording.narrate(event, names)
+
+    def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
+        """The engine knocks for every player, so a forgotten call is told in the knock's place."""
+        forgot = {event.seat for event in later if event.details.get("mistake") == "forgot_call"}
+        told = [event for event in earlier if not (event.kind == "called" and event.seat in forgot)]
+        return [*told, *later] if len(told) < len(earlier) else super().retell(earlier, later)
+
+    def penalty(self, move: str, in_turn: bool, events: Sequence[Event] | None, picked: Sequence[str]) -> str | None:
+        if events is None:
+            return None if move == "draw" else "wrong_card" if in_turn else "out_of_turn"
+        return "forgot_call" if "knock" not in picked and any(event.kind == "called" for event in events) else None

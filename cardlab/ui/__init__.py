@@ -1,0 +1,1 @@
+"""Widgets, charts and pages. Private: see `cardlab`."""

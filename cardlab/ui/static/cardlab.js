@@ -1,0 +1,188 @@
+// Shows HTML that Python drew, and sends clicks back. It knows no game and no rule.
+// Two hosts use it: anywidget (the default export) and pages with no kernel (`replayAll`).
+
+const GLIDE = { duration: 420, easing: "cubic-bezier(.2,.7,.3,1)" };
+const AUTOPLAY_PAUSE = 1500;
+const MAX_UPLOAD = 7e6; // what a kernel's socket takes in one message
+
+const keyOf = (node) => node.dataset?.key;
+const sameKind = (a, b) => a.nodeName === b.nodeName && keyOf(a) === keyOf(b);
+
+/** Make `old` look like `fresh`, keeping its nodes so that focus, scrolling and open folds survive. */
+function morph(old, fresh) {
+  let at = old.firstChild;
+  for (const wanted of [...fresh.childNodes]) {
+    let match = at;
+    while (match && !sameKind(match, wanted)) match = match.nextSibling;
+    if (!match) {
+      old.insertBefore(wanted, at);
+      continue;
+    }
+    while (at !== match) {
+      const passed = at;
+      at = at.nextSibling;
+      passed.remove();
+    }
+    at = match.nextSibling;
+    if (match.nodeType === Node.ELEMENT_NODE) update(match, wanted);
+    else if (match.data !== wanted.data) match.data = wanted.data;
+  }
+  while (at) {
+    const passed = at;
+    at = at.nextSibling;
+    passed.remove();
+  }
+}
+
+function update(old, fresh) {
+  const { value, checked } = fresh;
+  const typing = old.matches("input:focus") && old.getAttribute("value") === fresh.getAttribute("value") && !old.sent;
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (name === "open") continue;
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    else if (old.getAttribute(name) !== fresh.getAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
+  }
+  morph(old, fresh);
+  if (old.matches("input:not([type=file]), select") && !(typing && old.type !== "checkbox")) {
+    Object.assign(old, { value, checked, sent: false });
+  }
+}
+
+/** Where each keyed thing on the table lies. */
+function places(el) {
+  const found = new Map();
+  for (const felt of el.querySelectorAll(".cl-felt")) {
+    const corner = felt.getBoundingClientRect();
+    for (const node of felt.querySelectorAll("[data-key]")) {
+      const box = node.getBoundingClientRect();
+      const [x, y] = [box.x + box.width / 2 - corner.x, box.y + box.height / 2 - corner.y];
+      found.set(keyOf(node), { node, x, y });
+    }
+  }
+  return found;
+}
+
+function glide(before, after) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  let arrivals = 0;
+  for (const [key, { node, x, y }] of after) {
+    const isNew = !before.has(key);
+    const from = before.get(isNew ? node.dataset.origin : key);
+    if (!from || Math.hypot(from.x - x, from.y - y) < 2) continue;
+    if (!isNew && node.parentElement.closest(".cl-felt [data-key]")?.getAnimations().length) continue;
+    const delay = isNew ? Math.min(arrivals++ * 45, 500) : 0;
+    node.animate({ translate: [`${from.x - x}px ${from.y - y}px`, "0 0"] }, { ...GLIDE, delay, fill: "backwards" });
+  }
+}
+
+async function valueOf(field) {
+  if (field.type === "checkbox") return field.checked;
+  if (field.type !== "file") return field.value;
+  const [file] = field.files;
+  const url = await new Promise((done) => {
+    const reader = Object.assign(new FileReader(), { onload: () => done(reader.result) });
+    reader.readAsDataURL(file.slice(0, MAX_UPLOAD));
+  });
+  field.value = "";
+  return { name: file.name, base64: url.split(",")[1] ?? "" };
+}
+
+/** Take charge of `el`. Returns `draw(html)`; each action goes to `send`. */
+export function mount(el, send) {
+  let timer;
+  const fire = (node, more) => node?.dataset.do && send({ ...JSON.parse(node.dataset.do), ...more });
+  const hotkey = (name) => el.querySelector(`[data-hotkey="${name}"][data-do]`);
+  const playing = (on) => el.classList.toggle("cl-playing", on);
+
+  function schedule(failed) {
+    clearTimeout(timer);
+    const auto = el.querySelector("[data-after]");
+    if (auto && !failed) timer = setTimeout(() => fire(auto), Number(auto.dataset.after));
+    if (!hotkey("ArrowRight")) playing(false);
+    if (el.classList.contains("cl-playing")) timer = setTimeout(() => fire(hotkey("ArrowRight")), AUTOPLAY_PAUSE);
+  }
+
+  el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys
+  el.tabIndex = -1;
+  el.addEventListener("click", ({ target }) => {
+    if (target.closest(".cl-autoplay")) {
+      if (playing(!el.classList.contains("cl-playing"))) fire(hotkey("ArrowRight") ?? hotkey("Home"));
+      else schedule();
+    } else if (!target.closest("input, select")) {
+      if (target.closest(".cl-transport")) playing(false);
+      fire(target.closest("[data-do]"));
+    }
+  });
+  el.addEventListener("change", async ({ target }) => {
+    target.sent = true;
+    fire(target, { value: await valueOf(target) });
+  });
+  el.addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    if (target.matches("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+    const row = [...(target.closest(".cl-hand")?.querySelectorAll("button") ?? [])];
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (step && row.length) row.at((row.indexOf(target) + step) % row.length).focus();
+    else if (/^\w+$/.test(key) && hotkey(key)) fire(hotkey(key));
+    else return;
+    event.preventDefault();
+  });
+
+  return function draw(html, failed) {
+    const fresh = Object.assign(document.createElement("template"), { innerHTML: html }).content;
+    const before = places(el);
+    const focused = document.activeElement;
+    const hadFocus = el.contains(focused);
+    morph(el, fresh);
+    glide(before, places(el));
+    // A played card takes the focus away with it. Keep a keyboard player at the table.
+    if (hadFocus && (focused === el || !el.contains(document.activeElement))) {
+      const same = keyOf(focused) && el.querySelector(`button[data-key="${CSS.escape(keyOf(focused))}"]`);
+      (same || el.querySelector("[data-focus]") || el).focus({ preventScroll: true });
+    }
+    schedule(failed);
+  };
+}
+
+/** Step through frames of HTML with no kernel. */
+export function replay(el, frames) {
+  const draw = mount(el, ({ to, value }) => draw(frames(to ?? Number(value))));
+  draw(frames(0));
+}
+
+/** Start every packed replay in a page. */
+export async function replayAll(root) {
+  for (const el of root.querySelectorAll("[data-frames]")) {
+    if (!el.dataset.frames) continue;
+    const bytes = Uint8Array.from(atob(el.dataset.frames), (letter) => letter.charCodeAt(0));
+    el.dataset.frames = "";
+    const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    const { stretches, frames } = await new Response(unzipped).json();
+    replay(el, (at) => frames[at].map((number) => stretches[number]).join(""));
+    el.dataset.ready = "true";
+  }
+}
+
+function download({ download, text }) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10000);
+}
+
+export default {
+  initialize({ model }) {
+    model.on("msg:custom", (message) => message.download && download(message));
+  },
+  render({ model, el }) {
+    const style = document.createElement("style");
+    const host = Object.assign(document.createElement("div"), { className: "cl" });
+    el.append(style, host);
+    const draw = mount(host, (action) => model.send({ ...action, tick: model.get("_frame").tick }));
+    const restyle = () => (style.textContent = model.get("_styles"));
+    const show = () => draw(model.get("_frame").html ?? "", model.get("_frame").failed);
+    model.on("change:_styles", restyle);
+    model.on("change:_frame", show);
+    restyle();
+    show();
+  },
+};

@@ -1,0 +1,71 @@
+"""One suite for all games. A game joins it by being registered; its options are varied from their declaration."""
+
+import random
+
+import pytest
+
+import cardlab
+from cardlab.engine.registry import GAMES
+
+NAMES = list(GAMES)
+
+
+def varied(name, seed):
+    """The game with about half of its options changed, to values near their defaults."""
+    chance, game = random.Random(seed), cardlab.load(name)
+    for setting in game._settings.values():
+        if setting.kind is None or setting.name == "max_moves" or chance.random() < 0.5:
+            continue
+        if setting.choices:
+            value = chance.choice(setting.choices)
+        else:
+            usual = setting.low + 4 if setting.default is None else setting.default
+            value = setting.kind(
+                chance.uniform(setting.low, min(setting.high, 2 * usual + 1)) + 0.5 * (setting.kind is int)
+            )
+        try:
+            game = game.replace(**{setting.name: value})
+        except cardlab.BadValue:
+            continue  # it does not go with the options so far
+    return game
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_printed_game_keeps_the_contract(name):
+    assert "kept the contract" in cardlab.check(name, games=4, seed=1)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("name", NAMES)
+def test_varied_options_keep_the_contract(name, seed):
+    game = varied(name, seed)
+    assert game != cardlab.load(name)
+    assert "kept the contract" in cardlab.check(game.replace(max_moves=3000), games=2, seed=seed, moves=250)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_move_cap_ends_any_game(name):
+    games = cardlab.simulate(cardlab.load(name, max_moves=2), 5).games
+    assert games.select("outcome", "moves", "winners").rows() == [("capped", 2, [])] * 5
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_rule_has_a_text_and_every_option_names_real_rules(name):
+    game = cardlab.load(name)
+    numbered = {rule.name.lower().replace("_", "-") for rule in game._definition.Rule if rule}
+    assert set(game.rules) == numbered
+    assert {rule.source for rule in game.rules.values()} == {"printed", "ruling", "stand-in"}
+    assert not any(rule.changed for rule in game.rules.values())
+    for setting in game._settings.values():
+        assert set(setting.rules) <= numbered
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_deck_can_be_written_out_and_read_back(name, tmp_path):
+    game = cardlab.load(name)
+    if not game.deck:
+        with pytest.raises(cardlab.BadValue, match="no deck file"):
+            game.save_deck(tmp_path / "deck.csv")
+        return
+    game.save_deck(tmp_path / "deck.csv")
+    assert game.replace(deck=tmp_path / "deck.csv") == game
