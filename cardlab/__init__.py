@@ -9,18 +9,36 @@ from typing import Any as _Any
 
 from cardlab import games as _games  # noqa: F401 (registers the games)
 from cardlab.engine.errors import BadFile, BadValue, CardlabError, IllegalMove
-from cardlab.engine.registry import load
+from cardlab.engine.registry import load, register
 
 if _TYPE_CHECKING:
-    from cardlab.analysis.answer import Answer
-    from cardlab.analysis.conformance import check
-    from cardlab.analysis.simulation import Run, simulate
-    from cardlab.engine.game import Game
-    from cardlab.engine.saves import restore
-    from cardlab.engine.table import Table
-    from cardlab.ui.play import play
-    from cardlab.ui.replay import step_through
-    from cardlab.ui.sandbox import sandbox
+    from cardlab.analysis.answer import Answer as Answer
+    from cardlab.analysis.cards import card_values as card_values
+    from cardlab.analysis.comparison import compare as compare
+    from cardlab.analysis.conformance import check as check
+    from cardlab.analysis.drama import comebacks as comebacks
+    from cardlab.analysis.drama import decisions as decisions
+    from cardlab.analysis.drama import win_chances as win_chances
+    from cardlab.analysis.ladder import ladder as ladder
+    from cardlab.analysis.metrics import fairness as fairness
+    from cardlab.analysis.metrics import length as length
+    from cardlab.analysis.simulation import Run as Run
+    from cardlab.analysis.simulation import simulate as simulate
+    from cardlab.analysis.sweeping import sweep as sweep
+    from cardlab.analysis.tuning import tune as tune
+    from cardlab.engine.game import Game as Game
+    from cardlab.engine.saves import restore as restore
+    from cardlab.engine.table import Table as Table
+    from cardlab.reporting.reports import report as report
+    from cardlab.ui.example import example as example
+    from cardlab.ui.learn import learn as learn
+    from cardlab.ui.play import play as play
+    from cardlab.ui.practice import practice as practice
+    from cardlab.ui.practice import worksheet as worksheet
+    from cardlab.ui.replay import step_through as step_through
+    from cardlab.ui.rule_sheet import rule_sheet as rule_sheet
+    from cardlab.ui.sandbox import sandbox as sandbox
+    from cardlab.ui.workbench import workbench as workbench
 
 __version__ = "0.1.0"
 
@@ -32,28 +50,30 @@ _HOMES = {
     "simulate": "analysis.simulation",
     "Answer": "analysis.answer",
     "check": "analysis.conformance",
-    "sandbox": "ui.sandbox",
+    "fairness": "analysis.metrics",
+    "length": "analysis.metrics",
+    "decisions": "analysis.drama",
+    "comebacks": "analysis.drama",
+    "win_chances": "analysis.drama",
+    "ladder": "analysis.ladder",
+    "card_values": "analysis.cards",
+    "compare": "analysis.comparison",
+    "sweep": "analysis.sweeping",
+    "tune": "analysis.tuning",
     "play": "ui.play",
     "step_through": "ui.replay",
+    "sandbox": "ui.sandbox",
+    "workbench": "ui.workbench",
+    "learn": "ui.learn",
+    "example": "ui.example",
+    "practice": "ui.practice",
+    "worksheet": "ui.practice",
+    "rule_sheet": "ui.rule_sheet",
+    "report": "reporting.reports",
 }
 
-__all__ = [
-    "Answer",
-    "BadFile",
-    "BadValue",
-    "CardlabError",
-    "Game",
-    "IllegalMove",
-    "Run",
-    "Table",
-    "check",
-    "load",
-    "play",
-    "restore",
-    "sandbox",
-    "simulate",
-    "step_through",
-]
+__all__ = ["BadFile", "BadValue", "CardlabError", "IllegalMove", "load", "register"]
+__all__ += _HOMES
 
 
 def __getattr__(name: str) -> _Any:

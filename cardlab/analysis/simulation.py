@@ -172,7 +172,7 @@ def _play(setup: Setup, indices: range, workers: int | None) -> pl.DataFrame:
 
 
 def frame_format(path: str | os.PathLike[str]) -> str:
-    """ "parquet" or "csv", by a file's ending."""
+    """Either "parquet" or "csv", by a file's ending."""
     return look_up("kind of file", as_path(path).suffix, {".parquet": "parquet", ".csv": "csv"})
 
 

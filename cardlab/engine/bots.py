@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cardlab.engine.chance import derive
-from cardlab.engine.core import BOTS, WORLDS
+from cardlab.engine.core import BOTS, NOTHING, WORLDS
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, IllegalMove, look_up
 from cardlab.engine.game import Game
@@ -93,13 +93,13 @@ def copies(blank: Any, count: int) -> tuple[Any, Any]:
     return words.reshape(-1).view(blank.dtype), words
 
 
-def _search(table: Table, moves: list[int], budget: int, halve: bool, key: int) -> tuple[int, Any]:
+def _search(table: Table, seat: int, moves: list[int], budget: int, halve: bool, key: int) -> tuple[int, Any]:
     tables, words = copies(table._array, 3)
     tables["core"]["logging"] = False
     values = np.zeros((budget // (2 if halve else len(moves)) + 16, len(moves)), np.float32)
     key = derive(derive(key, WORLDS), table._core.moves) // 2
     field = np.arange(len(moves), dtype=np.int16)
-    best = table.game._kernel.search(tables, words, np.array(moves), field, budget, halve, key, values)
+    best = table.game._kernel.search(tables, words, seat, np.array(moves), field, budget, halve, key, values)
     return moves[best], values
 
 
@@ -107,10 +107,15 @@ def search(table: Table, budget: int, key: int) -> int:
     """The move that does best in `budget` playouts, in worlds that fit what its seat has seen."""
     habit = int(table.game._kernel.choose(table._record, GREEDY, key))
     others = [move for move in table._legal if move != habit]
-    return _search(table, [habit, *others], budget, True, key)[0] if others else habit
+    return _search(table, table._core.to_move, [habit, *others], budget, True, key)[0] if others else habit
 
 
 def weigh(table: Table, worlds: int, key: int) -> np.ndarray[Any, Any]:
     """What each legal move (a column) is worth to the mover in each of many re-dealt worlds (a row)."""
     moves = table._legal
-    return np.asarray(_search(table, moves, worlds * len(moves), False, key)[1][:worlds], float)
+    return np.asarray(_search(table, table._core.to_move, moves, worlds * len(moves), False, key)[1][:worlds], float)
+
+
+def prospects(table: Table, seat: int, worlds: int, key: int) -> np.ndarray[Any, Any]:
+    """A seat's share of the win in each of many worlds that fit what it has seen, in a live game."""
+    return np.asarray(_search(table, seat, [NOTHING], worlds, False, key)[1][:worlds, 0], float)

@@ -10,7 +10,7 @@ from typing import Any
 
 from cardlab.engine.chance import below, derive, restart, shuffle
 from cardlab.engine.compiled import F, State, hot, rule
-from cardlab.engine.core import BOTS, DECK, MAX_SEATS, VALUES, Outcome, offer
+from cardlab.engine.core import BOTS, DECK, MAX_SEATS, NOTHING, VALUES, Outcome, offer
 from cardlab.engine.kernel import GREEDY, SCRIPT, STANDING
 
 rules: Any = globals()["rules"]  # the game's `Rules`
@@ -186,12 +186,16 @@ def _share(state: State, seat: int) -> float:
 
 
 @rule
-def _play_out(state: State, move: int, key: int) -> float:
-    """Make a move, play on sensibly to the horizon, and say what that is worth to the mover."""
+def _play_out(state: State, seat: int, move: int, key: int) -> float:
+    """Make a move, unless it is NOTHING, play on sensibly to the horizon, and say how a seat then stands."""
     core = state.core
-    seat, round_, horizon = core.to_move, core.round, core.moves + rules.horizon
+    round_, horizon = core.round, core.moves + rules.horizon
     restart(core.dice, key, 0)
+    if move == NOTHING:
+        _list_moves(state)
     while True:
+        if move == NOTHING:
+            move = core.legal[0] if core.n_legal == 1 else rules.playout(state)
         _advance(state, move)
         if core.outcome == Outcome.WON or core.outcome == Outcome.DRAWN:
             return _share(state, seat)
@@ -201,7 +205,7 @@ def _play_out(state: State, move: int, key: int) -> float:
         if new_round:  # later rounds then go alike after every move that is tried, and add no noise
             round_ = core.round
             restart(core.dice, key, round_)
-        move = core.legal[0] if core.n_legal == 1 else rules.playout(state)
+        move = NOTHING
 
 
 @rule
@@ -215,14 +219,16 @@ def _clearly_better(values: Any, worlds: int, one: int, other: int) -> bool:
 
 
 @entry
-def search(tables: Any, words: Any, moves: Any, field: Any, budget: int, halve: bool, key: int, values: Any) -> int:
-    """Try `moves` in re-dealt worlds, the same for each, and return the index of the best.
+def search(
+    tables: Any, words: Any, seat: int, moves: Any, field: Any, budget: int, halve: bool, key: int, values: Any
+) -> int:
+    """Try `moves` in worlds re-dealt around what `seat` sees, the same for each, and return the index of the best.
 
     `values[world, move]` receives the results, and its last row their sums. With `halve`, the worse
     half of the `field` drops out after each stage. Move 0 is the habit: it stays to the end, and
     is chosen unless another is clearly better.
     """
-    seat, alive, stages, worlds = tables[0].core.to_move, len(moves), 1, 0
+    alive, stages, worlds = len(moves), 1, 0
     while halve and 2**stages < alive - 1:
         stages += 1
     restart(tables[0].core.dice, key, 0)
@@ -234,7 +240,7 @@ def search(tables: Any, words: Any, moves: Any, field: Any, budget: int, halve: 
             _hide(tables[1], seat, derive(key, worlds))
             for move in field[:alive]:
                 _copy(words, 2, 1)
-                values[worlds, move] = _play_out(tables[2], moves[move], derive(key + 1, worlds))
+                values[worlds, move] = _play_out(tables[2], seat, moves[move], derive(key + 1, worlds))
                 values[-1, move] += values[worlds, move]
             worlds, budget = worlds + 1, budget - alive
         for at in range(2, alive):

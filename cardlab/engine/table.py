@@ -65,7 +65,7 @@ class Table:
 
     @property
     def outcome(self) -> str | None:
-        """ "won", "drawn" or "capped"; None while the game goes on."""
+        """One of "won", "drawn" or "capped"; None while the game goes on."""
         return word(Outcome(self._core.outcome)) if self.is_over else None
 
     @property

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 
 def amount(count: int, noun: str) -> str:
-    """ "1 card", "2 cards"."""
+    """A count with its noun: 1 card, 2 cards."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(things: Iterable[object], joiner: str = "and") -> str:
-    """ "a", "a and b", "a, b and c"."""
+    """Things as a sentence lists them: a, b and c."""
     *most, last = [str(thing) for thing in things] or [""]
     return f"{', '.join(most)} {joiner} {last}" if most else last
 

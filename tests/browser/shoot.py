@@ -34,8 +34,9 @@ def shoot_outputs(page, out):
     style, size = page.add_style_tag(content=ONLY_OUTPUTS), page.viewport_size
     cells = page.locator(".jp-Notebook .jp-WindowedPanel-viewport")
     settle(page)
-    page.set_viewport_size({"width": size["width"], "height": int(cells.bounding_box()["height"]) + 400})
-    settle(page)
+    while (height := int(cells.bounding_box()["height"]) + 200) > page.viewport_size["height"]:
+        page.set_viewport_size({"width": size["width"], "height": height + 200})  # charts draw once in view
+        settle(page)
     cells.screenshot(path=out)
     page.set_viewport_size(size)
     style.evaluate("style => style.remove()")
