@@ -14,6 +14,7 @@ from cardlab.engine.registry import load, register
 if _TYPE_CHECKING:
     from cardlab.analysis.answer import Answer as Answer
     from cardlab.analysis.cards import card_values as card_values
+    from cardlab.analysis.coaching import coach as coach
     from cardlab.analysis.comparison import compare as compare
     from cardlab.analysis.conformance import check as check
     from cardlab.analysis.drama import comebacks as comebacks
@@ -30,13 +31,11 @@ if _TYPE_CHECKING:
     from cardlab.engine.saves import restore as restore
     from cardlab.engine.table import Table as Table
     from cardlab.reporting.reports import report as report
-    from cardlab.ui.example import example as example
-    from cardlab.ui.learn import learn as learn
+    from cardlab.ui.teaching.learn import learn as learn
     from cardlab.ui.play import play as play
-    from cardlab.ui.practice import practice as practice
-    from cardlab.ui.practice import worksheet as worksheet
-    from cardlab.ui.replay import step_through as step_through
-    from cardlab.ui.rule_sheet import rule_sheet as rule_sheet
+    from cardlab.ui.teaching.printing import worksheet as worksheet
+    from cardlab.ui.play import step_through as step_through
+    from cardlab.ui.teaching.printing import rule_sheet as rule_sheet
     from cardlab.ui.sandbox import sandbox as sandbox
     from cardlab.ui.workbench import workbench as workbench
 
@@ -60,15 +59,14 @@ _HOMES = {
     "compare": "analysis.comparison",
     "sweep": "analysis.sweeping",
     "tune": "analysis.tuning",
+    "coach": "analysis.coaching",
     "play": "ui.play",
-    "step_through": "ui.replay",
+    "step_through": "ui.play",
     "sandbox": "ui.sandbox",
     "workbench": "ui.workbench",
-    "learn": "ui.learn",
-    "example": "ui.example",
-    "practice": "ui.practice",
-    "worksheet": "ui.practice",
-    "rule_sheet": "ui.rule_sheet",
+    "learn": "ui.teaching.learn",
+    "worksheet": "ui.teaching.printing",
+    "rule_sheet": "ui.teaching.printing",
     "report": "reporting.reports",
 }
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cardlab.engine.errors import look_up
 from cardlab.engine.game import Game
-from cardlab.engine.markup import act, h
+from cardlab.engine.markup import act, button, h
 from cardlab.engine.options import Setting
 
 
@@ -57,3 +58,26 @@ def option_controls(game: Game, names: Iterable[str] | None = None) -> Markup:
 def fold(title: Any, *content: Any, open: bool = False) -> Markup:
     """A section that the user opens and closes. It stays as they left it."""
     return h("details.cl-fold", h("summary", title), h("div.cl-folded", *content), open=open)
+
+
+def house_rules(game: Game, note: str, open: bool = False) -> Markup:
+    """All the option controls, in a fold. Answer their `option` action with `with_option`."""
+    changed = len(game._changes.keys() - {"players", "deck"})
+    return fold(
+        f"House rules ({changed} changed)" if changed else "House rules",
+        h("p.cl-quiet", note),
+        option_controls(game),
+        button("Back to the printed rules", act("option") if changed else None),
+        open=open,
+    )
+
+
+def with_option(game: Game, name: str | None, value: Any) -> Game:
+    """The game after a control was changed; with no name, the printed game at the same table."""
+    if name is None:
+        return Game(
+            type(game._definition), {key: game._changes[key] for key in game._changes.keys() & {"players", "deck"}}
+        )
+    # Only what has a control: a served page must not be able to name a file.
+    controlled = {each: each for each, setting in game._settings.items() if setting.kind}
+    return game.replace(**{look_up("option", name, controlled): value})

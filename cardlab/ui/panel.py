@@ -1,8 +1,8 @@
 """The base of every widget. Python draws it as HTML, and each click comes back as an action."""
 
 import traceback
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 import anywidget
 import traitlets
@@ -15,6 +15,19 @@ from cardlab.ui.page import STATIC, read, styles
 
 # These mean something only in the picture that was clicked, so a late one is dropped.
 _PERISHABLE = ("move", "pick", "next")
+
+
+class Download(NamedTuple):
+    """What an action returns to offer the user a file."""
+
+    name: str
+    text: str
+
+
+def _with_parts(helpers: Iterable[Any]) -> Iterator[Any]:
+    for helper in helpers:
+        yield helper
+        yield from _with_parts(getattr(helper, "parts", list)())
 
 
 class Panel(anywidget.AnyWidget):
@@ -35,7 +48,7 @@ class Panel(anywidget.AnyWidget):
         raise NotImplementedError
 
     def _helpers(self) -> Iterable[Any]:
-        """Other objects that answer actions, in methods named `on_<name>`."""
+        """Other objects that answer actions, in methods named `on_<name>`. They may have `parts()` that do too."""
         return ()
 
     def _show(self, error: str | None = None) -> None:
@@ -58,10 +71,10 @@ class Panel(anywidget.AnyWidget):
         try:
             answers = [
                 getattr(self, f"_on_{name}", None),
-                *(getattr(each, f"on_{name}", None) for each in self._helpers()),
+                *(getattr(each, f"on_{name}", None) for each in _with_parts(self._helpers())),
             ]
-            if answer := next(filter(None, answers), None):
-                answer(**details)
+            if (answer := next(filter(None, answers), None)) and isinstance(file := answer(**details), Download):
+                self._download(*file)
             self._show()
         except CardlabError as error:
             self._show(str(error))

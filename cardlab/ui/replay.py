@@ -1,11 +1,12 @@
-"""`step_through`: walk a game back and forth, in a widget or in a page with no kernel."""
+"""Walk a game back and forth, in a widget or in a page with no kernel."""
 
 import base64
+import copy
 import gzip
 import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from markupsafe import Markup
 
@@ -16,8 +17,6 @@ from cardlab.engine.scene import Scene, Story
 from cardlab.engine.table import Table
 from cardlab.ui.controls import menu
 from cardlab.ui.page import STATIC, board, drawn, read, state_of_play, styled
-from cardlab.ui.panel import Panel
-from cardlab.ui.play import seat_names
 
 MAX_PACKED = 600  # scenes in a page; of a longer game, the last are kept
 
@@ -33,8 +32,9 @@ class Reel:
         """The scene that a `go` action asks for: a button sends `to`, and the slider `value`."""
         return min(max(int(value) if to is None else to, 0), self.last)
 
-    def draw(self, at: int, *below: Any) -> Markup:
-        scene = self.scenes[at]
+    def draw(self, at: int, *below: Any, asking: Scene | None = None) -> Markup:
+        """With `asking`, that scene is shown in this one's place, and the replay waits for an answer."""
+        scene = asking or self.scenes[at]
 
         def go(sign: str, label: str, to: int, hotkey: str) -> Markup:
             do = act("go", to=to) if to != at and 0 <= to <= self.last else None
@@ -47,7 +47,7 @@ class Reel:
             go("⇤", "Rewind to the start", 0, "Home"),
             go("← Back", "Back", at - 1, "ArrowLeft"),
             h("button.cl-button.cl-autoplay", h("span", "▶ Play"), h("span", "❙❙ Pause"), type="button"),
-            go("Next →", "Next", at + 1, "ArrowRight"),
+            go("Next →", "Next", at if asking else at + 1, "ArrowRight"),
             go("⇥", "Go to the end", self.last, "End"),
             slider,
             h("span.cl-quiet.cl-where", where),
@@ -58,46 +58,44 @@ class Reel:
         return join(transport, board(scene, self.scenes[: at + 1], said, *below), timeline)
 
 
-class Replay(Panel):
-    """The widget that `cardlab.step_through` returns."""
+class Walk:
+    """A replay with a kernel behind it, which can change whose view is shown."""
 
     def __init__(self, table: Table, viewer: Viewer, names: Sequence[str] | None) -> None:
-        self._table, self._names, self._at = table._at(len(table._taken)), names, 0
+        self._table, self._names, self.at = copy.copy(table), names, 0
         self._load(viewer)
-        super().__init__(table.game)
+
+    @property
+    def scene(self) -> Scene:
+        return self.reel.scenes[self.at]
 
     @property
     def table(self) -> Table:
         """A copy of the table at the step shown."""
-        return self._table._at(self._reel.scenes[self._at]._step)
+        return self._table._at(self.scene._step)
 
     def _load(self, viewer: Viewer) -> None:
-        self._viewer, self._reel = viewer, Reel(Story(self._table, viewer, self._names).scenes)
+        self.viewer, self.reel = viewer, Reel(Story(self._table, viewer, self._names).scenes)
 
-    def _on_go(self, to: int | None = None, value: str = "0") -> None:
-        self._at = self._reel.within(to, value)
+    def on_go(self, to: int | None = None, value: str = "0") -> None:
+        self.at = self.reel.within(to, value)
 
-    def _on_viewer(self, value: str) -> None:
-        step = self._reel.scenes[self._at]._step
+    def on_viewer(self, value: str) -> None:
+        step = self.scene._step
         self._load(ALL_UP if value == ALL_UP else self._table._seat(int(value)))
-        self._at = next(at for at, scene in enumerate(self._reel.scenes) if scene._step >= step)
+        self.at = next(at for at, scene in enumerate(self.reel.scenes) if scene._step >= step)
 
-    def _draw(self) -> Markup:
+    def draw(self, *tools: Any) -> Markup:
         views: Mapping[Any, str] = {ALL_UP: "all cards up"} | {
-            seat: f"what {name} saw" for seat, name in enumerate(self._reel.scenes[0].names)
+            seat: f"what {name} saw" for seat, name in enumerate(self.scene.names)
         }
-        return self._reel.draw(self._at, h("div.cl-row", menu("Show", self._viewer, views, act("viewer"))))
+        return self.reel.draw(self.at, h("div.cl-row", menu("Show", self.viewer, views, act("viewer")), tools))
 
 
-def _viewer(table: Table, seat: int | Literal["all"] | None) -> Viewer:
+def viewer_of(table: Table, seat: int | None) -> Viewer:
     if not isinstance(table, Table):
         raise BadValue(f"Expected a table, such as run.replay(0), not {repr(table)[:60]}.")
-    return ALL_UP if seat in (ALL_UP, None) else table._seat(seat)
-
-
-def step_through(table: Table, *, seat: int | None = None, names: Sequence[str] | None = None) -> Replay:
-    """Walk through a game: as one `seat` saw it, or by default with all cards up."""
-    return Replay(table, _viewer(table, seat), seat_names(table.game, names))
+    return ALL_UP if seat is None else table._seat(seat)
 
 
 def packed(scenes: Sequence[Scene]) -> Markup:
@@ -119,6 +117,6 @@ def packed(scenes: Sequence[Scene]) -> Markup:
 
 def offline(table: Table, seat: int | None = None) -> Markup:
     """A whole game as HTML that plays without a kernel; of a very long one, the end."""
-    scenes = Story(table, _viewer(table, seat)).scenes
+    scenes = Story(table, viewer_of(table, seat)).scenes
     cut = len(scenes) > MAX_PACKED and h("p", f"This game has {len(scenes):,} steps. These are the last {MAX_PACKED}.")
     return join(cut, packed(scenes[-MAX_PACKED:]))

@@ -22,8 +22,10 @@ class Sitting:
     def __init__(
         self, table: Table, seats: Sequence[Player | None], names: Sequence[str] | None = None,
         *, strict: bool = False, hints: bool = True, all_up: bool = False, pause: int = PAUSE,
+        step_by_step: bool = False,
     ) -> None:  # fmt: skip
         self.table, self.seats, self.strict, self.hints, self.pause = table, seats, strict, hints, pause
+        self._at_once = 1 if step_by_step else 50
         self.people = [seat for seat, bot in enumerate(seats) if bot is None]
         self.names = names or [self._usual_name(seat) for seat in range(len(seats))]
         self.viewer: Viewer = ALL_UP if all_up or not self.people else self.people[0] if len(self.people) == 1 else None
@@ -77,7 +79,7 @@ class Sitting:
             self._shown += 1
         elif seat is not None and (bot := self.seats[seat]):
             # Its whole turn at once, since how the turn is told can depend on its next step.
-            for _ in range(50):
+            for _ in range(self._at_once):
                 if table.to_move == seat:
                     bot.move(table, bot_key(table._seed))
             self._show_news()
@@ -141,8 +143,8 @@ class Sitting:
         return self._scenes()[self._shown].but(legal=legal, picked=self.picked, hints=hints, strict=self.strict)
 
     def draw(self, *below: Any, wait: bool = False) -> Markup:
-        """The table, what to do now, and things `below`. With `wait`, nothing more happens by itself."""
-        scene = self.scene()
+        """The table, what to do now, and things `below`. With `wait`, play stops where it is."""
+        scene = self.scene().but(legal=None) if wait else self.scene()
         status: Any = state_of_play(scene)
         if self._handing_over:
             name = self.names[scene.view["to_move"]]
@@ -152,7 +154,7 @@ class Sitting:
         return board(
             scene,
             self._scenes()[: self._shown + 1],
-            h("p.cl-status", status, cls=[(self.my_turn or self._handing_over) and "cl-yours"]),
+            not wait and h("p.cl-status", status, cls=[(self.my_turn or self._handing_over) and "cl-yours"]),
             self.refusal and refusal_note(self.refusal),
             *below,
             h("span.cl-unseen", scene.sentence, " ", state_of_play(scene), role="status", key="said"),

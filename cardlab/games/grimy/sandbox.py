@@ -14,7 +14,7 @@ from cardlab.engine.words import amount
 from cardlab.games.grimy.cards import draws, face_of
 from cardlab.games.grimy.chains import ENDINGS
 from cardlab.games.grimy.faces import Faces
-from cardlab.ui.controls import fold, menu, option_controls
+from cardlab.ui.controls import fold, menu, option_controls, with_option
 from cardlab.ui.panel import Panel
 from cardlab.ui.replay import Reel
 
@@ -79,7 +79,7 @@ class Sandbox(Panel):
                 return
 
     def _on_option(self, name: str, value: Any) -> None:
-        game = self._game.replace(**{name: value})
+        game = with_option(self._game, name, value)
         self._set(game, self._top, self._fitted(game, self._top, self._hands))
 
     def _on_top(self, value: str) -> None:

@@ -102,6 +102,13 @@ export function mount(el, send) {
     if (el.classList.contains("cl-playing")) timer = setTimeout(() => fire(hotkey("ArrowRight")), AUTOPLAY_PAUSE);
   }
 
+  // A served page keeps its learner's progress in the browser: it asks for it once, then stores it.
+  function remember() {
+    const note = el.querySelector("[data-remember]");
+    if (note?.dataset.do) fire(note, { value: localStorage.getItem(note.dataset.remember) });
+    else if (note) localStorage.setItem(note.dataset.remember, note.dataset.value);
+  }
+
   el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys
   el.tabIndex = -1;
   el.addEventListener("click", ({ target }) => {
@@ -140,6 +147,7 @@ export function mount(el, send) {
       const same = keyOf(focused) && el.querySelector(`button[data-key="${CSS.escape(keyOf(focused))}"]`);
       (same || el.querySelector("[data-focus]") || el).focus({ preventScroll: true });
     }
+    remember();
     schedule(failed);
   };
 }

@@ -1,0 +1,1 @@
+"""Teaching: lessons, example games, practice and printable sheets."""

@@ -1,0 +1,89 @@
+"""An example game, with commentary at the turning points and pauses to think."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from cardlab.engine.errors import IllegalMove, Refusal
+from cardlab.engine.game import Game
+from cardlab.engine.markup import act, button, h, join
+from cardlab.engine.words import listed
+from cardlab.ui.replay import Walk
+from cardlab.ui.sitting import refusal_note
+from cardlab.ui.teaching.lessons import Example, Note
+
+
+class ExamplePlayer:
+    def __init__(self, game: Game, example: Example) -> None:
+        self._example, self._house_rules = example, bool(game._changes.keys() - {"players"})
+        table = example.finished(Game(type(game._definition), {}))
+        self._moves = [step.move for step in table.history]
+        names = ["You" if seat == example.seat else f"Bot {seat}" for seat in range(table.game.players)]
+        self.walk = Walk(table, example.seat, names)
+        steps = [scene._step for scene in self.walk.reel.scenes]
+        # A note stands at the last scene of its move.
+        self._notes = {max(at for at, step in enumerate(steps) if step <= note.after): note for note in example.notes}
+        self._guesses: dict[int, Sequence[str]] = {}
+        self.on_go(0)
+
+    def on_go(self, to: int | None = None, value: str = "0") -> None:
+        self.walk.on_go(to, value)
+        self._picked: Sequence[str] = ()
+        self._refusal: Refusal | None = None
+
+    def on_pick(self, things: Sequence[str]) -> None:
+        self._picked, self._refusal = tuple(things), None
+
+    def on_move(self, moves: Sequence[str]) -> None:
+        table = self.walk.table
+        try:
+            for move in moves:
+                table.play(move)
+        except IllegalMove as error:
+            self._refusal = error.args[0]
+        else:
+            self._guesses[self.walk.at], self._refusal = list(moves), None
+
+    def _comment(self, note: Note, asking: bool) -> Markup:
+        if asking:
+            show = button("Show me", act("move", moves=[]), key="show")
+            return h(
+                "p.cl-note.cl-goal", note.say, h("strong", " What would you play? "), "Try it on the table. ", show
+            )
+        if note.answer is None:
+            return h("p.cl-note", note.say, role="status")
+        guess = list(self._guesses[self.walk.at])
+        played = self._moves[note.after : note.after + max(len(guess), 1)]
+        opening = "✓ That is what was played." if guess == played else f"The move played was {listed(played)}."
+        yours = f"You chose {listed(guess)}. " if guess and guess != played else ""
+        return h(
+            "p.cl-note",
+            yours,
+            h("strong", opening),
+            " ",
+            note.answer,
+            cls=[guess == played and "cl-right"],
+            role="status",
+        )
+
+    def draw(self, *tools: Any) -> Markup:
+        walk = self.walk
+        note = self._notes.get(walk.at)
+        asking = bool(note and note.answer and walk.at not in self._guesses)
+        scene = walk.scene.but(legal=walk.table.legal_moves, picked=self._picked) if asking else None
+        coming = min((at for at in self._notes if at > walk.at), default=None)
+        onward = (
+            button("Now play a game yourself →", act("tab", name="play"), "cl-main", key="onward")
+            if coming is None
+            else button("Skip to the next comment →", act("go", to=coming), key="onward")
+        )
+        below = join(self._refusal and refusal_note(self._refusal), h("div.cl-row", onward, tools))
+        return h(
+            "div.cl-stack",
+            h("h3", self._example.title),
+            self._house_rules
+            and h("p.cl-quiet", "This game was played by the printed rules, not by your house rules."),
+            h("div.cl-comment", self._comment(note, asking) if note else h("p.cl-quiet", "Press Next to go on.")),
+            h("div", walk.reel.draw(walk.at, below, asking=scene)),
+        )

@@ -1,0 +1,100 @@
+"""Every game's own lessons, example game and practice."""
+
+import re
+
+import pytest
+
+import cardlab
+from cardlab.engine.registry import GAMES
+from cardlab.ui.teaching.lessons import Attempt, contradiction, read_course
+from cardlab.ui.teaching.practice import _made, makers, question
+from tests.widgets import click, controls, text, wait
+
+pytestmark = pytest.mark.parametrize("name", list(GAMES))
+
+
+def course(name):
+    game = cardlab.load(name)
+    return game, read_course(game)
+
+
+def test_every_printed_rule_is_taught_by_some_lesson(name):
+    game, taught = course(name)
+    rules = {rule for lesson in taught.lessons for rule in lesson.rules}
+    assert rules <= set(game.rules)
+    assert {rule.name for rule in game.rules.values() if rule.source == "printed"} - rules == set()
+
+
+def test_there_is_a_core_path_of_about_ten_and_more_for_the_corners(name):
+    lessons = course(name)[1].lessons
+    assert 8 <= sum(lesson.core for lesson in lessons) <= 12
+    assert not all(lesson.core for lesson in lessons)
+
+
+def test_every_lesson_is_solved_by_its_solution_and_refuses_a_wrong_one(name):
+    game, taught = course(name)
+    for lesson in taught.lessons:
+        assert Attempt(lesson, game).verdict is None, f"{lesson.title} is over before it starts"
+        attempt = Attempt(lesson, game)
+        assert attempt.run(lesson.solution), f"{lesson.title}: {attempt.sitting.refusal}"
+        attempt = Attempt(lesson, game)
+        assert lesson.wrong and not attempt.run(lesson.wrong), lesson.title
+        refusal = attempt.sitting.refusal
+        assert refusal.rule in game.rules if refusal else attempt.verdict is False, f"{lesson.title} gives no verdict"
+        assert contradiction(lesson, game) is None
+
+
+def test_every_lesson_can_be_opened(name):
+    widget = cardlab.learn(name)
+    click(widget, "Start")
+    for number, lesson in enumerate(sorted(course(name)[1].lessons, key=lambda lesson: not lesson.core), 1):
+        click(widget, f"Lesson {number}:")
+        wait(widget)
+        assert " ".join(lesson.goal.split()) in text(widget)
+
+
+def test_the_example_is_a_whole_game_or_round_with_pauses_at_the_learners_own_turns(name):
+    game, taught = course(name)
+    table = taught.example.finished(game)
+    assert table.is_over or table.view(None)["round"] > 1
+    pauses = [note for note in taught.example.notes if note.answer]
+    assert len(pauses) >= 2 and len(taught.example.notes) > len(pauses)
+    assert all(table.history[note.after].seat == taught.example.seat for note in pauses)
+
+    widget = cardlab.learn(name)
+    click(widget, "Watch a game")
+    seen = ""
+    while True:
+        if "What would you play?" in text(widget):
+            seen += text(widget)
+            click(widget, "Show me")
+        seen += text(widget)
+        if not any(each["text"].startswith("Skip to") for each in controls(widget)):
+            break
+        click(widget, "Skip to")
+    for note in taught.example.notes:
+        assert " ".join(note.say.split()) in seen and " ".join((note.answer or "").split()) in seen
+
+
+def test_every_kind_of_question_is_made_and_well_formed(name):
+    game = cardlab.load(name)
+    assert makers(game)
+    for maker in makers(game):
+        for seed in range(3):
+            made = _made(game, maker, [seed])
+            assert made, maker.__name__
+            assert len({choice.label for choice in made.choices}) == len(made.choices) >= 2
+            assert made.many or sum(choice.right for choice in made.choices) == 1
+            assert all(choice.rule in game.rules and choice.why for choice in made.explained)
+
+
+def test_a_seed_gives_the_same_questions_on_screen_and_on_paper(name):
+    game = cardlab.load(name)
+    paper = cardlab.worksheet(game, seed=4, questions=3)
+    assert paper._page() == cardlab.worksheet(game, seed=4, questions=3)._page()
+    assert paper._body != cardlab.worksheet(game, seed=5, questions=3)._body
+    widget = cardlab.learn(game, seed=4)
+    click(widget, "Practice")
+    first = question(game, 4, 0)[1]
+    assert first.text in text(widget) and str(paper).count(first.text) >= 1
+    assert len(re.findall(r"^\d\. ", str(paper), re.MULTILINE)) == 3
