@@ -1,0 +1,1 @@
+"""GridGrind: a duel on two facing grids."""

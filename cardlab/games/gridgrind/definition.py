@@ -1,0 +1,165 @@
+"""GridGrind as the engine knows it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from cardlab.engine.compiled import State
+from cardlab.engine.core import Outcome
+from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.events import Carries, Event, Viewer, sees, word
+from cardlab.engine.kernel import Rules
+from cardlab.engine.words import SEAT_SETS
+from cardlab.games.gridgrind import bot, dealing, positions, rules, wording
+from cardlab.games.gridgrind.cards import BEHIND, COLUMNS, MOVES, NAMES, SLOT_NAMES, WIDTH
+from cardlab.games.gridgrind.deck import BUILT_IN, Rows, copies_of
+from cardlab.games.gridgrind.options import GridGrindOptions, GridGrindPosition
+from cardlab.games.gridgrind.state import STATE, Did, Ending, Phase, Rule
+
+EVENTS = {
+    Did.DEALT: Carries(("cards",)),
+    Did.BEGAN: Carries(("turn",)),
+    Did.ATTACKED: Carries(("card", "column", "target", "defender")),
+    Did.DECLARED: Carries(("attacks",)),
+    Did.FLIPPED: Carries(("column", "card")),
+    Did.STRUCK: Carries(("card", "slot", "victim", "victim_slot")),
+    Did.PASSED: Carries(),
+    Did.SUPPORTED: Carries(("value", "card", "column", "target")),
+    Did.FOUGHT: Carries(("won", "column", "target", "card", "defender", "attack", "defence", "turned")),
+    Did.CALLED_OFF: Carries(("column", "target")),
+    Did.BROKE_THROUGH: Carries(("card", "column", "target")),
+    Did.DEFEATED: Carries(("card", "column")),
+    Did.WIPED_OUT: Carries(),
+    Did.ADVANCED: Carries(("column", "card")),
+    Did.REFILLED: Carries(("column", "card"), secret=("card",)),
+    Did.ENDED: Carries(("ending", "winners")),
+}
+
+
+class GridGrind(Definition):
+    name = "gridgrind"
+    title = "GridGrind"
+    aim = (
+        "Attack your opponent's front cards along your own cards' arrows: the bigger number wins, and cards "
+        "in the back row add theirs. Grind a column empty, then attack it to win."
+    )
+    rules = Rules(
+        state=STATE,
+        deal=dealing.deal,
+        legal=rules.legal,
+        forbids=rules.forbids,
+        apply=rules.apply,
+        redeal=dealing.redeal,
+        greedy=bot.greedy,
+        standing=bot.standing,
+        horizon=600,
+        value=bot.value,
+    )
+    Rule = Rule
+    events = EVENTS
+    Options = GridGrindOptions
+    Position = GridGrindPosition
+    search_budget = 200
+    seconds_per_turn = 40
+    parts = __package__
+
+    @property
+    def deck(self) -> Rows:
+        return list(self.options.deck or BUILT_IN)
+
+    @cached_property
+    def copies(self) -> Counter[int]:
+        return copies_of(self.deck)
+
+    @property
+    def cards(self) -> Mapping[int, str]:
+        return {card: NAMES[card] for card in self.copies}
+
+    @property
+    def moves(self) -> Mapping[int, str]:
+        return MOVES
+
+    @property
+    def labels(self) -> Mapping[str, Mapping[int, Any]]:
+        columns, slots, truth = (dict(enumerate(names)) for names in (COLUMNS, SLOT_NAMES, (False, True)))
+        return {
+            **dict.fromkeys(("card", "defender", "victim"), NAMES),
+            **dict.fromkeys(("column", "target"), columns),
+            **dict.fromkeys(("slot", "victim_slot"), slots),
+            **dict.fromkeys(("won", "turned"), truth),
+            "ending": dict(enumerate(map(word, Ending))),
+            "winners": SEAT_SETS,
+        }
+
+    @property
+    def columns(self) -> Mapping[str, Column]:
+        return {
+            "fights": Column.count(Did.FOUGHT, "Fights that reached Compare"),
+            "fights_won": Column.total(Did.FOUGHT, "Fights that the attacker won"),
+            "mighty_ones": Column.count(Did.STRUCK, "Mighty 1s sacrificed"),
+            "wipe_outs": Column.count(Did.WIPED_OUT, "Restocks that began with an empty Attack Line"),
+            "ending": Column.last(Did.ENDED, "How the game ended", map(word, Ending)),
+        }
+
+    def set_up(self, state: State) -> None:
+        cards = sorted(self.copies.elements())
+        state.n_deck, state.cards[: len(cards)] = len(cards), cards
+
+    def place(self, state: State, position: GridGrindPosition) -> None:
+        positions.place(state, position, self.copies)
+
+    def _supports(self, state: State, seat: int, seen: bool) -> list[str | None]:
+        return [
+            None if not card else f"{NAMES[card]}*" if state.up[seat] >> column & 1 else NAMES[card] if seen else "?"
+            for column, card in enumerate(state.grid[seat, BEHIND:].tolist())
+        ]
+
+    def _piles(self, cards: Any, sizes: Any) -> list[list[str]]:
+        return [[NAMES[card] for card in reversed(cards[seat, : sizes[seat]].tolist())] for seat in range(2)]
+
+    def _seen(self, state: State, viewer: Viewer) -> dict[str, Any]:
+        return {
+            "attack": [[NAMES.get(card) for card in line] for line in state.grid[:, :WIDTH].tolist()],
+            "support": [self._supports(state, seat, sees(viewer, seat)) for seat in range(2)],
+            "discards": self._piles(state.discards, state.n_discards),
+            "quiet_turns": min(state.quiet, 1),
+            "phase": word(Phase(state.phase)),
+            "active": state.active,
+            "attacks": {name: COLUMNS[state.aim[at]] for at, name in enumerate(COLUMNS) if state.attackers >> at & 1},
+            "flipped": [name for at, name in enumerate(COLUMNS) if state.flipped >> at & 1],
+        }
+
+    def snapshot(self, state: State) -> dict[str, Any]:
+        return {
+            **self._seen(state, "all"),
+            "libraries": self._piles(state.library, state.n_library),
+            "to_move": state.core.to_move,
+            "declined": bool(state.declined),
+            "wiped_out": bool(state.wiped),
+        }
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        core = state.core
+        placing = state.phase == Phase.RESTOCK and sees(viewer, core.to_move)
+        return {
+            "turn": core.turns + (core.outcome in (Outcome.LIVE, Outcome.CAPPED)),
+            **self._seen(state, viewer),
+            "library_sizes": state.n_library.tolist(),
+            "last_card": NAMES[state.library[core.to_move, 0]] if placing else None,
+        }
+
+    def census(self, state: State) -> Counter[Any]:
+        keys = self.snapshot(state)
+        piles = [pile for key in ("attack", "support", "libraries", "discards") for pile in keys[key]]
+        aside = [NAMES[card] for card in state.aside[: state.n_aside].tolist()] * (1 + state.mirrored)
+        return Counter(name.rstrip("*") for pile in (*piles, aside) for name in pile if name)
+
+    def rulebook(self) -> Mapping[Any, tuple[str, str]]:
+        return wording.rulebook(self.options, self.copies.total())
+
+    def refusal(self, view: View, move: str, rule: Any) -> str:
+        return wording.refusal(view, move, rule)
+
+    def narrate(self, event: Event, names: Sequence[str]) -> str:
+        return wording.narrate(event, names)
