@@ -1,0 +1,173 @@
+"""A study file: a question about a game, with all that is needed to answer it again.
+
+A `Study` is plain data and stands alone: its values have their proper types, and its decks are rows.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from cardlab.analysis.grid import axis, cells, option_name
+from cardlab.analysis.simulation import MAX_GAMES, setup_of
+from cardlab.engine.errors import BadFile, BadValue, CardlabError, plain
+from cardlab.engine.files import AnyPath, as_path, read_document
+from cardlab.engine.game import Game
+from cardlab.engine.options import Model, validate
+from cardlab.engine.registry import load
+
+MAX_VARIANTS = 12
+
+
+class Variant(Model):
+    name: str = Field(min_length=1, max_length=80)
+    options: dict[str, Any] = Field(default_factory=dict)  # on top of the study's
+    bots: str | list[str] | None = None  # the study's if left out
+
+
+class Study(Model):
+    title: str = Field("", max_length=200)
+    question: str = Field("", max_length=2_000)
+    game: str
+    options: dict[str, Any] = Field(default_factory=dict)
+    games: int | None = Field(None, ge=1, le=MAX_GAMES)  # None leaves the number to whoever runs it
+    bots: str | list[str] = "greedy"
+    seed: int = Field(0, ge=0, le=2**63 - 1)
+    variants: list[Variant] = Field(default_factory=list)  # the others are compared with the first
+    grid: dict[str, list[Any] | dict[str, Any]] = Field(default_factory=dict)  # as `sweep` takes it
+
+    @property
+    def kind(self) -> Literal["balance", "compare", "sweep"]:
+        return "compare" if self.variants else "sweep" if self.grid else "balance"
+
+    def load(self, variant: Variant | None = None) -> Game:
+        """The study's game, or one variant of it."""
+        game = load(self.game, **self.options)
+        return game.replace(**variant.options) if variant else game
+
+
+def _filled(values: Any, what: str) -> dict[str, Any]:
+    """A key with nothing after it is as good as left out."""
+    if not isinstance(values, Mapping):
+        raise BadValue(f"{what} is a set of lines such as 'name: value', not {repr(values)[:60]}.")
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _deck(source: Any, folder: Path) -> Any:
+    """A file beside the study, rows as mappings, or rows as lists under a header."""
+    if isinstance(source, str):
+        return folder / as_path(source)
+    if isinstance(source, list) and source and all(isinstance(row, list) for row in source):
+        header, *rows = source
+        for number, row in enumerate(rows, 1):
+            if len(row) != len(header):
+                raise BadValue(f"deck, row {number}: there are {len(row)} values, but the header has {len(header)}.")
+        return [dict(zip(map(str, header), row, strict=True)) for row in rows]
+    return source
+
+
+def _options(game: Game, given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    options = {option_name(game, name): value for name, value in given.items()}
+    if "deck" in options:
+        options["deck"] = _deck(options["deck"], folder)
+    meant = options | game.replace(**options).options
+    return {name: meant[name] for name in options}
+
+
+def _variants(study: Study, game: Game, folder: Path) -> list[Variant]:
+    if not 2 <= len(study.variants) <= MAX_VARIANTS:
+        raise BadValue(
+            f"A study compares 2 to {MAX_VARIANTS} variants. The first is the baseline, and needs no options."
+        )
+    found: dict[str, Variant] = {}
+    for variant in study.variants:
+        if variant.name in found:
+            raise BadValue(f"Two variants are named {variant.name!r}. Give each its own name.")
+        try:
+            options = _options(game, variant.options, folder)
+            setup_of(game.replace(**options), study.bots if variant.bots is None else variant.bots, study.seed)
+        except CardlabError as error:
+            raise type(error)(f"In the variant {variant.name!r}: {error}") from None
+        found[variant.name] = variant.model_copy(update={"options": options})
+    return list(found.values())
+
+
+def _grid(study: Study, game: Game, folder: Path) -> dict[str, Any]:
+    grid: dict[str, Any] = {}
+    for typed, values in study.grid.items():
+        if (name := option_name(game, typed, "bots")) in grid:
+            raise BadValue(f"The grid names {name} twice. Give all its values in one list.")
+        if name == "deck" or isinstance(values, dict):
+            named = {str(label).replace("_", " "): value for label, value in axis(name, values)}
+            if len(named) < len(values):
+                raise BadValue(f"Two of the grid's values for {name} have the same name. Give each its own.")
+            values = {label: _deck(value, folder) if name == "deck" else value for label, value in named.items()}
+        grid[name] = values
+    spread = cells(game, grid, study.bots, study.seed)
+    for name, values in grid.items():
+        if name in game._settings:
+            meant = {cell.labels[name]: cell.setup.game.options[name] for cell in spread}
+            grid[name] = meant if isinstance(values, dict) else list(meant)
+    return grid
+
+
+def make_study(values: Mapping[str, Any], folder: AnyPath = ".") -> Study:
+    """A study with everything checked, or a `CardlabError`. The names of deck files are relative to `folder`."""
+    values, home = _filled(values, "A study"), as_path(folder)
+    for key, value in values.items():
+        if plain(key) == "variants" and isinstance(value, list):
+            values[key] = [validate(Variant, _filled(each, "A variant"), "variant key") for each in value]
+        if plain(key) == "grid":
+            for name, each in value.items() if isinstance(value, Mapping) else ():
+                axis(str(name), each)
+    study = validate(Study, values, "study key")
+    if study.variants and study.grid:
+        raise BadValue("A study has variants or a grid, not both. Make two studies of it.")
+    printed = load(study.game)
+    options = _options(printed, study.options, home)
+    game = printed.replace(**options)
+    meant: dict[str, Any] = {"game": game.name, "options": options}
+    if study.variants:
+        meant["variants"] = _variants(study, game, home)
+    elif study.grid:
+        meant["grid"] = _grid(study, game, home)
+    else:
+        setup_of(game, study.bots, study.seed)
+    return study.model_copy(update=meant)
+
+
+def read_study(path: AnyPath) -> Study:
+    """A study from its YAML or JSON file. Any fault in it raises `BadFile`, before anything runs."""
+    file, document = as_path(path), read_document(path)
+    try:
+        return make_study(document, file.parent)
+    except CardlabError as error:
+        raise BadFile(f"{file.name}: {error}") from None
+
+
+def _under_a_header(deck: Any) -> Any:
+    """Keys in YAML lose their capitals and spaces, so a deck's column names are written as values."""
+    return [list(deck[0]), *([row.get(name) for name in deck[0]] for row in deck)] if deck else None
+
+
+def study_text(study: Study) -> str:
+    """A study as the YAML that `read_study` reads, with its decks in full."""
+    import yaml
+
+    data = {key: value for key, value in study.model_dump().items() if value not in (None, "", [], {})}
+    if study.variants:
+        data["variants"] = [variant.model_dump(exclude_defaults=True) for variant in study.variants]
+    for options in (each.get("options", {}) for each in (data, *data.get("variants", ()))):
+        if "deck" in options:
+            options["deck"] = _under_a_header(options["deck"])
+    if "deck" in study.grid:
+        data["grid"]["deck"] = {label: _under_a_header(deck) for label, deck in data["grid"]["deck"].items()}
+
+    class Writer(yaml.SafeDumper):
+        def represent_list(self, items: Any) -> Any:
+            flat = not any(isinstance(item, list | dict) for item in items)
+            return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=flat)
+
+    Writer.add_representer(list, Writer.represent_list)
+    return yaml.dump(data, Dumper=Writer, sort_keys=False, allow_unicode=True, width=120)
