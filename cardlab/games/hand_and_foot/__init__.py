@@ -1,0 +1,1 @@
+"""Hand and Foot: a partnership melding game of the canasta family."""

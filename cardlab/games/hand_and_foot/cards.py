@@ -1,0 +1,63 @@
+"""Cards and moves as numbers, and their names. Suits never matter, so a card is its rank."""
+
+from enum import IntEnum
+
+from cardlab.engine.compiled import hot
+
+NAMES = ("3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "joker")
+THREE, TEN, ACE, TWO, JOKER = (NAMES.index(name) for name in ("3", "10", "A", "2", "joker"))
+KINDS, RANKS = len(NAMES), ACE + 1  # the natural ranks come first
+WILDS = NAMES[TWO:]
+DECK_SIZE, PILE_SIZE = 54, 11
+SMALLEST_SET, SMALLEST_BOOK = 3, 4
+
+# A meld goes to a new set, or to the open set, a clean book or a dirty book of a rank.
+NEW, OPEN, CLEAN, DIRTY = range(4)
+PLACES = ("new", "open", "clean", "dirty")
+# These are never legal. They have names so that whoever tries them can be told why.
+TOO_FEW, TOO_WILD = 4, 5
+DISCARD = 6 << 8  # plus the card
+Move = IntEnum("Move", "DRAW TAKE_PILE TAKE_BACK ASK YES NO", start=DISCARD + KINDS)
+
+
+@hot
+def meld(place: int, rank: int, card: int) -> int:
+    """The move that adds a card to a set. A new set is that card and a natural pair."""
+    return place << 8 | rank << 4 | card
+
+
+@hot
+def parts(move: int) -> tuple[int, int, int]:
+    """A meld's place, rank and card."""
+    return move >> 8, move >> 4 & 15, move & 15
+
+
+@hot
+def is_wild(card: int) -> bool:
+    return card >= TWO
+
+
+@hot
+def copies(card: int, decks: int) -> int:
+    return decks * (2 if card == JOKER else 4)
+
+
+def _move_names() -> dict[int, str]:
+    names = {DISCARD + card: f"discard {name}" for card, name in enumerate(NAMES)}
+    for rank, natural in enumerate(NAMES[:RANKS]):
+        names |= {meld(NEW, rank, card): f"meld {natural} {natural} {NAMES[card]}" for card in (rank, TWO, JOKER)}
+        for place in (OPEN, CLEAN, DIRTY):
+            names |= {
+                meld(place, rank, at): f"add {card} to {PLACES[place]} {natural}" for at, card in enumerate(NAMES)
+            }
+        for at, rest in enumerate(("", f" {natural}", " 2", " joker")):
+            names[meld(TOO_FEW, rank, at)] = f"meld {natural}{rest}"
+        for at, rest in enumerate(("2 2", "2 joker", "joker joker")):
+            names[meld(TOO_WILD, rank, at)] = f"meld {natural} {rest}"
+    for size in range(1, SMALLEST_SET + 1):
+        for jokers in range(size + 1):
+            names[meld(TOO_WILD, TWO, 4 * size - 4 + jokers)] = "meld" + " 2" * (size - jokers) + " joker" * jokers
+    return names | {int(move): move.name.lower().replace("_", " ") for move in Move}
+
+
+MOVES = _move_names()

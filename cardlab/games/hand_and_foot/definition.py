@@ -1,0 +1,196 @@
+"""Hand and Foot as the engine knows it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cardlab.engine.compiled import State
+from cardlab.engine.core import NOTHING
+from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
+from cardlab.engine.kernel import Rules
+from cardlab.engine.words import SEAT_SETS
+from cardlab.games.hand_and_foot import bot, legality, position, rules, scoring, wording
+from cardlab.games.hand_and_foot.cards import KINDS, MOVES, NAMES, PLACES
+from cardlab.games.hand_and_foot.options import PRESETS, HandAndFootOptions, HandAndFootPosition
+from cardlab.games.hand_and_foot.state import STATE, Did, Permission, Phase, Rule, place_of, team_of
+
+_COUNTED = ("points", "team", "cards", "threes", "wilds")
+EVENTS = {
+    Did.DEALT: Carries(("round",)),
+    Did.CUT: Carries(),
+    Did.DREW: Carries(("first", "second"), secret=("first", "second")),
+    Did.TOOK_PILE: Carries(("cards", "card")),
+    Did.MELDED: Carries(("rank", "card", "set")),
+    Did.ADDED: Carries(("rank", "card", "set", "kind_of_set")),
+    Did.TOOK_BACK: Carries(("cards",)),
+    Did.OPENED: Carries(("turn", "points", "needed")),
+    Did.CLOSED: Carries(("rank", "kind_of_set")),
+    Did.DIRTIED: Carries(("rank",)),
+    Did.TOOK_FOOT: Carries(("cards",)),
+    Did.ASKED: Carries(),
+    Did.ANSWERED: Carries(("answer",)),
+    Did.DISCARDED: Carries(("card",)),
+    Did.WENT_OUT: Carries(("round",)),
+    Did.RAN_OUT: Carries(("round",)),
+    Did.COUNTED_BOOK: Carries((*_COUNTED, "rank")),
+    Did.COUNTED_SET: Carries((*_COUNTED, "rank")),
+    Did.COUNTED_HAND: Carries(_COUNTED),
+    Did.COUNTED_FOOT: Carries(_COUNTED),
+    Did.COUNTED_CUT: Carries(("points", "team")),
+    Did.COUNTED_BONUS: Carries(("points", "team", "kind_of_set")),
+    Did.COUNTED_THREES: Carries(("points", "team")),
+    Did.COUNTED_WILDS: Carries(("points", "team")),
+    Did.SCORED: Carries(("points", "team", "total", "round", "needed", "turn")),
+    Did.ENDED: Carries(("winners",)),
+}
+
+
+def _named(cards: Any) -> list[str]:
+    return [NAMES[card] for card in cards.tolist()]
+
+
+def _hand(state: State, seat: int) -> list[str]:
+    return [name for name, count in zip(NAMES, state.hands[seat].tolist(), strict=True) for _ in range(count)]
+
+
+def _sets(state: State, team: int) -> list[list[str]]:
+    rows = state.sets[team, : state.n_sets[team]].tolist()
+    return [[NAMES[rank]] * naturals + ["2"] * twos + ["joker"] * jokers for rank, naturals, twos, jokers in rows]
+
+
+class HandAndFoot(Definition):
+    name = "hand-and-foot"
+    title = "Hand and Foot"
+    aim = (
+        "With your partner, lay down sets of cards of one rank and build them up into books, which score for you. "
+        "Every other card counts against you, so play out your hand and then your foot before the round ends."
+    )
+    rules = Rules(
+        state=STATE,
+        deal=rules.deal,
+        legal=legality.legal,
+        forbids=legality.forbids,
+        apply=rules.apply,
+        redeal=rules.redeal,
+        greedy=bot.greedy,
+        standing=bot.standing,
+        round_is_horizon=True,
+        value=bot.value,
+    )
+    Rule = Rule
+    events = EVENTS
+    Options = HandAndFootOptions
+    Position = HandAndFootPosition
+    presets = PRESETS
+    search_budget = 200
+    seconds_per_turn = 20
+    parts = __package__
+
+    @property
+    def sides(self) -> list[int]:
+        return [team_of(seat) for seat in range(self.players)]
+
+    @property
+    def cards(self) -> Mapping[int, str]:
+        return dict(enumerate(NAMES))
+
+    @property
+    def moves(self) -> Mapping[int, str]:
+        return MOVES
+
+    @property
+    def labels(self) -> Mapping[str, Mapping[int, Any]]:
+        return {
+            **dict.fromkeys(("card", "rank", "first", "second"), self.cards),
+            "kind_of_set": dict(enumerate(PLACES)),
+            "answer": {0: "no", 1: "yes"},
+            "winners": SEAT_SETS,
+        }
+
+    @property
+    def columns(self) -> Mapping[str, Column]:
+        return {
+            "score_0": Column.score(0, "Team 0's final score"),
+            "score_1": Column.score(1, "Team 1's final score"),
+            "book_points": Column.total(Did.COUNTED_BOOK, "Points for cards in books"),
+            "open_set_points": Column.total(Did.COUNTED_SET, "Points for cards in open sets"),
+            "hand_points": Column.total(Did.COUNTED_HAND, "Points for cards still held"),
+            "foot_points": Column.total(Did.COUNTED_FOOT, "Points for unplayed feet"),
+            "cut_points": Column.total(Did.COUNTED_CUT, "Points for exact cuts"),
+            "bonus_points": Column.total(Did.COUNTED_BONUS, "Points from bonuses"),
+            "points_from_threes": Column.total(Did.COUNTED_THREES, "Net points from 3s, wherever they lay"),
+            "points_from_wilds": Column.total(Did.COUNTED_WILDS, "Net points from wilds, wherever they lay"),
+            "books": Column.count(Did.CLOSED, "Sets closed"),
+            "openings": Column.count(Did.OPENED, "Opening melds"),
+            "opening_turns": Column.total(Did.OPENED, "Turns that teams took to open"),
+            "went_out": Column.count(Did.WENT_OUT, "Rounds that ended with a player going out"),
+            "ran_out": Column.count(Did.RAN_OUT, "Rounds that ended with the stock"),
+        }
+
+    def set_up(self, state: State) -> None:
+        state.book_size = self.options.book
+        state.values[:] = [scoring.card_value(card, self.options.three_points) for card in range(KINDS)]
+
+    def place(self, state: State, keys: HandAndFootPosition) -> None:
+        position.place(state, keys)
+
+    def _feet(self, state: State) -> list[list[str]]:
+        return [[] if state.in_foot[seat] else _named(state.feet[seat]) for seat in range(self.players)]
+
+    def _public(self, state: State) -> dict[str, Any]:
+        seats = range(self.players)
+        return {
+            "in_foot": [seat for seat in seats if state.in_foot[seat]],
+            "sets": [_sets(state, team) for team in range(2)],
+            "drawn": state.phase != Phase.DRAW,
+            "opening": legality.is_opening(state, team_of(state.player)),
+            "take_backs": state.take_backs,
+            "asker": state.player if state.phase == Phase.ANSWER else None,
+            "permission": word(Permission(state.permission)) if state.permission else None,
+            "exact_cuts": SEAT_SETS[state.exact_cuts].copy(),
+            "pile": _named(state.pile[: state.n_pile][::-1]),
+        }
+
+    def snapshot(self, state: State) -> dict[str, Any]:
+        return {
+            "hands": [_hand(state, seat) for seat in range(self.players)],
+            "feet": self._feet(state),
+            **self._public(state),
+            "to_move": state.core.to_move,
+            "stock": _named(state.stock[: state.n_stock][::-1]),
+            "round": state.core.round,
+            "scores": state.core.scores[:2].tolist(),
+        }
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        teams, player = range(2), state.player
+        view = {
+            "hand": _hand(state, viewer) if isinstance(viewer, int) else None,
+            **self._public(state),
+            "kinds": [[PLACES[place_of(state, team, at)] for at in range(state.n_sets[team])] for team in teams],
+            "needed": [None if state.opened[team] else scoring.needed(state, team) for team in teams],
+            "laid": [None if state.opened[team] else int(scoring.laid(state, team)) for team in teams],
+            "best_opening": None,
+            "hand_sizes": state.sizes[: self.players].tolist(),
+            "stock_size": state.n_stock,
+        }
+        if sees(viewer, player) and not state.opened[team_of(player)]:
+            view["best_opening"] = legality.best_opening(state, player, NOTHING, state.meld_threes)
+        if viewer == ALL_UP:
+            view |= {"hands": [_hand(state, seat) for seat in range(self.players)], "feet": self._feet(state)}
+        return view
+
+    def census(self, state: State) -> Counter[Any]:
+        keys = self.snapshot(state)
+        heaps = [keys["stock"], keys["pile"], *keys["hands"], *keys["feet"], *keys["sets"][0], *keys["sets"][1]]
+        return Counter(card for heap in heaps for card in heap)
+
+    def rulebook(self) -> Mapping[Any, tuple[str, str]]:
+        return wording.rulebook(self.options)
+
+    def refusal(self, view: View, move: str, rule: Any) -> str:
+        return wording.refusal(self.options, view, move, rule)
+
+    def narrate(self, event: Event, names: Sequence[str]) -> str:
+        return wording.narrate(event, names)
