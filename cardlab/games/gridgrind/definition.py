@@ -25,7 +25,7 @@ EVENTS = {
     Did.FLIPPED: Carries(("column", "card")),
     Did.STRUCK: Carries(("card", "slot", "victim", "victim_slot")),
     Did.PASSED: Carries(),
-    Did.SUPPORTED: Carries(("value", "card", "column", "target")),
+    Did.SUPPORTED: Carries(("value", "card", "column", "target", "fresh")),
     Did.FOUGHT: Carries(("won", "column", "target", "card", "defender", "attack", "defence", "turned")),
     Did.CALLED_OFF: Carries(("column", "target")),
     Did.BROKE_THROUGH: Carries(("card", "column", "target")),
@@ -87,7 +87,7 @@ class GridGrind(Definition):
             **dict.fromkeys(("card", "defender", "victim"), NAMES),
             **dict.fromkeys(("column", "target"), columns),
             **dict.fromkeys(("slot", "victim_slot"), slots),
-            **dict.fromkeys(("won", "turned"), truth),
+            **dict.fromkeys(("won", "turned", "fresh"), truth),
             "ending": dict(enumerate(map(word, Ending))),
             "winners": SEAT_SETS,
         }

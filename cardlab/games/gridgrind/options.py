@@ -14,13 +14,13 @@ class GridGrindOptions(Options):
     # Where attackers cannot die, a game can be deadlocked. Any other is over long before this.
     max_moves: int = option(10_000, "Moves after which a game is stopped, as capped", ge=1, le=1_000_000)
     must_attack: bool = option(True, "You must attack if you can", "must-attack")
-    mirrored_decks: bool = option(False, "Both players get the same cards", "setup")
     flips_per_turn: int = option(1, "Supports that the defender turns up", "defend defend-limits", ge=0, le=4)
     attackers_get_support: bool = option(True, "Attackers get support too", "support-face-up")
     attacker_wins_ties: bool = option(True, "The attacker wins a tie", "compare")
     attacker_can_die: bool = option(True, "A failed attacker is discarded", "failed-attack")
     both_restock: bool = option(False, "Both players restock every turn", "restock-who")
     mighty_hits_face_down: bool = option(True, "A Mighty 1 can hit a face-down card", "mighty-effect")
+    mirrored_decks: bool = option(False, "Both players get the same cards", "setup")
     deck: Rows | None = option(None, "Deck", "deck arrows")
 
     @field_validator("deck", mode="before")

@@ -166,22 +166,29 @@ def prevails(state: State, attack: int, defence: int) -> bool:
 
 
 @rule
-def add_up(state: State, seat: int, front: int) -> int:
-    """A fighter's strength, with an event for each card that supports it."""
+def tell_support(state: State, seat: int, front: int) -> None:
+    """An event for each card that supports a fighter, which says too whether it was only just turned up."""
     helping = supporters(state, seat, front, state.up[seat])
     while helping:
         column = lowest(helping)
-        card = int(state.grid[seat, BEHIND + column])
-        emit(state.core, Did.SUPPORTED, Rule.SUPPORT, seat, value_of(card), card, column, front)
+        card, fresh = int(state.grid[seat, BEHIND + column]), (seat != state.active) & state.flipped >> column
+        emit(state.core, Did.SUPPORTED, Rule.SUPPORT, seat, value_of(card), card, column, front, fresh)
         helping &= helping - 1
-    return strength(state, seat, front, state.up[seat])
+
+
+@rule
+def is_on(state: State, column: int) -> bool:
+    """A fight is off once it has lost its attacker or its defender."""
+    seat = state.active
+    return bool(state.grid[seat, column] != EMPTY and state.grid[1 - seat, state.aim[column]] != EMPTY)
 
 
 @rule
 def fight(state: State, column: int, target: int) -> bool:
     """Compare two cards' totals, and say whether the attacker wins."""
     seat, defender = state.active, 1 - state.active
-    attack, defence = add_up(state, seat, column), add_up(state, defender, target)
+    attack = strength(state, seat, column, state.up[seat])
+    defence = strength(state, defender, target, state.up[defender])
     won = prevails(state, attack, defence)
     turned = not won and prevails(state, attack, strength(state, defender, target, state.up[defender] & ~state.flipped))
     emit(
@@ -202,6 +209,10 @@ def end_game(state: State, ending: int, why: int, winners: int) -> None:
 def compare(state: State) -> None:
     """Every fight is settled before any card leaves. An attack on an empty column wins the game."""
     core, seat, defender = state.core, state.active, 1 - state.active
+    for column in range(WIDTH if core.logging else 0):
+        if state.attackers >> column & 1 and is_on(state, column):
+            tell_support(state, seat, column)
+            tell_support(state, defender, state.aim[column])
     fallen, through = 0, False  # each seat has WIDTH bits of `fallen`
     for column in range(WIDTH):
         if state.attackers >> column & 1:
@@ -209,7 +220,7 @@ def compare(state: State) -> None:
             if card != EMPTY and empty_columns(state, defender) >> target & 1:
                 through = True
                 emit(core, Did.BROKE_THROUGH, Rule.EMPTY_COLUMN, seat, card, column, target)
-            elif card == EMPTY or state.grid[defender, target] == EMPTY:
+            elif not is_on(state, column):
                 emit(core, Did.CALLED_OFF, Rule.MIGHTY_EFFECT, seat, column, target)
             elif fight(state, column, target):
                 fallen |= 1 << defender * WIDTH + target
