@@ -1,0 +1,249 @@
+"""Run the Gamut as the engine knows it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cardlab.engine.compiled import State
+from cardlab.engine.core import NOTHING
+from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
+from cardlab.engine.kernel import Rules
+from cardlab.engine.words import SEAT_SETS
+from cardlab.games.run_the_gamut import bot, rules, wording
+from cardlab.games.run_the_gamut.deck import Deck, Rows, built_in
+from cardlab.games.run_the_gamut.opinions import STANCES, opinion
+from cardlab.games.run_the_gamut.options import GamutOptions, GamutPosition
+from cardlab.games.run_the_gamut.position import VOTES, place
+from cardlab.games.run_the_gamut.state import (
+    ALLOW,
+    DONE,
+    FITS,
+    MISFIT,
+    PASS,
+    SCALE,
+    SLOTS,
+    STATE,
+    Did,
+    Ending,
+    Phase,
+    Rule,
+    move_of,
+)
+
+EVENTS = {
+    Did.DEALT: Carries(("cards", "challenge_cards", "nerve"), secret=("nerve",)),
+    Did.LED: Carries(),
+    Did.CHOSE: Carries(("scale",)),
+    Did.OPENED: Carries(("card",)),
+    Did.LAID: Carries(("bluff", "card", "slot"), secret=("bluff",)),
+    Did.STOPPED: Carries(("cards",)),
+    Did.PASSED: Carries(),
+    Did.CLOSED: Carries(("cards",)),
+    Did.SWEPT: Carries(),
+    Did.ALLOWED: Carries(),
+    Did.CHALLENGED: Carries(("card", "defendant", "left", "right", "attack", "defence")),
+    Did.VOTED: Carries(("vote",), secret=("vote",)),
+    Did.JUDGED: Carries(("won", "card", "defendant", "against")),
+    Did.TOOK_BACK: Carries(("cards", "card", "drawn"), secret=("drawn",)),
+    Did.DISCARDED: Carries(("card",)),
+    Did.RESHUFFLED: Carries(("cards",)),
+    Did.WENT_OUT: Carries(),
+    Did.ENDED: Carries(("ending", "winners")),
+}
+ENDINGS = [word(ending) for ending in Ending]
+
+
+class RunTheGamut(Definition):
+    name = "run-the-gamut"
+    title = "Run the Gamut"
+    aim = (
+        "Be the first to get rid of your pictures, by laying them in order along a scale such as Smallest to Biggest. "
+        "Anyone who thinks that a picture is out of place can challenge it, and then everybody votes."
+    )
+    rules = Rules(
+        state=STATE,
+        deal=rules.deal,
+        legal=rules.legal,
+        forbids=rules.forbids,
+        apply=rules.apply,
+        redeal=bot.redeal,
+        greedy=bot.greedy,
+        standing=bot.standing,
+    )
+    Rule = Rule
+    events = EVENTS
+    Options = GamutOptions
+    Position = GamutPosition
+    seconds_per_turn = 20
+    parts = __package__
+
+    @property
+    def deck(self) -> Rows:
+        """The built-in deck says on each row where its ratings come from. The reader ignores that column."""
+        return list(self.options.deck or ({**row, "ratings": "model-labelled"} for row in built_in()))
+
+    @cached_property
+    def pictures(self) -> Deck:
+        return Deck(self.options.deck or built_in())
+
+    @property
+    def no_bots(self) -> str | None:
+        if self.pictures.rated:
+            return None
+        return "This deck has no ratings, so bots have no opinions and only people can play. Rate it to use bots."
+
+    @property
+    def cards(self) -> Mapping[int, str]:
+        return dict(enumerate(self.pictures.names))
+
+    @property
+    def moves(self) -> Mapping[int, str]:
+        verbs = list(enumerate((*SLOTS, "open", "challenge")))
+        return {
+            **{move_of(verb, card): f"{said} {name}" for verb, said in verbs for card, name in self.cards.items()},
+            **{move_of(SCALE, number): f"scale {name}" for number, name in enumerate(self.pictures.scales)},
+            PASS: "pass",
+            DONE: "done",
+            ALLOW: "allow",
+            FITS: "vote fits",
+            MISFIT: "vote misfit",
+        }
+
+    @property
+    def labels(self) -> Mapping[str, Mapping[int, Any]]:
+        rated = self.pictures.rated
+        return {
+            **dict.fromkeys(("card", "left", "right", "drawn"), self.cards),
+            **dict.fromkeys(("attack", "defence"), dict(enumerate(STANCES)) if rated else {}),
+            **dict.fromkeys(("against", "winners"), SEAT_SETS),
+            "bluff": {0: False, 1: True} if rated else {},
+            "won": {0: False, 1: True},
+            "scale": dict(enumerate(self.pictures.scales)),
+            "slot": dict(enumerate(SLOTS)),
+            "vote": dict(enumerate(VOTES)),
+            "ending": dict(enumerate(ENDINGS)),
+        }
+
+    @property
+    def columns(self) -> Mapping[str, Column]:
+        return {
+            "runs": Column.count(Did.CLOSED, "Runs played"),
+            "run_cards": Column.total(Did.CLOSED, "Cards in all the rows as their runs ended"),
+            "longest_run": Column.most(Did.CLOSED, "Cards in the longest run"),
+            "passes": Column.count(Did.PASSED, "Turns passed"),
+            "bluffs": Column.total(Did.LAID, "Cards laid that their own player thought did not fit"),
+            "challenges": Column.count(Did.JUDGED, "Challenges put to the vote"),
+            "challenges_won": Column.total(Did.JUDGED, "Challenges that sent a card back"),
+            "ending": Column.last(Did.ENDED, "How the game ended", ENDINGS),
+        }
+
+    def set_up(self, state: State) -> None:
+        deck = self.pictures
+        state.hand_size, state.challenge_cards = self.options.pictures_each, self.options.challenges_each
+        state.n_pictures, state.words = len(deck.names), (len(deck.names) + 63) // 64
+        state.n_scales, state.listed = len(deck.scales), min(len(deck.scales), 4)
+        state.ratings[: state.n_scales, : state.n_pictures] = deck.ratings
+
+    def place(self, state: State, position: GamutPosition) -> None:
+        place(state, position, self.pictures)
+
+    def _named(self, cards: Any) -> list[str]:
+        return [self.pictures.names[card] for card in cards]
+
+    def _scales(self, scales: Any) -> list[str]:
+        return [self.pictures.scales[scale] for scale in scales]
+
+    def _hands(self, state: State) -> list[list[str]]:
+        return [self._named(_members(held)) for held in state.held[: self.players]]
+
+    def _voters(self, state: State) -> list[int]:
+        return [(state.challenger + turn) % self.players for turn in range(state.voted.bit_count())]
+
+    def _public(self, state: State) -> dict[str, Any]:
+        names = self.pictures.names
+        laid = {slot: names[card] for slot, card in enumerate(state.laid) if card != NOTHING}
+        return {
+            "scale": None if state.scale == NOTHING else self.pictures.scales[state.scale],
+            "row": self._named(state.row[: state.n_row]),
+            "gamut": self._scales(_gamut(state)),
+            "laid": {SLOTS[slot]: card for slot, card in laid.items()},
+            "defendant": state.player if state.phase in (Phase.ASK, Phase.VOTE) else None,
+            "upheld": [card for slot, card in laid.items() if state.upheld >> slot & 1],
+            "challenged": laid[state.disputed] if state.phase == Phase.VOTE else None,
+            "challenge_cards": state.challenges[: self.players].tolist(),
+            "passes": state.passes,
+            "last_player": state.last_player,
+            "swept": self._named(state.swept[: state.n_swept]),
+        }
+
+    def snapshot(self, state: State) -> dict[str, Any]:
+        return {
+            "hands": self._hands(state),
+            **self._public(state),
+            "to_move": state.core.to_move,
+            "votes": [VOTES[state.against >> seat & 1] for seat in self._voters(state)],
+            "stock": self._named(state.stock[: state.n_stock][::-1]),
+            "taken_back": self._named(_members(state.taken_back)),
+            "gamut_stock": self._scales(state.scales[: state.n_undrawn][::-1]),
+            "gamut_used": self._scales(state.scales[state.n_undrawn + state.listed : state.n_scales]),
+        }
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        votes = [VOTES[state.against >> seat & 1] if sees(viewer, seat) else None for seat in self._voters(state)]
+        seated = isinstance(viewer, int)
+        view = {
+            "phase": word(Phase(state.phase)),
+            "hand": self._named(_members(state.held[viewer])) if seated else None,
+            **self._public(state),
+            "challenger": state.challenger if state.phase == Phase.VOTE else None,
+            "votes": votes,
+            "out": None if state.out == NOTHING else state.out,
+            "hand_sizes": state.sizes[: self.players].tolist(),
+            "taken_back": self._named(_members(state.taken_back)),
+            "stock_size": state.n_stock,
+            "opinions": self._opinions(state, viewer) if isinstance(viewer, int) and self.pictures.rated else None,
+        }
+        return view | {"hands": self._hands(state)} if viewer == ALL_UP else view
+
+    def _opinions(self, state: State, seat: int) -> dict[str, dict[str, float]]:
+        """What a bot in this seat thinks of its hand and the row, on the scale or those that it may choose."""
+        names, cards = self.pictures.names, _members(state.held[seat]) + state.row[: state.n_row].tolist()
+        return {
+            self.pictures.scales[scale]: {names[card]: round(opinion(state, seat, scale, card), 2) for card in cards}
+            for scale in (_gamut(state) if state.scale == NOTHING else [state.scale])
+        }
+
+    def census(self, state: State) -> Counter[Any]:
+        keys = self.snapshot(state)
+        heaps = [
+            *keys["hands"],
+            *(keys[key] for key in ("row", "stock", "swept", "gamut", "gamut_stock", "gamut_used")),
+        ]
+        return Counter(card for heap in heaps for card in heap)
+
+    def rulebook(self) -> Mapping[Any, tuple[str, str]]:
+        return wording.rulebook(self.options, self.pictures)
+
+    def refusal(self, view: View, move: str, rule: Any) -> str:
+        return wording.refusal(view, move, rule)
+
+    def narrate(self, event: Event, names: Sequence[str]) -> str:
+        return wording.narrate(event, names, self.players)
+
+    def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
+        """A row of players who let the cards stand is one scene, and so is a row of unseen votes."""
+        kinds = {event.kind for event in (*earlier, *later)}
+        return [*earlier, *later] if kinds in ({"allowed"}, {"voted"}) else None
+
+
+def _members(words: Any) -> list[int]:
+    """The pictures in a set."""
+    return list(np.unpackbits(words.astype("<i8").view(np.uint8), bitorder="little").nonzero()[0].tolist())
+
+
+def _gamut(state: State) -> list[int]:
+    return list(state.scales[state.n_undrawn : state.n_undrawn + state.listed].tolist())
