@@ -46,6 +46,13 @@ def hot(function: F) -> F:
     return cast(F, Rule(function, inline=True))
 
 
+def checked_rule(function: F) -> F:
+    """Mark a function as compiled. An index out of range in it raises `IndexError`."""
+    compiled: Any = rule(function)
+    compiled.targetoptions["boundscheck"] = True
+    return cast(F, compiled)
+
+
 def _instruction(build: Callable[[Any, Any], Any]) -> Callable[[F], F]:
     """Compile calls of a function of one integer to one machine instruction."""
 

@@ -252,6 +252,18 @@ def _yaml(text: str) -> Any:
     return document
 
 
+def require_writable(path: AnyPath) -> None:
+    """Refuse a place that cannot be written, which is worth knowing before a long run."""
+    file = as_path(path)
+    target = Path(os.path.realpath(file))
+    if not target.parent.is_dir():
+        raise BadFile(f"{file} cannot be written: there is no folder {file.parent}.")
+    if target.exists():
+        _require_regular(file)
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise BadFile(f"{file} cannot be written: it is read-only.")
+
+
 @contextmanager
 def replacing(path: AnyPath) -> Iterator[Path]:
     """A temporary file that takes the place of `path` if the block succeeds, and vanishes if not."""
@@ -259,12 +271,8 @@ def replacing(path: AnyPath) -> Iterator[Path]:
     target = Path(os.path.realpath(file))  # A link keeps pointing at the file.
     temporary = target.parent / f".cardlab-{os.urandom(6).hex()}{file.suffix}"
     try:
-        if not target.parent.is_dir():
-            raise BadFile(f"{file} cannot be written: there is no folder {file.parent}.")
-        if existed := target.exists():
-            _require_regular(file)
-            if not os.access(target, os.W_OK):
-                raise BadFile(f"{file} cannot be written: it is read-only.")
+        require_writable(file)
+        existed = target.exists()
         temporary.touch(exist_ok=False)
         yield temporary
         with temporary.open("rb+") as stream:

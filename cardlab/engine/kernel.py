@@ -6,7 +6,7 @@ import os
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from enum import EnumType
 from functools import cache
@@ -18,9 +18,10 @@ import numba
 import numpy as np
 import platformdirs
 
+from cardlab.engine import compiler
 from cardlab.engine.chance import below
 from cardlab.engine.compiled import State, rule
-from cardlab.engine.compiler import OPTIONS, Loop, Rule
+from cardlab.engine.compiler import Loop, Rule
 from cardlab.engine.core import CORE, KINDS
 
 RANDOM, GREEDY, SCRIPT = range(3)  # who moves a seat in the compiled loop
@@ -118,12 +119,15 @@ def _code_ingredients(code: CodeType, names: dict[str, Any], seen: set[Any]) -> 
             yield from _ingredients(each, seen)
 
 
-def _cache_folder(name: str, parts: list[Any]) -> Path | None:
-    """Numba's own cache overlooks edits in other files, and bounds checks; so they name the folder."""
+def _digest(parts: Iterable[Any]) -> str:
     seen: set[Any] = set()
     recipe = [text for part in parts for text in _ingredients(part, seen)]
-    recipe += [numba.__version__, np.__version__, sys.version, repr(OPTIONS)]
-    digest = hashlib.sha256("\n".join(recipe).encode()).hexdigest()[:16]
+    recipe += [numba.__version__, np.__version__, sys.version, Path(compiler.__file__).read_text(encoding="utf-8")]
+    return hashlib.sha256("\n".join(recipe).encode()).hexdigest()[:16]
+
+
+def _cache_folder(name: str, digest: str) -> Path | None:
+    """Numba's own cache overlooks edits in other files, and bounds checks; so they name the folder."""
     root = Path(os.environ.get("CARDLAB_CACHE") or platformdirs.user_cache_dir("cardlab"))
     folder = root / f"{name}-{digest}{'-checked' if numba.config.BOUNDSCHECK else ''}"
     try:
@@ -152,13 +156,13 @@ def _load(name: str, title: str, rules: Rules) -> Any:
     offset = {field: place[1] for field, place in (*CORE.fields.items(), *rules.state.fields.items())}  # type: ignore[union-attr]
     changing = (offset["changes_start"] // 8, (offset["core"] + CORE.fields["n_events"][1]) // 8)  # type: ignore[index]
     source = Path(__file__).with_name("loops.py")
-    spec = importlib.util.spec_from_file_location(f"cardlab.engine.loops_{name.replace('-', '_')}", source)
+    spec = importlib.util.spec_from_file_location(f"cardlab.engine.loops_{_digest(given.values())}", source)
     assert spec is not None and spec.loader is not None
     loops = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     vars(loops).update(rules=bound, entry=entry, CHANGING=changing)
     spec.loader.exec_module(loops)
 
-    folder = _cache_folder(name, [*given.values(), *(each.py_func for each in entries)])
+    folder = _cache_folder(name, _digest([*given.values(), *(each.py_func for each in entries)]))
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         for each in entries if folder else ():

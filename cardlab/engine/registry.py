@@ -1,10 +1,15 @@
 """The games that `load` knows. Each is imported only when it is asked for."""
 
+import os
 import re
+import sys
+import traceback
+from pathlib import Path
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from cardlab.engine.errors import BadValue, look_up, plain
+from cardlab.engine.errors import BadFile, BadValue, look_up, plain
 
 if TYPE_CHECKING:
     from cardlab.engine.definition import Definition
@@ -28,12 +33,54 @@ def as_game(game: "Game | str") -> "Game":
     return game if isinstance(game, Game) else load(game)
 
 
-def register(definition: type["Definition"]) -> type["Definition"]:
-    """Add a game of your own, so that `load` and everything else know it. Also works as a decorator."""
+def register(source: "type[Definition] | ModuleType | str | os.PathLike[str]") -> Any:
+    """Add a game of your own: its `Definition`, a module that holds one, or that module's .py file.
+
+    A file is run as Python. The argument is returned, so this also works as a class decorator.
+    """
     from cardlab.engine.definition import Definition
 
-    if not (isinstance(definition, type) and issubclass(definition, Definition)):
-        raise BadValue(f"register takes a subclass of cardlab.authoring.Definition, not {repr(definition)[:60]}.")
+    module = _run_file(Path(source)) if isinstance(source, str | os.PathLike) else source
+    own = isinstance(module, ModuleType)
+    things = (
+        [each for each in vars(module).values() if getattr(each, "__module__", "") == module.__name__]
+        if own
+        else [module]
+    )
+    if not (found := [each for each in things if isinstance(each, type) and issubclass(each, Definition)]):
+        raise BadValue(f"{str(source)[:80]} holds no game: no subclass of cardlab.authoring.Definition.")
+    for definition in found:
+        _add(definition)
+    return source
+
+
+def _run_file(file: Path) -> ModuleType:
+    if file.suffix != ".py" or not file.is_file():
+        raise BadFile(f"There is no Python file {file}.")
+    module = ModuleType(f"cardlab_plugin_{file.stem}")
+    module.__file__ = str(file.resolve())
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(file.read_bytes(), module.__file__, "exec"), vars(module))
+    except Exception as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == module.__file__
+        ]
+        where = f"{file.name}, line {lines[-1]}" if lines else file.name
+        raise BadFile(f"{where}: {type(error).__name__}: {error}") from error
+    return module
+
+
+def plugin_file(game: "Game") -> str | None:
+    """The file that another process must load to know a user's game."""
+    if isinstance(GAMES.get(game.name), str):
+        return None
+    if not (file := getattr(sys.modules.get(type(game._definition).__module__), "__file__", None)):
+        raise BadValue(f"Another process cannot see {game.title}. Put it in a .py file, and register that file.")
+    return str(file)
+
+
+def _add(definition: type["Definition"]) -> None:
     needed = ("name", "title", "aim", "rules", "Rule", "events")
     if missing := [
         *(name for name in needed if not hasattr(definition, name)),
@@ -45,4 +92,3 @@ def register(definition: type["Definition"]) -> type["Definition"]:
     if any(plain(name) == plain(definition.name) and isinstance(home, str) for name, home in GAMES.items()):
         raise BadValue(f"{definition.name!r} is the name of a built-in game. Choose another.")
     GAMES[definition.name] = definition
-    return definition

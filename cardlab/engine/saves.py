@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from cardlab.engine.errors import BadFile, BadValue, CardlabError
+from cardlab.engine.errors import BadFile, BadValue, CardlabError, plain
 from cardlab.engine.files import parse_json, read_text, write_text
 from cardlab.engine.options import Model, validate
 from cardlab.engine.registry import load
@@ -58,7 +58,7 @@ def _replay(content: Any) -> Table:
     if content["format"] != FORMAT:
         raise BadValue(f"There is no format {content['format']!r}. This cardlab reads format {FORMAT}.")
     saved = validate(Saved, content, "key")
-    if isinstance(saved.options.get("deck"), str):
+    if any(plain(name) == "deck" and isinstance(value, str) for name, value in saved.options.items()):
         raise BadValue("A saved game holds its deck in full, not the name of a file.")
     game, start = load(saved.game, **saved.options), saved.start
     table = game.deal(start.seed) if start.position is None else game._position(start.seed, start.position)

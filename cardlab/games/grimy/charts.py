@@ -18,21 +18,23 @@ def chain_growth(run: Run) -> Answer:
     found = chains(run, MOST_GAMES)
     if found.is_empty():
         return Answer(found, NO_CHAINS, None)
+    # Five +2s owe as much as a +10, so a stop is named by its number of cards too.
+    first = pl.col("cards").list.first().str.extract(r"(\+\d+)$")
+    links = found.select("game", "chain", "ending", owed="totals", first=first).explode("owed")
+    count = pl.int_range(1, pl.len() + 1).over("game", "chain")
+    stop = (
+        pl.when(count == 1).then(pl.format("a {}", "first")).otherwise(pl.format("{} owed ({} cards)", "owed", count))
+    )
     ending = pl.col("ending").replace_strict(
-        {"escaped": "cancelled by a G", "went-out": "ended with the round", "capped": "game capped"},
-        default=pl.format("{} taken", "owed"),
-    )
-    stops = pl.concat_list(
-        pl.lit("chain starts"), pl.col("totals").list.eval(pl.format("{} owed", pl.element())), ending
-    )
-    bands = found.select(
-        "game", "chain", "owed", source=stops.list.slice(0, stops.list.len() - 1), target=stops.list.slice(1)
+        {"escaped": "cancelled by a G", "went-out": "round ends", "capped": "game capped"},
+        default=pl.when(count == 1).then(pl.format("takes {}", "owed")).otherwise(pl.format("takes all {}", "owed")),
     )
     flows = (
-        bands.explode("source", "target")
-        .group_by("source", "target")
+        links.with_columns(link=count, source=stop, ending=ending)
+        .with_columns(target=pl.col("source").shift(-1).over("game", "chain").fill_null(pl.col("ending")))
+        .group_by("link", "owed", "source", "target")
         .agg(chains=pl.len(), share=pl.len() / found.height)
-        .sort(pl.col("source").str.extract(r"(\d+)").cast(int), "target")
+        .sort("link", "owed", "source", "target")
     )
     stacked = estimate(found, pl.col("totals").list.len() > 1, share=True).row(0, named=True)
     sentence = (
@@ -46,8 +48,8 @@ def chain_growth(run: Run) -> Answer:
         "target",
         value="share",
         percent=True,
-        subtitle="A band's width is its share of all chains. Those under 0.1% are left out.",
-        data=flows.filter(pl.col("share") >= 0.001),
+        subtitle="A band's width is its share of all chains. Those under 0.2% are left out.",
+        data=flows.filter(pl.col("share") >= 0.002),
     )
     return Answer(flows, sentence, plot)
 

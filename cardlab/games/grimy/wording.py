@@ -55,7 +55,7 @@ def rulebook(options: GrimyOptions, cards: int, colours: Sequence[str]) -> dict[
         Rule.FOLLOW_COLOUR: (PRINTED, "On your turn, play one card of the current colour from your hand."),
         Rule.MATCH_NUMBER: (
             PRINTED,
-            "Or play a card with the same number as the top card. Its colour becomes the current colour.",
+            "A card with the top card's number may be played in any colour. Its colour becomes the current colour.",
         ),
         Rule.WILD: (PRINTED, "A G goes on any card, and changes the colour."),
         Rule.WILD_LIMITS: (
@@ -186,8 +186,8 @@ def refusal(view: View, move: str, rule: Rule) -> str:
             return f"You can play only a card from your hand, and you have no {card}."
         case Rule.FOLLOW_COLOUR:
             number = top.rpartition(" ")[2]
-            match_it = f", match the number {number}" if number.isdigit() else ""
-            return f"You cannot play {card} on {top}: follow {colour}{match_it} or play a G."
+            needs = f"the colour {colour} or the number {number}" if number.isdigit() else f"the colour {colour}"
+            return f"You cannot play {card} on {top}, because it does not have {needs}."
         case Rule.SKIP | Rule.REVERSE:
             return f"A {rule.name.title()} must have the current colour, and that is {colour}."
         case Rule.STACK_COLOUR:

@@ -140,6 +140,7 @@ export function mount(el, send) {
     const before = places(el);
     const focused = document.activeElement;
     const hadFocus = el.contains(focused);
+    const notes = new Set(el.querySelectorAll(".cl-note[role]"));
     morph(el, fresh);
     glide(before, places(el));
     // A played card takes the focus away with it. Keep a keyboard player at the table.
@@ -147,6 +148,8 @@ export function mount(el, send) {
       const same = keyOf(focused) && el.querySelector(`button[data-key="${CSS.escape(keyOf(focused))}"]`);
       (same || el.querySelector("[data-focus]") || el).focus({ preventScroll: true });
     }
+    const news = [...el.querySelectorAll(".cl-note[role]")].find((note) => !notes.has(note));
+    if (hadFocus) news?.scrollIntoView({ block: "nearest" });
     remember();
     schedule(failed);
   };

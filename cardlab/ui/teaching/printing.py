@@ -19,6 +19,7 @@ SOURCES = {
     "ruling": "ours, where the printed rules are silent or unclear",
     "stand-in": "ours, for a component whose printed form we do not have",
 }
+_SWITCH = {"True": "on", "False": "off"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Sheet:
 
 def _changes(game: Game) -> str:
     changed = [
-        f"{game._settings[name].label}: {'your own' if name == 'deck' else value}"
+        f"{game._settings[name].label}: {'your own' if name == 'deck' else _SWITCH.get(repr(value), value)}"
         for name, value in game._changes.items()
     ]
     return f"You changed: {'; '.join(changed)}." if changed else ""

@@ -1,0 +1,102 @@
+import copy
+import pickle
+
+import pytest
+
+import cardlab
+
+HANDS = [["red 5", "blue 7"], ["green 1", "green 2"]]
+
+
+def position(**keys):
+    return cardlab.load("grimy", players=2).position(**{"hands": HANDS, "top": "red 3", **keys})
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: cardlab.load("grimey"), "no game 'grimey'. Did you mean 'grimy'"),
+        (lambda: cardlab.load("grimy", stackng=False), "no option 'stackng'. Did you mean 'stacking'"),
+        (lambda: cardlab.load("grimy").replace(player=3), "Did you mean 'players'"),
+        (lambda: cardlab.load("grimy", players=9), "from 2 to 6. The nearest valid value is 6"),
+        (lambda: cardlab.load("grimy", players=True), "not a yes-or-no"),
+        (lambda: cardlab.load("grimy", players=2.5), "players cannot be 2.5"),
+        (lambda: cardlab.load("grimy", forget_rate=float("nan")), "forget_rate cannot be nan"),
+        (lambda: cardlab.load("grimy", stacking="maybe"), "true or false"),
+        (lambda: cardlab.load("grimy", mode="extnded"), "Did you mean 'extended'"),
+        (lambda: cardlab.load("grimy", players=6, hand_size=20), "nearest valid hand_size is 18"),
+        (lambda: cardlab.load("grimy", preset="family"), "no Grimy preset 'family'"),
+        (lambda: cardlab.load("grimy").deal(-1), "nearest valid value is 0"),
+        (lambda: cardlab.load("grimy").deal("seven"), "whole number"),
+        (lambda: position(top="rde 3"), "no card 'rde 3'. Did you mean 'red 3'"),
+        (lambda: position(stok=[]), "Did you mean 'stock'"),
+        (lambda: position(stock=["red 5", "red 5"]), "too many of red 5: the deck has only 2"),
+        (lambda: position(hands=[["red 1"]] * 2 + [["red 2"]]), "players=3"),
+        (lambda: position(hands=[[], ["red 1"]]), "Seat 0 has no cards"),
+        (lambda: position(owed=2), "Nothing can be owed on red 3"),
+        (lambda: position(colour="blue"), "the colour is red"),
+        (lambda: position(to_move=2), "nearest valid value is 1"),
+        (lambda: position(direction=2), "The choices are: 1, -1"),
+        (lambda: position(drawn="blue 7"), "drawn must be"),
+        (lambda: cardlab.load("grimy").position(top="red 3"), "'hands' is required"),
+        (lambda: position().play("red 55"), "no move 'red 55' in Grimy. Did you mean 'red 5'"),
+        (lambda: position().play(None), "no move 'None'"),
+        (lambda: position().view(2), "nearest valid value is 1"),
+        (lambda: position().undo(), "nothing to undo"),
+        (lambda: position().mistake(0, "forgot"), "Did you mean 'forgot_call'"),
+    ],
+)
+def test_a_mistake_names_its_cause_and_the_nearest_valid_value(mistake, message):
+    with pytest.raises(cardlab.CardlabError, match=message):
+        mistake()
+
+
+def test_typed_names_forgive_case_and_spacing():
+    typed = cardlab.load(" GRIMY ", **{"Draw When": " No-Color", "forget-rate": "0,5", "STACKING": "No"})
+    assert typed == cardlab.load("grimy", forget_rate=0.5, stacking=False)
+    assert position().play("  RED   5 ")[0]["card"] == "red 5"
+
+
+def test_a_game_never_changes():
+    game = cardlab.load("grimy", players=3)
+    changed = game.replace(stacking=False)
+    game.options["players"], game.deck[0]["copies"] = 5, 9
+    assert (game.options["stacking"], game.players, game.deck[0]["copies"]) == (True, 3, 2)
+    assert repr(changed) == "cardlab.load('grimy', players=3, stacking=False)"
+    assert changed.rules["stack-twos"].changed and "cannot" in changed.rules["stack-twos"].text
+    with pytest.raises(AttributeError):
+        game.players = 4
+
+
+def test_a_view_and_a_printed_table_hold_no_other_hand():
+    table = position()
+    assert table.view(1)["hand"] == HANDS[1] and table.view(None)["hand"] is None
+    for shown in (repr(table), table._repr_html_(), str(table.view(0))):
+        assert "blue 7" in shown and "green 1" not in shown
+
+
+def test_a_finished_game_takes_no_more_steps():
+    table = position(hands=[["red 5"], ["red 1"]])
+    assert str(table.play("red 5")[-1]) == "Seat 0 won the game."
+    assert (table.to_move, table.outcome, table.why_not("red 1").rule) == (None, "won", "game-over")
+    with pytest.raises(cardlab.IllegalMove):
+        table.mistake(1, "wrong_card")
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda table: pickle.loads(pickle.dumps(table))])
+def test_a_copy_is_a_table_of_its_own(duplicate):
+    table = position()
+    table.play("red 5")
+    twin = duplicate(table)
+    assert twin.snapshot() == table.snapshot()
+    twin.undo()
+    assert (twin.to_move, table.to_move) == (0, 1)
+
+
+def test_variants_meet_the_same_deals_in_every_round():
+    def deals(**options):
+        table = cardlab.simulate(cardlab.load("grimy", mode="tournament", **options), 1).replay(0)
+        firsts = [at + 1 for at, step in enumerate(table.history) if any(e.kind == "dealt" for e in step.events)]
+        return [table._at(at).snapshot()["hands"] for at in [0, *firsts]]
+
+    assert len(deals()) == 7 and deals() == deals(stacking=False, draw_until_playable=True)

@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cardlab
+from cardlab.games.grimy.deck import FACE_NAMES
+
+DECK = "colour,card,copies\nyellow,1,9\nyellow,2,9\nyellow,draw 2,3\nteal,1,9\nteal,skip,4\n,G,2\n"
+
+
+def load(tmp_path, text, encoding="utf-8", **options):
+    (tmp_path / "deck.csv").write_bytes(text.encode(encoding))
+    return cardlab.load("grimy", deck=tmp_path / "deck.csv", **options)
+
+
+def test_a_deck_of_other_colours_plays_and_is_saved_in_full(tmp_path):
+    game = load(tmp_path, DECK)
+    assert "kept the contract" in cardlab.check(game, games=2, search=False)
+    assert game.rules["deck"].changed and "yellow and teal" in game.rules["deck"].text
+    game.deal(1).save(tmp_path / "game.json")
+    (tmp_path / "deck.csv").unlink()
+    assert cardlab.restore(tmp_path / "game.json").game == game
+
+
+def test_a_file_as_a_spreadsheet_saves_it_is_the_same_deck(tmp_path):
+    saved = "My deck\r\n\r\n" + DECK.replace("colour", "Color ").replace(",", ";").replace("draw 2", "+2").upper()
+    assert load(tmp_path, saved, "utf-16") == load(tmp_path, DECK)
+
+
+def test_the_written_deck_has_no_plus_for_a_spreadsheet_to_eat(tmp_path):
+    cardlab.load("grimy").save_deck(tmp_path / "out.csv")
+    text = (tmp_path / "out.csv").read_text(encoding="utf-8")
+    assert "+" not in text and "black,draw 10,1" in text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("draw 2", "2", r"deck.csv, row 4: yellow 2 is listed twice.*write 'draw 2'"),
+        ("skip", "skipp", r"row 6: There is no card 'skipp'. Did you mean 'skip'"),
+        ("teal,1,9", "teal,1,499", r"row 5: .* The limit is 500"),
+        ("teal,1,9", "teal,1,two", r"row 5: 'copies' must be a whole number"),
+        ("teal,1", "7,1", r"row 5: '7' cannot be a colour"),
+    ],
+)
+def test_a_wrong_row_is_named(tmp_path, old, new, message):
+    with pytest.raises(cardlab.BadFile, match=message):
+        load(tmp_path, DECK.replace(old, new))
+
+
+def test_a_colour_with_markup_stays_text(tmp_path):
+    html = load(tmp_path, DECK.replace("teal", '<b>"x'), hand_size=8).deal(1)._repr_html_()
+    assert '<b>"x' not in html and "&lt;b&gt;&quot;x" in html
+
+
+def extreme(setting):
+    return st.sampled_from(setting.choices or (setting.low, setting.high, setting.default))
+
+
+OPTIONS = {name: extreme(each) for name, each in cardlab.load("grimy")._settings.items() if each.kind}
+CARDS = st.tuples(st.sampled_from("abcdefgh"), st.sampled_from(FACE_NAMES))
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(
+    st.fixed_dictionaries(
+        OPTIONS | {"max_moves": st.sampled_from([1, 2000]), "hand_size": st.sampled_from([1, 2, 30])}
+    ),
+    st.dictionaries(CARDS, st.sampled_from([0, 1, 7, 240]), min_size=1, max_size=14),
+    st.integers(0, 5000),
+)
+def test_extreme_options_decks_and_positions_are_refused_or_play_to_an_end(options, cards, owed):
+    deck = [{"colour": colour, "card": card, "copies": copies} for (colour, card), copies in cards.items()]
+    try:
+        game = cardlab.load("grimy", deck=deck, **options)
+    except cardlab.CardlabError:
+        return
+    run = cardlab.simulate(game, 3, "random", workers=1)
+    assert run.games["moves"].max() <= options["max_moves"]
+    census = game._definition.census
+    assert census(run.replay(0)._state).total() == sum(cards.values())
+    try:
+        table = game.position(**game.deal(0).snapshot() | {"owed": owed})
+    except cardlab.BadValue:
+        return
+    table.play(table.legal_moves[-1])
+    assert census(table._state).total() == sum(cards.values())

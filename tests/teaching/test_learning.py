@@ -1,0 +1,136 @@
+"""The lesson player, house rules, practice and the coach, on Grimy."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import cardlab
+from cardlab.analysis.coaching import turning_points
+from tests.widgets import click, html, text, wait
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+OWN_LESSON = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
+
+
+def lessons(game="grimy", **how):
+    widget = cardlab.learn(game, **how)
+    click(widget, "Lessons")
+    return widget
+
+
+def test_a_wrong_move_shows_its_rule_and_progress_is_kept():
+    widget = lessons()
+    click(widget, "blue 7")
+    assert "rule: follow-colour" in text(widget) and "0 of 10" in text(widget)
+    click(widget, "red 5")
+    wait(widget)
+    assert "Well done" in text(widget)
+    reopened = cardlab.learn("grimy")
+    assert "1 of 10" in text(reopened) and "2. Match the number" in text(reopened)
+    click(reopened, "Draw from the deck")
+    assert "Not quite" in text(reopened)
+    click(reopened, "Forget my progress")
+    assert "0 of 10" in text(lessons())
+
+
+def test_a_served_page_keeps_progress_in_the_browser_alone(monkeypatch):
+    monkeypatch.setenv("VOILA_REQUEST_URL", "/")
+    widget = lessons()
+    widget._act({"act": "recall", "value": '{"format": 1, "solved": {"grimy": ["Skip"]}}'})
+    click(widget, "red 5")
+    wait(widget)
+    assert "2 of 10" in text(widget) and re.search(r"data-value=\"[^>]*Follow the colour", html(widget))
+    monkeypatch.delenv("VOILA_REQUEST_URL")
+    assert "0 of 10" in text(lessons())
+
+
+def test_house_rules_carry_through():
+    widget = cardlab.learn("grimy")
+    click(widget, "Rules")
+    widget._act({"act": "option", "name": "stacking", "value": False})
+    assert "A +2 cannot be answered" in text(widget) and "Draw cards can be stacked: off" in text(widget)
+    click(widget, "Lessons")
+    assert "“Pass it on” is left out, because you changed “Draw cards can be stacked”" in text(widget)
+    assert "0 of 8" in text(widget)
+    click(widget, "Play")
+    assert widget._room._current().game.options["stacking"] is False
+    assert "2 → 4" not in cardlab.worksheet(cardlab.load("grimy", stacking=False), questions=6)._body
+    assert "2 → 4" in cardlab.worksheet("grimy", questions=6)._body
+
+
+def test_a_teachers_own_lesson_as_the_manual_gives_it(tmp_path):
+    (tmp_path / "own.yaml").write_bytes(
+        OWN_LESSON.replace("\n", "\r\n").replace("Pass it", "<Pass> it").encode("utf-16")
+    )
+    widget = lessons(lessons=tmp_path / "own.yaml")
+    click(widget, "blue +2")
+    wait(widget)
+    assert "2 and 2 make 4" in text(widget) and "<Pass>" not in html(widget)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("solution: blue +2", "solution: red 4", "lesson 1: its solution does not reach its goal. You owe 2 cards"),
+        ("wrong: draw", "wrong: blue +2", "lesson 1: its wrong answer reaches the goal too"),
+        ("hint:", "hnit:", "lesson 1: There is no key 'hnit'. Did you mean 'hint'"),
+        ("stack-twos", "stack-two", "Did you mean 'stack-twos'"),
+        ("green 8", "grene 8", "Did you mean 'green 8'"),
+        ("game: grimy", "game: gridgrind", "lessons for gridgrind"),
+    ],
+)
+def test_a_lesson_that_does_not_work_is_named(tmp_path, old, new, message):
+    (tmp_path / "own.yaml").write_text(OWN_LESSON.replace(old, new), encoding="utf-8")
+    with pytest.raises(cardlab.BadFile, match=f"own.yaml.*{message}"):
+        cardlab.learn("grimy", lessons=tmp_path / "own.yaml")
+
+
+def test_practice_returns_to_a_missed_rule_without_changing_the_class_questions():
+    def answer(widget, right):
+        practice = widget._room._current()
+        asked = practice._question
+        for at in [at for at, choice in enumerate(asked.choices) if choice.right == right][: None if asked.many else 1]:
+            widget._act({"act": "tick", "at": at})
+        widget._act({"act": "mark"})
+        assert ("✓ Right" in text(widget)) == right
+        click(widget, "Next question")
+        return practice
+
+    careful, hasty = cardlab.learn("grimy", seed=2), cardlab.learn("grimy", seed=2)
+    for widget in (careful, hasty):
+        click(widget, "Practice")
+    practice = answer(hasty, False)
+    assert "Once more" in text(hasty) and practice._again in {choice.rule for choice in practice._question.explained}
+    assert answer(hasty, True)._question == answer(careful, True)._question
+
+
+def position(hand, other=("red 1",), **keys):
+    return cardlab.load("grimy", players=2).position(hands=[list(hand), list(other)], top="red 3", **keys)
+
+
+def test_the_coach_finds_a_sure_win_and_admits_a_tie():
+    sure = cardlab.coach(position(["red skip", "red 5"]), worlds=300)
+    assert sure.frame.select("move", "chance", "close").row(0) == ("red skip", 1, True)
+    assert sure.sentence.startswith("The best move is red skip.")
+    tie = cardlab.coach(position(["red 5", "red 6"], ["red 1", "red 2", "red 4"]), worlds=300)
+    assert "too close to call" in tie.sentence
+
+
+def test_the_coach_sees_only_the_learners_view():
+    one = cardlab.coach(position(["red 9", "red 5", "G"], ["red 1"], seed=1), worlds=50)
+    two = cardlab.coach(position(["red 9", "red 5", "G"], ["blue 7"], seed=2), worlds=50)
+    assert one.frame.equals(two.frame)
+
+
+def test_the_review_finds_the_blunder_and_offers_another_line():
+    widget = cardlab.play(position(["red skip", "red 5"]))
+    click(widget, "red 5")
+    wait(widget)
+    [point] = turning_points(widget.table, 0).to_dicts()
+    assert (point["move"], point["other"]) == ("red 5", "red skip") and point["high"] < 0
+    click(widget, "Review my game")
+    wait(widget)
+    assert "but red skip was better" in text(widget)
+    click(widget, "Try another line")
+    assert widget.table.legal_moves == ["red 5", "red skip"]
