@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 class Plot:
     """What to draw; `ui.charts` draws it. Columns `low` and `high` are shown as the interval.
 
+    A column `label` names a point under the pointer, and `example` holds the number of a game behind it.
+
     - "bars", "stack" and "lines": `y` against `x`, with one of each for every value of `series`.
     - "dots": a row for each category in `x`, with its `y` and interval along the bottom axis.
     - "heat": a cell for each `x` and `y`, shaded and labelled by `value`.
@@ -31,6 +33,9 @@ class Plot:
     reference: tuple[float, str] | None = None  # a line at this value, with its label
     subtitle: str = ""
     data: pl.DataFrame | None = None  # if not the answer's own frame
+    marks: tuple[tuple[float, str], ...] = ()  # upright lines at these values of a numeric `x`, with labels
+    band: tuple[float, float, str] | None = None  # a shaded stretch of the measured quantity, with its label
+    span: tuple[float, float] | None = None  # the stretch of the measured quantity to show, if not all
 
 
 @dataclass(frozen=True)

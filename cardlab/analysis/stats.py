@@ -1,5 +1,7 @@
 """Estimates with intervals. Rows that share a deal are not independent, so the deal is the unit."""
 
+import math
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,6 +9,8 @@ import numpy as np
 import polars as pl
 
 LEVEL = 0.95
+FEWEST = 20  # deals, below which nothing is called a finding
+ROUNDING = 1e-9
 
 
 def critical(units: Any, among: int = 1) -> Any:
@@ -14,6 +18,59 @@ def critical(units: Any, among: int = 1) -> Any:
     from scipy.special import stdtrit
 
     return stdtrit(np.maximum(units - 1, 1), 1 - (1 - LEVEL) / 2 / among)
+
+
+def interval(mean: Any, variance: Any, units: Any, *, share: bool = False, among: int = 1) -> tuple[Any, Any]:
+    """Student's interval round a mean that has this variance, or for a `share`, Wilson's."""
+    t = critical(units, among)
+    if not share:
+        half = np.where(units > 1, t * np.sqrt(variance), np.inf)
+        return mean - half, mean + half
+    # The number of independent trials that would give this variance.
+    trials = np.where(variance > 1e-18, mean * (1 - mean) / np.maximum(variance, 1e-18), units)
+    centre = (mean + t**2 / (2 * trials)) / (1 + t**2 / trials)
+    half = t * np.sqrt(np.abs(mean * (1 - mean)) / trials + t**2 / (4 * trials**2)) / (1 + t**2 / trials)
+    return np.clip(centre - half, 0, mean), np.clip(centre + half, mean, 1)
+
+
+def average(values: Any, *, share: bool = False, among: int = 1) -> dict[str, float]:
+    """The mean of an array with a number for each deal: `value`, `low` and `high`."""
+    mean, n = values.mean(), len(values)
+    low, high = interval(mean, values.var() / max(n - 1, 1), n, share=share, among=among)
+    return {"value": float(mean), "low": float(low), "high": float(high)}
+
+
+def contrast(differences: Any, *, share: bool = False, among: int = 1) -> dict[str, Any]:
+    """The mean of a difference for each deal: `difference`, with its own interval in `low` and `high`.
+
+    `finding` says that it is not 0, and `bound` is the most that its size can be; both allow for
+    `among` such questions. A difference of shares is given two imaginary deals, one that went each way
+    (after Bonett and Price), so that "it never happened" is not taken for "it cannot happen".
+    """
+    mean, n = float(differences.mean()), len(differences)
+    variance = (differences.var() + 2 * share / n) / max(n - 1, 1)
+    most = 1 if share else np.inf
+    (low, high), (lowest, highest) = (np.clip(interval(mean, variance, n, among=m), -most, most) for m in (1, among))
+    return {
+        "difference": mean,
+        "low": float(low),
+        "high": float(high),
+        "finding": bool(n >= FEWEST and (lowest > ROUNDING or highest < -ROUNDING)),
+        "bound": float(max(-lowest, highest)),
+    }
+
+
+def quantile(ordered: Any, level: float) -> dict[str, float]:
+    """A quantile of a sorted array, between the order statistics that hold it whatever the distribution."""
+    from scipy.special import bdtr
+
+    n, tail = len(ordered), (1 - LEVEL) / 2
+    first, last = (bisect_left(range(n + 1), p, key=lambda below: bdtr(below, n, level)) for p in (tail, 1 - tail))
+    return {
+        "value": float(ordered[math.ceil(round(level * n, 6)) - 1]),
+        "low": float(ordered[first - 1]) if first else -np.inf,
+        "high": float(ordered[last]) if last < n else np.inf,
+    }
 
 
 def estimate(
@@ -47,17 +104,8 @@ def estimate(
         .collect()
     )
     n, k, total, spread = (groups[column].to_numpy().astype(float) for column in ("n", "_k", "_sum", "_spread"))
-    mean, t = total / n, critical(k, among)
-    variance = spread / n**2 * k / np.maximum(k - 1, 1)
-    if share:
-        # The number of independent trials that would give this variance.
-        trials = np.divide(mean * (1 - mean), variance, out=k.copy(), where=variance > 1e-18)
-        centre = (mean + t**2 / (2 * trials)) / (1 + t**2 / trials)
-        half = t * np.sqrt(np.abs(mean * (1 - mean)) / trials + t**2 / (4 * trials**2)) / (1 + t**2 / trials)
-        low, high = np.clip(centre - half, 0, mean), np.clip(centre + half, mean, 1)
-    else:
-        half = np.where(k > 1, t * np.sqrt(variance), np.inf)
-        low, high = mean - half, mean + half
+    mean = total / n
+    low, high = interval(mean, spread / n**2 * k / np.maximum(k - 1, 1), k, share=share, among=among)
     found = groups.select(*by, pl.col("n").cast(pl.Int64)).with_columns(
         pl.Series(name, mean), low=pl.Series(low), high=pl.Series(high)
     )
@@ -89,4 +137,15 @@ def figure(value: float, *, percent: bool = False, signed: bool = False) -> str:
 def with_interval(row: Mapping[str, Any], name: str = "value", *, percent: bool = False, signed: bool = False) -> str:
     """A row of `estimate` in words: "25.1% (24.3% to 26.0%)"."""
     value, low, high = (figure(row[key], percent=percent, signed=signed) for key in (name, "low", "high"))
-    return f"{value} ({low} to {high})" if np.isfinite(row["low"]) else f"{value} (too few games for an interval)"
+    bounded = np.isfinite(row["high"] - row["low"])
+    return f"{value} ({low} to {high})" if bounded else f"{value} (too few games for an interval)"
+
+
+def points(value: float, *, signed: bool = False) -> str:
+    """A difference of shares, in percentage points."""
+    return figure(value, percent=True, signed=signed).replace("%", " points")
+
+
+def change(row: Mapping[str, Any], name: str = "difference", *, share: bool = False) -> str:
+    """A row of `contrast` in words: "+1.2 points (+0.8 to +1.6)"."""
+    return with_interval(row, name, percent=share, signed=True).replace("%", " points", 1).replace("%", "")
