@@ -203,12 +203,10 @@ def refusal(view: View, move: str, rule: Rule) -> str:
 
 
 def _fight(event: Event) -> str:
-    attack, defence = event["attack"], event["defence"]
-    totals = f"{attack} against {defence}"
-    tie = ", a tie" * (attack == defence)
-    if event["won"]:
-        return f"{totals}{tie}: the attacking {face(event['card'])} beat the {face(event['defender'])}."
-    return f"{totals}{tie}: the defending {face(event['defender'])} beat off the {face(event['card'])}."
+    attack, defence, won = event["attack"], event["defence"], event["won"]
+    tie = f": a tie goes to the {'attacker' if won else 'defender'}" if attack == defence else ""
+    result = f"{'beat' if won else 'failed to beat'} the {face(event['defender'])}"
+    return f"The {face(event['card'])} {result}, with {attack} against {defence}{tie}."
 
 
 def narrate(event: Event, names: Sequence[str]) -> str:
@@ -231,7 +229,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case "passed":
             return f"{who} {'turned nothing up' if event.rule == 'wipe-out' else 'kept the Mighty 1'}."
         case "supported":
-            return f"The support in column {event['column']} added {card} in column {event['target']}."
+            return f"{who} got +{card} in column {event['target']}."
         case "fought":
             return _fight(event)
         case "called-off":

@@ -1,0 +1,302 @@
+game: gridgrind
+lessons:
+  - title: The bigger number wins
+    rules: deck, setup, attack
+    idea: >
+      Each player lays out two rows of four cards, numbered from 1 to 9. Yours are the two at the bottom.
+      The white front rows are the Attack Lines, and they fight. The blue cards behind are face down: ignore them for now.
+    options: {flips_per_turn: 0}
+    position:
+      attack: [[7, 8, 7, 7], [9, 5, 8, 9]]
+      support: [[4, 6, 2, 5], [3, 6, 4, 2]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+    goal: One of your front cards is bigger than the card facing it. Click yours, click theirs, then press Done.
+    solution: attack b b, done
+    solved_by: {kind: fought, seat: 0, won: yes}
+    failed_by: {kind: fought, seat: 0, won: no}
+    spare_moves: 3
+    wrong: attack a a, done
+    hint: Look at column b, where your 8 faces a 5. Click the 8, then the 5, then Done.
+    explanation: 8 beats 5, so the 5 went to the discards. An attacker that is too small is discarded instead.
+
+  - title: Follow the arrows
+    rules: attack, arrows, attack-reach
+    idea: >
+      The arrows on a card are its Influence Arrows. It can attack only where one of them points:
+      straight ahead, or one column to the side.
+    options: {flips_per_turn: 0}
+    position:
+      attack: [[2, 5, 6, 3], [7, 8, 4, 9]]
+      support: [[7, 6, 2, 9], [3, 6, 4, 2]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+    goal: Defeat the 4 in column c, and lose no card. Press Done after your attack.
+    solution: attack b c, done
+    solved_by: {kind: fought, seat: 0, won: yes}
+    failed_by: {kind: fought, seat: 0, won: no}
+    spare_moves: 3
+    wrong: attack c c
+    hint: Your 6 faces it, but has no forward arrow. Your 5 points right, at the 4.
+    explanation: The 5 reached it with its slanting arrow. Small cards have three arrows, and big cards only one.
+
+  - title: A tie goes to the attacker
+    rules: compare, failed-attack
+    idea: When both sides have the same number, the attacker wins.
+    options: {flips_per_turn: 0}
+    position:
+      attack: [[3, 5, 2, 4], [6, 7, 5, 8]]
+      support: [[7, 6, 2, 9], [3, 6, 4, 2]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+    goal: None of your cards is bigger than one that it can reach. Win a fight anyway.
+    solution: attack b c, done
+    solved_by: {kind: fought, seat: 0, won: yes}
+    failed_by: {kind: fought, seat: 0, won: no}
+    spare_moves: 3
+    wrong: attack d c, done
+    hint: Your 5 points at their 5.
+    explanation: 5 against 5 is a tie, and you were the attacker. Your 4 would have lost to that 5.
+
+  - title: Several attacks at once
+    rules: one-attacker, must-attack
+    idea: >
+      In your turn you must attack at least once if you can, and you may attack with several cards.
+      But two cards may never attack the same card.
+    options: {flips_per_turn: 0}
+    position:
+      attack: [[2, 7, 6, 2], [9, 3, 8, 5]]
+      support: [[7, 6, 4, 9], [3, 6, 4, 2]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+    goal: Defeat both the 3 and the 5. Choose both attacks before you press Done.
+    solution: attack b b, attack c d, done
+    solved_by: {kind: declared, seat: 0, attacks: 2}
+    failed_by: {kind: fought, seat: 0, won: no}
+    wrong: attack c b, attack b b
+    hint: Your 7 can reach only the 3, so leave that one to it. Send your 6 against the 5.
+    explanation: Each attack is a fight of its own, and all are settled at the same moment.
+
+  - title: Help from behind
+    rules: support, support-face-up
+    idea: >
+      Your back row is your Support Line. A support that is face up (white) adds its number to each of your
+      front cards that its arrows point at. A face-down (blue) one adds nothing.
+    options: {flips_per_turn: 0}
+    position:
+      attack: [[2, 4, 3, 2], [8, 9, 6, 9]]
+      support: [[9, 3*, 8, 7], [3, 6, 4, 2]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+    goal: Defeat the 6 in column c, with help from your face-up 3.
+    solution: attack b c, done
+    solved_by: {kind: fought, seat: 0, won: yes}
+    failed_by: {kind: fought, seat: 0, won: no}
+    spare_moves: 3
+    wrong: attack d c, done
+    hint: The thin arrows show which cards the 3 helps. Attack with your 4.
+    explanation: With the support's 3 added, your attacker had enough to beat the 6.
+
+  - title: Defend
+    rules: defend, defend-limits, peek
+    idea: >
+      This is how supports come to be face up: whenever you are attacked, you turn up one of yours, and it stays up.
+      You may peek at your own face-down cards, which is why you see their numbers. Your opponent cannot.
+    position:
+      attack: [[8, 4, 9, 7], [2, 7, 3, 6]]
+      support: [[8, 6, 5, 9], [3, 6, 4, 2]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+      to_move: 1
+    before: attack b b, done
+    goal: A 7 is attacking your 4. Click the support that will save it.
+    solution: flip c
+    wrong: flip b
+    hint: The 6 just behind your 4 points only to the sides. Find a support with an arrow that points at the 4.
+    explanation: 4 + 5 = 9 against 7. Your 4 held, and the attacker was discarded.
+
+  - title: Restock
+    rules: restock, restock-who, phases
+    idea: >
+      A turn goes Attack, Defend, Compare, Restock. You fill your gaps only in your own Restock: supports slide up,
+      and new ones come face down from your library, the pile at your right. You lost two cards in the last turn.
+    position:
+      attack: [[null, 9, null, 2], [7, 3, 8, 9]]
+      support: [[6, 4, 8, 5], [7, 6, 9, 4]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+    goal: Attack with your 9 and press Done. Then watch your gaps fill.
+    solution: attack b b, done
+    replies: flip a
+    solved_by: {kind: refilled, seat: 0}
+    spare_moves: 1
+    wrong: attack a a
+    hint: Click your 9, then the 3 that faces it, then Done.
+    explanation: >
+      Your supports slid up, and the library refilled from the right. It is never reshuffled,
+      so once it runs out your gaps stay.
+
+  - title: Win through an empty column
+    rules: empty-column, empty-column-when
+    idea: Attack a column that has no card in either row, and you win the game. That is what the grinding is for.
+    position:
+      attack: [[8, 7, 9, 4], [9, null, null, 8]]
+      support: [[null, 2, 3, null], [null, 6*, null, 7*]]
+    goal: Both libraries have run out. Win the game.
+    solution: attack c c, done
+    solved_by: {kind: broke-through, seat: 0}
+    failed_by: {kind: began}
+    spare_moves: 3
+    wrong: attack b b
+    hint: Column b still has a support, but column c is empty. Click your 9, then the gap that it faces, then Done.
+    explanation: Any card can do it, however small. So guard your own columns when your library is low.
+
+  - title: The Mighty 1
+    rules: mighty, mighty-when, mighty-effect
+    idea: >
+      A face-up 1 is a Mighty 1. Give it up, and it destroys any one of your opponent's cards, wherever its arrows point.
+      The table asks you before the attacks, before the fights and after them. Pass means that you keep it for now.
+    position:
+      attack: [[1, 4, 3, 5], [6, 2, 7, 9]]
+      support: [[7, 6, 2, 8], [3, 6, 4, 2]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+    goal: Destroy the 9. Click your 1, and then the 9.
+    solution: mighty a1 d1
+    wrong: mighty a1 b1
+    hint: Your 1 has a lightning bolt on it. The 9 is in column d.
+    explanation: Your smallest card took their biggest. Both went to the discards.
+
+  - title: A 1 to the rescue
+    rules: mighty, mighty-effect
+    idea: A 1 is mighty in the back row too, as soon as it is turned up. It can destroy an attacker before the fight.
+    position:
+      attack: [[5, 7, 4, 8], [2, 9, 3, 6]]
+      support: [[7, 6, 8, 1], [3, 6, 4, 2]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+      to_move: 1
+    before: attack b b, done
+    goal: A 9 attacks your 7, and no support points at the 7. Save it anyway.
+    solution: flip d, mighty d2 b1
+    failed_by: {kind: defeated, seat: 0}
+    wrong: flip a
+    hint: Click your face-down 1 to turn it up. Then click it again, and click the 9.
+    explanation: With its attacker gone, the fight was called off.
+
+  - title: One support, two fights
+    core: no
+    rules: support-face-up, defend-limits
+    idea: You turn up only one support, however many attacks there are. But it gives its full number to every card that it points at.
+    position:
+      attack: [[4, 9, 3, 8], [7, 2, 8, 6]]
+      support: [[9, 6, 8, 2], [3, 6, 4, 2]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+      to_move: 1
+    before: attack a a, attack c c, done
+    goal: Save both of your cards.
+    solution: flip b
+    wrong: flip a
+    hint: The 9 and the 8 would each save one. Which support points at both?
+    explanation: 4 + 6 = 10 against 7, and 3 + 6 = 9 against 8. Both attackers were discarded.
+
+  - title: Two 1s open a column
+    core: no
+    rules: mighty-effect, empty-column
+    idea: A Mighty 1 can hit a face-down card too, and the gap stays until its owner's Restock. So two 1s can win a game in its first turn.
+    position:
+      attack: [[1, 1, 7, 8], [9, 8, 9, 9]]
+      support: [[7, 6, 2, 5], [3, 6, 4, 2]]
+      libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
+    goal: Win in this turn.
+    solution: mighty a1 c1, mighty b1 c2, attack c c, done
+    replies: flip a
+    solved_by: {kind: broke-through, seat: 0}
+    failed_by: {kind: began}
+    spare_moves: 4
+    wrong: mighty a1 a1, mighty b1 a2, attack c c, done
+    hint: Destroy both cards of a column that your 7 or your 8 points at. Then attack it.
+    explanation: Beware of an opponent with two face-up 1s, and keep one of your own to answer with.
+
+  - title: The last line of defence
+    core: no
+    rules: empty-column-when
+    idea: An attack on an empty column wins only at Compare. Until then, a Mighty 1 can stop it.
+    position:
+      attack: [[6, null, 1, 8], [9, 7, 3, null]]
+      support: [[5*, null, null, null], [null, 4*, null, null]]
+      to_move: 1
+    before: pass, attack b b, attack a a, done
+    goal: Two cards are attacking you. Do not lose the game.
+    solution: mighty c1 b1
+    wrong: mighty c1 a1
+    hint: The 9 is the bigger card, but it is the 7 that attacks your empty column.
+    explanation: You lost a 6, but not the game. The column is still empty, though.
+
+  - title: Wiped out
+    core: no
+    rules: wipe-out, wipe-out-when
+    idea: If your whole Attack Line has been destroyed, you may turn up one support after your Restock.
+    position:
+      attack: [[null, null, null, null], [7, 5, 8, 6]]
+      support: [[4, 7, 2, 5], [3, 6, 4, 2]]
+      libraries: [[8, 6, 9, 7, 3], [4, 7, 3, 6]]
+    goal: You cannot attack, so press Done. After the Restock, turn up the support that helps two cards.
+    solution: done, flip c
+    wrong: done, pass
+    hint: Your new 6 points both left and right.
+    explanation: That 6 now adds to columns b and d, in attack and in defence.
+
+  - title: The last card
+    core: no
+    rules: last-card, last-card-which
+    idea: When your library is down to one card and there is more than one gap, you look at that card and choose where it goes.
+    position:
+      attack: [[null, 9, 4, 3], [8, 2, null, null]]
+      support: [[null, null, 7, null], [null, null, 6*, 5*]]
+      libraries: [[5], []]
+    before: attack b b, done
+    goal: Your last card is a 5. Put it where it stops your opponent from winning in the next turn.
+    solution: place a
+    wrong: place d
+    hint: One of your columns is empty, and an 8 points at it. Click the back slot of that column.
+    explanation: The 5 went in at the back and slid up, so the column is no longer empty.
+
+  - title: Stalemate
+    core: no
+    rules: stalemate, must-attack
+    idea: If none of your arrows points at a target, you make no attack. Two such turns in a row are a draw.
+    position:
+      attack: [[7, null, 8, null], [null, 9, null, 7]]
+      support: [[null, 2*, null, 3*], [4*, null, 5*, null]]
+      quiet_turns: 1
+    goal: Your opponent could not attack in the last turn. See whether you can, and then press Done.
+    solution: done
+    solved_by: {kind: ended}
+    wrong: attack a a
+    hint: A support cannot be attacked, and its column is not empty. Press Done.
+    explanation: Neither side had a target, so the game was drawn. That is very rare.
+
+example:
+  title: Five Mighty 1s in five turns
+  seed: 4397378604635594810
+  moves: >
+    mighty c1 a1, attack d d, attack b b, done, flip c, attack b b, done, flip c, mighty b1 d1, attack a a, done,
+    flip d, mighty d2 a1, pass, attack d c, done, flip b, pass, pass, mighty b2 b1, mighty a1 b2, attack b b,
+    attack d c, done, flip a
+  notes:
+    - after: 0
+      say: You watch this game from the bottom player's chair. You start, and there is a Mighty 1 in your front row.
+    - after: 1
+      say: The 1 has taken their best card. Next, both of your 9s attack smaller cards.
+    - after: 4
+      say: 9 against 7, and 9 against 6. Both look safe, but the defender now turns up a support. Step on slowly.
+    - after: 5
+      say: One little 3 helped in both fights. It turned 9 against 7 into 9 against 10, but the other was a tie, so you won it.
+    - after: 7
+      say: Their 7 attacks your 8, and their face-up 3 makes it 10. You must turn up a support.
+      answer: The 5 points at your 8, and makes it 13. A 1 would add only one, though it could then have struck.
+    - after: 13
+      say: They have used two Mighty 1s, on your 9 and your 7. Now one of your own has slid up to the front.
+    - after: 16
+      say: Their 4 and its support make 7, against your 7. A tie would go to them.
+      answer: Turning up the 1 makes it 8 against 7. Better still, you now have two face-up 1s.
+    - after: 19
+      say: Your turn, with two Mighty 1s, and they have none showing.
+      answer: Two 1s can empty a column. Column b will do, because your 8 points at it.
+    - after: 21
+      say: Both cards of column b are gone.
+      answer: The 8 attacks the empty column. Only a Mighty 1 could stop it now.
+    - after: 25
+      say: They turned up a 6, not a 1, so the 8 broke through. You win.
