@@ -234,11 +234,6 @@ class RunTheGamut(Definition):
     def narrate(self, event: Event, names: Sequence[str]) -> str:
         return wording.narrate(event, names, self.players)
 
-    def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
-        """A row of players who let the cards stand is one scene, and so is a row of unseen votes."""
-        kinds = {event.kind for event in (*earlier, *later)}
-        return [*earlier, *later] if kinds in ({"allowed"}, {"voted"}) else None
-
 
 def _members(words: Any) -> list[int]:
     """The pictures in a set."""
