@@ -6,6 +6,7 @@ from cardlab.engine.compiled import State, hot, rule
 from cardlab.engine.core import NOTHING, Outcome, best_by
 from cardlab.games.hand_and_foot.cards import (
     CLEAN,
+    DECK_SIZE,
     DIRTY,
     DISCARD,
     NEW,
@@ -34,17 +35,22 @@ from cardlab.games.hand_and_foot.state import (
 
 # A meld that the bot wants has an appeal above 0. Discards lie between that and these.
 RATHER_NOT, NEVER = -1000, -2000
-HELD_CARD = 15  # a guess at the cost of an unseen card in a hand, whose 3s are soon thrown away
-# For `value`: a team's gain in a round between greedy bots, and the spread of the gap between the teams.
-ROUND_GAIN, ROUND_SPREAD = 1500, 900
+HELD_CARD = 15  # a guess at the cost of an unseen card, 3s aside
+THREES_SHARE = 4 / DECK_SIZE
 
 
 @rule
 def collecting_threes(state: State, seat: int) -> bool:
-    """3s are kept only if the team has a set of them, or the hand is within two of a book."""
+    """3s are kept while those in sight, and the team's share of those to come, nearly make a book."""
     team = team_of(seat)
-    started = has(state, team, OPEN, THREE) or has_book(state, team, THREE)
-    return bool(state.meld_threes and (started or state.hands[seat, THREE] >= state.book_size - 2))
+    if not state.meld_threes or has_book(state, team, THREE):
+        return bool(state.meld_threes)
+    started, seen, unseen = has(state, team, OPEN, THREE), state.hands[seat, THREE] + 0, state.n_stock // 2
+    if started:
+        seen += size_of(state, team, state.slots[team, OPEN, THREE])
+    for partner in range(team, state.core.players, 2):
+        unseen += PILE_SIZE * (not state.in_foot[partner]) + state.sizes[partner] * (partner != seat and not started)
+    return bool(seen + unseen * THREES_SHARE >= state.book_size - 1)
 
 
 @rule
@@ -68,7 +74,7 @@ def outlook(state: State, team: int) -> int:
     """What a team would score if the round ended now, judged from what everyone can see."""
     points = table_score(state, team)
     for seat in range(team, state.core.players, 2):
-        foot = 0 if state.in_foot[seat] else PILE_SIZE * (HELD_CARD + state.values[THREE] * 2 // 27)
+        foot = 0 if state.in_foot[seat] else PILE_SIZE * (HELD_CARD + state.values[THREE] * 4 // DECK_SIZE)
         points -= state.sizes[seat] * HELD_CARD + foot
     return points
 
@@ -100,7 +106,7 @@ def best_clean_hope(state: State, team: int) -> int:
 @rule
 def wild_appeal(state: State, seat: int, place: int, rank: int) -> float:
     """Wilds close sets. They are spent more freely to open, to reach the foot and to go out."""
-    team, wilds, worth = team_of(seat), wilds_held(state, seat), state.values[rank] / 10
+    team, wilds, worth = team_of(seat), wilds_held(state, seat), float(state.values[rank]) / 10
     if place == CLEAN:
         return RATHER_NOT - 200
     emptying = (state.permission == Permission.YES or not state.in_foot[seat]) and loose_cards(state, seat) <= 1
@@ -115,7 +121,7 @@ def wild_appeal(state: State, seat: int, place: int, rank: int) -> float:
     slot = state.slots[team, OPEN, rank]
     short, used = state.book_size - size_of(state, team, slot), wilds_in(state, team, slot)
     if short <= min(wilds, most_wilds(state.sets[team, slot, NATURALS]) - used):
-        return 60 - short + worth / 10
+        return float(60 - short + worth / 10)
     return 10 + min(used, 1) - short / 10 if hurried else RATHER_NOT
 
 
@@ -123,7 +129,7 @@ def wild_appeal(state: State, seat: int, place: int, rank: int) -> float:
 def meld_appeal(state: State, seat: int, move: int) -> float:
     place, rank, card = parts(move)
     team, threes = team_of(seat), collecting_threes(state, seat)
-    if rank == THREE and not threes:
+    if rank == THREE and (not threes or (place == NEW and has_book(state, team, THREE))):
         return RATHER_NOT - 300
     if not state.n_sets[team] and best_opening(state, seat, NOTHING, int(threes)) < needed(state, team):
         return RATHER_NOT
@@ -181,9 +187,15 @@ def standing(state: State, seat: int) -> int:
 
 @rule
 def value(state: State, seat: int) -> float:
-    """The chance of winning at the start of a round: the lead, against the luck still to come."""
-    core, team = state.core, team_of(seat)
+    """The chance of winning at the start of a round: the lead, against the luck still to come.
+
+    A round's gain, and the spread of the gap that it makes, are fitted to games between greedy bots.
+    """
+    core, team, scale = state.core, team_of(seat), state.core.players / 4
+    threes, bonuses = state.values[THREE] * state.meld_threes, state.clean_bonus + state.dirty_bonus
+    gain = scale * (300 + 2 * threes + 2.2 * bonuses)
+    variance = scale * 1.3 * (1200**2 + (8.2 * threes) ** 2 + (1.8 * bonuses) ** 2)
     to_go = max(state.target_score - max(core.scores[0], core.scores[1]), 0)
-    rounds = state.rounds - core.round + 1 if state.rounds else 0.5 + to_go / (ROUND_GAIN * core.players / 4)
-    lead = (core.scores[team] - core.scores[1 - team]) / (ROUND_SPREAD * core.players / 4 * math.sqrt(max(rounds, 1)))
+    rounds = state.rounds - core.round + 1 if state.rounds else 0.5 + to_go / (gain + math.sqrt(variance) / 4)
+    lead = (core.scores[team] - core.scores[1 - team]) / math.sqrt(variance * max(rounds, 1))
     return 0.5 + 0.5 * math.tanh(0.85 * lead)  # close to the normal curve

@@ -15,8 +15,8 @@ SMALLEST_SET, SMALLEST_BOOK = 3, 4
 NEW, OPEN, CLEAN, DIRTY = range(4)
 PLACES = ("new", "open", "clean", "dirty")
 # These are never legal. They have names so that whoever tries them can be told why.
-TOO_FEW, TOO_WILD = 4, 5
-DISCARD = 6 << 8  # plus the card
+TOO_FEW, TOO_WILD, MIXED = 4, 5, 6
+DISCARD = 7 << 8  # plus the card
 Move = IntEnum("Move", "DRAW TAKE_PILE TAKE_BACK ASK YES NO", start=DISCARD + KINDS)
 
 
@@ -45,18 +45,16 @@ def copies(card: int, decks: int) -> int:
 def _move_names() -> dict[int, str]:
     names = {DISCARD + card: f"discard {name}" for card, name in enumerate(NAMES)}
     for rank, natural in enumerate(NAMES[:RANKS]):
-        names |= {meld(NEW, rank, card): f"meld {natural} {natural} {NAMES[card]}" for card in (rank, TWO, JOKER)}
-        for place in (OPEN, CLEAN, DIRTY):
-            names |= {
-                meld(place, rank, at): f"add {card} to {PLACES[place]} {natural}" for at, card in enumerate(NAMES)
-            }
-        for at, rest in enumerate(("", f" {natural}", " 2", " joker")):
-            names[meld(TOO_FEW, rank, at)] = f"meld {natural}{rest}"
-        for at, rest in enumerate(("2 2", "2 joker", "joker joker")):
-            names[meld(TOO_WILD, rank, at)] = f"meld {natural} {rest}"
-    for size in range(1, SMALLEST_SET + 1):
-        for jokers in range(size + 1):
-            names[meld(TOO_WILD, TWO, 4 * size - 4 + jokers)] = "meld" + " 2" * (size - jokers) + " joker" * jokers
+        for card in (rank, TWO, JOKER):
+            names[meld(NEW, rank, card)] = f"meld {natural} {natural} {NAMES[card]}"
+            for place in (OPEN, CLEAN, DIRTY):
+                names[meld(place, rank, card)] = f"add {NAMES[card]} to {PLACES[place]} {natural}"
+        for size in range(1, SMALLEST_SET):
+            names[meld(TOO_FEW, rank, size)] = "meld" + f" {natural}" * size
+    for rank, first in enumerate(NAMES[:JOKER]):
+        for jokers in range(3):
+            names[meld(TOO_WILD, rank, jokers)] = f"meld {first}" + " 2" * (2 - jokers) + " joker" * jokers
+    names |= {meld(TOO_WILD, JOKER, 0): "meld joker joker joker", meld(MIXED, 0, 0): "mix ranks"}
     return names | {int(move): move.name.lower().replace("_", " ") for move in Move}
 
 

@@ -11,14 +11,12 @@ from cardlab.games.hand_and_foot.cards import (
     CLEAN,
     DIRTY,
     DISCARD,
-    JOKER,
     KINDS,
     NEW,
     OPEN,
     RANKS,
     SMALLEST_SET,
     THREE,
-    TOO_FEW,
     TOO_WILD,
     TWO,
     Move,
@@ -67,7 +65,7 @@ def forbids_set(state: State, seat: int, move: int) -> Rule:
     if not has(state, team, place, rank):
         return Rule.PARTNERS
     if not is_wild(card):
-        return Rule.NONE if card == rank else Rule.SET
+        return Rule.NONE
     slot = state.slots[team, place, rank]
     if place == OPEN and wilds_in(state, team, slot) >= most_wilds(state.sets[team, slot, NATURALS]):
         return Rule.WILDS
@@ -135,7 +133,7 @@ def last_card_scores(state: State, seat: int) -> bool:
     for rank in range(RANKS):
         for place in range(OPEN, DIRTY + 1):
             move = meld(place, rank, card)
-            if forbids_set(state, seat, move) == Rule.NONE:
+            if (is_wild(card) or card == rank) and forbids_set(state, seat, move) == Rule.NONE:
                 slot = slot_for(state, team, move)
                 put(state, seat, move, slot, 1)
                 scores |= place_of(state, team, slot) != OPEN and two_books(state, team)
@@ -234,30 +232,30 @@ def forbids(state: State, move: int) -> Rule:
     if move >= DISCARD:
         return forbids_discard(state, seat) if state.hands[seat, move - DISCARD] else Rule.DISCARD
     place, rank, _ = parts(move)
-    if place == TOO_FEW:
-        return Rule.SET
     if place == TOO_WILD:
         return Rule.THREES if is_wild(rank) else Rule.WILDS
-    return forbids_meld(state, seat, move)
+    return forbids_meld(state, seat, move) if place <= DIRTY else Rule.SET
 
 
 @hot
 def offer_melds(state: State, seat: int) -> None:
     """Ask `forbids_meld` about each meld for which there are cards and a set."""
-    team, held, pairs = team_of(seat), 0, 0
+    team, held, pairs, triples = team_of(seat), 0, 0, 0
     for rank in range(RANKS):
-        held |= (state.hands[seat, rank] > 0) << rank
-        pairs |= (state.hands[seat, rank] > 1) << rank
-    last = JOKER if wilds_held(state, seat) else ACE
-    for place in range(NEW, DIRTY + 1):
-        ranks = pairs & ~state.ranks[team, OPEN] if place == NEW else state.ranks[team, place]
-        ranks &= held if last == ACE else -1
-        while ranks:
-            rank = lowest(ranks)
-            ranks &= ranks - 1
-            for card in range(ACE, last + 1):  # the first stands for the rank's own card
-                move = meld(place, rank, card if is_wild(card) else rank)
-                offer_if(state.core, move, forbids_meld(state, seat, move) == Rule.NONE)
+        count = state.hands[seat, rank]
+        held, pairs, triples = held | (count > 0) << rank, pairs | (count > 1) << rank, triples | (count > 2) << rank
+    for card in range(ACE, KINDS):  # the first stands for each rank's own card
+        wild = is_wild(card)
+        if wild and not state.hands[seat, card]:
+            continue
+        melds = (pairs if wild else triples) & ~state.ranks[team, OPEN]  # a bit for each place and rank
+        for place in range(OPEN, DIRTY + 1):
+            melds |= (state.ranks[team, place] & (-1 if wild else held)) << 16 * place
+        while melds:
+            place, rank = lowest(melds) >> 4, lowest(melds) & 15
+            move = meld(place, rank, card if wild else rank)
+            offer_if(state.core, move, forbids_meld(state, seat, move) == Rule.NONE)
+            melds &= melds - 1
 
 
 @rule

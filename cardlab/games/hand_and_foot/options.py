@@ -47,7 +47,7 @@ class HandAndFootPosition(Model):
     hands: list[Cards]  # what each seat holds; for a seat in its foot, what is left of that
     feet: list[Cards] | None = None  # each is made up to 11 from the other cards
     in_foot: list[int] = Field(default_factory=list)
-    sets: list[list[Cards]] = Field(default_factory=lambda: [[], []])  # each team's
+    sets: list[list[Cards]] = Field([[], []])  # each team's
     to_move: int = 0
     drawn: bool = False  # whether the turn's cards have been drawn
     opening: bool = False  # whether the mover's sets are an opening that is still short

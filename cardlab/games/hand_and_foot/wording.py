@@ -223,6 +223,8 @@ def _turn_refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule
 def refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule) -> str:
     if sentence := _turn_refusal(options, view, move, rule):
         return sentence
+    if move == "mix ranks":
+        return "The cards of a set must all have the same rank. Only wilds can join them."
     verb, *words = move.split()
     cards, rank = (words, words[0]) if verb == "meld" else (words[:1], words[-1])
     ranks = f"{spoken(rank)}s"
@@ -231,10 +233,8 @@ def refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule) -> s
             card = next(iter(Counter(cards) - Counter(view["hand"])))
             held = view["hand"].count(card)
             return f"You can meld only your own cards, and you have {f'only {held}' if held else 'no'} of rank {card}."
-        case Rule.SET if verb == "meld":
-            return "A new set needs at least three cards: three of one rank, or two and a wild."
         case Rule.SET:
-            return f"A set has only one rank, so {one(cards[0])} cannot go with the {ranks}."
+            return "A new set needs at least three cards: three of one rank, or two and a wild."
         case Rule.THREES:
             return "Wilds cannot make a set of their own." if rank in WILDS else "3s cannot be melded at this table."
         case Rule.WILDS if rank == "3":
