@@ -43,7 +43,7 @@ def decisions(
     run = as_run(game, games, bots, seed, workers)
     found = measures(run)
     choices = found["choices"].values
-    rows = {name: found[name].estimate() for name in ("forced_share", "choices") if name in found}
+    rows = {name: each.estimate() for name, each in found.items() if name in ("choices", "forced_share")}
     rows["choices_per_seat"] = average(choices / run.game.players)
     frame = pl.DataFrame([{"metric": name, **row} for name, row in rows.items()])
     if "forced_share" not in rows:
@@ -119,7 +119,8 @@ def comebacks(
 ) -> Answer:
     """How often the lead changes, and how often whoever leads goes on to win."""
     run = as_run(game, games, bots, seed, workers)
-    leads, curve = _follow(run), []
+    leads = _follow(run)
+    curve: list[dict[str, Any]] = []
     for tenth in TENTHS:
         led = leads.select("game", won=f"leader_{tenth}").drop_nans()
         if led.height:

@@ -74,7 +74,7 @@ def _seating(run: Run, among: int) -> list[dict[str, Any]]:
 def _verdict(run: Run, table: pl.DataFrame) -> tuple[str, str]:
     """A title and a sentence for one table size."""
     sides, kind = table.drop_nulls("edge"), run.game._side_names[0].split()[0].lower()
-    even = figure(sides["share"].sum() / sides.height, percent=True)
+    even = figure(sides["share"].to_numpy().mean(), percent=True)
     if not sides["share"].sum():
         return "Nobody won a game", f"nobody won, so nothing can be said of the {kind}s."
     if run.games.height < FEWEST:
@@ -104,7 +104,7 @@ def _one_table(run: Run, table: pl.DataFrame) -> tuple[str, Plot]:
         "share",
         y_title="Share of games",
         percent=True,
-        reference=(sides["share"].sum() / sides.height, "an even share"),
+        reference=(sides["share"].to_numpy().mean(), "an even share"),
         subtitle="A shared win is split. " * bool(sides["shared"].sum()) + "Lines show 95% intervals.",
         data=table.filter(pl.col("edge").is_not_null() | (pl.col("share") > 0)),
     )
@@ -230,7 +230,7 @@ def length(
     run = as_run(game, games, bots, seed, workers)
     pace = float(pace or run.game._definition.seconds_per_turn)
     turns = run.games["turns"].to_numpy()
-    rows = {}
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
     for unit, values in {"turns": turns, "moves": run.games["moves"].to_numpy(), "minutes": turns * pace / 60}.items():
         ordered = np.sort(values)
         found = {"mean": average(values), "median": quantile(ordered, 0.5), "p95": quantile(ordered, 0.95)}

@@ -51,7 +51,7 @@ class _Trial:
 
     @property
     def cost(self) -> float:
-        return 10 * math.log1p(self.miss) + max(self.doubt, 0) ** 0.5 / 10 + len(self.changes) / 10
+        return 10 * math.log1p(self.miss) + math.sqrt(max(self.doubt, 0)) / 10 + len(self.changes) / 10
 
 
 def _targets(game: Game, targets: Any) -> Targets:
@@ -314,6 +314,5 @@ def tune(
         for each in tried
     ]
     history = pl.DataFrame(listing, _TRIALS | dict.fromkeys(wanted, pl.Float64))
-    return Tuning(
-        frame, sentence, _plot(frame, title), confirmed and confirmed.game, confirmed and confirmed.changes, history
-    )
+    best, changes = (confirmed.game, confirmed.changes) if confirmed else (None, None)
+    return Tuning(frame, sentence, _plot(frame, title), best, changes, history)
