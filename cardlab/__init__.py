@@ -30,13 +30,14 @@ if _TYPE_CHECKING:
     from cardlab.engine.game import Game as Game
     from cardlab.engine.saves import restore as restore
     from cardlab.engine.table import Table as Table
+    from cardlab.reporting.investigations import investigate as investigate
     from cardlab.reporting.reports import report as report
-    from cardlab.ui.teaching.learn import learn as learn
     from cardlab.ui.play import play as play
-    from cardlab.ui.teaching.printing import worksheet as worksheet
     from cardlab.ui.play import step_through as step_through
-    from cardlab.ui.teaching.printing import rule_sheet as rule_sheet
     from cardlab.ui.sandbox import sandbox as sandbox
+    from cardlab.ui.teaching.learn import learn as learn
+    from cardlab.ui.teaching.printing import rule_sheet as rule_sheet
+    from cardlab.ui.teaching.printing import worksheet as worksheet
     from cardlab.ui.workbench import workbench as workbench
 
 __version__ = "0.1.0"
@@ -67,6 +68,7 @@ _HOMES = {
     "learn": "ui.teaching.learn",
     "worksheet": "ui.teaching.printing",
     "rule_sheet": "ui.teaching.printing",
+    "investigate": "reporting.investigations",
     "report": "reporting.reports",
 }
 

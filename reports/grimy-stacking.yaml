@@ -1,0 +1,8 @@
+title: What does stacking do to Grimy?
+question: The printed rules let a player answer a draw card with another, and pass the total on. What if they did not?
+game: grimy
+games: 200000
+variants:
+  - name: printed rules
+  - name: no stacking
+    options: {stacking: false}
