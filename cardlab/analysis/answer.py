@@ -8,6 +8,10 @@ import polars as pl
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+# The series of a chart whose rows have a `finding`.
+VERDICT = pl.when("finding").then(pl.lit("a finding")).otherwise(pl.lit("could be chance"))
+VERDICT = VERDICT.cast(pl.Enum(["a finding", "could be chance"])).alias("verdict")
+
 
 @dataclass(frozen=True)
 class Plot:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import Answer, Plot
+from cardlab.analysis.answer import VERDICT, Answer, Plot
 from cardlab.analysis.batches import progress
 from cardlab.analysis.measures import affordable, bots_named, effort, wins
 from cardlab.analysis.simulation import MAX_GAMES, Run, setup_of
@@ -21,8 +21,6 @@ from cardlab.engine.words import amount
 
 WORK = 60_000_000  # in compiled moves, when the number of games is left open
 SHOWN = 10  # cards at each end of the chart
-VERDICT = pl.when("finding").then(pl.lit("a finding")).otherwise(pl.lit("could be chance"))
-VERDICT = VERDICT.cast(pl.Enum(["a finding", "could be chance"])).alias("verdict")
 _SCHEMA = {"card": pl.String, **dict.fromkeys(("difference", "low", "high"), pl.Float64), "finding": pl.Boolean}
 
 

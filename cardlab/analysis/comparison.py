@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import Answer, Plot
-from cardlab.analysis.cards import VERDICT
+from cardlab.analysis.answer import VERDICT, Answer, Plot
 from cardlab.analysis.grid import described
 from cardlab.analysis.measures import GAMES, Measure, as_run, bots_named, edges, label, measures, win_metrics, wins
 from cardlab.analysis.simulation import Run, setup_of
@@ -101,7 +100,7 @@ def _plot(rows: list[dict[str, Any]], title: str) -> Plot:
     """Metrics have different units, so each change is drawn in proportion."""
     shown = [
         {
-            "metric": f"{label(row['metric'])}: {_moved(row).removeprefix('from ').replace(' to ', ' → ')}",
+            "metric": f"{label(row['metric'])}\n{_moved(row).removeprefix('from ').replace(' to ', ' → ')}",
             **{key: row[key] / scale for key in ("difference", "low", "high")},
             "finding": row["finding"],
         }

@@ -151,11 +151,11 @@ def comebacks(
         title,
         "played",
         "value",
-        "How much of the game has been played (%)",
+        "Share of the game played (%)",
         "The leader goes on to win",
         percent=True,
         reference=(even, "an even share"),
-        subtitle="Whiskers show 95% intervals.",
+        subtitle="Lines show 95% intervals.",
         data=pl.DataFrame(curve),
         span=(0, 1.04),
     )

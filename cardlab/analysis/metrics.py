@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import Answer, Plot
+from cardlab.analysis.answer import VERDICT, Answer, Plot
 from cardlab.analysis.measures import GAMES, as_run, edges, played, questions, unwon, wins
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import (
@@ -130,18 +130,16 @@ def _many_tables(runs: list[Run], table: pl.DataFrame) -> tuple[str, Plot]:
     notes = [(run.game.players, unwon(run)) for run in runs]
     unfinished = [f"With {size} players, {note[0].lower()}{note[1:]}" for size, note in notes if ":" in note]
     said += [f"Each table size had {played(runs[0])}.", *(unfinished or [notes[0][1]])]
-    shown = sides.with_columns(table=pl.format("{} players", "players"))
     plot = Plot(
-        "lines",
+        "dots",
         title,
-        "side",
+        "place",
         "edge",
-        y_title="Win share, above or below even",
-        series="table",
+        y_title="Edge in win share (percentage points)",
+        series="verdict",
         percent=True,
-        reference=(0, "even"),
-        subtitle="Whiskers show 95% intervals.",
-        data=shown,
+        reference=(0, "an even share"),
+        data=sides.with_columns(VERDICT, place=pl.format("{} of {} players", "side", "players")),
     )
     return " ".join(said), plot
 

@@ -228,10 +228,10 @@ def _named(changes: Mapping[str, Any]) -> str:
 
 
 def _plot(frame: pl.DataFrame, title: str) -> Plot:
-    low, width = pl.col("target_low"), pl.col("target_high") - pl.col("target_low")
+    ends = ("metric", "target_low", "target_high")
     data = frame.with_columns(
-        (pl.col("value", "low", "high") - low) / width,
-        target=pl.format("{} {} to {}", pl.col("metric").str.replace_all("_", " "), "target_low", "target_high"),
+        (pl.col("value", "low", "high") - pl.col("target_low")) / (pl.col("target_high") - pl.col("target_low")),
+        target=pl.Series([f"{label(name)} {low:g} to {high:g}" for name, low, high in frame.select(ends).rows()]),
     )
     across = "Place in the target: 0 is its lower end, and 1 its upper"
     note = "On fresh deals. Lines show intervals that hold together with 95% confidence."

@@ -1,30 +1,47 @@
 """Plotly charts, in one theme, from the descriptions that answers carry."""
 
 import json
+import re
+import textwrap
 from collections.abc import Iterator
 from html import escape
-from itertools import cycle
 from typing import Any
 
 import plotly.graph_objects as go
 import polars as pl
+from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer, Plot
-from cardlab.engine.markup import h
+from cardlab.analysis.stats import figure
+from cardlab.engine.markup import h, join
 
-INK, FAINT = "#1c2430", "#e4e7eb"
+INK, QUIET, FAINT, CLEAR = "#1c2430", "#566070", "#e4e7eb", "rgba(0, 0, 0, 0)"
 COLOURS = ["#1f6f5c", "#e08a00", "#3b6fc4", "#b8478c", "#6b7280", "#56b4e9", "#a33a1f", "#8a7d00"]
 # Each series differs in more than colour.
 PATTERNS = ["", "/", ".", "x", "\\", "-", "+", "|"]
 SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross"]
 DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"]
+# Plotly wraps nothing. These are letters to a line: all but the title's are what fits on a phone.
+TITLE, AXIS, LABEL, TICK = 64, 38, 20, 10
+
+# Only the chart that follows one of our captions is darkened. Without this style it is still readable.
+_STYLE = """
+.cl-caption { max-width: 56em; font-size: 16px; font-weight: 650; line-height: 1.35; text-align: left }
+.cl-caption small { display: block; font-size: 13px; font-weight: 400; opacity: .75 }
+.output:has(.cl-caption) + figure { margin-top: -1.25rem }
+.jp-RenderedHTMLCommon p.cl-answer { max-width: 56em; font-size: 15px; line-height: 1.5; text-align: left }
+[data-jp-theme-light="false"] .jp-OutputArea-child:has(.cl-caption) + * .plot-container {
+  filter: invert(.933) hue-rotate(180deg);
+}
+"""
 
 _AXIS = {
     "gridcolor": FAINT,
     "linecolor": "#9aa1ab",
     "zeroline": False,
     "automargin": True,
-    "title": {"standoff": 10},
+    "title": {"standoff": 10, "font": {"size": 13}},
+    "ticklabelstandoff": 3,
 }
 THEME = go.layout.Template(
     layout={
@@ -33,15 +50,17 @@ THEME = go.layout.Template(
             "size": 13,
             "color": INK,
         },
-        "title": {"x": 0.01, "xanchor": "left", "font": {"size": 16, "weight": 600}},
+        "title": {"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 24, "l": 8}, "font": {"size": 16, "weight": 600}},
         "paper_bgcolor": "#fff",
         "plot_bgcolor": "#fff",
         "colorway": COLOURS,
         "xaxis": {**_AXIS, "showgrid": False, "showline": True},
         "yaxis": _AXIS,
-        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "traceorder": "normal"},
+        # Placed by the container, a legend gets room of its own, however many rows it needs.
+        "legend": {"orientation": "h", "xref": "container", "x": 0, "yref": "container", "y": 0, "yanchor": "bottom"},
+        "hoverlabel": {"namelength": -1},
         "modebar": {"remove": ["sendChartToCloud", "lasso2d", "select2d"]},
-        "margin": {"l": 20, "r": 24, "t": 100, "b": 20},
+        "margin": {"l": 8, "r": 20, "t": 36, "b": 12},
     }
 )
 
@@ -51,15 +70,32 @@ def text(value: Any) -> Any:
     return escape(value, quote=False).replace("%{", "%&#123;") if isinstance(value, str) else value
 
 
+def _wrapped(value: Any, width: int) -> str:
+    """Escaped, in lines of about this width. A line that was given stays one."""
+    wrapper = textwrap.TextWrapper(width, break_on_hyphens=False, break_long_words=width >= LABEL)
+    lines = (line for given in str(value).split("\n") for line in wrapper.wrap(given))
+    return "<br>".join(map(text, lines))
+
+
+def _axis_title(title: str, width: int) -> dict[str, Any]:
+    """A long one breaks before its units."""
+    return {"title": {"text": _wrapped(title.replace(" (", "\n(") if len(title) > width else title, width)}}
+
+
 def _values(data: pl.DataFrame, column: str | None) -> list[Any]:
     return [text(str(value) if isinstance(value, bool) else value) for value in data[column or ""]]
 
 
 def _series(plot: Plot, data: pl.DataFrame) -> Iterator[tuple[int, dict[str, Any], pl.DataFrame]]:
-    parts = data.partition_by(plot.series, maintain_order=True) if plot.series else [data]
-    for number, part in zip(cycle(range(len(COLOURS))), parts):
-        name = text(str(part[plot.series][0])) if plot.series else ""
-        yield number, {"name": name, "showlegend": bool(plot.series)}, part
+    """Each series, with the number of its style. The members of an Enum keep theirs from chart to chart."""
+    if not plot.series:
+        yield 0, {"name": "", "showlegend": False}, data
+        return
+    kind = data.schema[plot.series]
+    for number, part in enumerate(data.partition_by(plot.series, maintain_order=True)):
+        name = part[plot.series][0]
+        place = kind.categories.to_list().index(name) if isinstance(kind, pl.Enum) and name is not None else number
+        yield place % len(COLOURS), {"name": _wrapped(name, AXIS), "showlegend": True, "legendrank": place}, part
 
 
 def _hover(plot: Plot, part: pl.DataFrame, label: str, measure: str) -> dict[str, Any]:
@@ -69,9 +105,12 @@ def _hover(plot: Plot, part: pl.DataFrame, label: str, measure: str) -> dict[str
     extras = part.select(
         pl.col(name) if name in part.columns else pl.lit(None).alias(name) for name in ("low", "high", "example")
     )
+    named = "label" in part.columns
     return {
         "customdata": [list(row) for row in extras.rows()],
-        "hovertemplate": f"{label}: %{{{measure}:{form}}}{interval}<extra>%{{fullData.name}}</extra>",
+        "hovertext": _values(part, "label") if named else None,
+        "hovertemplate": f"{'%{hovertext}' if named else label}: %{{{measure}:{form}}}{interval}"
+        "<extra>%{fullData.name}</extra>",
     }
 
 
@@ -83,7 +122,7 @@ def _whiskers(plot: Plot, part: pl.DataFrame, colour: str) -> dict[str, Any] | N
         "array": above,
         "arrayminus": below,
         "color": colour,
-        "thickness": 1.5,
+        "thickness": 1.5 if len(part) < 20 or plot.kind == "dots" else 1,
         "width": 4 if len(part) < 20 else 0,
     }
 
@@ -111,7 +150,7 @@ def _dots(plot: Plot, data: pl.DataFrame) -> Iterator[Any]:
             error_x=_whiskers(plot, part, COLOURS[number]),
             marker={"color": COLOURS[number], "symbol": SYMBOLS[number], "size": 10},
             **named,
-            **_hover(plot, part, "%{y}", "x"),
+            **_hover(plot, part.with_columns(label=pl.col(plot.x)), "", "x"),
         )
 
 
@@ -151,16 +190,17 @@ def _heat(plot: Plot, data: pl.DataFrame) -> Iterator[Any]:
         x=_values(data, plot.x),
         y=_values(data, plot.y),
         z=_values(data, plot.value),
-        colorscale=[[0, "#f3f7f5"], [1, COLOURS[0]]],
+        colorscale=[[0, "#f3f7f5"], [1, "#4fb096"]],  # light enough for dark figures in every cell
         showscale=False,
         texttemplate=f"%{{z:{'.0%' if plot.percent else ',.3~r'}}}",
+        textfont={"color": INK},
         xgap=2,
         ygap=2,
         name="",
         hoverongaps=False,
         text=[
-            f"{low:.1%} to {high:.1%}" if plot.percent else f"{low:,.3g} to {high:,.3g}"
-            for low, high in (data.select("low", "high").rows() if "low" in data.columns else ())
+            " to ".join(figure(end, percent=plot.percent) for end in ends if end is not None)
+            for ends in (data.select("low", "high").rows() if "low" in data.columns else ())
         ],
         hovertemplate=f"%{{x}}, %{{y}}: %{{z:{'.1%' if plot.percent else ',.4~r'}}}"
         + " (%{text})" * ("low" in data.columns),
@@ -168,93 +208,140 @@ def _heat(plot: Plot, data: pl.DataFrame) -> Iterator[Any]:
 
 
 def _flow(plot: Plot, data: pl.DataFrame) -> Iterator[Any]:
-    sources, targets = _values(data, plot.x), _values(data, plot.y)
-    nodes = list(dict.fromkeys(sources + targets))
-    colours = [COLOURS[0] if node in sources else COLOURS[1] for node in nodes]
+    nodes = list(dict.fromkeys([*data[plot.x], *data[plot.y]]))
+    sources, targets = ([nodes.index(node) for node in data[column]] for column in (plot.x, plot.y))
+    colours = [COLOURS[0] if at in sources else COLOURS[1] for at in range(len(nodes))]
+    labels = ["<br>".join(_wrapped(part, TICK) for part in re.split(r" (?=\()", str(node))) for node in nodes]
+    depths, values = [0] * len(nodes), data[plot.value or ""].to_list()
+    for _ in nodes:
+        for source, target in zip(sources, targets, strict=True):
+            depths[target] = max(depths[target], depths[source] + 1)
+    # The last column's labels would be drawn backwards, over their neighbours, so an unseen one follows it.
     yield go.Sankey(
         node={
-            "label": nodes,
-            "color": colours,
-            "pad": 22,
-            "thickness": 14,
+            "label": [*labels, ""],
+            "color": [*colours, CLEAR],
+            "pad": 30,
+            "thickness": 8,
             "line": {"width": 0},
             "align": "left",
         },
         link={
-            "source": [nodes.index(node) for node in sources],
-            "target": [nodes.index(node) for node in targets],
-            "value": _values(data, plot.value),
-            "color": [_see_through(colours[nodes.index(node)], 0.3) for node in targets],
+            "source": [*sources, depths.index(max(depths))],
+            "target": [*targets, len(nodes)],
+            "value": [*values, min(filter(None, values), default=0) / 1e6],
+            "color": [*(_see_through(colours[target], 0.3) for target in targets), CLEAR],
         },
         valueformat=".1%" if plot.percent else ",",
-        textfont={"shadow": "none", "color": INK},
+        textfont={"shadow": "none", "color": INK, "size": 11},
     )
 
 
 _TRACES = {"bars": _bars, "stack": _bars, "lines": _lines, "dots": _dots, "heat": _heat, "flow": _flow}
 
 
-def _axes(figure: go.Figure, plot: Plot, data: pl.DataFrame) -> None:
-    across: dict[str, Any] = {"title": {"text": text(plot.x_title)}}
-    measure: dict[str, Any] = {"title": {"text": text(plot.y_title)}}
-    for axis, column in ((across, plot.x), (measure, plot.y)):
-        if not data.schema[column].is_numeric() or plot.kind == "heat":
-            axis |= {
-                "type": "category",
-                "categoryarray": list(dict.fromkeys(_values(data, column))),
-                "showgrid": False,
-            }
-    if data.schema[plot.x].is_integer() and data[plot.x].n_unique() <= 12:
+def _categories(data: pl.DataFrame, column: str, width: int) -> dict[str, Any]:
+    names = data[column].unique(maintain_order=True)
+    places = [str(value) for value in _values(names.to_frame(), column)]
+    labels = [_wrapped(name, width) for name in names]
+    return {"type": "category", "categoryarray": places, "tickvals": places, "ticktext": labels, "showgrid": False}
+
+
+def _axes(chart: go.Figure, plot: Plot, data: pl.DataFrame) -> int:
+    """Lay out the axes, and return the height that they need."""
+    sideways, height = plot.kind == "dots", 330
+    across, measure = _axis_title(plot.x_title, AXIS), _axis_title(plot.y_title, AXIS - 8 * sideways)
+    if sideways or plot.kind == "heat" or not data.schema[plot.x].is_numeric():
+        turned = data[plot.x].n_unique() > 6  # so many labels stand on end on a phone
+        across |= _categories(data, plot.x, LABEL if sideways or turned else TICK)
+        across["autotickangles"] = [0, 90]
+    elif data.schema[plot.x].is_integer() and data[plot.x].n_unique() <= 12:
         across["tickvals"] = data[plot.x].unique().sort().to_list()
-    if plot.percent and plot.kind != "heat":
-        measure["tickformat"] = ".1~%"
-    if plot.kind == "dots":
-        across |= {"type": "category", "autorange": "reversed", "showgrid": True}
-        per_row = 14 + 12 * (data[plot.series].n_unique() if plot.series else 1)
-        height = max(270, 170 + per_row * data[plot.x].n_unique())
-        figure.update_layout(xaxis={**measure, "showgrid": True}, yaxis=across, scattermode="group", height=height)
+    if plot.kind == "heat":
+        measure |= _categories(data, plot.y, LABEL)
+        height = max(height, 70 + 30 * len(measure["tickvals"]))
     else:
-        figure.update_layout(xaxis=across, yaxis=measure, barmode="relative" if plot.kind == "stack" else "group")
+        measure |= {"tickformat": ".1~%" if plot.percent else ",~r", "range": plot.span}
+    shared = bool(plot.series) and data[plot.x].n_unique() < data.height
+    if sideways:
+        rows = across["ticktext"]
+        most = data[plot.series or plot.x].n_unique() if shared else 1
+        height = max(190, 100 + len(rows) * (8 + 16 * max(most, *(row.count("<br>") + 1 for row in rows))))
+        across |= {"range": [len(rows) - 0.5, -0.5], "showgrid": True, "tickfont": {"size": 12}}
+        chart.update_layout(xaxis={**measure, "showgrid": True, "tickangle": 0}, yaxis=across)
+    else:
+        chart.update_layout(xaxis=across, yaxis=measure, barmode="relative" if plot.kind == "stack" else "group")
+    if shared and sideways:
+        chart.update_layout(scattermode="group", scattergap=0.45)  # side by side, so that no whisker hides another
+    return height
+
+
+def _guides(chart: go.Figure, plot: Plot) -> None:
+    """Reference lines are named in the legend, where their labels cover nothing."""
+    sideways = plot.kind == "dots"
+
+    def named(label: str) -> dict[str, Any]:
+        return {"name": _wrapped(label, AXIS), "showlegend": True, "exclude_empty_subplots": False}
+
+    def line(dash: str) -> dict[str, Any]:
+        return {"line": {"color": INK, "width": 1.5, "dash": dash}, "opacity": 1}
+
+    if plot.band:
+        low, high, label = plot.band
+        shade = {"fillcolor": _see_through(COLOURS[0], 0.16), "line_width": 0, "layer": "below", "opacity": 1}
+        (chart.add_vrect if sideways else chart.add_hrect)(low, high, **shade, **named(label))
     if plot.reference:
         at, label = plot.reference
-        line = {
-            "line": {"color": INK, "width": 1, "dash": "dot"},
-            "annotation_text": text(label),
-            "opacity": 1,
-        }
-        if plot.kind == "dots":
-            figure.add_vline(at, annotation_position="top", **line)
-        else:
-            figure.add_hline(at, annotation_position="top left", annotation_bgcolor="#ffffffd0", **line)
+        (chart.add_vline if sideways else chart.add_hline)(at, **line("dot"), **named(label))
+    for number, (at, label) in enumerate(sorted(plot.marks)):
+        chart.add_vline(at, **line(DASHES[number % len(DASHES)]), **named(label))
+
+
+def _data(plot: Plot, frame: pl.DataFrame) -> pl.DataFrame:
+    return frame if plot.data is None else plot.data
+
+
+def _note(plot: Plot, data: pl.DataFrame) -> str:
+    return plot.subtitle or "Lines show 95% intervals." * ("low" in data.columns and plot.kind in ("bars", "dots"))
+
+
+def _untitled(plot: Plot, data: pl.DataFrame) -> go.Figure:
+    chart = go.Figure(list(_TRACES[plot.kind](plot, data)), {"template": THEME, "legend_traceorder": "normal"})
+    height = 460 if plot.kind == "flow" else _axes(chart, plot, data)
+    _guides(chart, plot)
+    keys = data[plot.series].n_unique() if plot.series else 0
+    return chart.update_layout(height=height + 40 + 10 * keys, showlegend=True)
 
 
 def draw(plot: Plot | None, frame: pl.DataFrame) -> go.Figure:
-    figure = go.Figure(layout={"template": THEME, "height": 400})
-    data = frame if plot is None or plot.data is None else plot.data
-    if plot is None or data.is_empty():
-        return figure.update_layout(title_text="Nothing to show", xaxis_visible=False, yaxis_visible=False, height=160)
-    figure.add_traces(list(_TRACES[plot.kind](plot, data)))
-    note = plot.subtitle or (
-        "Lines show 95% intervals." if "low" in data.columns and plot.kind in ("bars", "dots") else ""
+    """A chart that stands alone, with its title."""
+    if plot is None or (data := _data(plot, frame)).is_empty():
+        blank = {"template": THEME, "height": 160, "xaxis_visible": False, "yaxis_visible": False}
+        return go.Figure().update_layout(title_text="Nothing to show", **blank)
+    chart, title, note = _untitled(plot, data), _wrapped(plot.title, TITLE), _wrapped(_note(plot, data), TITLE + 20)
+    room = 21 * (title.count("<br>") + 1) + 18 * (note.count("<br>") + 1)
+    return chart.update_layout(
+        title={"text": title, "subtitle": {"text": note, "font": {"color": QUIET, "size": 13}}},
+        margin_t=room + 44,
+        height=chart.layout.height + room,
     )
-    figure.update_layout(
-        title={"text": text(plot.title), "subtitle": {"text": text(note), "font": {"color": "#566070"}}}
-    )
-    if plot.kind != "flow":
-        _axes(figure, plot, data)
-    return figure
 
 
-def bundle(figure: go.Figure) -> dict[str, Any]:
+def bundle(chart: go.Figure) -> dict[str, Any]:
     """A chart as a notebook's output, without Plotly's renderers and whatever they load."""
-    chart = json.loads(figure.to_json()) | {"config": {"displaylogo": False, "responsive": True}}
-    return {"application/vnd.plotly.v1+json": chart, "text/plain": figure.layout.title.text or "A chart"}
+    data = json.loads(chart.to_json()) | {"config": {"displaylogo": False, "responsive": True}}
+    return {"application/vnd.plotly.v1+json": data, "text/plain": chart.layout.title.text or "A chart"}
 
 
 def show(answer: Answer) -> None:
+    """In a notebook the title is HTML, which wraps at any width."""
     from IPython.display import display
 
-    if answer._plot is not None:
-        display(bundle(answer.chart), raw=True)
-    sentence = h("p.cl-answer", answer.sentence, style="max-width:56em;font-size:15px;line-height:1.5;text-align:left")
-    display({"text/html": str(sentence), "text/plain": answer.sentence}, raw=True)
+    def words(html: Markup, plain: str) -> None:
+        display({"text/html": str(html), "text/plain": plain}, raw=True)
+
+    style = h("style", Markup(_STYLE), data_once="cardlab-charts")
+    if (plot := answer._plot) and not (data := _data(plot, answer.frame)).is_empty():
+        words(h("div.cl-caption", plot.title, h("small", _note(plot, data))), plot.title)
+        display(bundle(_untitled(plot, data)), raw=True)
+    words(join(style, h("p.cl-answer", answer.sentence)), answer.sentence)
