@@ -1,7 +1,6 @@
 """Play many games in batches, on every core. Game `i` depends only on the seed and `i`."""
 
 import os
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +18,7 @@ from cardlab.engine.core import NOTHING, VALUES
 from cardlab.engine.game import Game
 from cardlab.engine.kernel import SCRIPT
 from cardlab.engine.options import whole
+from cardlab.engine.status import status
 from cardlab.engine.table import Table
 
 BATCH_SECONDS = 0.05  # short enough for a prompt Ctrl-C, long enough to hide Python's part
@@ -92,9 +92,8 @@ def progress(total: int, what: str, unit: str = " games") -> Iterator[Callable[[
 
     token = quiet.set(True)
     try:
-        with tqdm(
-            total=total, desc=what, unit=unit, unit_scale=total > 999, delay=1.5, leave=False, file=sys.stderr
-        ) as bar:
+        look: dict[str, Any] = {"desc": what, "unit": unit, "unit_scale": total > 999, "leave": False}
+        with status() as stream, tqdm(total=total, delay=1.5, file=stream, **look) as bar:
             yield bar.update
     finally:
         quiet.reset(token)

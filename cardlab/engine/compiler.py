@@ -6,7 +6,8 @@ translated once, and only the loops that Python calls are optimised and become m
 """
 
 import gc
-import sys
+import re
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,11 @@ from llvmlite.binding import Linkage
 from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.errors import NumbaError
 from numba.core.registry import CPUDispatcher
+
+from cardlab.engine.errors import CardlabError
+from cardlab.engine.status import status
 
 # Rules allocate nothing, so they need no reference counts. A division by zero gives 0.
 OPTIONS = {
@@ -91,21 +96,35 @@ class Rule(CPUDispatcher):  # type: ignore[misc]
         self.overloads[tuple(result.signature.args)] = result
 
 
+def _in_brief(error: Exception) -> str:
+    """Where a rule cannot be compiled, and why: for the author of a game, without Numba's pages."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    cause = next(line for line in text.splitlines() if line.strip() and not line.startswith("Failed in"))
+    place = re.search(r'(?:File "| at )(.+?\.py)(?:", line | \()(\d+)', text)
+    where = f"{Path(place[1]).name}, line {place[2]}" if place else "A rule"
+    cause = "it makes a list or an array. Keep those in the state." if "NRT required" in text else cause
+    return f"{where} cannot be compiled: {cause} A rule may use numbers, the state and other functions marked @rule."
+
+
 class Loop(CPUDispatcher):  # type: ignore[misc]
     """A function for Python to call, compiled on first use. It lets other threads run."""
 
-    def __init__(self, function: Any, notice: list[str]) -> None:
-        """`notice` holds what to say before the first wait, and is shared by a game's loops."""
+    def __init__(self, function: Any, notice: str, told: set[Any]) -> None:
+        """`told` is shared by a game's loops, so that a terminal gets the `notice` of a wait only once."""
         super().__init__(function, targetoptions={**OPTIONS, "nogil": True}, pipeline_class=_LoopCompiler)
         compile_now = self._compiler.compile
 
         def announce(*signature: Any) -> Any:
-            while notice:
-                print(notice.pop(), file=sys.stderr, flush=True)
             collecting = gc.isenabled()
             gc.disable()  # a sixth of the wait would go on looking for garbage
             try:
-                return compile_now(*signature)
+                with status() as stream:
+                    if stream not in told:
+                        told.add(stream)
+                        print(notice, file=stream, flush=True)
+                    return compile_now(*signature)
+            except NumbaError as error:
+                raise CardlabError(_in_brief(error)) from error
             finally:
                 if collecting:
                     gc.enable()

@@ -147,10 +147,11 @@ def _load(name: str, title: str, rules: Rules) -> Any:
     vars(bound).update(given)
 
     entries: list[Loop] = []
-    notice = [f"Compiling the rules of {title}. This takes some seconds, and is kept for next time."]
+    notice = f"Compiling the rules of {title}. This takes some seconds, and is kept for next time."
+    told: set[Any] = set()
 
     def entry(function: Any) -> Any:
-        entries.append(Loop(function, notice))
+        entries.append(Loop(function, notice, told))
         return entries[-1]
 
     offset = {field: place[1] for field, place in (*CORE.fields.items(), *rules.state.fields.items())}  # type: ignore[union-attr]

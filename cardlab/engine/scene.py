@@ -25,6 +25,7 @@ class Scene:
     picked: Sequence[str] = ()
     hints: bool = True  # whether to mark the legal moves
     strict: bool = False
+    people: Sequence[int] | None = None  # the seats that people play; None in a replay
     _step: int = 0  # how many steps the table has taken
     _told: list[Event] = field(default_factory=list, repr=False)
     _count: int = 0

@@ -4,7 +4,6 @@ import ast
 import json
 import logging
 import os
-import sys
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
@@ -19,6 +18,7 @@ from nbformat import NotebookNode
 
 from cardlab.engine import errors
 from cardlab.engine.errors import BadValue, CardlabError, unknown
+from cardlab.engine.status import HEADLESS, status
 
 TIMEOUT = 3600.0
 
@@ -32,7 +32,7 @@ def execute(
     """The notebook with every cell run, or an error. Nothing is written, so a failure publishes nothing.
 
     `parameters` are JSON values, tuples or paths. `timeout` is in seconds, for the whole notebook.
-    With `progress`, whatever the kernel writes to stderr appears on ours.
+    With `progress`, whatever the kernel writes to stderr is shown.
     """
     notebook = nbformat.read(template, as_version=4)
     values = _checked(parameters, parameter_names(notebook))
@@ -94,10 +94,13 @@ def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, tim
             super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
             managers.append(self)
 
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+            await super().start_kernel(**options | {"env": os.environ | {HEADLESS: "1"}})
+
         async def _async_interrupt_kernel(self) -> None:
             """Shutting down interrupts first, which can make an idle kernel print an error."""
 
-    with ThreadPoolExecutor(1) as pool:
+    with status() as stream, ThreadPoolExecutor(1) as pool:
         run = pool.submit(
             papermill.execute_notebook,
             notebook,
@@ -107,7 +110,7 @@ def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, tim
             extra_arguments=["--log-level=ERROR"],
             start_timeout=120,
             progress_bar=False,
-            stderr_file=sys.stderr if progress else None,
+            stderr_file=stream if progress else None,
         )
         try:
             return run.result(timeout)

@@ -62,11 +62,11 @@ class Investigation(ABC):
     @abstractmethod
     def _run(self) -> None: ...
 
-    def title(self) -> Markup:
-        return h("h1", title_of(self._study))
+    def title(self) -> Section:
+        return Section([h("h1", title_of(self._study))])
 
     def findings(self) -> Section:
-        return sections.findings(self._study, self._found)
+        return sections.findings(self._study, self._found, self._bots)
 
     def about(self) -> Section:
         return sections.about(self._game)
@@ -244,4 +244,5 @@ def investigate(*, plugin: str | None = None, **study: Any) -> Investigation:
     if plugin:
         register(plugin)
     checked = make_study(study)
-    return {"balance": _Balance, "compare": _Compare, "sweep": _Sweep}[checked.kind](checked)
+    kinds: dict[str, type[Investigation]] = {"balance": _Balance, "compare": _Compare, "sweep": _Sweep}
+    return kinds[checked.kind](checked)

@@ -13,6 +13,7 @@ from markupsafe import Markup
 import cardlab
 from cardlab.analysis.answer import Answer
 from cardlab.analysis.drama import highlights, win_chances
+from cardlab.analysis.grid import value_in_words
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.study import Study, study_text
 from cardlab.engine.game import Game
@@ -27,8 +28,12 @@ from cardlab.ui.replay import offline
 BOTS = {
     "random": "picks any legal move",
     "greedy": "follows a few sensible rules of thumb, without looking ahead",
-    "search": "imagines the hidden cards and plays each move out; its number is playouts per decision",
+    "search": "guesses the hidden cards and plays its moves out, as many times for each decision as its number says",
 }
+HOW_TO_READ = (
+    "Brackets hold 95% intervals, and a point of a share is a percentage point. "
+    "These results describe bots, not people, under the rulings listed at the end. "
+)
 
 
 class Finding(NamedTuple):
@@ -62,7 +67,12 @@ def explained(heading: str, answer: Answer) -> list[Markup | Answer]:
     return [join(h("h3", heading), h("p", answer.sentence)), answer]
 
 
-def findings(study: Study, found: Iterable[Finding]) -> Section:
+def _bots(names: Iterable[str]) -> list[Markup]:
+    kinds = dict.fromkeys(name.partition(":")[0] for name in names)
+    return [join(h("b", kind.capitalize()), f" {BOTS[kind]}. ") for kind in kinds]
+
+
+def findings(study: Study, found: Iterable[Finding], bots: Iterable[str]) -> Section:
     items = (
         h(
             "div.finding",
@@ -71,31 +81,23 @@ def findings(study: Study, found: Iterable[Finding]) -> Section:
         )
         for each in found
     )
-    caveat = "Brackets hold 95% intervals. These results describe bots, under the rulings listed at the end."
-    return Section([join(study.question and h("p.question", study.question), h("dl", items), h("p.caveat", caveat))])
+    question = study.question and h("p.question", study.question)
+    return Section([join(question, h("dl", items), h("p.caveat", HOW_TO_READ, _bots(bots)))])
 
 
-def _options(game: Game, names: Iterable[str]) -> str:
-    def value(name: str) -> str:
-        given = game.options[name]
-        return (
-            "a deck of the study's own"
-            if name == "deck"
-            else {"True": "yes", "False": "no"}.get(str(given), str(given))
-        )
-
-    return "; ".join(f"{game._settings[name].label}: {value(name)}" for name in names)
+def _option(game: Game, name: str) -> str:
+    return f"{game._settings[name].label}: {value_in_words(game.options[name])}"
 
 
 def about(game: Game) -> Section:
-    changed = game._changes and f" Set for this study: {_options(game, game._changes)}."
+    changed = "; ".join(_option(game, name) for name in game._changes if name != "players")
     printed = (h("li", rule.text) for rule in game.rules.values() if rule.source == "printed")
     return Section(
         [
             join(
-                h("p", game._definition.aim, f" Here {game.players} play.", changed or None),
+                h("p", game._definition.aim, changed and f" Set for this study: {changed}."),
                 styled(game, h("div.cl-still", picture(Story(game.deal(7), 0).scenes[-1]))),
-                h("p.caveat", "A deal, as seat 0 sees it. Seats are numbered from 0, clockwise."),
+                h("p.caveat", f"A deal for {game.players}, as seat 0 sees it. Seats are numbered from 0, clockwise."),
                 h("details", h("summary", "The rules in brief"), h("ul", printed)),
             )
         ]
@@ -129,7 +131,7 @@ def _reproduction(study: Study, game: Game) -> Markup:
     return join(h("p", "To reproduce this page, run:"), h("pre", shlex.join(["cardlab", "report", game.name, *flags])))
 
 
-def basis(study: Study, game: Game, bots: Iterable[str], varied: Iterable[str] = ()) -> Section:
+def basis(study: Study, game: Game, bots: Iterable[str], varied: Sequence[str] = ()) -> Section:
     """What the results rest on. `varied` names the options that the study changes."""
     touched = {rule for name in varied if name in game._settings for rule in game._settings[name].rules}
 
@@ -145,12 +147,16 @@ def basis(study: Study, game: Game, bots: Iterable[str], varied: Iterable[str] =
             if rule.source == source
         ]
 
-    kinds = dict.fromkeys(name.partition(":")[0] for name in bots)
     packages = [f"{name} {version(name)}" for name in ("numba", "numpy", "polars", "scipy")]
+    options = (
+        h("li", _option(game, name), name in varied and h("b", " (varied here)"))
+        for name, value in game.options.items()
+        if value is not None or name in varied
+    )
     lists = {
         "Stand-ins, where the printed component was not available": rules("stand-in"),
         "Rulings, where the printed rules are silent or unclear": rules("ruling"),
-        "The bots": [h("li", h("b", kind), f" {BOTS[kind]}.") for kind in kinds],
+        "The bots": [h("li", bot) for bot in _bots(bots)],
     }
     return Section(
         [
@@ -159,19 +165,14 @@ def basis(study: Study, game: Game, bots: Iterable[str], varied: Iterable[str] =
                 h("h3", "Parameters and versions"),
                 h(
                     "p.small",
-                    f"{study.games:,} games for each set of rules, with seed {study.seed}. Options: ",
-                    _options(game, _shown(game)),
-                    ".",
+                    f"{study.games:,} games for each set of rules, with seed {study.seed}, and these options:",
                 ),
+                h("ul.small.options", options),
                 h("p.small", f"cardlab {cardlab.__version__}, Python {platform.python_version()}, {listed(packages)}."),
                 _reproduction(study, game),
             )
         ]
     )
-
-
-def _shown(game: Game) -> list[str]:
-    return [name for name, value in game.options.items() if value is not None]
 
 
 def table(header: Sequence[Any], rows: Iterable[Sequence[Any]], note: str) -> Markup:

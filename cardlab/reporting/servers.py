@@ -22,7 +22,7 @@ def lab(folder: Path, more: Sequence[str]) -> None:
     _in_this_python()
     root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     home = [f"--ServerApp.root_dir={folder.resolve()}", "--LabApp.default_url=/lab/tree/start-here.ipynb"]
-    LabApp.launch_instance([*home, *root, *more])
+    LabApp.launch_instance([*home, *root, *more])  # type: ignore[no-untyped-call]
 
 
 def _compile(name: str) -> None:

@@ -140,7 +140,8 @@ class Sitting:
         playing = self.viewer is not None and bool(self.people) and not self.table.is_over
         legal = self.table.legal_moves if self.my_turn else [] if playing else None
         hints = self.hints and not self.strict
-        return self._scenes()[self._shown].but(legal=legal, picked=self.picked, hints=hints, strict=self.strict)
+        shown = self._scenes()[self._shown]
+        return shown.but(legal=legal, picked=self.picked, hints=hints, strict=self.strict, people=self.people)
 
     def draw(self, *below: Any, wait: bool = False) -> Markup:
         """The table, what to do now, and things `below`. With `wait`, play stops where it is."""

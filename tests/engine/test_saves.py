@@ -19,7 +19,7 @@ def saved(tmp_path):
 def test_a_golden_save_opens_and_ends_as_it_did(name):
     """If this fails, the generator, a rule or a notation has changed, and users' saved games would break."""
     table = cardlab.restore(GOLDEN / f"{name}.json")
-    ended = json.loads((GOLDEN / "endings.json").read_text(encoding="utf-8"))[name]
+    ended = json.loads((GOLDEN / f"{name}.end.json").read_text(encoding="utf-8"))
     assert {"steps": len(table.history), "winners": table.winners, "scores": table.scores} == ended
 
 

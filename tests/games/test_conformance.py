@@ -27,7 +27,7 @@ def varied(name, seed):
             game = game.replace(**{setting.name: value})
         except cardlab.BadValue:
             continue  # it does not go with the options so far
-    return game
+    return game if game._changes else varied(name, seed + 100)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -18,13 +18,11 @@ def chain_growth(run: Run) -> Answer:
     found = chains(run, MOST_GAMES)
     if found.is_empty():
         return Answer(found, NO_CHAINS, None)
-    # Five +2s owe as much as a +10, so a stop is named by its number of cards too.
+    # Five +2s owe as much as a +10, so a chain's first stop is named by its card.
     first = pl.col("cards").list.first().str.extract(r"(\+\d+)$")
     links = found.select("game", "chain", "ending", owed="totals", first=first).explode("owed")
     count = pl.int_range(1, pl.len() + 1).over("game", "chain")
-    stop = (
-        pl.when(count == 1).then(pl.format("a {}", "first")).otherwise(pl.format("{} owed ({} cards)", "owed", count))
-    )
+    stop = pl.when(count == 1).then(pl.format("a {}", "first")).otherwise(pl.format("{} owed", "owed"))
     ending = pl.col("ending").replace_strict(
         {"escaped": "cancelled by a G", "went-out": "round ends", "capped": "game capped"},
         default=pl.when(count == 1).then(pl.format("takes {}", "owed")).otherwise(pl.format("takes all {}", "owed")),
@@ -48,8 +46,8 @@ def chain_growth(run: Run) -> Answer:
         "target",
         value="share",
         percent=True,
-        subtitle="A band's width is its share of all chains. Those under 0.2% are left out.",
-        data=flows.filter(pl.col("share") >= 0.002),
+        subtitle="A band's width is its share of all chains. Those under 0.3% are left out.",
+        data=flows.filter(pl.col("share") >= 0.003),
     )
     return Answer(flows, sentence, plot)
 
@@ -85,7 +83,7 @@ def chain_cost(run: Run) -> Answer:
             "cards",
             "Players",
             "Cards drawn per chain",
-            subtitle="Bars show 95% intervals.",
+            subtitle="Whiskers show 95% intervals.",
         ),
     )
 

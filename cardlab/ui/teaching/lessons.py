@@ -79,8 +79,12 @@ class _File(Model):
 
 def _matches(event: Event, pattern: Pattern) -> bool:
     facts = {"kind": event.kind, "rule": event.rule, "seat": event.seat, **event.details}
+
+    def spellings(fact: object) -> set[str]:
+        return {plain(fact), "yes" if fact else "no"} if isinstance(fact, bool) else {plain(fact)}
+
     return all(
-        key in facts and plain(facts[key]) in map(plain, [wanted] if isinstance(wanted, str) else wanted)
+        key in facts and spellings(facts[key]) & set(map(plain, [wanted] if isinstance(wanted, str) else wanted))
         for key, wanted in pattern.items()
     )
 
