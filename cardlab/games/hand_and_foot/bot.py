@@ -135,6 +135,8 @@ def meld_appeal(state: State, seat: int, move: int) -> float:
         return RATHER_NOT
     if is_wild(card):
         return wild_appeal(state, seat, place, rank)
+    if rank == THREE and place != NEW:  # first, since the last two cards of a foot must stay in the hand
+        return 110 if place == OPEN else 105
     if place == NEW:  # a second set is a risk, worth taking only for a bonus
         return 95 if state.clean_bonus and state.n_stock > 10 * state.core.players else 80
     return 100 if place == OPEN else 90

@@ -59,3 +59,4 @@ def _move_names() -> dict[int, str]:
 
 
 MOVES = _move_names()
+NUMBERS = {name: card for card, name in enumerate(NAMES)}

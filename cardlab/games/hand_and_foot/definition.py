@@ -43,7 +43,10 @@ EVENTS = {
     Did.COUNTED_WILDS: Carries(("points", "team")),
     Did.SCORED: Carries(("points", "team", "total", "round", "needed", "turn")),
     Did.ENDED: Carries(("winners",)),
+    Did.DECIDED: Carries(("decided_by", "margin", "from_threes")),
 }
+DECIDERS = ("other points", "threes")
+_MELDING = {"melded", "added", "closed", "dirtied", "opened"}
 
 
 def _named(cards: Any) -> list[str]:
@@ -106,6 +109,7 @@ class HandAndFoot(Definition):
             "kind_of_set": dict(enumerate(PLACES)),
             "answer": {0: "no", 1: "yes"},
             "winners": SEAT_SETS,
+            "decided_by": dict(enumerate(DECIDERS)),
         }
 
     @property
@@ -113,6 +117,7 @@ class HandAndFoot(Definition):
         return {
             "score_0": Column.score(0, "Team 0's final score"),
             "score_1": Column.score(1, "Team 1's final score"),
+            "decided_by": Column.last(Did.DECIDED, "Whether the winners needed the 3s' points to be ahead", DECIDERS),
             "book_points": Column.total(Did.COUNTED_BOOK, "Points for cards in books"),
             "open_set_points": Column.total(Did.COUNTED_SET, "Points for cards in open sets"),
             "hand_points": Column.total(Did.COUNTED_HAND, "Points for cards still held"),
@@ -194,3 +199,11 @@ class HandAndFoot(Definition):
 
     def narrate(self, event: Event, names: Sequence[str]) -> str:
         return wording.narrate(event, names)
+
+    def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
+        """A run of melds is one scene. A draw that the viewer cannot see joins what follows it."""
+        if not earlier or not later or any(event.kind == "scored" for event in later):
+            return super().retell(earlier, later)
+        unseen_draw = earlier[-1].kind == "drew" and earlier[-1]["first"] is None
+        melding = earlier[-1].kind in _MELDING and later[0].kind in _MELDING
+        return [*earlier, *later] if unseen_draw or melding else None

@@ -8,15 +8,25 @@ from cardlab.engine.compiled import State
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.options import whole
 from cardlab.engine.words import amount
-from cardlab.games.hand_and_foot.cards import JOKER, NAMES, OPEN, PILE_SIZE, SMALLEST_SET, THREE, TWO, copies, is_wild
+from cardlab.games.hand_and_foot.cards import (
+    JOKER,
+    NAMES,
+    NUMBERS,
+    OPEN,
+    PILE_SIZE,
+    SMALLEST_SET,
+    THREE,
+    TWO,
+    copies,
+    is_wild,
+)
 from cardlab.games.hand_and_foot.legality import most_wilds, stranded
 from cardlab.games.hand_and_foot.options import HandAndFootPosition
 from cardlab.games.hand_and_foot.scoring import laid, needed
 from cardlab.games.hand_and_foot.state import Permission, Phase, give, has, survey, team_of
 
 MAX_SCORE = 100_000_000
-_NUMBERS = {name: card for card, name in enumerate(NAMES)}
-_SPELLINGS = _NUMBERS | {word: _NUMBERS[word[0].upper()] for word in ("jack", "queen", "king", "ace")}
+SPELLINGS = NUMBERS | {word: NUMBERS[word[0].upper()] for word in ("jack", "queen", "king", "ace")}
 
 
 class Pack:
@@ -28,7 +38,7 @@ class Pack:
     def take(self, names: Sequence[str]) -> list[int]:
         cards = []
         for name in names:
-            cards.append(card := look_up("card", name, _SPELLINGS))
+            cards.append(card := look_up("card", name, SPELLINGS))
             self.left[card] -= 1
             if self.left[card] < 0:
                 most = copies(card, self.decks)

@@ -109,6 +109,10 @@ def end_round(state: State, out: int) -> None:
     if core.round >= state.rounds if state.rounds else best >= state.target_score and not tied:
         finish(core, 0 if tied else top_scorers(core))
         emit(core, Did.ENDED, Rule.GAME, NOTHING, core.winners)
+        if not tied:
+            team = int(core.scores[1] == best)
+            margin, threes = best - core.scores[1 - team], state.from_threes[team] - state.from_threes[1 - team]
+            emit(core, Did.DECIDED, Rule.VALUES, NOTHING, int(threes >= margin), margin, threes)
     elif not state.rounds and core.round >= state.max_rounds:
         core.outcome = Outcome.CAPPED
     else:

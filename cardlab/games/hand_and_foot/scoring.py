@@ -109,6 +109,7 @@ def count_team(state: State, team: int, out: int) -> int:
     if out != NOTHING and team_of(out) == team and state.out_bonus:
         emit(core, Did.COUNTED_BONUS, Rule.BONUSES, out, state.out_bonus, team, NOTHING)
         total += state.out_bonus
+    state.from_threes[team] += net_threes * state.values[THREE]
     # These two are part of the lines above, not added to them.
     emit(core, Did.COUNTED_THREES, Rule.VALUES, NOTHING, net_threes * state.values[THREE], team)
     emit(core, Did.COUNTED_WILDS, Rule.VALUES, NOTHING, net_wilds * state.values[TWO], team)

@@ -33,7 +33,7 @@ Did = IntEnum(
     "Did",
     "DEALT CUT DREW TOOK_PILE MELDED ADDED TOOK_BACK OPENED CLOSED DIRTIED TOOK_FOOT ASKED ANSWERED DISCARDED "
     "WENT_OUT RAN_OUT COUNTED_BOOK COUNTED_SET COUNTED_HAND COUNTED_FOOT COUNTED_CUT COUNTED_BONUS "
-    "COUNTED_THREES COUNTED_WILDS SCORED ENDED",
+    "COUNTED_THREES COUNTED_WILDS SCORED ENDED DECIDED",
     start=0,
 )
 Phase = IntEnum("Phase", "DRAW MELD ANSWER", start=0)
@@ -55,6 +55,7 @@ STATE = layout(
         "player": int,  # whose turn it is, even while a partner answers
         **dict.fromkeys(("phase", "permission", "take_backs", "round_turns", "n_stock", "n_pile"), int),
         "exact_cuts": int,  # a bit set of seats
+        "from_threes": (np.int64, 2),  # each team's net points from 3s, over the game
         "opened": (np.int64, 2),  # in which of its turns each team opened, or 0
         "sizes": (np.int64, MAX_SEATS),
         "in_foot": (np.int64, MAX_SEATS),

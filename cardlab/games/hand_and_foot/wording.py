@@ -27,6 +27,10 @@ def several(count: int, card: str) -> str:
     return one(card) if count == 1 else f"{count} {spoken(card)}s"
 
 
+def set_name(kind: str, rank: str) -> str:
+    return f"{kind.capitalize()} {'set' if kind == 'open' else 'book'} of {spoken(rank)}s"
+
+
 def team_name(team: int, names: Sequence[str]) -> str:
     return listed(names[team::2])
 
@@ -224,7 +228,7 @@ def refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule) -> s
     if sentence := _turn_refusal(options, view, move, rule):
         return sentence
     if move == "mix ranks":
-        return "The cards of a set must all have the same rank. Only wilds can join them."
+        return "The cards of a set must all have the same rank. Only wilds can join them. Lay one set at a time."
     verb, *words = move.split()
     cards, rank = (words, words[0]) if verb == "meld" else (words[:1], words[-1])
     ranks = f"{spoken(rank)}s"
@@ -265,6 +269,8 @@ def narrate(event: Event, names: Sequence[str]) -> str:
             return f"{who} laid two {ranks} and {one(event['card'])}."
         case "melded":
             return f"{who} laid three {ranks}."
+        case "added" if event["kind_of_set"] == "open" and event["card"] not in WILDS:
+            return f"{who} added {one(event['card'])}."
         case "added":
             return f"{who} added {one(event['card'])} to the {'book of ' * (event['kind_of_set'] != 'open')}{ranks}."
         case "took-back":
@@ -291,4 +297,6 @@ def narrate(event: Event, names: Sequence[str]) -> str:
             return f"{team_name(event['team'], names)} scored {event['points']:+,}, for a total of {event['total']:,}."
         case "ended":
             return winners_named(event["winners"], names)
+        case "decided" if event["decided_by"] == "threes":
+            return "Without the points from 3s, the winners would not have been ahead."
     return ""
