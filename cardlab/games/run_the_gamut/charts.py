@@ -8,7 +8,7 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Plot
 from cardlab.analysis.simulation import Run
-from cardlab.analysis.stats import estimate, figure, shares, with_interval
+from cardlab.analysis.stats import change, estimate, figure, shares, with_interval
 from cardlab.games.run_the_gamut.opinions import NERVES
 
 MOST_GAMES = 2_000  # in each setting
@@ -43,9 +43,9 @@ def _ends(run: Run, frame: pl.DataFrame) -> tuple[dict[str, Any], dict[str, Any]
     return own.row(0, named=True), own.row(-1, named=True)
 
 
-def _span(run: Run, frame: pl.DataFrame, name: str, **style: bool) -> str:
+def _span(run: Run, frame: pl.DataFrame, name: str, told: Callable[..., str] = with_interval, **style: bool) -> str:
     least, most = (
-        f"{with_interval(row, name, **style)} at a disagreement of {row['disagreement']:g}" for row in _ends(run, frame)
+        f"{told(row, name, **style)} at a disagreement of {row['disagreement']:g}" for row in _ends(run, frame)
     )
     return f"{least}, and {most}"
 
@@ -147,7 +147,7 @@ def bluffing(run: Run) -> Answer:
     title = f"Bluffing {alike} when tastes agree, and {apart} when they differ most"
     sentence = (
         f"{_with_voting(run)}, a bot that will bluff in {NERVES[-1]}% of its turns has a win share that differs from "
-        f"an honest bot's by {_span(run, found, 'gain', percent=True, signed=True)}. These are percentage points. "
+        f"that of one that never does by {_span(run, found, 'gain', change, share=True)}. "
         "Chance decides which bots are bold, so the difference is what their bluffing causes."
     )
     plot = _lines(title, "gain", "Win share gained by bluffing (points)", percent=True, reference=(0, "no gain"))

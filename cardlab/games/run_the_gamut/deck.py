@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ LONGEST = {"name": 200, "emoji": 20}
 LONGEST_SCALE = 120
 MAX_RATING = 10**12
 _SCALE = re.compile(r"(.+?) to (.+?)(?: \(column \d+\))?", re.IGNORECASE)  # the reader numbers a repeated heading
+_ERA = re.compile(r"(?:A\.?D\.? *)?(\d[\d,. ]*?) *(?:(B\.?C\.?(?:E\.?)?)|A\.?D\.?|C\.?E\.?)?", re.IGNORECASE)
 
 
 def _tidy(text: str) -> str:
@@ -58,6 +60,8 @@ def _rating(row: Row, heading: str) -> float:
             f"{heading!r} is empty. Rate every picture on every scale, or none at all. "
             "If that column is no scale, take the word 'to' out of its heading."
         )
+    if year := _ERA.fullmatch(row.cells[heading]):  # "44 BC" is -44
+        row = replace(row, cells={heading: "-" * bool(year[2]) + year[1]})
     rating = row.number(heading, -MAX_RATING, MAX_RATING)
     return int(rating) if rating.is_integer() else rating
 

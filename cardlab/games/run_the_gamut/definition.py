@@ -40,7 +40,7 @@ EVENTS = {
     Did.CHOSE: Carries(("scale",)),
     Did.OPENED: Carries(("card",)),
     Did.LAID: Carries(("bluff", "card", "slot"), secret=("bluff",)),
-    Did.STOPPED: Carries(("cards",)),
+    Did.STOPPED: Carries(("cards",), unseen=True),  # or a turn that ended without it would betray an empty hand
     Did.PASSED: Carries(),
     Did.CLOSED: Carries(("cards",)),
     Did.SWEPT: Carries(),
@@ -51,10 +51,11 @@ EVENTS = {
     Did.TOOK_BACK: Carries(("cards", "card", "drawn"), secret=("drawn",)),
     Did.DISCARDED: Carries(("card",)),
     Did.RESHUFFLED: Carries(("cards",)),
-    Did.WENT_OUT: Carries(),
+    Did.WENT_OUT: Carries(("opening",), unseen=True),  # the win may not be declared yet
     Did.ENDED: Carries(("ending", "winners")),
 }
 ENDINGS = [word(ending) for ending in Ending]
+TRUTH = {0: False, 1: True}
 
 
 class RunTheGamut(Definition):
@@ -120,8 +121,8 @@ class RunTheGamut(Definition):
             **dict.fromkeys(("card", "left", "right", "drawn"), self.cards),
             **dict.fromkeys(("attack", "defence"), dict(enumerate(STANCES)) if rated else {}),
             **dict.fromkeys(("against", "winners"), SEAT_SETS),
-            "bluff": {0: False, 1: True} if rated else {},
-            "won": {0: False, 1: True},
+            "bluff": TRUTH if rated else {},
+            **dict.fromkeys(("won", "opening"), TRUTH),
             "scale": dict(enumerate(self.pictures.scales)),
             "slot": dict(enumerate(SLOTS)),
             "vote": dict(enumerate(VOTES)),
@@ -138,6 +139,8 @@ class RunTheGamut(Definition):
             "bluffs": Column.total(Did.LAID, "Cards laid that their own player thought did not fit"),
             "challenges": Column.count(Did.JUDGED, "Challenges put to the vote"),
             "challenges_won": Column.total(Did.JUDGED, "Challenges that sent a card back"),
+            "went_out": Column.count(Did.WENT_OUT, "Times that a player laid a last card"),
+            "won_by_opening": Column.total(Did.WENT_OUT, "Wins by opening a run with a last card, safe from challenge"),
             "ending": Column.last(Did.ENDED, "How the game ended", ENDINGS),
         }
 
@@ -232,7 +235,7 @@ class RunTheGamut(Definition):
         return wording.refusal(view, move, rule)
 
     def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return wording.narrate(event, names, self.players)
+        return wording.narrate(event, names)
 
 
 def _members(words: Any) -> list[int]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.engine.events import Event
+from cardlab.engine.events import Event, sees
 from cardlab.engine.markup import button, grid, h, join, make, pick, piece
 from cardlab.engine.scene import Scene
 from cardlab.engine.words import amount
@@ -37,9 +37,8 @@ def prompt(scene: Scene) -> str:
 
 
 def _is_person(scene: Scene, seat: int) -> bool:
-    """Where a scene does not say who the people are, bots are known by their usual names."""
-    people = getattr(scene, "people", None)
-    return scene.names[seat] not in (f"Bot {seat}", f"Seat {seat}") if people is None else seat in people
+    """A replay does not say who the people were, so there bots are known by their usual names."""
+    return scene.names[seat] not in (f"Bot {seat}", f"Seat {seat}") if scene.people is None else seat in scene.people
 
 
 def _player(scene: Scene) -> int | None:
@@ -80,7 +79,7 @@ def _tags(scene: Scene, seat: int) -> Iterator[Markup]:
     view, players = scene.view, scene.game.players
     if seat in view["winners"]:
         yield h("span.cl-tag.cl-gold", "★ winner")
-    elif seat == view["out"]:
+    elif seat == view["out"] and sees(scene.viewer, seat):
         yield h("span.cl-tag.cl-gold", "waiting to win")
     if view["outcome"]:
         return
@@ -99,11 +98,15 @@ def _flags(count: int) -> Markup:
 
 
 def _seat(scene: Scene, faces: Faces, seat: int) -> Markup:
-    """A hidden hand always looks the same, so that it cannot be counted."""
+    """A hidden hand always looks the same, so that it cannot be counted: until the game is over, even an empty one."""
     view, name, size = scene.view, scene.names[seat], scene.view["hand_sizes"][seat]
     cards = view["hands"][seat] if "hands" in view else view["hand"] if view["seat"] == seat else None
     if cards is None:
-        hand = h("span.rg-hidden", [h("span.cl-card.cl-back")] * (3 if size else 0), key=f"hand-{seat}")
+        hand = h(
+            "span.rg-hidden",
+            [h("span.cl-card.cl-back")] * (3 if size or not view["outcome"] else 0),
+            key=f"hand-{seat}",
+        )
     else:
         hand = h("div.cl-hand", _hand(scene, faces, seat, cards), key=f"hand-{seat}")
     count = bool("hands" in view or view["outcome"]) and h("span", amount(size, "picture"))
@@ -169,12 +172,15 @@ def _row(scene: Scene, faces: Faces) -> Markup:
     if not earlier:
         return h("div.rg-row", h("span.cl-card.cl-empty.rg-slot", h("small", "first picture")))
     *before, last = (_in_row(scene, faces, card) for card in earlier)
-    if between := before[1:-1]:
-        count = h("span.rg-count", f"+{len(between)}", title=", ".join(earlier[1:-2]))
+    between, folded = before[1:-1], " → ".join(earlier[1:-2])
+    if between:
+        count = h("span.rg-count", f"+{len(between)}", title=folded)
         before[1:-1] = [h("div.rg-between", between, count, cls=[len(between) > 1 and "rg-small"])]
     left, inside, right = (_slot(scene, faces, slot) for slot in SLOT_LABELS)
     cls = [faces.wordy and "rg-wraps"]
-    return h("div.rg-row", left, before, inside, last, right, cls=cls, role="group", aria_label="The row")
+    row = h("div.rg-row", left, before, inside, last, right, cls=cls, role="group", aria_label="The row")
+    # Without an emoji a small card says nothing, so those are listed instead.
+    return join(row, faces.wordy and len(between) > 1 and h("p.rg-earlier", f"+{len(between)}: {folded}"))
 
 
 def _argument_in(scene: Scene) -> tuple[Event | None, Event | None]:
@@ -203,14 +209,15 @@ def _result(scene: Scene, verdict: Event) -> Markup:
 
 def _argument(scene: Scene) -> Markup | None:
     view, (challenged, verdict) = scene.view, _argument_in(scene)
-    if challenged:
+    if challenged and challenged.seat is not None:
         card, seats = challenged["card"], (challenged.seat, challenged["defendant"])
     elif view["phase"] == "vote":  # a position that begins with a vote
         card, seats = view["challenged"], (view["challenger"], view["defendant"])
     else:
         return None
     said = cases(challenged, view["scale"]) if challenged and challenged["attack"] else (None, None)
-    asked = (f"Say aloud why {card} is out of order.", f"Say aloud why {card} fits.")
+    lead_in = "Say aloud why" if len(scene.people or ()) > 1 and not verdict else "Says that"
+    asked = (f"{lead_in} {card} is out of order.", f"{lead_in} {card} fits.")
     sides = [
         h(
             "div.rg-case",

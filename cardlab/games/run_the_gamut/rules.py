@@ -188,14 +188,21 @@ def deal(state: State) -> None:
 
 
 @rule
-def end_game(state: State, ending: int, why: int) -> None:
-    """The fewest cards win: none at all, unless the Challenge cards have run out."""
+def fewest_cards(state: State) -> int:
+    """The bit set of the seats that hold the fewest."""
     fewest, winners = MAX_HAND, 0
     for seat in range(state.core.players):
         if state.sizes[seat] < fewest:
             fewest, winners = state.sizes[seat], 0
         if state.sizes[seat] == fewest:
             winners |= 1 << seat
+    return winners
+
+
+@rule
+def end_game(state: State, ending: int, why: int) -> None:
+    """The first to go out wins alone, even if the card that settles it was somebody else's last."""
+    winners = fewest_cards(state) if state.out == NOTHING else 1 << state.out
     finish(state.core, winners)
     emit(state.core, Did.CLOSED, why, NOTHING, state.n_row)
     emit(state.core, Did.ENDED, why, NOTHING, ending, winners)
@@ -226,7 +233,7 @@ def end_turn(state: State) -> None:
     state.core.turns += 1
     if not state.sizes[state.player]:
         state.out = state.player
-        emit(state.core, Did.WENT_OUT, Rule.WIN, state.player)
+        emit(state.core, Did.WENT_OUT, Rule.WIN, state.player, int(state.phase == Phase.OPEN))
     ask(state, after(state, state.player))
 
 

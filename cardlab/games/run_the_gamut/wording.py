@@ -93,7 +93,7 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         Rule.CHALLENGE_LOST: (PRINTED, "If the challenge loses, the picture stays and the Challenge card is gone."),
         Rule.WIN: (
             PRINTED,
-            "The first player to lay all their pictures wins, but must wait until the next player has laid one.",
+            "The first player to lay all their pictures wins, but may not say so until the next player has laid one.",
         ),
         Rule.WIN_WHEN: (
             RULING,
@@ -103,7 +103,8 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         Rule.SECRET_COUNT: (PRINTED, "You need not tell anyone how many pictures you hold."),
         Rule.COUNTING: (
             RULING,
-            "Anyone who watches can count, so bots know how many pictures you hold. The screen does not count for you.",
+            "Anyone who watches can count, so bots know how many pictures you hold. "
+            "The screen does not count for you, even when a hand is empty.",
         ),
         Rule.NO_CHALLENGES_LEFT: (
             PRINTED,
@@ -159,15 +160,16 @@ def refusal(view: View, move: str, rule: Rule) -> str:
     return "You have not laid a picture yet. Lay one, or pass."
 
 
-def _verdict(event: Event, players: int) -> str:
-    against = len(event["against"])
-    count = f"The votes were shown: {players - against} for “fits”, {against} for “misfit”."
+def _verdict(event: Event, names: Sequence[str]) -> str:
+    players, against = len(names), len(event["against"])
+    who = f" ({listed(names[seat] for seat in event['against'])})" * (0 < against < players)
+    count = f"The votes were shown: {players - against} for “fits”, {against} for “misfit”{who}."
     tie = " A tie goes to the defendant." * (2 * against == players)
     return f"{count}{tie} The challenge was {'won' if event['won'] else 'lost'}."
 
 
-def narrate(event: Event, names: Sequence[str], players: int) -> str:
-    """No sentence tells a vote before the verdict, or the size of a hand after the deal."""
+def narrate(event: Event, names: Sequence[str]) -> str:
+    """No sentence tells a vote before the verdict, or the size of another's hand after the deal."""
     who = "" if event.seat is None else names[event.seat]
     match event.kind:
         case "dealt":
@@ -197,7 +199,7 @@ def narrate(event: Event, names: Sequence[str], players: int) -> str:
         case "voted":
             return f"{who} voted."
         case "judged":
-            return _verdict(event, players)
+            return _verdict(event, names)
         case "took-back":
             drew = f"drew {event['drawn'] or 'one more'}" if event["cards"] else "found no picture to draw"
             return f"{who} took {event['card']} back, and {drew}."
@@ -207,9 +209,10 @@ def narrate(event: Event, names: Sequence[str], players: int) -> str:
             return f"The deck had run out, so {amount(event['cards'], 'swept picture')} became the new deck."
         case "went-out":
             return f"{who} had no pictures left, but had to wait for the win."
+    out = f"{names[event['winners'][0]]} had no pictures left"
     why = {
-        "next-card": "Another picture had been laid, so the wait was over.",
-        "all-passed": "All the others had passed, so the wait was over.",
+        "next-card": f"{out}, and now somebody else had laid one.",
+        "all-passed": f"{out}, and all the others had passed.",
         "no-challenges": "No Challenge card was left, so the fewest pictures won.",
     }[event["ending"]]
     return f"{why} {winners_named(event['winners'], names)}"
