@@ -11,7 +11,7 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Plot
 from cardlab.analysis.batches import cores, in_batches
-from cardlab.analysis.measures import GAMES, as_run, measures, played, playout_length, wins
+from cardlab.analysis.measures import GAMES, as_run, measures, move_work, played, playout_length, wins
 from cardlab.analysis.metrics import histogram, histogram_note
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import average, figure, with_interval
@@ -25,8 +25,8 @@ from cardlab.engine.table import Table
 from cardlab.engine.words import amount, winners_named
 
 TENTHS = range(1, 10)
-MOST_MOVES = 10_000_000  # of a run, that are followed step by step
-CHANCES_WORK = 4_000_000  # imagined moves, for all the points of a game together
+MOST_MOVES = 2_000_000  # of a run, that are followed step by step
+CHANCES_WORK = 10_000_000  # in simple compiled moves, for all the points of a game together
 
 _followed: WeakKeyDictionary[Run, pl.DataFrame] = WeakKeyDictionary()
 
@@ -230,7 +230,7 @@ def win_chances(
     last = len(steps) - (table.outcome == "capped")
     stops = np.unique(np.linspace(0, last, whole("points", points, 2, 10_000)).round().astype(int)).tolist()
     if worlds is None:
-        each = len(stops) * len(seats) * playout_length(game, max(len(steps), 50), table._core.round)
+        each = len(stops) * len(seats) * playout_length(game, max(len(steps), 50), table._core.round) * move_work(game)
         worlds = int(np.clip(CHANCES_WORK / each, 32, 2_000))
     count = whole("worlds", worlds, 2, 1_000_000)
 

@@ -20,7 +20,9 @@ from cardlab.engine.registry import as_game
 from cardlab.engine.words import amount, listed
 
 DOUBLINGS = 3
-RUNG_WORK = 30_000_000  # in compiled moves, when the number of games is left open
+LEAST_BUDGET = 10  # below which a search is little but noise
+# In simple compiled moves, when the number of games is left open: for any rung, and at most for the top one.
+RUNG_WORK, TOP_WORK = 25_000_000, 170_000_000
 
 
 def _seated(game: Game, bot: Player, against: Player, side: int, seed: int) -> Setup:
@@ -30,11 +32,13 @@ def _seated(game: Game, bot: Player, against: Player, side: int, seed: int) -> S
 def _usual_rungs(game: Game, against: Player, seed: int, games: int | None) -> list[Bot]:
     """Search climbs to its default budget, or in a very long game to what there is time for."""
     top = game._definition.search_budget
-    while games is None and top > 2 << DOUBLINGS:
-        if FEWEST * effort(_seated(game, player(game, f"search:{top}"), against, 0, seed)) <= 2 * RUNG_WORK:
+    least = max(2, min(LEAST_BUDGET, top >> DOUBLINGS))
+    while games is None and top >= 4 * least:
+        each = effort(_seated(game, player(game, f"search:{top}"), against, 0, seed))
+        if FEWEST * len(game.teams) * each <= TOP_WORK:
             break
         top //= 2
-    return ["random", "greedy", *(f"search:{top >> n}" for n in range(DOUBLINGS, -1, -1) if top >> n >= 2)]
+    return ["random", "greedy", *(f"search:{top >> n}" for n in range(DOUBLINGS, -1, -1) if top >> n >= least)]
 
 
 def _climb(
@@ -43,7 +47,7 @@ def _climb(
     """A bot's score on each deal, averaged over the sides that it sat on, and its row."""
     sides = len(game.teams)
     setups = [_seated(game, bot, against, side, seed) for side in range(sides)]
-    deals = -(-(games or affordable(RUNG_WORK, effort(setups[0]))) // sides)
+    deals = -(-games // sides) if games else max(FEWEST, affordable(RUNG_WORK, effort(setups[0])) // sides)
     runs = [Run(setup, range(deals), workers) for setup in setups]
     scores = np.mean([edges(wins(run))[side] + 1 / sides for side, run in enumerate(runs)], axis=0).clip(0, 1)
     found, outcomes = average(scores, share=True), pl.concat(run.games["outcome"] for run in runs)
@@ -53,7 +57,7 @@ def _climb(
     return scores, {"bot": bot.name, "games": deals * sides, "score": found.pop("value"), **found, **unwon}
 
 
-def _told(rows: list[dict[str, Any]], against: str, even: float) -> tuple[str, str]:
+def _told(rows: list[dict[str, Any]], against: str, even: float, few: bool) -> tuple[str, str]:
     others = [row for row in rows if row["bot"] != against] or rows
     worst, best = (pick(others, key=lambda row: row["score"]) for pick in (min, max))
     ends = {row["bot"]: row for row in (worst, best)}.values()
@@ -62,6 +66,8 @@ def _told(rows: list[dict[str, Any]], against: str, even: float) -> tuple[str, s
         for row in ends
     )
     said = [f"Against {against} bots, where an even share is {figure(even, percent=True)}, {listed(scored)}."]
+    if few:
+        return "Too few games to tell", f"{said[0]} That is too few to tell: a finding needs {FEWEST} deals."
     if found := [row for row in rows if row["finding"]]:
         extremes = (f"{row['bot']} {figure(row['score'], percent=True)}" for row in ends)
         title = f"Skill counts: against {against} bots, the scores are {listed(extremes)}"
@@ -100,8 +106,11 @@ def ladder(
     game, seed = as_game(game), seed_of(seed)
     opponent, even = player(game, against), 1 / len(game.teams)
     games = None if games is None else whole("games", games, 1, MAX_GAMES)
+    note = ""
     if bots is None:
-        bots = _usual_rungs(game, opponent, seed, games)
+        bots, usual = _usual_rungs(game, opponent, seed, games), game._definition.search_budget
+        if bots[-1] != f"search:{usual}":
+            note = f" To save time, search stops short of its usual budget of {usual}."
     elif isinstance(bots, str) or not isinstance(bots, Sequence):
         bots = ["random", "greedy", bots]
     rungs: list[Player] = []
@@ -125,7 +134,9 @@ def ladder(
             rows.append(row)
             below = scores
             advance(1)
-    title, sentence = _told(rows, opponent.name, even)
+    title, sentence = _told(rows, opponent.name, even, rows[0]["games"] < FEWEST * len(game.teams))
     across = f"Score against {opponent.name} bots (share of games won)"
     plot = Plot("dots", title, "bot", "score", y_title=across, percent=True, reference=(even, "an even share"))
-    return Answer(pl.DataFrame(rows, schema_overrides={"beats_previous": pl.Boolean}).drop("bound"), sentence, plot)
+    return Answer(
+        pl.DataFrame(rows, schema_overrides={"beats_previous": pl.Boolean}).drop("bound"), sentence + note, plot
+    )

@@ -18,7 +18,8 @@ from cardlab.engine.words import amount, listed
 
 GAMES = 10_000  # as in `simulate`
 PILOT = 16  # games played to judge how much work more would be
-PYTHON_MOVE = 500  # the work of a move that passes through Python, in compiled moves
+PILOT_MOVES = 200  # looked at to judge how dear a move is
+PYTHON_MOVE = 500  # the work of a move that passes through Python
 
 
 @dataclass(frozen=True)
@@ -151,16 +152,27 @@ def playout_length(game: Game, moves: float, rounds: float) -> float:
     return 1 + min(rules.horizon, moves / (max(rounds, 1) if rules.round_is_horizon else 1) / 2)
 
 
+def move_work(game: Game) -> float:
+    """The work of a compiled move, where 1 is a choice between two. It grows with the moves to be weighed."""
+    greedy, offered = player(game, "greedy"), [2]
+    for deal in range(2):
+        table = game.deal(deal)
+        while not table.is_over and table._core.moves < PILOT_MOVES:
+            offered.append(table._core.n_legal)
+            greedy.move(table, deal)
+    return max(1.0, float(np.mean(offered)) / 2)
+
+
 def effort(setup: Setup) -> float:
-    """About how much work one game is, in compiled moves. It is counted, not timed, so results repeat."""
+    """About how much work one game is, in simple compiled moves. It is counted, not timed, so results repeat."""
     game, greedy = setup.game, player(setup.game, "greedy")
     quick = tuple(seat if seat.compiled is not None else greedy for seat in setup.seats)
     pilot = Run(replace(setup, seats=quick, scripts={}), range(PILOT), 1).games
     moves, forced, rounds = pilot.select("moves", "forced", "rounds").mean().row(0)
     if setup.compiled:
-        return float(moves + 1)
+        return float(moves + 1) * move_work(game)
     playouts = (moves - forced) / game.players * sum(seat.budget or 0 for seat in setup.seats)
-    return float((moves + 1) * PYTHON_MOVE + playouts * playout_length(game, moves, rounds))
+    return float((moves + 1) * PYTHON_MOVE + playouts * playout_length(game, moves, rounds) * move_work(game))
 
 
 def affordable(work: float, each: float, most: int = GAMES) -> int:
