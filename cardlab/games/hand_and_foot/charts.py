@@ -42,7 +42,7 @@ def _with_result(rounds: pl.DataFrame) -> pl.DataFrame:
 
 @_about_rounds
 def what_decides(lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
-    """How often the leaders would not be ahead if one source of points were struck from both score sheets."""
+    """The gap between the final scores, split by where its points came from."""
     sources = {
         "3s": pl.col("from_threes"),
         "wilds": pl.col("from_wilds"),
@@ -56,26 +56,27 @@ def what_decides(lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
     if gaps.is_empty():
         return Answer(gaps, "Every game ended level.", None)
     found = pl.concat(
-        estimate(gaps, pl.col(name) >= pl.col("all"), name="decides", share=True).select(
-            pl.lit(name).alias("source"), pl.all()
+        estimate(gaps, name, name="share", weight=pl.col("all")).select(
+            pl.lit(name).alias("source"), "share", "low", "high"
         )
         for name in sources
     )
-    threes, rival = found.row(0, named=True), found[1:].sort("decides", maintain_order=True).row(-1, named=True)
-    part = estimate(gaps, "3s", weight=pl.col("all")).row(0, named=True)
+    threes, rival = found.row(0, named=True), found[1:].sort("share", maintain_order=True).row(-1, named=True)
+    alone, needed = (
+        with_interval(estimate(gaps, test, share=True).row(0, named=True), percent=True)
+        for test in (pl.col("3s") > 0, pl.col("3s") >= pl.col("all"))
+    )
     sentence = (
-        f"Strike the 3s from both score sheets, and the team that finished ahead is no longer ahead in "
-        f"{with_interval(threes, 'decides', percent=True)} of {amount(gaps.height, 'game')}. "
-        f"For {rival['source']} that is {with_interval(rival, 'decides', percent=True)}. "
-        f"The 3s make up {with_interval(part, percent=True)} of the final margin. "
+        f"Over {amount(gaps.height, 'game')}, the 3s make up {with_interval(threes, 'share', percent=True)} of the "
+        f"final margin, and {rival['source']} {with_interval(rival, 'share', percent=True)}. The team that finished "
+        f"ahead did better on 3s in {alone} of games, and in {needed} it would not have been ahead without them. "
         "This recounts the games as they were played: with other values, play would differ too."
     )
     title = (
-        f"The 3s decide {figure(threes['decides'], percent=True)} of games; "
-        f"{rival['source']}, {figure(rival['decides'], percent=True)}"
+        f"The 3s make up {figure(threes['share'], percent=True)} of the final margin; "
+        f"{rival['source']}, {figure(rival['share'], percent=True)}"
     )
-    note = "Games in which the leaders would not be ahead without these points. Lines show 95% intervals."
-    plot = Plot("bars", title, "source", "decides", "Points left out", "Games decided", percent=True, subtitle=note)
+    plot = Plot("bars", title, "source", "share", "Source of points", "Share of the final margin", percent=True)
     return Answer(found, sentence, plot)
 
 

@@ -41,7 +41,10 @@ def _set(rank: str, naturals: int, wilds: int = 0) -> dict[str, str]:
 
 
 def _example(book: int) -> _Round:
-    entered = _Round(sets=[[_set("9", book), _set("Q", book - 1, 1), _set("A", 3)], [_set("K", book), _set("5", 2, 1)]])
+    wilds = min(2, book // 3)
+    entered = _Round(
+        sets=[[_set("9", book), _set("Q", book - wilds, wilds), _set("A", 3)], [_set("K", book), _set("5", 2, 1)]]
+    )
     entered.seats[1]["held"], entered.seats[2]["held"] = "4 8 J", "3"
     entered.seats[3] |= {"held": "7 7", "foot": "3 4 4 6 8 10 J J A 2 joker"}
     entered.out = "0"
