@@ -24,6 +24,7 @@ from cardlab.engine.words import SEAT_SETS, amount, listed
 
 MAX_GAMES = 100_000_000
 OUTCOME = pl.Enum(["won", "drawn", "capped"])
+_WINNERS = pl.Series("winners", list(SEAT_SETS.values()), pl.List(pl.Int8))
 COMMON = {
     "outcome": Column("Won, drawn, or capped by a limit", "outcome", 0),
     "winners": Column("The seats that won", "winners", 0),
@@ -162,7 +163,7 @@ def _play(setup: Setup, indices: range, workers: int | None) -> pl.DataFrame:
         if name == "outcome":
             return pl.Series(name, OUTCOME.categories, OUTCOME).gather(values - 1)
         if name == "winners":
-            return pl.Series(name, list(SEAT_SETS.values()), pl.List(pl.Int8)).gather(values)
+            return _WINNERS.gather(values)
         if column.only_if is not None:
             values = values.set(pl.Series(data.pop(f"has {name}") == 0), None)
         return pl.Series(name, column.labels, pl.Enum(column.labels)).gather(values) if column.labels else values

@@ -126,6 +126,10 @@ export function mount(el, send) {
   });
   el.addEventListener("keydown", (event) => {
     const { target, key } = event;
+    if (key === "Enter" && target.matches("input[type=text], input[type=number]")) {
+      target.blur(); // JupyterLab swallows Enter, and leaving the box is what sends its value
+      target.focus();
+    }
     if (target.matches("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
     const row = [...(target.closest(".cl-hand")?.querySelectorAll("button") ?? [])];
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];

@@ -1,0 +1,26 @@
+"""The speed benchmarks. They need the `peers` group, and a machine that is doing nothing else.
+
+python -m tests.benchmarks [peers] [bots] [scaling] [waits] [--rounds N]
+"""
+
+import argparse
+import os
+import platform
+from importlib.metadata import version
+
+from tests.benchmarks import speed, waits
+
+PARTS = {"peers": speed.peers, "bots": speed.bots, "scaling": speed.scaling, "waits": waits.waits}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", choices=[[], *PARTS])
+parser.add_argument("--rounds", type=int, default=5)
+args = parser.parse_args()
+
+packages = ", ".join(f"{name} {version(name)}" for name in ("numba", "open-spiel", "rlcard"))
+print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {packages}")
+print(f"Medians of {args.rounds} rounds, with the range in brackets.")
+for part in args.parts or PARTS:
+    print(f"\n{part}")
+    for line in PARTS[part](args.rounds):
+        print(f"  {line}", flush=True)

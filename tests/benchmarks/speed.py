@@ -1,0 +1,144 @@
+"""Decisions per second: against the peers, bot against bot, and as workers and games are added."""
+
+import random
+import subprocess
+import sys
+from functools import partial
+
+import cardlab
+from cardlab.engine.bots import prospects
+from cardlab.engine.registry import GAMES
+from tests.benchmarks.timing import in_turn, python, ratio, spread, timed
+
+DECISIONS = 8_000_000  # in one of cardlab's turns
+TARGETS = [
+    ("grimy", "OpenSpiel crazy_eights", 15),
+    ("grimy", "RLCard Uno", 250),
+    ("hand-and-foot", "OpenSpiel gin_rummy", 100),
+    ("gridgrind", "OpenSpiel crazy_eights", 3),
+    ("run-the-gamut", "OpenSpiel crazy_eights", 3),
+]
+
+
+def ours(name, bots):
+    """Through `simulate` on one worker, frame included."""
+    games = int(DECISIONS / cardlab.simulate(name, 50, bots).games["moves"].mean())
+
+    def measure():
+        seconds, run = timed(cardlab.simulate, name, games, bots, 1, 1)
+        return run.games["moves"].sum() / seconds
+
+    return measure
+
+
+def open_spiel(name, games, **parameters):
+    """Its own C++ loop and random bots. Chance moves are no decisions, and counting is not timed."""
+    import pyspiel
+
+    game = pyspiel.load_game(name, parameters)
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
+
+    def play():
+        states = [game.new_initial_state() for _ in range(games)]
+        for seed, state in enumerate(states):
+            pyspiel.evaluate_bots(state, bots, seed)
+        return states
+
+    def measure():
+        seconds, states = timed(play)
+        return sum(step.player >= 0 for state in states for step in state.full_history()) / seconds
+
+    return measure
+
+
+def rlcard_uno(games):
+    """The bare game class, without RLCard's environment and its encoded observations."""
+    from rlcard.games.uno.game import UnoGame
+
+    game, chance = UnoGame(num_players=4), random.Random(0)
+    game.np_random.seed(0)
+
+    def play():
+        decisions = 0
+        for _ in range(games):
+            state, _ = game.init_game()
+            while not game.is_over():
+                state, _ = game.step(chance.choice(state["legal_actions"]))
+                decisions += 1
+        return decisions
+
+    def measure():
+        seconds, decisions = timed(play)
+        return decisions / seconds
+
+    return measure
+
+
+def peers(rounds):
+    contestants = {name: ours(name, "random") for name in GAMES} | {
+        "OpenSpiel crazy_eights": open_spiel("crazy_eights", 4000, players=4, use_special_cards=True, reshuffle=True),
+        "OpenSpiel gin_rummy": open_spiel("gin_rummy", 150),
+        "RLCard Uno": rlcard_uno(400),
+    }
+    rates = in_turn(rounds, contestants)
+    for name, found in rates.items():
+        yield f"{name}: {spread([rate / 1e6 for rate in found], ' M')} decisions a second"
+    for name, peer, target in TARGETS:
+        yield f"{name} against {peer}: {ratio(rates[name], rates[peer])}; target {target}x"
+
+
+def searching(name):
+    """Playouts a second inside the search bot, and in a bare run of playouts from the same positions."""
+    game = cardlab.load(name)
+    budget, whole = game._definition.search_budget, cardlab.simulate(game, 8)
+    tables = [whole.replay(number) for number in range(8)]
+    places = [table._at(step) for table in tables for step in range(0, len(table._taken), 1 + len(table._taken) // 16)]
+    places = [place for place in places if len(place.legal_moves) > 1]
+    bot = cardlab.engine.bots.player(game, "search")
+    return {
+        "search": lambda: 1 / timed(lambda: [bot.choose(place, 1) for place in places])[0],
+        "playouts": lambda: 1 / timed(lambda: [prospects(place, place.to_move, budget, 1) for place in places])[0],
+    }
+
+
+def bots(rounds):
+    for name in GAMES:
+        rates = in_turn(rounds, {bot: ours(name, bot) for bot in ("random", "greedy")} | searching(name))
+        yield f"{name}: greedy costs {ratio(rates['random'], rates['greedy'])} random for a decision"
+        yield f"{name}: search keeps {ratio(rates['search'], rates['playouts'])} of the playouts' speed"
+
+
+WAITING = """
+import cardlab, time
+cardlab.simulate("grimy", 1000, "random", workers=1)
+print(flush=True)
+while input():
+    cardlab.simulate("grimy", {games}, "random", workers=1)
+    print(flush=True)
+"""
+
+
+def scaling(rounds, games=200_000):
+    command = [sys.executable, "-c", WAITING.format(games=games // 2)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen(command, **pipes) as one, subprocess.Popen(command, **pipes) as other:
+
+        def tell(line):
+            for process in (one, other):
+                print(line, file=process.stdin, flush=True)
+            return one.stdout.readline(), other.stdout.readline()
+
+        one.stdout.readline(), other.stdout.readline()
+        works = {
+            "one": partial(cardlab.simulate, "grimy", games, "random", workers=1),
+            "two": partial(cardlab.simulate, "grimy", games, "random", workers=2),
+            "tenth": partial(cardlab.simulate, "grimy", games // 10, "random", workers=1),
+            "processes": partial(tell, "go"),
+        }
+        took = in_turn(rounds, {name: lambda work=work: timed(work)[0] for name, work in works.items()})
+        tell("")
+    yield f"two workers gain {ratio(took['one'], took['two'])}; two processes {ratio(took['one'], took['processes'])}"
+    yield f"the workers' gain is {ratio(took['processes'], took['two'])} the processes'; target 0.9x"
+    yield f"ten times the games take {ratio(took['one'], took['tenth'])} as long; target 11x at most"
+    code = "import cardlab, resource; cardlab.simulate('grimy', 10_000_000); print(resource.getrusage(0).ru_maxrss)"
+    yield f"ten million Grimy rounds peak at {int(python(code)) / 1024:.0f} MB, in one run on Linux; target 1,000"

@@ -1,0 +1,66 @@
+"""How long a person waits. A click is timed in Python, from its message to the new picture's HTML."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+
+import cardlab
+from cardlab.engine.registry import GAMES
+from tests.benchmarks.timing import in_turn, python, spread, timed
+from tests.widgets import controls, send
+
+FIRST_TABLE = "import cardlab; cardlab.play({name!r}, seed=1)"
+FIRSTS = [
+    FIRST_TABLE,
+    "import cardlab; cardlab.simulate({name!r}, 1)",
+    "import cardlab; cardlab.coach(cardlab.load({name!r}).deal(1), worlds=2)",
+]
+LEARNER = """
+import cardlab, resource
+from tests.widgets import click, wait
+page = cardlab.learn({name!r})
+for tab in "Lessons", "Watch a game", "Practice", "Play":
+    click(page, tab)
+cardlab.coach(cardlab.load({name!r}).deal(1))
+print(resource.getrusage(0).ru_maxrss)
+"""
+
+
+def seconds(code, **how):
+    return timed(lambda: python(code, **how))[0]
+
+
+def clicks(name, count=300):
+    """Moves of a person and the bots' answers, and the coach at ten of the person's decisions."""
+    widget, chance, took, coached = cardlab.play(name, seed=1), random.Random(1), [], []
+    cardlab.coach(widget.table)
+    while len(took) < count:
+        if timers := [each for each in controls(widget) if "data-after" in each]:
+            took.append(timed(send, widget, timers[0])[0])
+        elif widget.table.is_over:
+            widget = cardlab.play(name, seed=len(took))
+        else:
+            if len(coached) < 10 and len(widget.table.legal_moves) > 1:
+                coached.append(timed(cardlab.coach, widget.table)[0])
+            took.append(timed(widget._act, {"act": "move", "moves": [chance.choice(widget.table.legal_moves)]})[0])
+    return [1000 * each for each in took], coached
+
+
+def waits(rounds):
+    starts = {
+        "python alone": lambda: seconds("pass"),
+        "import cardlab": lambda: seconds("import cardlab"),
+        "cardlab --help": lambda: timed(subprocess.check_output, [sys.executable, "-m", "cardlab", "--help"])[0],
+    } | {f"{name}: first table": lambda name=name: seconds(FIRST_TABLE.format(name=name)) for name in GAMES}
+    for what, took in in_turn(rounds, starts).items():
+        yield f"{what}: {spread(took, ' s')}"
+    for name in GAMES:
+        with tempfile.TemporaryDirectory() as cache:
+            cold = {"env": os.environ | {"CARDLAB_CACHE": cache}}
+            table, run, search = (seconds(step.format(name=name), **cold) for step in FIRSTS)
+        yield f"{name}: with no cache, once: first table {table:.1f} s, run {run:.1f} s, search {search:.1f} s"
+        took, coached = clicks(name)
+        yield f"{name}: a click {spread(took, ' ms')}; the coach {spread(coached, ' s')}"
+        yield f"{name}: a learner's process peaks at {int(python(LEARNER.format(name=name))) / 1024:.0f} MB"

@@ -1,0 +1,73 @@
+"""Each template's page, opened from a file as its reader would."""
+
+import nbformat
+import polars as pl
+import pytest
+from playwright.sync_api import expect
+
+import cardlab
+
+MARKUP = "</script><b id='made'>"
+COLOUR = "</script><u>x"
+DECK = [{"colour": colour, "card": card, "copies": 6} for colour in (COLOUR, "red") for card in (1, 2, 3, "draw 2")]
+STUDIES = {
+    "balance": "",
+    "compare": f'variants: [{{name: printed}}, {{name: "{MARKUP}", options: {{stacking: no}}}}]',
+    "sweep": "grid: {hand_size: [3, 5], stacking: [yes, no]}",
+}
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reports")
+    cardlab.load("grimy", deck=DECK).save_deck(folder / "deck.csv")
+    for kind, more in STUDIES.items():
+        study = f'title: "{kind} {MARKUP}"\ngame: grimy\noptions: {{players: 2, deck: deck.csv}}\ngames: 200\n{more}'
+        (folder / f"{kind}.yaml").write_text(study, encoding="utf-8")
+    return cardlab.report([folder / f"{kind}.yaml" for kind in STUDIES], out=folder / "index.html")
+
+
+@pytest.mark.parametrize("kind", STUDIES)
+def test_a_page_opens_offline_draws_every_chart_and_steps_a_replay(page, index, kind):
+    page.goto(index.as_uri())
+    expect(page.locator("h2")).to_have_count(3)
+    page.get_by_role("link", name=f"{kind} {MARKUP}").last.click()
+    expect(page.locator("h1")).to_have_text(f"{kind} {MARKUP}")
+    expect(page.locator("h2").first).to_have_text("Findings")
+
+    charts = page.locator("figure > .chart")
+    assert charts.count() >= 2
+    for chart in charts.all():
+        expect(chart.locator(".point, .sankey-link, .js-line, .hm").first).to_be_attached()
+
+    replay = page.locator("[data-ready]").first
+    before = replay.locator(".cl-felt").inner_html()
+    replay.get_by_role("button", name="Next").click()
+    expect(replay.locator(".cl-where")).to_contain_text("Step 1 of")
+    assert replay.locator(".cl-felt").inner_html() != before
+    page.keyboard.press("End")
+    expect(replay.locator(".cl-said")).to_contain_text("won")
+
+    words = page.locator("body").inner_text()
+    assert COLOUR in words and not any(raw in words for raw in ("import cardlab", "shape: (", "Markup(", " nan"))
+    expect(page.locator("#made, u")).to_have_count(0)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.wait_for_function("document.documentElement.scrollWidth == 390")
+    assert (page.requests_blocked, page.errors) == ([], [])
+    assert index.with_name(f"{kind}.html").stat().st_size < 8_000_000
+
+
+def test_the_notebook_and_the_data_are_beside_the_page(index):
+    game = cardlab.load("grimy", players=2, deck=DECK)
+    assert pl.read_parquet(index.with_name("balance.parquet")).equals(cardlab.simulate(game, 200).games)
+    notebook = nbformat.read(index.with_name("balance.ipynb"), 4)
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    assert str(index.parent.parent) not in index.with_name("balance.html").read_text(encoding="utf-8")
+
+
+def test_the_study_printed_on_a_page_gives_the_same_findings(page, index, tmp_path):
+    page.goto(index.with_name("compare.html").as_uri())
+    found = page.locator(".report dl").inner_text()
+    (tmp_path / "study.yaml").write_text(page.locator("details pre").text_content(), encoding="utf-8")
+    page.goto(cardlab.report(tmp_path / "study.yaml", out=tmp_path / "again.html").as_uri())
+    assert page.locator(".report dl").inner_text() == found

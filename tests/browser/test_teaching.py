@@ -1,0 +1,75 @@
+"""A lesson in JupyterLab and through `cardlab teach`. The other games' lessons are in their own files."""
+
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from http.client import HTTPConnection
+
+from playwright.sync_api import expect
+
+from cardlab.reporting.notebooks import shipped
+from tests.browser.harness import START_SECONDS, free_port, offline_page
+
+
+def first_lesson(page):
+    page.get_by_role("button", name="Start: lessons").click()
+    page.get_by_role("button", name="blue 7").click()
+    expect(page.get_by_role("alert")).to_contain_text("rule: follow-colour")
+    page.get_by_role("button", name="red 5").click()
+    expect(page.get_by_text("Well done")).to_be_visible()
+
+
+@contextmanager
+def served(*arguments, cwd):
+    """`cardlab` as a server on a free port. Yields its address, and the status of a visit without the token."""
+    port = free_port()
+    command = [sys.executable, "-m", "cardlab", *arguments, f"--port={port}", "--no-browser"]
+    with (cwd / "log").open("w") as log, subprocess.Popen(command, cwd=cwd, stdout=log, stderr=log) as server:
+        try:
+            deadline, status = time.monotonic() + 3 * START_SECONDS, None
+            while status is None:
+                assert server.poll() is None and time.monotonic() < deadline, (cwd / "log").read_text()
+                with suppress(OSError):
+                    connection = HTTPConnection("127.0.0.1", port, timeout=START_SECONDS)
+                    connection.request("GET", "/api/kernels" if arguments[0] == "lab" else "/")
+                    status = connection.getresponse().status
+                time.sleep(0.2)
+            yield f"http://127.0.0.1:{port}", status
+        finally:
+            server.terminate()
+
+
+def test_a_lesson_in_jupyterlab(notebook):
+    page = notebook(shipped() / "learn/grimy.ipynb")
+    first_lesson(page)
+    assert page.errors == []
+
+
+def test_teach_serves_a_front_page_to_a_tablet_and_keeps_its_progress(browser, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_TOKEN", "secret")
+    tablet = {"viewport": {"width": 768, "height": 1024}, "has_touch": True}
+    with served("teach", cwd=tmp_path) as (address, refused), offline_page(browser, **tablet) as page:
+        assert refused in (302, 403)
+        for visit in range(2):
+            page.goto(f"{address}/?token=secret", timeout=START_SECONDS * 1000)
+            expect(page.locator(".cl-tile")).to_have_count(4, timeout=START_SECONDS * 1000)
+            page.get_by_role("button", name="Grimy").click()
+            if not visit:
+                first_lesson(page)
+            expect(page.get_by_text("The basics: 1 of")).to_be_visible()
+        expect(page.get_by_text("import cardlab")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 768
+    assert not (tmp_path / "data").exists()  # the progress was in the browser
+
+
+def test_lab_opens_its_copies_behind_a_token(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_TOKEN", "secret")
+    for kind in ("JUPYTER_CONFIG", "JUPYTER_RUNTIME", "JUPYTERLAB_WORKSPACES"):
+        monkeypatch.setenv(f"{kind}_DIR", str(tmp_path / kind))
+    offline = "--LabApp.news_url=None", "--LabApp.extension_manager=readonly"
+    with served("lab", "mine", *offline, cwd=tmp_path) as (address, refused):
+        assert refused == 403
+        page.goto(f"{address}/?token=secret", timeout=START_SECONDS * 1000)
+        expect(page.get_by_role("heading", name="cardlab in two minutes")).to_be_visible(timeout=START_SECONDS * 1000)
+    assert (tmp_path / "mine/learn/grimy.ipynb").exists()

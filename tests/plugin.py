@@ -1,0 +1,20 @@
+"""The game that the notebook `your-own-game` writes."""
+
+import nbformat
+
+from cardlab.reporting.notebooks import shipped
+
+
+def source(*edits):
+    """Its code, with each (old, new) pair of `edits` made."""
+    cells = nbformat.read(shipped() / "explore/your-own-game.ipynb", 4).cells
+    text = next(cell.source for cell in cells if cell.source.startswith("%%writefile")).split("\n", 1)[1]
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    return text
+
+
+def write(folder, *edits):
+    (folder / "dont_bust.py").write_text(source(*edits), encoding="utf-8")
+    return folder / "dont_bust.py"
