@@ -25,6 +25,7 @@ NAMES = ["Ana", "Ben", "Cleo", "Dev"]
 
 def test_a_run_with_a_challenge_won_one_lost_and_a_tie_and_then_a_lesson(notebook):
     page = notebook(PLAY, LEARN)
+    page.emulate_media(reduced_motion="reduce")  # or each click waits for the cards to stop gliding
     table, course = (page.locator(".jp-OutputArea .cl").nth(at) for at in range(2))
     row = table.get_by_role("group", name="The row").locator(".rg-card small")
 

@@ -50,9 +50,9 @@ def _span(run: Run, frame: pl.DataFrame, name: str, told: Callable[..., str] = w
     return f"{least}, and {most}"
 
 
-def _brief(run: Run, frame: pl.DataFrame, name: str, *, percent: bool = False) -> str:
+def _trend(run: Run, what: str, frame: pl.DataFrame, name: str, *, percent: bool = False) -> str:
     least, most = (figure(row[name], percent=percent) for row in _ends(run, frame))
-    return f"from {least} to {most}"
+    return f"{_with_voting(run)}, {what} from {least} to {most} as tastes diverge"
 
 
 def _with_voting(run: Run) -> str:
@@ -84,7 +84,7 @@ def run_lengths(run: Run) -> Answer:
     found = estimate(_gathered(run), "run_cards", BY, name="pictures", weight=pl.col("runs"))
     if not _settled(found, run):
         return Answer(found, "No run ended in these games.", None)
-    title = f"As tastes part, the average run goes {_brief(run, found, 'pictures')} pictures"
+    title = _trend(run, "the pictures in a run go", found, "pictures")
     sentence = f"{_with_voting(run)}, the pictures in an average run number {_span(run, found, 'pictures')}."
     return Answer(found, sentence, _lines(title, "pictures", "Pictures in a run"))
 
@@ -100,7 +100,7 @@ def challenges(run: Run) -> Answer:
     success = estimate(games, "challenges_won", BY, name="share", weight=pl.col("challenges"), share=True)
     if not _settled(success, run):
         return Answer(found, "Nobody challenged in these games.", None)
-    title = f"As tastes part, the share of challenges won goes {_brief(run, success, 'share', percent=True)}"
+    title = _trend(run, "the share of challenges won goes", success, "share", percent=True)
     sentence = (
         f"{_with_voting(run)}, the challenges in a game number {_span(run, made, 'per_game')}. "
         f"The share won is {_span(run, success, 'share', percent=True)}."
@@ -115,7 +115,7 @@ def endings(run: Run) -> Answer:
     games = _gathered(run).with_columns(ending=label)
     found = shares(games, "ending", BY)
     out = estimate(games, pl.col("ending").str.starts_with("went out"), BY, name="share", share=True)
-    title = f"As tastes part, games won with an empty hand go {_brief(run, out, 'share', percent=True)}"
+    title = _trend(run, "games won with an empty hand go", out, "share", percent=True)
     sentence = (
         f"{_with_voting(run)}, the share of games that somebody wins by laying every picture is "
         f"{_span(run, out, 'share', percent=True)}."
@@ -144,7 +144,7 @@ def bluffing(run: Run) -> Answer:
         return "pays" if row["low"] > 0 else "costs wins" if row["high"] < 0 else "has no clear effect"
 
     alike, apart = map(verdict, _ends(run, found))
-    title = f"Bluffing {alike} when tastes agree, and {apart} when they differ most"
+    title = f"{_with_voting(run)}, bluffing {alike} when tastes agree, and {apart} when they differ most"
     sentence = (
         f"{_with_voting(run)}, a bot that will bluff in {NERVES[-1]}% of its turns has a win share that differs from "
         f"that of one that never does by {_span(run, found, 'gain', change, share=True)}. "
@@ -160,7 +160,9 @@ def seat_advantage(run: Run) -> Answer:
     if not _settled(found, run):
         return Answer(found, "No game was finished.", None)
     first, final = found.filter(seat=0), found.filter(seat=run.game.players - 1)
-    title = f"As tastes part, the first leader's win share goes {_brief(run, first, 'win_share', percent=True)}"
+    own = first.filter(voting=run.game.options["voting"])["win_share"]
+    least, most, even = (figure(share, percent=True) for share in (min(own), max(own), 1 / run.game.players))
+    title = f"{_with_voting(run)}, the first leader wins {least} to {most} of games, where {even} is even"
     sentence = (
         f"{_with_voting(run)}, the first leader wins {_span(run, first, 'win_share', percent=True)}. "
         f"The last seat wins {_span(run, final, 'win_share', percent=True)}."

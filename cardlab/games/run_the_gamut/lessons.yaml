@@ -11,7 +11,7 @@ lessons:
       hands: [[whale, ant, elephant], [rose, key], [soap, egg], [drum, bus]]
       scale: Smallest to Biggest
       row: [mouse, dog]
-    goal: Click a picture in your hand. Then click a dashed slot at the end of the row where it belongs.
+    goal: Click a picture in your hand. Then click the empty slot at the end of the row where it belongs.
     solution: right whale
     solved_by: {kind: laid}
     failed_by: {kind: laid, bluff: true}

@@ -216,7 +216,7 @@ def _argument(scene: Scene) -> Markup | None:
     else:
         return None
     said = cases(challenged, view["scale"]) if challenged and challenged["attack"] else (None, None)
-    lead_in = "Say aloud why" if len(scene.people or ()) > 1 and not verdict else "Says that"
+    lead_in = "Say aloud why" if len(scene.people or ()) > 1 and not verdict else "The case:"
     asked = (f"{lead_in} {card} is out of order.", f"{lead_in} {card} fits.")
     sides = [
         h(

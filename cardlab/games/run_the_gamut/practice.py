@@ -39,8 +39,8 @@ def _voted_on(table: Table, chance: np.random.Generator) -> list[Event]:
 
 
 def _votes(table: Table, verdict: Event) -> Markup:
-    roles = {verdict.seat: "challenger", verdict["defendant"]: "defendant"}
-    return ballots((roles.get(seat, "voter") for seat in range(table.game.players)), verdict["against"])
+    roles = {verdict.seat: ", challenger", verdict["defendant"]: ", defendant"}
+    return ballots((f"Seat {seat}{roles.get(seat, '')}" for seat in range(table.game.players)), verdict["against"])
 
 
 def who_wins_the_vote(table: Table, chance: np.random.Generator) -> Question | None:
