@@ -72,6 +72,7 @@ def test_the_sandbox_shows_the_engines_chain(notebook):
             events += table.play(table.legal_moves[0])
         totals = [str(event["owed"]) for event in events if event.kind == "chained"]
         expect(page.locator(".gr-total")).to_have_text(totals)
+        assert sorted(page.locator(".gr-hop").all_inner_texts(), key=int) == totals
         paid = next(event for event in events if event.kind == "paid")
         expect(page.locator(f"[data-seat='{paid.seat}'] .gr-paid")).to_have_text(f"takes {paid['cards']}")
         return totals

@@ -39,6 +39,9 @@ def chain_growth(run: Run) -> Answer:
         f"Of {found.height:,} draw chains, {with_interval(stacked, percent=True)} were answered at least once. "
         f"The biggest reached {found['owed'].max()!s} cards."
     )
+    shown, target = flows.filter(pl.col("share") >= 0.003), pl.col("target")
+    total = pl.col("share").sum().over("target").map_elements(lambda share: figure(share, percent=True), pl.String)
+    end = pl.format("{} ({})", target.str.replace(" all", ""), total)
     plot = Plot(
         "flow",
         f"{figure(stacked['value'], percent=True)} of draw chains grow beyond their first card",
@@ -47,7 +50,7 @@ def chain_growth(run: Run) -> Answer:
         value="share",
         percent=True,
         subtitle="A band's width is its share of all chains. Those under 0.3% are left out.",
-        data=flows.filter(pl.col("share") >= 0.003),
+        data=shown.with_columns(target=pl.when(target.str.ends_with("owed")).then(target).otherwise(end)),
     )
     return Answer(flows, sentence, plot)
 

@@ -1,5 +1,6 @@
 """Grimy's table, with the draw chain travelling round it."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -17,6 +18,7 @@ __all__ = ["beats", "draw", "prompt", "sheet", "timeline"]
 
 # Where the seats go, clockwise from the viewer's.
 PLACES = {2: "s n", 3: "s w e", 4: "s w n e", 5: "s w nw ne e", 6: "s w nw n ne e"}
+SPOTS = {"s": (0, 1), "w": (-2, 0), "nw": (-1, -1), "n": (0, -1), "ne": (1, -1), "e": (2, 0)}
 MOST_BACKS = 24
 
 
@@ -126,7 +128,18 @@ def _tags(scene: Scene, seat: int, chain: Chain | None) -> Iterator[Markup]:
         yield h("span.cl-tag.cl-gold", "last card")
 
 
-def _seat(scene: Scene, faces: Faces, seat: int, place: str, chain: Chain | None) -> Markup:
+def _hop(seat: int, places: dict[int, str], chain: Chain | None) -> Markup | None:
+    """An arrow from a seat that passed the chain on, towards the next, with the total that it passed."""
+    link = next((link for link in reversed(chain.links if chain else ()) if link.seat == seat), None)
+    if link is None:
+        return None
+    x, y = ((to > at) - (to < at) for at, to in zip(SPOTS[places[seat]], SPOTS[places[link["facing"]]], strict=True))
+    style = f"--x:{x};--y:{y};--turn:{math.atan2(y, x):.2f}rad"
+    level, key = [not y and "gr-level"], f"hop-{link['links']}"
+    return h("span.gr-hop", h("b", link["owed"]), cls=level, style=style, key=key, aria_hidden="true")
+
+
+def _seat(scene: Scene, faces: Faces, seat: int, places: dict[int, str], chain: Chain | None) -> Markup:
     view, name = scene.view, scene.names[seat]
     size, before = view["hand_sizes"][seat], scene.before["hand_sizes"][seat]
     count = f"{before} → {amount(size, 'card')}" if size > before + 1 else amount(size, "card")
@@ -135,7 +148,8 @@ def _seat(scene: Scene, faces: Faces, seat: int, place: str, chain: Chain | None
         "div.cl-seat",
         h("div.cl-name", h("b", name), h("span.gr-count", count), _tags(scene, seat, chain)),
         h("div.cl-hand", _hand(scene, faces, seat, chain), cls=[hidden and "gr-fan"], key=f"hand-{seat}"),
-        cls=[f"gr-{place}", seat == view["to_move"] and "cl-to-move", seat == scene.viewer and "gr-mine"],
+        _hop(seat, places, chain),
+        cls=[f"gr-{places[seat]}", seat == view["to_move"] and "cl-to-move", seat == scene.viewer and "gr-mine"],
         role="group",
         aria_label=f"{name}, {amount(size, 'card')}",
         data_seat=seat,
@@ -231,10 +245,8 @@ def _buttons(scene: Scene, faces: Faces) -> Markup | None:
 def draw(scene: Scene) -> Markup:
     faces, chain, players = Faces.of(scene), chain_in(scene), scene.game.players
     first = scene.viewer if isinstance(scene.viewer, int) else 0
-    seats = [
-        _seat(scene, faces, (first + turn) % players, place, chain)
-        for turn, place in enumerate(PLACES[players].split())
-    ]
+    places = {(first + turn) % players: place for turn, place in enumerate(PLACES[players].split())}
+    seats = [_seat(scene, faces, seat, places, chain) for seat in places]
     table = h("div.gr-table", seats[1:], _centre(scene, faces, chain), seats[0], cls=[f"gr-for-{players}"])
     return join(table, _buttons(scene, faces))
 
