@@ -127,9 +127,11 @@ def shares(rows: pl.DataFrame, column: str, by: Sequence[str] = (), *, unit: str
 
 def figure(value: float, *, percent: bool = False, signed: bool = False) -> str:
     """A number to a precision that people can take in."""
-    sign = "+" if signed else ""
+    sign, value = "+" * bool(signed and value), value or 0  # neither +0 nor -0
     if percent:
-        return f"{value * 100:{sign}.{2 if 0 < abs(value) < 0.001 else 1}f}%"
+        # Something rare is not shown as never.
+        digits = min(4, math.ceil(-math.log10(100 * abs(value)))) if 1e-6 <= abs(value) < 0.001 else 1
+        return f"{value * 100:{sign}.{digits}f}%"
     digits = 0 if abs(value) >= 1000 or not value else 1 if abs(value) >= 10 else 2 if abs(value) >= 0.1 else 3
     return f"{value:{sign},.{digits}f}"
 
