@@ -15,7 +15,7 @@ from cardlab.games.gridgrind.cards import (
     value_of,
 )
 from cardlab.games.gridgrind.rules import prevails, strength, victims
-from cardlab.games.gridgrind.state import Phase, empty_columns, face_down, face_up, filled, mighty_ones
+from cardlab.games.gridgrind.state import Phase, empty_columns, face_down, face_up, filled, is_mighty, mighty_ones
 
 GAME = 1000  # what winning or saving the game is worth
 CARD = 6  # what any card is worth, before its value
@@ -28,8 +28,8 @@ def worth(state: State, seat: int, slot: int) -> int:
     """A card's worth to an onlooker: a face-down one is taken to be middling."""
     if not face_up(state, seat) >> slot & 1:
         return CARD + 4
-    value = value_of(int(state.grid[seat, slot]))
-    return ONE if value == 1 else CARD + value
+    card = int(state.grid[seat, slot])
+    return ONE if is_mighty(state, card) else CARD + value_of(card)
 
 
 @rule
@@ -69,8 +69,8 @@ def flip_appeal(state: State, seat: int, column: int) -> float:
     appeal = 0.1 * value_of(card) * how_many(points_at(card, seat, column))
     for attacker in range(WIDTH):
         loss = at_stake(state, seat, attacker, state.up[seat] | 1 << column)
-        appeal -= 0 if loss == GAME and value_of(card) == 1 else 2 * loss
-    return appeal + (ONE if value_of(card) == 1 else 0)
+        appeal -= 0 if loss == GAME and is_mighty(state, card) else 2 * loss
+    return appeal + (ONE if is_mighty(state, card) else 0)
 
 
 @rule

@@ -35,6 +35,8 @@ def fight_outcomes(run: Run) -> Answer:
         f"Attackers won {overall[1]} of {found.height:,} fights: {'; '.join(parts)}. "
         "Supports make the difference, and these are only the fights that the bots chose."
     )
+    ones = run.game.options["ones_are_mighty"] and 1 in (*cells["attacker_value"], *cells["defender_value"])
+    caveat = " A 1 that is about to lose can strike instead, and then its fight is not counted." * ones
     # Every pair has a row, so that both axes run in order whichever cells are blank.
     values = [cells.select(pl.col(name).unique().sort()) for name in ("attacker_value", "defender_value")]
     pairs = values[0].join(values[1], how="cross", maintain_order="left_right")
@@ -42,17 +44,17 @@ def fight_outcomes(run: Run) -> Answer:
     higher = _share(found.filter(lead > 0), "won")
     plot = Plot(
         "heat",
-        f"The attacker wins {overall[0]} of fights" + (f", and {higher[0]} with the higher card" if higher else ""),
+        f"Attackers win {overall[0]} of fights" + (f", {higher[0]} with the higher card" if higher else ""),
         "defender_value",
         "attacker_value",
         "Defending card's value",
         "Attacking card's value",
         value="win_share",
         percent=True,
-        subtitle=f"Share won by the attacker; hover for its 95% interval. Blank: under {FEWEST_CASES} fights.",
+        subtitle=f"Share won by the attacker; hover for its 95% interval. Blank: under {FEWEST_CASES} fights.{caveat}",
         data=shown.with_columns(pl.col("low").fill_null(0), pl.col("high").fill_null(1)),
     )
-    return Answer(cells, sentence, plot)
+    return Answer(cells, sentence + caveat, plot)
 
 
 def flips(run: Run) -> Answer:
@@ -72,7 +74,7 @@ def flips(run: Run) -> Answer:
         f"The flip turns {overall[0]} of the fights that the attacker was winning",
         "lead",
         "turned_share",
-        "Attacker's lead without the flip, in points",
+        "Lead before the flip, in points",
         "Fights turned",
         percent=True,
         data=turned.with_columns(pl.col("lead").cast(pl.String).replace(str(WIDEST_LEAD), f"{WIDEST_LEAD} or more")),

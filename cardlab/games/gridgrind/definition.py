@@ -159,7 +159,7 @@ class GridGrind(Definition):
         return wording.rulebook(self.options, self.copies.total())
 
     def refusal(self, view: View, move: str, rule: Any) -> str:
-        return wording.refusal(view, move, rule)
+        return wording.refusal(self.options, view, move, rule)
 
     def narrate(self, event: Event, names: Sequence[str]) -> str:
         return wording.narrate(event, names)

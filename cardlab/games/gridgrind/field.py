@@ -9,8 +9,9 @@ from markupsafe import Markup
 from cardlab.engine.events import Event
 from cardlab.engine.markup import h
 from cardlab.engine.scene import Scene
-from cardlab.games.gridgrind.cards import COLUMNS, NUMBERS, face, points_at
+from cardlab.games.gridgrind.cards import COLUMNS, NUMBERS, points_at
 from cardlab.games.gridgrind.unfolding import Beat, sums, written
+from cardlab.games.gridgrind.wording import card_in
 
 # In the units of the drawing. The styles use the same ones, as --u.
 WIDE, HIGH = 600, 600
@@ -18,7 +19,15 @@ PITCH = 140  # from one column to the next
 EDGE = 40  # from a card's centre to its front or back edge
 ROWS = {"1": 116, "2": 240}  # from the middle of the table to a row's centre
 PLAQUE = 28  # from the middle of the table to a fight's plaque, towards the defender
+SUM = 8.6  # digits that fit across a plaque
 HEAD = 17
+
+# Nothing else lies between the grids during Restock, so there is room to say what happens.
+CAPTIONS = {
+    "wiped-out": "The whole Attack Line is gone",
+    "advanced": "Supports slide up into the gaps",
+    "refilled": "The library refills, from its owner’s right",
+}
 
 Point = tuple[float, float]
 
@@ -111,7 +120,8 @@ class Field:
         fights = self.beat.of_kind("fought", "called-off", "broke-through")
         new = {event["column"] for event in self.told("attacked")}
         for column, target in () if fights else self.view["attacks"].items():
-            yield self.attack(column, target, "gg-attack", cls=[column in new and "gg-fresh"])
+            alive = card_in(self.view, self.attacker, f"{column}1")
+            yield self.attack(column, target, "gg-attack" if alive else "gg-off", cls=[column in new and "gg-fresh"])
         for event in fights:
             column, target = event["column"], event["target"]
             if event.kind == "fought":
@@ -157,9 +167,10 @@ class Field:
             won = judged and fight["won"] == attacking
             working = written(terms, fight[total]).removesuffix(str(fight[total]))
             working = working.replace(" ", "") if len(working) > 8 else working
+            room = (SUM - 1.4 * len(str(fight[total]))) / max(len(working) - 0.65 * working.count(" "), 1)
             return h(
                 "span.gg-sum",
-                h("span", working, style=len(terms) > 2 and f"font-size:{min(7 / len(working), 1):.2f}em"),
+                h("span", working, style=room < 1 and f"font-size:{room:.2f}em"),
                 h("b", fight[total]),
                 judged and h("i", "✓" if won else "✗"),
                 cls=["gg-attacking" if attacking else "gg-defending", judged and ("gg-won" if won else "gg-lost")],
@@ -182,6 +193,15 @@ class Field:
         yield from map(self._plaque, self.beat.of_kind("fought"))
         for event in () if self.beat.stage == "supported" else self.beat.of_kind("called-off", "broke-through"):
             off = event.kind == "called-off"
-            words = "called off" if off else f"★ the {face(event['card'])} is through"
+            words = "called off" if off else "★ wins the game"
             where = self.style((self.x(event["target"]), self.y(1 - self.attacker, 44)))
             yield h("span.cl-tag.gg-label", words, cls=[not off and "cl-gold"], style=where)
+        for column, chance in self.beat.chances.items():
+            slant = (self.x(self.view["attacks"][column]) - self.x(column)) / PITCH
+            where = self.style((self.x(column) + 30 * slant, self.y(self.attacker, 48)))
+            yield h("span.gg-label.gg-likely", h("b", chance), "to win", style=where)
+        for kind, words in CAPTIONS.items():
+            if (told := self.told(kind)) and not self.scene.picked:
+                last = told[0].rule == "last-card"
+                where = self.style((WIDE / 2, self.y(told[0].seat or 0, 34)))
+                yield h("span.gg-label.gg-caption", "The last card goes into any gap" if last else words, style=where)

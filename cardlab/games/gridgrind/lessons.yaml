@@ -12,8 +12,8 @@ lessons:
       libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
     goal: One of your front cards is bigger than the card facing it. Click yours, click theirs, then press Done.
     solution: attack b b, done
-    solved_by: {kind: fought, seat: 0, won: yes}
-    failed_by: {kind: fought, seat: 0, won: no}
+    solved_by: {kind: fought, seat: 0, won: true}
+    failed_by: {kind: fought, seat: 0, won: false}
     spare_moves: 3
     wrong: attack a a, done
     hint: Look at column b, where your 8 faces a 5. Click the 8, then the 5, then Done.
@@ -31,8 +31,8 @@ lessons:
       libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
     goal: Defeat the 4 in column c, and lose no card. Press Done after your attack.
     solution: attack b c, done
-    solved_by: {kind: fought, seat: 0, won: yes}
-    failed_by: {kind: fought, seat: 0, won: no}
+    solved_by: {kind: fought, seat: 0, won: true}
+    failed_by: {kind: fought, seat: 0, won: false}
     spare_moves: 3
     wrong: attack c c
     hint: Your 6 faces it, but has no forward arrow. Your 5 points right, at the 4.
@@ -48,8 +48,8 @@ lessons:
       libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
     goal: None of your cards is bigger than one that it can reach. Win a fight anyway.
     solution: attack b c, done
-    solved_by: {kind: fought, seat: 0, won: yes}
-    failed_by: {kind: fought, seat: 0, won: no}
+    solved_by: {kind: fought, seat: 0, won: true}
+    failed_by: {kind: fought, seat: 0, won: false}
     spare_moves: 3
     wrong: attack d c, done
     hint: Your 5 points at their 5.
@@ -68,7 +68,7 @@ lessons:
     goal: Defeat both the 3 and the 5. Choose both attacks before you press Done.
     solution: attack b b, attack c d, done
     solved_by: {kind: declared, seat: 0, attacks: 2}
-    failed_by: {kind: fought, seat: 0, won: no}
+    failed_by: {kind: fought, seat: 0, won: false}
     wrong: attack c b, attack b b
     hint: Your 7 can reach only the 3, so leave that one to it. Send your 6 against the 5.
     explanation: Each attack is a fight of its own, and all are settled at the same moment.
@@ -85,8 +85,8 @@ lessons:
       libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
     goal: Defeat the 6 in column c, with help from your face-up 3.
     solution: attack b c, done
-    solved_by: {kind: fought, seat: 0, won: yes}
-    failed_by: {kind: fought, seat: 0, won: no}
+    solved_by: {kind: fought, seat: 0, won: true}
+    failed_by: {kind: fought, seat: 0, won: false}
     spare_moves: 3
     wrong: attack d c, done
     hint: The thin arrows show which cards the 3 helps. Attack with your 4.
@@ -95,7 +95,7 @@ lessons:
   - title: Defend
     rules: defend, defend-limits, peek
     idea: >
-      This is how supports come to be face up: whenever you are attacked, you turn up one of yours, and it stays up.
+      The lessons so far skipped a step. Whenever you are attacked, you turn up one of your supports, and it stays up.
       You may peek at your own face-down cards, which is why you see their numbers. Your opponent cannot.
     position:
       attack: [[8, 4, 9, 7], [2, 7, 3, 6]]
@@ -243,10 +243,10 @@ lessons:
     rules: last-card, last-card-which
     idea: When your library is down to one card and there is more than one gap, you look at that card and choose where it goes.
     position:
-      attack: [[null, 9, 4, 3], [8, 2, null, null]]
-      support: [[null, null, 7, null], [null, null, 6*, 5*]]
+      attack: [[null, 9, 4, 3], [8, 2, 7, 9]]
+      support: [[null, null, 7, null], [null, null, 6*, null]]
       libraries: [[5], []]
-    before: attack b b, done
+      phase: restock
     goal: Your last card is a 5. Put it where it stops your opponent from winning in the next turn.
     solution: place a
     wrong: place d

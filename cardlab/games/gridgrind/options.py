@@ -19,6 +19,7 @@ class GridGrindOptions(Options):
     attacker_wins_ties: bool = option(True, "The attacker wins a tie", "compare")
     attacker_can_die: bool = option(True, "A failed attacker is discarded", "failed-attack")
     both_restock: bool = option(False, "Both players restock every turn", "restock-who")
+    ones_are_mighty: bool = option(True, "A face-up 1 can strike", "mighty mighty-when mighty-effect")
     mighty_hits_face_down: bool = option(True, "A Mighty 1 can hit a face-down card", "mighty-effect")
     mirrored_decks: bool = option(False, "Both players get the same cards", "setup")
     deck: Rows | None = option(None, "Deck", "deck arrows")

@@ -92,11 +92,10 @@ def _marks(field: Field) -> dict[tuple[int, str], tuple[str, Any]]:
         marks[event.seat or 0, f"{event['column']}1"] = "gg-beaten", h("i.gg-cross", "✗")
     for event in field.told("flipped"):
         marks[event.seat or 0, f"{event['column']}2"] = "gg-turning", h("span.gg-badge", "turned up")
-    for event in field.told("advanced"):
-        marks[event.seat or 0, f"{event['column']}1"] = "", h("span.gg-badge", "moved up")
     for order, event in enumerate(field.told("refilled")):
         ordinal = ("1st", "2nd", "3rd", "4th")[order % 4] if len(field.told("refilled")) > 1 else "new"
-        marks[event.seat or 0, f"{event['column']}2"] = "", h("span.gg-badge", ordinal)
+        badge = h("span.gg-badge", ordinal, cls=["gg-from-right" if event.seat == field.near else "gg-from-left"])
+        marks[event.seat or 0, f"{event['column']}2"] = "", badge
     return marks
 
 
@@ -149,7 +148,8 @@ def _ghosts(field: Field) -> Iterator[Markup]:
 
 def _ground(field: Field) -> Iterator[Markup]:
     """The four lines with their names, the column letters, and a warning on each empty column."""
-    broken = {(event.seat, event["target"]) for event in field.beat.of_kind("broke-through")}
+    busy = {(event.seat, event["target"]) for event in field.beat.of_kind("broke-through", "fought")}
+    busy |= {(1 - field.attacker, event["column"]) for event in field.beat.of_kind("fought")}
     for seat in range(2):
         for row, name in LINES.items():
             yield h("div.gg-band", h("span", name.split()[0]), style=f"--y:{field.y(seat, ROWS[row]):.0f}")
@@ -157,7 +157,7 @@ def _ground(field: Field) -> Iterator[Markup]:
             yield h("span.gg-letter", column, style=field.style((field.x(column), field.y(seat, HIGH / 2 - 4))))
             if not any(card_in(field.view, seat, column + row) for row in LINES):
                 middle = field.x(column), field.y(seat, sum(ROWS.values()) / 2)
-                warning = (1 - seat, column) not in broken and h("span.cl-tag.cl-red", "empty column")
+                warning = (1 - seat, column) not in busy and h("span.cl-tag.cl-red", "empty column")
                 yield h("div.gg-open", warning, style=field.style(middle))
 
 
@@ -237,11 +237,21 @@ def _phases(scene: Scene) -> Markup:
     return h("div.gg-phases", h("b", f"Turn {scene.view['turn']}"), steps)
 
 
+def _key() -> Markup:
+    """Why some supports count and others do not."""
+    return h(
+        "div.gg-key",
+        h("span", h("i.cl-card.gg-card"), h("b", "face up"), "lends support"),
+        h("span", h("i.cl-card.gg-card.cl-back"), h("b", "face down"), "lends none"),
+        aria_hidden="true",
+    )
+
+
 def _buttons(scene: Scene) -> Markup:
     phase = scene.view["phase"]
     move = "done" if phase == "attack" else "pass" if phase in (*WINDOWS, "wipe-out") else None
     if not scene.legal or not move:
-        return h("div.gg-buttons")
+        return h("div.gg-buttons", _key())
     ready = move in scene.legal and "cl-main"
     return h("div.gg-buttons", button(move.title(), make(move), ready, key=move, data_focus=len(scene.legal) == 1))
 
@@ -258,6 +268,7 @@ def draw(scene: Scene) -> Markup:
         _corner(field, near),
         _library(field, near),
         _buttons(scene),
+        cls=[not scene.game._definition.options.ones_are_mighty and "gg-meek"],
     )
 
 

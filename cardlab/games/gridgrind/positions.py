@@ -94,4 +94,5 @@ def place(state: State, position: GridGrindPosition, deck: Counter[int]) -> None
     state.declined, state.quiet = position.declined, position.quiet_turns
     state.wiped = position.wiped_out or (phase == Phase.WIPE_OUT and bool(face_down(state, seat)))
     _place_attacks(state, position)
-    rules.proceed(state)
+    if phase != Phase.RESTOCK or not rules.chooses_gap(state, seat):  # nothing slides while the last card waits
+        rules.proceed(state)

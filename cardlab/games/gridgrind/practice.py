@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cardlab.engine.events import Event
 from cardlab.engine.quiz import Choice, Question
 from cardlab.engine.scene import Scene
 from cardlab.engine.table import Table
@@ -25,15 +26,19 @@ def _compared(table: Table, move: str) -> Beat:
     return Beat("compared", events)
 
 
+def _needs_a_sum(fight: Event) -> bool:
+    return bool(fight["attack"] == fight["defence"] or fight["won"] != (face(fight["card"]) > face(fight["defender"])))
+
+
 def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
     view = table.view(table.to_move)
     if view["phase"] not in ("defend", "after-defend") and not (view["attacks"] and not table._state.flips_per_turn):
         return None
     move = str(chance.choice([move for move in table.legal_moves if move.startswith(("flip", "pass", "done"))]))
     beat = _compared(table, move)
-    # A fight without a support or a tie is too easy to ask about often.
-    fights = [each for each in beat.of_kind("fought") if "+" in sums(beat, each) or each["attack"] == each["defence"]]
-    if not (fights := fights or (beat.of_kind("fought") if chance.random() < 0.1 else [])):
+    # A fight that the bigger card wins is too easy to ask about often.
+    fights = [each for each in beat.of_kind("fought") if _needs_a_sum(each)]
+    if not (fights := fights or (beat.of_kind("fought") if chance.random() < 0.2 else [])):
         return None
     fight, seat, support = fights[chance.integers(len(fights))], view["active"], table.view(view["active"])["support"]
     for event in beat.of_kind("flipped"):
@@ -42,7 +47,7 @@ def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
     rule = "support" if "+" in sums(beat, fight) and fight["attack"] != fight["defence"] else fight.rule
     why = f"It is {sums(beat, fight)}. {table.game.rules['compare' if rule == 'failed-attack' else rule]}"
     return Question(
-        "You attack along the thick arrow, and no more cards will be turned up. Who wins this fight?",
+        "You attack along the thick arrow. No more cards turn up, and no 1 strikes. Who wins this fight?",
         _still(table, seat, attacks={fight["column"]: fight["target"]}, support=support, phase="after-compare"),
         [
             Choice(f"Your {face(fight['card'])}, the attacker", fight["won"], rule, why),

@@ -246,6 +246,12 @@ def refill(state: State, seat: int, column: int, why: int) -> None:
 
 
 @rule
+def chooses_gap(state: State, seat: int) -> bool:
+    """A library's last card goes where its owner likes, if there is more than one gap."""
+    return bool(state.n_library[seat] == 1 and how_many(support_gaps(state, seat)) > 1)
+
+
+@rule
 def restock(state: State, seat: int) -> bool:
     """Slide up and refill, from the seat's right, until nothing moves. False if the last card needs placing."""
     moved = True
@@ -259,7 +265,7 @@ def restock(state: State, seat: int) -> bool:
         for step in range(WIDTH):
             column = step if seat else WIDTH - 1 - step
             if state.n_library[seat] and state.grid[seat, BEHIND + column] == EMPTY:
-                if state.n_library[seat] == 1 and how_many(support_gaps(state, seat)) > 1:
+                if chooses_gap(state, seat):
                     return False
                 refill(state, seat, column, Rule.RESTOCK)
                 moved = True

@@ -1,8 +1,8 @@
 """A sandbox for attacks: set any cards, declare attacks, choose the flip, and watch the turn unfold."""
 
-import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,15 @@ class Setup:
     answers: Mapping[str, str] = field(default_factory=dict)
 
 
+def _stage(scene: Scene) -> str | None:
+    return str(scene.beat.stage) if scene.beat else None
+
+
+def _percent(chance: Fraction) -> str:
+    """Rounding never makes a chance look like a certainty."""
+    return f"{chance * 100}%" if chance in (0, 1) else f"{min(max(float(chance), 0.001), 0.999):.1%}"
+
+
 class Turn:
     """One turn from a setup. Each decision is a question; an answer that no longer fits gives way to the first."""
 
@@ -71,7 +80,11 @@ class Turn:
         self.table = table = game._position(0, {**lines, "libraries": libraries, "phase": "attack"})
         for column in COLUMNS:
             self._ask(f"Column {column}", ["", *(move for move in table.legal_moves if move[:8] == f"attack {column}")])
-        self.declared = copy.copy(table)
+        try:
+            self.chances = {column: _percent(chance) for column, chance in odds.chances(table).items()}
+            self.assumption = odds.assumption(table)
+        except BadValue as error:
+            self.chances, self.assumption = {}, str(error)
         table.play("done")
         while (seat := table.to_move) is not None and (view := table.view(seat))["active"] == 0:
             legal, phase = table.legal_moves, view["phase"]
@@ -81,8 +94,11 @@ class Turn:
                 self._ask(STRIKES[seat], ["pass", *legal[:-1]])
             else:
                 table.play(legal[-1])  # a pass, wherever there is one
-        scenes = Story(table, ALL_UP, SEATS).scenes
-        self.scenes = [scene for scene in scenes if not scene.beat or scene.beat.stage != "began"]
+        self.scenes = [
+            scene.but(beat=replace(scene.beat, chances=self.chances)) if _stage(scene) == "declared" else scene
+            for scene in Story(table, ALL_UP, SEATS).scenes
+            if _stage(scene) != "began"
+        ]
 
     def _ask(self, question: str, moves: list[str]) -> None:
         move = self._answers.get(question, "")
@@ -92,13 +108,13 @@ class Turn:
 
     @property
     def compared(self) -> Scene | None:
-        return next((scene for scene in self.scenes if scene.beat and scene.beat.stage == "compared"), None)
+        return next((scene for scene in self.scenes if _stage(scene) == "compared"), None)
 
 
 def _worded(move: str) -> str:
     match move.split():
         case ["attack", _, target]:
-            return f"attacks column {target}"
+            return f"attacks {target}"
         case ["flip", column]:
             return f"column {column}"
         case ["mighty", one, victim]:
@@ -127,10 +143,6 @@ class Sandbox(Panel):
         self._turn = turn = Turn(setup)
         self._setup, self._reel = setup, Reel(turn.scenes, timeline=False)
         self._at = next((at for at, scene in enumerate(turn.scenes) if scene is turn.compared), 0)
-        try:
-            self._chances: Mapping[str, Any] | str = odds.chances(turn.declared)
-        except BadValue as error:
-            self._chances = str(error)
 
     def _on_example(self, name: str) -> None:
         grids, answers = look_up("example", name, EXAMPLES)
@@ -213,11 +225,10 @@ class Sandbox(Panel):
         for event in scene.beat.of_kind("fought", "called-off", "broke-through"):
             result = {"called-off": "called off", "broke-through": "wins the game"}.get(event.kind)
             result = result or f"{sums(scene.beat, event)}: {'wins' if event['won'] else 'fails'}"
-            chance = "?" if isinstance(self._chances, str) else f"{float(self._chances[event['column']]):.1%}"
+            chance = self._turn.chances.get(event["column"], "?")
             rows.append([f"{event['column']} → {event['target']}", h("b.gg-chance", chance), result])
-        note = self._chances if isinstance(self._chances, str) else odds.assumption(self._turn.declared)
         table = grid(["Attack", "Exact chance to win, before the flip", "With these cards"], rows)
-        return h("div.cl-stack.gg-odds", table, h("p.cl-quiet", note))
+        return h("div.cl-stack.gg-odds", table, h("p.cl-quiet", self._turn.assumption))
 
     def _draw(self) -> Markup:
         game = self._setup.game

@@ -29,7 +29,8 @@ _OWNED = (np.int16, (2, MAX_OWNED))
 STATE = layout(
     fixed={
         **dict.fromkeys(("mirrored_decks", "must_attack", "flips_per_turn", "attackers_get_support"), int),
-        **dict.fromkeys(("attacker_wins_ties", "attacker_can_die", "both_restock", "mighty_hits_face_down"), int),
+        **dict.fromkeys(("attacker_wins_ties", "attacker_can_die", "both_restock"), int),
+        **dict.fromkeys(("ones_are_mighty", "mighty_hits_face_down"), int),
         "n_deck": int,
         "cards": (np.int16, MAX_CARDS),
         "pool": _OWNED,  # working space for a re-deal
@@ -84,11 +85,16 @@ def empty_columns(state: State, seat: int) -> int:
 
 
 @rule
+def is_mighty(state: State, card: int) -> bool:
+    return bool(state.ones_are_mighty & (value_of(card) == 1))
+
+
+@rule
 def mighty_ones(state: State, seat: int) -> int:
     """The bit set of the slots with a face-up 1."""
     slots = 0
     for slot in range(SLOTS):
-        slots |= (value_of(state.grid[seat, slot]) == 1) << slot
+        slots |= is_mighty(state, int(state.grid[seat, slot])) << slot
     return int(slots & (15 | state.up[seat] << BEHIND))
 
 

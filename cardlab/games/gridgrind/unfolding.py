@@ -1,8 +1,8 @@
 """One step as several scenes. The grids in between are found by doing what the events say."""
 
 import copy
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from cardlab.engine.definition import View
@@ -26,6 +26,7 @@ class Beat:
 
     stage: str
     comparing: Sequence[Event] = ()
+    chances: Mapping[str, str] = field(default_factory=dict)  # to write on each attacking column's line
 
     def of_kind(self, *kinds: str) -> list[Event]:
         return [event for event in self.comparing if event.kind in kinds]
@@ -124,7 +125,7 @@ def beats(scene: Scene) -> list[Scene]:
         return [scene.but(beat=Beat(stages[-1][0], comparing if _is_compare(stages[-1][0]) else ()))]
     scenes, before = [], scene.before
     for stage, events in stages:
-        view = copy.deepcopy(before) | {"to_move": before["active"]}
+        view = copy.deepcopy(before) | {"to_move": before["active"] if _is_compare(stage) else events[-1].seat}
         for event in events:
             _show(view, event)
         beat = Beat(stage, comparing if _is_compare(stage) else ())

@@ -122,20 +122,26 @@ def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str
         Rule.MIGHTY: (
             PRINTED,
             "A face-up 1 is a Mighty 1. At any time you may give it up to destroy any one of your opponent's cards, "
-            "even to save a card that is being attacked.",
+            "even to save a card that is being attacked."
+            if o.ones_are_mighty
+            else "A 1 is a card like any other. It cannot strike.",
         ),
         Rule.MIGHTY_WHEN: (
             RULING,
             "There are three moments for it: before Attack, after Defend and after Compare. After Defend the "
             "defender chooses first, and otherwise the attacker. Take turns until both pass. "
-            "A player with no face-up 1 is not asked.",
+            "A player with no face-up 1 is not asked."
+            if o.ones_are_mighty
+            else "Nobody is asked about a 1.",
         ),
         Rule.MIGHTY_EFFECT: (
             RULING,
             "A Mighty 1 strikes from either row, at "
             + ("any card on the other grid, even a face-down one." if o.mighty_hits_face_down else "any face-up card.")
             + " Gaps stay until their owner's Restock. A fight that has lost either card is off, but if the "
-            "defender's column is now empty, the attacker wins the game. A 1 that you keep fights and supports as a 1.",
+            "defender's column is now empty, the attacker wins the game. A 1 that you keep fights and supports as a 1."
+            if o.ones_are_mighty
+            else "A 1 fights and supports as a 1.",
         ),
         Rule.STALEMATE: (RULING, "Two turns in a row without an attack make the game a draw."),
     }
@@ -161,7 +167,7 @@ _NOW = {
 }
 
 
-def refusal(view: View, move: str, rule: Rule) -> str:
+def refusal(options: GridGrindOptions, view: View, move: str, rule: Rule) -> str:
     seat, (_, *where) = view["to_move"], move.split()
     now = _NOW.get(view["phase"], "Now you use a Mighty 1, or pass.")
     slot = next((name if name in SLOT_NAMES else f"{name}1" for name in where), "a1")
@@ -189,6 +195,8 @@ def refusal(view: View, move: str, rule: Rule) -> str:
             return f"Column {where[0]} already has a support. Your last card goes into a gap."
         case Rule.LAST_CARD_WHICH:
             return f"You choose a place only for the last card of your library. {now}"
+        case Rule.MIGHTY if not options.ones_are_mighty:
+            return "At this table a 1 cannot strike."
         case Rule.MIGHTY if card and face(card) == 1:
             return "That 1 is face down. Only a face-up 1 is mighty."
         case Rule.MIGHTY:
@@ -206,7 +214,8 @@ def _fight(event: Event) -> str:
     attack, defence, won = event["attack"], event["defence"], event["won"]
     tie = f": a tie goes to the {'attacker' if won else 'defender'}" if attack == defence else ""
     result = f"{'beat' if won else 'failed to beat'} the {face(event['defender'])}"
-    return f"The {face(event['card'])} {result}, with {attack} against {defence}{tie}."
+    helped = (attack, defence) != (face(event["card"]), face(event["defender"]))
+    return f"The {face(event['card'])} {result}{f', with {attack} against {defence}' * helped}{tie}."
 
 
 def narrate(event: Event, names: Sequence[str]) -> str:
@@ -229,7 +238,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case "passed":
             return f"{who} {'turned nothing up' if event.rule == 'wipe-out' else 'kept the Mighty 1'}."
         case "supported":
-            return f"{who} got +{card} in column {event['target']}."
+            return f"The {card} in column {event['column']} supported column {event['target']}."
         case "fought":
             return _fight(event)
         case "called-off":
