@@ -1,0 +1,121 @@
+"""Options, decks and positions at their limits are refused clearly, or play right."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cardlab
+
+GAME = cardlab.load("gridgrind")
+ARROWS = ["none", "L", "F", "R", "LF", "LR", "FR", "LFR"]
+OPTIONS = st.fixed_dictionaries(
+    {
+        name: st.sampled_from(each.choices or (each.low, each.high, each.default))
+        for name, each in GAME._settings.items()
+        if each.kind
+    }
+    | {"max_moves": st.sampled_from([1, 1500])}
+)
+quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+
+
+def play_on(table, steps=25):
+    """No card is made or lost, and each position on the way can be set out again."""
+    game, chance = table.game, random.Random(0)
+    cards = game._definition.census(table._state)
+    for _ in range(steps):
+        if table.is_over:
+            break
+        again = game.position(**table.snapshot())
+        assert (again.snapshot(), again.legal_moves) == (table.snapshot(), table.legal_moves)
+        assert all(str(event) for event in table.play(chance.choice(table.legal_moves)))
+    assert game._definition.census(table._state) == cards
+
+
+@quick
+@given(
+    OPTIONS,
+    st.sampled_from([16, 17, 399, 400]),
+    st.lists(st.tuples(st.sampled_from([1, 2, 99]), st.sampled_from(ARROWS)), min_size=1, max_size=5),
+)
+def test_extreme_options_and_decks_play_to_an_end(options, size, kinds):
+    cards = (kinds * size)[:size]
+    deck = [{"value": value, "arrows": arrows, "copies": cards.count((value, arrows))} for value, arrows in set(kinds)]
+    game = GAME.replace(deck=deck, **options)
+    for bots in ("random", "greedy"):
+        run = cardlab.simulate(game, 2, bots, workers=1)
+        assert run.games["moves"].max() <= options["max_moves"]
+    assert game._definition.census(run.replay(0)._state).total() == size * (1 + options["mirrored_decks"])
+    play_on(game.deal(0), 15)
+
+
+def pair(each):
+    return st.lists(each, min_size=2, max_size=2)
+
+
+CARD = st.sampled_from(["1LFR", "1-", "99LFR", "5L", "7F"])
+SLOTS = st.lists(st.none() | CARD, min_size=4, max_size=4)
+SUPPORTS = st.lists(st.none() | CARD | CARD.map("{}*".format), min_size=4, max_size=4)
+PILE = st.builds(lambda card, count: [card] * count, CARD, st.sampled_from([0, 1, 2, 96]))
+GRIDS = {"attack": pair(SLOTS), "support": pair(SUPPORTS), "libraries": pair(PILE), "discards": pair(PILE)}
+COLUMN = st.sampled_from("abcd")
+
+
+@quick
+@given(OPTIONS, st.fixed_dictionaries(GRIDS | {"to_move": st.integers(0, 1), "quiet_turns": st.integers(0, 1)}))
+def test_any_grids_play_from_the_start_of_a_turn(options, keys):
+    play_on(GAME.replace(**options).position(**keys))
+
+
+@settings(quick, max_examples=100)
+@given(
+    OPTIONS,
+    st.fixed_dictionaries(
+        GRIDS
+        | {"phase": st.sampled_from(["attack", "defend", "after-defend", "after-compare", "restock", "wipe-out"])},
+        optional={
+            "active": st.integers(0, 1),
+            "attacks": st.dictionaries(COLUMN, COLUMN, max_size=2),
+            "flipped": st.lists(COLUMN, max_size=1),
+            "declined": st.booleans(),
+            "wiped_out": st.booleans(),
+        },
+    ),
+)
+def test_the_middle_of_a_turn_is_refused_or_plays(options, keys):
+    try:
+        table = GAME.replace(**options).position(**keys)
+    except cardlab.BadValue:
+        return
+    play_on(table, 12)
+
+
+def test_the_busiest_steps_fit_their_lists_of_moves_and_events():
+    grids = {"attack": [["1LFR"] * 4] * 2, "support": [["1LFR*"] * 4] * 2, "libraries": [["1LFR"] * 192] * 2}
+    table = GAME.replace(both_restock=True).position(**grids)
+    assert len(table.legal_moves) == 8 * 8 + 1
+    for move in ("pass", "pass", "attack a a", "attack b b", "attack c c", "attack d d", "done", "pass"):
+        table.play(move)
+    kinds = [event.kind for event in table.play("pass")]
+    assert [kinds.count(kind) for kind in ("supported", "fought", "defeated")] == [20, 4, 4]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"attack": [[7] * 4]}, "one list for each of the 2 seats"),
+        ({"support": [[7] * 5, [7] * 4]}, "4 slots for seat 0, not 5"),
+        ({"libraries": [[7] * 197, []]}, "201 cards. The limit is 200"),
+        ({"libraries": [["100F"], []]}, "nearest valid value is 99"),
+        ({"libraries": [["7X"], []]}, "no card '7X'"),
+        ({"to_move": 2}, "to_move"),
+        ({"phase": "defend"}, "needs attacks"),
+        ({"phase": "attack", "attacks": {"a": "b"}}, "cannot attack from a to b"),
+        ({"phase": "attack", "attacks": {"a": "e"}}, "column"),
+    ],
+)
+def test_an_impossible_position_is_refused(keys, message):
+    with pytest.raises(cardlab.BadValue, match=message):
+        GAME.position(**{"attack": [[7] * 4] * 2} | keys)
