@@ -46,10 +46,11 @@ def fan(game: Game, cards: Sequence[str]) -> Markup:
     return h("div.cl-hand.hf-hand", (h("div.hf-fan", (card(game, each) for each in alike)) for alike in by_rank(cards)))
 
 
-def strip(label: str, cards: Sequence[str]) -> Markup:
+def strip(label: str, cards: Sequence[str], *classes: str) -> Markup:
     """Cards in little room, for seeing all the hands at once."""
     groups = (h("span", " ".join(map(_sign, alike)), cls=[_tint(alike[0])]) for alike in by_rank(cards))
-    return h("div.hf-strip", h("i", label), groups, role="img", aria_label=f"{label}: {', '.join(map(spoken, cards))}")
+    said = f"{label}: {', '.join(map(spoken, cards))}"
+    return h("div.hf-strip", h("i", label), groups, cls=classes, role="img", aria_label=said)
 
 
 def laid_set(

@@ -5,7 +5,7 @@ lessons:
     idea: >
       Four play, in two teams, with four decks shuffled together. Bot 2 is your partner, and your cards are at the
       bottom. Every turn starts with drawing two cards from the stock, the face-down heap in the middle, and ends with
-      discarding one. Suits never matter, so the cards here show none.
+      discarding one. Suits never matter, so the cards here show none. The foot and the meters come in later lessons.
     position:
       hands: [4 6 6 8 8 9 9 J J K K, 4 5 5 7 8 9 10 J Q A A, 4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A]
       stock: 6 K

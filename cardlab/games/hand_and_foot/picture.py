@@ -89,7 +89,7 @@ def prompt(scene: Scene) -> str:
     if needed is not None and scene.hints and view["best_opening"] < needed:
         return f"Your cards cannot make the {needed} points to open yet. Select one, and discard it."
     if chosen:
-        return "Now choose where they go: press a button, or click one of your team's sets."
+        return "Now press a button, or click one of your team's sets."
     if needed is not None:
         return f"Select the cards of one set and lay them, to open with {needed} points. Or select one to discard."
     if view["permission"]:
@@ -125,8 +125,11 @@ def _tags(scene: Scene, seat: int) -> Iterator[Markup]:
 def _seat(scene: Scene, seat: int) -> Markup:
     view, size = scene.view, scene.view["hand_sizes"][seat]
     if "hands" in view:
-        piles = [("foot" if seat in view["in_foot"] else "hand", view["hands"][seat]), ("foot", view["feet"][seat])]
-        cards: Any = [faces.strip(label, pile) for label, pile in piles if pile]
+        held, foot = view["hands"][seat], view["feet"][seat]
+        cards: Any = [
+            bool(held) and faces.strip("hand" if foot else "foot", held),
+            bool(foot) and faces.strip("foot", foot, "hf-unseen"),
+        ]
     else:
         cards = h("div.hf-backs", [h("span.cl-card.cl-back")] * min(size, MOST_BACKS))
     return h(
@@ -193,7 +196,7 @@ def _team(scene: Scene, team: int, near: bool) -> Markup:
     chosen = _chosen(scene) if own is not None and team_of(own) == team else []
     head = h(
         "div.hf-head",
-        h("span", h("b", _title(scene, team)), f" · score {view['scores'][team]:,}"),
+        h("span", h("b", _title(scene, team)), " · score ", signed(view["scores"][team]).lstrip("+")),
         _needs(view["kinds"][team]) if view["needed"][team] is None else _meter(scene, team, chosen),
     )
     sets = h("div.hf-sets", list(_sets(scene, team, chosen)) or h("span.hf-bare", "No sets on the table yet"))
@@ -206,7 +209,7 @@ def _centre(scene: Scene) -> Markup:
     view, game, chosen = scene.view, scene.game, _chosen(scene)
     playing, size = scene.legal is not None, amount(view["stock_size"], "card")
     stock = piece(
-        ".cl-card.cl-back.hf-stock",
+        f".cl-card.hf-stock.{'cl-back' if view['stock_size'] else 'cl-empty'}",
         f"Draw two from the stock, {size}" if playing else f"The stock, {size}",
         make("draw") if playing else None,
         _hinted(scene, "draw") and h("b", "Draw 2"),

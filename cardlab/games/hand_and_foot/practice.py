@@ -92,7 +92,7 @@ def round_score(table: Table, chance: np.random.Generator) -> Question | None:
     why = " ".join(
         f"{what.removesuffix(': you')}: {working}, so {signed(points)}." for what, working, points in counted
     )
-    slips = [score - times * points for *_, points in counted if points < 0 for times in (1, 2)]
+    slips = [score - times * points for *_, points in counted for times in (1, 2)]
     choices = number_choices(score, [*slips, -score, score + 50], "scoring", why, chance)
     groups = [(f"{amount(len(cards), 'card')} on the table", cards) for cards in laid.values()]
     book = game._definition.options.book
