@@ -22,7 +22,7 @@ from cardlab.engine.words import amount, listed
 DOUBLINGS = 3
 LEAST_BUDGET = 10  # below which a search is little but noise
 # In simple compiled moves, when the number of games is left open: for any rung, and at most for the top one.
-RUNG_WORK, TOP_WORK = 25_000_000, 170_000_000
+RUNG_WORK, TOP_WORK = 25_000_000, 80_000_000
 
 
 def _seated(game: Game, bot: Player, against: Player, side: int, seed: int) -> Setup:
