@@ -35,7 +35,8 @@ def _told(rows: list[dict[str, Any]]) -> tuple[str, str]:
     ends = [(found[0], "best")] * (found[0]["difference"] > 0) + [(found[-1], "worst")] * (found[-1]["difference"] < 0)
     said = [f"Of {amount(len(rows), 'card')} tried, {len(found)} changed its win share by more than chance explains."]
     said += [f"The {word} of those was {row['card']}, at {change(row, share=True)}." for row, word in ends]
-    return f"Being dealt {ends[0][0]['card']} is worth {points(ends[0][0]['difference'], signed=True)}", " ".join(said)
+    card, moved = ends[0][0]["card"], points(ends[0][0]["difference"], signed=True)
+    return f"Being dealt {card} changes a win share by {moved}", " ".join(said)
 
 
 def card_values(

@@ -283,7 +283,7 @@ def win_chances(
         "Chance of winning",
         series="who" if len(seats) > 1 else None,
         percent=True,
-        subtitle="From each seat's own view, with 95% intervals.",
+        subtitle=f"From {'each' if len(seats) > 1 else 'that'} seat's own view, with 95% intervals.",
         data=frame.with_columns(who=pl.Series([called[each] for each in frame["seat"]])),
         span=(-0.02, 1.02),
     )

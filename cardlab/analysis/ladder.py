@@ -69,8 +69,9 @@ def _told(rows: list[dict[str, Any]], against: str, even: float, few: bool) -> t
     if few:
         return "Too few games to tell", f"{said[0]} That is too few to tell: a finding needs {FEWEST} deals."
     if found := [row for row in rows if row["finding"]]:
-        extremes = (f"{row['bot']} {figure(row['score'], percent=True)}" for row in ends)
-        title = f"Skill counts: against {against} bots, the scores are {listed(extremes)}"
+        clear = {row["bot"]: row["score"] for row in (pick(found, key=lambda row: row["score"]) for pick in (min, max))}
+        extremes = (f"{name} scores {figure(score, percent=True)}" for name, score in clear.items())
+        title = f"Skill counts: {listed(extremes)}, where {against} scores {figure(even, percent=True)}"
         kinds = {
             word: [row["bot"] for row in found if (row["score"] > even) == better]
             for word, better in (("worse", False), ("better", True))

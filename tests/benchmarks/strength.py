@@ -17,7 +17,7 @@ GREEDY_GAMES = 4_000
 GAMES = {
     "grimy": ({}, 2_400),
     "gridgrind": ({}, 200),
-    "hand-and-foot": ({"rounds": 1}, 80),
+    "hand-and-foot": ({"rounds": 1}, 400),
     "run-the-gamut": ({}, 40),
 }
 
