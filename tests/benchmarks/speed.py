@@ -5,8 +5,11 @@ import subprocess
 import sys
 from functools import partial
 
+import numpy as np
+
 import cardlab
-from cardlab.engine.bots import prospects
+from cardlab.engine.bots import copies, player
+from cardlab.engine.core import NOTHING
 from cardlab.engine.registry import GAMES
 from tests.benchmarks.timing import in_turn, python, ratio, spread, timed
 
@@ -87,25 +90,29 @@ def peers(rounds):
         yield f"{name} against {peer}: {ratio(rates[name], rates[peer])}; target {target}x"
 
 
+def playout_length(place, seed):
+    """The moves in one of the search bot's playouts from a position."""
+    tables, words = copies(place._array, 3)
+    first, field, values = np.array([NOTHING]), np.zeros(1, np.int16), np.zeros((3, 1), np.float32)
+    place.game._kernel.search(tables, words, place.to_move, first, field, 1, False, seed, values)
+    return tables["core"]["moves"][2] - place._core.moves
+
+
 def searching(name):
-    """Playouts a second inside the search bot, and in a bare run of playouts from the same positions."""
-    game = cardlab.load(name)
-    budget, whole = game._definition.search_budget, cardlab.simulate(game, 8)
-    tables = [whole.replay(number) for number in range(8)]
+    """Imagined moves a second: the budget times a playout's mean length, over the whole time of a decision."""
+    run, bot = cardlab.simulate(name, 8), player(cardlab.load(name), "search")
+    tables = [run.replay(number) for number in range(8)]
     places = [table._at(step) for table in tables for step in range(0, len(table._taken), 1 + len(table._taken) // 16)]
     places = [place for place in places if len(place.legal_moves) > 1]
-    bot = cardlab.engine.bots.player(game, "search")
-    return {
-        "search": lambda: 1 / timed(lambda: [bot.choose(place, 1) for place in places])[0],
-        "playouts": lambda: 1 / timed(lambda: [prospects(place, place.to_move, budget, 1) for place in places])[0],
-    }
+    moves = bot.budget * sum(np.mean([playout_length(place, seed) for seed in range(50)]) for place in places)
+    return lambda: moves / timed(lambda: [bot.choose(place, 1) for place in places])[0]
 
 
 def bots(rounds):
     for name in GAMES:
-        rates = in_turn(rounds, {bot: ours(name, bot) for bot in ("random", "greedy")} | searching(name))
+        rates = in_turn(rounds, {bot: ours(name, bot) for bot in ("random", "greedy")} | {"search": searching(name)})
         yield f"{name}: greedy costs {ratio(rates['random'], rates['greedy'])} random for a decision"
-        yield f"{name}: search keeps {ratio(rates['search'], rates['playouts'])} of the playouts' speed"
+        yield f"{name}: search imagines moves at {ratio(rates['search'], rates['greedy'])} the speed of greedy games"
 
 
 WAITING = """

@@ -103,6 +103,7 @@ def jupyter_lab(folder):
         kinds = "JUPYTER_CONFIG JUPYTER_DATA JUPYTER_RUNTIME JUPYTERLAB_SETTINGS JUPYTERLAB_WORKSPACES"
         env = os.environ | {f"{kind}_DIR": str(home / kind) for kind in kinds.split()}
         env |= {"JUPYTER_TOKEN": lab.token, "IPYTHONDIR": str(home / "ipython")}
+        env["CARDLAB_DATA"] = "."  # Lesson progress stays in each notebook's own folder.
         for name, values in SETTINGS.items():
             file = home / f"JUPYTERLAB_SETTINGS/@jupyterlab/{name}.jupyterlab-settings"
             file.parent.mkdir(parents=True, exist_ok=True)

@@ -74,9 +74,9 @@ def finish_a_lesson(course):
     expect(named(course, "Lesson 1: The bigger number wins, solved")).to_be_visible()
 
 
-def test_the_sandbox_a_turn_and_a_lesson(notebook, tmp_path):
+def test_the_sandbox_a_turn_and_a_lesson(notebook):
     page = notebook(
-        f"import os, cardlab\nos.environ['CARDLAB_DATA'] = {str(tmp_path)!r}\ncardlab.sandbox('gridgrind')",
+        "import cardlab; cardlab.sandbox('gridgrind')",
         f"cardlab.play(cardlab.load('gridgrind').position(**{GRIDS}))",
         "cardlab.learn('gridgrind')",
     )

@@ -5,10 +5,8 @@ import re
 from playwright.sync_api import expect
 
 TABLE = """
-import os
 import cardlab
 
-os.environ["CARDLAB_DATA"] = "."  # lesson progress stays in this notebook's folder
 table = cardlab.load("hand-and-foot", rounds=1).position(
     hands=["K K K K K A A 2 joker", "4 5 6", "4", "7 8 9"],
     feet=["Q Q Q Q Q Q Q A A A 5", [], [], []],

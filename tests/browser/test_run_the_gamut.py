@@ -14,12 +14,7 @@ widget = cardlab.play(table, seats="person", names=["Ana", "Ben", "Cleo", "Dev"]
 widget._host.on_pace("0")
 widget
 """
-LEARN = """
-import os
-
-os.environ["CARDLAB_DATA"] = "."
-cardlab.learn("run-the-gamut")
-"""
+LEARN = 'cardlab.learn("run-the-gamut")'
 NAMES = ["Ana", "Ben", "Cleo", "Dev"]
 
 
