@@ -1,6 +1,7 @@
 """What is measured of a run, once for every question that asks. docs/balance.md has the definitions."""
 
 from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,6 +21,9 @@ GAMES = 10_000  # as in `simulate`
 PILOT = 16  # games played to judge how much work more would be
 PILOT_MOVES = 200  # looked at to judge how dear a move is
 PYTHON_MOVE = 500  # the work of a move that passes through Python
+
+thrift = ContextVar("thrift", default=1.0)
+"""The share of its usual work that a question may take. A report of few games lowers it."""
 
 
 @dataclass(frozen=True)
@@ -177,4 +181,5 @@ def effort(setup: Setup) -> float:
 
 def affordable(work: float, each: float, most: int = GAMES) -> int:
     """A round number of games that takes about this much work, if one takes `each`."""
-    return int(float(f"{min(max(work / each, FEWEST), most):.1g}")) if work / each < most else most
+    games = max(min(work / each, most) * thrift.get(), FEWEST)
+    return min(int(float(f"{games:.1g}")), most)

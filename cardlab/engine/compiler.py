@@ -98,6 +98,8 @@ class Rule(CPUDispatcher):  # type: ignore[misc]
 
 def _in_brief(error: Exception) -> str:
     """Where a rule cannot be compiled, and why: for the author of a game, without Numba's pages."""
+    if isinstance(error, KeyError):  # how Numba reports setting a field that does not exist
+        return f"A rule cannot be compiled: the state has no field {error}. Add it to the layout."
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     cause = next(line for line in text.splitlines() if line.strip() and not line.startswith("Failed in"))
     place = re.search(r'(?:File "| at )(.+?\.py)(?:", line | \()(\d+)', text)
@@ -123,7 +125,7 @@ class Loop(CPUDispatcher):  # type: ignore[misc]
                         told.add(stream)
                         print(notice, file=stream, flush=True)
                     return compile_now(*signature)
-            except NumbaError as error:
+            except (NumbaError, KeyError) as error:
                 raise CardlabError(_in_brief(error)) from error
             finally:
                 if collecting:

@@ -15,7 +15,7 @@ from cardlab.analysis.comparison import Comparison, compare
 from cardlab.analysis.drama import comebacks, decisions
 from cardlab.analysis.grid import cells, described
 from cardlab.analysis.ladder import ladder
-from cardlab.analysis.measures import affordable, effort, label, metric_names, summary, win_metrics
+from cardlab.analysis.measures import affordable, effort, label, metric_names, summary, thrift, win_metrics
 from cardlab.analysis.metrics import fairness, length
 from cardlab.analysis.simulation import Run, save_frame, setup_of, simulate
 from cardlab.analysis.stats import FEWEST, change, figure, points
@@ -30,11 +30,20 @@ from cardlab.reporting.sections import Finding, Section, explained, finding
 WORK = 20_000_000  # in compiled moves, when a study leaves the number of games open
 MOST_GAMES = 20_000
 MOST_ROWS = 60
+MEANINGS = {
+    "moves": "Decisions, forced ones too",
+    "choices": "Moves that had an alternative",
+    "forced_share": "The share of moves that had none",
+}
 
 
 def title_of(study: Study) -> str:
     kind = {"balance": "how does it play?", "compare": "variants compared", "sweep": "options swept"}[study.kind]
     return study.title or f"{study.load().title}: {kind}"
+
+
+def _capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
 def _estimate(row: dict[str, Any] | None, share: bool) -> Markup:
@@ -51,13 +60,18 @@ class Investigation(ABC):
 
     def __init__(self, study: Study) -> None:
         self._game = study.load()
-        games = study.games or affordable(WORK, effort(setup_of(self._game, study.bots, study.seed)), MOST_GAMES)
+        usual = affordable(WORK, effort(setup_of(self._game, study.bots, study.seed)), MOST_GAMES)
+        games = study.games or usual
         self._study, self._games = study.model_copy(update={"games": games}), games
         self._data, self._bots, self._varied = pl.DataFrame(), list[str](), list[str]()
         self._found: list[Finding] = []
         self._charts: list[Markup | Answer] = []
         self._watched: list[tuple[str, Run]] = []
-        self._run()
+        token = thrift.set(min(1, games / usual))
+        try:
+            self._run()
+        finally:
+            thrift.reset(token)
 
     @abstractmethod
     def _run(self) -> None: ...
@@ -90,13 +104,14 @@ class _Balance(Investigation):
     def _run(self) -> None:
         game, study = self._game, self._study
         run = simulate(game, self._games, study.bots, study.seed)
+        quick = study.bots if run._setup.compiled else "greedy"  # every card needs games of its own
         questions = {
             "Is it fair?": lambda: fairness(run),
             "How long is it?": lambda: length(run),
             "Luck or skill?": lambda: ladder(game, seed=study.seed),
             "Are there real decisions?": lambda: decisions(run),
             "Can you come back?": lambda: comebacks(run),
-            "Which card wins games?": lambda: card_values(game, bots=study.bots, seed=study.seed),
+            "Which card wins games?": lambda: card_values(game, bots=quick, seed=study.seed),
         }
         with progress(len(questions) + len(run.questions), game.title, " questions") as advance:
             for question, ask in questions.items():
@@ -130,18 +145,28 @@ class _Compare(Investigation):
         }
         spoken = {"moves", *win_metrics(first.game), *(metric for metrics in asked.values() for metric in metrics)}
         asked["What else changes most?"] = [metric for metric in self._shares if metric not in spoken]
-        self._found = [self._finding(question, metrics, pairs) for question, metrics in asked.items()]
+        self._found = [finding(f"Is it fair, with {base}?", fairness(first))]
+        self._found += [self._finding(question, metrics, pairs) for question, metrics in asked.items()]
         self._charts = [h("h3", "Side by side"), self._side_by_side(runs)]
+        self._own_question(runs if len(runs) == 2 else {base: first})
         for pair in pairs:
-            self._charts += [h("h3", f"{pair.names[1]}, against {base}"), pair]
-        for name, run in runs.items() if len(runs) == 2 else ():
-            for question in run.questions[:1]:
-                self._charts += explained(f"{question.replace('-', ' ').capitalize()} ({name})", run.answer(question))
+            self._charts += [h("h3", f"{_capital(pair.names[1])}, against {base}"), pair]
         named = (run.games.select(pl.lit(name).alias("variant"), pl.all()) for name, run in runs.items())
         self._data = pl.concat(named, how="diagonal_relaxed")
         self._bots = [bot for run in runs.values() for bot in run.bots]
         self._varied = [name for variant in study.variants for name in variant.options]
         self._watched = [others[0]]
+
+    def _own_question(self, runs: dict[str, Run]) -> None:
+        """The first of the game's own questions. One that spans the variants itself is shown once."""
+        shown: list[pl.DataFrame] = []
+        for name, run in runs.items():
+            for question in run.questions[:1]:
+                if not any(map((answer := run.answer(question)).frame.equals, shown)):
+                    shown.append(answer.frame)
+                    heading = f"{_capital(question.replace('-', ' '))}, with {name}"
+                    self._found.append(finding(heading, answer))
+                    self._charts += [h("h3", heading), answer] if answer._plot else []
 
     def _finding(self, question: str, metrics: Sequence[str], pairs: Sequence[Comparison]) -> Finding:
         """For each variant, the largest finding among the metrics; and for the rest, how large one could be."""
@@ -154,7 +179,7 @@ class _Compare(Investigation):
             size = pl.col("difference").abs() / (1 if alike else pl.col("high") - pl.col("low") + 1e-12)
             if found := rows.filter("finding").sort(size, descending=True).head(1 if len(pairs) > 1 else 2).to_dicts():
                 changed.append(pair.names[1])
-                details.append(f"{pair.names[1]}: {'; '.join(map(self._moved, found))}.")
+                details.append(f"{_capital(pair.names[1])}: {'; '.join(map(self._moved, found))}.")
             else:
                 unchanged.append(pair.names[1])
                 bound = max([bound, *rows["low"].abs(), *rows["high"].abs()])
@@ -171,6 +196,11 @@ class _Compare(Investigation):
         before, after = (figure(row[key], percent=share) for key in "ab")
         return f"{label(row['metric'])} went from {before} to {after}, {change(row, share=share)}"
 
+    def _metric(self, name: str) -> Markup:
+        own = self._game._definition.columns.get(name.partition(":")[0])
+        meaning = own.meaning if own else MEANINGS.get(name)
+        return join(label(name).capitalize(), meaning and h("small", meaning))
+
     def _side_by_side(self, runs: dict[str, Run]) -> Markup:
         found = {name: {row["metric"]: row for row in summary(run).to_dicts()} for name, run in runs.items()}
         note = "Means per game, or shares of games, with their 95% intervals."
@@ -182,7 +212,7 @@ class _Compare(Investigation):
             return sections.table(["", *(label(each).capitalize() for each in shown)], rows, note)
         used = [each for each in self._shares if any(its.get(each, {}).get("value") for its in found.values())]
         lines = (
-            [label(each).capitalize(), *(_estimate(its.get(each), self._shares[each]) for its in found.values())]
+            [self._metric(each), *(_estimate(its.get(each), self._shares[each]) for its in found.values())]
             for each in used
         )
         return sections.table(["", *runs], lines, f"{note} Those that were always 0 are left out.")

@@ -34,7 +34,7 @@ def test_no_difference_is_an_answer():
 
 
 def test_too_few_games_give_no_verdict():
-    assert words(compared({"hand_size": 3}, games=3).findings()).count("Too few games to tell") == 5
+    assert words(compared({"hand_size": 3}, games=3).findings()).count("Too few games to tell") == 6
 
 
 def test_a_game_that_never_ends_still_gets_a_whole_report():

@@ -125,4 +125,4 @@ def endings(run: Run) -> Answer:
     return Answer(found, sentence, plot)
 
 
-QUESTIONS = {"fight-outcomes": fight_outcomes, "flips": flips, "endings": endings}
+QUESTIONS = {"endings": endings, "fight-outcomes": fight_outcomes, "flips": flips}

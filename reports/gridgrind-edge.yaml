@@ -1,0 +1,10 @@
+title: Who has the edge in GridGrind, and how mighty is the 1?
+question: Seat 0 attacks first. A face-up 1 can destroy any card. What happens if it loses some of that power, or all of it?
+game: gridgrind
+games: 200000
+variants:
+  - name: printed rules
+  - name: 1s hit only face-up cards
+    options: {mighty_hits_face_down: false}
+  - name: ordinary 1s
+    options: {ones_are_mighty: false}
