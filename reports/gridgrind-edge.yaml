@@ -4,7 +4,7 @@ game: gridgrind
 games: 200000
 variants:
   - name: printed rules
-  - name: 1s hit only face-up cards
+  - name: 1s that hit only face-up cards
     options: {mighty_hits_face_down: false}
   - name: ordinary 1s
     options: {ones_are_mighty: false}

@@ -19,6 +19,7 @@ from cardlab.engine.options import whole
 from cardlab.engine.words import amount, listed
 
 NAMED = 3  # findings that the sentence spells out
+RARE = 0.001  # a share below this is not drawn unless it is a finding: its interval would swamp the rest
 _COLUMNS = ("metric", "a", "b", "difference", "low", "high", "finding")
 
 
@@ -106,6 +107,7 @@ def _plot(rows: list[dict[str, Any]], title: str) -> Plot:
         }
         for row in rows
         if (scale := max(abs(row["a"]), abs(row["b"]))) and (row["spread"] or row["difference"])
+        if row["finding"] or not row["share"] or scale >= RARE
     ]
     data = pl.DataFrame(shown).with_columns(VERDICT) if shown else pl.DataFrame()
     wide = any(max(-row["low"], row["high"]) > 1.1 for row in shown)

@@ -30,7 +30,10 @@ def option_name(game: Game, name: object, *more: str) -> str:
 
 def described(options: Mapping[str, Any]) -> str:
     """Options as a reader sees them: "stacking off, hand size 5"."""
-    return ", ".join(f"{name.replace('_', ' ')} {value_in_words(value)}" for name, value in options.items())
+    return ", ".join(
+        f"{value} players" if name == "players" else f"{name.replace('_', ' ')} {value_in_words(value)}"
+        for name, value in options.items()
+    )
 
 
 def value_in_words(value: Any) -> str:

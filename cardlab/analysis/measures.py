@@ -1,5 +1,6 @@
 """What is measured of a run, once for every question that asks. docs/balance.md has the definitions."""
 
+import re
 from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -40,7 +41,8 @@ class Measure:
 
 def label(metric: str) -> str:
     """A metric's name as a reader sees it."""
-    return metric.replace("_", " ")
+    plainer = {"forced_share": "forced moves", "drawn": "drawn games", "capped": "capped games"}
+    return plainer.get(metric) or re.sub(r"(\d) wins$", r"\1's wins", metric.replace("_", " "))
 
 
 def as_run(game: Run | Game | str, games: int, bots: Bot | Sequence[Bot], seed: int, workers: int | None) -> Run:

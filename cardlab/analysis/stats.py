@@ -125,20 +125,27 @@ def shares(rows: pl.DataFrame, column: str, by: Sequence[str] = (), *, unit: str
     return pl.concat(parts) if parts else pl.DataFrame(schema=[*by, column, "n", "share", "low", "high"])
 
 
-def figure(value: float, *, percent: bool = False, signed: bool = False) -> str:
-    """A number to a precision that people can take in."""
+def figure(value: float, *, percent: bool = False, signed: bool = False, finer: int = 0) -> str:
+    """A number to a precision that people can take in, or so many digits `finer`."""
     sign, value = "+" * bool(signed and value), value or 0  # neither +0 nor -0
     if percent:
         # Something rare is not shown as never.
         digits = min(4, math.ceil(-math.log10(100 * abs(value)))) if 1e-6 <= abs(value) < 0.001 else 1
-        return f"{value * 100:{sign}.{digits}f}%"
+        return f"{value * 100:{sign}.{digits + finer}f}%"
     digits = 0 if abs(value) >= 1000 or not value else 1 if abs(value) >= 10 else 2 if abs(value) >= 0.1 else 3
-    return f"{value:{sign},.{digits}f}"
+    return f"{value:{sign},.{digits + finer}f}"
+
+
+def figures(values: Sequence[float], **style: Any) -> list[str]:
+    """A value and the ends of its interval, with one more digit if the ends would look the same."""
+    usual = [figure(value, **style) for value in values]
+    hidden = usual[1] == usual[2] and not math.isclose(values[1], values[2], abs_tol=1e-12)
+    return [figure(value, finer=1, **style) for value in values] if hidden else usual
 
 
 def with_interval(row: Mapping[str, Any], name: str = "value", *, percent: bool = False, signed: bool = False) -> str:
     """A row of `estimate` in words: "25.1% (24.3% to 26.0%)"."""
-    value, low, high = (figure(row[key], percent=percent, signed=signed) for key in (name, "low", "high"))
+    value, low, high = figures([row[key] for key in (name, "low", "high")], percent=percent, signed=signed)
     bounded = np.isfinite(row["high"] - row["low"])
     return f"{value} ({low} to {high})" if bounded else f"{value} (too few games for an interval)"
 

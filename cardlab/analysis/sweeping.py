@@ -98,9 +98,12 @@ def _about(frame: pl.DataFrame, metric: str, share: bool, basis: str) -> Answer:
     elif least["games"] < FEWEST:
         title, verdict = "Too few games to tell", f"That is too few to tell whether they differ in {name}."
     elif lows.to_numpy().max() > highs.to_numpy().min() + 1e-9:
-        ends = " to ".join(figure(row["value"], percent=share) for row in (least, most))
-        title = f"{name.capitalize()}: from {ends} across the grid"
-        verdict = f"They differ in {name} by more than chance explains: from {told(least)}, to {told(most)}."
+        ends = [
+            figure(row["value"], percent=share) + f" with {described({axes[0]: row[axes[0]]})}" * (len(axes) == 1)
+            for row in (least, most)
+        ]
+        title = f"{name.capitalize()}: from {' to '.join(ends)}"
+        verdict = f"The range in {name} is more than chance explains: from {told(least)}, to {told(most)}."
     else:
         gap = highs.to_numpy().max() - lows.to_numpy().min()
         title = f"No difference found in {name}"

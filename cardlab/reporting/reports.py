@@ -18,7 +18,7 @@ from cardlab.engine.markup import h
 from cardlab.engine.registry import plugin_file
 from cardlab.reporting.execute import execute
 from cardlab.reporting.export import export
-from cardlab.reporting.investigations import title_of
+from cardlab.reporting.investigations.base import title_of
 from cardlab.reporting.notebooks import shipped
 
 Subject = Game | str | os.PathLike[str]

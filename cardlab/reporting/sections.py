@@ -1,5 +1,6 @@
 """The parts that report pages are made of."""
 
+import math
 import platform
 import shlex
 from collections.abc import Iterable, Sequence
@@ -14,7 +15,9 @@ import cardlab
 from cardlab.analysis.answer import Answer
 from cardlab.analysis.drama import highlights, win_chances
 from cardlab.analysis.grid import value_in_words
+from cardlab.analysis.measures import label
 from cardlab.analysis.simulation import Run
+from cardlab.analysis.stats import figures
 from cardlab.analysis.study import Study, study_text
 from cardlab.engine.game import Game
 from cardlab.engine.markup import h, join
@@ -30,6 +33,11 @@ BOTS = {
     "greedy": "follows a few sensible rules of thumb, without looking ahead",
     "search": "guesses the hidden cards and plays its moves out, as many times for each decision as its number says",
 }
+MEANINGS = {
+    "moves": "Decisions, forced ones too",
+    "choices": "Moves that had an alternative",
+    "unfairness": "The largest gap between a side's win share and an even one",
+}
 HOW_TO_READ = (
     "Brackets hold 95% intervals, and a point of a share is a percentage point. "
     "These results describe bots, not people, under the rulings listed at the end. "
@@ -43,7 +51,29 @@ class Finding(NamedTuple):
 
 
 def finding(question: str, answer: Answer) -> Finding:
-    return Finding(question, f"{answer._plot.title}." if answer._plot else "", [answer.sentence])
+    headline = f"{answer._plot.title}." if answer._plot else ""
+    return Finding(question, headline, [answer.sentence.removeprefix(headline).strip()])
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def meaning(game: Game, metric: str) -> str | None:
+    own = game._definition.columns.get(metric.partition(":")[0])
+    return own.meaning if own else MEANINGS.get(metric)
+
+
+def metric_name(game: Game, metric: str) -> Markup:
+    return join(capital(label(metric)), (said := meaning(game, metric)) and h("small", said))
+
+
+def estimate(row: dict[str, Any] | None, share: bool) -> Markup:
+    """A table's cell: a value over its interval."""
+    if row is None:
+        return join("–")
+    value, low, high = figures([row[key] for key in ("value", "low", "high")], percent=share)
+    return join(value, h("small", f"{low} to {high}" if math.isfinite(row["high"] - row["low"]) else "no interval"))
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from cardlab.engine.table import Table
 from cardlab.ui.controls import menu
 from cardlab.ui.page import STATIC, board, drawn, read, state_of_play, styled
 
-MAX_PACKED = 600  # scenes in a page; of a longer game, the last are kept
+MAX_PACKED = 1_200  # scenes in a page; of a longer game, the last are kept
 
 
 class Reel:
@@ -118,5 +118,7 @@ def packed(scenes: Sequence[Scene]) -> Markup:
 def offline(table: Table, seat: int | None = None) -> Markup:
     """A whole game as HTML that plays without a kernel; of a very long one, the end."""
     scenes = Story(table, viewer_of(table, seat)).scenes
-    cut = len(scenes) > MAX_PACKED and h("p", f"This game has {len(scenes):,} steps. These are the last {MAX_PACKED}.")
+    cut = len(scenes) > MAX_PACKED and h(
+        "p", f"This game has {len(scenes):,} steps. These are the last {MAX_PACKED:,}."
+    )
     return join(cut, packed(scenes[-MAX_PACKED:]))

@@ -24,7 +24,7 @@ def compared(options, games=2000):
 def test_a_change_is_reported_with_the_figures_of_the_data():
     study = compared({"hand_size": 3})
     before, after = (cardlab.simulate(cardlab.load("grimy", hand_size=n), 2000).games["turns"].mean() for n in (7, 3))
-    assert f"from {before:.1f} to {after:.1f}" in words(study.findings())
+    assert f"turns went down from {before:.1f} to {after:.1f}" in words(study.findings())
     assert "Cards dealt to each: 7 (varied here)" in words(study.basis())
 
 

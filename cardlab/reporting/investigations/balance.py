@@ -1,0 +1,37 @@
+"""The balance report: six questions for any game, and then the game's own."""
+
+from collections.abc import Callable
+
+from cardlab.analysis.answer import Answer
+from cardlab.analysis.batches import progress
+from cardlab.analysis.cards import card_values
+from cardlab.analysis.drama import comebacks, decisions
+from cardlab.analysis.ladder import ladder
+from cardlab.analysis.metrics import fairness, length
+from cardlab.analysis.simulation import simulate
+from cardlab.reporting.investigations.base import Investigation
+from cardlab.reporting.sections import capital, explained, finding
+
+
+class Balance(Investigation):
+    def _run(self) -> None:
+        game, study = self._game, self._study
+        run = simulate(game, self._games, study.bots, study.seed)
+        quick = study.bots if run._setup.compiled else "greedy"  # every card needs games of its own
+        questions: dict[str, Callable[[], Answer]] = {
+            "Is it fair?": lambda: fairness(run),
+            "How long is it?": lambda: length(run),
+            "Luck or skill?": lambda: ladder(game, seed=study.seed),
+            "Are there real decisions?": lambda: decisions(run),
+            "Can you come back?": lambda: comebacks(run),
+            "Which card wins games?": lambda: card_values(game, bots=quick, seed=study.seed),
+        }
+        with progress(len(questions) + len(run.questions), game.title, " questions") as advance:
+            for question, ask in questions.items():
+                self._found.append(finding(question, answer := ask()))
+                self._chart(question, answer)
+                advance(1)
+            for name in run.questions:
+                self._charts += explained(capital(name.replace("-", " ")), run.answer(name))
+                advance(1)
+        self._data, self._bots, self._watched = run.games, ["random", "greedy", "search"], [("", run)]
