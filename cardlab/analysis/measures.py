@@ -119,7 +119,7 @@ def measures(run: Run) -> dict[str, Measure]:
         if column.labels:
             found |= {f"{name}: {each}": Measure(numbers(own == each), True) for each in column.labels}
         elif column.only_if is None:
-            found[name] = Measure(numbers(own))
+            found[name] = Measure(numbers(own), column.share)
         elif own.count():
             found[name] = ratio(numbers(own), numbers(own.is_not_null()))
     return found
@@ -130,7 +130,7 @@ def metric_names(game: Game) -> dict[str, bool]:
     names = dict.fromkeys(("turns", "moves", "rounds", "choices"), False)
     names |= dict.fromkeys(("forced_share", *win_metrics(game), "shared_wins", "drawn", "capped"), True)
     for name, column in game._definition.columns.items():
-        names |= {f"{name}: {each}": True for each in column.labels} or {name: False}
+        names |= {f"{name}: {each}": True for each in column.labels} or {name: column.share}
     return names | {"unfairness": True}
 
 

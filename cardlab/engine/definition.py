@@ -29,15 +29,16 @@ class Column:
     index: int
     labels: tuple[str, ...] = ()  # names for the values 0, 1, ...: the column is then no number
     only_if: int | None = None  # the tally that must not be 0 for the column to have a value
+    share: bool = False  # it is 0 or 1, so its mean is a share of games
 
     @classmethod
     def count(cls, kind: int, meaning: str) -> "Column":
         return cls(meaning, "tally", kind * 4 + COUNT)
 
     @classmethod
-    def total(cls, kind: int, meaning: str) -> "Column":
+    def total(cls, kind: int, meaning: str, share: bool = False) -> "Column":
         """The sum of the events' first numbers."""
-        return cls(meaning, "tally", kind * 4 + TOTAL)
+        return cls(meaning, "tally", kind * 4 + TOTAL, share=share)
 
     @classmethod
     def most(cls, kind: int, meaning: str) -> "Column":

@@ -93,7 +93,7 @@ def test_a_study_survives_being_written(read, more):
         ("game: grimy\ngrid: {players: 3}", "a list of values for players"),
         ("game: grimy\ngrid: {players: []}", "no values"),
         ("game: grimy\ngrid: {players: [3, 3]}", "twice"),
-        ("game: grimy\ngrid: {players: [2, 6], hand_size: [25]}", "With players 6, hand size 25"),
+        ("game: grimy\ngrid: {players: [2, 6], hand_size: [25]}", "With 6 players, hand size 25"),
         ("game: grimy\nbots: [greedy, random]\ngrid: {players: [2, 3]}", "each of the 3 seats"),
     ],
 )

@@ -40,7 +40,7 @@ def test_a_sweep_is_one_tidy_frame():
     assert swept.frame.columns == ["flips", "lead", "games", "metric", "value", "low", "high"]
     assert swept.frame.filter(metric="turns")["value"].to_list() == [2, 2, 4, 4, 6, 6]
     assert swept.frame.filter(metric="seat_0_wins", flips=2, lead=1)["value"][0] == pytest.approx(11 / 16, abs=0.03)
-    assert "They differ in turns" in swept.sentence
+    assert "The range in turns is more than chance explains" in swept.sentence
     assert "No difference found" in swept.answer("capped").sentence
 
 

@@ -178,8 +178,8 @@ def test_columns_and_frames_agree_with_a_replay():
         laid = sum(move in ("open", "left", "inside", "right") for move in moves)
         assert row["run_cards"] == laid - row["challenges_won"] == runs.filter(own)["cards"].sum()
         last = next(step.move for step in table.history[::-1] if step.seat in row["winners"])
-        assert row["won_by_opening"] == last.startswith("open")
-    assert run.games["won_by_opening"].sum()
+        assert row["wins_by_opening"] == last.startswith("open")
+    assert run.games["wins_by_opening"].sum()
 
 
 def test_charts_agree_with_a_run_of_their_setting():

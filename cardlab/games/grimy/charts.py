@@ -4,7 +4,7 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Plot
 from cardlab.analysis.simulation import Run
-from cardlab.analysis.stats import estimate, figure, with_interval
+from cardlab.analysis.stats import estimate, figure, points, with_interval
 from cardlab.engine.errors import BadValue
 from cardlab.games.grimy.frames import chains
 
@@ -27,12 +27,20 @@ def chain_growth(run: Run) -> Answer:
         {"escaped": "cancelled by a G", "went-out": "round ends", "capped": "game capped"},
         default=pl.when(count == 1).then(pl.format("takes {}", "owed")).otherwise(pl.format("takes all {}", "owed")),
     )
-    flows = (
+    keys = ["link", "owed", "source", "target"]
+    counts = (
         links.with_columns(link=count, source=stop, ending=ending)
         .with_columns(target=pl.col("source").shift(-1).over("game", "chain").fill_null(pl.col("ending")))
-        .group_by("link", "owed", "source", "target")
-        .agg(chains=pl.len(), share=pl.len() / found.height)
-        .sort("link", "owed", "source", "target")
+        .group_by("game", *keys)
+        .len("chains")
+    )
+    # A game's chains are not independent, so every flow has a row for every game.
+    every = found.group_by("game").len("all").join(counts.select(keys).unique(), how="cross").sort("game")
+    by_game = every.join(counts, ["game", *keys], "left", maintain_order="left").fill_null(0)
+    flows = (
+        estimate(by_game, "chains", keys, name="share", weight=pl.col("all"), share=True, unit=None)
+        .with_columns(chains=(pl.col("share") * pl.col("n")).round().cast(int))
+        .drop("n")
     )
     stacked = estimate(found, pl.col("totals").list.len() > 1, share=True).row(0, named=True)
     sentence = (
@@ -42,6 +50,7 @@ def chain_growth(run: Run) -> Answer:
     shown, target = flows.filter(pl.col("share") >= 0.003), pl.col("target")
     total = pl.col("share").sum().over("target").map_elements(lambda share: figure(share, percent=True), pl.String)
     end = pl.format("{} ({})", target.str.replace(" all", ""), total)
+    error = max(*(flows["high"] - flows["share"]), *(flows["share"] - flows["low"]))
     plot = Plot(
         "flow",
         f"{figure(stacked['value'], percent=True)} of draw chains grow beyond their first card",
@@ -49,7 +58,8 @@ def chain_growth(run: Run) -> Answer:
         "target",
         value="share",
         percent=True,
-        subtitle="A band's width is its share of all chains. Those under 0.3% are left out.",
+        subtitle=f"A band's width is its share of all chains, to within {points(error)} (95%). "
+        "Those under 0.3% are left out.",
         data=shown.with_columns(target=pl.when(target.str.ends_with("owed")).then(target).otherwise(end)),
     )
     return Answer(flows, sentence, plot)

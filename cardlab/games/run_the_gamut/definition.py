@@ -140,7 +140,9 @@ class RunTheGamut(Definition):
             "challenges": Column.count(Did.JUDGED, "Challenges put to the vote"),
             "challenges_won": Column.total(Did.JUDGED, "Challenges that sent a card back"),
             "went_out": Column.count(Did.WENT_OUT, "Times that a player laid a last card"),
-            "won_by_opening": Column.total(Did.WENT_OUT, "Wins by opening a run with a last card, safe from challenge"),
+            "wins_by_opening": Column.total(
+                Did.WENT_OUT, "The last card opened a run, safe from challenge", share=True
+            ),
             "ending": Column.last(Did.ENDED, "How the game ended", ENDINGS),
         }
 

@@ -41,7 +41,7 @@ class Compare(Investigation):
         own = self._own_question(runs if len(runs) == 2 else {base: first})
         changes = [self._finding(question, metrics) for question, metrics in asked.items()]
         fair = finding(f"Is it fair, with {base}?", fairness(first))
-        self._found = [*own, *changes, fair] if len(runs) == 2 else [fair, *changes, *own]
+        self._found = [*own, *changes, fair] if len(own) == 2 else [fair, *changes, *own]
         if len(runs) <= FEW:
             for name, pair in pairs.items():
                 self._chart(f"{capital(name)}, against {base}", pair)
@@ -80,10 +80,11 @@ class Compare(Investigation):
         return [finding(heading, answer) for heading, answer in shown.items()]
 
     def _ranked(self, metrics: Sequence[str]) -> pl.DataFrame:
-        """The effects on some metrics, largest first. Unlike units are ranked against their uncertainty."""
+        """The effects on some metrics, largest first. Unlike units rank by how large and how sure a change is."""
         rows, size = self._effects.filter(pl.col("metric").is_in(list(metrics))), pl.col("difference").abs()
         alike = len(metrics) == 1 or all(self._shares[metric] for metric in metrics)
-        ranking = size if alike else size / (pl.col("high") - pl.col("low") + 1e-12)
+        scale = pl.max_horizontal(pl.col("a", "b").abs())
+        ranking = size if alike else size / (scale + 1e-12) * size / (pl.col("high") - pl.col("low") + 1e-12)
         return rows.sort(ranking, descending=True, maintain_order=True)
 
     def _headline(self, row: dict[str, Any]) -> str:
