@@ -13,10 +13,13 @@ from typing import Any
 import numpy as np
 from llvmlite.binding import Linkage
 from numba import types
+from numba.core import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.errors import NumbaError
 from numba.core.registry import CPUDispatcher
+from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 
 from cardlab.engine.errors import CardlabError
 from cardlab.engine.status import status
@@ -55,14 +58,47 @@ class _Piece(_Whole):
         self._finalized = True
 
 
-class _LoopCompiler(Compiler):  # type: ignore[misc]
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.Tuple([_unsigned(each) for each in index])
+    return types.uintp if isinstance(index, types.Integer) else index
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _IndexFromTheStart(FunctionPass):  # type: ignore[misc]
+    """Our rules never count from an array's end, so no index is tested for its sign. Bounds checks show that."""
+
+    _name = "cardlab_index_from_the_start"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for step, call in list(state.calltypes.items()):
+            indexes = isinstance(step, ir.SetItem) or getattr(step, "op", None) == "getitem"
+            if indexes and isinstance(call.args[0], types.Array):
+                del state.calltypes[step]
+                state.calltypes[step] = call.replace(args=(call.args[0], _unsigned(call.args[1]), *call.args[2:]))
+        return True
+
+
+class _Compiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        [passes] = super().define_pipelines()
+        if not self.state.flags.boundscheck:  # a user's rule, which may index as Python does
+            passes.add_pass_after(_IndexFromTheStart, NoPythonSupportedFeatureValidation)
+            passes.finalize()
+        return [passes]
+
+
+class _LoopCompiler(_Compiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
 
 
-class _RuleCompiler(Compiler):  # type: ignore[misc]
+class _RuleCompiler(_Compiler):
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
         self.state.library = _Piece(context.codegen(), function.__qualname__)
@@ -126,7 +162,7 @@ class Loop(CPUDispatcher):  # type: ignore[misc]
                         print(notice, file=stream, flush=True)
                     return compile_now(*signature)
             except (NumbaError, KeyError) as error:
-                raise CardlabError(_in_brief(error)) from error
+                raise CardlabError(_in_brief(error)) from None
             finally:
                 if collecting:
                     gc.enable()

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from cardlab.engine.chance import STREAM, below, derive, restart
-from cardlab.engine.compiled import State, hot, record, rule
+from cardlab.engine.compiled import State, hot, how_many, lowest, record, rule
 
 MAX_SEATS = 8
 MAX_LEGAL = 1024  # legal moves at one time
+SPARE = 8  # places after the legal moves that an offer may scribble on
 MAX_EVENTS = 512  # events of one step
 KINDS = 48  # kinds of event in one game
 VALUES = 8  # numbers that an event carries
@@ -50,7 +51,7 @@ CORE = record(
     dice=STREAM,  # the bots' chance
     n_legal=int,
     n_events=int,
-    legal=(np.int32, MAX_LEGAL),
+    legal=(np.int32, MAX_LEGAL + SPARE),
     events=(np.int32, (MAX_EVENTS, 3 + VALUES)),
 )
 
@@ -72,6 +73,28 @@ def offer_if(core: State, move: int, allowed: bool) -> None:
     """`offer`, without a branch for the processor to guess."""
     core.legal[core.n_legal] = move
     core.n_legal += allowed
+
+
+@hot
+def offer_run(core: State, first: int, count: int) -> None:
+    """Offer up to SPARE moves that follow one another, without a branch."""
+    at = core.n_legal
+    for slot in range(SPARE):
+        core.legal[at + slot] = first + slot
+    core.n_legal = at + count
+
+
+@hot
+def offer_each(core: State, first: int, members: int) -> None:
+    """Offer `first` plus each member of a bit set. The first few cost no branch, as how many there are is a guess."""
+    at, left = core.n_legal, members
+    for slot in range(4):
+        core.legal[at + slot] = first + lowest(left)
+        left &= left - 1
+    core.n_legal = at + how_many(members)
+    while left:
+        core.legal[at + 4] = first + lowest(left)
+        at, left = at + 1, left & left - 1
 
 
 @rule

@@ -210,12 +210,12 @@ def _play_out(state: State, seat: int, move: int, key: int) -> float:
 
 @rule
 def _clearly_better(values: Any, worlds: int, one: int, other: int) -> bool:
-    """Whether one move did better than another, world by world, by over a standard error."""
+    """Whether one move did better than another, world by world, by over a standard error: with few worlds, far over."""
     total = squares = 0.0
     for world in range(worlds):
         gain = values[world, one] - values[world, other]
         total, squares = total + gain, squares + gain * gain
-    return total > 0 and total * total > squares
+    return total > 0 and total * total > squares * (1 + 8 / worlds)
 
 
 @entry
@@ -228,7 +228,7 @@ def search(
     half of the `field` drops out after each stage. Move 0 is the habit: it stays to the end, and
     is chosen unless another is clearly better.
     """
-    alive, stages, worlds = len(moves), 1, 0
+    alive, stages, worlds, sums = len(moves), 1, 0, values[len(values) - 1]
     while halve and 2**stages < alive - 1:
         stages += 1
     restart(tables[0].core.dice, key, 0)
@@ -241,10 +241,10 @@ def search(
             for move in field[:alive]:
                 _copy(words, 2, 1)
                 values[worlds, move] = _play_out(tables[2], seat, moves[move], derive(key + 1, worlds))
-                values[-1, move] += values[worlds, move]
+                sums[move] += values[worlds, move]
             worlds, budget = worlds + 1, budget - alive
         for at in range(2, alive):
-            while at > 1 and values[-1, field[at]] > values[-1, field[at - 1]]:
+            while at > 1 and sums[field[at]] > sums[field[at - 1]]:
                 field[at], field[at - 1] = field[at - 1], field[at]
                 at -= 1
         alive = 1 + alive // 2

@@ -11,9 +11,10 @@ import cardlab
 from cardlab.engine.bots import copies, player
 from cardlab.engine.core import NOTHING
 from cardlab.engine.registry import GAMES
-from tests.benchmarks.timing import in_turn, python, ratio, spread, timed
+from tests.benchmarks.timing import in_turn, peak, ratio, spread, timed
 
-DECISIONS = 8_000_000  # in one of cardlab's turns
+DECISIONS = 4_000_000  # in one of cardlab's turns
+TURNS = 5  # in a round against a peer. They are short, so that both sides meet the same state of the machine
 TARGETS = [
     ("grimy", "OpenSpiel crazy_eights", 15),
     ("grimy", "RLCard Uno", 250),
@@ -78,16 +79,15 @@ def rlcard_uno(games):
 
 
 def peers(rounds):
-    contestants = {name: ours(name, "random") for name in GAMES} | {
-        "OpenSpiel crazy_eights": open_spiel("crazy_eights", 4000, players=4, use_special_cards=True, reshuffle=True),
-        "OpenSpiel gin_rummy": open_spiel("gin_rummy", 150),
-        "RLCard Uno": rlcard_uno(400),
+    theirs = {
+        "OpenSpiel crazy_eights": open_spiel("crazy_eights", 1500, players=4, use_special_cards=True, reshuffle=True),
+        "OpenSpiel gin_rummy": open_spiel("gin_rummy", 60),
+        "RLCard Uno": rlcard_uno(300),
     }
-    rates = in_turn(rounds, contestants)
-    for name, found in rates.items():
-        yield f"{name}: {spread([rate / 1e6 for rate in found], ' M')} decisions a second"
     for name, peer, target in TARGETS:
-        yield f"{name} against {peer}: {ratio(rates[name], rates[peer])}; target {target}x"
+        us, them = in_turn(TURNS * rounds, {name: ours(name, "random"), peer: theirs[peer]}).values()
+        rates = (spread([rate / 1e6 for rate in each], " M") for each in (us, them))
+        yield f"{name} against {peer}: {ratio(us, them)}; target {target}x. A second: {' and '.join(rates)}"
 
 
 def playout_length(place, seed):
@@ -147,5 +147,5 @@ def scaling(rounds, games=200_000):
     yield f"two workers gain {ratio(took['one'], took['two'])}; two processes {ratio(took['one'], took['processes'])}"
     yield f"the workers' gain is {ratio(took['processes'], took['two'])} the processes'; target 0.9x"
     yield f"ten times the games take {ratio(took['one'], took['tenth'])} as long; target 11x at most"
-    code = "import cardlab, resource; cardlab.simulate('grimy', 10_000_000); print(resource.getrusage(0).ru_maxrss)"
-    yield f"ten million Grimy rounds peak at {int(python(code)) / 1024:.0f} MB, in one run on Linux; target 1,000"
+    megabytes = peak("import cardlab; cardlab.simulate('grimy', 10_000_000)")
+    yield f"ten million Grimy rounds peak at {megabytes} MB, in one run; target 1,000"

@@ -33,3 +33,9 @@ def ratio(ours, theirs):
 def python(code, **how):
     """What some code prints in a fresh process."""
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, **how).stdout
+
+
+def peak(code):
+    """The most memory that some code holds in a fresh process, in MB, on Linux. `ru_maxrss` would count ours too."""
+    status = python(f"{code}\nprint(open('/proc/self/status').read())")
+    return round(int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6)

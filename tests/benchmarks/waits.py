@@ -8,7 +8,7 @@ import tempfile
 
 import cardlab
 from cardlab.engine.registry import GAMES
-from tests.benchmarks.timing import in_turn, python, spread, timed
+from tests.benchmarks.timing import in_turn, peak, python, spread, timed
 from tests.widgets import controls, send
 
 FIRST_TABLE = "import cardlab; cardlab.play({name!r}, seed=1)"
@@ -18,13 +18,12 @@ FIRSTS = [
     "import cardlab; cardlab.coach(cardlab.load({name!r}).deal(1), worlds=2)",
 ]
 LEARNER = """
-import cardlab, resource
-from tests.widgets import click, wait
+import cardlab
+from tests.widgets import click
 page = cardlab.learn({name!r})
 for tab in "Lessons", "Watch a game", "Practice", "Play":
     click(page, tab)
 cardlab.coach(cardlab.load({name!r}).deal(1))
-print(resource.getrusage(0).ru_maxrss)
 """
 
 
@@ -63,4 +62,4 @@ def waits(rounds):
         yield f"{name}: with no cache, once: first table {table:.1f} s, run {run:.1f} s, search {search:.1f} s"
         took, coached = clicks(name)
         yield f"{name}: a click {spread(took, ' ms')}; the coach {spread(coached, ' s')}"
-        yield f"{name}: a learner's process peaks at {int(python(LEARNER.format(name=name))) / 1024:.0f} MB"
+        yield f"{name}: a learner's process peaks at {peak(LEARNER.format(name=name))} MB"

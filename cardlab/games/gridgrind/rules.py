@@ -1,7 +1,7 @@
 """The rules of GridGrind: what may be done, and what happens then."""
 
 from cardlab.engine.compiled import State, how_many, lowest, rule
-from cardlab.engine.core import NOTHING, Outcome, emit, finish, offer, offer_if
+from cardlab.engine.core import NOTHING, Outcome, emit, finish, offer, offer_each, offer_if
 from cardlab.games.gridgrind.cards import (
     BEHIND,
     DONE,
@@ -68,27 +68,20 @@ def support_gaps(state: State, seat: int) -> int:
 
 
 @rule
-def offer_each(state: State, first: int, members: int) -> None:
-    while members:
-        offer(state.core, first + lowest(members))
-        members &= members - 1
-
-
-@rule
 def legal(state: State) -> None:
     seat = state.core.to_move
     if state.phase == Phase.ATTACK:
-        offer_each(state, 0, attacks(state))
+        offer_each(state.core, 0, attacks(state))
         offer_if(state.core, DONE, may_stop(state))
     elif state.phase == Phase.RESTOCK:
-        offer_each(state, PLACE, support_gaps(state, seat))
+        offer_each(state.core, PLACE, support_gaps(state, seat))
     elif state.phase > Phase.ATTACK:
-        offer_each(state, FLIP, face_down(state, seat))
+        offer_each(state.core, FLIP, face_down(state, seat))
         offer_if(state.core, PASS, state.phase == Phase.WIPE_OUT)
     else:
         ones = mighty_ones(state, seat)
         while ones:
-            offer_each(state, MIGHTY + lowest(ones) * SLOTS, victims(state, seat))
+            offer_each(state.core, MIGHTY + lowest(ones) * SLOTS, victims(state, seat))
             ones &= ones - 1
         offer(state.core, PASS)
 

@@ -9,7 +9,9 @@ from cardlab.engine.core import (
     mistake_parts,
     next_round,
     offer,
+    offer_each,
     offer_if,
+    offer_run,
     plant,
     top_scorers,
 )
@@ -124,34 +126,26 @@ def playable_when_drawn(state: State, card: int) -> bool:
 
 
 @hot
-def offer_colours(state: State, first: int) -> None:
-    for colour in range(state.colours):
-        offer(state.core, first + colour)
-
-
-@hot
-def offer_card(state: State, card: int) -> None:
-    if card == G:
-        offer_colours(state, PLAY_G)
-    else:
-        offer(state.core, card)
+def offer_colours(state: State, first: int, allowed: int) -> None:
+    offer_run(state.core, first, state.colours * allowed)
 
 
 @hot
 def legal(state: State) -> None:
-    seat = state.core.to_move
+    core, seat = state.core, state.core.to_move
     if state.phase == Phase.PLAY:
-        for word in range(state.words):
-            cards = playable(state, seat, word)
-            while cards:
-                offer_card(state, word * 64 + lowest(cards))
-                cards &= cards - 1
-        offer_if(state.core, DRAW, may_draw(state, seat))
+        cards = playable(state, seat, 0)
+        offer_colours(state, PLAY_G, cards >> G & 1)
+        offer_each(core, 0, cards & ~only(G))
+        if state.words > 1:
+            offer_each(core, 64, playable(state, seat, 1))
+        offer_if(core, DRAW, may_draw(state, seat))
     elif state.phase == Phase.DRAWN:
-        offer_card(state, state.drawn)
-        offer(state.core, KEEP)
+        offer_colours(state, PLAY_G, state.drawn == G)
+        offer_if(core, state.drawn, state.drawn != G)
+        offer(core, KEEP)
     else:
-        offer_colours(state, NAME)
+        offer_colours(state, NAME, 1)
 
 
 @rule

@@ -1,8 +1,8 @@
 """The rules of Run the Gamut: what may be done, and what happens then."""
 
 from cardlab.engine.chance import shuffle
-from cardlab.engine.compiled import State, hot, how_many, lowest, rule
-from cardlab.engine.core import NOTHING, emit, finish, next_round, offer, offer_if, plant
+from cardlab.engine.compiled import State, hot, how_many, rule
+from cardlab.engine.core import NOTHING, emit, finish, next_round, offer, offer_each, offer_if, plant
 from cardlab.games.run_the_gamut.opinions import draw_tastes, nerve, stance
 from cardlab.games.run_the_gamut.state import (
     ALLOW,
@@ -68,10 +68,7 @@ def open_to_challenge(state: State, slot: int) -> bool:
 @hot
 def offer_hand(state: State, verb: int) -> None:
     for word in range(state.words):
-        cards = state.held[state.core.to_move, word]
-        while cards:
-            offer(state.core, move_of(verb, word * 64 + lowest(cards)))
-            cards &= cards - 1
+        offer_each(state.core, move_of(verb, word * 64), state.held[state.core.to_move, word])
 
 
 @rule
