@@ -265,11 +265,11 @@ def win_chances(
     who = called[at["seat"]]
     unfinished = {None: "The game goes on.", "capped": "The limit stopped the game."}
     ending = unfinished.get(table.outcome) or winners_named(table.winners, called)
-    title = f"{who}: {word} chance {figure(at['chance'], percent=True)}, at step {at['step']:,}"
+    title = f"{who}: {word} chance {figure(at['chance'], percent=True)}, after move {at['step']:,}"
     sentence = (
-        f"{ending} Of {amount(live.height, 'step')} looked at, the {word} chance for {who} was "
-        f"{with_interval(at, 'chance', percent=True)}, at step {at['step']:,}. A chance is judged from what that seat "
-        f"knew, by bots playing on in {count:,} re-deals of the unseen cards"
+        f"{ending} Of {amount(live.height, 'position')} looked at, the {word} chance for {who} was "
+        f"{with_interval(at, 'chance', percent=True)}, after move {at['step']:,}. A chance is judged from "
+        f"what that seat knew, by bots playing on in {count:,} re-deals of the unseen cards"
         + (", so the seats' chances need not add up." if len(seats) > 1 else ".")
     )
     if hero is not None:
@@ -279,7 +279,7 @@ def win_chances(
         title,
         "step",
         "chance",
-        "Steps played",
+        "Moves played",
         "Chance of winning",
         series="who" if len(seats) > 1 else None,
         percent=True,

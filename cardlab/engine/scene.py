@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardlab.engine.definition import View
 from cardlab.engine.events import Event, Viewer
@@ -41,6 +41,15 @@ class Scene:
 
     def but(self, **changes: Any) -> "Scene":
         return replace(self, **changes)
+
+
+class Showpiece(NamedTuple):
+    """A stretch of scenes that shows a game at its most telling. Of several, the highest `worth` is shown."""
+
+    title: str
+    scenes: Sequence[Scene]
+    key: int  # the scene to open on
+    worth: int
 
 
 class Story:

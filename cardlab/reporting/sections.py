@@ -19,15 +19,17 @@ from cardlab.analysis.measures import label
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import figures
 from cardlab.analysis.study import Study, study_text
+from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game
 from cardlab.engine.markup import h, join
 from cardlab.engine.registry import plugin_file
 from cardlab.engine.scene import Story
 from cardlab.engine.words import listed
 from cardlab.ui.charts import bundle
-from cardlab.ui.page import picture, read, styled
-from cardlab.ui.replay import offline
+from cardlab.ui.page import drawn, picture, read, styled
+from cardlab.ui.replay import offline, packed
 
+SHOWPIECE_GAMES = 10
 BOTS = {
     "random": "picks any legal move",
     "greedy": "follows a few sensible rules of thumb, without looking ahead",
@@ -134,16 +136,29 @@ def about(game: Game) -> Section:
     )
 
 
-def replays(runs: Sequence[tuple[str, Run]], kinds: Sequence[str] = ("typical", "longest", "comeback")) -> Section:
-    """Games from each named run, with all cards up."""
+def showpiece(run: Run) -> list[Markup]:
+    """The best of a game's own moments in a run's first games, if its picture has such."""
+    if not hasattr(run.game._part("picture"), "showpieces"):
+        return []
+    found = []
+    for number in range(min(run.games.height, SHOWPIECE_GAMES)):
+        scenes = Story(run.replay(number), ALL_UP).scenes
+        found += [(number, each) for each in drawn("showpieces", scenes[0], scenes)]
+    if not found:
+        return []
+    number, best = max(found, key=lambda each: each[1].worth)
+    told = f"From game {number}, with all cards up. Rewind and press Play to watch it unfold."
+    return [join(h("h3", best.title), h("p", told), packed(best.scenes, best.key, timeline=False))]
+
+
+def replays(name: str, run: Run) -> Section:
+    """A run's highlights, with all cards up. Its `name` tells it from a study's other runs."""
     parts: list[Markup | Answer] = []
-    for name, run in runs:
-        for kind, chosen in highlights(run).items():
-            if kind in kinds:
-                table, heading = run.replay(chosen.game), f"{chosen.title}{f' ({name})' * bool(name)}"
-                parts.append(join(h("h3", heading), h("p", chosen.sentence), offline(table)))
-                if kind == "comeback":
-                    parts.append(win_chances(table, seat=table.winners[0], seed=run.seed))
+    for kind, chosen in highlights(run).items():
+        table, heading = run.replay(chosen.game), f"{chosen.title}{f' ({name})' * bool(name)}"
+        parts.append(join(h("h3", heading), h("p", chosen.sentence), offline(table)))
+        if kind == "comeback":
+            parts.append(win_chances(table, seat=table.winners[0], seed=run.seed))
     return Section(parts)
 
 

@@ -98,9 +98,9 @@ def viewer_of(table: Table, seat: int | None) -> Viewer:
     return ALL_UP if seat is None else table._seat(seat)
 
 
-def packed(scenes: Sequence[Scene]) -> Markup:
+def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True) -> Markup:
     """Scenes as HTML that plays without a kernel."""
-    reel = Reel(scenes)
+    reel = Reel(scenes, timeline=timeline)
     frames = [reel.draw(at) for at in range(reel.last + 1)]
     # Most of a frame is like the one before, so each distinct stretch of HTML is stored once.
     stretches: dict[str, int] = {}
@@ -109,7 +109,7 @@ def packed(scenes: Sequence[Scene]) -> Markup:
         for frame in frames
     ]
     data = gzip.compress(json.dumps({"stretches": list(stretches), "frames": numbered}).encode(), mtime=0)
-    host = h("div", frames[0], data_frames=base64.b64encode(data).decode())
+    host = h("div", frames[opening], data_opening=opening, data_frames=base64.b64encode(data).decode())
     module = base64.b64encode(read(STATIC / "cardlab.js").encode()).decode()
     start = f'import {{ replayAll }} from "data:text/javascript;base64,{module}"; replayAll(document);'
     return join(styled(scenes[0].game, host), h("script", Markup(start), type="module"))

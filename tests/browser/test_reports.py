@@ -40,7 +40,9 @@ def test_a_page_opens_offline_draws_every_chart_and_steps_a_replay(page, index, 
     for chart in charts.all():
         expect(chart.locator(".point, .sankey-link, .js-line, .hm").first).to_be_attached()
 
-    replay = page.locator("[data-ready]").first
+    if kind == "balance":
+        expect(page.locator("[data-ready]").first.locator(".gr-paid")).to_be_visible()  # a chain, at its end
+    replay = page.locator("[data-ready][data-opening='0']").first
     before = replay.locator(".cl-felt").inner_html()
     replay.get_by_role("button", name="Next").click()
     expect(replay.locator(".cl-where")).to_contain_text("Step 1 of")

@@ -11,10 +11,10 @@ from cardlab.engine.words import amount
 from cardlab.games.gridgrind.cards import COLUMNS, face
 from cardlab.games.gridgrind.faces import described, drawn
 from cardlab.games.gridgrind.field import HIGH, ROWS, WIDE, Field
-from cardlab.games.gridgrind.unfolding import beats, latest_fights, phase_of, sums
+from cardlab.games.gridgrind.unfolding import beats, latest_fights, phase_of, showpieces, sums
 from cardlab.games.gridgrind.wording import card_in
 
-__all__ = ["beats", "draw", "prompt", "sheet", "timeline"]
+__all__ = ["beats", "draw", "prompt", "sheet", "showpieces", "timeline"]
 
 LINES = {"1": "Attack Line", "2": "Support Line"}
 WINDOWS = {

@@ -1,13 +1,13 @@
 """One step as several scenes. The grids in between are found by doing what the events say."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from cardlab.engine.definition import View
 from cardlab.engine.events import Event
-from cardlab.engine.scene import Scene
+from cardlab.engine.scene import Scene, Showpiece
 from cardlab.games.gridgrind.cards import COLUMNS, face
 
 # Events that follow one another and have the same stage are shown together.
@@ -132,3 +132,13 @@ def beats(scene: Scene) -> list[Scene]:
         scenes.append(scene.but(view=view, before=before, events=events, beat=beat))
         before = view
     return [*scenes[:-1], scenes[-1].but(view=scene.view)]
+
+
+def showpieces(first: Scene, scenes: Sequence[Scene]) -> Iterator[Showpiece]:
+    """Each turn with a fight. The more fights and supports it has, the more it shows."""
+    for _, run in groupby(scenes, lambda scene: scene.view["turn"]):
+        turn = list(run)
+        for at, scene in enumerate(turn):
+            if scene.beat and scene.beat.stage == "compared" and (fights := scene.beat.of_kind("fought")):
+                worth = len(fights) + len({(each.seat, each["target"]) for each in scene.beat.of_kind("supported")})
+                yield Showpiece("Attack resolution: one turn", turn, at, worth)

@@ -107,18 +107,18 @@ def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str
         Rule.RESTOCK_WHO: (
             RULING,
             ("Both players restock, the attacker first." if o.both_restock else "You restock only in your own turn.")
-            + " Repeat both steps until nothing moves. New supports are face down. A library is never reshuffled.",
+            + " Slide up and refill until nothing moves. New supports are face down. A library is never reshuffled.",
         ),
         Rule.LAST_CARD: (PRINTED, "You may look at your last support card, and choose where it goes."),
         Rule.LAST_CARD_WHICH: (
             RULING,
-            "That is the last card of your library, when your Support Line has more than one gap.",
+            "You choose where your library's last card goes when your Support Line has more than one gap.",
         ),
         Rule.WIPE_OUT: (
             PRINTED,
             "If your whole Attack Line was destroyed, you may turn up one support card after you restock.",
         ),
-        Rule.WIPE_OUT_WHEN: (RULING, "That means that your Attack Line was empty when your Restock began."),
+        Rule.WIPE_OUT_WHEN: (RULING, "You have been wiped out if your Attack Line is empty when your Restock begins."),
         Rule.MIGHTY: (
             PRINTED,
             "A face-up 1 is a Mighty 1. At any time you may give it up to destroy any one of your opponent's cards, "
@@ -128,7 +128,7 @@ def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str
         ),
         Rule.MIGHTY_WHEN: (
             RULING,
-            "There are three moments for it: before Attack, after Defend and after Compare. After Defend the "
+            "A Mighty 1 can strike at three moments: before Attack, after Defend and after Compare. After Defend the "
             "defender chooses first, and otherwise the attacker. Take turns until both pass. "
             "A player with no face-up 1 is not asked."
             if o.ones_are_mighty

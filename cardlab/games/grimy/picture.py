@@ -12,9 +12,9 @@ from cardlab.engine.scene import Scene
 from cardlab.engine.words import amount
 from cardlab.games.grimy.chains import Chain, chain_in
 from cardlab.games.grimy.faces import Faces
-from cardlab.games.grimy.timeline import timeline
+from cardlab.games.grimy.timeline import showpieces, timeline
 
-__all__ = ["beats", "draw", "prompt", "sheet", "timeline"]
+__all__ = ["beats", "draw", "prompt", "sheet", "showpieces", "timeline"]
 
 # Where the seats go, clockwise from the viewer's.
 PLACES = {2: "s n", 3: "s w e", 4: "s w n e", 5: "s w nw ne e", 6: "s w nw n ne e"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from cardlab.engine.markup import act, button, h, join
-from cardlab.engine.scene import Scene
+from cardlab.engine.scene import Scene, Showpiece
 from cardlab.games.grimy.chains import ENDINGS
 
 _STROKES = [
@@ -29,6 +29,13 @@ def _chains(scenes: Sequence[Scene]) -> Iterator[tuple[int, int, str]]:
             elif event.kind in ENDINGS and totals:
                 yield start, at, " → ".join(totals)
                 totals = []
+
+
+def showpieces(first: Scene, scenes: Sequence[Scene]) -> Iterator[Showpiece]:
+    """Each chain, from just before it. One that goes once round the table reads best."""
+    for start, end, story in _chains(scenes):
+        shown = scenes[max(start - 1, 0) : end + 1]
+        yield Showpiece(f"A draw chain: {story}", shown, len(shown) - 1, min(story.count("→"), 3))
 
 
 def _line(seat: int, path: str) -> Markup:

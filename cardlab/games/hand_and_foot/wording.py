@@ -71,7 +71,7 @@ def rulebook(options: HandAndFootOptions) -> dict[Rule, tuple[str, str]]:
         ),
         Rule.CUT_CHANCE: (
             STAND_IN,
-            f"Here chance does the cutting, and {o.exact_cut_rate * 100:.3g}% of cuts are exact. "
+            f"Chance decides who cuts exactly 22 cards: {o.exact_cut_rate * 100:.3g}% of cuts do. "
             f"Every player can earn the {CUT_POINTS} in every round.",
         ),
         Rule.HAND_AND_FOOT: (

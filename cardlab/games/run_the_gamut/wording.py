@@ -67,7 +67,7 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         ),
         Rule.SWEEP_WHO: (
             RULING,
-            "That player must pass too, before the sweep. A picture that was taken back does not count as the last.",
+            "Whoever laid the last picture must pass too, before the sweep. One that was taken back does not count.",
         ),
         Rule.CHALLENGE: (
             PRINTED,
@@ -114,7 +114,7 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         ),
         Rule.NO_CHALLENGES_WHEN: (
             RULING,
-            "That happens when the last Challenge card is lost in a vote, so never if none was dealt. "
+            "The Challenge cards have run out when the last is lost in a vote, so never if none was dealt. "
             "Players who tie for the fewest pictures share the win."
             if o.end_without_challenges
             else "Only laying all your pictures wins.",

@@ -10,7 +10,7 @@ from cardlab.analysis.ladder import ladder
 from cardlab.analysis.metrics import fairness, length
 from cardlab.analysis.simulation import simulate
 from cardlab.reporting.investigations.base import Investigation
-from cardlab.reporting.sections import capital, explained, finding
+from cardlab.reporting.sections import capital, explained, finding, showpiece
 
 
 class Balance(Investigation):
@@ -31,7 +31,8 @@ class Balance(Investigation):
                 self._found.append(finding(question, answer := ask()))
                 self._chart(question, answer)
                 advance(1)
+            self._charts += showpiece(run)
             for name in run.questions:
                 self._charts += explained(capital(name.replace("-", " ")), run.answer(name))
                 advance(1)
-        self._data, self._bots, self._watched = run.games, ["random", "greedy", "search"], [("", run)]
+        self._data, self._bots, self._watched = run.games, ["random", "greedy", "search"], ("", run)

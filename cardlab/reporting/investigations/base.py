@@ -34,7 +34,7 @@ class Investigation(ABC):
         self._data, self._bots, self._varied = pl.DataFrame(), list[str](), list[str]()
         self._found: list[Finding] = []
         self._charts: list[Markup | Answer] = []
-        self._watched: list[tuple[str, Run]] = []
+        self._watched: tuple[str, Run]
         token = thrift.set(min(1, games / usual))
         try:
             self._run()
@@ -60,7 +60,7 @@ class Investigation(ABC):
         return Section(self._charts)
 
     def replays(self) -> Section:
-        return sections.replays(self._watched)
+        return sections.replays(*self._watched)
 
     def basis(self) -> Section:
         return sections.basis(self._study, self._game, self._bots, self._varied)

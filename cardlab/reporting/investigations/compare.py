@@ -53,7 +53,7 @@ class Compare(Investigation):
         self._data = pl.concat(named, how="diagonal_relaxed")
         self._bots = [bot for run in runs.values() for bot in run.bots]
         self._varied = [name for variant in study.variants for name in variant.options]
-        self._watched = [others[0]]
+        self._watched = others[0]
 
     def _questions(self, first: Run) -> dict[str, list[str]]:
         """The metrics that answer each question. With two sides, one's wins tell the other's."""

@@ -56,7 +56,7 @@ class Sweep(Investigation):
         self._charts += [h("h3", "The figures"), self._figures(swept.frame, swept._basis)]
         self._data, self._varied = swept.frame, list(study.grid)
         self._bots = [seat.name for cell in spread for seat in cell.setup.seats]
-        self._watched = [(described(spread[-1].labels), Run(spread[-1].setup, range(self._games)))]
+        self._watched = described(spread[-1].labels), Run(spread[-1].setup, range(self._games))
 
     def _own_metrics(self, frame: pl.DataFrame) -> pl.Series:
         """Those of the game's own metrics that vary most, beside their uncertainty."""

@@ -162,7 +162,7 @@ export function mount(el, send) {
 /** Step through frames of HTML with no kernel. */
 export function replay(el, frames) {
   const draw = mount(el, ({ to, value }) => draw(frames(to ?? Number(value))));
-  draw(frames(0));
+  draw(frames(Number(el.dataset.opening ?? 0)));
 }
 
 /** Start every packed replay in a page. */
