@@ -89,6 +89,14 @@ class Lab:
             connection.close()
 
 
+def stop(server):
+    """A Jupyter server can hang as it shuts down, if a kernel is just starting."""
+    server.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        server.wait(10)
+    server.kill()
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -125,10 +133,7 @@ def jupyter_lab(folder):
                 time.sleep(0.2)
             yield lab
         finally:
-            server.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                server.wait(20)
-            server.kill()
+            stop(server)
 
 
 def command(page, name, **args):

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 from playwright.sync_api import expect
 
 from cardlab.reporting.notebooks import shipped
-from tests.browser.harness import START_SECONDS, free_port, offline_page
+from tests.browser.harness import START_SECONDS, free_port, offline_page, stop
 
 
 def first_lesson(page):
@@ -37,7 +37,7 @@ def served(*arguments, cwd):
                 time.sleep(0.2)
             yield f"http://127.0.0.1:{port}", status
         finally:
-            server.terminate()
+            stop(server)
 
 
 def test_a_lesson_in_jupyterlab(notebook):
