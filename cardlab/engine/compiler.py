@@ -138,10 +138,12 @@ def _in_brief(error: Exception) -> str:
         return f"A rule cannot be compiled: the state has no field {error}. Add it to the layout."
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     cause = next(line for line in text.splitlines() if line.strip() and not line.startswith("Failed in"))
-    place = re.search(r'(?:File "| at )(.+?\.py)(?:", line | \()(\d+)', text)
-    where = f"{Path(place[1]).name}, line {place[2]}" if place else "A rule"
-    cause = "it makes a list or an array. Keep those in the state." if "NRT required" in text else cause
-    return f"{where} cannot be compiled: {cause} A rule may use numbers, the state and other functions marked @rule."
+    inner, _, callers = text.partition("During: resolving callee type")
+    place = re.search(r'(?:File "| at )(.+?\.py)(?:", line | \()(\d+)', inner)
+    callee = re.search(r"<function (\S+)", callers)
+    where = f"{Path(place[1]).name}, line {place[2]}" if place else f"The rule {callee[1]}" if callee else "A rule"
+    cause = "it makes a list or an array. Keep those in the state" if "NRT required" in text else cause.rstrip(".")
+    return f"{where} cannot be compiled: {cause}. A rule may use numbers, the state and other functions marked @rule."
 
 
 class Loop(CPUDispatcher):  # type: ignore[misc]

@@ -46,7 +46,7 @@ def test_the_check_catches_a_broken_game(own, edit, broken):
     ("edit", "message"),
     [
         (("state.top = core.players", "state.tpo = core.players"), "the state has no field 'tpo'"),
-        (("state.top = core.players", "state.top = plaers"), r"dont_bust.py, line \d+ cannot be .*plaers"),
+        (("state.top = core.players", "state.top = plaers"), "rule deal cannot be .*plaers"),
         (
             ("state.top = core.players", "state.top = [core.players][0]"),
             r"line \d+ cannot be compiled: it makes a list",
