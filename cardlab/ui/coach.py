@@ -1,10 +1,13 @@
 """The coach beside a table: advice on request, and a review once the game is over."""
 
+import re
 from typing import Any
 
 from markupsafe import Markup
 
 from cardlab.engine.markup import act, button, grid, h, join, make
+from cardlab.engine.table import Table
+from cardlab.ui.page import move_in_words
 from cardlab.ui.sitting import Sitting
 
 MOST_SHOWN = 8
@@ -47,11 +50,15 @@ class Coach:
     def _advice(self) -> Markup:
         from cardlab.analysis.coaching import coach  # Polars and SciPy would slow the first table
 
-        answer = coach(self._sitting.table)
+        table = self._sitting.table
+        answer = coach(table)
+        words = {move: move_in_words(table, move) for move in sorted(table.legal_moves, key=len, reverse=True)}
+        moves = rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)"
+        sentence = re.sub(moves, lambda found: f"“{words[found[0]]}”", answer.sentence)
         rivals = answer.frame["close"].sum() > 1
         rows = [
             [
-                button(row["move"], make(row["move"]), aria_label=f"Play {row['move']}"),
+                button(words[row["move"]], make(row["move"]), aria_label=f"Play: {words[row['move']]}"),
                 f"{row['chance']:.0%}",
                 f"{row['low']:.0%} to {row['high']:.0%}",
                 ("≈ as good as any" if rivals else "★ best") if row["close"] else "worse",
@@ -61,7 +68,7 @@ class Coach:
         more = len(answer.frame) > MOST_SHOWN and h(
             "p.cl-quiet", f"The best {MOST_SHOWN} of {len(answer.frame)} moves."
         )
-        return join(h("p", answer.sentence), grid(["Move", "Chance of winning", "95% interval", "Verdict"], rows), more)
+        return join(h("p", sentence), grid(["Move", "Chance of winning", "95% interval", "Verdict"], rows), more)
 
     def _review(self) -> Markup:
         from cardlab.analysis.coaching import turning_points
@@ -72,7 +79,7 @@ class Coach:
         points = turning_points(sitting.table, seat).to_dicts()
         chart = _chance_chart(win_chances(sitting.table, seat=seat).frame.to_dicts(), points)
         moments = [
-            h("li", _verdict(point), " ", button("Try another line", act("resit", step=point["step"])))
+            h("li", _verdict(sitting.table, point), " ", button("Try another line", act("resit", step=point["step"])))
             for point in points
         ]
         return join(
@@ -84,9 +91,11 @@ class Coach:
         )
 
 
-def _verdict(point: dict[str, Any]) -> str:
+def _verdict(table: Table, point: dict[str, Any]) -> str:
     gain, low, high = (100 * point[key] for key in ("gain", "low", "high"))
-    chose, other = f"You chose {point['move']}", point["other"]
+    then = table._at(point["step"])
+    move, other = (f"“{move_in_words(then, point[key])}”" for key in ("move", "other"))
+    chose = f"You chose {move}"
     if low <= 0 <= high:
         return f"{chose}. Against {other} it is too close to call ({low:+.1f} to {high:+.1f} points)."
     least, most = sorted((abs(low), abs(high)))

@@ -36,6 +36,12 @@ def drawn(what: str, scene: Scene, *more: Any) -> Any:
     return function(scene, *more) if function else None
 
 
+def move_in_words(table: Table, move: str) -> str:
+    """A move for a learner, who clicks and has never seen the notation. It tells only what the mover can see."""
+    words = getattr(table.game._part("picture"), "move_in_words", None)
+    return str(words(table.view(table.to_move), move)) if words else move
+
+
 def _plain_picture(scene: Scene) -> Markup:
     """For a game with no picture of its own: the view as a list, and a button for each move."""
     skipped = ("seat", "to_move", "outcome", "winners")

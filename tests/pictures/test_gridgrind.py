@@ -16,7 +16,7 @@ from cardlab.engine.scene import Story
 from cardlab.games.gridgrind import odds
 from cardlab.games.gridgrind.sandbox import EXAMPLES
 from cardlab.games.gridgrind.unfolding import _show, sums
-from cardlab.ui.page import picture
+from cardlab.ui.page import move_in_words, picture
 from cardlab.ui.teaching.practice import question
 from tests.widgets import click, controls, html, send, text, wait
 
@@ -248,3 +248,15 @@ def test_a_deck_with_too_many_cases_gets_a_reason_instead_of_odds():
     table = GAME.replace(deck=deck, flips_per_turn=2).position(**keys, phase="attack", attacks={"b": "b", "c": "c"})
     with pytest.raises(cardlab.BadValue, match="too many kinds of card"):
         odds.chances(table)
+
+
+def test_the_coach_speaks_in_words_and_names_no_face_down_card():
+    table = cardlab.load("gridgrind").position(
+        attack=[[1, 4, 3, 5], [6, 2, 7, 9]], support=[[7, 6, 2, 8], [3, 6, 4, 2]]
+    )
+    assert move_in_words(table, "mighty a1 d1") == "destroy the 9 at the front of column d"
+    assert move_in_words(table, "mighty a1 d2") == "destroy the face-down card at the back of column d"
+    widget = cardlab.play(table)
+    click(widget, "Ask the coach")
+    wait(widget)
+    assert "destroy the" in text(widget) and "mighty a1" not in text(widget)

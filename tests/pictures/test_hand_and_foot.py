@@ -210,3 +210,17 @@ def test_practice_follows_house_rules(options):
 def test_the_coach_would_not_throw_away_the_seventh_three():
     table = GAME.position(hands=["3 5 8", "5", "6", "7"], sets=[["3 3 3 3 3 3"], []], drawn=True, stock_size=0)
     assert cardlab.coach(table, worlds=50).frame["move"][0] == "add 3 to open 3"
+
+
+def test_a_run_of_melds_is_told_in_one_sentence():
+    sets = [["6 6 6", "8 8 8 8 8", "Q Q Q"], []]
+    table = GAME.position(hands=["4 5 6 8 8 K K K K 2 joker", "5", "6", "7"], sets=sets)
+    adds = [
+        f"add {card} to open {rank}" for card, rank in zip(["6", "8", "8", "K", "2", "joker"], "688KKQ", strict=True)
+    ]
+    for move in ("draw", "meld K K K", *adds):
+        table.play(move)
+    assert Story(table, 1).scenes[-1].sentence == (
+        "Seat 0 drew two cards, laid four Kings with a 2, added a 6 and two 8s, and put a Joker on the Queens. "
+        "That closed a clean book of 8s."
+    )

@@ -6,6 +6,7 @@ import pytest
 
 import cardlab
 from cardlab.engine.registry import GAMES
+from cardlab.ui.page import move_in_words
 from cardlab.ui.teaching.lessons import Attempt, contradiction, read_course
 from cardlab.ui.teaching.practice import _made, makers, question
 from tests.widgets import click, controls, text, wait
@@ -98,3 +99,11 @@ def test_a_seed_gives_the_same_questions_on_screen_and_on_paper(name):
     first = question(game, 4, 0)[1]
     assert first.text in text(widget) and str(paper).count(first.text) >= 1
     assert len(re.findall(r"^\d\. ", str(paper), re.MULTILINE)) == 3
+
+
+def test_no_two_legal_moves_have_the_same_words(name):
+    game, taught = course(name)
+    table = taught.example.table(game)
+    for move in taught.example.moves.split(","):
+        assert len({move_in_words(table, legal) for legal in table.legal_moves}) == len(table.legal_moves)
+        table.play(move.strip())

@@ -3,10 +3,12 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import cardlab
 from cardlab.analysis.coaching import turning_points
+from cardlab.games.grimy import practice
 from tests.widgets import click, html, text, wait
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -67,6 +69,7 @@ def test_a_teachers_own_lesson_as_the_manual_gives_it(tmp_path):
     click(widget, "blue +2")
     wait(widget)
     assert "2 and 2 make 4" in text(widget) and "<Pass>" not in html(widget)
+    assert "You are ready: play a game" in text(widget)  # this file has no game to watch
 
 
 @pytest.mark.parametrize(
@@ -131,6 +134,42 @@ def test_the_review_finds_the_blunder_and_offers_another_line():
     assert (point["move"], point["other"]) == ("red 5", "red skip") and point["high"] < 0
     click(widget, "Review my game")
     wait(widget)
-    assert "but red skip was better" in text(widget)
+    assert "but “red skip” was better" in text(widget)
     click(widget, "Try another line")
     assert widget.table.legal_moves == ["red 5", "red skip"]
+
+
+def test_marked_practice_shows_which_choices_were_right():
+    widget = cardlab.learn("grimy")
+    for name in ("Practice", "☐ green 5", "Check my answer"):
+        click(widget, name)
+    assert "☑ green 5 ✗ ☐ black 7 ☐ black 9 ✓ ☐ black reverse" in text(widget)
+
+
+def test_a_question_gives_what_its_answer_depends_on():
+    chance = np.random.default_rng(0)
+    game = cardlab.load("grimy", players=2, plus_two_points=17)
+    paid = game.position(hands=[["red 4", "blue +2", "green 1"], ["red 1"]], top="red +2")
+    assert "you owe nothing" in practice.playable_cards(paid, chance).picture
+    assert "A +2 left in your hand costs 17." in practice.hand_score(paid, chance).picture
+
+
+def test_a_house_rule_keeps_the_people_and_the_deal_in_the_play_tab():
+    widget = cardlab.learn("grimy")
+    click(widget, "Play")
+    widget._act({"act": "seat", "seat": 2, "value": "person"})
+    hands = widget._room._current().sitting.table.snapshot()["hands"]
+    widget._act({"act": "option", "name": "stacking", "value": False})
+    sitting = widget._room._current().sitting
+    assert sitting.people == [0, 2] and sitting.table.snapshot()["hands"] == hands
+    assert sitting.table.game.options["stacking"] is False
+
+
+def test_a_new_deal_after_taking_the_example_over_is_under_the_house_rules():
+    game = cardlab.load("grimy", stacking=False)
+    widget = cardlab.learn(game)
+    for name in ("Watch a game", "Take over"):
+        click(widget, name)
+    assert widget._room._current().game != game
+    click(widget, "New deal")
+    assert widget._room._current().game == game

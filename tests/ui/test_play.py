@@ -144,3 +144,10 @@ def test_a_match_shows_each_rounds_last_card_and_its_score_sheet():
     click(widget, "Go to the end")
     scored = [event for step in table.history for event in step.events if event.kind == "scored" and event.seat == 0]
     assert f"Seat 0 {scored[0]['points']:+} {scored[1]['points']:+} {table.scores[0]}" in text(widget)
+
+
+def test_a_strict_table_invites_no_answer_to_a_draw_card_that_cannot_be_stacked():
+    for stacking in (False, True):
+        game = cardlab.load("grimy", players=3, stacking=stacking)
+        widget = cardlab.play(game.position(hands=HANDS, top="red +2", owed=2), strict=True)
+        assert "You owe 2 cards." in text(widget) and ("Answer with a card" in text(widget)) == stacking

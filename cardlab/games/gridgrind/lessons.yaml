@@ -3,7 +3,7 @@ lessons:
   - title: The bigger number wins
     rules: deck, setup, attack
     idea: >
-      Each player lays out two rows of four cards, numbered from 1 to 9. Yours are the two at the bottom.
+      Each player lays out two rows of four cards, numbered from 1 to 9. Your rows are at the bottom.
       The white front rows are the Attack Lines, and they fight. The blue cards behind are face down: ignore them for now.
     options: {flips_per_turn: 0}
     position:

@@ -12,9 +12,9 @@ from cardlab.games.gridgrind.cards import COLUMNS, face
 from cardlab.games.gridgrind.faces import described, drawn
 from cardlab.games.gridgrind.field import HIGH, ROWS, WIDE, Field
 from cardlab.games.gridgrind.unfolding import beats, latest_fights, phase_of, showpieces, sums
-from cardlab.games.gridgrind.wording import card_in
+from cardlab.games.gridgrind.wording import card_in, move_in_words
 
-__all__ = ["beats", "draw", "prompt", "sheet", "showpieces", "timeline"]
+__all__ = ["beats", "draw", "move_in_words", "prompt", "sheet", "showpieces", "timeline"]
 
 LINES = {"1": "Attack Line", "2": "Support Line"}
 WINDOWS = {
@@ -287,7 +287,7 @@ def sheet(scene: Scene) -> Markup:
         laid = sum(map(bool, view["attack"][seat] + view["support"][seat]))
         rows.append([name, laid, view["library_sizes"][seat], len(view["discards"][seat])])
         if values := sorted(map(face, view["discards"][seat])):
-            lost.append(h("p.cl-quiet", f"{name} lost: {', '.join(map(str, values))}."))
+            lost.append(h("div.cl-quiet", f"{name} discarded: {', '.join(map(str, values))}."))
     return h(
         "div.cl-stack",
         bool(fights) and h("div.gg-latest", h("h4", "The latest attacks"), fights),

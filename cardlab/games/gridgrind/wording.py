@@ -153,6 +153,31 @@ def card_in(view: View, seat: int, slot: str) -> str | None:
     return card
 
 
+def _at(slot: str) -> str:
+    return f"at the {'front' if slot[1] == '1' else 'back'} of column {slot[0]}"
+
+
+def move_in_words(view: View, move: str) -> str:
+    seat, (verb, *where) = view["to_move"], move.split()
+
+    def the(owner: int, slot: str) -> str:
+        card = card_in(view, owner, slot)
+        return f"the {'face-down card' if card in (None, '?') else face(card or '')}"
+
+    match verb:
+        case "attack":
+            return f"attack column {where[1]} with {the(seat, f'{where[0]}1')} in column {where[0]}"
+        case "flip":
+            return f"turn up {the(seat, f'{where[0]}2')} in column {where[0]}"
+        case "place":
+            return f"put the last card in column {where[0]}"
+        case "mighty":
+            ones = [slot for slot in SLOT_NAMES if (card := card_in(view, seat, slot)) and card[0] == "1"]
+            which = f" with the 1 {_at(where[0])}" * (len(ones) > 1)
+            return f"destroy {the(1 - seat, where[1])} {_at(where[1])}{which}"
+    return "attack no more" if verb == "done" else move
+
+
 def pointing(card: str) -> str:
     """A card's arrows in words."""
     words = {"L": "left", "F": "forward", "R": "right"}
@@ -200,13 +225,13 @@ def refusal(options: GridGrindOptions, view: View, move: str, rule: Rule) -> str
         case Rule.MIGHTY if card and face(card) == 1:
             return "That 1 is face down. Only a face-up 1 is mighty."
         case Rule.MIGHTY:
-            return f"Only a face-up 1 can strike, and you have none at {slot}."
+            return f"Only a face-up 1 can strike, and you have none {_at(slot)}."
         case Rule.MIGHTY_WHEN:
             return f"A Mighty 1 strikes before Attack, after Defend or after Compare. {now}"
         case Rule.MIGHTY_EFFECT if card_in(view, 1 - seat, where[1]):
             return "At this table a Mighty 1 cannot hit a face-down card."
         case Rule.MIGHTY_EFFECT:
-            return f"Your opponent has no card at {where[1]} to destroy."
+            return f"Your opponent has no card {_at(where[1])} to destroy."
     return f"It is not the time for that. {now}"
 
 
@@ -234,7 +259,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case "flipped":
             return f"{who} turned up the {card} in column {event['column']}."
         case "struck":
-            return f"{who} gave up a Mighty 1 to destroy the {face(event['victim'])} at {event['victim_slot']}."
+            return f"{who} gave up a Mighty 1 to destroy the {face(event['victim'])} {_at(event['victim_slot'])}."
         case "passed":
             return f"{who} {'turned nothing up' if event.rule == 'wipe-out' else 'kept the Mighty 1'}."
         case "supported":

@@ -5,6 +5,7 @@ lessons:
     idea: >
       Everyone starts with seven cards, and takes turns to put one on the pile in the middle.
       Your hand is at the bottom. The card that you play must have the same colour as the top of the pile.
+      The Knock button comes in a later lesson.
     options: {players: 2}
     position:
       hands:
@@ -35,8 +36,8 @@ lessons:
   - title: Draw when you must
     rules: must-draw, draw-choice, drawn-card
     idea: >
-      With no card of the colour, you draw one from the deck, the face-down heap.
-      If it has the right colour you may play it at once, or keep it.
+      With nothing to play, you draw one card from the deck, the face-down heap. If it has the pile's colour you may
+      play it at once, or keep it. You may never draw while you hold that colour.
     options: {players: 2}
     position:
       hands: [[green 2, blue 7, black 1], [red 9, red 4, blue 1, black 6]]
@@ -64,7 +65,7 @@ lessons:
 
   - title: Skip
     rules: skip
-    idea: A Skip (⊘) makes the next player lose a turn. Like any card, it must have the pile's colour.
+    idea: A Skip (⊘) makes the next player lose a turn. It has no number to match, so it must have the pile's colour.
     options: {players: 3}
     position:
       hands: [[blue 4, blue skip, red skip, green 8], [blue 9], [blue 1, red 2, black 5, green 5]]
@@ -92,7 +93,9 @@ lessons:
 
   - title: Draw two
     rules: draw-penalty
-    idea: After a +2, the next player owes two cards. They take them from the deck, and lose their turn.
+    idea: >
+      After a +2, the next player owes two cards. They take them from the deck, and lose their turn.
+      A +2 must have the pile's colour, and does not match the number 2.
     options: {players: 3}
     position:
       hands: [[red 4, red +2, green 8, blue 3], [red 9, blue 2], [red 1, black 5, green 5]]
@@ -147,7 +150,8 @@ lessons:
     rules: call, dummy-card, win-round, single
     idea: >
       The first player with no cards wins. But when you go down to one card you must knock and say “Grimy”.
-      Forgetting is a mistake, like playing a wrong card or out of turn, and costs you a dummy card from the deck.
+      Forgetting is a mistake, like playing a wrong card or out of turn, and costs you an extra card from the deck,
+      the dummy card. This table is strict: it gives no hints, and mistakes cost.
     options: {players: 2, mode: single}
     strict: yes
     position:
@@ -213,7 +217,7 @@ lessons:
     idea: >
       Extended play goes on for several rounds, to 150 points. A round's winner gains 50. The others lose points
       for the cards that they hold: 5 for a 1 to 5, 10 for a 6 to 10, 15 for a G, Skip or Reverse,
-      20 for the +5 and 25 for the +10.
+      20 for the +5 and 25 for the +10. The Rules tab gives the cost of a +2.
     options: {players: 2, mode: extended}
     all_up: yes
     position:
@@ -275,7 +279,7 @@ example:
         You watch this game from one player's chair. The hand has three black cards, two of them +2s,
         but the pile is green. Those cards will have to wait.
     - after: 1
-      say: The Skip went first. An action card matches no number, so it is good to play one when you can.
+      say: The Skip went first. It has no number to match, so it is good to play one while the colour suits.
     - after: 5
       say: The pile shows green 2, and you have no green.
       answer: Blue 2 matches the number. A +2 is not a 2, so the black ones could not be played.

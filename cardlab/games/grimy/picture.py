@@ -14,7 +14,7 @@ from cardlab.games.grimy.chains import Chain, chain_in
 from cardlab.games.grimy.faces import Faces
 from cardlab.games.grimy.timeline import showpieces, timeline
 
-__all__ = ["beats", "draw", "prompt", "sheet", "showpieces", "timeline"]
+__all__ = ["beats", "draw", "move_in_words", "prompt", "sheet", "showpieces", "timeline"]
 
 # Where the seats go, clockwise from the viewer's.
 PLACES = {2: "s n", 3: "s w e", 4: "s w n e", 5: "s w nw ne e", 6: "s w nw n ne e"}
@@ -48,13 +48,18 @@ def prompt(scene: Scene) -> str:
     if view["drawn"]:
         return f"You drew {view['drawn']}. Play it, or keep it."
     if view["owed"]:
-        answer = "Answer with a card, or click" if len(legal) > 1 or not scene.hints else "Click"
+        may_answer = len(legal) > 1 or (not scene.hints and scene.game.options["stacking"])
+        answer = "Answer with a card, or click" if may_answer else "Click"
         return f"You owe {view['owed']} cards. {answer} the deck to take them."
     if not scene.hints:
         return "Your turn. Click a card to play it, or the deck to draw."
     if legal == ["draw"]:
         return "You have nothing to play. Click the deck to draw."
     return f"Your turn. Click a raised card{', or the deck to draw' * ('draw' in legal)}."
+
+
+def move_in_words(view: dict[str, Any], move: str) -> str:
+    return f"G, naming {move[2:]}" if move.startswith("G ") else move
 
 
 def _cards_of(view: dict[str, Any], seat: int) -> list[str] | None:
@@ -107,20 +112,20 @@ def _hand(scene: Scene, faces: Faces, seat: int, chain: Chain | None) -> Iterato
 
 
 def _tags(scene: Scene, seat: int, chain: Chain | None) -> Iterator[Markup]:
-    view = scene.view
+    view, s = scene.view, "s" * (scene.names[seat] != "You")  # "You owe", but "Bot 1 owes"
     if view["owed"] and seat == view["to_move"]:
-        yield h("span.cl-tag.cl-red.gr-owes", f"owes {view['owed']}", key="owes")
+        yield h("span.cl-tag.cl-red.gr-owes", f"owe{s} {view['owed']}", key="owes")
     if chain and not chain.ending and view.get("answers") and view["answers"][seat]:
         yield h("span.cl-tag", "↩ can answer")
     for event in (event for event in scene.events if event.seat == seat):
         if event.kind == "paid":
-            yield h("span.cl-tag.cl-red.gr-paid", f"takes {event['cards']}", key="owes")
+            yield h("span.cl-tag.cl-red.gr-paid", f"take{s} {event['cards']}", key="owes")
             yield h("span.cl-tag", "⊘ turn lost")
             if event["answer"]:
                 yield h("span.cl-tag", "↩ could have answered")
         elif event.kind == "chained":
-            yield h("span.cl-tag", "passes it on" if event["links"] > 1 else "starts a chain")
-        elif text := {"skipped": "⊘ turn lost", "erred": "dummy card", "escaped": "escapes"}.get(event.kind):
+            yield h("span.cl-tag", "passed it on" if event["links"] > 1 else "started a chain")
+        elif text := {"skipped": "⊘ turn lost", "erred": "dummy card", "escaped": "escaped"}.get(event.kind):
             yield h("span.cl-tag", text)
     if seat in view["winners"] or not view["hand_sizes"][seat]:
         yield h("span.cl-tag.cl-gold", "★ winner" if seat in view["winners"] else "out")

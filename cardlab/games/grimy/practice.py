@@ -5,7 +5,7 @@ import copy
 import numpy as np
 from markupsafe import Markup
 
-from cardlab.engine.markup import h
+from cardlab.engine.markup import h, join
 from cardlab.engine.quiz import Choice, Question, number_choices
 from cardlab.engine.table import Table
 from cardlab.engine.words import listed
@@ -21,7 +21,7 @@ def _faces(table: Table) -> Faces:
 
 
 def _group(label: str, faces: Faces, cards: list[str], *more: object) -> Markup:
-    return h("div.cl-seat", h("div.cl-name", h("b", label), more), h("div.cl-hand", map(faces.card, cards)))
+    return h("div.cl-seat.gr-mine", h("div.cl-name", h("b", label), more), h("div.cl-hand", map(faces.card, cards)))
 
 
 def playable_cards(table: Table, chance: np.random.Generator) -> Question | None:
@@ -37,6 +37,8 @@ def playable_cards(table: Table, chance: np.random.Generator) -> Question | None
             rule = copy.copy(table).play(move)[0].rule
             choices.append(Choice(card, True, rule, f"You can play {card}. {table.game.rules[rule]}"))
     owed = view["owed"] and h("span.cl-tag.cl-red", f"you owe {view['owed']}")
+    if not owed and "+" in view["top"]:
+        owed = h("span.cl-tag", "you owe nothing")
     pile = _group("On the pile", faces, [view["top"]], faces.chip(view["colour"]), owed or None)
     picture = h("div.cl-row.cl-centred", pile, _group("Your hand", faces, view["hand"]))
     return Question("Which cards can you play? Tick them all; there may be none.", picture, choices, many=True)
@@ -49,8 +51,9 @@ def chain_total(table: Table, chance: np.random.Generator) -> Question | None:
         return None
     chain = links[-links[-1]["links"] :]
     cards, rule = [link["card"] for link in chain], chain[-1].rule
-    why = f"The total runs {' → '.join(str(link['owed']) for link in chain)}, and whoever draws it loses the turn too."
-    picture = _group("Played in a row, and nobody has drawn yet", _faces(table), cards)
+    total = f"{'runs' if len(chain) > 1 else 'is'} {' → '.join(str(link['owed']) for link in chain)}"
+    why = f"The total {total}, and whoever draws it loses the turn too."
+    picture = _group("Just played, and nobody has drawn yet", _faces(table), cards)
     choices = number_choices(owed, [1, 2, owed - 2, owed + 1, owed + 2, 2 * owed], rule, why, chance)
     return Question("It is your turn, and you cannot answer. How many cards do you draw?", picture, choices)
 
@@ -64,8 +67,10 @@ def hand_score(table: Table, chance: np.random.Generator) -> Question | None:
     why = f"They cost {listed(f'{cost} for {card}' for cost, card in zip(costs, hand, strict=True))}."
     score = -sum(costs)
     choices = number_choices(score, [score - 10, score - 5, score + 5, score + 10, -score], "scoring", why, chance)
-    text = "In extended play, somebody else has just won the round. What do you score?"
-    return Question(text, _group("Your hand", _faces(table), hand), choices)
+    text = "In extended play, for points, somebody else has just won the round. What do you score?"
+    # The basic lessons do not give the costs, so the question does.
+    rules = h("p.gr-costs", *(f"{table.game.rules[rule]} " for rule in ("scoring", "scoring-two")))
+    return Question(text, join(_group("Your hand", _faces(table), hand), rules), choices)
 
 
 MAKERS = [playable_cards, chain_total, playable_cards, hand_score]

@@ -5,7 +5,7 @@ lessons:
     idea: >
       Four play, in two teams, with four decks shuffled together. Bot 2 is your partner, and your cards are at the
       bottom. Every turn starts with drawing two cards from the stock, the face-down heap in the middle, and ends with
-      discarding one. Suits never matter, so the cards here show none. The foot and the meters come in later lessons.
+      discarding one. Suits never matter, so the cards here show none. The foot and the points come in later lessons.
     position:
       hands: [4 6 6 8 8 9 9 J J K K, 4 5 5 7 8 9 10 J Q A A, 4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A]
       stock: 6 K
@@ -32,21 +32,23 @@ lessons:
 
   - title: Help your partner
     rules: partners
-    idea: Sets belong to the team. Either partner may add to them, even one card at a time.
+    idea: >
+      Sets belong to the team. Either partner may add to them, even one card at a time. A gold edge under a card in
+      your hand means that it can be melded.
     position:
       hands: [4 6 8 8 9 J Q, 4 5 5 7 8, 4 5 7 7 9, 4 5 6 7 8 10 J Q]
       sets: [[A A A A A A, Q Q Q, K K K], [9 9 9, A A A A A A, 10 10 10]]
       drawn: yes
-    goal: Add a card to one of your team's sets.
+    goal: Select a card that matches one of your team's sets, and then click that set.
     solution: add Q to open Q
     wrong: add 9 to open 9
     hint: Select your Queen, and then click your team's Queens. The 9s belong to the other team.
-    explanation: Four Queens now. A gold edge under a card in your hand means that it can be melded.
+    explanation: Four Queens now. You can never add to the other team's sets.
 
   - title: Close a book
     rules: book
     idea: >
-      At seven cards a set closes, and is called a book. Books are the point of the game: only cards in books score
+      A set is open until it has seven cards. Then it closes, and is called a book. Books are the point of the game: only cards in books score
       for you.
     position:
       hands: [4 6 8 K A, 4 5 5 7 8, 4 5 7 7 9, 4 5 6 7 8 10 J Q]

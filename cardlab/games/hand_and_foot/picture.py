@@ -15,7 +15,9 @@ from cardlab.games.hand_and_foot.cards import NUMBERS, PILE_SIZE, WILDS
 from cardlab.games.hand_and_foot.counting import score_sheet, signed
 from cardlab.games.hand_and_foot.selection import adding, selected, starting, tokens
 from cardlab.games.hand_and_foot.state import team_of
-from cardlab.games.hand_and_foot.wording import spoken, team_name
+from cardlab.games.hand_and_foot.wording import in_one_breath, move_in_words, spoken, team_name
+
+__all__ = ["beats", "draw", "move_in_words", "prompt", "sheet", "timeline"]
 
 COUNT = "count"  # the beat in which a round is counted
 READ = "read"  # picked once a player has seen the last round's count
@@ -25,6 +27,7 @@ MOST_BACKS = 12
 
 def beats(scene: Scene) -> list[Scene]:
     """A round's count is shown before the next round is dealt."""
+    scene = scene.but(events=in_one_breath(scene.events, scene.names))
     kinds = [event.kind for event in scene.events]
     if "scored" not in kinds or "dealt" not in kinds:
         return [scene]

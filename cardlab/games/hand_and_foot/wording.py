@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
 from cardlab.engine.events import Event
@@ -13,6 +14,8 @@ from cardlab.games.hand_and_foot.scoring import CUT_POINTS
 from cardlab.games.hand_and_foot.state import Rule, team_of
 
 _SPOKEN = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "joker": "Joker"}
+_COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 2))
+_OF_A_TURN = ("drew", "melded", "added", "closed", "dirtied", "opened", "discarded")
 
 
 def spoken(card: str) -> str:
@@ -24,7 +27,7 @@ def one(card: str) -> str:
 
 
 def several(count: int, card: str) -> str:
-    return one(card) if count == 1 else f"{count} {spoken(card)}s"
+    return one(card) if count == 1 else f"{_COUNTS.get(count, count)} {spoken(card)}s"
 
 
 def set_name(kind: str, rank: str) -> str:
@@ -278,9 +281,9 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case "opened":
             return f"That opened for the team: {event['points']:,} points, with {event['needed']:,} needed."
         case "closed":
-            return f"That closed a {event['kind_of_set']} book."
+            return f"That closed a {event['kind_of_set']} book of {ranks}."
         case "dirtied":
-            return "That made the book dirty."
+            return f"That made the book of {ranks} dirty."
         case "took-foot":
             return f"{who} picked up the foot."
         case "asked":
@@ -300,3 +303,60 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case "decided" if event["decided_by"] == "threes":
             return "Without the points from 3s, the winners would not have been ahead."
     return ""
+
+
+def move_in_words(view: View, move: str) -> str:
+    match move.split():
+        case ["discard", card]:
+            return f"discard {one(card)}"
+        case ["meld", *cards]:
+            return f"lay {_counted(cards)}"
+        case ["add", card, _, kind, rank]:
+            return f"add {one(card)} to the {f'{kind} book of ' * (kind != 'open')}{spoken(rank)}s"
+    return {"ask": "ask to go out", "take pile": "take the pile", "take back": "take the cards back"}.get(move, move)
+
+
+def _counted(cards: Sequence[str]) -> str:
+    return listed(several(count, card) for card, count in Counter(cards).items())
+
+
+def _melds(events: Sequence[Event]) -> list[str]:
+    """What was laid as new sets, what was added to older ones, and where the wilds went."""
+    new: dict[int, list[str]] = {}
+    added: list[str] = []
+    wilds: dict[str, list[str]] = {}
+    for event in events:
+        if event.kind == "melded":
+            new[event["set"]] = [event["rank"], event["rank"], event["card"]]
+        elif event.kind == "added":
+            older = wilds.setdefault(event["rank"], []) if event["card"] in WILDS else added
+            new.get(event["set"], older).append(event["card"])
+    sets = [
+        several(cards.count(cards[0]), cards[0]) + (f" with {wild}" if wild else "")
+        for cards in new.values()
+        for wild in [_counted([card for card in cards if card in WILDS])]
+    ]
+    homes = [f"{_counted(cards)} on the {spoken(rank)}s" for rank, cards in wilds.items() if cards]
+    clauses = {"laid": listed(sets), "added": _counted(added), "put": listed(homes)}
+    return [f"{verb} {what}" for verb, what in clauses.items() if what]
+
+
+def in_one_breath(events: Sequence[Event], names: Sequence[str]) -> list[Event]:
+    """The same events, with the player's run of moves that they open on told in one sentence, by the first."""
+    run = list(takewhile(lambda event: event.kind in _OF_A_TURN and event.seat == events[0].seat, events))
+    if len(run) < 2 or (seat := run[0].seat) is None:
+        return list(events)
+
+    def told(kind: str) -> list[str]:
+        return [str(event).removeprefix(f"{names[seat]} ").removesuffix(".") for event in run if event.kind == kind]
+
+    *most, last = [*told("drew"), *_melds(run), *told("discarded")]
+    comma = "," * (len(most) > 1 or any(" and " in clause for clause in (*most, last)))
+    books = [book.removeprefix("That closed ") for book in told("closed")]
+    sentences = [
+        f"{names[seat]} {', '.join(most)}{comma} and {last}" if most else f"{names[seat]} {last}",
+        *told("opened"),
+        *[f"That closed {listed(books)}"] * bool(books),
+        *told("dirtied"),
+    ]
+    return [run[0]._told(f"{'. '.join(sentences)}."), *(event._told("") for event in run[1:]), *events[len(run) :]]

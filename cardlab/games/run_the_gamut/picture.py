@@ -36,6 +36,13 @@ def prompt(scene: Scene) -> str:
     return "Your turn. Click a picture in your hand and then a slot, or pass."
 
 
+def move_in_words(view: dict[str, Any], move: str) -> str:
+    verb, _, what = move.partition(" ")
+    if verb in WHERE:
+        return f"lay {what} {WHERE[verb]}"
+    return {"open": f"open with {what}", "scale": what, "done": "end my turn", "allow": "no challenge"}.get(verb, move)
+
+
 def _is_person(scene: Scene, seat: int) -> bool:
     """A replay does not say who the people were, so there bots are known by their usual names."""
     return scene.names[seat] not in (f"Bot {seat}", f"Seat {seat}") if scene.people is None else seat in scene.people

@@ -42,7 +42,7 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         ),
         Rule.THREE_SLOTS: (
             PRINTED,
-            "After that, a turn is up to three pictures: "
+            "Once a run is open, a turn is up to three pictures: "
             "one before the first card, one before the last card, and one after the last card.",
         ),
         Rule.SLOTS_FIXED: (

@@ -98,7 +98,7 @@ export function mount(el, send) {
     clearTimeout(timer);
     const auto = el.querySelector("[data-after]");
     if (auto && !failed) timer = setTimeout(() => fire(auto), Number(auto.dataset.after));
-    if (!hotkey("ArrowRight")) playing(false);
+    if (!hotkey("ArrowRight") || el.querySelector("[data-rest]")) playing(false); // a comment takes time to read
     if (el.classList.contains("cl-playing")) timer = setTimeout(() => fire(hotkey("ArrowRight")), AUTOPLAY_PAUSE);
   }
 

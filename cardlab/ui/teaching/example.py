@@ -1,6 +1,7 @@
 """An example game, with commentary at the turning points and pauses to think."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from markupsafe import Markup
@@ -9,6 +10,7 @@ from cardlab.engine.errors import IllegalMove, Refusal
 from cardlab.engine.game import Game
 from cardlab.engine.markup import act, button, h, join
 from cardlab.engine.words import listed
+from cardlab.ui.page import move_in_words
 from cardlab.ui.replay import Walk
 from cardlab.ui.sitting import refusal_note
 from cardlab.ui.teaching.lessons import Example, Note
@@ -18,7 +20,7 @@ class ExamplePlayer:
     def __init__(self, game: Game, example: Example) -> None:
         self._example, self._house_rules = example, bool(game._changes.keys() - {"players"})
         table = example.finished(Game(type(game._definition), {}))
-        self._moves = [step.move for step in table.history]
+        self._history = table.history
         names = ["You" if seat == example.seat else f"Bot {seat}" for seat in range(table.game.players)]
         self.walk = Walk(table, example.seat, names)
         steps = [scene._step for scene in self.walk.reel.scenes]
@@ -45,6 +47,10 @@ class ExamplePlayer:
         else:
             self._guesses[self.walk.at], self._refusal = list(moves), None
 
+    def _quoted(self, moves: Sequence[str]) -> str:
+        table = self.walk.table
+        return listed(f"“{move_in_words(table, move)}”" for move in moves)
+
     def _comment(self, note: Note, asking: bool) -> Markup:
         if asking:
             show = button("Show me", act("move", moves=[]), key="show")
@@ -52,11 +58,12 @@ class ExamplePlayer:
                 "p.cl-note.cl-goal", note.say, h("strong", " What would you play? "), "Try it on the table. ", show
             )
         if note.answer is None:
-            return h("p.cl-note", note.say, role="status")
+            return h("p.cl-note", note.say, role="status", data_rest=True)
         guess = list(self._guesses[self.walk.at])
-        played = self._moves[note.after : note.after + max(len(guess), 1)]
-        opening = "✓ That is what was played." if guess == played else f"The move played was {listed(played)}."
-        yours = f"You chose {listed(guess)}. " if guess and guess != played else ""
+        following = self._history[note.after : note.after + max(len(guess), 1)]
+        played = [step.move for step in takewhile(lambda step: step.seat == following[0].seat, following)]
+        opening = "✓ That is what was played." if guess == played else f"The move played was {self._quoted(played)}."
+        yours = f"You chose {self._quoted(guess)}. " if guess and guess != played else ""
         return h(
             "p.cl-note",
             yours,

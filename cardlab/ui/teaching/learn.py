@@ -33,7 +33,7 @@ TABS = {
 
 
 class Classroom:
-    """One game's tabs. Each is made when first opened, and again when a house rule changes."""
+    """One game's tabs. Each is made when first opened, and starts again when a house rule changes."""
 
     def __init__(self, game: Game, course: Course, seed: int) -> None:
         self._game, self._course, self._seed = game, course, seed
@@ -69,7 +69,18 @@ class Classroom:
             self._tab = "lessons"
 
     def on_option(self, name: str | None = None, value: Any = None) -> None:
-        self._game, self._open = with_option(self._game, name, value), {}
+        game, kept = with_option(self._game, name, value), {}
+        if (host := self._open.get("play")) and host.game == self._game:
+            host.on_option(name, value)  # the same people, and the same deal
+            kept["play"] = host
+        self._game, self._open = game, kept
+
+    def on_deal(self) -> None:
+        """A game that was taken over or resumed may have other rules. The next one has the course's again."""
+        if (host := self._open.get("play")) and host.game == self._game:
+            host.on_deal()
+        else:
+            self._open.pop("play", None)
 
     def on_try_it(self) -> None:
         """Take the example game over at the step shown."""
@@ -123,7 +134,8 @@ class Classroom:
             button(label, act("tab", name=name), "cl-tab", aria_current=name == self._tab and "page", key=f"tab-{name}")
             for name, label in self._tabs().items()
         )
-        heading = h("nav.cl-row.cl-tabs", before, h("h3", self._game.title), tabs, aria_label="Parts of the course")
+        title = h("h3", self._game.title)
+        heading = h("nav.cl-row.cl-tabs", before, title, h("div.cl-row", tabs), aria_label="Parts of the course")
         return join(heading, h("div", content, key=self._tab), self._progress.note())
 
 

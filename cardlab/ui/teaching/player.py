@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from cardlab.engine.game import Game
 from cardlab.engine.markup import act, button, h, join
+from cardlab.ui.controls import fold
 from cardlab.ui.teaching.lessons import Attempt, Course, contradiction
 from cardlab.ui.teaching.progress import Progress
 
@@ -13,6 +14,7 @@ from cardlab.ui.teaching.progress import Progress
 class LessonPlayer:
     def __init__(self, game: Game, course: Course, progress: Progress) -> None:
         self._game, self._progress = game, progress
+        self._afterwards = ("example", "watch") if course.example else ("play", "play")
         reasons = [(lesson, contradiction(lesson, game)) for lesson in course.lessons]
         self._left_out = [(lesson.title, why) for lesson, why in reasons if why]
         self._lessons = sorted((lesson for lesson, why in reasons if not why), key=lambda lesson: not lesson.core)
@@ -72,8 +74,9 @@ class LessonPlayer:
         more = following and button(
             f"Next: {following[0].title} →", act("lesson", at=self._at + 1), "cl-main", data_focus=True, key="on"
         )
+        tab, verb = self._afterwards
         ready = (not following or following[0].core != lesson.core) and button(
-            "You are ready: watch a game →", act("tab", name="example"), "cl-main", key="ready"
+            f"You are ready: {verb} a game →", act("tab", name=tab), "cl-main", key="ready"
         )
         well_done = h("p.cl-note.cl-right", h("strong", "✓ Well done. "), lesson.explanation, role="status")
         return join(well_done, h("div.cl-row", ready, more or None))
@@ -97,5 +100,6 @@ class LessonPlayer:
                 key=f"lesson-{self._at}",
             ),
             left_out,
-            bool(self._progress.solved) and h("div", button("Forget my progress", act("forget"))),
+            bool(self._progress.solved)
+            and fold("Start the whole course again", button("Forget my progress", act("forget"))),
         )

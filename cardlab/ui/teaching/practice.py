@@ -102,9 +102,15 @@ class Practice:
         for at, choice in enumerate(self._question.choices):
             ticked = at in self._ticked
             sign = ("☑ " if ticked else "☐ ") if self._question.many else ""
-            do = None if self._marked else act("tick", at=at)
+            do, look, mark = act("tick", at=at), ticked and "cl-main", ""
+            if self._marked:
+                look, mark = ("cl-right", " ✓") if choice.right else ("cl-wrong", " ✗") if ticked else (False, "")
             yield button(
-                [sign, choice.label], do, ticked and "cl-main", aria_pressed=str(ticked).lower(), key=f"choice-{at}"
+                [sign, choice.label, mark],
+                None if self._marked else do,
+                look,
+                aria_pressed=str(ticked).lower(),
+                key=f"choice-{at}",
             )
 
     def _marking(self) -> Markup:

@@ -104,7 +104,7 @@ def worksheet(game: Game | str, *, seed: int = 0, questions: int = 10) -> Sheet:
         for each in asked
     )
     key = (
-        h("li", h("b", f"{answer}. "), " ".join(dict.fromkeys(choice.why for choice in each.explained)))
+        h("li", h("b", answer), (h("div.cl-quiet", why) for why in dict.fromkeys(c.why for c in each.explained)))
         for each, answer in zip(asked, answers, strict=True)
     )
     body = join(
