@@ -79,6 +79,8 @@ def report(
     """
     if any(map(callable, bots if isinstance(bots, list | tuple) else [bots])):
         raise BadValue("A report runs in a process of its own, so it takes bots by name only. Try simulate or ladder.")
+    if not isinstance(options, Mapping | None):
+        raise BadValue(f"options holds each option by name, such as {{'players': 3}}, not {options!r:.60}.")
     given = {"games": games, "bots": bots, "seed": seed, "title": title}
     several = isinstance(subject, Sequence) and not isinstance(subject, str)
     subjects: Any = subject if several else [subject]
@@ -87,7 +89,8 @@ def report(
         raise BadValue("Name at least one game or study file.")
     target = FOLDER / f"{'index' if several else studies[0][0]}.html" if out is None else as_path(out)
     if target.suffix.lower() != ".html":
-        raise BadValue(f"A report's file ends in .html. Did you mean {target.with_suffix('.html').name!r}?")
+        meant = target / f"{studies[0][0]}.html" if target.is_dir() else Path(f"{target.stem}.html")
+        raise BadValue(f"A report's file ends in .html. Did you mean {str(meant)!r}?")
     planned = {target.with_name(f"{name}.html") if several else target: study for name, study in studies}
     if len({*planned, target}) < len(studies) + several:
         raise BadValue("Two of these pages would have the same name. Rename a study file.")

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 import cardlab
-from cardlab.analysis.study import read_study
+from cardlab.analysis.study import make_study, read_study
 from cardlab.reporting import reports
+from cardlab.reporting.investigations.base import _usual_games
 from cardlab.reporting.notebooks import copy_notebooks
 
 STUDIES = Path(__file__).parents[2] / "reports"
@@ -37,6 +38,23 @@ def test_too_few_games_give_no_verdict():
     assert words(compared({"hand_size": 3}, games=3).findings()).count("Too few games to tell") == 6
 
 
+def test_variants_may_all_have_another_table_size_and_bots_to_fit_it():
+    variants = [{"name": f"{n} cards", "options": {"players": 2, "hand_size": n}} for n in (1, 2, 3, 4)]
+    shown = words(cardlab.investigate(game="grimy", games=20, bots=["random", "greedy"], variants=variants).charts())
+    assert "Seat 1's wins" in shown and "Seat 2's wins" not in shown
+
+
+def test_a_slow_variant_lowers_the_usual_number_of_games():
+    def usual(**keys):
+        return _usual_games(make_study({"game": "grimy", **keys}))
+
+    assert usual(grid={"players": [2, 6]}) == usual() == 20_000
+    assert usual(grid={"bots": ["greedy", "search"]}) == usual(
+        variants=[{"name": "a"}, {"name": "b", "bots": "search"}]
+    )
+    assert usual(grid={"bots": ["greedy", "search"]}) < 1_000
+
+
 def test_a_game_that_never_ends_still_gets_a_whole_report():
     study = cardlab.investigate(game="grimy", options={"max_moves": 3}, games=40)
     assert "Nobody won a game" in words(study.findings())
@@ -51,6 +69,8 @@ def test_a_game_that_never_ends_still_gets_a_whole_report():
         ({"bots": "gredy"}, "Did you mean 'greedy'"),
         ({"bots": print}, "by name only"),
         ({"games": 0}, "nearest valid value is 1"),
+        ({"options": ["players"]}, "each option by name"),
+        ({"out": "."}, "Did you mean 'grimy.html'"),
         ({"out": "page.pdf"}, "Did you mean 'page.html'"),
         ({"out": "no/such/page.html"}, "no/such"),
     ],

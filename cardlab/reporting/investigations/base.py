@@ -7,15 +7,18 @@ import polars as pl
 from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer
+from cardlab.analysis.grid import cells
 from cardlab.analysis.measures import affordable, effort, thrift
 from cardlab.analysis.simulation import Run, save_frame, setup_of
 from cardlab.analysis.study import Study
+from cardlab.engine.errors import BadValue
 from cardlab.engine.markup import h
 from cardlab.reporting import sections
 from cardlab.reporting.sections import Finding, Section
 
 WORK = 20_000_000  # in compiled moves, when a study leaves the number of games open
 MOST_GAMES = 20_000
+DEARER = 10  # how many times that work a slow variant may take
 
 
 def title_of(study: Study) -> str:
@@ -23,12 +26,25 @@ def title_of(study: Study) -> str:
     return study.title or f"{study.load().title}: {kind}"
 
 
+def _usual_games(study: Study) -> int:
+    """As many as take seconds. One slow variant, such as a search bot's, sets the number for all."""
+    game, seed = study.load(), study.seed
+    setups = [setup_of(study.load(each), each.bots or study.bots, seed) for each in study.variants]
+    setups += [cell.setup for cell in cells(game, study.grid, study.bots, seed)] if study.grid else []
+    try:
+        usual = effort(setup_of(game, study.bots, seed))
+    except BadValue:  # the bots fit the variants' tables, and no other
+        usual = effort(setups[0])
+    slowest = 0 if study.games else max(map(effort, setups), default=0)
+    return affordable(WORK, max(usual, slowest / DEARER), MOST_GAMES)
+
+
 class Investigation(ABC):
     """A study that has been run. Each method gives one section of its report, to show in a notebook."""
 
     def __init__(self, study: Study) -> None:
         self._game = study.load()
-        usual = affordable(WORK, effort(setup_of(self._game, study.bots, study.seed)), MOST_GAMES)
+        usual = _usual_games(study)
         games = study.games or usual
         self._study, self._games = study.model_copy(update={"games": games}), games
         self._data, self._bots, self._varied = pl.DataFrame(), list[str](), list[str]()

@@ -127,7 +127,8 @@ class Compare(Investigation):
         found = {name: {row["metric"]: row for row in summary(run).to_dicts()} for name, run in runs.items()}
         note = "Means per game, or shares of games, with their 95% intervals."
         if len(runs) > FEW:
-            shown = ["turns", *win_metrics(self._game), "drawn", "forced_share"]
+            wins = dict.fromkeys(metric for run in runs.values() for metric in win_metrics(run.game))
+            shown = ["turns", *wins, "drawn", "forced_share"]
             rows = (
                 [name, *(estimate(its.get(each), self._shares[each]) for each in shown)] for name, its in found.items()
             )
