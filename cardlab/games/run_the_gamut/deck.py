@@ -1,5 +1,6 @@
 """Run the Gamut's deck: the built-in stand-in, and a user's own, as rows of a name, an emoji and ratings."""
 
+import math
 import re
 from bisect import bisect_left
 from dataclasses import replace
@@ -82,7 +83,12 @@ def read_deck(source: Any) -> Rows:
         if (key := _as_typed(face["name"])) in pictures:
             raise row.error(f"{face['name']!r} is listed twice. Each picture needs a name of its own.")
         pictures[key] = face | {scale: _rating(row, heading) if rated else None for heading, scale in scales.items()}
-    return list(pictures.values())
+    *others, last = pictures.values()
+    # A spreadsheet's sums would be played as a picture, and would stretch every scale.
+    named_so = re.fullmatch(r"(grand )?(totals?|sum):?", last["name"], re.IGNORECASE)
+    if named_so and rated and any(math.isclose(last[s], sum(row[s] for row in others)) for s in scales.values()):
+        raise rows[-1].error(f"{last['name']!r} holds a column's sum, so it is no picture. Delete this row.")
+    return [*others, last]
 
 
 @cache

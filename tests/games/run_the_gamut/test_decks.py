@@ -85,8 +85,9 @@ def test_the_written_deck_says_that_its_ratings_are_model_labelled(tmp_path):
         ("Latest", "Latest,earliest to latest", r"has two columns"),
         ("Latest", "Latest" + "".join(f",a{n} to z" for n in range(64)), r"one scale too many. The limit is 64"),
         ("1989\n", "1989\n" + "".join(f"e{n},1\n" for n in range(1013)), r"row 1026: .* The limit is 1,024"),
+        ("1989\n", "1989\nTotal,16769\n", r"row 14: 'Total' holds a column's sum"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_wrong_row_is_named(tmp_path, old, new, message):
     with pytest.raises(cardlab.BadFile, match=message):
