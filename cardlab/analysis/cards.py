@@ -11,12 +11,12 @@ from cardlab.analysis.answer import VERDICT, Answer, Plot
 from cardlab.analysis.batches import progress
 from cardlab.analysis.measures import affordable, bots_named, effort, wins
 from cardlab.analysis.simulation import MAX_GAMES, Run, setup_of
-from cardlab.analysis.stats import change, contrast, points
+from cardlab.analysis.stats import FEWEST, change, contrast, points
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.game import Game
-from cardlab.engine.options import whole
+from cardlab.engine.options import as_list, whole
 from cardlab.engine.words import amount
 
 WORK = 60_000_000  # in compiled moves, when the number of games is left open
@@ -24,7 +24,9 @@ SHOWN = 10  # cards at each end of the chart
 _SCHEMA = {"card": pl.String, **dict.fromkeys(("difference", "low", "high"), pl.Float64), "finding": pl.Boolean}
 
 
-def _told(rows: list[dict[str, Any]]) -> tuple[str, str]:
+def _told(rows: list[dict[str, Any]], games: int) -> tuple[str, str]:
+    if games < FEWEST:
+        return "Too few games to tell", f"That is too few to tell: a finding needs at least {FEWEST}."
     found = [row for row in rows if row["finding"]]
     if not found:
         most = points(max(row["bound"] for row in rows))
@@ -59,8 +61,8 @@ def card_values(
     known = {name: number for number, name in game._definition.cards.items()}
     if not known:
         return Answer(pl.DataFrame(schema=_SCHEMA), f"{game.title} has no starting cards to experiment with.", None)
-    asked = known if cards is None else cards if isinstance(cards, Sequence) and not isinstance(cards, str) else [cards]
-    chosen = list(dict.fromkeys(look_up("card", str(name), known) for name in asked))
+    asked = list(known) if cards is None else as_list(cards)
+    chosen = list(dict.fromkeys(look_up("card", str(name), known) for name in ([cards] if asked is None else asked)))
     if not chosen:
         raise BadValue(f"Name at least one card, such as {next(iter(known))!r}.")
     seats = range(game.players) if seat is None else [whole("The seat", seat, 0, game.players - 1)]
@@ -84,7 +86,7 @@ def card_values(
             rows.append({"card": game._definition.cards[card], **found})
             advance(1)
     rows.sort(key=lambda row: -row["difference"])
-    frame, (title, verdict) = pl.DataFrame(rows, _SCHEMA), _told(rows)
+    frame, (title, verdict) = pl.DataFrame(rows, _SCHEMA), _told(rows, len(usual))
     sentence = (
         f"Each card replaced a random starting card of {'one seat' if seat is None else f'seat {seat}'}, in "
         f"{amount(len(usual), 'game')} between {bots_named([bot.name for bot in setup.seats])}. {verdict}"

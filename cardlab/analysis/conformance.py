@@ -16,6 +16,7 @@ from cardlab.engine.registry import as_game
 from cardlab.engine.saves import from_text, to_text
 from cardlab.engine.scene import Story
 from cardlab.engine.table import Table
+from cardlab.engine.words import amount
 
 CLOSE_LOOKS = 12  # positions in each game that get the slower checks
 
@@ -157,4 +158,4 @@ def check(game: Game | str, *, games: int = 4, seed: int = 0, moves: int = 400, 
     _require(redealt or not secrets, "a re-deal changes the hidden cards")
     if bots:
         _check_simulation(game, seed)
-    return f"{game.title} kept the contract through {steps:,} steps of {games} games."
+    return f"{game.title} kept the contract through {steps:,} steps of {amount(games, 'game')}."

@@ -15,7 +15,7 @@ from cardlab.engine.bots import Player, player
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game
-from cardlab.engine.options import seed_of, whole
+from cardlab.engine.options import as_list, seed_of, whole
 from cardlab.engine.registry import as_game
 from cardlab.engine.words import amount, listed
 
@@ -112,10 +112,10 @@ def ladder(
         bots, usual = _usual_rungs(game, opponent, seed, games), game._definition.search_budget
         if bots[-1] != f"search:{usual}":
             note = f" To save time, search stops short of its usual budget of {usual}."
-    elif isinstance(bots, str) or not isinstance(bots, Sequence):
-        bots = ["random", "greedy", bots]
+    if (asked := as_list(bots)) is None:
+        asked = ["random", "greedy", bots]
     rungs: list[Player] = []
-    for bot in (player(game, bot) for bot in bots):
+    for bot in (player(game, bot) for bot in asked):
         rungs += [bot] * (bot not in rungs)
     if not rungs:
         raise BadValue("A ladder needs at least one bot, such as bots=['random'].")

@@ -10,12 +10,13 @@ import numpy as np
 import polars as pl
 
 from cardlab.analysis.batches import Setup
-from cardlab.analysis.simulation import Run, simulate
+from cardlab.analysis.simulation import MAX_GAMES, Run, simulate
 from cardlab.analysis.stats import FEWEST, average, contrast, figure
-from cardlab.engine.bots import player
+from cardlab.engine.bots import player, players
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game
+from cardlab.engine.options import seed_of, whole
 from cardlab.engine.words import amount, listed
 
 GAMES = 10_000  # as in `simulate`
@@ -48,7 +49,13 @@ def label(metric: str) -> str:
 def as_run(game: Run | Game | str, games: int, bots: Bot | Sequence[Bot], seed: int, workers: int | None) -> Run:
     if not isinstance(game, Run):
         return simulate(game, games, bots, seed, workers)
-    if games not in (GAMES, game.games.height) or bots not in ("greedy", game.bots[0]) or seed not in (0, game.seed):
+    games, seed, seats = whole("games", games, 1, MAX_GAMES), seed_of(seed), tuple(players(game.game, bots))
+    usual = all(seat.name == "greedy" for seat in seats)
+    if (
+        games not in (GAMES, game.games.height)
+        or seed not in (0, game.seed)
+        or not (usual or seats == game._setup.seats)
+    ):
         raise BadValue("A run has its own games, bots and seed. Leave them out, or pass the game in place of the run.")
     return game
 

@@ -25,7 +25,7 @@ from cardlab.analysis.stats import (
 )
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue
+from cardlab.engine.errors import BadValue, plain
 from cardlab.engine.game import Game
 from cardlab.engine.words import amount, listed
 
@@ -114,8 +114,13 @@ def _one_table(run: Run, table: pl.DataFrame) -> tuple[str, Plot]:
 def _many_tables(runs: list[Run], table: pl.DataFrame) -> tuple[str, Plot]:
     sides = table.drop_nulls("edge").with_columns(low="edge_low", high="edge_high")
     uneven = sides.filter("finding")["players"].unique().sort().to_list()
+    # Where nobody won, no edge could have shown.
+    judged = sides.filter(pl.col("share").sum().over("players") > 0, runs[0].games.height >= FEWEST)
     said = []
-    if uneven:
+    if judged.is_empty():
+        title = "Too few games to tell" if sides["share"].sum() else "Nobody won a game"
+        said.append(f"{title}.")
+    elif uneven:
         largest = sides.filter("finding").sort(pl.col("edge").abs().round(9), "edge").row(-1, named=True)
         title = f"Where you sit matters with {listed(uneven)} players"
         said.append(
@@ -124,7 +129,7 @@ def _many_tables(runs: list[Run], table: pl.DataFrame) -> tuple[str, Plot]:
         )
     else:
         title = "No edge was found at any table size"
-    if not (rest := sides.filter(~pl.col("players").is_in(uneven))).is_empty():
+    if not (rest := judged.filter(~pl.col("players").is_in(uneven))).is_empty():
         sizes, most = listed(rest["players"].unique().sort(), "or"), points(rest["bound"].to_numpy().max())
         said.append(f"No edge was found with {sizes} players: any is at most {most}.")
     notes = [(run.game.players, unwon(run)) for run in runs]
@@ -156,7 +161,7 @@ def fairness(
     """Win share by seat or team: at the game's own table size, at those in `players`, or at "all"."""
     run = as_run(game, games, bots, seed, workers)
     if players is None or isinstance(players, str):
-        if players not in (None, "all"):
+        if players is not None and plain(players) != "all":
             raise BadValue(f"players is a list of table sizes or 'all', not {players!r:.60}.")
         sizes = table_sizes(run.game) if players else [run.game.players]
     else:

@@ -16,7 +16,6 @@ from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import word
 from cardlab.engine.files import as_path, replacing
 from cardlab.engine.game import Game
-from cardlab.engine.kernel import STANDING
 from cardlab.engine.options import seed_of, whole
 from cardlab.engine.registry import as_game
 from cardlab.engine.table import Table
@@ -129,11 +128,6 @@ class Run:
         in_batches(self._setup, indices, self._workers, (), wanted, lambda _, __, log: parts.append(log))
         names = ["game", "move", "kind", "rule", "seat", *(f"value_{at}" for at in range(VALUES))]
         return pl.from_numpy(np.concatenate(parts), names, orient="row")
-
-    def _standings(self, games: int | None = None) -> pl.DataFrame:
-        """After each step: game, move, turn, and each side's standing in `side_0`, `side_1`, ..."""
-        sides = {f"side_{side}": f"value_{side}" for side in range(len(self.game.teams))}
-        return self._log([STANDING], games).select("game", "move", turn="rule", **sides)
 
 
 def _labelled(codes: pl.Expr, labels: Any) -> pl.Expr:

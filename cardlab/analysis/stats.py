@@ -145,6 +145,8 @@ def figures(values: Sequence[float], **style: Any) -> list[str]:
 
 def with_interval(row: Mapping[str, Any], name: str = "value", *, percent: bool = False, signed: bool = False) -> str:
     """A row of `estimate` in words: "25.1% (24.3% to 26.0%)"."""
+    if math.isnan(row[name]):
+        return "no value"
     value, low, high = figures([row[key] for key in (name, "low", "high")], percent=percent, signed=signed)
     bounded = np.isfinite(row["high"] - row["low"])
     return f"{value} ({low} to {high})" if bounded else f"{value} (too few games for an interval)"

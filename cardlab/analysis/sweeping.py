@@ -94,7 +94,8 @@ def _about(frame: pl.DataFrame, metric: str, share: bool, basis: str) -> Answer:
     wider, value = float(critical(least["games"], rows.height) / critical(least["games"])), pl.col("value")
     lows, highs = rows.select(*((value + wider * (pl.col(end) - value)).alias(end) for end in ("low", "high")))
     if rows.height == 1:
-        title, verdict = f"{name.capitalize()}: {figure(least['value'], percent=share)}", f"The {name}: {told(least)}."
+        title = f"{name.capitalize()}: {figure(least['value'], percent=share)}"
+        verdict = f"{name.capitalize()}: {told(least)}."
     elif least["games"] < FEWEST:
         title, verdict = "Too few games to tell", f"That is too few to tell whether they differ in {name}."
     elif lows.to_numpy().max() > highs.to_numpy().min() + 1e-9:

@@ -20,7 +20,7 @@ from cardlab.analysis.stats import FEWEST, with_interval
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.game import Game
-from cardlab.engine.options import Setting, validate, whole
+from cardlab.engine.options import Setting, as_list, validate, whole
 from cardlab.engine.words import amount, listed
 
 CANDIDATES = 5
@@ -60,7 +60,7 @@ def _targets(game: Game, targets: Any) -> Targets:
     known, found = metric_names(game), {}
     for typed, ends in targets.items():
         name = look_up("metric", typed, {each: each for each in known})
-        pair = list(ends) if isinstance(ends, list | tuple) else []
+        pair = as_list(ends) or []
         if (
             len(pair) != 2
             or not all(isinstance(end, Real) and math.isfinite(end) for end in pair)
@@ -306,7 +306,9 @@ def tune(
             f"{title}, among {len(tried)} tried. The nearest was {nearest[0]['rules']}, which in {basis} gave "
             f"{figures(nearest)}."
         )
-        if not gaps(nearest)[0]:
+        if games < FEWEST:
+            sentence += f" That is too few to confirm any: it takes at least {FEWEST}."
+        elif not gaps(nearest)[0]:
             sentence += " Its estimates are inside the targets but its intervals are not, so more games may confirm it."
     listing = [
         {"rules": _named(each.changes), "changes": len(each.changes), "miss": each.miss}

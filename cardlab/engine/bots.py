@@ -13,7 +13,7 @@ from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, IllegalMove, look_up
 from cardlab.engine.game import Game
 from cardlab.engine.kernel import GREEDY, RANDOM
-from cardlab.engine.options import whole
+from cardlab.engine.options import as_list, whole
 from cardlab.engine.table import Table
 
 MAX_BUDGET = 100_000
@@ -36,7 +36,14 @@ class Player:
         if self.budget is not None:
             return search(table, self.budget, key)
         chance = np.random.default_rng([key, table._core.moves])
-        move = self.function(table._view(table.to_move), table.legal_moves, chance)
+        view = table._view(table.to_move)
+        try:
+            move = self.function(view, table.legal_moves, chance)
+        except Exception as error:
+            # With no frame of the bot's own, it was the call that failed.
+            entered = error.__traceback__ and error.__traceback__.tb_next
+            advice = "" if entered else ". A bot is a function of a view, the legal moves and a generator"
+            raise BadValue(f"The bot {self.name} raised {type(error).__name__}: {error}{advice}.") from error
         try:
             return table._checked(move)
         except IllegalMove as error:
@@ -57,17 +64,19 @@ def player(game: Game, bot: Bot) -> Player:
     if budgeted := re.fullmatch(r"\s*search\s*:\s*(-?\d{1,18})\s*", str(bot), re.IGNORECASE):
         budget = whole("A search budget", int(budgeted[1]), 2, MAX_BUDGET)
         return Player(f"search:{budget}", budget=budget)
+    if re.match(r"\s*search\s*[:=\d]", str(bot), re.IGNORECASE):
+        raise BadValue(f"There is no bot {str(bot)[:60]!r}. Write a budget in plain digits, such as 'search:1000'.")
     name = look_up("bot", bot, {name: name for name in BUILT_IN})
     return Player(name, BUILT_IN[name], game._definition.search_budget if name == "search" else None)
 
 
 def per_seat(game: Game, given: Any, what: str = "bot") -> list[Any]:
     """One thing for all seats, or one for each, as a list with one for each."""
-    if isinstance(given, str) or not isinstance(given, Sequence):
+    if (each := as_list(given)) is None:
         return [given] * game.players
-    if len(given) not in (1, game.players):
-        raise BadValue(f"Give one {what}, or one for each of the {game.players} seats, not {len(given)}.")
-    return list(given) * (game.players // len(given))
+    if len(each) not in (1, game.players):
+        raise BadValue(f"Give one {what}, or one for each of the {game.players} seats, not {len(each)}.")
+    return each * (game.players // len(each))
 
 
 def players(game: Game, bots: Bot | Sequence[Bot]) -> list[Player]:

@@ -17,6 +17,12 @@ class BadValue(CardlabError, ValueError):
     """An unknown name, a value out of range or an impossible position."""
 
 
+class BadKey(BadValue, KeyError):
+    """An unknown name in square brackets, where `get` and `in` expect a `KeyError`."""
+
+    __str__ = Exception.__str__  # a KeyError would put its message in quotes
+
+
 class BadFile(CardlabError):
     """A file that cannot be read or written."""
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Final, Literal
 
+from cardlab.engine.errors import BadKey, unknown
+
 ALL_UP: Final = "all"
 Viewer = int | Literal["all"] | None
 """A seat; `ALL_UP`, who sees every card; or None, an onlooker who sees only what is public."""
@@ -40,6 +42,8 @@ class Event:
     _sentence: str = field(default="", compare=False, repr=False)
 
     def __getitem__(self, detail: str) -> Any:
+        if detail not in self.details:
+            raise BadKey(unknown(f"{self.kind!r} detail", detail, self.details))
         return self.details[detail]
 
     def __str__(self) -> str:

@@ -16,8 +16,9 @@ from pydantic_core import to_jsonable_python
 from cardlab.engine.compiled import State
 from cardlab.engine.core import mistake
 from cardlab.engine.definition import Definition
-from cardlab.engine.errors import BadValue, look_up, plain
+from cardlab.engine.errors import BadKey, BadValue, look_up, plain, unknown
 from cardlab.engine.events import Event, Viewer, sees, word
+from cardlab.engine.files import as_path
 from cardlab.engine.kernel import load_kernel
 from cardlab.engine.options import Setting, proper_names, seed_of, settings, validate
 from cardlab.engine.sheets import write_rows
@@ -37,15 +38,24 @@ class RuleText:
         return self.text
 
 
+class _Rulebook(dict[str, RuleText]):
+    def __missing__(self, name: str) -> RuleText:
+        raise BadKey(unknown("rule", name, self))
+
+
+def _split_preset(definition: type[Definition], options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """The options that a `preset` among these stands for, and the others."""
+    rest = dict(options)
+    preset = next((rest.pop(name) for name in options if plain(name) == "preset"), None)
+    return {} if preset is None else look_up(f"{definition.title} preset", preset, definition.presets), rest
+
+
 class Game:
     """A game with its options. It never changes: `replace` makes another."""
 
     def __init__(self, definition: type[Definition], options: Mapping[str, Any]) -> None:
-        options = dict(options)
-        preset = next((options.pop(name) for name in list(options) if plain(name) == "preset"), None)
-        if preset is not None:
-            options = {**look_up(f"{definition.title} preset", preset, definition.presets), **options}
-        self._definition = definition(validate(definition.Options, options))
+        chosen, options = _split_preset(definition, options)
+        self._definition = definition(validate(definition.Options, {**chosen, **options}))
 
     @property
     def name(self) -> str:
@@ -78,7 +88,7 @@ class Game:
             RuleText(word(rule), text, source, word(rule) in changed)
             for rule, (source, text) in self._definition.rulebook().items()
         ]
-        return MappingProxyType({text.name: text for text in texts})
+        return MappingProxyType(_Rulebook({text.name: text for text in texts}))
 
     @property
     def deck(self) -> list[dict[str, Any]]:
@@ -89,13 +99,14 @@ class Game:
         """Write the deck as a CSV file, to edit in a spreadsheet."""
         if not self.deck:
             raise BadValue(f"{self.title} has no deck file.")
+        if (file := as_path(path)).suffix.lower() not in (".csv", ".txt", ""):
+            raise BadValue(f"A deck is written as CSV. Did you mean {file.with_suffix('.csv').name!r}?")
         write_rows(path, self.deck)
 
     def replace(self, **options: Any) -> "Game":
         """The same game with some options changed."""
         kind = type(self._definition)
-        preset = options.pop("preset", None)
-        chosen = {} if preset is None else look_up(f"{self.title} preset", preset, kind.presets)
+        chosen, options = _split_preset(kind, options)
         return Game(kind, {**self._changes, **chosen, **proper_names(kind.Options, options, "option")})
 
     def deal(self, seed: int | None = None) -> Table:

@@ -1,9 +1,11 @@
 """Options: one declaration gives validation, controls, `--set`, the docs and tuning ranges."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from cardlab.engine.errors import BadValue, look_up
@@ -58,6 +60,26 @@ def settings(model: type[Model]) -> dict[str, Setting]:
     return found
 
 
+def as_list(given: Any) -> list[Any] | None:
+    """The things in a list, an array, a column or the like; None if `given` is one thing."""
+    if callable(given) or isinstance(given, str | bytes | Mapping) or not isinstance(given, Collection):
+        return None
+    if isinstance(given, Set):
+        return sorted(given, key=str)  # a set's own order changes from one process to the next
+    return list(given) if getattr(given, "ndim", 1) else None
+
+
+def _without_numpy(value: Any, depth: int = 6) -> Any:
+    """NumPy's numbers and arrays as Python's, as deep as any model looks."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if depth and type(value) in (list, tuple):
+        return type(value)(_without_numpy(each, depth - 1) for each in value)
+    if depth and type(value) is dict:
+        return {key: _without_numpy(each, depth - 1) for key, each in value.items()}
+    return value
+
+
 def _as_meant(setting: Setting, value: Any) -> Any:
     """Forgive case, spacing and decimal commas in a typed value, and find a listed choice."""
     if setting.kind is None or (value is None and setting.optional):
@@ -75,8 +97,14 @@ def _as_meant(setting: Setting, value: Any) -> Any:
     return value
 
 
+def _place(problem: Any) -> str:
+    """Where a value is. Pydantic also names each type of a union that it tried."""
+    parts = map(str, problem["loc"])
+    return ".".join(part for part in parts if not re.fullmatch(r"str|int|(list|dict)\[.*", part))
+
+
 def _explain(problem: Any, known: Mapping[str, Setting], what: str) -> str:
-    name = ".".join(map(str, problem["loc"]))
+    name = _place(problem)
     given = repr(problem["input"])[:60]
     match problem["type"]:
         case "missing":
@@ -103,19 +131,26 @@ def proper_names(model: type[Model], values: Mapping[str, Any], what: str) -> di
 def validate(model: type[M], values: Mapping[str, Any], what: str = "option") -> M:
     """Build a model, or raise `BadValue` with the cause and the nearest valid value."""
     known = settings(model)
-    meant = {name: _as_meant(known[name], value) for name, value in proper_names(model, values, what).items()}
+    named = proper_names(model, values, what)
+    meant = {name: _as_meant(known[name], _without_numpy(value)) for name, value in named.items()}
     try:
         return model.model_validate(meant)
     except ValidationError as error:
-        raise BadValue(" ".join(_explain(problem, known, what) for problem in error.errors()[:3])) from None
+        problems: dict[str, Any] = {}
+        for problem in error.errors():
+            problems.setdefault(_place(problem), problem)
+        # Where a union's list fitted, the fault is the item's.
+        outer = {place.rpartition(".")[0] for place in problems}
+        told = [_explain(each, known, what) for place, each in problems.items() if not place or place not in outer]
+        raise BadValue(" ".join(told[:3])) from None
 
 
 def whole(what: str, value: Any, low: int, high: int) -> int:
     """An argument as a whole number within limits."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
         raise BadValue(f"{what} must be a whole number from {low:,} to {high:,}, not {repr(value)[:60]}.")
     if not low <= value <= high:
-        nearest = min(max(value, low), high)
+        nearest = min(max(int(value), low), high)
         raise BadValue(f"{what} goes from {low:,} to {high:,}. The nearest valid value is {nearest:,}.")
     return int(value)
 

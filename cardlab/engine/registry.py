@@ -30,7 +30,12 @@ def as_game(game: "Game | str") -> "Game":
     """A game, or the printed game of that name."""
     from cardlab.engine.game import Game
 
-    return game if isinstance(game, Game) else load(game)
+    if isinstance(game, Game):
+        return game
+    if not isinstance(game, str):
+        advice = " Pass its .game." if isinstance(getattr(game, "game", None), Game) else ""
+        raise BadValue(f"Expected a game or its name, not a {type(game).__name__}.{advice}")
+    return load(game)
 
 
 def register(source: "type[Definition] | ModuleType | str | os.PathLike[str]") -> Any:

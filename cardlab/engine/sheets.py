@@ -68,6 +68,8 @@ def read_rows(
     if isinstance(source, str | os.PathLike):
         name = as_path(source).name
         rows = _file_rows(name, read_text(source), columns, optional)
+    elif hasattr(source, "columns"):
+        raise BadFile("A deck is a list of rows, not a frame. From Polars, pass frame.to_dicts().")
     elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
         name = "deck"
         rows = _mapping_rows(name, source, columns, optional)

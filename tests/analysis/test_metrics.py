@@ -6,7 +6,7 @@ import pytest
 import cardlab
 from cardlab.analysis.drama import highlights
 from cardlab.analysis.measures import metric_names, summary
-from cardlab.analysis.stats import figure
+from cardlab.analysis.stats import figure, with_interval
 from tests.analysis.toy import toy
 
 
@@ -210,6 +210,22 @@ def test_mistakes_are_named(ask, message):
         ask()
 
 
+def test_no_bound_is_claimed_from_too_few_games_or_from_none_won():
+    assert cardlab.fairness(toy(), players="All", games=5).sentence.startswith("Too few games to tell. Each")
+    assert cardlab.fairness(toy(max_moves=1), players="all", games=30).sentence.startswith("Nobody won a game. Each")
+    assert "too few to tell" in cardlab.card_values(toy(), games=4).sentence
+    assert "too few to confirm" in cardlab.tune(toy(), {"turns": (0, 999)}, vary=[], games=2, trials=1).sentence
+
+
+def test_a_run_may_be_given_its_own_bots_again():
+    bots = ["random", "greedy"]
+    run = cardlab.simulate(toy(), 30, bots)
+    assert cardlab.length(run, bots=bots).sentence == cardlab.length(run).sentence
+    with pytest.raises(cardlab.BadValue, match="A run has its own"):
+        cardlab.length(run, bots="random")
+
+
 def test_figures_are_written_for_people():
     assert [figure(each, percent=True) for each in (0, 0.00003, 0.0005, 0.251)] == ["0.0%", "0.003%", "0.05%", "25.1%"]
+    assert with_interval(dict.fromkeys(("value", "low", "high"), float("nan"))) == "no value"
     assert [figure(each, signed=True) for each in (-0.0, -0.25, 12.34, 1234.5)] == ["0", "-0.25", "+12.3", "+1,234"]

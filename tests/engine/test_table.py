@@ -1,6 +1,8 @@
 import copy
 import pickle
 
+import numpy as np
+import polars as pl
 import pytest
 
 import cardlab
@@ -42,6 +44,14 @@ def position(**keys):
         (lambda: position().play("red 55"), "no move 'red 55' in Grimy. Did you mean 'red 5'"),
         (lambda: position().play(None), "no move 'None'"),
         (lambda: position().view(2), "nearest valid value is 1"),
+        (lambda: position().view(np.array([0, 1])), "must be a whole number"),
+        (lambda: position().play("red 5")[0]["crad"], "^There is no 'played' detail 'crad'. Did you mean 'card'"),
+        (lambda: position().game.rules["stack-two"], "^There is no rule 'stack-two'. Did you mean 'stack-twos'"),
+        (lambda: position().game.save_deck("deck.xlsx"), "Did you mean 'deck.csv'"),
+        (lambda: position().game.replace(deck=pl.DataFrame(position().game.deck)), "to_dicts"),
+        (lambda: cardlab.load("grimy", hand_size=np.True_), "not a yes-or-no"),
+        (lambda: cardlab.load("gridgrind").position(attack=[[3.5], []]), r"^attack.0.0 cannot be 3.5: [a-z ]*\.$"),
+        (lambda: cardlab.simulate(position()), "not a Table. Pass its .game"),
         (lambda: position().undo(), "nothing to undo"),
         (lambda: position().mistake(0, "forgot"), "Did you mean 'forgot_call'"),
     ],
@@ -55,6 +65,23 @@ def test_typed_names_forgive_case_and_spacing():
     typed = cardlab.load(" GRIMY ", **{"Draw When": " No-Color", "forget-rate": "0,5", "STACKING": "No"})
     assert typed == cardlab.load("grimy", forget_rate=0.5, stacking=False)
     assert position().play("  RED   5 ")[0]["card"] == "red 5"
+
+
+def test_a_preset_is_found_however_it_is_typed():
+    assert cardlab.load("hand-and-foot").replace(Preset="Family") == cardlab.load("hand-and-foot", preset="family")
+
+
+def test_an_unknown_rule_is_still_a_missing_key():
+    assert cardlab.load("grimy").rules.get("nothing") is None
+    with pytest.raises(KeyError):
+        cardlab.load("grimy").rules["nothing"]
+
+
+def test_numpy_does_for_numbers_and_lists():
+    duel, grid = cardlab.load("gridgrind"), np.arange(1, 9).reshape(2, 4)
+    for attack in (grid, [list(row) for row in grid]):
+        assert duel.position(attack=attack).snapshot() == duel.position(attack=grid.tolist()).snapshot()
+    assert cardlab.simulate(duel, np.int8(2), np.array(["random", "greedy"])).bots == ["random", "greedy"]
 
 
 def test_a_game_never_changes():

@@ -5,6 +5,7 @@ import polars as pl
 from cardlab.analysis.answer import Answer, Plot
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import estimate, figure, shares, with_interval
+from cardlab.engine.words import amount
 from cardlab.games.gridgrind.frames import fights
 
 MOST_GAMES = 30_000  # enough for narrow intervals, and a frame that stays small
@@ -32,7 +33,7 @@ def fight_outcomes(run: Run) -> Answer:
     cases = {"the higher card": lead > 0, "an equal one": lead == 0, "the lower one": lead < 0}
     parts = [f"{share[1]} with {name}" for name, case in cases.items() if (share := _share(found.filter(case), "won"))]
     sentence = (
-        f"Attackers won {overall[1]} of {found.height:,} fights: {'; '.join(parts)}. "
+        f"Attackers won {overall[1]} of {amount(found.height, 'fight')}: {'; '.join(parts)}. "
         "Supports make the difference, and these are only the fights that the bots chose."
     )
     ones = run.game.options["ones_are_mighty"] and 1 in (*cells["attacker_value"], *cells["defender_value"])
@@ -66,7 +67,7 @@ def flips(run: Run) -> Answer:
     turned = estimate(found.with_columns(lead=lead), "turned", ["lead"], name="turned_share", share=True)
     least = turned.row(0, named=True)
     sentence = (
-        f"Of {found.height:,} fights that the attacker was winning, the defender's flip turned {overall[1]}. "
+        f"Of {amount(found.height, 'fight')} that the attacker was winning, the defender's flip turned {overall[1]}. "
         f"With a lead of {least['lead']} it turned {with_interval(least, 'turned_share', percent=True)}."
     )
     plot = Plot(
@@ -109,9 +110,10 @@ def endings(run: Run) -> Answer:
         return with_interval(row, "share", percent=True)
 
     sentence = (
-        f"Of {games.height:,} games, {said(at_once)} were won in the first turn, by Mighty 1s. In {said(by_ones)} a "
-        f"Mighty 1 opened the column in a later turn, in {said(by_grinding)} it was already empty, "
-        f"and {said(drawn)} were drawn." + (f" The move limit stopped {said(stopped)}." if stopped["share"] else "")
+        f"Of {amount(games.height, 'game')}, {said(at_once)} were won in the first turn, by Mighty 1s. "
+        f"In {said(by_ones)} a Mighty 1 opened the column in a later turn, "
+        f"in {said(by_grinding)} it was already empty, and {said(drawn)} were drawn."
+        + (f" The move limit stopped {said(stopped)}." if stopped["share"] else "")
     )
     plot = Plot(
         "dots",

@@ -6,6 +6,7 @@ from cardlab.analysis.answer import Answer, Plot
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import estimate, figure, points, with_interval
 from cardlab.engine.errors import BadValue
+from cardlab.engine.words import amount
 from cardlab.games.grimy.frames import chains
 
 MOST_GAMES = 50_000  # enough for narrow intervals, and a frame that stays small
@@ -44,8 +45,8 @@ def chain_growth(run: Run) -> Answer:
     )
     stacked = estimate(found, pl.col("totals").list.len() > 1, share=True).row(0, named=True)
     sentence = (
-        f"Of {found.height:,} draw chains, {with_interval(stacked, percent=True)} were answered at least once. "
-        f"The biggest reached {found['owed'].max()!s} cards."
+        f"Of {amount(found.height, 'draw chain')}, {with_interval(stacked, percent=True)} were answered at least "
+        f"once. The biggest reached {found['owed'].max()!s} cards."
     )
     shown, target = flows.filter(pl.col("share") >= 0.003), pl.col("target")
     total = pl.col("share").sum().over("target").map_elements(lambda share: figure(share, percent=True), pl.String)
@@ -78,14 +79,14 @@ def chain_cost(run: Run) -> Answer:
     if sizes.is_empty():
         return Answer(sizes, NO_CHAINS, None)
     fewest, most = sizes.row(0, named=True), sizes.row(-1, named=True)
+    several = sizes.height > 1  # a small deck may allow only one table size
     sentence = (
-        f"Whoever pays a chain draws {with_interval(fewest, 'cards')} cards on average with {fewest['players']} "
-        f"players, and {with_interval(most, 'cards')} with {most['players']}."
+        f"Whoever pays a chain draws {with_interval(fewest, 'cards')} cards on average with {fewest['players']} players"
+        + f", and {with_interval(most, 'cards')} with {most['players']}" * several
+        + "."
     )
-    title = (
-        f"A chain costs {figure(fewest['cards'])} cards with {fewest['players']} players, "
-        f"and {figure(most['cards'])} with {most['players']}"
-    )
+    title = f"A chain costs {figure(fewest['cards'])} cards with {fewest['players']} players"
+    title += f", and {figure(most['cards'])} with {most['players']}" * several
     return Answer(
         sizes,
         sentence,

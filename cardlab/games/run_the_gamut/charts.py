@@ -8,7 +8,7 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Plot
 from cardlab.analysis.simulation import Run
-from cardlab.analysis.stats import change, estimate, figure, shares, with_interval
+from cardlab.analysis.stats import FEWEST, change, estimate, figure, shares, with_interval
 from cardlab.games.run_the_gamut.opinions import NERVES
 
 MOST_GAMES = 2_000  # in each setting
@@ -141,7 +141,9 @@ def bluffing(run: Run) -> Answer:
         return Answer(found, "No game was finished.", None)
 
     def verdict(row: dict[str, Any]) -> str:
-        return "pays" if row["low"] > 0 else "costs wins" if row["high"] < 0 else "has no clear effect"
+        if run.games.height < FEWEST or row["low"] <= 0 <= row["high"]:
+            return "has no clear effect"
+        return "pays" if row["low"] > 0 else "costs wins"
 
     alike, apart = map(verdict, _ends(run, found))
     title = f"{_with_voting(run)}, bluffing {alike} when tastes agree, and {apart} when they differ most"
