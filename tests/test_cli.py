@@ -61,6 +61,7 @@ def test_only_an_explicit_plugin_loads_code(run, tmp_path):
         ("simulate grimy --games 99999999 --out no/a.csv", "no"),
         ("report missing.yaml", "missing.yaml"),
         ("report grimy --set stackng=no", "Did you mean 'stacking'?"),
+        ("rules grimy --out rules.pdf", "Did you mean 'rules.html'?"),
         ("teach --set stacking=no", "Name the game"),
         ("rules grimy --plugin missing.py", "no Python file"),
     ],

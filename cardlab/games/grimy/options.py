@@ -20,7 +20,7 @@ class GrimyOptions(Options):
     actions_match: bool = option(False, "Skip on Skip, Reverse on Reverse, +2 on +2", "skip reverse stack-colour")
     reverse_skips: bool = option(False, "With two players a Reverse skips", "reverse-two")
     first_card_binds: bool = option(True, "The turned card binds the first player", "first-card first-card-effect")
-    draw_when: Literal["no_colour", "no_play", "any"] = option("no_colour", "You may draw", "draw-choice")
+    draw_when: Literal["no_colour", "no_play", "any"] = option("no_colour", "You may draw if you have", "draw-choice")
     draw_until_playable: bool = option(False, "Draw until a card can be played", "draw-choice")
     forget_rate: float = option(0.0, "How often a bot forgets to knock", "call", ge=0, le=1)
     rounds: int = option(7, "Rounds in a match", "tournament extended", ge=1, le=50)

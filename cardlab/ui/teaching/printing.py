@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from cardlab.engine.files import write_text
+from cardlab.engine.errors import BadValue
+from cardlab.engine.files import as_path, write_text
 from cardlab.engine.game import Game, RuleText
 from cardlab.engine.markup import h, join
 from cardlab.engine.options import seed_of, whole
@@ -32,7 +33,9 @@ class Sheet:
     _text: str = field(repr=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_text(path, self._page())
+        if (file := as_path(path)).suffix.lower() not in (".html", ".htm"):
+            raise BadValue(f"A page's file ends in .html. Did you mean {f'{file.stem}.html'!r}?")
+        write_text(file, self._page())
 
     def _page(self) -> str:
         head = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">')
