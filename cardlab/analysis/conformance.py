@@ -46,7 +46,8 @@ def _check_moves(table: Table) -> None:
     game, legal = table.game, table._legal
     _require(legal, "a live game has a legal move", table)
     _require(len(set(legal)) == len(legal), "no move is listed twice", table)
-    allowed = {move for move in game._step_names if move >= 0 and not game._kernel.forbids(table._record, move)}
+    moves = [move for move in game._step_names if move >= 0]
+    allowed = {move for move, rule in zip(moves, table._forbidding(moves), strict=True) if not rule}
     _require(allowed == set(legal), "the legal moves are exactly those that no rule forbids", table)
 
 

@@ -75,8 +75,10 @@ def list_moves(state: State) -> None:
 
 
 @entry
-def forbids(state: State, move: int) -> int:
-    return rules.forbids(state, move) + 0  # type: ignore[no-any-return]
+def judge(state: State, moves: Any) -> None:
+    """Replace each move by the rule that forbids it, or 0."""
+    for at in range(len(moves)):
+        moves[at] = rules.forbids(state, moves[at]) + 0
 
 
 @entry

@@ -5,6 +5,8 @@ import os
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from cardlab.engine.compiled import State
 from cardlab.engine.core import NOTHING, Outcome, mistake, mistake_parts, next_round
 from cardlab.engine.definition import View
@@ -95,7 +97,7 @@ class Table:
         if number in self._legal:
             return None
         definition = self._game._definition
-        rule = definition.Rule(self._game._kernel.forbids(self._record, number))
+        rule = definition.Rule(self._forbidding([number])[0])
         sentence = definition.refusal(self._view(self.to_move), self._game._step_names[number], rule)
         return Refusal(word(rule), sentence)
 
@@ -179,6 +181,12 @@ class Table:
     def _number(self, step: object) -> int | None:
         numbers = self._game._step_numbers
         return numbers.get(step, numbers.get(plain(step))) if isinstance(step, str) else None
+
+    def _forbidding(self, moves: list[int]) -> list[int]:
+        """The number of the rule that forbids each move, or 0."""
+        found = np.array(moves, np.int64)
+        self._game._kernel.judge(self._record, found)
+        return list(found.tolist())
 
     def _checked(self, move: str) -> int:
         number = self._number(move)
