@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from cardlab.engine.kernel import SCRIPT
 from cardlab.engine.options import whole
 from cardlab.engine.status import status
 from cardlab.engine.table import Table
+
+T = TypeVar("T")
 
 BATCH_SECONDS = 0.05  # short enough for a prompt Ctrl-C, long enough to hide Python's part
 MAX_WORKERS = 1024
@@ -83,6 +85,16 @@ def cores() -> int:
 
 
 @contextmanager
+def holding(variable: ContextVar[T], value: T) -> Iterator[None]:
+    """Give a context variable a value for the length of a block."""
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
+
+
+@contextmanager
 def progress(total: int, what: str, unit: str = " games") -> Iterator[Callable[[int], Any]]:
     """A bar that appears only if the work takes a while. Bars inside it stay silent."""
     if quiet.get():
@@ -90,13 +102,10 @@ def progress(total: int, what: str, unit: str = " games") -> Iterator[Callable[[
         return
     from tqdm import tqdm
 
-    token = quiet.set(True)
-    try:
+    with holding(quiet, True):
         look: dict[str, Any] = {"desc": what, "unit": unit, "unit_scale": total > 999, "leave": False}
         with status() as stream, tqdm(total=total, delay=1.5, file=stream, **look) as bar:
             yield bar.update
-    finally:
-        quiet.reset(token)
 
 
 def in_batches(

@@ -16,7 +16,7 @@ from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game
 from cardlab.engine.options import whole
-from cardlab.engine.words import amount, listed
+from cardlab.engine.words import amount, capital, listed
 
 NAMED = 3  # findings that the sentence spells out
 RARE = 0.001  # a share below this is not drawn unless it is a finding: its interval would swamp the rest
@@ -80,7 +80,7 @@ def _told(rows: list[dict[str, Any]], names: tuple[str, str], deals: int) -> tup
         title = f"With {names[1]}, {label(spelt[0]['metric'])} went {_moved(spelt[0])}"
         changes = (f"{label(row['metric'])} went {_moved(row)}, by {change(row, share=row['share'])}" for row in spelt)
         said = [f"Of {len(rows)} metrics, {len(found)} changed by more than chance explains."]
-        said += [f"{each[0].upper()}{each[1:]}." for each in changes]
+        said += [f"{capital(each)}." for each in changes]
     else:
         title = f"No difference found between {names[0]} and {names[1]}"
         said = [f"No difference found in any of {len(rows)} metrics."]

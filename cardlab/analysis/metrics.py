@@ -27,7 +27,7 @@ from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, plain
 from cardlab.engine.game import Game
-from cardlab.engine.words import amount, listed
+from cardlab.engine.words import amount, continued, listed
 
 BARS = 30
 _FAIRNESS = {
@@ -133,7 +133,7 @@ def _many_tables(runs: list[Run], table: pl.DataFrame) -> tuple[str, Plot]:
         sizes, most = listed(rest["players"].unique().sort(), "or"), points(rest["bound"].to_numpy().max())
         said.append(f"No edge was found with {sizes} players: any is at most {most}.")
     notes = [(run.game.players, unwon(run)) for run in runs]
-    unfinished = [f"With {size} players, {note[0].lower()}{note[1:]}" for size, note in notes if ":" in note]
+    unfinished = [f"With {size} players, {continued(note)}" for size, note in notes if ":" in note]
     said += [f"Each table size had {played(runs[0])}.", *(unfinished or [notes[0][1]])]
     plot = Plot(
         "dots",

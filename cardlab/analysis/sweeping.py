@@ -15,7 +15,7 @@ import polars as pl
 
 import cardlab
 from cardlab.analysis.answer import Answer, Plot
-from cardlab.analysis.batches import MAX_WORKERS, Setup, progress, quiet
+from cardlab.analysis.batches import MAX_WORKERS, Setup, holding, progress, quiet
 from cardlab.analysis.grid import cells, described, value_in_words
 from cardlab.analysis.measures import GAMES, bots_named, label, metric_names, summary
 from cardlab.analysis.simulation import MAX_GAMES, Run, save_frame
@@ -117,11 +117,8 @@ def _about(frame: pl.DataFrame, metric: str, share: bool, basis: str) -> Answer:
 
 
 def _part(setup: Setup, games: int, workers: int | None) -> pl.DataFrame:
-    token = quiet.set(True)
-    try:
+    with holding(quiet, True):
         return summary(Run(setup, range(games), workers))
-    finally:
-        quiet.reset(token)
 
 
 def _fingerprint(bot: Any) -> Iterator[str]:

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from cardlab.engine.errors import BadValue, look_up
+from cardlab.engine.words import continued
 
 M = TypeVar("M", bound="Model")
 
@@ -117,7 +118,7 @@ def _explain(problem: Any, known: Mapping[str, Setting], what: str) -> str:
             return f"{name} cannot be {given}.{span} The nearest valid value is {nearest}."
         case "bool_parsing" | "bool_type":
             return f"{name} cannot be {given}. It is true or false."
-    return f"{name} cannot be {given}: {problem['msg'][0].lower()}{problem['msg'][1:]}."
+    return f"{name} cannot be {given}: {continued(problem['msg'])}."
 
 
 def proper_names(model: type[Model], values: Mapping[str, Any], what: str) -> dict[str, Any]:

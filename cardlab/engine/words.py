@@ -14,6 +14,16 @@ def listed(things: Iterable[object], joiner: str = "and") -> str:
     return f"{', '.join(most)} {joiner} {last}" if most else last
 
 
+def capital(words: str) -> str:
+    """Words to begin a sentence. Unlike `str.capitalize`, it leaves the rest as it is."""
+    return words[:1].upper() + words[1:]
+
+
+def continued(sentence: str) -> str:
+    """A sentence to follow other words."""
+    return sentence[:1].lower() + sentence[1:]
+
+
 def winners_named(winners: Sequence[int], names: Sequence[str]) -> str:
     if not winners:
         return "The game was a draw."

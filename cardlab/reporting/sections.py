@@ -16,7 +16,7 @@ from cardlab.analysis.answer import Answer
 from cardlab.analysis.drama import highlights, win_chances
 from cardlab.analysis.grid import value_in_words
 from cardlab.analysis.measures import label
-from cardlab.analysis.simulation import Run
+from cardlab.analysis.simulation import COMMON, Run
 from cardlab.analysis.stats import figures
 from cardlab.analysis.study import Study, study_text
 from cardlab.engine.events import ALL_UP
@@ -24,7 +24,7 @@ from cardlab.engine.game import Game
 from cardlab.engine.markup import h, join
 from cardlab.engine.registry import plugin_file
 from cardlab.engine.scene import Story
-from cardlab.engine.words import listed
+from cardlab.engine.words import capital, listed
 from cardlab.ui.charts import bundle
 from cardlab.ui.page import drawn, picture, read, styled
 from cardlab.ui.replay import offline, packed
@@ -36,7 +36,7 @@ BOTS = {
     "search": "guesses the hidden cards and plays its moves out, as many times for each decision as its number says",
 }
 MEANINGS = {
-    "moves": "Decisions, forced ones too",
+    "moves": COMMON["moves"].meaning,
     "choices": "Moves that had an alternative",
     "unfairness": "The largest gap between a side's win share and an even one",
 }
@@ -55,10 +55,6 @@ class Finding(NamedTuple):
 def finding(question: str, answer: Answer) -> Finding:
     headline = f"{answer._plot.title}." if answer._plot else ""
     return Finding(question, headline, [answer.sentence.removeprefix(headline).strip()])
-
-
-def capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def meaning(game: Game, metric: str) -> str | None:
@@ -165,10 +161,11 @@ def replays(name: str, run: Run) -> Section:
 def _reproduction(study: Study, game: Game) -> Markup:
     plugin = ["--plugin", Path(file).name] if (file := plugin_file(game)) else []
     if study.kind != "balance" or study.title or study.question or "deck" in game._changes:
+        text = study_text(study)
         return join(
             h("p", "To reproduce this page, save the study below as study.yaml, and run:"),
             h("pre", shlex.join(["cardlab", "report", "study.yaml", *plugin])),
-            h("details", h("summary", "study.yaml"), h("pre", study_text(study)), open=len(study_text(study)) < 1500),
+            h("details", h("summary", "study.yaml"), h("pre", text), open=len(text) < 1500),
         )
     bots = study.bots if isinstance(study.bots, str) else ",".join(study.bots)
     flags = ["--games", str(study.games), "--bots", bots, "--seed", str(study.seed), *plugin]

@@ -7,6 +7,7 @@ import polars as pl
 from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer
+from cardlab.analysis.batches import holding
 from cardlab.analysis.grid import cells
 from cardlab.analysis.measures import affordable, effort, thrift
 from cardlab.analysis.simulation import Run, save_frame, setup_of
@@ -51,11 +52,8 @@ class Investigation(ABC):
         self._found: list[Finding] = []
         self._charts: list[Markup | Answer] = []
         self._watched: tuple[str, Run]
-        token = thrift.set(min(1, games / usual))
-        try:
+        with holding(thrift, min(1, games / usual)):
             self._run()
-        finally:
-            thrift.reset(token)
 
     @abstractmethod
     def _run(self) -> None: ...

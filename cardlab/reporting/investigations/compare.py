@@ -14,10 +14,10 @@ from cardlab.analysis.metrics import fairness
 from cardlab.analysis.simulation import Run, simulate
 from cardlab.analysis.stats import FEWEST, change, figure, points
 from cardlab.engine.markup import h
-from cardlab.engine.words import listed
+from cardlab.engine.words import capital, listed
 from cardlab.reporting import sections
 from cardlab.reporting.investigations.base import Investigation
-from cardlab.reporting.sections import Finding, capital, estimate, finding, metric_name
+from cardlab.reporting.sections import Finding, estimate, finding, metric_name
 
 FEW = 3  # up to this many variants get a column and a chart each; more get a row each
 ELSE = "What else changes most?"

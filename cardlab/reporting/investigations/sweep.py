@@ -12,9 +12,10 @@ from cardlab.analysis.metrics import fairness
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.sweeping import sweep
 from cardlab.engine.markup import h
+from cardlab.engine.words import capital, continued
 from cardlab.reporting import sections
 from cardlab.reporting.investigations.base import Investigation
-from cardlab.reporting.sections import Finding, capital, estimate, explained, finding, meaning
+from cardlab.reporting.sections import Finding, estimate, explained, finding, meaning
 
 MOST_ROWS = 60
 MOST_OWN = 3  # charts of the game's own metrics
@@ -35,9 +36,7 @@ class Sweep(Investigation):
             """The basis is said once, below, and what the metric means in its place."""
             answer, said = swept.answer(metric), meaning(game, metric)
             told = answer.sentence.removeprefix(swept._basis).strip()
-            return replace(
-                answer, sentence=f"{capital(label(metric))}: {said[0].lower()}{said[1:]}. {told}" if said else told
-            )
+            return replace(answer, sentence=f"{capital(label(metric))}: {continued(said)}. {told}" if said else told)
 
         answers = {question: about(metric) for question, metric in ASKED.items()}
         if list(study.grid) == ["players"] and isinstance(study.bots, str):

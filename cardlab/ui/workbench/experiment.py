@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from cardlab.analysis.batches import Setup, quiet
+from cardlab.analysis.batches import Setup, holding, quiet
 from cardlab.analysis.simulation import Run, setup_of
 from cardlab.analysis.study import Study, make_study
 from cardlab.engine.game import Game
@@ -55,8 +55,8 @@ class Experiment:
 
     def advance(self) -> None:
         """Play on for about one slice, in growing steps, since the pace of a game is not known beforehand."""
-        token, end, step = quiet.set(True), time.perf_counter() + SLICE_SECONDS, 2
-        try:
+        end, step = time.perf_counter() + SLICE_SECONDS, 2
+        with holding(quiet, True):
             while not self.done:
                 began, count = time.perf_counter(), min(self.played + step, self.games)
                 self.runs = {name: supply.first(count) for name, supply in self._supplies.items()}
@@ -64,8 +64,6 @@ class Experiment:
                 if now >= end:
                     break
                 step = max(2, int(step * min(8, (end - now) / max(now - began, 1e-6))))
-        finally:
-            quiet.reset(token)
 
     def study(self) -> Study:
         """What `cardlab report` needs to ask the same question again."""

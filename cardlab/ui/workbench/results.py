@@ -15,7 +15,7 @@ from cardlab.analysis.metrics import bins, fairness, histogram, length
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import change, figure, with_interval
 from cardlab.engine.markup import act, button, grid, h, join, piece
-from cardlab.engine.words import amount
+from cardlab.engine.words import amount, continued
 from cardlab.ui.controls import fold
 from cardlab.ui.workbench.experiment import PRINTED, YOURS, Experiment
 
@@ -117,7 +117,7 @@ def results(experiment: Experiment, seconds_per_turn: float) -> Markup:
     rules, run = list(runs.items())[-1]
     comparison = compare(runs[PRINTED], run, names=(PRINTED, YOURS)) if YOURS in runs else None
     fair, long, real = (
-        f"Under {rules}, {each.sentence[0].lower()}{each.sentence[1:]}"
+        f"Under {rules}, {continued(each.sentence)}"
         for each in (fairness(run), length(run, seconds_per_turn=seconds_per_turn), decisions(run))
     )
     if not done:

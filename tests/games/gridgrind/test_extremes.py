@@ -1,12 +1,11 @@
 """Options, decks and positions at their limits are refused clearly, or play right."""
 
-import random
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
+from tests.games.extremes import play_on
 
 GAME = cardlab.load("gridgrind")
 ARROWS = ["none", "L", "F", "R", "LF", "LR", "FR", "LFR"]
@@ -19,19 +18,6 @@ OPTIONS = st.fixed_dictionaries(
     | {"max_moves": st.sampled_from([1, 1500])}
 )
 quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
-
-
-def play_on(table, steps=25):
-    """No card is made or lost, and each position on the way can be set out again."""
-    game, chance = table.game, random.Random(0)
-    cards = game._definition.census(table._state)
-    for _ in range(steps):
-        if table.is_over:
-            break
-        again = game.position(**table.snapshot())
-        assert (again.snapshot(), again.legal_moves) == (table.snapshot(), table.legal_moves)
-        assert all(str(event) for event in table.play(chance.choice(table.legal_moves)))
-    assert game._definition.census(table._state) == cards
 
 
 @quick
@@ -66,7 +52,7 @@ COLUMN = st.sampled_from("abcd")
 @quick
 @given(OPTIONS, st.fixed_dictionaries(GRIDS | {"to_move": st.integers(0, 1), "quiet_turns": st.integers(0, 1)}))
 def test_any_grids_play_from_the_start_of_a_turn(options, keys):
-    play_on(GAME.replace(**options).position(**keys))
+    play_on(GAME.replace(**options).position(**keys), 25)
 
 
 @settings(quick, max_examples=100)

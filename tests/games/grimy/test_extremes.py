@@ -1,6 +1,5 @@
 """Options, decks and positions at their limits are refused clearly, or play right."""
 
-import random
 from itertools import product
 
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 
 import cardlab
 from cardlab.engine.core import MAX_EVENTS
+from tests.games.extremes import play_on
 
 GAME = cardlab.load("grimy")
 COLOURS = ["black", "red", "green", "blue", "pink", "grey", "gold", "teal"]
@@ -26,20 +26,6 @@ quick = settings(max_examples=40, derandomize=True, deadline=None, database=None
 
 def deck_of(cards):
     return [{"colour": colour, "card": card, "copies": copies} for (colour, card), copies in cards.items()]
-
-
-def play_on(table, steps=15):
-    """No card is made or lost, and each position on the way can be set out again."""
-    game, chance = table.game, random.Random(0)
-    cards = game._definition.census(table._state)
-    for _ in range(steps):
-        if table.is_over:
-            break
-        again = game.position(**table.snapshot())
-        assert (again.snapshot(), again.legal_moves) == (table.snapshot(), table.legal_moves)
-        assert all(str(event) for event in table.play(chance.choice(table.legal_moves)))
-        assert table._core.n_events < MAX_EVENTS
-    assert game._definition.census(table._state) == cards
 
 
 @quick
@@ -60,7 +46,7 @@ def test_extreme_options_and_decks_play_to_an_end(options, colours, faces, size,
         run = cardlab.simulate(game, 2, bots, workers=1)
         assert run.games["moves"].max() <= options["max_moves"]
     assert game._definition.census(run.replay(0)._state).total() == size
-    play_on(game.deal(0))
+    play_on(game.deal(0), 15)
 
 
 CARD = st.sampled_from(["G", "black 1", "black +2", "black +10", "teal 10", "teal skip", "teal reverse", "teal +5"])
