@@ -1,0 +1,63 @@
+game: grimy
+games: 6
+bots: greedy
+seed: 2
+grid:
+  hand_size:
+    Short Hand: 4
+    long: 9
+  deck:
+    built in: null
+    grimy edited:
+    - [colour, card, copies]
+    - [red, '1', 2]
+    - [red, '2', 2]
+    - [red, '3', 2]
+    - [red, '4', 2]
+    - [red, '5', 2]
+    - [red, '6', 2]
+    - [red, '8', 2]
+    - [red, '9', 2]
+    - [red, '10', 2]
+    - [red, skip, 2]
+    - [red, reverse, 2]
+    - [red, draw 2, 2]
+    - [purple, '1', 2]
+    - [purple, '2', 2]
+    - [purple, '3', 2]
+    - [purple, '4', 2]
+    - [purple, '5', 2]
+    - [purple, '6', 2]
+    - [purple, '8', 2]
+    - [purple, '9', 2]
+    - [purple, '10', 2]
+    - [purple, skip, 2]
+    - [purple, reverse, 2]
+    - [purple, draw 2, 2]
+    - [blue, '1', 2]
+    - [blue, '2', 2]
+    - [blue, '3', 2]
+    - [blue, '4', 2]
+    - [blue, '5', 2]
+    - [blue, '6', 2]
+    - [blue, '8', 2]
+    - [blue, '9', 2]
+    - [blue, '10', 2]
+    - [blue, skip, 2]
+    - [blue, reverse, 2]
+    - [blue, draw 2, 2]
+    - [black, '1', 2]
+    - [black, '2', 2]
+    - [black, '3', 2]
+    - [black, '4', 2]
+    - [black, '5', 2]
+    - [black, '6', 2]
+    - [black, '8', 2]
+    - [black, '9', 2]
+    - [black, '10', 2]
+    - [black, skip, 2]
+    - [black, reverse, 2]
+    - [black, draw 2, 2]
+    - [black, draw 5, 1]
+    - [black, draw 10, 1]
+    - [any, G, 4]
