@@ -256,8 +256,9 @@ def solved_lessons(game, lessons=None):
     return [control["label"] for control in widgets.controls(course) if control["label"].endswith(", solved")]
 
 
-def register_own_game(release, folder):
-    """The game is stored as text, so that no formatter brings it up to date."""
-    file = folder / "dont_bust.py"
-    file.write_bytes((release / "dont_bust.py.txt").read_bytes())
-    cardlab.register(file)
+def register_own_games(release, folder):
+    """They are stored as text, so that no formatter brings them up to date."""
+    for text in release.glob("*.py.txt"):
+        file = folder / text.stem
+        file.write_bytes(text.read_bytes())
+        cardlab.register(file)

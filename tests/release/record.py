@@ -59,6 +59,10 @@ VARIED = {
         {"challenge_cards": 0, "disagreement": 0.0, "end_without_challenges": False},
     ],
 }
+OWN_GAMES = {
+    "dont-bust": [{"players": 2, "limit": 15}, {"players": 4, "limit": 60}],
+    "high-card": [{"rounds": 1, "wins": "low", "nerve": 0.3}],
+}
 SHORT = {"hand-and-foot": {"rounds": 1}, "run-the-gamut": {"hand_size": 4}}  # for the slow search bot
 POSITIONS = {
     "grimy": {"hands": [["red 1", "G", "blue +2"], ["red 2", "green 4"], ["black 7"], ["blue 9"]], "top": "red 3"},
@@ -195,7 +199,8 @@ def tables(decks):
     for seat, kind in enumerate(declared(table.game)["mistakes"]):
         table.mistake(seat, kind)
     yield "grimy-mistakes", played(table, table.legal_moves[0])
-    yield "dont-bust-halfway", played(table := cardlab.load("dont-bust", limit=40).deal(2), table.legal_moves[0])
+    table = cardlab.load("dont-bust", limit=40).deal(2)
+    yield "dont-bust-halfway", played(table, table.legal_moves[0])
 
 
 def write_saves(folder, decks):
@@ -273,10 +278,11 @@ def write_sweep(folder):
     return SWEEP
 
 
-def write_own_game(release):
+def write_own_games(release):
     cells = nbformat.read(CHECKOUT / "notebooks/explore/your-own-game.ipynb", 4).cells
     source = next(cell.source for cell in cells if cell.source.startswith("%%writefile")).split("\n", 1)[1]
     (release / "dont_bust.py.txt").write_text(source + "\n", encoding="utf-8")
+    shutil.copy(TYPED / "high_card.py.txt", release)
 
 
 def stored(release):
@@ -329,13 +335,12 @@ def record():
     commit = subprocess.check_output(["git", "rev-parse", "--short=7", "HEAD"], cwd=CHECKOUT, text=True).strip()
     release = Path(__file__).with_name(commit)
     release.mkdir()
-    write_own_game(release)
+    write_own_games(release)
     with tempfile.TemporaryDirectory() as scratch:
-        observe.register_own_game(release, Path(scratch))
-        games = {**VARIED, "dont-bust": [{"players": 2, "limit": 15}, {"players": 4, "limit": 60}]}
+        observe.register_own_games(release, Path(scratch))
         parts = {
             "surface": surface(),
-            "seeded": {name: seeded(name, varied) for name, varied in games.items()},
+            "seeded": {name: seeded(name, varied) for name, varied in (VARIED | OWN_GAMES).items()},
             "stored": stored(release),
         }
     for name, part in parts.items():

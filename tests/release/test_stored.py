@@ -24,8 +24,7 @@ def copied(folder, tmp_path):
 @each("stored", "saves")
 def test_a_save_opens_whole_and_survives_being_saved_again(release, name, tmp_path):
     old = stored(release, "saves")[name]
-    if old["game"] == "dont-bust":
-        observe.register_own_game(release, tmp_path)
+    observe.register_own_games(release, tmp_path)
     events = recorded(release, "seeded")[old["game"]]["events"]
     table = cardlab.restore(release / "saves" / name)
     assert not losses(old, observe.table_facts(table, events))
@@ -113,16 +112,29 @@ def test_a_sweep_in_an_old_folder_gives_the_same_frame_and_leaves_the_old_files(
 
 @each_release
 def test_a_game_of_ones_own_still_keeps_the_contract(release, tmp_path):
-    observe.register_own_game(release, tmp_path)
+    observe.register_own_games(release, tmp_path)
     assert "Don't Bust" in cardlab.check("dont-bust")
     assert cardlab.card_values("dont-bust", games=20).frame.height == 9
     assert "total" in widgets.text(cardlab.play("dont-bust", seed=1)).lower()
 
 
+@each_release
+def test_a_game_of_ones_own_keeps_its_teams_secrets_and_refusals(release, tmp_path):
+    observe.register_own_games(release, tmp_path)
+    assert "High Card" in cardlab.check("high-card")
+    game = cardlab.load("high-card", wins="low")
+    assert game.teams == [[0, 2], [1, 3]]
+    sources = {name: (rule.source, rule.changed) for name, rule in game.rules.items()}
+    assert sources == {"deal": ("stand-in", False), "swap": ("ruling", False), "show": ("printed", True)}
+    table = game.deal(1)
+    (swapped,) = table.play("swap")
+    assert table.view(0)["cards"] == [swapped["card"], None, None, None]
+    assert str(table.why_not("swap")) == "Seat 1 cannot swap just now."
+
+
 @each("seeded")
 def test_a_seed_gives_the_same_games(release, name, tmp_path):
-    if name == "dont-bust":
-        observe.register_own_game(release, tmp_path)
+    observe.register_own_games(release, tmp_path)
     old = recorded(release, "seeded")[name]
     for label, plan in old["runs"].items():
         assert not losses(plan["facts"], observe.run_facts(observe.simulate(plan), plan, old["events"]), place=label)
