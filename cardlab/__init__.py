@@ -28,24 +28,24 @@ if _TYPE_CHECKING:
     from cardlab.analysis.sweeping import sweep as sweep
     from cardlab.analysis.tuning import tune as tune
     from cardlab.engine.game import Game as Game
-    from cardlab.engine.saves import restore as restore
     from cardlab.engine.table import Table as Table
+    from cardlab.files.saves import restore as restore
     from cardlab.reporting.investigations import investigate as investigate
     from cardlab.reporting.reports import report as report
-    from cardlab.ui.play import play as play
-    from cardlab.ui.play import step_through as step_through
-    from cardlab.ui.sandbox import sandbox as sandbox
-    from cardlab.ui.teaching.learn import learn as learn
-    from cardlab.ui.teaching.printing import rule_sheet as rule_sheet
-    from cardlab.ui.teaching.printing import worksheet as worksheet
-    from cardlab.ui.workbench import workbench as workbench
+    from cardlab.teaching.printing import rule_sheet as rule_sheet
+    from cardlab.teaching.printing import worksheet as worksheet
+    from cardlab.widgets.learn import learn as learn
+    from cardlab.widgets.play import play as play
+    from cardlab.widgets.play import step_through as step_through
+    from cardlab.widgets.sandbox import sandbox as sandbox
+    from cardlab.widgets.workbench import workbench as workbench
 
 __version__ = "0.1.0"
 
 _HOMES = {
     "Game": "engine.game",
     "Table": "engine.table",
-    "restore": "engine.saves",
+    "restore": "files.saves",
     "Run": "analysis.simulation",
     "simulate": "analysis.simulation",
     "Answer": "analysis.answer",
@@ -61,13 +61,13 @@ _HOMES = {
     "sweep": "analysis.sweeping",
     "tune": "analysis.tuning",
     "coach": "analysis.coaching",
-    "play": "ui.play",
-    "step_through": "ui.play",
-    "sandbox": "ui.sandbox",
-    "workbench": "ui.workbench",
-    "learn": "ui.teaching.learn",
-    "worksheet": "ui.teaching.printing",
-    "rule_sheet": "ui.teaching.printing",
+    "play": "widgets.play",
+    "step_through": "widgets.play",
+    "sandbox": "widgets.sandbox",
+    "workbench": "widgets.workbench",
+    "learn": "widgets.learn",
+    "worksheet": "teaching.printing",
+    "rule_sheet": "teaching.printing",
     "investigate": "reporting.investigations",
     "report": "reporting.reports",
 }

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import cardlab
 from cardlab.engine.registry import GAMES
-from cardlab.ui.teaching.printing import SOURCES
+from cardlab.teaching.printing import SOURCES
 
 PAGE = Path(__file__).parents[1] / "docs/rules.md"
 

@@ -52,7 +52,7 @@ class Answer:
 
     @property
     def chart(self) -> "Figure":
-        from cardlab.ui.charts import draw  # drawing is loaded only by those who draw
+        from cardlab.widgets.charts import draw  # drawing is loaded only by those who draw
 
         return draw(self._plot, self.frame)
 
@@ -60,6 +60,6 @@ class Answer:
         return self.sentence
 
     def _ipython_display_(self) -> Any:
-        from cardlab.ui.charts import show
+        from cardlab.widgets.charts import show
 
         show(self)

@@ -12,13 +12,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from cardlab.engine.bots import Player, bot_key, copies, play_to_end
+from cardlab.basics.notices import status
+from cardlab.bots.players import Player, bot_key, copies, play_to_end
 from cardlab.engine.chance import derive
 from cardlab.engine.core import NOTHING, VALUES
 from cardlab.engine.game import Game
 from cardlab.engine.kernel import SCRIPT
 from cardlab.engine.options import whole
-from cardlab.engine.status import status
 from cardlab.engine.table import Table
 
 T = TypeVar("T")

@@ -10,14 +10,14 @@ import polars as pl
 from cardlab.analysis.answer import VERDICT, Answer, Plot
 from cardlab.analysis.batches import progress
 from cardlab.analysis.measures import affordable, bots_named, effort, wins
-from cardlab.analysis.simulation import MAX_GAMES, Run, setup_of
+from cardlab.analysis.simulation import Run, setup_of
 from cardlab.analysis.stats import FEWEST, change, contrast, points
+from cardlab.basics.english import amount
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.game import Game
-from cardlab.engine.options import as_list, whole
-from cardlab.engine.words import amount
+from cardlab.engine.options import MAX_GAMES, as_list, whole
 
 WORK = 60_000_000  # in compiled moves, when the number of games is left open
 SHOWN = 10  # cards at each end of the chart

@@ -8,12 +8,12 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Plot
 from cardlab.analysis.stats import critical, estimate, figure
-from cardlab.engine.bots import player, weigh
+from cardlab.basics.english import listed
+from cardlab.bots.players import player, weigh
 from cardlab.engine.chance import derive
 from cardlab.engine.errors import BadValue
 from cardlab.engine.options import seed_of, whole
 from cardlab.engine.table import Table
-from cardlab.engine.words import listed
 
 MOST_WORLDS = 4_000
 FEWEST_WORLDS = 16

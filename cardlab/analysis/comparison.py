@@ -12,11 +12,11 @@ from cardlab.analysis.grid import described
 from cardlab.analysis.measures import GAMES, Measure, as_run, bots_named, edges, label, measures, win_metrics, wins
 from cardlab.analysis.simulation import Run, setup_of
 from cardlab.analysis.stats import FEWEST, change, contrast, figure, points
+from cardlab.basics.english import amount, capital, listed
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game
 from cardlab.engine.options import whole
-from cardlab.engine.words import amount, capital, listed
 
 NAMED = 3  # findings that the sentence spells out
 RARE = 0.001  # a share below this is not drawn unless it is a finding: its interval would swamp the rest

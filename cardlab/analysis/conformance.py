@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from cardlab.analysis.simulation import simulate
-from cardlab.engine.bots import Player, player
+from cardlab.basics.english import amount
+from cardlab.bots.players import Player, player
+from cardlab.drawing.scene import Story
 from cardlab.engine.core import MAX_EVENTS
 from cardlab.engine.errors import CardlabError, IllegalMove
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game
 from cardlab.engine.options import seed_of, whole
 from cardlab.engine.registry import as_game
-from cardlab.engine.saves import from_text, to_text
-from cardlab.engine.scene import Story
 from cardlab.engine.table import Table
-from cardlab.engine.words import amount
+from cardlab.files.saves import from_text, to_text
 
 CLOSE_LOOKS = 12  # positions in each game that get the slower checks
 

@@ -15,14 +15,14 @@ from cardlab.analysis.measures import GAMES, as_run, measures, move_work, played
 from cardlab.analysis.metrics import histogram, histogram_note
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import average, figure, with_interval
-from cardlab.engine.bots import per_seat, player, prospects
+from cardlab.basics.english import amount, winners_named
+from cardlab.bots.players import per_seat, player, prospects
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game
 from cardlab.engine.kernel import STANDING
 from cardlab.engine.options import seed_of, whole
 from cardlab.engine.table import Table
-from cardlab.engine.words import amount, winners_named
 
 TENTHS = range(1, 10)
 MOST_MOVES = 2_000_000  # of a run, that are followed step by step

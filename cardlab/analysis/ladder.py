@@ -8,16 +8,16 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Plot
 from cardlab.analysis.batches import Setup, progress
-from cardlab.analysis.measures import affordable, edges, effort, thrift, wins
-from cardlab.analysis.simulation import MAX_GAMES, Run
+from cardlab.analysis.measures import affordable, edges, effort, wins, work_share
+from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import FEWEST, average, contrast, figure, points, with_interval
-from cardlab.engine.bots import Player, player
+from cardlab.basics.english import amount, listed
+from cardlab.bots.players import Player, player
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game
-from cardlab.engine.options import as_list, seed_of, whole
+from cardlab.engine.options import MAX_GAMES, as_list, seed_of, whole
 from cardlab.engine.registry import as_game
-from cardlab.engine.words import amount, listed
 
 DOUBLINGS = 3
 LEAST_BUDGET = 10  # below which a search is little but noise
@@ -35,7 +35,7 @@ def _usual_rungs(game: Game, against: Player, seed: int, games: int | None) -> l
     least = max(2, min(LEAST_BUDGET, top >> DOUBLINGS))
     while games is None and top >= 4 * least:
         each = effort(_seated(game, player(game, f"search:{top}"), against, 0, seed))
-        if FEWEST * len(game.teams) * each <= TOP_WORK * thrift.get():
+        if FEWEST * len(game.teams) * each <= TOP_WORK * work_share.get():
             break
         top //= 2
     return ["random", "greedy", *(f"search:{top >> n}" for n in range(DOUBLINGS, -1, -1) if top >> n >= least)]

@@ -10,21 +10,21 @@ import numpy as np
 import polars as pl
 
 from cardlab.analysis.batches import Setup
-from cardlab.analysis.simulation import MAX_GAMES, Run, simulate
+from cardlab.analysis.simulation import Run, simulate
 from cardlab.analysis.stats import FEWEST, average, contrast, figure
-from cardlab.engine.bots import player, players
+from cardlab.basics.english import amount, listed
+from cardlab.bots.players import player, players
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game
-from cardlab.engine.options import seed_of, whole
-from cardlab.engine.words import amount, listed
+from cardlab.engine.options import MAX_GAMES, seed_of, whole
 
 GAMES = 10_000  # as in `simulate`
 PILOT = 16  # games played to judge how much work more would be
 PILOT_MOVES = 200  # looked at to judge how dear a move is
 PYTHON_MOVE = 500  # the work of a move that passes through Python
 
-thrift = ContextVar("thrift", default=1.0)
+work_share = ContextVar("work_share", default=1.0)
 """The share of its usual work that a question may take. A report of few games lowers it."""
 
 
@@ -190,5 +190,5 @@ def effort(setup: Setup) -> float:
 
 def affordable(work: float, each: float, most: int = GAMES) -> int:
     """A round number of games that takes about this much work, if one takes `each`."""
-    games = max(min(work / each, most) * thrift.get(), FEWEST)
+    games = max(min(work / each, most) * work_share.get(), FEWEST)
     return min(int(float(f"{games:.1g}")), most)

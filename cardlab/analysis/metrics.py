@@ -23,11 +23,11 @@ from cardlab.analysis.stats import (
     quantile,
     with_interval,
 )
+from cardlab.basics.english import amount, continued, listed
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, plain
 from cardlab.engine.game import Game
-from cardlab.engine.words import amount, continued, listed
 
 BARS = 30
 _FAIRNESS = {

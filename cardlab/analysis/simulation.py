@@ -9,19 +9,19 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer
 from cardlab.analysis.batches import Setup, in_batches
-from cardlab.engine.bots import players
+from cardlab.basics.english import SEAT_SETS, amount, listed
+from cardlab.bots.players import players
 from cardlab.engine.core import CORE, VALUES
 from cardlab.engine.definition import Bot, Column
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import word
-from cardlab.engine.files import as_path, replacing
 from cardlab.engine.game import Game
-from cardlab.engine.options import seed_of, whole
+from cardlab.engine.options import MAX_GAMES, seed_of, whole
 from cardlab.engine.registry import as_game
 from cardlab.engine.table import Table
-from cardlab.engine.words import SEAT_SETS, amount, listed
+from cardlab.files.reading import as_path
+from cardlab.files.writing import replacing
 
-MAX_GAMES = 100_000_000
 OUTCOME = pl.Enum(["won", "drawn", "capped"])
 _WINNERS = pl.Series("winners", list(SEAT_SETS.values()), pl.List(pl.Int8))
 COMMON = {

@@ -5,46 +5,19 @@ A `Study` is plain data and stands alone: its values have their proper types, an
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
-
-from pydantic import Field
+from typing import Any
 
 from cardlab.analysis.grid import axis, cells, option_name
-from cardlab.analysis.simulation import MAX_GAMES, setup_of
+from cardlab.analysis.simulation import setup_of
 from cardlab.engine.errors import BadFile, BadValue, CardlabError, plain
-from cardlab.engine.files import AnyPath, as_path, read_document
 from cardlab.engine.game import Game
-from cardlab.engine.options import Model, validate
+from cardlab.engine.options import validate
 from cardlab.engine.registry import load
+from cardlab.files.documents import read_document
+from cardlab.files.reading import AnyPath, as_path
+from cardlab.files.studies import Study, Variant
 
 MAX_VARIANTS = 12
-
-
-class Variant(Model):
-    name: str = Field(min_length=1, max_length=80)
-    options: dict[str, Any] = Field(default_factory=dict)  # on top of the study's
-    bots: str | list[str] | None = None  # the study's if left out
-
-
-class Study(Model):
-    title: str = Field("", max_length=200)
-    question: str = Field("", max_length=2_000)
-    game: str
-    options: dict[str, Any] = Field(default_factory=dict)
-    games: int | None = Field(None, ge=1, le=MAX_GAMES)  # None leaves the number to whoever runs it
-    bots: str | list[str] = "greedy"
-    seed: int = Field(0, ge=0, le=2**63 - 1)
-    variants: list[Variant] = Field(default_factory=list)  # the others are compared with the first
-    grid: dict[str, list[Any] | dict[str, Any]] = Field(default_factory=dict)  # as `sweep` takes it
-
-    @property
-    def kind(self) -> Literal["balance", "compare", "sweep"]:
-        return "compare" if self.variants else "sweep" if self.grid else "balance"
-
-    def load(self, variant: Variant | None = None) -> Game:
-        """The study's game, or one variant of it."""
-        game = load(self.game, **self.options)
-        return game.replace(**variant.options) if variant else game
 
 
 def _filled(values: Any, what: str) -> dict[str, Any]:
@@ -144,30 +117,3 @@ def read_study(path: AnyPath) -> Study:
         return make_study(document, file.parent)
     except CardlabError as error:
         raise BadFile(f"{file.name}: {error}") from None
-
-
-def _under_a_header(deck: Any) -> Any:
-    """Keys in YAML lose their capitals and spaces, so a deck's column names are written as values."""
-    return [list(deck[0]), *([row.get(name) for name in deck[0]] for row in deck)] if deck else None
-
-
-def study_text(study: Study) -> str:
-    """A study as the YAML that `read_study` reads, with its decks in full."""
-    import yaml
-
-    data = {key: value for key, value in study.model_dump().items() if value not in (None, "", [], {})}
-    if study.variants:
-        data["variants"] = [variant.model_dump(exclude_defaults=True) for variant in study.variants]
-    for options in (each.get("options", {}) for each in (data, *data.get("variants", ()))):
-        if "deck" in options:
-            options["deck"] = _under_a_header(options["deck"])
-    if "deck" in study.grid:
-        data["grid"]["deck"] = {label: _under_a_header(deck) for label, deck in data["grid"]["deck"].items()}
-
-    class Writer(yaml.SafeDumper):
-        def represent_list(self, items: Any) -> Any:
-            flat = not any(isinstance(item, list | dict) for item in items)
-            return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=flat)
-
-    Writer.add_representer(list, Writer.represent_list)
-    return yaml.dump(data, Dumper=Writer, sort_keys=False, allow_unicode=True, width=120)

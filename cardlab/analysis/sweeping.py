@@ -18,16 +18,16 @@ from cardlab.analysis.answer import Answer, Plot
 from cardlab.analysis.batches import MAX_WORKERS, Setup, holding, progress, quiet
 from cardlab.analysis.grid import cells, described, value_in_words
 from cardlab.analysis.measures import GAMES, bots_named, label, metric_names, summary
-from cardlab.analysis.simulation import MAX_GAMES, Run, save_frame
+from cardlab.analysis.simulation import Run, save_frame
 from cardlab.analysis.stats import FEWEST, critical, figure, points, with_interval
+from cardlab.basics.english import amount
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadFile, BadValue, look_up
-from cardlab.engine.files import AnyPath, as_path
 from cardlab.engine.game import Game
 from cardlab.engine.kernel import _ingredients
-from cardlab.engine.options import whole
+from cardlab.engine.options import MAX_GAMES, whole
 from cardlab.engine.registry import as_game
-from cardlab.engine.words import amount
+from cardlab.files.reading import AnyPath, as_path
 
 MOST_LINES = 8
 MOST_DOTS = 24

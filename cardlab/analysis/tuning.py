@@ -15,13 +15,13 @@ from cardlab.analysis.answer import Answer, Plot
 from cardlab.analysis.batches import progress
 from cardlab.analysis.grid import axis, described, option_name
 from cardlab.analysis.measures import affordable, bots_named, effort, label, metric_names, summary, unwon
-from cardlab.analysis.simulation import MAX_GAMES, Run, setup_of
+from cardlab.analysis.simulation import Run, setup_of
 from cardlab.analysis.stats import FEWEST, with_interval
+from cardlab.basics.english import amount, listed
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.game import Game
-from cardlab.engine.options import Setting, as_list, validate, whole
-from cardlab.engine.words import amount, listed
+from cardlab.engine.options import MAX_GAMES, Setting, as_list, validate, whole
 
 CANDIDATES = 5
 WORK = 20_000_000  # for confirming one candidate, in compiled moves, when the number of games is left open

@@ -21,8 +21,8 @@ from numba.core.errors import NumbaError
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 
+from cardlab.basics.notices import status
 from cardlab.engine.errors import CardlabError
-from cardlab.engine.status import status
 
 # Rules allocate nothing, so they need no reference counts. A division by zero gives 0.
 OPTIONS = {

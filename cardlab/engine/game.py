@@ -18,11 +18,11 @@ from cardlab.engine.core import mistake
 from cardlab.engine.definition import Definition
 from cardlab.engine.errors import BadKey, BadValue, look_up, plain, unknown
 from cardlab.engine.events import Event, Viewer, sees, word
-from cardlab.engine.files import as_path
 from cardlab.engine.kernel import load_kernel
 from cardlab.engine.options import Setting, proper_names, seed_of, settings, validate
-from cardlab.engine.sheets import write_rows
 from cardlab.engine.table import Table
+from cardlab.files.reading import as_path
+from cardlab.files.sheets import write_rows
 
 
 @dataclass(frozen=True)
@@ -220,6 +220,8 @@ class Game:
     def _part(self, name: str) -> ModuleType | None:
         """One of the game's optional modules, such as "picture"."""
         package = self._definition.parts
+        rooms = {"picture": "picture.table", "practice": "teaching.practice", "sandbox": "teaching.sandbox"}
+        name = (rooms | {"frames": "analysis.frames", "charts": "analysis.questions"}).get(name, name)
         if package and importlib.util.find_spec(f"{package}.{name}"):
             return importlib.import_module(f"{package}.{name}")
         return None

@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from cardlab.basics.english import continued
 from cardlab.engine.errors import BadValue, look_up
-from cardlab.engine.words import continued
 
 M = TypeVar("M", bound="Model")
 
@@ -158,3 +158,6 @@ def whole(what: str, value: Any, low: int, high: int) -> int:
 
 def seed_of(value: Any) -> int:
     return whole("seed", value, 0, 2**63 - 1)
+
+
+MAX_GAMES = 100_000_000

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from cardlab.basics.english import in_words
 from cardlab.engine.compiled import State
 from cardlab.engine.core import NOTHING, Outcome, mistake, mistake_parts, next_round
 from cardlab.engine.definition import View
 from cardlab.engine.errors import BadValue, IllegalMove, Refusal, look_up, plain
 from cardlab.engine.events import ALL_UP, Event, Step, Viewer, word
 from cardlab.engine.options import Model, whole
-from cardlab.engine.words import in_words
 
 if TYPE_CHECKING:
     from cardlab.engine.game import Game
@@ -132,7 +132,7 @@ class Table:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the game to a file for `cardlab.restore`. A failed write leaves the old file."""
-        from cardlab.engine.saves import save
+        from cardlab.files.saves import save
 
         save(self, path)
 
@@ -144,7 +144,7 @@ class Table:
         return "\n".join([title, *lines, f"  legal moves: {in_words(self.legal_moves) or 'none'}"])
 
     def _repr_html_(self) -> str:
-        from cardlab.ui.page import still  # drawing is loaded only by those who draw
+        from cardlab.drawing.page import still  # drawing is loaded only by those who draw
 
         return still(self)
 

@@ -16,9 +16,9 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
+from cardlab.basics.notices import HEADLESS, status
 from cardlab.engine import errors
 from cardlab.engine.errors import BadValue, CardlabError, unknown
-from cardlab.engine.status import HEADLESS, status
 
 TIMEOUT = 3600.0
 

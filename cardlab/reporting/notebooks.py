@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardlab.engine.errors import BadFile
-from cardlab.engine.files import read_document, replacing, write_text
+from cardlab.files.documents import read_document
+from cardlab.files.writing import replacing, write_text
 
 MANIFEST = ".cardlab-copies.json"  # what each copy was when it was made
 

@@ -10,12 +10,14 @@ from urllib.parse import quote
 
 import nbformat
 
-from cardlab.analysis.study import Study, make_study, read_study
+from cardlab.analysis.study import make_study, read_study
+from cardlab.drawing.markup import h
 from cardlab.engine.errors import BadValue
-from cardlab.engine.files import AnyPath, as_path, replacing, require_writable
 from cardlab.engine.game import Game
-from cardlab.engine.markup import h
 from cardlab.engine.registry import plugin_file
+from cardlab.files.reading import AnyPath, as_path
+from cardlab.files.studies import Study
+from cardlab.files.writing import replacing, require_writable
 from cardlab.reporting.execute import execute
 from cardlab.reporting.export import export
 from cardlab.reporting.investigations.base import title_of

@@ -18,16 +18,16 @@ from cardlab.analysis.grid import value_in_words
 from cardlab.analysis.measures import label
 from cardlab.analysis.simulation import COMMON, Run
 from cardlab.analysis.stats import figures
-from cardlab.analysis.study import Study, study_text
+from cardlab.basics.english import capital, listed
+from cardlab.drawing.markup import h, join
+from cardlab.drawing.page import drawn, picture, read, styled
+from cardlab.drawing.replay import offline, packed
+from cardlab.drawing.scene import Story
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game
-from cardlab.engine.markup import h, join
 from cardlab.engine.registry import plugin_file
-from cardlab.engine.scene import Story
-from cardlab.engine.words import capital, listed
-from cardlab.ui.charts import bundle
-from cardlab.ui.page import drawn, picture, read, styled
-from cardlab.ui.replay import offline, packed
+from cardlab.files.studies import Study, study_text
+from cardlab.widgets.charts import bundle
 
 SHOWPIECE_GAMES = 10
 BOTS = {

@@ -3,7 +3,8 @@ import json
 import pytest
 
 import cardlab
-from cardlab.analysis.study import make_study, read_study, study_text
+from cardlab.analysis.study import make_study, read_study
+from cardlab.files.studies import study_text
 
 DECK = "colour,card,copies\nred,1,20\nblue,2,20\n"
 ROWS = [{"colour": "red", "card": "1", "copies": 20}, {"colour": "blue", "card": "2", "copies": 20}]

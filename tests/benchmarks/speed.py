@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 import cardlab
-from cardlab.engine.bots import copies, player
+from cardlab.bots.players import copies, player
 from cardlab.engine.core import NOTHING
 from cardlab.engine.registry import GAMES
 from tests.benchmarks.timing import in_turn, peak, ratio, spread, timed

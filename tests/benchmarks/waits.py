@@ -9,7 +9,7 @@ import tempfile
 import cardlab
 from cardlab.engine.registry import GAMES
 from tests.benchmarks.timing import in_turn, peak, python, spread, timed
-from tests.widgets import controls, send
+from tests.clicking import controls, send
 
 FIRST_TABLE = "import cardlab; cardlab.play({name!r}, seed=1)"
 FIRSTS = [
@@ -19,7 +19,7 @@ FIRSTS = [
 ]
 LEARNER = """
 import cardlab
-from tests.widgets import click
+from tests.clicking import click
 page = cardlab.learn({name!r})
 for tab in "Lessons", "Watch a game", "Practice", "Play":
     click(page, tab)

@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.games.gridgrind import odds
-from cardlab.ui.replay import offline
+from cardlab.drawing.replay import offline
+from cardlab.games.gridgrind.teaching import odds
 
 GAME = cardlab.load("gridgrind")
 GRIDS = {"attack": [[7, 3, 6, 5], [4, 8, 5, 2]], "support": [[8, "2*", 9, 4], [7, 5, 3, 6]]}

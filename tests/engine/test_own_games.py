@@ -9,7 +9,7 @@ import pytest
 import cardlab
 from cardlab.engine import kernel
 from tests import plugin
-from tests.widgets import click, text, wait
+from tests.clicking import click, text, wait
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ import re
 import pytest
 
 import cardlab
+from cardlab.drawing.page import move_in_words
 from cardlab.engine.registry import GAMES
-from cardlab.ui.page import move_in_words
-from cardlab.ui.teaching.lessons import Attempt, contradiction, read_course
-from cardlab.ui.teaching.practice import _made, makers, question
-from tests.widgets import click, controls, text, wait
+from cardlab.teaching.lessons import Attempt, contradiction, read_course
+from cardlab.teaching.practice import _made, makers, question
+from tests.clicking import click, controls, text, wait
 
 pytestmark = pytest.mark.parametrize("name", list(GAMES))
 
@@ -37,10 +37,10 @@ def test_every_lesson_is_solved_by_its_solution_and_refuses_a_wrong_one(name):
     for lesson in taught.lessons:
         assert Attempt(lesson, game).verdict is None, f"{lesson.title} is over before it starts"
         attempt = Attempt(lesson, game)
-        assert attempt.run(lesson.solution), f"{lesson.title}: {attempt.sitting.refusal}"
+        assert attempt.run(lesson.solution), f"{lesson.title}: {attempt.live.refusal}"
         attempt = Attempt(lesson, game)
         assert lesson.wrong and not attempt.run(lesson.wrong), lesson.title
-        refusal = attempt.sitting.refusal
+        refusal = attempt.live.refusal
         assert refusal.rule in game.rules if refusal else attempt.verdict is False, f"{lesson.title} gives no verdict"
         assert contradiction(lesson, game) is None
 

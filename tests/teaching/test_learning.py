@@ -8,8 +8,8 @@ import pytest
 
 import cardlab
 from cardlab.analysis.coaching import turning_points
-from cardlab.games.grimy import practice
-from tests.widgets import click, html, text, wait
+from cardlab.games.grimy.teaching import practice
+from tests.clicking import click, html, text, wait
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 OWN_LESSON = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -158,11 +158,11 @@ def test_a_house_rule_keeps_the_people_and_the_deal_in_the_play_tab():
     widget = cardlab.learn("grimy")
     click(widget, "Play")
     widget._act({"act": "seat", "seat": 2, "value": "person"})
-    hands = widget._room._current().sitting.table.snapshot()["hands"]
+    hands = widget._room._current().live.table.snapshot()["hands"]
     widget._act({"act": "option", "name": "stacking", "value": False})
-    sitting = widget._room._current().sitting
-    assert sitting.people == [0, 2] and sitting.table.snapshot()["hands"] == hands
-    assert sitting.table.game.options["stacking"] is False
+    live = widget._room._current().live
+    assert live.people == [0, 2] and live.table.snapshot()["hands"] == hands
+    assert live.table.game.options["stacking"] is False
 
 
 def test_a_new_deal_after_taking_the_example_over_is_under_the_house_rules():

@@ -2,7 +2,7 @@
 
 from cardlab.engine.compiled import State, how_many, rule
 from cardlab.engine.core import best_by
-from cardlab.games.gridgrind.cards import (
+from cardlab.games.gridgrind.rules.cards import (
     BEHIND,
     DONE,
     EMPTY,
@@ -14,8 +14,8 @@ from cardlab.games.gridgrind.cards import (
     points_at,
     value_of,
 )
-from cardlab.games.gridgrind.rules import prevails, strength, victims
-from cardlab.games.gridgrind.state import Phase, empty_columns, face_down, face_up, filled, is_mighty, mighty_ones
+from cardlab.games.gridgrind.rules.play import prevails, strength, victims
+from cardlab.games.gridgrind.rules.state import Phase, empty_columns, face_down, face_up, filled, is_mighty, mighty_ones
 
 GAME = 1000  # what winning or saving the game is worth
 CARD = 6  # what any card is worth, before its value

@@ -5,17 +5,20 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from cardlab.basics.english import SEAT_SETS
 from cardlab.engine.compiled import State
 from cardlab.engine.core import Outcome
 from cardlab.engine.definition import Column, Definition, View
 from cardlab.engine.events import Carries, Event, Viewer, sees, word
 from cardlab.engine.kernel import Rules
-from cardlab.engine.words import SEAT_SETS
-from cardlab.games.gridgrind import bot, dealing, positions, rules, wording
-from cardlab.games.gridgrind.cards import BEHIND, COLUMNS, MOVES, NAMES, SLOT_NAMES, WIDTH
-from cardlab.games.gridgrind.deck import BUILT_IN, Rows, copies_of
-from cardlab.games.gridgrind.options import GridGrindOptions, GridGrindPosition
-from cardlab.games.gridgrind.state import STATE, Did, Ending, Phase, Rule
+from cardlab.games.gridgrind import bot
+from cardlab.games.gridgrind.rules import dealing, wording
+from cardlab.games.gridgrind.rules import play as rules
+from cardlab.games.gridgrind.rules import position as positions
+from cardlab.games.gridgrind.rules.cards import BEHIND, COLUMNS, MOVES, NAMES, SLOT_NAMES, WIDTH
+from cardlab.games.gridgrind.rules.deck import BUILT_IN, Rows, copies_of
+from cardlab.games.gridgrind.rules.options import GridGrindOptions, GridGrindPosition
+from cardlab.games.gridgrind.rules.state import STATE, Did, Ending, Phase, Rule
 
 EVENTS = {
     Did.DEALT: Carries(("cards",)),

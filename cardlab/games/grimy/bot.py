@@ -3,9 +3,9 @@
 from cardlab.engine.chance import uniform
 from cardlab.engine.compiled import State, hot, how_many, rule
 from cardlab.engine.core import best_by, mistake
-from cardlab.games.grimy.cards import DRAW, NAME, PLAY_G, Face, colour_of, draws, face_of
-from cardlab.games.grimy.rules import points
-from cardlab.games.grimy.state import Mode, Slip, after, faces_held
+from cardlab.games.grimy.rules.cards import DRAW, NAME, PLAY_G, Face, colour_of, draws, face_of
+from cardlab.games.grimy.rules.play import points
+from cardlab.games.grimy.rules.state import Mode, Slip, after, faces_held
 
 CLOSE = 2  # a player with this few cards is about to win
 

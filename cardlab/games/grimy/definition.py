@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from cardlab.basics.english import SEAT_SETS, amount
 from cardlab.engine.chance import shuffle
 from cardlab.engine.compiled import State
 from cardlab.engine.definition import Column, Definition, View
@@ -12,12 +13,13 @@ from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import Carries, Event, Viewer, sees
 from cardlab.engine.kernel import Rules
 from cardlab.engine.options import whole
-from cardlab.engine.words import SEAT_SETS, amount
-from cardlab.games.grimy import bot, rules, wording
-from cardlab.games.grimy.cards import DRAW, KEEP, NAME, PLAY_G, G, colour_of, draws, face_of
-from cardlab.games.grimy.deck import BUILT_IN, Deck, Rows
-from cardlab.games.grimy.options import GrimyOptions, GrimyPosition
-from cardlab.games.grimy.state import STATE, Did, Phase, Rule, Slip, give
+from cardlab.games.grimy import bot
+from cardlab.games.grimy.rules import play as rules
+from cardlab.games.grimy.rules import wording
+from cardlab.games.grimy.rules.cards import DRAW, KEEP, NAME, PLAY_G, G, colour_of, draws, face_of
+from cardlab.games.grimy.rules.deck import BUILT_IN, Deck, Rows
+from cardlab.games.grimy.rules.options import GrimyOptions, GrimyPosition
+from cardlab.games.grimy.rules.state import STATE, Did, Phase, Rule, Slip, give
 
 EVENTS = {
     Did.DEALT: Carries(("round", "cards")),

@@ -4,7 +4,7 @@ import math
 
 from cardlab.engine.compiled import State, hot, rule
 from cardlab.engine.core import NOTHING, Outcome, best_by
-from cardlab.games.hand_and_foot.cards import (
+from cardlab.games.hand_and_foot.rules.cards import (
     CLEAN,
     DECK_SIZE,
     DIRTY,
@@ -20,9 +20,9 @@ from cardlab.games.hand_and_foot.cards import (
     is_wild,
     parts,
 )
-from cardlab.games.hand_and_foot.legality import PICKUP, best_opening, is_opening, most_wilds, two_books
-from cardlab.games.hand_and_foot.scoring import foot_parts, hand_points, needed, table_score
-from cardlab.games.hand_and_foot.state import (
+from cardlab.games.hand_and_foot.rules.legality import PICKUP, best_opening, is_opening, most_wilds, two_books
+from cardlab.games.hand_and_foot.rules.scoring import foot_parts, hand_points, needed, table_score
+from cardlab.games.hand_and_foot.rules.state import (
     NATURALS,
     Permission,
     has,

@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cardlab.basics.english import SEAT_SETS
 from cardlab.engine.compiled import State
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Column, Definition, View
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.kernel import Rules
-from cardlab.engine.words import SEAT_SETS
-from cardlab.games.hand_and_foot import bot, legality, position, rules, scoring, wording
-from cardlab.games.hand_and_foot.cards import KINDS, MOVES, NAMES, PLACES
-from cardlab.games.hand_and_foot.options import PRESETS, HandAndFootOptions, HandAndFootPosition
-from cardlab.games.hand_and_foot.state import STATE, Did, Permission, Phase, Rule, place_of, team_of
+from cardlab.games.hand_and_foot import bot
+from cardlab.games.hand_and_foot.rules import legality, position, scoring, wording
+from cardlab.games.hand_and_foot.rules import play as rules
+from cardlab.games.hand_and_foot.rules.cards import KINDS, MOVES, NAMES, PLACES
+from cardlab.games.hand_and_foot.rules.options import PRESETS, HandAndFootOptions, HandAndFootPosition
+from cardlab.games.hand_and_foot.rules.state import STATE, Did, Permission, Phase, Rule, place_of, team_of
 
 _COUNTED = ("points", "team", "cards", "threes", "wilds")
 EVENTS = {

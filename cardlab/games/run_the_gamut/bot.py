@@ -5,9 +5,9 @@ import math
 from cardlab.engine.chance import derive, shuffle, sort
 from cardlab.engine.compiled import State, lowest, rule
 from cardlab.engine.core import NOTHING, best_by
-from cardlab.games.run_the_gamut.opinions import ANY_ROOM, TOPICS, draw_tastes, nerve, opinion, room, stance
-from cardlab.games.run_the_gamut.rules import challenges_held, draw, slot_place, votes_to_remove
-from cardlab.games.run_the_gamut.state import (
+from cardlab.games.run_the_gamut.rules.opinions import ANY_ROOM, TOPICS, draw_tastes, nerve, opinion, room, stance
+from cardlab.games.run_the_gamut.rules.play import challenges_held, draw, slot_place, votes_to_remove
+from cardlab.games.run_the_gamut.rules.state import (
     CHALLENGE,
     INSIDE,
     LEFT,

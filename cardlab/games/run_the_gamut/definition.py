@@ -7,18 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from cardlab.basics.english import SEAT_SETS
 from cardlab.engine.compiled import State
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Column, Definition, View
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.kernel import Rules
-from cardlab.engine.words import SEAT_SETS
-from cardlab.games.run_the_gamut import bot, rules, wording
-from cardlab.games.run_the_gamut.deck import Deck, Rows, built_in
-from cardlab.games.run_the_gamut.opinions import STANCES, opinion
-from cardlab.games.run_the_gamut.options import GamutOptions, GamutPosition
-from cardlab.games.run_the_gamut.position import VOTES, place
-from cardlab.games.run_the_gamut.state import (
+from cardlab.games.run_the_gamut import bot
+from cardlab.games.run_the_gamut.rules import play as rules
+from cardlab.games.run_the_gamut.rules import wording
+from cardlab.games.run_the_gamut.rules.deck import Deck, Rows, built_in
+from cardlab.games.run_the_gamut.rules.opinions import STANCES, opinion
+from cardlab.games.run_the_gamut.rules.options import GamutOptions, GamutPosition
+from cardlab.games.run_the_gamut.rules.position import VOTES, place
+from cardlab.games.run_the_gamut.rules.state import (
     ALLOW,
     DONE,
     FITS,

@@ -9,7 +9,7 @@ from cardlab.analysis.drama import comebacks, decisions
 from cardlab.analysis.ladder import ladder
 from cardlab.analysis.metrics import fairness, length
 from cardlab.analysis.simulation import simulate
-from cardlab.engine.words import capital
+from cardlab.basics.english import capital
 from cardlab.reporting.investigations.base import Investigation
 from cardlab.reporting.sections import explained, finding, showpiece
 

@@ -9,11 +9,11 @@ from markupsafe import Markup
 from cardlab.analysis.answer import Answer
 from cardlab.analysis.batches import holding
 from cardlab.analysis.grid import cells
-from cardlab.analysis.measures import affordable, effort, thrift
+from cardlab.analysis.measures import affordable, effort, work_share
 from cardlab.analysis.simulation import Run, save_frame, setup_of
-from cardlab.analysis.study import Study
+from cardlab.drawing.markup import h
 from cardlab.engine.errors import BadValue
-from cardlab.engine.markup import h
+from cardlab.files.studies import Study
 from cardlab.reporting import sections
 from cardlab.reporting.sections import Finding, Section
 
@@ -52,7 +52,7 @@ class Investigation(ABC):
         self._found: list[Finding] = []
         self._charts: list[Markup | Answer] = []
         self._watched: tuple[str, Run]
-        with holding(thrift, min(1, games / usual)):
+        with holding(work_share, min(1, games / usual)):
             self._run()
 
     @abstractmethod

@@ -13,8 +13,8 @@ from cardlab.analysis.measures import label, metric_names, summary, win_metrics
 from cardlab.analysis.metrics import fairness
 from cardlab.analysis.simulation import Run, simulate
 from cardlab.analysis.stats import FEWEST, change, figure, points
-from cardlab.engine.markup import h
-from cardlab.engine.words import capital, listed
+from cardlab.basics.english import capital, listed
+from cardlab.drawing.markup import h
 from cardlab.reporting import sections
 from cardlab.reporting.investigations.base import Investigation
 from cardlab.reporting.sections import Finding, estimate, finding, metric_name

@@ -11,8 +11,8 @@ from cardlab.analysis.measures import label, metric_names, win_metrics
 from cardlab.analysis.metrics import fairness
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.sweeping import sweep
-from cardlab.engine.markup import h
-from cardlab.engine.words import capital, continued
+from cardlab.basics.english import capital, continued
+from cardlab.drawing.markup import h
 from cardlab.reporting import sections
 from cardlab.reporting.investigations.base import Investigation
 from cardlab.reporting.sections import Finding, estimate, explained, finding, meaning

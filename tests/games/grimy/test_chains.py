@@ -2,8 +2,8 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.engine.scene import Story
-from tests.widgets import click, controls, html, send, text
+from cardlab.drawing.scene import Story
+from tests.clicking import click, controls, html, send, text
 
 
 @pytest.fixture(scope="module")

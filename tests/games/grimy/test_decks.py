@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from cardlab.games.grimy.deck import FACE_NAMES
+from cardlab.games.grimy.rules.deck import FACE_NAMES
 
 DECK = "colour,card,copies\nyellow,1,9\nyellow,2,9\nyellow,draw 2,3\nteal,1,9\nteal,skip,4\n,G,2\n"
 

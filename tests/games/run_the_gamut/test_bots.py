@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.engine.bots import player
+from cardlab.bots.players import player
 from tests.games.run_the_gamut.test_rules import SIZE, load, played, set_out
 
 ALIKE = {"disagreement": 0}

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from cardlab.games.run_the_gamut.state import MAX_HAND, MAX_PICTURES, MAX_SCALES
+from cardlab.games.run_the_gamut.rules.state import MAX_HAND, MAX_PICTURES, MAX_SCALES
 from tests.games.run_the_gamut.test_rules import load, played, voted
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)

@@ -1,0 +1,189 @@
+"""The `cardlab` command. Heavy packages are imported inside the commands, so that `--help` is quick."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+import cardlab
+from cardlab.engine.errors import BadValue, CardlabError
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except CardlabError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise
+            raise click.ClickException(f"{error.filename or 'This'} cannot be used: {error.strerror}.") from None
+        except MemoryError:
+            raise click.ClickException("There is not enough memory. Ask for fewer games.") from None
+        except KeyboardInterrupt:
+            click.echo("\nStopped. Nothing was written.", err=True)
+            context.exit(130)
+
+
+def _settings(_: Any, __: Any, pairs: tuple[str, ...]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise BadValue(f"--set takes OPTION=VALUE, such as players=3, not {pair[:60]!r}.")
+    return {name.strip(): value.strip() for name, _, value in (pair.partition("=") for pair in pairs)}
+
+
+def _bots(_: Any, __: Any, names: str | None) -> list[str] | None:
+    return None if names is None else [name.strip() for name in names.split(",")]
+
+
+def _plugins(_: Any, __: Any, files: tuple[str, ...]) -> list[str]:
+    return [str(Path(cardlab.register(file)).resolve()) for file in files]
+
+
+def _plugin(expose: bool = False) -> Callable[..., Any]:
+    words = "Run this .py file, which holds a game of your own."
+    return click.option("--plugin", metavar="FILE", multiple=True, callback=_plugins, expose_value=expose, help=words)
+
+
+_set = click.option(
+    "--set", "options", metavar="OPTION=VALUE", multiple=True, callback=_settings, help="Change an option; repeatable."
+)
+_games = click.option("--games", type=int, help="How many games to play.")
+_bot = click.option(
+    "--bots", callback=_bots, help="random, greedy (default), search or search:BUDGET; or a,b,c by seat."
+)
+_seed = click.option("--seed", type=int, help="The same seed gives the same results. Default: 0.")
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+@click.group(cls=_Commands)
+@click.version_option(cardlab.__version__, prog_name="cardlab")
+def main() -> None:
+    """Play, teach and balance card games: grimy, gridgrind, hand-and-foot and run-the-gamut."""
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[FOLDER] [JUPYTER OPTIONS]")
+def lab(arguments: tuple[str, ...]) -> None:
+    """Open the notebooks in JupyterLab.
+
+    They are copied to FOLDER (default: cardlab-notebooks). A copy that you have edited is never overwritten.
+    """
+    from cardlab.cli import servers
+    from cardlab.reporting import notebooks
+
+    named = bool(arguments) and not arguments[0].startswith("-")
+    folder = Path(arguments[0] if named else "cardlab-notebooks").expanduser()
+    if edited := notebooks.copy_notebooks(folder):
+        click.echo(f"Kept your own {', '.join(edited)}. Delete a notebook to get a fresh copy.", err=True)
+    servers.lab(folder, arguments[named:])
+
+
+@main.command()
+@click.argument("game", required=False)
+@_set
+@click.option("--lessons", type=click.Path(path_type=Path), help="A lesson file of your own.")
+@click.option("--seed", type=int, default=0, help="Chooses the practice questions.")
+@click.option("--ip", default="127.0.0.1", help="0.0.0.0 opens it to the network.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8866)
+@click.option("--token/--no-token", default=True, help="Whether the address needs its secret token.")
+@click.option("--browser/--no-browser", default=True)
+@_plugin(expose=True)
+def teach(
+    game: str | None, options: dict[str, str], lessons: Path | None, seed: int, plugin: list[str], **server: Any
+) -> None:
+    """Serve the lessons as a web app with no code."""
+    from cardlab.cli import servers
+    from cardlab.engine.options import seed_of
+    from cardlab.teaching.lessons import read_course
+
+    if game is None and (options or lessons):
+        raise BadValue("Name the game that --set or --lessons is for.")
+    chosen = None if game is None else cardlab.load(game, **options)
+    if chosen:
+        read_course(chosen, lessons)
+    loading = chosen and f"cardlab.load({chosen.name!r}, **{chosen._changes!r})"
+    code = [
+        "import cardlab",
+        *(f"cardlab.register({file!r})" for file in plugin),
+        f"cardlab.learn({loading}, lessons={lessons and str(lessons.resolve())!r}, seed={seed_of(seed)})",
+    ]
+    servers.teach("\n".join(code), chosen.name if chosen else None, **server)
+
+
+@main.command()
+@click.argument("game")
+@_games
+@_bot
+@_seed
+@_set
+@click.option("--workers", type=int, help="Default: every core.")
+@click.option("--out", metavar="FILE", help="Write a row for each game, as .parquet or .csv.")
+@_plugin()
+def simulate(game: str, options: dict[str, str], out: str | None, **how: Any) -> None:
+    """Play many games between bots."""
+    chosen = cardlab.load(game, **options)
+    from cardlab.analysis.simulation import frame_format
+    from cardlab.files.writing import require_writable
+
+    if out is not None:
+        frame_format(out)
+        require_writable(out)
+    run = cardlab.simulate(chosen, **_given(**how))
+    click.echo(f"{run._described()}.\n{cardlab.fairness(run)}\n{cardlab.length(run)}")
+    if out is not None:
+        run.save(out)
+        click.echo(f"Wrote {out}")
+
+
+@main.command()
+@click.argument("subjects", nargs=-1, required=True, metavar="GAME|STUDY.yaml...")
+@_games
+@_bot
+@_seed
+@_set
+@click.option("--out", metavar="FILE.html", help="Default: in reports/. With several studies, their index page.")
+@_plugin()
+def report(subjects: tuple[str, ...], options: dict[str, str], **how: Any) -> None:
+    """Write a report: one HTML file that opens anywhere."""
+    page = cardlab.report(subjects[0] if len(subjects) == 1 else subjects, options=options, **_given(**how))
+    click.echo(f"Wrote {page}")
+
+
+@main.command()
+@click.argument("game")
+@_set
+@click.option("--out", metavar="FILE.html", help="Write a page to print instead.")
+@_plugin()
+def rules(game: str, options: dict[str, str], out: str | None) -> None:
+    """Show a game's rules, with your changes marked."""
+    sheet = cardlab.rule_sheet(cardlab.load(game, **options))
+    if out is not None:
+        sheet.save(out)
+    click.echo(sheet if out is None else f"Wrote {out}")
+
+
+@main.command()
+@click.argument("game")
+@_set
+@_seed
+@click.option("--questions", type=int, help="Default: 10.")
+@click.option("--out", metavar="FILE.html", required=True)
+def worksheet(game: str, options: dict[str, str], out: str, **how: Any) -> None:
+    """Write practice questions to print, with an answer key."""
+    cardlab.worksheet(cardlab.load(game, **options), **_given(**how)).save(out)
+    click.echo(f"Wrote {out}")
+
+
+@main.command()
+@click.argument("game")
+@click.option("--out", metavar="FILE.csv", required=True)
+def deck(game: str, out: str) -> None:
+    """Write a game's deck, to edit and load with --set deck=FILE."""
+    cardlab.load(game).save_deck(out)
+    click.echo(f"Wrote {out}")

@@ -1,0 +1,70 @@
+"""Start JupyterLab on the notebooks, or Voila on the lessons. Both listen on loopback and ask for a token."""
+
+import importlib.util
+import os
+import secrets
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardlab.engine.errors import CardlabError
+from cardlab.engine.registry import GAMES, load
+
+
+def _in_this_python() -> None:
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # or a python3 kernel from elsewhere, without cardlab, can win
+
+
+def lab(folder: Path, more: Sequence[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    _in_this_python()
+    root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    home = [f"--ServerApp.root_dir={folder.resolve()}", "--LabApp.default_url=/lab/tree/start-here.ipynb"]
+    LabApp.launch_instance([*home, *root, *more])  # type: ignore[no-untyped-call]
+
+
+def _compile(name: str) -> None:
+    """Now, once, instead of in every learner's first page."""
+    from cardlab.analysis.coaching import coach
+    from cardlab.bots.players import player
+
+    table = load(name).deal(0)
+    if not table.is_over:
+        table.why_not(next(move for move in table.game._definition.moves.values() if move not in table.legal_moves))
+        coach(table, worlds=2)
+        player(table.game, "greedy").move(table, 0)
+
+
+def teach(code: str, game: str | None, ip: str, port: int, token: bool, browser: bool) -> None:
+    """Serve a notebook of this one cell of `code`."""
+    if importlib.util.find_spec("voila") is None:
+        raise CardlabError("This needs Voila, which comes with cardlab's `teach` extra: see the README.")
+    import nbformat
+    from voila.app import Voila
+
+    for name in [game] if game else GAMES:
+        _compile(name)
+    _in_this_python()
+    secret = (os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(12)) if token else ""
+    with tempfile.TemporaryDirectory() as folder:
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+        notebook.metadata |= {
+            "title": "cardlab",
+            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+        }
+        nbformat.write(notebook, Path(folder, "cardlab.ipynb"))
+        print(f"The lessons are at http://{ip}:{port}/{f'?token={secret}' * token}", file=sys.stderr, flush=True)
+        Voila.launch_instance(
+            [
+                str(Path(folder, "cardlab.ipynb")),
+                f"--Voila.ip={ip}",
+                f"--port={port}",
+                "--Voila.port_retries=0",
+                f"--Voila.open_browser={browser}",
+                *[f"--token={secret}"] * token,
+                "--MappingKernelManager.cull_idle_timeout=600",
+                "--MappingKernelManager.cull_interval=60",
+            ]
+        )

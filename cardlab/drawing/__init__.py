@@ -1,0 +1,1 @@
+"""HTML from one viewer's view of a game, with no widget."""

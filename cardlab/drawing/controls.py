@@ -1,0 +1,90 @@
+"""Form controls. Each sends its action, with `value` added, when it changes."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from cardlab.drawing.markup import act, button, h
+from cardlab.engine.errors import look_up
+from cardlab.engine.game import Game
+from cardlab.engine.options import Setting
+
+
+def tick_box(label: str, value: bool, do: dict[str, Any], *classes: Any) -> Markup:
+    return h(
+        "label.cl-field.cl-tick",
+        h("input", type="checkbox", checked=value, do=do),
+        h("span", label),
+        cls=classes,
+    )
+
+
+def menu(label: str, value: Any, choices: Mapping[Any, str], do: dict[str, Any], *classes: Any) -> Markup:
+    """A drop-down list. The value comes back as text."""
+    options = (h("option", text, value=str(key), selected=key == value) for key, text in choices.items())
+    return h("label.cl-field", h("span", label), h("select", options, do=do, aria_label=label), cls=classes)
+
+
+def box(label: str, value: Any, do: dict[str, Any], *classes: Any, **attributes: Any) -> Markup:
+    """A box to type in. The value comes back as text."""
+    field = h("input", value="" if value is None else str(value), do=do, **{"type": "text", **attributes})
+    return h("label.cl-field", h("span", label), field, cls=classes)
+
+
+def upload(label: str, do: dict[str, Any], accept: str) -> Markup:
+    """A file chooser. The value comes back as the file's `name` and its bytes in `base64`."""
+    return h("label.cl-button.cl-upload", label, h("input", type="file", accept=accept, do=do))
+
+
+def option_control(setting: Setting, value: Any) -> Markup:
+    do, changed = act("option", name=setting.name), value != setting.default and "cl-changed"
+    if setting.kind is bool:
+        return tick_box(setting.label, value, do, changed)
+    if setting.choices:
+        return menu(setting.label, value, {each: str(each).replace("_", " ") for each in setting.choices}, do, changed)
+    limits = {"min": setting.low, "max": setting.high, "step": "any" if setting.kind is float else 1}
+    hint = "as printed" if setting.optional else None
+    return box(setting.label, value, do, changed, type="number", placeholder=hint, **limits)
+
+
+def option_controls(game: Game, names: Iterable[str] | None = None) -> Markup:
+    """A control for each option, built from its declaration. They send `option`, with `name`."""
+    values = game.options
+    usual = [name for name, setting in game._settings.items() if setting.kind and name != "max_moves"]
+    return h("div.cl-fields", (option_control(game._settings[name], values[name]) for name in names or usual))
+
+
+def fold(title: Any, *content: Any, open: bool = False) -> Markup:
+    """A section that the user opens and closes. It stays as they left it."""
+    return h("details.cl-fold", h("summary", title), h("div.cl-folded", *content), open=open)
+
+
+def house_rules(game: Game, note: str, open: bool = False) -> Markup:
+    """All the option controls, in a fold. Answer their `option` action with `with_option`."""
+    changed = len(game._changes.keys() - {"players", "deck"})
+    return fold(
+        f"House rules ({changed} changed)" if changed else "House rules",
+        h("p.cl-quiet", note),
+        option_controls(game),
+        button("Back to the printed rules", act("option") if changed else None),
+        open=open,
+    )
+
+
+def with_option(game: Game, name: str | None, value: Any) -> Game:
+    """The game after a control was changed; with no name, the printed game at the same table."""
+    if name is None:
+        return Game(
+            type(game._definition), {key: game._changes[key] for key in game._changes.keys() & {"players", "deck"}}
+        )
+    # Only what has a control: a served page must not be able to name a file.
+    controlled = {each: each for each, setting in game._settings.items() if setting.kind}
+    return game.replace(**{look_up("option", name, controlled): value})
+
+
+class Download(NamedTuple):
+    """What an action returns to offer the user a file."""
+
+    name: str
+    text: str

@@ -1,0 +1,124 @@
+"""Step through a game, in a widget or in a page with no kernel."""
+
+import base64
+import copy
+import gzip
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from cardlab.drawing.controls import menu
+from cardlab.drawing.markup import act, button, h, join
+from cardlab.drawing.page import STATIC, board, drawn, read, state_of_play, styled
+from cardlab.drawing.scene import Scene, Story
+from cardlab.engine.errors import BadValue
+from cardlab.engine.events import ALL_UP, Viewer
+from cardlab.engine.table import Table
+
+MAX_PACKED = 1_200  # scenes in a page; of a longer game, the last are kept
+
+
+class Slideshow:
+    """Scenes to step through, with the game's own timeline if it has one."""
+
+    def __init__(self, scenes: Sequence[Scene], *, timeline: bool = True) -> None:
+        self.scenes, self.last = scenes, len(scenes) - 1
+        self._timeline = timeline and drawn("timeline", scenes[0], scenes)
+
+    def within(self, to: int | None, value: str) -> int:
+        """The scene that a `go` action asks for: a button sends `to`, and the slider `value`."""
+        return min(max(int(value) if to is None else to, 0), self.last)
+
+    def draw(self, at: int, *below: Any, asking: Scene | None = None) -> Markup:
+        """With `asking`, that scene is shown in this one's place, and the replay waits for an answer."""
+        scene = asking or self.scenes[at]
+
+        def go(sign: str, label: str, to: int, hotkey: str) -> Markup:
+            do = act("go", to=to) if to != at and 0 <= to <= self.last else None
+            return button(sign, do, aria_label=label, title=label, data_hotkey=hotkey, key=hotkey)
+
+        where = f"Step {at} of {self.last}"
+        slider = h("input.cl-slider", type="range", min=0, max=self.last, value=at, do=act("go"), aria_label="Step")
+        transport = h(
+            "div.cl-row.cl-transport",
+            go("⇤", "Rewind to the start", 0, "Home"),
+            go("← Back", "Back", at - 1, "ArrowLeft"),
+            h("button.cl-button.cl-autoplay", h("span", "▶ Play"), h("span", "❙❙ Pause"), type="button"),
+            go("Next →", "Next", at if asking else at + 1, "ArrowRight"),
+            go("⇥", "Go to the end", self.last, "End"),
+            slider,
+            h("span.cl-quiet.cl-where", where),
+            key="transport",
+        )
+        said = h("p.cl-status.cl-said", scene.sentence or state_of_play(scene), role="status", key="said")
+        timeline = self._timeline and h("div.cl-timeline", self._timeline, style=f"--at:{at / max(self.last, 1):.4f}")
+        return join(transport, board(scene, self.scenes[: at + 1], said, *below), timeline)
+
+
+class Replay:
+    """A replay with a kernel behind it, which can change whose view is shown."""
+
+    def __init__(self, table: Table, viewer: Viewer, names: Sequence[str] | None) -> None:
+        self._table, self._names, self.at = copy.copy(table), names, 0
+        self._load(viewer)
+
+    @property
+    def scene(self) -> Scene:
+        return self.slides.scenes[self.at]
+
+    @property
+    def table(self) -> Table:
+        """A copy of the table at the step shown."""
+        return self._table._at(self.scene._step)
+
+    def _load(self, viewer: Viewer) -> None:
+        self.viewer, self.slides = viewer, Slideshow(Story(self._table, viewer, self._names).scenes)
+
+    def on_go(self, to: int | None = None, value: str = "0") -> None:
+        self.at = self.slides.within(to, value)
+
+    def on_viewer(self, value: str) -> None:
+        step = self.scene._step
+        self._load(ALL_UP if value == ALL_UP else self._table._seat(int(value)))
+        self.at = next(at for at, scene in enumerate(self.slides.scenes) if scene._step >= step)
+
+    def draw(self, *tools: Any) -> Markup:
+        views: Mapping[Any, str] = {ALL_UP: "all cards up"} | {
+            seat: f"what {name} saw" for seat, name in enumerate(self.scene.names)
+        }
+        return self.slides.draw(self.at, h("div.cl-row", menu("Show", self.viewer, views, act("viewer")), tools))
+
+
+def viewer_of(table: Table, seat: int | None) -> Viewer:
+    if not isinstance(table, Table):
+        raise BadValue(f"Expected a table, such as run.replay(0), not {repr(table)[:60]}.")
+    return ALL_UP if seat is None else table._seat(seat)
+
+
+def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True) -> Markup:
+    """Scenes as HTML that plays without a kernel."""
+    slides = Slideshow(scenes, timeline=timeline)
+    frames = [slides.draw(at) for at in range(slides.last + 1)]
+    # Most of a frame is like the one before, so each distinct stretch of HTML is stored once.
+    stretches: dict[str, int] = {}
+    numbered = [
+        [stretches.setdefault(part, len(stretches)) for part in re.split(r"(?=<(?:div|li|svg|tr)\b)", str(frame))]
+        for frame in frames
+    ]
+    data = gzip.compress(json.dumps({"stretches": list(stretches), "frames": numbered}).encode(), mtime=0)
+    host = h("div", frames[opening], data_opening=opening, data_frames=base64.b64encode(data).decode())
+    module = base64.b64encode(read(STATIC / "cardlab.js").encode()).decode()
+    start = f'import {{ replayAll }} from "data:text/javascript;base64,{module}"; replayAll(document);'
+    return join(styled(scenes[0].game, host), h("script", Markup(start), type="module"))
+
+
+def offline(table: Table, seat: int | None = None) -> Markup:
+    """A whole game as HTML that plays without a kernel; of a very long one, the end."""
+    scenes = Story(table, viewer_of(table, seat)).scenes
+    cut = len(scenes) > MAX_PACKED and h(
+        "p", f"This game has {len(scenes):,} steps. These are the last {MAX_PACKED:,}."
+    )
+    return join(cut, packed(scenes[-MAX_PACKED:]))

@@ -1,0 +1,1 @@
+"""Decks, studies, lessons and saved games: reading them, and writing safely."""

@@ -1,0 +1,65 @@
+"""What a lesson file holds."""
+
+from typing import Any, Literal
+
+from cardlab.engine.game import Game
+from cardlab.engine.options import Model
+from cardlab.engine.table import Table
+
+Pattern = dict[str, str | list[str]]  # an event's kind, rule, seat or details; a list means any of them
+
+
+class Start(Model):
+    """Where a lesson or an example begins."""
+
+    title: str
+    options: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies it)
+    position: dict[str, Any] | None = None  # without one, the deal of `seed`
+    seed: int = 0
+    seat: int = 0
+
+    def table(self, game: Game) -> Table:
+        game = game.replace(**self.options)
+        return game.deal(self.seed) if self.position is None else game._position(self.seed, self.position)
+
+
+class Lesson(Start):
+    core: bool = True
+    rules: tuple[str, ...] = ()
+    idea: str
+    goal: str
+    hint: str
+    explanation: str
+    before: tuple[str, ...] = ()  # moves that lead up to the learner's first
+    solution: tuple[str, ...]  # the learner's moves; "pick knock" presses a button
+    replies: tuple[str, ...] = ()  # the other seats' moves
+    solved_by: Pattern | None = None  # without it, only the solution itself will do
+    failed_by: Pattern | None = None
+    spare_moves: int = 0
+    wrong: tuple[str, ...] = ()  # a try that must fail
+    strict: bool = False
+    all_up: bool = False
+
+
+class Note(Model):
+    after: int  # this many moves
+    say: str
+    answer: str | None = None  # makes it a pause for "what would you play?"
+
+
+class Example(Start):
+    moves: str  # separated by commas
+    notes: tuple[Note, ...]
+
+    def finished(self, game: Game) -> Table:
+        table = self.table(game)
+        for move in self.moves.split(","):
+            table.play(move.strip())
+        return table
+
+
+class LessonFile(Model):
+    format: Literal[1] = 1
+    game: str
+    lessons: list[Any]
+    example: dict[str, Any] | None = None

@@ -1,0 +1,88 @@
+"""Saved games: JSON that holds the start and the steps, and is checked move by move when read."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from cardlab.engine.errors import BadFile, BadValue, CardlabError, plain
+from cardlab.engine.options import Model, validate
+from cardlab.engine.registry import load
+from cardlab.engine.table import Table
+from cardlab.files.documents import parse_json
+from cardlab.files.reading import read_text
+from cardlab.files.writing import write_text
+
+FORMAT = 1
+
+
+class Start(Model):
+    seed: int = 0
+    position: dict[str, Any] | None = None
+
+
+class Saved(Model):
+    format: int
+    game: str
+    options: dict[str, Any]
+    start: Start
+    steps: list[str] = Field(max_length=2_000_000)
+    check: str | None = None
+
+
+def _check(content: dict[str, Any]) -> str:
+    kept = {key: value for key, value in content.items() if key != "check"}
+    return hashlib.sha256(json.dumps(kept, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def to_text(table: Table) -> str:
+    start: dict[str, Any] = {"seed": table._seed}
+    if table._position is not None:
+        start["position"] = table._position.model_dump(mode="json", exclude_unset=True)
+    game = table.game
+    steps = [game._step_names[step] for step in table._steps]
+    content = {"format": FORMAT, "game": game.name, "options": game.options, "start": start, "steps": steps}
+    return json.dumps({"check": _check(content), **content}, indent=1, ensure_ascii=False) + "\n"
+
+
+def save(table: Table, path: str | os.PathLike[str]) -> None:
+    write_text(path, to_text(table))
+
+
+def _replay(content: Any) -> Table:
+    if not isinstance(content, dict) or "format" not in content:
+        raise BadValue("This is not a saved game: it has no format version.")
+    if type(content["format"]) is int and content["format"] > FORMAT:
+        raise BadValue(f"It has format {content['format']}, from a newer cardlab. This one reads format {FORMAT}.")
+    if content["format"] != FORMAT:
+        raise BadValue(f"There is no format {content['format']!r}. This cardlab reads format {FORMAT}.")
+    saved = validate(Saved, content, "key")
+    if any(plain(name) == "deck" and isinstance(value, str) for name, value in saved.options.items()):
+        raise BadValue("A saved game holds its deck in full, not the name of a file.")
+    game, start = load(saved.game, **saved.options), saved.start
+    table = game.deal(start.seed) if start.position is None else game._position(start.seed, start.position)
+    for count, step in enumerate(saved.steps, 1):
+        try:
+            number = table._number(step)
+            table._take(number if number and number < 0 and not table.is_over else table._checked(step))
+        except CardlabError as error:
+            raise BadValue(f"Step {count}, {step[:60]!r}, cannot be played. {error}") from None
+    if saved.check not in (None, _check(content)):
+        raise BadValue('It was edited after it was saved. To open it as it stands, delete its "check" line.')
+    return table
+
+
+def from_text(text: str, name: str) -> Table:
+    content = parse_json(text, name)
+    try:
+        return _replay(content)
+    except CardlabError as error:
+        raise BadFile(f"{name}: {error}") from None
+
+
+def restore(path: str | os.PathLike[str]) -> Table:
+    """Open a saved game."""
+    return from_text(read_text(path), Path(path).name)

@@ -1,0 +1,1 @@
+"""What a simulation of GridGrind can be asked."""

@@ -1,0 +1,104 @@
+"""The deal, and the re-deal of what a seat cannot see."""
+
+from cardlab.engine.chance import shuffle, sort
+from cardlab.engine.compiled import State, rule
+from cardlab.engine.core import NOTHING, emit, next_round, plant
+from cardlab.games.gridgrind.rules.cards import BEHIND, EMPTY, SLOTS, WIDTH
+from cardlab.games.gridgrind.rules.play import begin_turn, proceed
+from cardlab.games.gridgrind.rules.state import Did, Phase, Rule, draw, face_down
+
+
+@rule
+def deal(state: State) -> None:
+    """Halve the shuffled deck. Each half is a grid and a library; a mirrored copy is shuffled again."""
+    core, count, half = state.core, state.n_deck, state.n_deck // 2
+    next_round(core)
+    for at in range(count):
+        state.aside[at] = state.cards[at]
+    shuffle(core.deck, state.aside, count)
+    state.mirrored = state.mirrored_decks
+    below = 0 if state.mirrored else core.planted_seat * half
+    plant(core, state.aside, count, count - below - SLOTS, SLOTS)
+    for seat in range(2):
+        state.n_aside = count - half * (1 if state.mirrored else 1 + seat)
+        state.n_library[seat] = half
+        for at in range(half):
+            state.library[seat, at] = state.aside[state.n_aside + at]
+        if state.mirrored and seat != core.planted_seat:
+            shuffle(core.deck, state.library[seat], half)
+        for slot in range(SLOTS):
+            state.grid[seat, slot] = draw(state, seat)
+    emit(core, Did.DEALT, Rule.SETUP, NOTHING, half)
+    begin_turn(state, 0)
+    proceed(state)
+
+
+@rule
+def exchange(state: State, seat: int, viewer: int, back: int) -> int:
+    """Copy a seat's cards that the viewer cannot see into its pool, or `back` again, and count them."""
+    pool, count = state.pool[seat], int(state.n_library[seat])
+    if seat == viewer == state.core.to_move and state.phase == Phase.RESTOCK:
+        return 0  # it is looking at its last card
+    for at in range(count):
+        pool[at] = state.library[seat, at] = pool[at] if back else state.library[seat, at]
+    down = 0 if seat == viewer else face_down(state, seat)
+    for column in range(WIDTH):
+        if down >> column & 1:
+            slot = BEHIND + column
+            pool[count] = state.grid[seat, slot] = pool[count] if back else state.grid[seat, slot]
+            count += 1
+    return count
+
+
+@rule
+def set_aside(state: State, seat: int, at: int) -> None:
+    state.aside[state.n_aside] = state.pool[seat, at]
+    state.n_aside += 1
+
+
+@rule
+def mix_aside(state: State) -> None:
+    sort(state.aside, state.n_aside)
+    shuffle(state.core.deck, state.aside, state.n_aside)
+
+
+@rule
+def mix_mirrored(state: State, first: int, second: int) -> None:
+    """A card seen on one side is known to be on the other. One unseen on both could be any that was left out."""
+    sort(state.pool[0], first)
+    sort(state.pool[1], second)
+    unknown = other = 0
+    for at in range(first):
+        while other < second and state.pool[1, other] < state.pool[0, at]:
+            other += 1
+        if other < second and state.pool[1, other] == state.pool[0, at]:
+            set_aside(state, 0, at)
+            state.pool[0, at] = state.pool[1, other] = EMPTY
+            unknown += 1
+    mix_aside(state)
+    for seat in range(2):
+        count = second if seat else first
+        sort(state.pool[seat], count)
+        for at in range(unknown):
+            state.pool[seat, at] = state.aside[state.n_aside - 1 - at]
+        shuffle(state.core.deck, state.pool[seat], count)
+    state.n_aside -= unknown
+
+
+@rule
+def redeal(state: State, viewer: int) -> None:
+    """Both libraries, the opponent's face-down supports and any cards left out of the deal change places."""
+    counts = exchange(state, 0, viewer, 0), exchange(state, 1, viewer, 0)
+    if state.mirrored:
+        mix_mirrored(state, counts[0], counts[1])
+    else:
+        for seat in range(2):
+            for at in range(counts[seat]):
+                set_aside(state, seat, at)
+        mix_aside(state)
+        for seat in range(2):
+            for at in range(counts[seat]):
+                state.n_aside -= 1
+                state.pool[seat, at] = state.aside[state.n_aside]
+    for seat in range(2):
+        exchange(state, seat, viewer, 1)

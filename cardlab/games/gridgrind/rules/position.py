@@ -1,0 +1,98 @@
+"""Setting out a position, with every check that the compiled rules rely on."""
+
+from collections import Counter
+from typing import Any
+
+from cardlab.engine.compiled import State, how_many
+from cardlab.engine.errors import BadValue, look_up
+from cardlab.engine.events import word
+from cardlab.engine.options import whole
+from cardlab.games.gridgrind.rules import play as rules
+from cardlab.games.gridgrind.rules.cards import BEHIND, COLUMNS, EMPTY, MAX_OWNED, WIDTH, points_at
+from cardlab.games.gridgrind.rules.deck import read_card
+from cardlab.games.gridgrind.rules.options import GridGrindPosition
+from cardlab.games.gridgrind.rules.state import Phase, Rule, face_down
+
+PHASES = {word(phase): phase for phase in Phase}
+_COLUMNS = {name: at for at, name in enumerate(COLUMNS)}
+
+
+def _per_seat(key: str, given: list[list[Any]] | None, slots: int = 0) -> list[list[Any]]:
+    if given is None:
+        return [[None] * slots] * 2
+    if len(given) != 2:
+        raise BadValue(f"{key} needs one list for each of the 2 seats, not {len(given)}.")
+    for seat, line in enumerate(given):
+        if slots and len(line) != slots:
+            raise BadValue(f"{key} needs {slots} slots for seat {seat}, not {len(line)}. An empty one is None.")
+    return given
+
+
+def _place_cards(state: State, position: GridGrindPosition, deck: Counter[int]) -> None:
+    lines = zip(
+        _per_seat("attack", position.attack, WIDTH),
+        _per_seat("support", position.support, WIDTH),
+        _per_seat("libraries", position.libraries),
+        _per_seat("discards", position.discards),
+        strict=True,
+    )
+    for seat, (attack, support, library, discards) in enumerate(lines):
+        grid = {slot: str(name).strip() for slot, name in enumerate(attack + support) if name is not None}
+        if (count := len(grid) + len(library) + len(discards)) > MAX_OWNED:
+            raise BadValue(f"Seat {seat} has {count} cards. The limit is {MAX_OWNED}.")
+        for slot, name in grid.items():
+            state.grid[seat, slot] = read_card(name.removesuffix("*"), deck)
+            state.up[seat] |= name.endswith("*") << slot >> BEHIND
+        state.n_library[seat], state.n_discards[seat] = len(library), len(discards)
+        state.library[seat, : len(library)] = [read_card(name, deck) for name in reversed(library)]
+        state.discards[seat, : len(discards)] = [read_card(name, deck) for name in reversed(discards)]
+
+
+def _place_attacks(state: State, position: GridGrindPosition) -> None:
+    seat, phase = state.active, state.phase
+    if position.attacks and phase not in (Phase.ATTACK, Phase.DEFEND, Phase.AFTER_DEFEND):
+        raise BadValue(f"No attacks stand in the phase {position.phase}. Give the phase 'attack' or 'defend'.")
+    if not position.attacks and phase in (Phase.DEFEND, Phase.AFTER_DEFEND):
+        raise BadValue(f"The phase {position.phase} needs attacks, such as {{'a': 'b'}}.")
+    for pair in position.attacks.items():
+        column, target = (look_up("column", name, _COLUMNS) for name in pair)
+        if phase == Phase.AFTER_DEFEND:  # a Mighty 1 may have taken either card since
+            reach = points_at(int(state.grid[seat, column]) or 7, seat, column) & ~state.targets
+            allowed = reach >> target & 1 and not state.attackers >> column & 1
+        else:
+            allowed = rules.forbids_attack(state, column * WIDTH + target) == Rule.NONE
+        if not allowed:
+            raise BadValue(
+                f"Seat {seat} cannot attack from {COLUMNS[column]} to {COLUMNS[target]}. An attacker needs an arrow "
+                "to an Attack Line card or an empty column that no other card attacks."
+            )
+        rules.declare(state, column, target)
+    for name in position.flipped:
+        column = look_up("column", name, _COLUMNS)
+        state.flipped |= 1 << column
+        gone = phase == Phase.AFTER_DEFEND and state.grid[1 - seat, BEHIND + column] == EMPTY
+        if phase not in (Phase.DEFEND, Phase.AFTER_DEFEND) or not (gone or state.up[1 - seat] >> column & 1):
+            raise BadValue("flipped lists face-up supports of the defender, in the phase 'defend' or 'after-defend'.")
+    if how_many(state.flipped) > state.flips_per_turn:
+        raise BadValue(f"flipped lists too many columns: flips_per_turn is {state.flips_per_turn}.")
+
+
+def place(state: State, position: GridGrindPosition, deck: Counter[int]) -> None:
+    """Set the position out, and go on to the first decision in it."""
+    _place_cards(state, position, deck)
+    seat, phase = whole("to_move", position.to_move, 0, 1), PHASES[position.phase]
+    usual = 1 - seat if phase in (Phase.DEFEND, Phase.AFTER_DEFEND) else seat
+    state.active = usual if position.active is None else whole("active", position.active, 0, 1)
+    either_moves = phase < Phase.ATTACK or (phase >= Phase.RESTOCK and state.both_restock)
+    if state.active != usual and not either_moves:
+        raise BadValue(f"With seat {seat} to move in the phase {position.phase}, the valid active is {usual}.")
+    if position.declined and phase >= Phase.ATTACK:
+        raise BadValue(f"declined belongs to a Mighty 1's window, not to the phase {position.phase}.")
+    if position.wiped_out and phase < Phase.RESTOCK:
+        raise BadValue(f"wiped_out belongs to the phase 'restock', not to the phase {position.phase}.")
+    rules.enter(state, phase, seat)
+    state.declined, state.quiet = position.declined, position.quiet_turns
+    state.wiped = position.wiped_out or (phase == Phase.WIPE_OUT and bool(face_down(state, seat)))
+    _place_attacks(state, position)
+    if phase != Phase.RESTOCK or not rules.chooses_gap(state, seat):  # nothing slides while the last card waits
+        rules.proceed(state)

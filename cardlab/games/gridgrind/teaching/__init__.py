@@ -1,0 +1,1 @@
+"""How GridGrind is taught."""

@@ -1,0 +1,104 @@
+"""The exact chance that each declared attack wins, over the supports that the attacker cannot see."""
+
+import copy
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, count
+
+from cardlab.basics.english import amount
+from cardlab.engine.errors import BadValue
+from cardlab.engine.table import Table
+from cardlab.games.gridgrind.rules.cards import BEHIND, COLUMNS, NUMBERS
+from cardlab.games.gridgrind.rules.deck import copies_of
+from cardlab.games.gridgrind.rules.play import prevails, strength
+
+MOST_CASES = 30_000
+
+Help = tuple[int, ...]  # what one support would add to each fight's defence, as far as it matters
+
+
+def unseen(table: Table) -> Counter[int]:
+    """The deck, less every card that the attacker can see."""
+    view = table.view(table._state.active)
+    seen = (card for key in ("attack", "support", "discards") for line in view[key] for card in line)
+    return copies_of(table.game.deck) - Counter(NUMBERS[card.rstrip("*")] for card in seen if card not in (None, "?"))
+
+
+def assumption(table: Table) -> str:
+    flips = table.game.options["flips_per_turn"]
+    choice = (
+        f"The defender turns up the {'one' if flips == 1 else amount(flips, 'support')} that will save the most "
+        "fights, and chooses at random between equals."
+        if flips
+        else "None of them is turned up."
+    )
+    return (
+        f"Each face-down support of the defender is taken to be any of the {unseen(table).total()} cards of the deck "
+        f"that the attacker cannot see. {choice} Nobody uses a Mighty 1."
+    )
+
+
+def _deals(kinds: Counter[tuple[Help, ...]], slots: int) -> Iterator[tuple[list[Help], int]]:
+    """Each way in which the slots could help, and how many deals give it. A kind has a `Help` for each slot."""
+    ways: Counter[tuple[Help | None, ...]] = Counter({(None,) * slots: 1})
+    for helps, copies in kinds.items():
+        for dealt, number in list(ways.items()):
+            free = [slot for slot in range(slots) if dealt[slot] is None]
+            for size in range(1, min(copies, len(free)) + 1):
+                for chosen in combinations(free, size):
+                    more = tuple(helps[slot] if slot in chosen else dealt[slot] for slot in range(slots))
+                    ways[more] += number * math.perm(copies, size)
+    return ((list(filter(None, dealt)), number) for dealt, number in ways.items() if None not in dealt)
+
+
+def _best_flips(helps: Sequence[Help], needs: Sequence[int], flips: int) -> list[list[bool]]:
+    """For each of the defender's best choices, which fights the attacker still wins."""
+    results = [
+        [sum(each[fight] for each in chosen) < need for fight, need in enumerate(needs)]
+        for chosen in combinations(helps, flips)
+    ]
+    fewest = min(map(sum, results))
+    return [won for won in results if sum(won) == fewest]
+
+
+def chances(table: Table) -> dict[str, Fraction]:
+    """For each attacking column of a table on which attacks are declared, and no support is turned up yet."""
+    state = copy.copy(table)._state
+    seat, defender = state.active, 1 - state.active
+    view, up = table.view(seat), int(state.up[defender])
+    fights = {
+        column: COLUMNS.index(target)
+        for column, target in view["attacks"].items()
+        if view["attack"][defender][COLUMNS.index(target)]
+    }
+    sure = dict.fromkeys(view["attacks"], Fraction(1))  # as an attack on an empty column is
+    if not fights:
+        return sure
+    hidden = [column for column, card in enumerate(view["support"][defender]) if card == "?"]
+    flips = min(state.flips_per_turn, len(hidden))
+    attacks = [strength(state, seat, COLUMNS.index(column), state.up[seat]) for column in fights]
+    defences = [strength(state, defender, target, up) for target in fights.values()]
+    needs = [
+        next(more for more in count() if not prevails(state, attack, defence + more))
+        for attack, defence in zip(attacks, defences, strict=True)
+    ]
+
+    def help_of(card: int, column: int) -> Help:
+        state.grid[defender, BEHIND + column] = card
+        totals = (strength(state, defender, target, up | 1 << column) for target in fights.values())
+        added = zip((total - defence for total, defence in zip(totals, defences, strict=True)), needs, strict=True)
+        return tuple(need if more >= need else more * (flips > 1) for more, need in added)
+
+    kinds: Counter[tuple[Help, ...]] = Counter()
+    for card, copies in unseen(table).items():
+        kinds[tuple(help_of(card, column) for column in hidden)] += copies
+    if math.prod(len(set(helps)) + 1 for helps in zip(*kinds, strict=True)) > MOST_CASES:
+        raise BadValue("This deck has too many kinds of card to count every case. Turn some supports face up.")
+    wins, deals = [Fraction(0)] * len(fights), 0
+    for helps, number in _deals(kinds, len(hidden)):
+        best = _best_flips(helps, needs, flips)
+        wins = [total + Fraction(number * sum(won), len(best)) for total, *won in zip(wins, *best, strict=True)]
+        deals += number
+    return sure | {column: total / deals for column, total in zip(fights, wins, strict=True)}

@@ -1,0 +1,240 @@
+"""A sandbox for attacks: set any cards, declare attacks, choose the flip, and watch the turn unfold."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from cardlab.drawing.controls import box, fold, menu, option_controls, tick_box, with_option
+from cardlab.drawing.markup import act, button, grid, h, join
+from cardlab.drawing.replay import Slideshow
+from cardlab.drawing.scene import Scene, Story
+from cardlab.engine.errors import BadValue, look_up
+from cardlab.engine.events import ALL_UP
+from cardlab.engine.game import Game
+from cardlab.engine.table import Table
+from cardlab.games.gridgrind.picture.faces import described, drawn
+from cardlab.games.gridgrind.picture.unfolding import sums
+from cardlab.games.gridgrind.rules.cards import ARROWS, COLUMNS, MAX_VALUE, NAMES, SLOT_NAMES, WIDTH, face
+from cardlab.games.gridgrind.rules.deck import copies_of, read_card
+from cardlab.games.gridgrind.teaching import odds
+from cardlab.widgets.panel import Panel
+
+SEATS = ("Attacker", "Defender")
+SWITCHES = ("flips_per_turn", "attackers_get_support", "attacker_wins_ties", "attacker_can_die", "both_restock")
+LIBRARY = 6  # cards for each seat to restock from
+FLIP, STRIKES = "Defender turns up", tuple(f"{name}'s Mighty 1" for name in SEATS)
+
+# Each seat's slots from a1 to d2, with "." for an empty one, and the answers to the turn's questions.
+EXAMPLES = {
+    "Three fights": (
+        ("7F 3LFR 6LR 5LR 8F 2LFR* 9F 4LR", "4LR 8F 5LR 2LFR 7F 5LR 3LFR 6LR"),
+        {"Column a": "attack a a", "Column c": "attack c d", "Column d": "attack d c", FLIP: "flip b"},
+    ),
+    "A tie": (
+        ("2LFR 5LR 8F 3LFR 7F 4LR 6LR 9F", "9F 7F 5LR 6LR 8F 7F 4LR 9F"),
+        {"Column b": "attack b c", FLIP: "flip a"},
+    ),
+    "A Mighty 1 to the rescue": (
+        ("4LR 9F 2LFR 8F 3LFR 6LR 7F 5LR", "6LR 7F 5LR 3LFR 4LR 2LFR 8F 1LFR"),
+        {"Column b": "attack b b", "Column d": "attack d d", FLIP: "flip d", STRIKES[1]: "mighty d2 b1"},
+    ),
+    "An empty column": (
+        ("3LFR 6LR 8F 2LFR 7F 5LR . 4LR", "9F 7F . 5LR 2LFR 8F . 6LR"),
+        {"Column b": "attack b c", FLIP: "flip a"},
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Setup:
+    game: Game
+    grids: list[list[str | None]]
+    answers: Mapping[str, str] = field(default_factory=dict)
+
+
+def _stage(scene: Scene) -> str | None:
+    return str(scene.beat.stage) if scene.beat else None
+
+
+def _percent(chance: Fraction) -> str:
+    """Rounding never makes a chance look like a certainty."""
+    return f"{chance * 100}%" if chance in (0, 1) else f"{min(max(float(chance), 0.001), 0.999):.1%}"
+
+
+class Turn:
+    """One turn from a setup. Each decision is a question; an answer that no longer fits gives way to the first."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.questions: dict[str, tuple[str, list[str]]] = {}
+        self._answers = setup.answers
+        # Attacks are declared one menu at a time, so having none must be allowed.
+        game = setup.game.replace(must_attack=False, max_moves=1000)
+        lines = {"attack": [row[:WIDTH] for row in setup.grids], "support": [row[WIDTH:] for row in setup.grids]}
+        left = sorted(NAMES[card] for card in odds.unseen(game._position(0, {**lines, "phase": "attack"})).elements())
+        cards = np.random.default_rng(0).permutation(left).tolist()
+        libraries = [cards[:LIBRARY], cards[LIBRARY : 2 * LIBRARY]]
+        self.table = table = game._position(0, {**lines, "libraries": libraries, "phase": "attack"})
+        for column in COLUMNS:
+            self._ask(f"Column {column}", ["", *(move for move in table.legal_moves if move[:8] == f"attack {column}")])
+        try:
+            self.chances = {column: _percent(chance) for column, chance in odds.chances(table).items()}
+            self.assumption = odds.assumption(table)
+        except BadValue as error:
+            self.chances, self.assumption = {}, str(error)
+        table.play("done")
+        while (seat := table.to_move) is not None and (view := table.view(seat))["active"] == 0:
+            legal, phase = table.legal_moves, view["phase"]
+            if phase == "defend":
+                self._ask(FLIP + f" (number {len(view['flipped']) + 1})" * bool(view["flipped"]), legal)
+            elif phase == "after-defend" and STRIKES[seat] not in self.questions:
+                self._ask(STRIKES[seat], ["pass", *legal[:-1]])
+            else:
+                table.play(legal[-1])  # a pass, wherever there is one
+        self.scenes = [
+            scene.but(beat=replace(scene.beat, chances=self.chances)) if _stage(scene) == "declared" else scene
+            for scene in Story(table, ALL_UP, SEATS).scenes
+            if _stage(scene) != "began"
+        ]
+
+    def _ask(self, question: str, moves: list[str]) -> None:
+        move = self._answers.get(question, "")
+        self.questions[question] = (move := move if move in moves else moves[0]), moves
+        if move:
+            self.table.play(move)
+
+    @property
+    def compared(self) -> Scene | None:
+        return next((scene for scene in self.scenes if _stage(scene) == "compared"), None)
+
+
+def _worded(move: str) -> str:
+    match move.split():
+        case ["attack", _, target]:
+            return f"attacks {target}"
+        case ["flip", column]:
+            return f"column {column}"
+        case ["mighty", one, victim]:
+            return f"{one} destroys {victim}"
+    return "is kept" if move else "does not attack"
+
+
+class Sandbox(Panel):
+    def __init__(self, game: Game) -> None:
+        self._seat, self._slot = 0, 0
+        self._setup = Setup(game, [])
+        if game.options["deck"]:
+            self._on_deal()
+        else:
+            self._on_example(next(iter(EXAMPLES)))
+        super().__init__(game)
+
+    @property
+    def table(self) -> Table:
+        """The table once the turn is over."""
+        return self._turn.table
+
+    def _set(self, **changes: Any) -> None:
+        """Play the turn again, and show its fights. Nothing changes if the cards are impossible."""
+        setup = replace(self._setup, **changes)
+        self._turn = turn = Turn(setup)
+        self._setup, self._slides = setup, Slideshow(turn.scenes, timeline=False)
+        self._at = next((at for at, scene in enumerate(turn.scenes) if scene is turn.compared), 0)
+
+    def _on_example(self, name: str) -> None:
+        grids, answers = look_up("example", name, EXAMPLES)
+        self._set(grids=[[None if card == "." else card for card in row.split()] for row in grids], answers=answers)
+
+    def _on_deal(self) -> None:
+        keys = self._setup.game.deal().snapshot()
+        grids = [keys["attack"][seat] + keys["support"][seat] for seat in range(2)]
+        attacks = self._setup.game.position(attack=keys["attack"], phase="attack").legal_moves
+        self._set(grids=grids, answers={f"Column {move.split()[1]}": move for move in attacks if move != "done"})
+
+    def _on_option(self, name: str, value: Any) -> None:
+        self._set(game=with_option(self._setup.game, name, value))
+
+    def _on_answer(self, question: str, value: str) -> None:
+        self._set(answers={**self._setup.answers, question: value})
+
+    def _on_slot(self, seat: int, slot: int) -> None:
+        self._seat, self._slot = seat, slot
+
+    def _on_go(self, to: int | None = None, value: str = "0") -> None:
+        self._at = self._slides.within(to, value)
+
+    def _on_card(self, part: str, value: Any) -> None:
+        """Change the chosen card's value, one of its arrows or which way up it lies. No value empties the slot."""
+        old = self._setup.grids[self._seat][self._slot]
+        number = str(value).strip() if part == "value" else str(face(old or "5F"))
+        marks = {mark for mark in (*ARROWS, "*") if (value if mark == part else mark in (old or "F"))}
+        card = number and NAMES[read_card(number + ("".join(marks - {"*"}) or "-"), copies_of(self._setup.game.deck))]
+        grids = [list(row) for row in self._setup.grids]
+        grids[self._seat][self._slot] = card + "*" * ("*" in marks and self._slot >= WIDTH) if card else None
+        self._set(grids=grids)
+
+    def _slots(self) -> Iterator[Markup]:
+        yield from (h("span", column) for column in COLUMNS)
+        for seat, first in ((1, WIDTH), (1, 0), (0, 0), (0, WIDTH)):
+            for slot in range(first, first + WIDTH):
+                card, chosen = self._setup.grids[seat][slot], (seat, slot) == (self._seat, self._slot)
+                down = bool(first and card and not card.endswith("*"))
+                yield drawn(
+                    card,
+                    f"Change {SEATS[seat]} {SLOT_NAMES[slot]}: {described(card, down)}",
+                    act("slot", seat=seat, slot=slot),
+                    far=bool(seat),
+                    down=down,
+                    cls=[chosen and "cl-picked"],
+                    aria_pressed=str(chosen).lower(),
+                    style=(seat, first) == (0, 0) and "margin-top:.6em",
+                )
+
+    def _editor(self) -> Markup:
+        card = self._setup.grids[self._seat][self._slot]
+        ticks = {"L": "left", "F": "forward", "R": "right"} | ({"*": "face up"} if self._slot >= WIDTH else {})
+        value = box(
+            f"{SEATS[self._seat]} {SLOT_NAMES[self._slot]}",
+            card and face(card),
+            act("card", part="value"),
+            type="number",
+            min=1,
+            max=MAX_VALUE,
+        )
+        cards = h(
+            "div",
+            h("h4", "1. Click a card to change it"),
+            h("div.cl-felt.gg-slots", self._slots()),
+            h("div.cl-row", value, button("Empty", act("card", part="value", value="") if card else None)),
+            card and h("div.cl-row", (tick_box(ticks[mark], mark in card, act("card", part=mark)) for mark in ticks)),
+        )
+        menus = (
+            menu(question, move, {each: _worded(each) for each in moves}, act("answer", question=question))
+            for question, (move, moves) in self._turn.questions.items()
+        )
+        return h("div.gg-editor", cards, h("div", h("h4", "2. Attack and defend"), menus))
+
+    def _odds(self) -> Markup:
+        scene = self._turn.compared
+        if scene is None:
+            return h("p.cl-note", "Nobody attacks. Choose a target for one of the attacker's columns.")
+        rows = []
+        for event in scene.beat.of_kind("fought", "called-off", "broke-through"):
+            result = {"called-off": "called off", "broke-through": "wins the game"}.get(event.kind)
+            result = result or f"{sums(scene.beat, event)}: {'wins' if event['won'] else 'fails'}"
+            chance = self._turn.chances.get(event["column"], "?")
+            rows.append([f"{event['column']} → {event['target']}", h("b.gg-chance", chance), result])
+        table = grid(["Attack", "Exact chance to win, before the flip", "With these cards"], rows)
+        return h("div.cl-stack.gg-odds", table, h("p.cl-quiet", self._turn.assumption))
+
+    def _draw(self) -> Markup:
+        game = self._setup.game
+        examples = (button(name, act("example", name=name)) for name in EXAMPLES if not game.options["deck"])
+        return join(
+            h("div.cl-row", examples, button("Random cards", act("deal"))),
+            h("div.gg-sandbox", h("div", self._slides.draw(self._at, self._odds())), self._editor()),
+            fold("House rules", option_controls(game, SWITCHES)),
+        )

@@ -1,0 +1,1 @@
+"""What a simulation of Grimy can be asked."""

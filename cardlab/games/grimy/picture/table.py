@@ -1,0 +1,272 @@
+"""Grimy's table, with the draw chain travelling round it."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from markupsafe import Markup
+
+from cardlab.basics.english import amount
+from cardlab.drawing.markup import button, grid, h, join, make, pick, piece
+from cardlab.drawing.scene import Scene
+from cardlab.games.grimy.picture.chains import Chain, chain_in
+from cardlab.games.grimy.picture.faces import Faces
+from cardlab.games.grimy.picture.timeline import showpieces, timeline
+
+__all__ = ["beats", "draw", "move_in_words", "prompt", "sheet", "showpieces", "timeline"]
+
+# Where the seats go, clockwise from the viewer's.
+PLACES = {2: "s n", 3: "s w e", 4: "s w n e", 5: "s w nw ne e", 6: "s w nw n ne e"}
+SPOTS = {"s": (0, 1), "w": (-2, 0), "nw": (-1, -1), "n": (0, -1), "ne": (1, -1), "e": (2, 0)}
+MOST_BACKS = 24
+
+
+def beats(scene: Scene) -> list[Scene]:
+    """The card that ends a round is shown before the next round is dealt."""
+    kinds = [event.kind for event in scene.events]
+    if "went-out" not in kinds or "dealt" not in kinds:
+        return [scene]
+    played, cut = scene.events[0], kinds.index("dealt")
+    last = {**scene.before, "top": played["card"], "colour": played["colour"], "owed": 0, "drawn": None}
+    last |= {"scores": scene.view["scores"], "answers": None}
+    for key, nothing in (("hand_sizes", 0), ("hands", [])):
+        if key in last:
+            last[key] = [nothing if seat == played.seat else held for seat, held in enumerate(last[key])]
+    if scene.viewer == played.seat:
+        last["hand"] = []
+    return [
+        scene.but(view=last, events=scene.events[:cut]),
+        scene.but(before=scene.view, events=scene.events[cut:]),
+    ]
+
+
+def prompt(scene: Scene) -> str:
+    view, legal = scene.view, scene.legal or ()
+    if view["colour"] is None or "G" in scene.picked:
+        return "Choose a colour."
+    if view["drawn"]:
+        return f"You drew {view['drawn']}. Play it, or keep it."
+    if view["owed"]:
+        may_answer = len(legal) > 1 or (not scene.hints and scene.game.options["stacking"])
+        answer = "Answer with a card, or click" if may_answer else "Click"
+        return f"You owe {view['owed']} cards. {answer} the deck to take them."
+    if not scene.hints:
+        return "Your turn. Click a card to play it, or the deck to draw."
+    if legal == ["draw"]:
+        return "You have nothing to play. Click the deck to draw."
+    return f"Your turn. Click a raised card{', or the deck to draw' * ('draw' in legal)}."
+
+
+def move_in_words(view: dict[str, Any], move: str) -> str:
+    return f"G, naming {move[2:]}" if move.startswith("G ") else move
+
+
+def _cards_of(view: dict[str, Any], seat: int) -> list[str] | None:
+    return view["hands"][seat] if "hands" in view else view["hand"] if view["seat"] == seat else None
+
+
+def _player(scene: Scene) -> int | None:
+    """The seat whose cards can be clicked."""
+    if scene.legal is None:
+        return None
+    return scene.viewer if isinstance(scene.viewer, int) else scene.view["to_move"]
+
+
+def _click(scene: Scene, faces: Faces, card: str) -> tuple[dict[str, Any], bool]:
+    """What a click on a card does, and whether the card can be played."""
+    move = f"G {faces.colours[0]}" if card == "G" else card
+    legal = move in (scene.legal or ())
+    return pick(*{*scene.picked} ^ {"G"}) if card == "G" and legal else make(move), legal
+
+
+def _hand(scene: Scene, faces: Faces, seat: int, chain: Chain | None) -> Iterator[Markup]:
+    cards, earlier = _cards_of(scene.view, seat), Counter(_cards_of(scene.before, seat))
+    if cards is None:
+        for at in range(min(scene.view["hand_sizes"][seat], MOST_BACKS)):
+            new = at >= scene.before["hand_sizes"][seat]
+            yield h("span.cl-card.cl-back", cls=[new and "gr-new"], key=f"back-{seat}-{at}", origin="deck")
+        return
+    # A hand that has just paid is judged as it was before.
+    answers = (scene.before if chain and chain.ending else scene.view).get("answers")
+    copies: Counter[str] = Counter()
+    for card in cards:
+        copies[card] += 1
+        do, legal = _click(scene, faces, card) if seat == _player(scene) else (None, False)
+        new = copies[card] > earlier[card]
+        answer = bool(chain and answers and card in answers[seat] and not new)
+        marks = {"cl-legal": legal and scene.hints, "gr-answer": answer, "gr-new": new}
+        notes = {"can be played": marks["cl-legal"], "could answer": answer, "just drawn": new}
+        yield faces.card(
+            card,
+            do,
+            ", ".join(note for note, true in notes.items() if true),
+            cls=[
+                *(name for name, true in marks.items() if true),
+                do and card in scene.picked and "cl-picked",
+            ],
+            key=f"{seat}-{card}-{copies[card]}",
+            origin="deck",
+            data_focus=bool(do and scene.legal and (legal or not scene.hints)),
+        )
+
+
+def _tags(scene: Scene, seat: int, chain: Chain | None) -> Iterator[Markup]:
+    view, s = scene.view, "s" * (scene.names[seat] != "You")  # "You owe", but "Bot 1 owes"
+    if view["owed"] and seat == view["to_move"]:
+        yield h("span.cl-tag.cl-red.gr-owes", f"owe{s} {view['owed']}", key="owes")
+    if chain and not chain.ending and view.get("answers") and view["answers"][seat]:
+        yield h("span.cl-tag", "↩ can answer")
+    for event in (event for event in scene.events if event.seat == seat):
+        if event.kind == "paid":
+            yield h("span.cl-tag.cl-red.gr-paid", f"take{s} {event['cards']}", key="owes")
+            yield h("span.cl-tag", "⊘ turn lost")
+            if event["answer"]:
+                yield h("span.cl-tag", "↩ could have answered")
+        elif event.kind == "chained":
+            yield h("span.cl-tag", "passed it on" if event["links"] > 1 else "started a chain")
+        elif text := {"skipped": "⊘ turn lost", "erred": "dummy card", "escaped": "escaped"}.get(event.kind):
+            yield h("span.cl-tag", text)
+    if seat in view["winners"] or not view["hand_sizes"][seat]:
+        yield h("span.cl-tag.cl-gold", "★ winner" if seat in view["winners"] else "out")
+    elif view["hand_sizes"][seat] == 1:
+        yield h("span.cl-tag.cl-gold", "last card")
+
+
+def _hop(seat: int, places: dict[int, str], chain: Chain | None) -> Markup | None:
+    """An arrow from a seat that passed the chain on, towards the next, with the total that it passed."""
+    link = next((link for link in reversed(chain.links if chain else ()) if link.seat == seat), None)
+    if link is None:
+        return None
+    x, y = ((to > at) - (to < at) for at, to in zip(SPOTS[places[seat]], SPOTS[places[link["facing"]]], strict=True))
+    style = f"--x:{x};--y:{y};--turn:{math.atan2(y, x):.2f}rad"
+    level, key = [not y and "gr-level"], f"hop-{link['links']}"
+    return h("span.gr-hop", h("b", link["owed"]), cls=level, style=style, key=key, aria_hidden="true")
+
+
+def _seat(scene: Scene, faces: Faces, seat: int, places: dict[int, str], chain: Chain | None) -> Markup:
+    view, name = scene.view, scene.names[seat]
+    size, before = view["hand_sizes"][seat], scene.before["hand_sizes"][seat]
+    count = f"{before} → {amount(size, 'card')}" if size > before + 1 else amount(size, "card")
+    hidden = _cards_of(view, seat) is None
+    return h(
+        "div.cl-seat",
+        h("div.cl-name", h("b", name), h("span.gr-count", count), _tags(scene, seat, chain)),
+        h("div.cl-hand", _hand(scene, faces, seat, chain), cls=[hidden and "gr-fan"], key=f"hand-{seat}"),
+        _hop(seat, places, chain),
+        cls=[f"gr-{places[seat]}", seat == view["to_move"] and "cl-to-move", seat == scene.viewer and "gr-mine"],
+        role="group",
+        aria_label=f"{name}, {amount(size, 'card')}",
+        data_seat=seat,
+    )
+
+
+def _pile(scene: Scene, faces: Faces, chain: Chain | None) -> Markup:
+    """The top card; or, in a chain, each card stacked, with who played it and the running total."""
+    view = scene.view
+    if not chain or not chain.links:
+        played = next((event for event in scene.events if event.kind == "played"), None)
+        origin = f"hand-{played.seat}" if played else "deck"
+        top = faces.card(view["top"], note="on top of the pile", key=f"top-{len(view['pile'])}", origin=origin)
+        return h("div.gr-heap", top, h("span", "pile"))
+    links = [
+        h(
+            "div.gr-heap.gr-link",
+            faces.card(link["card"], key=f"link-{link['links']}", origin=f"hand-{link.seat}"),
+            h("span", "turned up" if link.seat is None else scene.names[link.seat]),
+            h("strong.gr-total", link["owed"], aria_label=f"running total {link['owed']}"),
+        )
+        for link in chain.links
+    ]
+    closer = (
+        chain.ending and chain.ending.kind != "paid" and h("div.gr-heap", faces.card(view["top"]), h("span", "ends it"))
+    )
+    return h("div.gr-chain", links, closer, role="group", aria_label="The draw chain")
+
+
+def _centre(scene: Scene, faces: Faces, chain: Chain | None) -> Markup:
+    view = scene.view
+    may_draw = "draw" in (scene.legal or ())
+    words = f"Take {view['owed']}" if view["owed"] else "Draw"
+    deck = piece(
+        ".cl-card.cl-back.gr-deck",
+        f"{words} from the deck" if scene.legal is not None else f"The deck, {amount(view['stock_size'], 'card')}",
+        None if scene.legal is None else make("draw"),
+        may_draw and scene.hints and h("b", words),
+        cls=[may_draw and scene.hints and "cl-legal"],
+        key="deck",
+        data_focus=scene.legal == ["draw"] and scene.hints,
+    )
+    clockwise = view["direction"] == 1
+    return h(
+        "div.gr-centre",
+        h(
+            "div.gr-heaps",
+            h("div.gr-heap", deck, h("span", f"deck: {view['stock_size']}")),
+            _pile(scene, faces, chain),
+        ),
+        h(
+            "div.cl-row.cl-centred",
+            faces.chip(view["colour"]) if view["colour"] else h("span.cl-tag", "colour to be named"),
+            h(
+                "span.gr-way",
+                h("b", "↻" if clockwise else "↺"),
+                " clockwise" if clockwise else " counter-clockwise",
+            ),
+        ),
+    )
+
+
+def _buttons(scene: Scene, faces: Faces) -> Markup | None:
+    if scene.legal is None:
+        return None
+    verb = "name" if scene.view["colour"] is None else "G" if "G" in scene.picked else None
+    colours = [
+        button(
+            faces.chip(colour),
+            make(move),
+            "gr-colour",
+            aria_label=f"Name {colour}",
+            key=move,
+            data_focus=True,
+        )
+        for colour in faces.colours
+        if (move := f"{verb} {colour}") in scene.legal
+    ]
+    knocked = "knock" in scene.picked
+    knock = button(
+        "Knocked: “Grimy!”" if knocked else "✊ Knock",
+        pick(*{*scene.picked} ^ {"knock"}),
+        aria_pressed=str(knocked).lower(),
+        title="Press this before you play your last card but one"
+        if scene.strict
+        else "This table knocks for you if you forget",
+        key="knock",
+    )
+    keep = "keep" in scene.legal and button("Keep it", make("keep"), "cl-main", key="keep")
+    return h("div.cl-row.cl-centred.gr-buttons", colours, keep, knock)
+
+
+def draw(scene: Scene) -> Markup:
+    faces, chain, players = Faces.of(scene), chain_in(scene), scene.game.players
+    first = scene.viewer if isinstance(scene.viewer, int) else 0
+    places = {(first + turn) % players: place for turn, place in enumerate(PLACES[players].split())}
+    seats = [_seat(scene, faces, seat, places, chain) for seat in places]
+    table = h("div.gr-table", seats[1:], _centre(scene, faces, chain), seats[0], cls=[f"gr-for-{players}"])
+    return join(table, _buttons(scene, faces))
+
+
+def sheet(scene: Scene) -> Markup:
+    """Each round's result, and the totals."""
+    extended = scene.game.options["mode"] == "extended"
+    rounds: dict[int, list[str]] = {}
+    for event in scene.past:
+        if event.kind == ("scored" if extended else "went-out") and event.seat is not None:
+            line = rounds.setdefault(event["round"], ["–"] * scene.game.players)
+            line[event.seat] = f"{event['points']:+}" if extended else "won"
+    rows = [
+        [name, *(line[seat] for line in rounds.values()), scene.view["scores"][seat]]
+        for seat, name in enumerate(scene.names)
+    ]
+    header = ["", *(f"R{number}" for number in rounds), "Total" if extended else "Wins"]
+    return h("div.gr-sheet", h("h4", "Score sheet, by round"), grid(header, rows))

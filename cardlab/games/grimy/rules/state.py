@@ -1,0 +1,94 @@
+"""Grimy's state, the names of its rules and events, and the moving of cards."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from cardlab.engine.compiled import State, hot, only
+from cardlab.engine.core import layout
+from cardlab.games.grimy.rules.cards import CARD_KINDS, FACES, MAX_CARDS, MAX_COLOURS
+
+SEATS = 6
+WORDS = CARD_KINDS // 64  # a set of cards is this many bit sets
+
+Rule = IntEnum(
+    "Rule",
+    "NONE DECK DEAL FIRST_CARD FIRST_CARD_EFFECT FOLLOW_COLOUR MATCH_NUMBER WILD WILD_LIMITS MUST_DRAW "
+    "DRAW_CHOICE DRAWN_CARD DRAWN_CARD_LIMITS SKIP REVERSE REVERSE_TWO DRAW_PENALTY STACK_TWOS STACK_COLOUR "
+    "BIG_DRAWS STACK_BIG STACK_APART CALL DUMMY_CARD DUMMY_CARD_EFFECT WIN_ROUND LAST_CARD RESHUFFLE SINGLE "
+    "TOURNAMENT EXTENDED SCORING SCORING_TWO MATCH_ORDER",
+    start=0,
+)
+Did = IntEnum(
+    "Did",
+    "DEALT TURNED NAMED PLAYED CALLED SKIPPED REVERSED CHAINED PAID ESCAPED DREW KEPT RESHUFFLED ERRED "
+    "WENT_OUT SCORED ENDED",
+    start=0,
+)
+# In the order of the options' choices, and of the kinds of mistake.
+Mode = IntEnum("Mode", "SINGLE TOURNAMENT EXTENDED", start=0)
+DrawWhen = IntEnum("DrawWhen", "NO_COLOUR NO_PLAY ANY", start=0)
+Slip = IntEnum("Slip", "FORGOT_CALL WRONG_CARD OUT_OF_TURN", start=0)
+
+Phase = IntEnum("Phase", "PLAY NAMING DRAWN", start=0)
+
+_CARDS = (np.int16, MAX_CARDS)
+STATE = layout(
+    fixed={
+        **dict.fromkeys(("hand_size", "mode", "rounds", "target_score", "win_points", "plus_two_points"), int),
+        **dict.fromkeys(("stacking", "mixed_stacks", "wild_escapes_draw", "big_draws_need_black"), int),
+        **dict.fromkeys(("actions_match", "reverse_skips", "first_card_binds"), int),
+        **dict.fromkeys(("draw_when", "draw_until_playable", "colours", "words", "n_deck"), int),
+        "forget_rate": float,
+        "cards": _CARDS,
+        # The cards that may be played, by whether any are owed, the colour and the top card's face.
+        "fitting": (np.int64, (2, MAX_COLOURS, FACES, WORDS)),
+    },
+    changing={
+        **dict.fromkeys(("phase", "top", "colour", "direction", "owed", "links", "drawn"), int),
+        **dict.fromkeys(("n_stock", "n_pile"), int),
+        "called": int,  # whether the last step left its player with one card
+        "sizes": (np.int64, SEATS),
+        "held": (np.int64, (SEATS, WORDS)),  # the kinds of card in each hand
+        "hands": (np.int16, (SEATS, CARD_KINDS)),  # copies of each kind
+        "stock": _CARDS,  # top last
+        "pile": _CARDS,  # beneath the top card
+    },
+)
+
+
+@hot
+def give(state: State, seat: int, card: int) -> None:
+    state.hands[seat, card] += 1
+    state.held[seat, card >> 6] |= only(card & 63)
+    state.sizes[seat] += 1
+
+
+@hot
+def remove(state: State, seat: int, card: int) -> None:
+    state.hands[seat, card] -= 1
+    state.held[seat, card >> 6] ^= only(card & 63) * (state.hands[seat, card] == 0)
+    state.sizes[seat] -= 1
+
+
+@hot
+def empty_hand(state: State, seat: int) -> None:
+    for card in range(CARD_KINDS):
+        state.hands[seat, card] = 0
+    for word in range(WORDS):
+        state.held[seat, word] = 0
+    state.sizes[seat] = 0
+
+
+@hot
+def faces_held(state: State, seat: int, colour: int) -> int:
+    """The bit set of the faces that a seat holds in a colour. A G has no colour."""
+    return int(state.held[seat, colour >> 2] >> (colour & 3) * FACES & 0xFFFE)
+
+
+@hot
+def after(state: State, seat: int) -> int:
+    """The next seat in the direction of play."""
+    players = state.core.players
+    seat += state.direction
+    return int(seat + players * (seat < 0) - players * (seat == players))

@@ -1,0 +1,261 @@
+"""Grimy in words: the rulebook, refusals and narration."""
+
+from collections.abc import Sequence
+
+from cardlab.basics.english import amount, listed, winners_named
+from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
+from cardlab.engine.events import Event
+from cardlab.games.grimy.rules.options import GrimyOptions
+from cardlab.games.grimy.rules.state import Rule
+
+
+def rulebook(options: GrimyOptions, cards: int, colours: Sequence[str]) -> dict[Rule, tuple[str, str]]:
+    o = options
+    own_deck = f"The deck is your own: {cards} cards in {listed(colours)}."
+    stand_in_deck = (
+        f"The deck has {cards} cards. Red, green, blue and black each have two of every number from 1 to 10, "
+        "two Skips, two Reverses and two +2s. There are also four Gs, a black +5 and a black +10."
+    )
+    may_draw = {
+        "no_colour": "You may not draw while you hold the current colour. Without it you may draw, "
+        "even if you could match the number or play a G.",
+        "no_play": "You may draw only when you have no card to play.",
+        "any": "You may draw even when you could play.",
+    }[o.draw_when]
+    how_many = "You draw until you get a card that you may play." if o.draw_until_playable else "A draw is one card."
+    forgets = f" Bots forget {o.forget_rate:.0%} of the time." if o.forget_rate else ""
+
+    def must_follow(card: str) -> str:
+        return f"A {card} must have the current colour" + (f", or go on another {card}." if o.actions_match else ".")
+
+    def mode(name: str, text: str) -> str:
+        return text + (" That is the game being played." if o.mode == name else "")
+
+    return {
+        Rule.DECK: (STAND_IN, own_deck if o.deck else stand_in_deck),
+        Rule.DEAL: (
+            PRINTED,
+            f"Each of the {o.players} players gets {amount(o.hand_size, 'card')}. "
+            "The next card is turned up to start the pile. Play goes clockwise.",
+        ),
+        Rule.FIRST_CARD: (
+            PRINTED,
+            "The turned card counts against the first player, even a +5 or a +10."
+            if o.first_card_binds
+            else "Cards are turned until a number shows. The others go back into the deck.",
+        ),
+        Rule.FIRST_CARD_EFFECT: (
+            RULING,
+            "If the turned card is a draw card, the first player owes it. A Skip skips that player. After a "
+            "Reverse the same player starts, but play goes the other way. "
+            "On a G, that player names a colour and then plays."
+            if o.first_card_binds
+            else "The turned card is a number, so it has no special effect.",
+        ),
+        Rule.FOLLOW_COLOUR: (PRINTED, "On your turn, play one card of the current colour from your hand."),
+        Rule.MATCH_NUMBER: (
+            PRINTED,
+            "A card with the top card's number may be played in any colour. Its colour becomes the current colour.",
+        ),
+        Rule.WILD: (PRINTED, "A G goes on any card, and changes the colour."),
+        Rule.WILD_LIMITS: (
+            RULING,
+            "Play a G only in your own turn, and name any colour. "
+            + (
+                "It cancels any cards that you owe."
+                if o.wild_escapes_draw
+                else "It cannot save you from cards that you owe."
+            ),
+        ),
+        Rule.MUST_DRAW: (PRINTED, "If you have no card of the current colour, draw from the deck."),
+        Rule.DRAW_CHOICE: (RULING, f"{may_draw} {how_many}"),
+        Rule.DRAWN_CARD: (
+            PRINTED,
+            "If the card you draw has the current colour, you may play it at once or keep it.",
+        ),
+        Rule.DRAWN_CARD_LIMITS: (
+            RULING,
+            "You may also play a drawn G at once. Any other drawn card stays in your hand, even if its number matches.",
+        ),
+        Rule.SKIP: (PRINTED, f"A Skip makes the next player lose a turn. {must_follow('Skip')}"),
+        Rule.REVERSE: (PRINTED, f"A Reverse sends play the other way round. {must_follow('Reverse')}"),
+        Rule.REVERSE_TWO: (
+            RULING,
+            f"With two players, a Reverse {'works like a Skip' if o.reverse_skips else 'changes nothing'}.",
+        ),
+        Rule.DRAW_PENALTY: (
+            PRINTED,
+            "After a +2, a +5 or a +10, the next player draws that many cards, no more, and loses the turn.",
+        ),
+        Rule.STACK_TWOS: (
+            PRINTED,
+            "Instead of drawing for a +2, you may play another +2. The next player then owes 4, and so on."
+            if o.stacking
+            else "A +2 cannot be answered with another: you draw.",
+        ),
+        Rule.STACK_COLOUR: (
+            RULING,
+            ("A +2 that answers a +2 may be any colour. Otherwise a" if o.stacking else "A")
+            + f"{must_follow('+2')[1:]} It never matches the number 2.",
+        ),
+        Rule.BIG_DRAWS: (
+            PRINTED,
+            f"A +5 or a +10 may be played only while {'its own colour' if o.deck else 'black'} is the current colour."
+            if o.big_draws_need_black
+            else "A +5 or a +10 goes on any colour, and its own colour becomes current.",
+        ),
+        Rule.STACK_BIG: (
+            PRINTED,
+            "A +10 answers a +5, and a +5 answers a +10. The next player then owes 15."
+            if o.stacking
+            else "A +5 or a +10 cannot be answered with the other: you draw.",
+        ),
+        Rule.STACK_APART: (
+            RULING,
+            "Any draw card answers any other, whatever its colour."
+            if o.mixed_stacks and o.stacking
+            else "A +2 never answers a +5 or a +10, and they never answer a +2.",
+        ),
+        Rule.CALL: (PRINTED, f"When you are down to one card, knock and say “Grimy”.{forgets}"),
+        Rule.DUMMY_CARD: (
+            PRINTED,
+            "A mistake costs one card from the deck, the dummy card. "
+            "Playing out of turn, playing a wrong card and forgetting to knock are mistakes.",
+        ),
+        Rule.DUMMY_CARD_EFFECT: (
+            RULING,
+            "A wrongly played card goes back to your hand, and nobody's turn changes.",
+        ),
+        Rule.WIN_ROUND: (PRINTED, "The first player with no cards left wins the round."),
+        Rule.LAST_CARD: (
+            RULING,
+            "Any card may be your last. The round ends at once, and nobody draws for it.",
+        ),
+        Rule.RESHUFFLE: (
+            RULING,
+            "When the deck runs out, shuffle the pile under the top card to make a new one. "
+            "If there are still too few cards, draw what there is.",
+        ),
+        Rule.SINGLE: (PRINTED, mode("single", "In a single round, the round's winner wins the game.")),
+        Rule.TOURNAMENT: (
+            PRINTED,
+            mode(
+                "tournament",
+                f"In a tournament, best for two or three, the most wins in {amount(o.rounds, 'round')} takes it.",
+            ),
+        ),
+        Rule.EXTENDED: (
+            PRINTED,
+            mode(
+                "extended",
+                f"In extended play the first to {o.target_score} points wins, "
+                f"or else the highest score after {amount(o.rounds, 'round')}.",
+            ),
+        ),
+        Rule.SCORING: (
+            PRINTED,
+            f"In extended play a round's winner gains {o.win_points}. The others lose points for each card they hold: "
+            "5 for a 1 to 5, 10 for a 6 to 10, 15 for a G, Skip or Reverse, 20 for a +5 and 25 for a +10. "
+            "A score can go below zero.",
+        ),
+        Rule.SCORING_TWO: (RULING, f"A +2 left in your hand costs {o.plus_two_points}."),
+        Rule.MATCH_ORDER: (
+            RULING,
+            "Seat 0 starts the first round, and the next seat clockwise starts each later one. A tie is a shared win.",
+        ),
+    }
+
+
+def refusal(view: View, move: str, rule: Rule) -> str:
+    colour, top, owed = view["colour"], view["top"], amount(view["owed"], "card")
+    card = "G" if move.startswith("G ") else move
+    match rule:
+        case Rule.FIRST_CARD_EFFECT if colour is None:
+            return "The first card is a G, so name a colour before you do anything else."
+        case Rule.FIRST_CARD_EFFECT:
+            return f"The colour is already {colour}. Play a G if you want to change it."
+        case Rule.DRAWN_CARD:
+            return f"You have just drawn {view['drawn']}, so now you can only play that card or keep it."
+        case Rule.DRAWN_CARD_LIMITS:
+            return "There is nothing to keep, because you have not just drawn a card that you could play."
+        case Rule.DRAW_CHOICE if any(held.rpartition(" ")[0] == colour for held in view["hand"]):
+            return f"You hold {colour}, the current colour, so you must play a card instead of drawing."
+        case Rule.DRAW_CHOICE:
+            return "You have a card that you can play, so you may not draw."
+        case Rule.FOLLOW_COLOUR if card not in view["hand"]:
+            return f"You can play only a card from your hand, and you have no {card}."
+        case Rule.FOLLOW_COLOUR:
+            number = top.rpartition(" ")[2]
+            needs = f"the colour {colour} or the number {number}" if number.isdigit() else f"the colour {colour}"
+            return f"You cannot play {card} on {top}, because it does not have {needs}."
+        case Rule.SKIP | Rule.REVERSE:
+            return f"A {rule.name.title()} must have the current colour, and that is {colour}."
+        case Rule.STACK_COLOUR:
+            return f"Nobody owes any cards, so a +2 must have the current colour, and that is {colour}."
+        case Rule.BIG_DRAWS:
+            own, _, face = card.rpartition(" ")
+            return f"The {face} can be played only while the colour is {own}, and it is {colour} now."
+        case Rule.WILD_LIMITS:
+            return f"A G cannot save you from the {owed} that you owe."
+        case Rule.STACK_APART:
+            return f"A {card.rpartition(' ')[2]} does not answer a {top.rpartition(' ')[2]}, so you still owe {owed}."
+        case Rule.STACK_TWOS | Rule.STACK_BIG:
+            return f"Draw cards cannot be stacked at this table, so you must draw the {owed}."
+    return f"You owe {owed}, and {card} is not a draw card, so it cannot pass them on."
+
+
+_MISTAKES = {
+    "forgot_call": "forgot to knock",
+    "wrong_card": "tried a wrong card",
+    "out_of_turn": "played out of turn",
+}
+
+
+def narrate(event: Event, names: Sequence[str]) -> str:
+    who = "" if event.seat is None else names[event.seat]
+    match event.kind:
+        case "dealt":
+            return f"Round {event['round']}: everyone got {amount(event['cards'], 'card')}. {who} had the lead."
+        case "turned":
+            return f"The first card was {event['card']}."
+        case "named":
+            return f"{who} named {event['colour']}."
+        case "played" if event.rule == "wild":
+            return f"{who} played a G and named {event['colour']}."
+        case "played" if event.rule == "match-number":
+            return f"{who} matched the number with {event['card']}."
+        case "played":
+            return f"{who} played {event['card']}."
+        case "called":
+            return f"{who} knocked: “Grimy!”"
+        case "skipped":
+            return f"{who} lost a turn."
+        case "reversed" if event.rule == "reverse-two":
+            return "With two players, the order stayed the same."
+        case "reversed":
+            return f"Play turned {'clockwise' if event['direction'] == 1 else 'counter-clockwise'}."
+        case "chained":
+            return f"{names[event['facing']]} {'now ' * (event['links'] > 1)}owed {event['owed']}."
+        case "paid":
+            short = f", all that was left of the {event['owed']} owed," * (event["cards"] < event["owed"])
+            return f"{who} drew {amount(event['cards'], 'card')}{short} and lost the turn."
+        case "escaped":
+            return f"That cancelled the {event['owed']} owed."
+        case "drew" if not event["cards"]:
+            return f"{who} found no card left to draw."
+        case "drew" if event["cards"] > 1:
+            return f"{who} drew {event['cards']} cards{f', ending with {last}' if (last := event['card']) else ''}."
+        case "drew":
+            return f"{who} drew {event['card'] or 'a card'}."
+        case "kept":
+            return f"{who} kept it."
+        case "reshuffled":
+            return f"The deck ran out, so {amount(event['cards'], 'card')} from the pile became the new deck."
+        case "erred":
+            cost = "took a dummy card" if event["cards"] else "found no dummy card left to take"
+            return f"{who} {_MISTAKES[event['mistake']]} and {cost}."
+        case "went-out":
+            return f"{who} had no cards left, and won the round."
+        case "scored":
+            return f"{who} scored {event['points']:+}, for a total of {event['total']}."
+    return winners_named(event["winners"], names)

@@ -1,0 +1,1 @@
+"""How Grimy is taught."""

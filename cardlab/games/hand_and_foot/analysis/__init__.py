@@ -1,0 +1,1 @@
+"""What a simulation of Hand and Foot can be asked."""

@@ -1,0 +1,362 @@
+"""Hand and Foot in words: the rulebook, refusals and narration."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+
+from cardlab.basics.english import amount, listed, winners_named
+from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
+from cardlab.engine.events import Event
+from cardlab.games.hand_and_foot.rules.cards import WILDS
+from cardlab.games.hand_and_foot.rules.legality import PICKUP, TAKE_BACKS
+from cardlab.games.hand_and_foot.rules.options import HandAndFootOptions
+from cardlab.games.hand_and_foot.rules.scoring import CUT_POINTS
+from cardlab.games.hand_and_foot.rules.state import Rule, team_of
+
+_SPOKEN = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "joker": "Joker"}
+_COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 2))
+_OF_A_TURN = ("drew", "melded", "added", "closed", "dirtied", "opened", "discarded")
+
+
+def spoken(card: str) -> str:
+    return _SPOKEN.get(card, card)
+
+
+def one(card: str) -> str:
+    return f"{'an' if card in ('8', 'A') else 'a'} {spoken(card)}"
+
+
+def several(count: int, card: str) -> str:
+    return one(card) if count == 1 else f"{_COUNTS.get(count, count)} {spoken(card)}s"
+
+
+def set_name(kind: str, rank: str) -> str:
+    return f"{kind.capitalize()} {'set' if kind == 'open' else 'book'} of {spoken(rank)}s"
+
+
+def team_name(team: int, names: Sequence[str]) -> str:
+    return listed(names[team::2])
+
+
+def rulebook(options: HandAndFootOptions) -> dict[Rule, tuple[str, str]]:
+    o = options
+    pile = (
+        f"Once your team has opened you may, instead of drawing, take the top {PICKUP} discards, or all if there are "
+        "fewer. You must meld the top one at once with two like it from your hand, and it cannot be a 3 or a wild."
+        if o.pile_pickup
+        else "Nobody ever takes cards from the discard pile."
+    )
+    bonuses = (
+        f"A team gets {o.clean_bonus:,} for each clean book, {o.dirty_bonus:,} for each dirty book "
+        f"and {o.out_bonus:,} for going out."
+        if o.clean_bonus or o.dirty_bonus or o.out_bonus
+        else "There is no bonus for a book or for going out."
+    )
+    return {
+        Rule.VALUES: (
+            PRINTED,
+            "A 4 to 9 counts 5, a 10, Jack, Queen or King 10, and an Ace 20. "
+            f"Jokers and 2s are wild, and count 50. A 3 counts {o.three_points:,}.",
+        ),
+        Rule.TABLE: (
+            PRINTED,
+            f"{o.players} play, in teams of {o.players // 2} partners, with {o.players} decks shuffled together.",
+        ),
+        Rule.SEATING: (
+            RULING,
+            "The two teams sit in alternate seats. A deck has 52 cards and two Jokers, and suits never matter. "
+            "Each round the deal moves one seat to the left.",
+        ),
+        Rule.CUT: (
+            PRINTED,
+            "Each player tries to lift exactly 22 cards off the stock, and then puts the count right. "
+            f"An exact cut earns the team {CUT_POINTS}.",
+        ),
+        Rule.CUT_CHANCE: (
+            STAND_IN,
+            f"Chance decides who cuts exactly 22 cards: {o.exact_cut_rate * 100:.3g}% of cuts do. "
+            f"Every player can earn the {CUT_POINTS} in every round.",
+        ),
+        Rule.HAND_AND_FOOT: (
+            PRINTED,
+            "Your 22 cards make two piles of 11: your hand and your foot. "
+            "You may not look at the foot until your hand is used up.",
+        ),
+        Rule.INTO_FOOT: (
+            RULING,
+            "If you meld the last card of your hand, pick up your foot and carry on. "
+            "If you discard it, the foot waits for your next turn.",
+        ),
+        Rule.TURN: (
+            PRINTED,
+            "The player on the dealer's left starts. On your turn, draw two cards. "
+            "Then you may meld, which means laying cards from your hand on the table in sets.",
+        ),
+        Rule.DISCARD: (RULING, f"You never have to meld. End your turn by discarding one card. {pile}"),
+        Rule.SET: (PRINTED, "A set is three or more cards of the same rank."),
+        Rule.OPENING: (
+            PRINTED,
+            f"The first cards that a team melds in a round are its opening, and must count {o.opening:,} or more. "
+            f"A team with {o.high_opening_from:,} points needs {o.high_opening:,}.",
+        ),
+        Rule.OPENING_COUNT: (
+            RULING,
+            "An opening may be several sets, and its wilds count. One player lays it all in one turn. Until it reaches "
+            f"the total the cards can be taken back, up to {TAKE_BACKS} times a turn. "
+            "The score at the start of the round decides the total.",
+        ),
+        Rule.PARTNERS: (
+            PRINTED,
+            "Once a team has opened, each partner may start new sets of any value, and add to any of the team's sets.",
+        ),
+        Rule.WILDS: (
+            PRINTED,
+            "A wild can stand in for any rank but 3s and 2s. "
+            "Until a set is closed, it must have more natural cards, the ones that are not wild, than wilds.",
+        ),
+        Rule.THREES: (
+            RULING,
+            f"3s {'may make a set of their own' if o.meld_threes else 'cannot be melded'}. Wilds alone make no set.",
+        ),
+        Rule.BOOK: (
+            PRINTED,
+            f"At {o.book} cards a set closes and becomes a book. "
+            "A book with no wilds is clean, or red. One with any wild is dirty, or black.",
+        ),
+        Rule.CLOSED_SETS: (
+            RULING,
+            "The card that closes a set must keep to the limit on wilds too. After that a book takes more of its rank "
+            "and any number of wilds, but a wild makes a clean book dirty. "
+            "A team may start a second set of a rank only when the first is closed.",
+        ),
+        Rule.TWO_BOOKS: (PRINTED, "A team needs a clean book and a dirty book."),
+        Rule.TWO_BOOKS_FOR: (RULING, "The two books are needed for going out. A team without them still scores."),
+        Rule.GOING_OUT: (
+            PRINTED,
+            "You go out by playing all of your foot. You may discard the last card only if it cannot be melded, "
+            "or if melding it would count against you.",
+        ),
+        Rule.PERMISSION: (PRINTED, "Before you go out, you must ask your partner."),
+        Rule.PERMISSION_BINDS: (
+            RULING,
+            "Ask before you meld down to fewer than two foot cards, and only once in a turn. Every partner must agree. "
+            "After a no you may not go out in that turn; after a yes you may, but need not. Going out needs no "
+            "discard. If you do not go out, you must keep one card to discard and one to hold.",
+        ),
+        Rule.ROUND_END: (RULING, "The round ends when a player goes out, or when a player cannot draw two cards."),
+        Rule.SCORING: (
+            PRINTED,
+            "Cards in books count for your team. Cards in open sets, in hands and in unplayed feet count against it.",
+        ),
+        Rule.BONUSES: (RULING, bonuses),
+        Rule.GAME: (
+            PRINTED,
+            f"The game lasts {amount(o.rounds, 'round')}, and the higher score wins."
+            if o.rounds
+            else f"The first team to reach {o.target_score:,} points wins.",
+        ),
+        Rule.GAME_END: (
+            RULING,
+            "If the scores are level after the last round, the game is a draw."
+            if o.rounds
+            else "Scores are checked after each round. If both teams have reached the target the higher wins, "
+            f"and a tie plays on. After {amount(o.max_rounds, 'round')} the game is stopped without a winner.",
+        ),
+    }
+
+
+def _pickup_refusal(options: HandAndFootOptions, view: View) -> str:
+    if not options.pile_pickup:
+        return "Nobody may take cards from the discard pile at this table."
+    if view["drawn"]:
+        return "You take the pile instead of drawing, and you have already drawn."
+    if view["needed"][team_of(view["seat"])] is not None:
+        return "You may take the pile only once your team has opened."
+    if not view["pile"]:
+        return "The discard pile is empty."
+    top = view["pile"][0]
+    if top in ("3", *WILDS):
+        return f"The pile cannot be taken with {one(top)} on top."
+    return f"To take the pile you need two {spoken(top)}s in your hand, to meld with its top card."
+
+
+def _turn_refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule) -> str | None:
+    """Why a move does not suit this point of the turn, whatever set it is for."""
+    team = team_of(view["seat"])
+    needed, laid = view["needed"][team], view["laid"][team]
+    match rule:
+        case Rule.PERMISSION if view["asker"] is not None:
+            return "Your partner has asked to go out. Answer yes or no."
+        case Rule.PERMISSION if move in ("yes", "no"):
+            return "Nobody has asked you anything."
+        case Rule.PERMISSION if move == "take pile":
+            return "That would leave you fewer than two cards of your foot before you could ask. Draw instead."
+        case Rule.PERMISSION:
+            return "That would leave you fewer than two cards, so you would have to go out. Ask your partner first."
+        case Rule.PERMISSION_BINDS if move == "ask" and view["permission"]:
+            return f"You may ask only once in a turn, and the answer was {view['permission']}."
+        case Rule.PERMISSION_BINDS if move == "ask":
+            return "You cannot go out before you have picked up your foot, so there is nothing to ask yet."
+        case Rule.PERMISSION_BINDS:
+            return "The answer was no, so you must keep two cards: one to discard and one to hold."
+        case Rule.TURN if move == "draw":
+            return "You have already drawn. Meld if you like, and then discard one card."
+        case Rule.TURN if not view["drawn"]:
+            return "Start your turn by drawing two cards."
+        case Rule.DISCARD if move == "take pile":
+            return _pickup_refusal(options, view)
+        case Rule.DISCARD:
+            return f"You have no {spoken(move.split()[1])} to discard."
+        case Rule.OPENING_COUNT if move != "take back":
+            return f"You have laid {laid} of the {needed} points needed to open. Lay more before you discard."
+        case Rule.OPENING_COUNT if view["opening"]:
+            return f"You have taken your cards back {TAKE_BACKS} times in this turn, so now finish the opening."
+        case Rule.OPENING_COUNT:
+            return "Cards can be taken back only while an opening is still short of its total."
+        case Rule.OPENING if view["best_opening"] < needed:
+            return f"Your team needs {needed} points to open, and the most you can lay is {view['best_opening']}."
+        case Rule.OPENING:
+            return f"With a wild there you could not reach the {needed} points needed to open. Use it with a pair."
+        case Rule.GOING_OUT:
+            return "Your last card would count for you in a book, so you must meld it, not discard it."
+        case Rule.TWO_BOOKS:
+            return (
+                "To go out your team needs both a clean book and a dirty book, and this would leave it without. "
+                "Keep two cards: one to discard and one to hold."
+            )
+    return None
+
+
+def refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule) -> str:
+    if sentence := _turn_refusal(options, view, move, rule):
+        return sentence
+    if move == "mix ranks":
+        return "The cards of a set must all have the same rank. Only wilds can join them. Lay one set at a time."
+    verb, *words = move.split()
+    cards, rank = (words, words[0]) if verb == "meld" else (words[:1], words[-1])
+    ranks = f"{spoken(rank)}s"
+    match rule:
+        case Rule.TURN:
+            card = next(iter(Counter(cards) - Counter(view["hand"])))
+            held = view["hand"].count(card)
+            return f"You can meld only your own cards, and you have {f'only {held}' if held else 'no'} of rank {card}."
+        case Rule.SET:
+            return "A new set needs at least three cards: three of one rank, or two and a wild."
+        case Rule.THREES:
+            return "Wilds cannot make a set of their own." if rank in WILDS else "3s cannot be melded at this table."
+        case Rule.WILDS if rank == "3":
+            return "A wild cannot stand in for a 3."
+        case Rule.WILDS:
+            return f"Until it is closed, a set needs more natural cards than wilds. That takes more {ranks} first."
+        case Rule.CLOSED_SETS:
+            return f"Your team's set of {ranks} is still open. Add to it instead of starting another."
+    return f"Your team has no {words[-2]} {'set' if words[-2] == 'open' else 'book'} of {ranks} to add to."
+
+
+def narrate(event: Event, names: Sequence[str]) -> str:
+    """The lines of the count have no sentence: the score sheet shows them."""
+    who = "" if event.seat is None else names[event.seat]
+    ranks = f"{spoken(event.details.get('rank', ''))}s"
+    match event.kind:
+        case "dealt":
+            return f"Round {event['round']}: everyone got a hand and a foot. {who} had the first turn."
+        case "cut":
+            return f"{who} cut exactly 22 cards, for {CUT_POINTS} points."
+        case "drew" if event["first"]:
+            return f"{who} drew {one(event['first'])} and {one(event['second'])}."
+        case "drew":
+            return f"{who} drew two cards."
+        case "took-pile":
+            return f"{who} took {amount(event['cards'], 'card')} from the discard pile."
+        case "melded" if event["card"] in WILDS:
+            return f"{who} laid two {ranks} and {one(event['card'])}."
+        case "melded":
+            return f"{who} laid three {ranks}."
+        case "added" if event["kind_of_set"] == "open" and event["card"] not in WILDS:
+            return f"{who} added {one(event['card'])}."
+        case "added":
+            return f"{who} added {one(event['card'])} to the {'book of ' * (event['kind_of_set'] != 'open')}{ranks}."
+        case "took-back":
+            return f"{who} took {event['cards']} cards back."
+        case "opened":
+            return f"That opened for the team: {event['points']:,} points, with {event['needed']:,} needed."
+        case "closed":
+            return f"That closed a {event['kind_of_set']} book of {ranks}."
+        case "dirtied":
+            return f"That made the book of {ranks} dirty."
+        case "took-foot":
+            return f"{who} picked up the foot."
+        case "asked":
+            return f"{who} asked: “May I go out?”"
+        case "answered":
+            return f"{who} said {event['answer']}."
+        case "discarded":
+            return f"{who} discarded {one(event['card'])}."
+        case "went-out":
+            return f"{who} went out, and the round was over."
+        case "ran-out":
+            return f"{who} could not draw two cards, so the round was over."
+        case "scored":
+            return f"{team_name(event['team'], names)} scored {event['points']:+,}, for a total of {event['total']:,}."
+        case "ended":
+            return winners_named(event["winners"], names)
+        case "decided" if event["decided_by"] == "threes":
+            return "Without the points from 3s, the winners would not have been ahead."
+    return ""
+
+
+def move_in_words(view: View, move: str) -> str:
+    match move.split():
+        case ["discard", card]:
+            return f"discard {one(card)}"
+        case ["meld", *cards]:
+            return f"lay {_counted(cards)}"
+        case ["add", card, _, kind, rank]:
+            return f"add {one(card)} to the {f'{kind} book of ' * (kind != 'open')}{spoken(rank)}s"
+    return {"ask": "ask to go out", "take pile": "take the pile", "take back": "take the cards back"}.get(move, move)
+
+
+def _counted(cards: Sequence[str]) -> str:
+    return listed(several(count, card) for card, count in Counter(cards).items())
+
+
+def _melds(events: Sequence[Event]) -> list[str]:
+    """What was laid as new sets, what was added to older ones, and where the wilds went."""
+    new: dict[int, list[str]] = {}
+    added: list[str] = []
+    wilds: dict[str, list[str]] = {}
+    for event in events:
+        if event.kind == "melded":
+            new[event["set"]] = [event["rank"], event["rank"], event["card"]]
+        elif event.kind == "added":
+            older = wilds.setdefault(event["rank"], []) if event["card"] in WILDS else added
+            new.get(event["set"], older).append(event["card"])
+    sets = [
+        several(cards.count(cards[0]), cards[0]) + (f" with {wild}" if wild else "")
+        for cards in new.values()
+        for wild in [_counted([card for card in cards if card in WILDS])]
+    ]
+    homes = [f"{_counted(cards)} on the {spoken(rank)}s" for rank, cards in wilds.items() if cards]
+    clauses = {"laid": listed(sets), "added": _counted(added), "put": listed(homes)}
+    return [f"{verb} {what}" for verb, what in clauses.items() if what]
+
+
+def in_one_breath(events: Sequence[Event], names: Sequence[str]) -> list[Event]:
+    """The same events, with the player's run of moves that they open on told in one sentence, by the first."""
+    run = list(takewhile(lambda event: event.kind in _OF_A_TURN and event.seat == events[0].seat, events))
+    if len(run) < 2 or (seat := run[0].seat) is None:
+        return list(events)
+
+    def told(kind: str) -> list[str]:
+        return [str(event).removeprefix(f"{names[seat]} ").removesuffix(".") for event in run if event.kind == kind]
+
+    *most, last = [*told("drew"), *_melds(run), *told("discarded")]
+    comma = "," * (len(most) > 1 or any(" and " in clause for clause in (*most, last)))
+    books = [book.removeprefix("That closed ") for book in told("closed")]
+    sentences = [
+        f"{names[seat]} {', '.join(most)}{comma} and {last}" if most else f"{names[seat]} {last}",
+        *told("opened"),
+        *[f"That closed {listed(books)}"] * bool(books),
+        *told("dirtied"),
+    ]
+    return [run[0]._told(f"{'. '.join(sentences)}."), *(event._told("") for event in run[1:]), *events[len(run) :]]

@@ -1,0 +1,1 @@
+"""How Hand and Foot is taught."""

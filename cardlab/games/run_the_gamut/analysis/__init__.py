@@ -1,0 +1,1 @@
+"""What a simulation of Run the Gamut can be asked."""

@@ -1,0 +1,1 @@
+"""Run the Gamut's cards, options and state, what may be played, what happens, and all that in words."""

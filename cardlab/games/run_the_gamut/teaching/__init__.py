@@ -1,0 +1,1 @@
+"""How Run the Gamut is taught."""

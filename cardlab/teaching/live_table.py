@@ -1,0 +1,168 @@
+"""People and bots at one table: who may see what, and which scene is shown next."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from cardlab.bots.players import Player, bot_key
+from cardlab.drawing.markup import act, button, h
+from cardlab.drawing.page import board, state_of_play
+from cardlab.drawing.scene import Scene, Story
+from cardlab.engine.errors import IllegalMove, Refusal
+from cardlab.engine.events import ALL_UP, Event, Viewer
+from cardlab.engine.table import Table
+
+PAUSE = 900  # milliseconds for which a scene stays up
+
+
+class LiveTable:
+    """`seats` has a bot, or None for a person. With `all_up`, the people play with open cards."""
+
+    def __init__(
+        self, table: Table, seats: Sequence[Player | None], names: Sequence[str] | None = None,
+        *, strict: bool = False, hints: bool = True, all_up: bool = False, pause: int = PAUSE,
+        step_by_step: bool = False,
+    ) -> None:  # fmt: skip
+        self.table, self.seats, self.strict, self.hints, self.pause = table, seats, strict, hints, pause
+        self._at_once = 1 if step_by_step else 50
+        self.people = [seat for seat, bot in enumerate(seats) if bot is None]
+        self.names = names or [self._usual_name(seat) for seat in range(len(seats))]
+        self.viewer: Viewer = ALL_UP if all_up or not self.people else self.people[0] if len(self.people) == 1 else None
+        self.refusal: Refusal | None = None
+        self.picked: Sequence[str] = ()
+        self._look_afresh()
+
+    def _usual_name(self, seat: int) -> str:
+        return f"Bot {seat}" if self.seats[seat] else "You" if len(self.people) == 1 else f"Player {seat}"
+
+    def _look_afresh(self) -> None:
+        self._stories: dict[Viewer, Story] = {}
+        self._shown = len(self._scenes()) - 1
+
+    def _scenes(self) -> list[Scene]:
+        if self.viewer not in self._stories:
+            self._stories[self.viewer] = Story(self.table, self.viewer, self.names)
+        self._stories[self.viewer].follow(self.table)
+        return self._stories[self.viewer].scenes
+
+    def _look_as(self, viewer: Viewer) -> None:
+        self.viewer, self.picked = viewer, ()
+        self._shown = len(self._scenes()) - 1
+
+    @property
+    def caught_up(self) -> bool:
+        """Whether the screen shows the table as it is now."""
+        return self._shown == len(self._scenes()) - 1
+
+    @property
+    def my_turn(self) -> bool:
+        """Whether the person at the screen has a decision to make."""
+        return self.caught_up and self.table.to_move in self.people and self.viewer in (ALL_UP, self.table.to_move)
+
+    @property
+    def finished(self) -> bool:
+        return self.table.is_over and self.caught_up
+
+    @property
+    def _handing_over(self) -> bool:
+        return self.viewer is None and self.caught_up and self.table.to_move in self.people
+
+    @property
+    def can_undo(self) -> bool:
+        return any(taken.seat in self.people for taken in self.table._taken)
+
+    def on_next(self) -> None:
+        """Show the next scene, letting a bot move if there is none."""
+        table, seat = self.table, self.table.to_move
+        if not self.caught_up:
+            self._shown += 1
+        elif seat is not None and (bot := self.seats[seat]):
+            # Its whole turn at once, since how the turn is told can depend on its next step.
+            for _ in range(self._at_once):
+                if table.to_move == seat:
+                    bot.move(table, bot_key(table._seed))
+            self._show_news()
+        elif seat is not None and not self.my_turn:
+            self._look_as(None)
+
+    def _show_news(self) -> None:
+        self._shown = min(self._shown + 1, len(self._scenes()) - 1)
+
+    def on_reveal(self) -> None:
+        if self._handing_over:
+            self._look_as(self.table.to_move)
+
+    def on_pick(self, things: Sequence[str]) -> None:
+        self.picked, self.refusal = tuple(map(str, things)), None
+
+    def on_move(self, moves: Sequence[str]) -> None:
+        """Make the moves, or none of them and say why."""
+        table, self.refusal = self.table, None
+        if not self.caught_up and (table.is_over or self.viewer in (ALL_UP, table.to_move)):
+            self._look_as(self.viewer)  # an eager click only skips the wait
+            return
+        seat = self.viewer if isinstance(self.viewer, int) else table.to_move
+        in_turn, steps, events = self.my_turn, len(table._taken), None
+        try:
+            if not in_turn:
+                raise IllegalMove(Refusal("turn", "It is not your turn yet."))
+            events = [event for move in moves for event in table.play(move)]
+        except IllegalMove as error:
+            self.refusal = error.args[0]
+            table._rewind(steps)
+        self._punish(seat, moves[0], in_turn, events)
+        if events is not None:
+            self.picked = ()
+        if len(table._taken) > steps and in_turn:
+            self._show_own_move(steps + len(moves))
+
+    def _show_own_move(self, last_step: int) -> None:
+        """One click is one change on the screen, however many moves it made."""
+        scenes = self._scenes()
+        self._shown = next((at for at, scene in enumerate(scenes) if scene._step >= last_step), len(scenes) - 1)
+
+    def _punish(self, seat: int | None, move: str, in_turn: bool, events: Sequence[Event] | None) -> None:
+        kind = self.table.game._definition.penalty(move, in_turn, events, self.picked)
+        if self.strict and kind and seat is not None and not self.table.is_over:
+            self.table.mistake(seat, kind)
+
+    def on_undo(self) -> None:
+        """Go back to just before a person's last step."""
+        if self.can_undo:
+            self.table._rewind(max(at for at, taken in enumerate(self.table._taken) if taken.seat in self.people))
+            if len(self.people) > 1 and self.viewer not in (ALL_UP, self.table.to_move):
+                self.viewer = None
+            self.picked, self.refusal = (), None
+            self._look_afresh()
+
+    def scene(self) -> Scene:
+        playing = self.viewer is not None and bool(self.people) and not self.table.is_over
+        legal = self.table.legal_moves if self.my_turn else [] if playing else None
+        hints = self.hints and not self.strict
+        shown = self._scenes()[self._shown]
+        return shown.but(legal=legal, picked=self.picked, hints=hints, strict=self.strict, people=self.people)
+
+    def draw(self, *below: Any, wait: bool = False) -> Markup:
+        """The table, what to do now, and things `below`. With `wait`, play stops where it is."""
+        scene = self.scene().but(legal=None) if wait else self.scene()
+        status: Any = state_of_play(scene)
+        if self._handing_over:
+            name = self.names[scene.view["to_move"]]
+            show = button(f"I am {name}: show my cards", act("reveal"), "cl-main", key="reveal", data_focus=True)
+            status = [h("span", f"Pass the screen to {name}. Everyone else, look away. "), show]
+        moving_on = not (self.my_turn or self._handing_over or self.finished or (wait and self.caught_up))
+        return board(
+            scene,
+            self._scenes()[: self._shown + 1],
+            not wait and h("p.cl-status", status, cls=[(self.my_turn or self._handing_over) and "cl-yours"]),
+            self.refusal and refusal_note(self.refusal),
+            *below,
+            h("span.cl-unseen", scene.sentence, " ", state_of_play(scene), role="status", key="said"),
+            moving_on and h("span", hidden=True, do=act("next"), data_after=self.pause),
+        )
+
+
+def refusal_note(refusal: Refusal) -> Markup:
+    rule = refusal.rule not in ("turn", "notation", "game-over") and h("span.cl-rule", f"rule: {refusal.rule}")
+    return h("p.cl-note.cl-wrong", h("strong", "✗ "), str(refusal), " ", rule, role="alert", key="refusal")

@@ -1,0 +1,155 @@
+"""Endless practice, from simulated positions. Question number n depends only on the seed and n."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+from markupsafe import Markup
+
+from cardlab.bots.players import player
+from cardlab.drawing.controls import box
+from cardlab.drawing.markup import act, button, h, join
+from cardlab.drawing.page import picture
+from cardlab.drawing.scene import Scene
+from cardlab.engine.errors import BadValue
+from cardlab.engine.game import Game
+from cardlab.engine.options import seed_of
+from cardlab.engine.table import Table
+from cardlab.teaching.quiz import Maker, Question
+
+MOST_STEPS = 300  # of a game, from which positions are taken
+MOST_TRIES = 240  # positions, before a kind of question is given up as impossible under these rules
+
+
+def _positions(game: Game, chance: np.random.Generator) -> Iterator[Table]:
+    bot = None if game._definition.no_bots else player(game, "greedy")
+    for _ in range(MOST_TRIES):
+        table = game.deal(int(chance.integers(2**31)))
+        while not table.is_over and len(table._taken) < MOST_STEPS:
+            wander = bot is None or chance.random() < 0.1
+            table._take(int(chance.choice(table._legal)) if wander or not bot else bot.choose(table, table._seed))
+        yield from (table._at(steps) for steps in chance.permutation(len(table._taken))[:20].tolist())
+
+
+def makers(game: Game) -> list[Maker]:
+    return list(getattr(game._part("practice"), "MAKERS", ()))
+
+
+def _made(game: Game, maker: Maker, key: Sequence[int], rule: str | None = None) -> Question | None:
+    chance = np.random.default_rng(key)
+    questions = (maker(table, chance) for table in islice(_positions(game, chance), MOST_TRIES))
+    return next((each for each in questions if each and rule in (None, *(c.rule for c in each.explained))), None)
+
+
+def question(game: Game, seed: int, number: int) -> tuple[Maker, Question]:
+    """The kinds of question take turns."""
+    kinds = makers(game)
+    for turn in range(len(kinds)):
+        maker = kinds[(number + turn) % len(kinds)]
+        if made := _made(game, maker, [seed, number]):
+            return maker, made
+    raise BadValue(f"{game.title} has no practice questions under these rules.")
+
+
+def drawn(asked: Question) -> Markup:
+    return picture(asked.picture) if isinstance(asked.picture, Scene) else h("div.cl-felt", asked.picture)
+
+
+class Practice:
+    def __init__(self, game: Game, seed: int) -> None:
+        self._game = game
+        self.on_seed(str(seed))
+
+    def on_seed(self, value: str) -> None:
+        self.seed = seed_of(int(value) if value.strip().isdecimal() else value)
+        self._number, self._answered, self._right = -1, 0, 0
+        self._missed: dict[str, Maker] = {}  # by rule, oldest first
+        self._again: str | None = None
+        self.on_another()
+
+    def on_another(self) -> None:
+        """After a miss, every other question goes back to that rule, until it is got right."""
+        review, self._again = not self._again and self._missed, None
+        self._ticked: set[int] = set()
+        self._marked = False
+        if review:
+            rule, maker = next(iter(review.items()))
+            if made := _made(self._game, maker, [self.seed, self._answered, 1], rule):
+                self._again, self._maker, self._question = rule, maker, made
+                return
+            del self._missed[rule]
+        self._number += 1
+        self._maker, self._question = question(self._game, self.seed, self._number)
+
+    def on_tick(self, at: int) -> None:
+        if not self._marked:
+            self._ticked ^= {at}
+            if not self._question.many:
+                self.on_mark()
+
+    def _mistaken(self) -> list[int]:
+        return [at for at, choice in enumerate(self._question.choices) if choice.right != (at in self._ticked)]
+
+    def on_mark(self) -> None:
+        if self._marked:
+            return
+        asked, wrong = self._question, [self._question.choices[at] for at in self._mistaken()]
+        self._marked, self._answered, self._right = True, self._answered + 1, self._right + (not wrong)
+        self._missed.pop(self._again or "", None)
+        self._missed |= {choice.rule: self._maker for choice in wrong if choice.rule and choice in asked.explained}
+
+    def _choices(self) -> Iterator[Markup]:
+        for at, choice in enumerate(self._question.choices):
+            ticked = at in self._ticked
+            sign = ("☑ " if ticked else "☐ ") if self._question.many else ""
+            do, look, mark = act("tick", at=at), ticked and "cl-main", ""
+            if self._marked:
+                look, mark = ("cl-right", " ✓") if choice.right else ("cl-wrong", " ✗") if ticked else (False, "")
+            yield button(
+                [sign, choice.label, mark],
+                None if self._marked else do,
+                look,
+                aria_pressed=str(ticked).lower(),
+                key=f"choice-{at}",
+            )
+
+    def _marking(self) -> Markup:
+        asked, wrong = self._question, [self._question.choices[at] for at in self._mistaken()]
+        answer = ", ".join(choice.label for choice in asked.choices if choice.right) or "none of them"
+        reasons = dict.fromkeys(
+            (c.why, c.rule) for c in asked.explained if c.why and (c in wrong if wrong else c.right)
+        )
+        return join(
+            h(
+                "div.cl-note",
+                h("p", h("strong", "✗ Not quite. " if wrong else "✓ Right. "), f"The answer is: {answer}."),
+                (h("p", why, " ", rule and h("span.cl-rule", f"rule: {rule}")) for why, rule in reasons),
+                cls=["cl-wrong" if wrong else "cl-right"],
+                role="status",
+            ),
+            h("div", button("Next question →", act("another"), "cl-main", data_focus=True, key="another")),
+        )
+
+    def draw(self) -> Markup:
+        asked = self._question
+        heading = f"Once more, on the rule “{self._again}”" if self._again else f"Question {self._number + 1}"
+        check = asked.many and h("div", button("Check my answer", act("mark"), "cl-main", key="mark"))
+        return h(
+            "div.cl-stack.cl-practice",
+            h("p.cl-quiet", heading, f" · {self._right} right out of {self._answered}" * bool(self._answered)),
+            h("h3", asked.text),
+            h("div", drawn(asked), key=f"question-{self._answered - self._marked}"),
+            h("div.cl-row", self._choices(), role="group", aria_label="Answers"),
+            self._marking() if self._marked else check,
+            h(
+                "div.cl-row.cl-for-teachers",
+                box(
+                    "Class number (the same number gives the same questions)",
+                    self.seed,
+                    act("seed"),
+                    type="number",
+                    min=0,
+                ),
+                button("Printable worksheet", act("worksheet")),
+            ),
+        )

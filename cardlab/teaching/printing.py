@@ -1,0 +1,123 @@
+"""Pages to print: the rule sheet, and a worksheet with its answer key."""
+
+import os
+import textwrap
+from dataclasses import dataclass, field
+
+from markupsafe import Markup
+
+from cardlab.drawing.markup import h, join
+from cardlab.drawing.page import styled
+from cardlab.engine.errors import BadValue
+from cardlab.engine.game import Game, RuleText
+from cardlab.engine.options import seed_of, whole
+from cardlab.engine.registry import as_game
+from cardlab.files.reading import as_path
+from cardlab.files.writing import write_text
+from cardlab.teaching.practice import drawn, question
+
+SOURCES = {
+    "printed": "from the printed rules",
+    "ruling": "ours, where the printed rules are silent or unclear",
+    "stand-in": "ours, for a component whose printed form we do not have",
+}
+_SWITCH = {"True": "on", "False": "off"}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Shows itself in a notebook, prints as text, and can `save` itself as one HTML file."""
+
+    _game: Game = field(repr=False)
+    _title: str
+    _body: Markup = field(repr=False)
+    _text: str = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        if (file := as_path(path)).suffix.lower() not in (".html", ".htm"):
+            raise BadValue(f"A page's file ends in .html. Did you mean {f'{file.stem}.html'!r}?")
+        write_text(file, self._page())
+
+    def _page(self) -> str:
+        head = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">')
+        body = h("body", Markup(self._repr_html_()), style="max-width:50rem;margin:1.5rem auto;padding:0 1rem")
+        return "<!doctype html>\n" + str(h("html", h("head", head, h("title", self._title)), body, lang="en"))
+
+    def _repr_html_(self) -> str:
+        return str(styled(self._game, h("div.cl-sheet.cl-stack", h("h1", self._title), self._body)))
+
+    def __str__(self) -> str:
+        return f"{self._title}\n\n{self._text}"
+
+
+def _changes(game: Game) -> str:
+    changed = [
+        f"{game._settings[name].label}: {'your own' if name == 'deck' else _SWITCH.get(repr(value), value)}"
+        for name, value in game._changes.items()
+    ]
+    return f"You changed: {'; '.join(changed)}." if changed else ""
+
+
+def _marks(rule: RuleText) -> list[str]:
+    return [rule.source, *["changed"] * rule.changed]
+
+
+def rules_html(game: Game) -> Markup:
+    def mark(name: str) -> Markup:
+        return h(f"span.cl-source.cl-{name}", name)
+
+    rows = (
+        h("div", h("dt", rule.name.replace("-", " "), h("br"), map(mark, _marks(rule))), h("dd", rule.text))
+        for rule in game.rules.values()
+    )
+    return join(
+        h("p.cl-prose", game._definition.aim),
+        h("p.cl-quiet", (h("span", mark(name), f" {meaning}. ") for name, meaning in SOURCES.items())),
+        bool(game._changes) and h("p.cl-note", mark("changed"), " ", _changes(game)),
+        h("dl.cl-rules", rows),
+    )
+
+
+def rule_sheet(game: Game | str) -> Sheet:
+    """The rules under a game's options, marked as printed, ruling or stand-in, and where changed."""
+    game = as_game(game)
+    paragraphs = [
+        textwrap.fill(game._definition.aim, 88),
+        "\n".join(f"[{name}] {meaning}" for name, meaning in SOURCES.items()),
+        textwrap.fill(_changes(game), 88),
+        *(
+            f"{rule.name} [{', '.join(_marks(rule))}]\n{textwrap.indent(textwrap.fill(rule.text, 86), '  ')}"
+            for rule in game.rules.values()
+        ),
+    ]
+    return Sheet(game, f"The rules of {game.title}", rules_html(game), "\n\n".join(filter(None, paragraphs)))
+
+
+def worksheet(game: Game | str, *, seed: int = 0, questions: int = 10) -> Sheet:
+    """The practice questions of a seed, for paper, with the answer key on a page of its own."""
+    game, seed = as_game(game), seed_of(seed)
+    asked = [question(game, seed, number)[1] for number in range(whole("questions", questions, 1, 200))]
+    answers = [", ".join(choice.label for choice in each.choices if choice.right) or "None of them" for each in asked]
+    items = (
+        h(
+            "li",
+            h("p", h("b", each.text)),
+            drawn(each),
+            h("p.cl-row", (h("span", f"☐ {c.label}") for c in each.choices)),
+        )
+        for each in asked
+    )
+    key = (
+        h("li", h("b", answer), (h("div.cl-quiet", why) for why in dict.fromkeys(c.why for c in each.explained)))
+        for each, answer in zip(asked, answers, strict=True)
+    )
+    body = join(
+        h("p", "Name: ", "_" * 30),
+        h("p.cl-quiet", f"Class number {seed}. {_changes(game)}"),
+        h("ol.cl-questions", items),
+        h("section.cl-key", h("h2", "Answer key"), h("ol", key)),
+    )
+    text = "\n".join(
+        f"{at}. {each.text} Answer: {answer}." for at, (each, answer) in enumerate(zip(asked, answers, strict=True), 1)
+    )
+    return Sheet(game, f"{game.title}: practice", body, text)

@@ -1,1 +1,0 @@
-"""Widgets, charts and pages. Private: see `cardlab`."""

@@ -1,1 +1,0 @@
-"""Teaching: lessons, example games, practice and printable sheets."""

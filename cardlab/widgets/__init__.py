@@ -1,0 +1,1 @@
+"""The Jupyter hosts of what `drawing` and `teaching` draw, and the Plotly charts."""

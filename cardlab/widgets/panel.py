@@ -1,0 +1,80 @@
+"""The base of every widget. Python draws it as HTML, and each click comes back as an action."""
+
+import traceback
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import anywidget
+import traitlets
+from markupsafe import Markup
+
+from cardlab.drawing.controls import Download
+from cardlab.drawing.markup import h, join
+from cardlab.drawing.page import STATIC, read, styles
+from cardlab.engine.errors import CardlabError
+from cardlab.engine.game import Game
+
+# These mean something only in the picture that was clicked, so a late one is dropped.
+_PERISHABLE = ("move", "pick", "next")
+
+
+def _with_parts(helpers: Iterable[Any]) -> Iterator[Any]:
+    for helper in helpers:
+        yield helper
+        yield from _with_parts(getattr(helper, "parts", list)())
+
+
+class Panel(anywidget.AnyWidget):
+    """A subclass draws itself in `_draw`, and answers the action `name` in `_on_<name>`."""
+
+    _esm = read(STATIC / "cardlab.js")
+    _frame = traitlets.Dict().tag(sync=True)
+    _styles = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, *games: Game) -> None:
+        """Call this last: it draws the first frame."""
+        super().__init__(_styles=styles(*games))
+        self._tick = 0
+        self.on_msg(lambda _, action, __: self._act(action))
+        self._show()
+
+    def _draw(self) -> Markup:
+        raise NotImplementedError
+
+    def _helpers(self) -> Iterable[Any]:
+        """Other objects that answer actions, in methods named `on_<name>`. They may have `parts()` that do too."""
+        return ()
+
+    def _show(self, error: str | None = None) -> None:
+        self._tick += 1
+        alert = h("p.cl-note.cl-wrong", error, role="alert", key="error") if error else None
+        try:
+            html = join(alert, self._draw())
+        except Exception:
+            if alert is None:
+                raise
+            html = alert
+        self._frame = {"html": str(html), "tick": self._tick, "failed": bool(error)}
+
+    def _act(self, action: dict[str, Any]) -> None:
+        details = dict(action)
+        name, tick = details.pop("act"), details.pop("tick", self._tick)
+        if name in _PERISHABLE and tick != self._tick:
+            return
+        # An exception in a callback shows nowhere, so it is shown here.
+        try:
+            answers = [
+                getattr(self, f"_on_{name}", None),
+                *(getattr(each, f"on_{name}", None) for each in _with_parts(self._helpers())),
+            ]
+            if (answer := next(filter(None, answers), None)) and isinstance(file := answer(**details), Download):
+                self._download(*file)
+            self._show()
+        except CardlabError as error:
+            self._show(str(error))
+        except Exception as error:
+            self._show(f"Something went wrong. {traceback.format_exception_only(error)[-1]}")
+
+    def _download(self, name: str, text: str) -> None:
+        """Offer a file through the browser, so that a served page never touches the server's disk."""
+        self.send({"download": name, "text": text})

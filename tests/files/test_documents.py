@@ -1,0 +1,136 @@
+import os
+
+import pytest
+
+from cardlab.engine.errors import BadFile
+from cardlab.files import reading as files
+from cardlab.files.documents import read_document
+from cardlab.files.reading import read_text
+from cardlab.files.writing import replacing, write_text
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="study.yaml"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends_give_the_same_text(saved, encoding, end):
+    assert read_text(saved(f"café{end}“5 €”{end}".encode(encoding))) == "café\n“5 €”\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"PK\x03\x04abc", "workbook.*Save it as CSV"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
+        ("é é é".encode()[:-1], "cut off"),
+        (b"x" * (files.MAX_BYTES + 1), "20 MB"),
+    ],
+    ids=["workbook", "picture", "cut off", "large"],
+)
+def test_what_is_not_text_is_refused(saved, content, cause):
+    with pytest.raises(BadFile, match=cause):
+        read_text(saved(content))
+
+
+def test_what_is_not_a_file_is_refused(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    cases = {
+        tmp_path: "folder",
+        tmp_path / "no": "no file",
+        tmp_path / "pipe": "ordinary",
+        7: "name of a file",
+    }
+    for path, cause in cases.items():
+        with pytest.raises(BadFile, match=cause):
+            read_text(path)
+
+
+def test_yaml_values_stay_strings_and_keys_are_normalised(saved):
+    text = "Top Color: +2\nmax-moves: [no, 010, ~, 'null']\nColorado:\nbase: &b {x: 1}\nmore: {<<: *b, y: 2}"
+    assert read_document(saved(text)) == {
+        "top_colour": "+2",
+        "max_moves": ["no", "010", None, "null"],
+        "colorado": None,
+        "base": {"x": "1"},
+        "more": {"x": "1", "y": "2"},
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a:\n\t- b: 1\n\t  c: 2\n",
+        "My study\na:\n  - b: 1\n    c: 2\n",
+        "# note\nmy study\n\na:\n\xa0\xa0- b:\t1 \n    c:\xa02\n---\n",
+    ],
+)
+def test_tabs_titles_and_odd_spaces_are_forgiven(saved, text):
+    assert read_document(saved(text)) == {"a": [{"b": "1", "c": "2"}]}
+
+
+def test_json_keeps_its_types_and_keys(saved):
+    text = '{"A b": [1, 2.5, true, null, "[\\"{"], "c": {"A b": 1}}'
+    assert read_document(saved(text, "game.JSON")) == {"A b": [1, 2.5, True, None, '["{'], "c": {"A b": 1}}
+
+
+BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.yaml", "# nothing\n", "is empty"),
+        ("a.yaml", "color: 1\nColour: 2", "line 2: .*twice"),
+        ("a.yaml", "a: 1\nb: [1, 2", "line 2: .*cut off"),
+        ("a.yaml", "a: 1\nb: c: d\ne: 1", "line 2: .*quotes"),
+        ("a.yaml", "games 100\nseed: 1", "line 2"),
+        ("a.yaml", "a:\n  b:\n\tc: 1", "line 3: tabs and spaces"),
+        ("a.yaml", "a: !!python/name:len", "tags"),
+        ("a.yaml", "a: &a [*a]", "refers to nothing"),
+        ("a.yaml", "a: 1\n---\nb: 2", "line 3: a second document"),
+        ("a.yaml", "a: 1\nb: \x7f", "line 2: .*control"),
+        ("a.yaml", "a: " + "9" * 5000, "too large"),
+        ("a.yaml", "[" * 21 + "]" * 21, "nested"),
+        ("a.yaml", BOMB, "more than 1,000,000 values"),
+        ("a.json", " \n", "is empty"),
+        ("a.json", '{"a": 1,\n"a": 2}', "line 2: .*twice"),
+        ("a.json", '{"a": [1,\n"b', "line 2: .*cut off"),
+        ("a.json", '{"a": [1, tr', "cut off"),
+        ("a.json", '{"a": 1\n"b": 2}', "line 2: this is not JSON"),
+        ("a.json", "[NaN]", "not a number"),
+        ("a.json", "9" * 5000, "too large"),
+        ("a.json", "[" * 100_000, "nested"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_document_is_refused_with_file_line_and_cause(saved, name, text, cause):
+    with pytest.raises(BadFile, match=f"^{name}.*{cause}"):
+        read_document(saved(text, name))
+
+
+@pytest.mark.parametrize(("failure", "raised"), [(KeyboardInterrupt, KeyboardInterrupt), (OSError, BadFile)])
+def test_a_failed_write_leaves_the_old_file(saved, failure, raised):
+    path = saved("old")
+    with pytest.raises(raised), replacing(path) as temporary:
+        assert (temporary.parent, temporary.suffix) == (path.parent, ".yaml")
+        temporary.write_text("new")
+        raise failure
+    assert list(path.parent.iterdir()) == [path]
+    assert path.read_text() == "old"
+
+
+def test_writing_expands_home_and_gives_normal_permissions(saved, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    write_text("~/new.txt", "é\n")
+    assert read_text("~/new.txt") == "é\n"
+    assert (tmp_path / "new.txt").stat().st_mode == saved("").stat().st_mode
+    for path, cause in {"~": "a folder", "~/no/new.txt": "no folder"}.items():
+        with pytest.raises(BadFile, match=cause):
+            write_text(path, "")

@@ -1,0 +1,226 @@
+"""Hand and Foot's table, score sheet, scorer, frames, charts and practice, without a browser."""
+
+import json
+
+import polars as pl
+import pytest
+
+import cardlab
+from cardlab.drawing.page import picture
+from cardlab.drawing.scene import Story
+from cardlab.games.hand_and_foot.teaching import practice
+from cardlab.teaching.practice import _made
+from tests.clicking import click, controls, html, send, text, wait
+
+GAME = cardlab.load("hand-and-foot")
+BOOKS = ["9 9 9 9 9 9 9", "Q Q Q Q Q 2 joker"]
+
+
+def sit(hand, *sets, game=GAME, **keys):
+    return cardlab.play(game.position(hands=[hand, "5", "6", "7"], sets=[list(sets), []], **{"drawn": True, **keys}))
+
+
+def clicks(widget, *names):
+    for name in names:
+        click(widget, name)
+    return widget.table.view(0)
+
+
+def test_one_click_lays_a_whole_book_naturals_first():
+    widget = sit("4 K K K K 2 2 2 joker")
+    view = clicks(widget, "Joker", "Select all 3 2s", "Select all 4 Kings", "Lay a new set")
+    assert view["sets"][0] == [["K"] * 4 + ["2"] * 3 + ["joker"]] and view["hand"] == ["4"]
+    assert "✓ dirty book" in text(widget) and "needs a clean book" in text(widget)
+
+
+@pytest.mark.parametrize(
+    ("choice", "target", "why"),
+    [
+        (["Select both Kings"], "Lay a new set", "at least three cards"),
+        (["King", "2,"], "Lay a new set", "at least three cards"),
+        (["Select both Kings", "4,"], "Lay a new set", "same rank"),
+        (["King", "Select all 3 2s"], "Lay a new set", "more natural cards"),
+        (["Select both Kings", "Select all 3 2s"], "Lay a new set", "more natural cards"),
+        (["Select all 3 2s"], "Lay a new set", "Wilds cannot make a set"),
+        (["King"], "Open set of Jacks", "same rank"),
+    ],
+)
+def test_a_wrong_selection_moves_nothing_and_says_why(choice, target, why):
+    widget = sit("4 K K 2 2 2", "J J J")
+    assert len(clicks(widget, *choice, target)["hand"]) == 6 and why in text(widget)
+
+
+def test_the_meter_counts_laid_and_selected_cards_and_they_can_be_taken_back():
+    widget = sit("4 K K A A 2 joker")
+    clicks(widget, "Select both Aces", "2,", "Lay a new set", "Select both Kings")
+    assert "90 of 150 points, and 20 selected" in text(widget)
+    assert len(clicks(widget, "Take back")["hand"]) == 7 and "90 of 150" not in text(widget)
+
+
+def test_a_card_clicked_before_the_draw_says_to_draw():
+    widget = sit("4 K", drawn=False)
+    assert len(clicks(widget, "King")["hand"]) == 2 and "Start your turn by drawing" in text(widget)
+
+
+def test_the_pile_can_be_taken_where_the_rules_allow():
+    widget = sit("4 K K", "J J J", game=GAME.replace(pile_pickup=True), drawn=False, pile="K 8")
+    assert clicks(widget, "Take the pile")["hand"] == ["4", "8"]
+
+
+def test_the_count_explains_itself_and_stays_until_it_has_been_read():
+    keys = {"hands": ["4", "5", "3", "7"], "in_foot": [0, 2], "permission": "yes", "exact_cuts": [2]}
+    widget = cardlab.play(GAME.replace(preset="family").position(sets=[[*BOOKS, "A A A"], []], **keys))
+    clicks(widget, "4,", "Discard")
+    wait(widget)
+    for line in (
+        "Clean book of 9s 7 × 5 +35",
+        "Dirty book of Queens 5 × 10 + 2 × 50 +150",
+        "Open set of Aces 3 × 20 −60",
+        "Still held: Bot 2 500 for a 3 −500",
+        "Bonus for 1 clean book 1 × 500 +500",
+        "Exact cut: Bot 2 +100",
+        "Going out: You +100",
+        "This round +625",
+    ):
+        assert line in text(widget)
+    assert "Draw two" not in html(widget)
+    clicks(widget, "Next round", "Draw two")
+    assert "How round 1 was counted" in text(widget) and "Next round" not in text(widget)
+
+
+def test_the_page_holds_no_hidden_card():
+    def page(other):
+        return html(cardlab.play(GAME.position(hands=["4 K", other, other, other], feet=[[other] * 3] * 4)))
+
+    assert page("A") == page("3")
+
+
+@pytest.mark.parametrize("viewer", [0, "all", None])
+def test_every_scene_is_drawn_and_no_event_is_lost(viewer):
+    game = GAME.replace(players=8, rounds=2, pile_pickup=True, preset="family")
+    table = cardlab.simulate(game, 1, seed=2).replay(0)
+    scenes = Story(table, viewer).scenes
+    assert len(scenes) < len(table.history) * 0.7
+    told = [event.kind for scene in scenes[1:] for event in scene.events]
+    assert told == [event.kind for step in table.history for event in step.events]
+    assert all("hf-table" in picture(scene) for scene in scenes)
+
+
+def enter(widget, value, **action):
+    wanted = [each for each in controls(widget) if action.items() <= json.loads(each["data-do"]).items()]
+    send(widget, wanted[0], value=value)
+
+
+def test_the_scorer_gives_the_games_own_score_and_carries_it_over():
+    widget = cardlab.sandbox("hand-and-foot")
+    assert widget.scores == [-375, -690]
+    click(widget, "Use the common family rules")
+    assert widget.scores == [525, -190]
+    click(widget, "Next round")
+    click(widget, "+ Add a set")
+    enter(widget, "king, ACE;  Joker", act="seat", seat=1, what="held")
+    assert widget.scores == [525 + 35 + 500, -190 - 80] and "Score now 1,060" in text(widget)
+    click(widget, "↶ Back")
+    assert widget.scores == [525, -190]
+
+
+@pytest.mark.parametrize(
+    ("value", "action", "cause"),
+    [
+        ("4 8 jokr", {"act": "seat", "seat": 1, "what": "held"}, "Cards held by Player 2"),
+        ("4 8", {"act": "seat", "seat": 3, "what": "foot"}, "that of Player 4 has 2"),
+        ("4", {"act": "seat", "seat": 0, "what": "held"}, "cannot have gone out with 1 card"),
+        ("17", {"act": "set", "what": "naturals"}, "too many 9s"),
+        ("7.5", {"act": "set", "what": "naturals"}, "whole number"),
+        ("99", {"act": "set", "what": "wilds"}, "too many wilds"),
+        ("3", {"act": "set", "at": 2, "what": "wilds"}, "more natural cards than wilds"),
+        ("9" * 30, {"act": "score"}, "A score"),
+    ],
+)
+def test_the_scorer_names_a_slip_and_keeps_what_was_typed(value, action, cause):
+    widget = cardlab.sandbox("hand-and-foot")
+    enter(widget, value, **action)
+    assert cause in text(widget) and f'value="{value}"' in html(widget) and "This round" not in text(widget)
+
+
+def test_the_scorer_keeps_names_as_text_and_doubts_going_out_without_both_books():
+    widget = cardlab.sandbox("hand-and-foot")
+    enter(widget, "<b>Ann</b>", act="name", seat=0)
+    click(widget, "Remove the Queens")
+    assert "<b>Ann" not in html(widget) and "<b>Ann</b> needed a clean book and a dirty book" in text(widget)
+
+
+@pytest.fixture(scope="module")
+def run():
+    return cardlab.simulate(GAME.replace(out_bonus=100), 300, seed=1)
+
+
+def test_the_frames_add_up_to_the_columns(run):
+    rounds = run.frame("rounds")
+    assert rounds.height == 2 * run.games["rounds"].sum()
+    parts = pl.sum_horizontal("books", "open_sets", "hands", "feet", "cuts", "bonuses")
+    assert rounds.select((parts == pl.col("points")).all()).item()
+    assert run.frame("lines")["points"].sum() == (run.games["score_0"] + run.games["score_1"]).sum()
+    for cards in ("threes", "wilds"):
+        assert rounds[f"from_{cards}"].sum() == run.games[f"points_from_{cards}"].sum()
+
+
+def test_the_chart_and_the_column_agree_on_what_decides(run):
+    answer, share = run.answer("what-decides"), (run.games["decided_by"] == "threes").mean()
+    assert answer.frame["share"].sum() == pytest.approx(1) and f"and in {share:.1%} (" in answer.sentence
+    worthless = cardlab.simulate(GAME.replace(three_points=0, rounds=2), 50)
+    assert worthless.answer("what-decides").frame["share"][0] == 0
+    assert "threes" not in worthless.games["decided_by"].to_list()
+
+
+def test_the_charts_points_add_up_and_a_higher_opening_takes_longer(run):
+    assert run.answer("points").frame["points"].sum() == pytest.approx(run.frame("rounds")["points"].mean())
+    low, high = run.answer("openings").frame.filter(turn=3).sort("needed")["opened"]
+    assert low > high
+    ran_out = run.answer("round-endings").frame["share"][-1]
+    assert ran_out == pytest.approx(run.games["ran_out"].sum() / run.games["rounds"].sum())
+
+
+@pytest.mark.parametrize(
+    ("options", "games", "bots"),
+    [
+        ({}, 1, "greedy"),
+        ({"players": 8}, 5, "random"),
+        ({"rounds": 1, "preset": "family"}, 30, "greedy"),
+        ({"max_moves": 2}, 3, "greedy"),
+        ({"opening": 2000, "three_points": 0, "max_rounds": 2}, 3, "greedy"),
+    ],
+)
+def test_every_question_is_answered_for_any_run(options, games, bots):
+    run = cardlab.simulate(GAME.replace(**options), games, bots)
+    for name in run.questions:
+        answer = run.answer(name)
+        assert answer.sentence.endswith(".") and "nan" not in answer.sentence and answer.chart.layout.title.text
+
+
+@pytest.mark.parametrize("options", [{"preset": "family", "players": 8}, {"book_size": 5, "opening": 90}])
+def test_practice_follows_house_rules(options):
+    game = GAME.replace(**options)
+    opening, wilds, score = (_made(game, maker, [1]) for maker in practice.MAKERS)
+    assert f"{game.options['opening']} points" in opening.text
+    assert f"A book takes {game.options['book_size'] or 10}" in score.text
+    assert all(sum(choice.right for choice in each.choices) == 1 for each in (opening, wilds, score))
+
+
+def test_the_coach_would_not_throw_away_the_seventh_three():
+    table = GAME.position(hands=["3 5 8", "5", "6", "7"], sets=[["3 3 3 3 3 3"], []], drawn=True, stock_size=0)
+    assert cardlab.coach(table, worlds=50).frame["move"][0] == "add 3 to open 3"
+
+
+def test_a_run_of_melds_is_told_in_one_sentence():
+    sets = [["6 6 6", "8 8 8 8 8", "Q Q Q"], []]
+    table = GAME.position(hands=["4 5 6 8 8 K K K K 2 joker", "5", "6", "7"], sets=sets)
+    adds = [
+        f"add {card} to open {rank}" for card, rank in zip(["6", "8", "8", "K", "2", "joker"], "688KKQ", strict=True)
+    ]
+    for move in ("draw", "meld K K K", *adds):
+        table.play(move)
+    assert Story(table, 1).scenes[-1].sentence == (
+        "Seat 0 drew two cards, laid four Kings with a 2, added a 6 and two 8s, and put a Joker on the Queens. "
+        "That closed a clean book of 8s."
+    )

@@ -1,0 +1,153 @@
+import base64
+
+import pytest
+
+import cardlab
+from cardlab.files.saves import to_text
+from tests.clicking import click, controls, html, send, text, wait
+
+HANDS = [["red 5", "red 6", "blue 7"], ["red 1", "green 1", "green 2"], ["red 2", "black 8", "black 9"]]
+
+
+def seated(hands=HANDS, **how):
+    return cardlab.play(cardlab.load("grimy", players=len(hands)).position(hands=hands, top="red 3"), **how)
+
+
+def sizes(widget):
+    return widget.table.view(None)["hand_sizes"]
+
+
+def test_bots_move_one_at_a_time_and_undo_returns_to_the_person():
+    widget = seated()
+    click(widget, "red 5")
+    assert "You played red 5." in text(widget) and "Bot 1 played" not in text(widget)
+    widget._act({"act": "next"})
+    assert "Bot 1 played red 1." in text(widget) and "Bot 2 played" not in text(widget)
+    wait(widget)
+    click(widget, "↶ Undo")
+    assert not widget.table.history and "Your turn" in text(widget)
+
+
+def test_a_wrong_card_says_why_and_costs_only_at_a_strict_table():
+    for strict in (False, True):
+        widget = seated(strict=strict)
+        click(widget, "blue 7")
+        assert "You cannot play blue 7 on red 3" in text(widget) and sizes(widget)[0] == 3 + strict
+        assert ("red 5, can be played" in html(widget)) != strict
+
+
+def test_a_strict_table_punishes_playing_out_of_turn_and_a_missing_knock():
+    widget = seated(strict=True)
+    click(widget, "red 5")
+    click(widget, "red 6")
+    assert widget.table.history[-1].move == "mistake 0 out_of_turn"
+    for knocks in (False, True):
+        widget = seated([["red 5", "red 6"], ["red 1", "red 2"]], strict=True)
+        if knocks:
+            click(widget, "✊ Knock")
+        click(widget, "red 5")
+        assert sizes(widget)[0] == 2 - knocks
+        assert ("You knocked" in text(widget)) == knocks != ("You forgot to knock" in text(widget))
+
+
+def test_a_g_asks_for_its_colour():
+    widget = seated([["G", "red 6"], ["red 1", "red 2"]])
+    click(widget, "G")
+    click(widget, "Name blue")
+    assert widget.table.history[0].move == "G blue"
+
+
+def test_between_people_no_hand_is_sent_until_its_owner_asks():
+    widget = seated(seats=["person", "greedy", "person"], names=["Ann", "Bot", "<Cy>"])
+
+    def shown():
+        return [card in html(widget) for card in ("blue 7", "green 2", "black 9")]
+
+    assert shown() == [False, False, False]
+    click(widget, "I am Ann")
+    assert shown() == [True, False, False]
+    click(widget, "red 5")
+    wait(widget)
+    assert shown() == [False, False, False] and "<Cy>" not in html(widget)
+    click(widget, "I am <Cy>")
+    assert shown() == [False, False, True]
+    click(widget, "↶ Undo")
+    assert shown() == [False, False, False]
+
+
+def test_a_stale_click_is_dropped():
+    widget = seated(seats="person")
+    click(widget, "I am")
+    widget._act({"act": "move", "moves": ["red 5"], "tick": widget._tick - 1})
+    assert not widget.table.history
+
+
+def test_a_house_rule_deals_the_same_cards_again_and_a_bad_one_loses_nothing():
+    widget = cardlab.play("grimy", seed=3)
+    hands = widget.table.snapshot()["hands"]
+    widget._act({"act": "option", "name": "stacking", "value": False})
+    assert widget.table.game.options["stacking"] is False and widget.table.snapshot()["hands"] == hands
+    for name, value, message in (
+        ("players", "9", "nearest valid value is 6"),
+        ("deck", "deck.csv", "no option 'deck'"),
+    ):
+        widget._act({"act": "option", "name": name, "value": value})
+        assert message in text(widget) and widget.table.snapshot()["hands"] == hands
+    click(widget, "Back to the printed")
+    assert widget.table.game == cardlab.load("grimy")
+
+
+def test_a_game_is_saved_and_resumed_through_the_browser(monkeypatch):
+    widget, sent = seated(), []
+    monkeypatch.setattr(widget, "send", sent.append)
+    click(widget, "red 5")
+    click(widget, "Save this game")
+    other = cardlab.play("grimy")
+    for content, opens in ((sent[0]["text"][:99], False), (sent[0]["text"], True)):
+        other._act(
+            {"act": "resume", "value": {"name": "a.json", "base64": base64.b64encode(content.encode()).decode()}}
+        )
+        assert (to_text(other.table) == to_text(widget.table)) == opens != ("cut off" in text(other))
+
+
+def test_an_error_in_a_users_bot_is_shown_and_stops_the_table():
+    widget = seated(seats=["person", lambda view, moves, chance: 1 / 0, "greedy"])
+    click(widget, "red 5")
+    send(widget, next(each for each in controls(widget) if "data-after" in each))
+    assert "ZeroDivisionError" in text(widget) and widget._frame["failed"]
+
+
+@pytest.mark.parametrize("how", [{"seats": "persn"}, {"seats": ["person"] * 2}, {"names": ["Ann"]}])
+def test_bad_seats_are_refused(how):
+    with pytest.raises(cardlab.BadValue):
+        cardlab.play("grimy", **how)
+
+
+def test_a_replay_can_be_taken_over_and_returned_to():
+    table = cardlab.simulate("grimy", 1).replay(0)
+    widget = cardlab.step_through(table, seat=2)
+    widget._act({"act": "go", "to": 10})
+    there = widget.table.snapshot()
+    click(widget, "Take over")
+    assert widget.table.snapshot() == there
+    wait(widget)
+    assert widget.table.to_move == 2 and table.is_over
+    click(widget, "Back to the replay")
+    assert "Step 10 of" in text(widget)
+
+
+def test_a_match_shows_each_rounds_last_card_and_its_score_sheet():
+    table = cardlab.simulate(cardlab.load("grimy", mode="extended", rounds=2), 1).replay(0)
+    widget = cardlab.step_through(table)
+    endings = [scene for scene in widget._host.replay.slides.scenes if "won the round" in scene.sentence]
+    assert [min(scene.view["hand_sizes"]) for scene in endings] == [0, 0]
+    click(widget, "Go to the end")
+    scored = [event for step in table.history for event in step.events if event.kind == "scored" and event.seat == 0]
+    assert f"Seat 0 {scored[0]['points']:+} {scored[1]['points']:+} {table.scores[0]}" in text(widget)
+
+
+def test_a_strict_table_invites_no_answer_to_a_draw_card_that_cannot_be_stacked():
+    for stacking in (False, True):
+        game = cardlab.load("grimy", players=3, stacking=stacking)
+        widget = cardlab.play(game.position(hands=HANDS, top="red +2", owed=2), strict=True)
+        assert "You owe 2 cards." in text(widget) and ("Answer with a card" in text(widget)) == stacking
