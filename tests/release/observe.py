@@ -16,7 +16,7 @@ import polars as pl
 import cardlab
 from cardlab import authoring
 from cardlab.cli import main
-from tests import widgets
+from tests import clicking
 
 HERE = Path(__file__).parent
 RELEASES = sorted(file.parent for file in HERE.glob("*/surface.json"))
@@ -252,8 +252,8 @@ def run_facts(run, plan, events):
 def solved_lessons(game, lessons=None):
     """The labels of the lessons that the course shows as solved."""
     course = cardlab.learn(game, lessons=lessons)
-    widgets.click(course, "Lessons")
-    return [control["label"] for control in widgets.controls(course) if control["label"].endswith(", solved")]
+    clicking.click(course, "Lessons")
+    return [control["label"] for control in clicking.controls(course) if control["label"].endswith(", solved")]
 
 
 def register_own_games(release, folder):

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import cardlab
-from tests import widgets
+from tests import clicking
 from tests.release import observe
 from tests.release.compare import assert_same_figures, each, each_release, losses
 from tests.release.observe import recorded
@@ -71,12 +71,12 @@ def test_a_study_gives_the_same_data(release, name, tmp_path):
 @each_release
 def test_a_lesson_file_opens_with_all_its_lessons_and_its_example(release):
     course = cardlab.learn("grimy", lessons=release / "lessons/week-one.yaml")  # this tries every lesson
-    widgets.click(course, "Lessons")
+    clicking.click(course, "Lessons")
     for title in ("Pass it on", "Follow the Named Color", "Knock first"):
-        assert title in widgets.html(course)
-    assert "Make Bot 1 take four cards." in widgets.text(course)
-    widgets.click(course, "Watch")
-    assert "Which card follows a red 3?" in widgets.text(course)
+        assert title in clicking.html(course)
+    assert "Make Bot 1 take four cards." in clicking.text(course)
+    clicking.click(course, "Watch")
+    assert "Which card follows a red 3?" in clicking.text(course)
 
 
 @each("stored", "solved")
@@ -115,7 +115,7 @@ def test_a_game_of_ones_own_still_keeps_the_contract(release, tmp_path):
     observe.register_own_games(release, tmp_path)
     assert "Don't Bust" in cardlab.check("dont-bust")
     assert cardlab.card_values("dont-bust", games=20).frame.height == 9
-    assert "total" in widgets.text(cardlab.play("dont-bust", seed=1)).lower()
+    assert "total" in clicking.text(cardlab.play("dont-bust", seed=1)).lower()
 
 
 @each_release
