@@ -13,12 +13,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from cardlab.basics.notices import status
-from cardlab.bots.players import Player, bot_key, copies, play_to_end
+from cardlab.bots.players import Player, bot_key, play_to_end
+from cardlab.engine.bits import only
 from cardlab.engine.chance import derive
-from cardlab.engine.core import NOTHING, VALUES
-from cardlab.engine.game import Game
-from cardlab.engine.kernel import SCRIPT
+from cardlab.engine.compiling.loops import FIRST_VALUE, LOG_WIDTH, SCRIPT, STEP, Batch, play_games, scratch
+from cardlab.engine.core import NOTHING
+from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import whole
+from cardlab.engine.playthrough import Playthrough
+from cardlab.engine.state import Array
 from cardlab.engine.table import Table
 
 T = TypeVar("T")
@@ -44,38 +47,44 @@ class Setup:
     bot_seed: int
     planted: tuple[int, int] = (NOTHING, 0)  # a card, and the seat whose starting cards get it
     # Search and Python bots are too slow to ask twice, and the latter may not repeat themselves.
-    scripts: dict[int, Any] = field(default_factory=dict, repr=False, compare=False)
+    scripts: dict[int, Array] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def compiled(self) -> bool:
         return all(seat.compiled is not None for seat in self.seats)
 
-    def table(self, index: int, check: Callable[[], None] = lambda: None) -> Table:
+    def table(self, index: int) -> Table:
         """One game of the run, played to its end."""
-        table = Table(self.game, int(derive(self.seed, index)), planted=self.planted)
-        for step in self.scripts[index].tolist() if index in self.scripts else ():
-            table._take(step)
-        return play_to_end(table, self.seats, bot_key(derive(self.bot_seed, index)), check)
+        played = self._dealt(index)
+        for step in self._steps(index, lambda: None).tolist():
+            played.take(step)
+        return Table(self.game, played)
 
-    def play(self, first: int, out: Any, picks: Any, wanted: int, check: Callable[[], None]) -> Any:
-        """Fill `out`, a column to a game, with the `picks` of each last state. Return the wanted events."""
-        games = range(first, first + out.shape[1])
-        script = np.zeros(0, np.int32)
-        if not self.compiled:
-            for index in games:
-                if index not in self.scripts:
-                    self.scripts[index] = np.array(self.table(index, check)._steps, np.int32)
-            script = np.concatenate([self.scripts[index] for index in games])
-        bots = np.array([seat.compiled if self.compiled else SCRIPT for seat in self.seats])
-        tables, words = copies(self.game._blank, 2)
-        core = tables["core"]
-        core["planted_card"], core["planted_seat"], core["logging"] = *self.planted, bool(wanted)
+    def _dealt(self, index: int, *, compiled: bool = False) -> Playthrough:
+        return Playthrough(ruleset_of(self.game), derive(self.seed, index), planted=self.planted, compiled=compiled)
+
+    def _steps(self, index: int, check: Callable[[], None]) -> Array:
+        if self.compiled:
+            log = self.play(index, np.empty((0, 1), np.int64), np.empty(0, np.int64), only(STEP), check)
+            return log[:, FIRST_VALUE]
+        if index not in self.scripts:
+            played = self._dealt(index, compiled=True)
+            play_to_end(Table(self.game, played), self.seats, bot_key(derive(self.bot_seed, index)), check)
+            self.scripts[index] = np.array(played.steps, np.int32)
+        return self.scripts[index]
+
+    def play(self, first: int, results: Array, picks: Array, wanted: int, check: Callable[[], None]) -> Array:
+        """Fill `results`, a column to a game, with the `picks` of each last state. Return the `wanted` log."""
+        ruleset, games = ruleset_of(self.game), range(first, first + results.shape[1])
+        script = np.zeros(0, np.int32) if self.compiled else np.concatenate([self._steps(at, check) for at in games])
+        bots = np.array([seat.compiled if self.compiled else SCRIPT for seat in self.seats], np.int64)
+        work = scratch(ruleset.blank, 2, logging=bool(wanted))
+        work.states["core"]["planted_card"], work.states["core"]["planted_seat"] = self.planted
         rows = 400 * len(games) if wanted else 0
         while True:
-            log = np.zeros((rows, 5 + VALUES), np.int32)
-            rows = self.game._kernel.play_games(
-                tables, words, self.seed, self.bot_seed, first, bots, script, picks, out, wanted, log
-            )
+            log = np.zeros((rows, LOG_WIDTH), np.int32)
+            batch = Batch(self.seed, self.bot_seed, first, bots, script, picks, results, wanted, log)
+            rows = ruleset.compiled(play_games)(work, batch)
             if rows <= len(log):
                 return log[:rows].copy()
 

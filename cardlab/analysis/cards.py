@@ -16,7 +16,7 @@ from cardlab.basics.english import amount
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, look_up
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import MAX_GAMES, as_list, whole
 
 WORK = 60_000_000  # in compiled moves, when the number of games is left open
@@ -58,7 +58,7 @@ def card_values(
     """
     setup = setup_of(game, bots, seed)
     game = setup.game
-    known = {name: number for number, name in game._definition.cards.items()}
+    known = {name: number for number, name in definition_of(game).cards.items()}
     if not known:
         return Answer(pl.DataFrame(schema=_SCHEMA), f"{game.title} has no starting cards to experiment with.", None)
     asked = list(known) if cards is None else as_list(cards)
@@ -75,7 +75,7 @@ def card_values(
         parts = []
         for turn, seat in enumerate(seats):
             run = Run(replace(setup, planted=(card, seat), scripts={}), range(turn * each, (turn + 1) * each), workers)
-            parts.append(wins(run)[game._definition.sides[seat]])
+            parts.append(wins(run)[definition_of(game).sides[seat]])
         return np.concatenate(parts)
 
     rows = []
@@ -83,7 +83,7 @@ def card_values(
         usual = won(NOTHING)
         for card in chosen:
             found = contrast(won(card) - usual, share=True, among=len(chosen))
-            rows.append({"card": game._definition.cards[card], **found})
+            rows.append({"card": definition_of(game).cards[card], **found})
             advance(1)
     rows.sort(key=lambda row: -row["difference"])
     frame, (title, verdict) = pl.DataFrame(rows, _SCHEMA), _told(rows, len(usual))

@@ -15,7 +15,7 @@ from cardlab.analysis.stats import FEWEST, change, contrast, figure, points
 from cardlab.basics.english import amount, capital, listed
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import whole
 
 NAMED = 3  # findings that the sentence spells out
@@ -54,7 +54,7 @@ def _paired(a: Run, b: Run) -> dict[str, tuple[Measure, Measure]]:
         for run, found in ((a, ours), (b, theirs)):
             for name in win_metrics(run.game):
                 del found[name]
-            found["first_seat_edge"] = Measure(edges(wins(run))[run.game._definition.sides[0]], True)
+            found["first_seat_edge"] = Measure(edges(wins(run))[definition_of(run.game).sides[0]], True)
     return {name: (ours[name], theirs[name]) for name in ours if name in theirs}
 
 

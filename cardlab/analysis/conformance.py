@@ -1,6 +1,7 @@
 """`check`: what must be true of every game, tried over seeded play."""
 
 import copy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,16 @@ import numpy as np
 from cardlab.analysis.simulation import simulate
 from cardlab.basics.english import amount
 from cardlab.bots.players import Player, player
-from cardlab.drawing.scene import Story
+from cardlab.drawing.picture import picture_of
+from cardlab.drawing.story import Story
+from cardlab.engine import steps
 from cardlab.engine.core import MAX_EVENTS
 from cardlab.engine.errors import CardlabError, IllegalMove
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import seed_of, whole
 from cardlab.engine.registry import as_game
-from cardlab.engine.table import Table
+from cardlab.engine.table import Table, playthrough_of
 from cardlab.files.saves import from_text, to_text
 
 CLOSE_LOOKS = 12  # positions in each game that get the slower checks
@@ -27,33 +30,34 @@ class BrokenGame(CardlabError):
 
 def _require(true: object, promise: str, table: Table | None = None) -> None:
     if not true:
-        where = "" if table is None else f" See the deal with seed {table._seed}, after {len(table._taken)} steps."
+        played = table and playthrough_of(table)
+        where = f" See the deal with seed {played.seed}, after {len(played.taken)} steps." if played else ""
         raise BrokenGame(f"This is not so: {promise}.{where}")
 
 
 def _all_of(table: Table) -> tuple[Any, ...]:
-    return table.snapshot(), table._view(ALL_UP), table.legal_moves, table._core.deck.at
+    return table.snapshot(), playthrough_of(table).view(ALL_UP), table.legal_moves, playthrough_of(table).core.deck.at
 
 
 def _hidden_anew(table: Table, seat: int, seed: int) -> Table:
     twin = copy.copy(table)
-    table.game._kernel.hide(twin._record, seat, seed)
-    table.game._kernel.list_moves(twin._record)
+    playthrough_of(twin).run(steps.hide, seat, seed)
+    playthrough_of(twin).run(steps.list_moves)
     return twin
 
 
 def _check_moves(table: Table) -> None:
-    game, legal = table.game, table._legal
+    game, legal = table.game, playthrough_of(table).legal
     _require(legal, "a live game has a legal move", table)
     _require(len(set(legal)) == len(legal), "no move is listed twice", table)
-    moves = [move for move in game._step_names if move >= 0]
-    allowed = {move for move, rule in zip(moves, table._forbidding(moves), strict=True) if not rule}
+    forbidding = partial(playthrough_of(table).run, steps.forbidding)
+    allowed = {move for move in definition_of(game).moves if not forbidding(move)}
     _require(allowed == set(legal), "the legal moves are exactly those that no rule forbids", table)
 
 
 def _check_play(table: Table, chance: np.random.Generator) -> None:
     before, legal, rules = _all_of(table), table.legal_moves, table.game.rules
-    others = [move for move in table.game._definition.moves.values() if move not in legal]
+    others = [move for move in definition_of(table.game).moves.values() if move not in legal]
     for move in chance.permutation(others)[:40].tolist():
         try:
             table.play(move)
@@ -70,13 +74,20 @@ def _check_play(table: Table, chance: np.random.Generator) -> None:
 
 def _check_secrets(table: Table, bots: list[Player]) -> bool:
     """Return whether any re-deal changed anything."""
-    census, changed = table.game._definition.census, False
+    census, changed = definition_of(table.game).census, False
     for seat in range(table.game.players):
         twin = _hidden_anew(table, seat, 1)
-        changed |= twin._view(ALL_UP) != table._view(ALL_UP) or twin.snapshot() != table.snapshot()
+        changed |= (
+            playthrough_of(twin).view(ALL_UP) != playthrough_of(table).view(ALL_UP)
+            or twin.snapshot() != table.snapshot()
+        )
         _require(twin.view(seat) == table.view(seat), f"seat {seat}'s view survives a re-deal", table)
         _require(twin.view(None) == table.view(None), "an onlooker's view survives a re-deal", table)
-        _require(census(twin._state) == census(table._state), "a re-deal conserves the cards", table)
+        _require(
+            census(playthrough_of(twin).state) == census(playthrough_of(table).state),
+            "a re-deal conserves the cards",
+            table,
+        )
         same = _all_of(_hidden_anew(twin, seat, 2)) == _all_of(_hidden_anew(table, seat, 2))
         _require(same, "a re-deal does not depend on where the hidden cards lay", table)
         if seat == table.to_move:
@@ -91,7 +102,7 @@ def _check_secrets(table: Table, bots: list[Player]) -> bool:
 
 
 def _check_position(table: Table) -> None:
-    if table.game._definition.Position is not None:
+    if definition_of(table.game).Position is not None:
         twin = table.game.position(**table.snapshot())
         same = (twin.snapshot(), twin.legal_moves) == (table.snapshot(), table.legal_moves)
         _require(same, "a snapshot sets out the same position again", table)
@@ -103,10 +114,10 @@ def _check_record(table: Table) -> None:
     rules = table.game.rules
     for step in table.history:
         _require(all(event.rule in rules for event in step.events), "every event names a rule", table)
-    draw = getattr(table.game._part("picture"), "draw", str)
+    draw = picture_of(table.game).draw
     for viewer in (ALL_UP, None, 0):
         scenes = Story(table, viewer).scenes
-        _require(scenes[-1].view == table._view(viewer), "a story ends with the table as it is", table)
+        _require(scenes[-1].view == playthrough_of(table).view(viewer), "a story ends with the table as it is", table)
         for scene in [*scenes[:: 1 + len(scenes) // CLOSE_LOOKS], scenes[-1]]:
             _require(draw(scene), "every scene can be drawn", table)
 
@@ -120,8 +131,8 @@ def _check_simulation(game: Game, seed: int) -> None:
             replayed = (
                 table.outcome,
                 table.winners,
-                sum(step >= 0 for step in table._steps),
-                table._core.turns,
+                sum(step >= 0 for step in playthrough_of(table).steps),
+                playthrough_of(table).core.turns,
             )
             _require(
                 replayed == (row["outcome"], row["winners"], row["moves"], row["turns"]),
@@ -135,28 +146,31 @@ def check(game: Game | str, *, games: int = 4, seed: int = 0, moves: int = 400, 
     Returns a sentence on what was checked, or raises a `CardlabError` that says what is not so.
     """
     game, chance = as_game(game), np.random.default_rng(seed_of(seed))
-    names = [] if game._definition.no_bots else ["random", "greedy", *["search:16"] * search]
-    bots, census = [player(game, name) for name in names], game._definition.census
-    steps, secrets, redealt = 0, False, False
+    names = [] if definition_of(game).no_bots else ["random", "greedy", *["search:16"] * search]
+    bots, census = [player(game, name) for name in names], definition_of(game).census
+    taken, secrets, redealt = 0, False, False
     for number in range(whole("games", games, 1, 10_000)):
         table = game.deal(int(chance.integers(2**31)))
-        cards = census(table._state)
-        while not table.is_over and len(table._taken) < whole("moves", moves, 1, 1_000_000):
+        cards = census(playthrough_of(table).state)
+        while not table.is_over and len(playthrough_of(table).taken) < whole("moves", moves, 1, 1_000_000):
             _check_moves(table)
-            if chance.random() < CLOSE_LOOKS / (40 + 2 * len(table._taken)) / 2 or not table._taken:
+            if (
+                chance.random() < CLOSE_LOOKS / (40 + 2 * len(playthrough_of(table).taken)) / 2
+                or not playthrough_of(table).taken
+            ):
                 _check_play(table, chance)
                 _check_position(table)
                 redealt |= _check_secrets(table, bots)
-                secrets |= {**table.view(0), "seat": None} != table._view(ALL_UP)
+                secrets |= {**table.view(0), "seat": None} != playthrough_of(table).view(ALL_UP)
             if bots:
                 bots[number % 2].move(table, number)
             else:
                 table.play(str(chance.choice(table.legal_moves)))
-            _require(census(table._state) == cards, "the cards are conserved", table)
-            _require(table._core.n_events < MAX_EVENTS, f"a step has under {MAX_EVENTS} events", table)
+            _require(census(playthrough_of(table).state) == cards, "the cards are conserved", table)
+            _require(playthrough_of(table).core.n_events < MAX_EVENTS, f"a step has under {MAX_EVENTS} events", table)
         _check_record(table)
-        steps += len(table._taken)
+        taken += len(playthrough_of(table).taken)
     _require(redealt or not secrets, "a re-deal changes the hidden cards")
     if bots:
         _check_simulation(game, seed)
-    return f"{game.title} kept the contract through {steps:,} steps of {amount(games, 'game')}."
+    return f"{game.title} kept the contract through {taken:,} steps of {amount(games, 'game')}."

@@ -16,13 +16,14 @@ from cardlab.analysis.metrics import histogram, histogram_note
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import average, figure, with_interval
 from cardlab.basics.english import amount, winners_named
-from cardlab.bots.players import per_seat, player, prospects
+from cardlab.bots.players import per_seat, player
+from cardlab.bots.search import prospects
+from cardlab.engine.compiling.loops import STANDING
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
-from cardlab.engine.game import Game
-from cardlab.engine.kernel import STANDING
+from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import seed_of, whole
-from cardlab.engine.table import Table
+from cardlab.engine.table import Table, playthrough_of, seat_in, table_at
 
 TENTHS = range(1, 10)
 MOST_MOVES = 2_000_000  # of a run, that are followed step by step
@@ -193,7 +194,7 @@ def highlights(run: Run) -> dict[str, Highlight]:
     if furthest["deficit"] > 0:
         number = furthest["game"]
         seat = games["winners"][number - run._indices.start][0]
-        winner = run.game._side_names[run.game._definition.sides[seat]]
+        winner = ruleset_of(run.game).side_names[definition_of(run.game).sides[seat]]
         among = f"{'the first ' * (leads.height < games.height)}{amount(leads.height, 'game')}"
         sentence = f"{winner} won game {number}. No winner in {among} had been further behind."
         found["comeback"] = Highlight(number, "The greatest comeback", sentence)
@@ -202,7 +203,7 @@ def highlights(run: Run) -> dict[str, Highlight]:
 
 def _share(table: Table, seat: int) -> float:
     """As a playout counts a finished game: a draw or a shared win is split."""
-    sides = table.game._definition.sides
+    sides = definition_of(table.game).sides
     winning = {sides[winner] for winner in table.winners} or set(sides)
     return (sides[seat] in winning) / len(winning)
 
@@ -223,29 +224,34 @@ def win_chances(
     """
     if not isinstance(table, Table):
         raise BadValue(f"Expected a table, such as run.replay(0), not {table!r:.60}.")
-    game, steps, key = table.game, table._steps, seed_of(seed)
+    game, steps, key = table.game, playthrough_of(table).steps, seed_of(seed)
     player(game, "greedy")  # refuses a game that bots cannot play
-    seats = list(range(game.players)) if seat is None else [table._seat(seat)]
-    called = game._seat_names if names is None else [str(name) for name in per_seat(game, names, "name")]
+    seats = list(range(game.players)) if seat is None else [seat_in(table.game, seat)]
+    called = ruleset_of(game).seat_names if names is None else [str(name) for name in per_seat(game, names, "name")]
     last = len(steps) - (table.outcome == "capped")
     stops = np.unique(np.linspace(0, last, whole("points", points, 2, 10_000)).round().astype(int)).tolist()
     if worlds is None:
-        each = len(stops) * len(seats) * playout_length(game, max(len(steps), 50), table._core.round) * move_work(game)
+        each = (
+            len(stops)
+            * len(seats)
+            * playout_length(game, max(len(steps), 50), playthrough_of(table).core.round)
+            * move_work(game)
+        )
         worlds = int(np.clip(CHANCES_WORK / each, 32, 2_000))
     count = whole("worlds", worlds, 2, 1_000_000)
 
-    walker, positions = table._at(0), []
+    walker, positions = table_at(table, 0), []
     for stop in stops:
-        for step in steps[len(walker._taken) : stop]:
-            walker._take(step)
+        for step in steps[len(playthrough_of(walker).taken) : stop]:
+            playthrough_of(walker).take(step)
         positions.append(copy.copy(walker))
 
     def judge(position: Table, seat: int) -> dict[str, Any]:
         if position.is_over:
             found = dict.fromkeys(("value", "low", "high"), _share(position, seat))
         else:
-            found = average(prospects(position, seat, count, key), share=True)
-        return {"step": len(position._taken), "seat": seat, "chance": found.pop("value"), **found}
+            found = average(prospects(playthrough_of(position), seat, count, key), share=True)
+        return {"step": len(playthrough_of(position).taken), "seat": seat, "chance": found.pop("value"), **found}
 
     first, *rest = [(position, seat) for seat in seats for position in positions]
     rows = [judge(*first)]  # here, where Ctrl-C can interrupt a compile

@@ -12,7 +12,7 @@ from cardlab.analysis.batches import Setup
 from cardlab.analysis.simulation import setup_of
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, CardlabError, look_up
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of, ruleset_of
 
 MAX_CELLS = 5_000
 
@@ -24,7 +24,7 @@ class Cell(NamedTuple):
 
 def option_name(game: Game, name: object, *more: str) -> str:
     """The proper spelling of an option's name."""
-    known = [*game._settings, *["preset"] * bool(game._definition.presets), *more]
+    known = [*ruleset_of(game).settings, *["preset"] * bool(definition_of(game).presets), *more]
     return look_up("option", name, {each: each for each in known})
 
 

@@ -15,7 +15,7 @@ from cardlab.basics.english import amount, listed
 from cardlab.bots.players import Player, player
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import MAX_GAMES, as_list, seed_of, whole
 from cardlab.engine.registry import as_game
 
@@ -26,12 +26,12 @@ RUNG_WORK, TOP_WORK = 25_000_000, 80_000_000
 
 
 def _seated(game: Game, bot: Player, against: Player, side: int, seed: int) -> Setup:
-    return Setup(game, tuple(bot if its == side else against for its in game._definition.sides), seed, seed)
+    return Setup(game, tuple(bot if its == side else against for its in definition_of(game).sides), seed, seed)
 
 
 def _usual_rungs(game: Game, against: Player, seed: int, games: int | None) -> list[Bot]:
     """Search climbs to its default budget, or in a very long game to what there is time for."""
-    top = game._definition.search_budget
+    top = definition_of(game).search_budget
     least = max(2, min(LEAST_BUDGET, top >> DOUBLINGS))
     while games is None and top >= 4 * least:
         each = effort(_seated(game, player(game, f"search:{top}"), against, 0, seed))
@@ -109,7 +109,7 @@ def ladder(
     games = None if games is None else whole("games", games, 1, MAX_GAMES)
     note = ""
     if bots is None:
-        bots, usual = _usual_rungs(game, opponent, seed, games), game._definition.search_budget
+        bots, usual = _usual_rungs(game, opponent, seed, games), definition_of(game).search_budget
         if bots[-1] != f"search:{usual}":
             note = f" To save time, search stops short of its usual budget of {usual}."
     if (asked := as_list(bots)) is None:

@@ -16,8 +16,9 @@ from cardlab.basics.english import amount, listed
 from cardlab.bots.players import player, players
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import MAX_GAMES, seed_of, whole
+from cardlab.engine.table import playthrough_of
 
 GAMES = 10_000  # as in `simulate`
 PILOT = 16  # games played to judge how much work more would be
@@ -103,7 +104,7 @@ def ratio(top: Any, bottom: Any, *, share: bool = False) -> Measure:
 
 
 def win_metrics(game: Game) -> list[str]:
-    return [f"{name.lower().replace(' ', '_')}_wins" for name in game._side_names]
+    return [f"{name.lower().replace(' ', '_')}_wins" for name in ruleset_of(game).side_names]
 
 
 def measures(run: Run) -> dict[str, Measure]:
@@ -121,7 +122,7 @@ def measures(run: Run) -> dict[str, Measure]:
     found |= {name: Measure(side, True) for name, side in zip(win_metrics(run.game), shares, strict=True)}
     found["shared_wins"] = Measure(1.0 * ((shares > 0).sum(axis=0) > 1), True)
     found |= {name: Measure(numbers(games["outcome"] == name), True) for name in ("drawn", "capped")}
-    for name, column in run.game._definition.columns.items():
+    for name, column in definition_of(run.game).columns.items():
         own = games[name]
         if column.labels:
             found |= {f"{name}: {each}": Measure(numbers(own == each), True) for each in column.labels}
@@ -136,7 +137,7 @@ def metric_names(game: Game) -> dict[str, bool]:
     """Every metric that `summary` can give for a game, and whether it is a share."""
     names = dict.fromkeys(("turns", "moves", "rounds", "choices"), False)
     names |= dict.fromkeys(("forced_share", *win_metrics(game), "shared_wins", "drawn", "capped"), True)
-    for name, column in game._definition.columns.items():
+    for name, column in definition_of(game).columns.items():
         names |= {f"{name}: {each}": True for each in column.labels} or {name: column.share}
     return names | {"unfairness": True}
 
@@ -161,7 +162,7 @@ def unwon(run: Run) -> str:
 
 def playout_length(game: Game, moves: float, rounds: float) -> float:
     """About how many moves the search bot imagines at a time, in a game of this length."""
-    rules = game._definition.rules
+    rules = definition_of(game).rules
     return 1 + min(rules.horizon, moves / (max(rounds, 1) if rules.round_is_horizon else 1) / 2)
 
 
@@ -170,8 +171,8 @@ def move_work(game: Game) -> float:
     greedy, offered = player(game, "greedy"), [2]
     for deal in range(2):
         table = game.deal(deal)
-        while not table.is_over and table._core.moves < PILOT_MOVES:
-            offered.append(table._core.n_legal)
+        while not table.is_over and playthrough_of(table).core.moves < PILOT_MOVES:
+            offered.append(playthrough_of(table).core.n_legal)
             greedy.move(table, deal)
     return max(1.0, float(np.mean(offered)) / 2)
 

@@ -27,7 +27,7 @@ from cardlab.basics.english import amount, continued, listed
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, plain
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of, ruleset_of
 
 BARS = 30
 _FAIRNESS = {
@@ -64,7 +64,7 @@ def _seating(run: Run, among: int) -> list[dict[str, Any]]:
         }
 
     shares, rows = wins(run), []
-    for side, share, edge in zip(run.game._side_names, shares, edges(shares), strict=True):
+    for side, share, edge in zip(ruleset_of(run.game).side_names, shares, edges(shares), strict=True):
         found = contrast(edge, share=True, among=among)
         named = {"edge": found["difference"], "edge_low": found["low"], "edge_high": found["high"]}
         rows.append(found | named | row(side, share) | {"shared": float(((share > 0) & (share < 1)).mean())})
@@ -73,7 +73,7 @@ def _seating(run: Run, among: int) -> list[dict[str, Any]]:
 
 def _verdict(run: Run, table: pl.DataFrame) -> tuple[str, str]:
     """A title and a sentence for one table size."""
-    sides, kind = table.drop_nulls("edge"), run.game._side_names[0].split()[0].lower()
+    sides, kind = table.drop_nulls("edge"), ruleset_of(run.game).side_names[0].split()[0].lower()
     even = figure(sides["share"].to_numpy().mean(), percent=True)
     if not sides["share"].sum():
         return "Nobody won a game", f"nobody won, so nothing can be said of the {kind}s."
@@ -231,7 +231,7 @@ def length(
     if pace is not None and (isinstance(pace, bool) or not isinstance(pace, Real) or not 0 < float(pace) <= 3600):
         raise BadValue(f"seconds_per_turn is a number above 0 and up to 3,600, not {pace!r:.60}.")
     run = as_run(game, games, bots, seed, workers)
-    pace = float(pace or run.game._definition.seconds_per_turn)
+    pace = float(pace or definition_of(run.game).seconds_per_turn)
     turns = run.games["turns"].to_numpy()
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     for unit, values in {"turns": turns, "moves": run.games["moves"].to_numpy(), "minutes": turns * pace / 60}.items():

@@ -9,15 +9,17 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer
 from cardlab.analysis.batches import Setup, in_batches
+from cardlab.analysis.room import analysis_of
 from cardlab.basics.english import SEAT_SETS, amount, listed
 from cardlab.bots.players import players
-from cardlab.engine.core import CORE, VALUES
+from cardlab.engine.core import VALUES
 from cardlab.engine.definition import Bot, Column
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import word
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import MAX_GAMES, seed_of, whole
 from cardlab.engine.registry import as_game
+from cardlab.engine.state import place_of
 from cardlab.engine.table import Table
 from cardlab.files.reading import as_path
 from cardlab.files.writing import replacing
@@ -67,7 +69,7 @@ class Run:
 
     def events(self, *kinds: str, games: int | None = None) -> pl.DataFrame:
         """A row for each event of these kinds, hidden details too, in all the games or the first so many."""
-        definition = self.game._definition
+        definition = definition_of(self.game)
         known = {word(kind): kind for kind in definition.events}
         if not kinds:
             raise BadValue(f"Name the kinds of event that you want: {', '.join(known)}.")
@@ -83,25 +85,21 @@ class Run:
             _labelled(pl.col("kind"), {int(kind): word(kind) for kind in chosen}),
             _labelled(pl.col("rule"), {int(rule): word(rule) for rule in definition.Rule}),
             pl.when(pl.col("seat") >= 0).then("seat"),
-            **{name: _labelled(value, self.game._labels.get(name)) for name, value in details.items()},
+            **{name: _labelled(value, ruleset_of(self.game).labels.get(name)) for name, value in details.items()},
         )
 
     def frame(self, name: str, *, games: int | None = None) -> pl.DataFrame:
         """One of the game's own frames, such as Grimy's "chains" or GridGrind's "fights"."""
-        frames = getattr(self.game._part("frames"), "FRAMES", {})
-        found: pl.DataFrame = look_up(f"{self.game.title} frame", name, frames)(self, games)
-        return found
+        return look_up(f"{self.game.title} frame", name, analysis_of(self.game).frames)(self, games)
 
     @property
     def questions(self) -> list[str]:
         """The names of the game's own charts."""
-        return list(getattr(self.game._part("charts"), "QUESTIONS", {}))
+        return list(analysis_of(self.game).questions)
 
     def answer(self, question: str) -> Answer:
         """One of the game's own charts, with its frame and sentence. Some play further games."""
-        questions = getattr(self.game._part("charts"), "QUESTIONS", {})
-        found: Answer = look_up(f"{self.game.title} question", question, questions)(self)
-        return found
+        return look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `games` as Parquet or CSV, by the file's ending. A failed write leaves the old file."""
@@ -135,11 +133,11 @@ def _labelled(codes: pl.Expr, labels: Any) -> pl.Expr:
 
 
 def _play(setup: Setup, indices: range, workers: int | None) -> pl.DataFrame:
-    columns = {**COMMON, **setup.game._definition.columns}
-    core = setup.game._blank.dtype.fields["core"][1]
+    columns = {**COMMON, **definition_of(setup.game).columns}
+    layout = ruleset_of(setup.game).blank.dtype
 
     def pick(field: str, index: int) -> int:
-        return int(core + CORE.fields[field][1]) // 8 + index  # type: ignore[index]
+        return place_of(layout, "core", field) + index
 
     picks = {name: pick(each.field, each.index) for name, each in columns.items()}
     picks |= {f"has {name}": pick("tally", each.only_if) for name, each in columns.items() if each.only_if is not None}

@@ -10,7 +10,7 @@ from typing import Any
 from cardlab.analysis.grid import axis, cells, option_name
 from cardlab.analysis.simulation import setup_of
 from cardlab.engine.errors import BadFile, BadValue, CardlabError, plain
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import validate
 from cardlab.engine.registry import load
 from cardlab.files.documents import read_document
@@ -79,7 +79,7 @@ def _grid(study: Study, game: Game, folder: Path) -> dict[str, Any]:
         grid[name] = values
     spread = cells(game, grid, study.bots, study.seed)
     for name, values in grid.items():
-        if name in game._settings:
+        if name in ruleset_of(game).settings:
             meant = {cell.labels[name]: cell.setup.game.options[name] for cell in spread}
             grid[name] = meant if isinstance(values, dict) else list(meant)
     return grid

@@ -1,14 +1,10 @@
 """What if I vary these? Every combination in a grid, on the same deals."""
 
-import hashlib
-import os
-import pickle
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 import polars as pl
@@ -21,10 +17,10 @@ from cardlab.analysis.measures import GAMES, bots_named, label, metric_names, su
 from cardlab.analysis.simulation import Run, save_frame
 from cardlab.analysis.stats import FEWEST, critical, figure, points, with_interval
 from cardlab.basics.english import amount
+from cardlab.engine.compiling.fingerprint import fingerprint
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadFile, BadValue, look_up
-from cardlab.engine.game import Game
-from cardlab.engine.kernel import _ingredients
+from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import MAX_GAMES, whole
 from cardlab.engine.registry import as_game
 from cardlab.files.reading import AnyPath, as_path
@@ -121,39 +117,21 @@ def _part(setup: Setup, games: int, workers: int | None) -> pl.DataFrame:
         return summary(Run(setup, range(games), workers))
 
 
-def _fingerprint(bot: Any) -> Iterator[str]:
-    """A user's bot, so that one which has been edited does not take up the old one's results."""
-    if isinstance(bot, FunctionType):
-        yield from _ingredients(bot, set())
-        used = [
-            *(cell.cell_contents for cell in bot.__closure__ or ()),
-            *map(bot.__globals__.get, bot.__code__.co_names),
-        ]
-        yield repr([bot.__kwdefaults__, *(each for each in used if isinstance(each, str | list | dict))])
-    else:
-        try:
-            yield pickle.dumps(bot).hex()
-        except Exception:  # whatever cannot be told apart is played again
-            yield os.urandom(16).hex()
+def _file_name(setup: Setup, games: int) -> str | None:
+    """None if an edit to the game or to a bot could go unnoticed."""
+    ruleset = ruleset_of(setup.game)
+    table = ruleset.rules, ruleset.blank, setup.game.options, dict(ruleset.definition.columns)
+    digest = fingerprint(cardlab.__version__, table, setup.seats, setup.seed, games)
+    return digest and f"{setup.game.name}-{digest}.parquet"
 
 
-def _file_name(setup: Setup, games: int, rules: str) -> str:
-    bots = [list(_fingerprint(seat.function)) if seat.function else (seat.name, seat.budget) for seat in setup.seats]
-    recipe = repr([cardlab.__version__, rules, setup.game.options, bots, setup.seed, games])
-    return f"{setup.game.name}-{hashlib.sha256(recipe.encode()).hexdigest()[:24]}.parquet"
-
-
-def _files(folder: AnyPath, setups: list[Setup], games: int) -> list[Path]:
+def _files(folder: AnyPath, setups: list[Setup], games: int) -> dict[int, Path]:
     home = as_path(folder)
     try:
         home.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadFile(f"{home} cannot be used as a folder: {error.strerror or error}.") from None
-    seen: set[Any] = set()
-    rules = "".join(
-        text for part in vars(setups[0].game._definition.rules).values() for text in _ingredients(part, seen)
-    )
-    return [home / _file_name(setup, games, rules) for setup in setups]
+    return {at: home / name for at, setup in enumerate(setups) if (name := _file_name(setup, games))}
 
 
 def _played(
@@ -194,15 +172,15 @@ def sweep(
     setups = [cell.setup for cell in spread]
     shares = {name: share for setup in setups for name, share in metric_names(setup.game).items()}
     metric = look_up("metric", metric, {name: name for name in shares})
-    files, parts = [] if folder is None else _files(folder, setups, games), {}
-    for at, file in enumerate(files):
+    files, parts = {} if folder is None else _files(folder, setups, games), {}
+    for at, file in files.items():
         with suppress(OSError, pl.exceptions.PolarsError):  # a part that is missing or damaged is played again
             if (saved := pl.read_parquet(file.read_bytes())).schema == _PART:
                 parts[at] = saved
     todo = {at: setup for at, setup in enumerate(setups) if at not in parts}
     with progress(len(todo), f"{setups[0].game.title} sweep", " combinations") as advance:
         for at, part in _played(todo, games, workers, executor):
-            if files:
+            if at in files:
                 save_frame(part, files[at])
             parts[at] = part
             advance(1)

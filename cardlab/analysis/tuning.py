@@ -20,7 +20,7 @@ from cardlab.analysis.stats import FEWEST, with_interval
 from cardlab.basics.english import amount, listed
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, look_up
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import MAX_GAMES, Setting, as_list, validate, whole
 
 CANDIDATES = 5
@@ -88,7 +88,7 @@ def _usual_values(setting: Setting, now: Any) -> list[Any]:
 
 def _space(game: Game, vary: Any) -> dict[str, list[Any]]:
     """For each option, the values to try in place of its own."""
-    now, settings = game.options, game._settings
+    now, settings = game.options, ruleset_of(game).settings
     if vary is None:
         usable = (each for each in settings.values() if each.choices or None not in (each.kind, each.low, each.high))
         vary = [each.name for each in usable if each.name not in ("players", "max_moves")]
@@ -98,8 +98,11 @@ def _space(game: Game, vary: Any) -> dict[str, list[Any]]:
     for typed in vary:
         name = look_up("option", option_name(game, typed), {each: each for each in settings})
         if isinstance(vary, Mapping) and vary[typed] is not None:
-            model = game._definition.Options
-            values = [dict(validate(model, game._changes | {name: each}))[name] for _, each in axis(name, vary[typed])]
+            model = definition_of(game).Options
+            values = [
+                dict(validate(model, ruleset_of(game).changes | {name: each}))[name]
+                for _, each in axis(name, vary[typed])
+            ]
         else:
             values = _usual_values(settings[name], now[name])
         if others := [value for value in values if value != now[name]]:
@@ -175,7 +178,7 @@ class _Search:
             changes = {}
             for name, values in space.items():
                 if trial.suggest_categorical(f"change {name}", [False, True]):
-                    ordered = not self.game._settings[name].choices
+                    ordered = not ruleset_of(self.game).settings[name].choices
                     places = (name, 0, len(values) - 1) if ordered else (name, range(len(values)))
                     changes[name] = values[(trial.suggest_int if ordered else trial.suggest_categorical)(*places)]
             return changes

@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from cardlab.bots.search import search
+from cardlab.engine import steps
 from cardlab.engine.chance import derive
-from cardlab.engine.core import BOTS, NOTHING, WORLDS
+from cardlab.engine.core import BOTS
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, IllegalMove, look_up
-from cardlab.engine.game import Game
-from cardlab.engine.kernel import GREEDY, RANDOM
+from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import as_list, whole
-from cardlab.engine.table import Table
+from cardlab.engine.steps import GREEDY, RANDOM
+from cardlab.engine.table import Table, legal_number, playthrough_of
 
 MAX_BUDGET = 100_000
 BUILT_IN = {"random": RANDOM, "greedy": GREEDY, "search": None}
@@ -31,12 +33,13 @@ class Player:
 
     def choose(self, table: Table, key: int) -> int:
         """The number of its move. It depends only on what its seat sees, `key` and the move's number."""
+        now = playthrough_of(table)
         if self.compiled is not None:
-            return int(table.game._kernel.choose(table._record, self.compiled, key))
+            return int(now.run(steps.choose, self.compiled, key))
         if self.budget is not None:
-            return search(table, self.budget, key)
-        chance = np.random.default_rng([key, table._core.moves])
-        view = table._view(table.to_move)
+            return search(now, self.budget, key)
+        chance = np.random.default_rng([key, now.core.moves])
+        view = now.view(now.to_move)
         try:
             move = self.function(view, table.legal_moves, chance)
         except Exception as error:
@@ -45,19 +48,20 @@ class Player:
             advice = "" if entered else ". A bot is a function of a view, the legal moves and a generator"
             raise BadValue(f"The bot {self.name} raised {type(error).__name__}: {error}{advice}.") from error
         try:
-            return table._checked(move)
+            return legal_number(table, move)
         except IllegalMove as error:
             raise BadValue(f"The bot {self.name} chose {move!r}, which is not legal. {error}") from None
 
     def move(self, table: Table, key: int) -> None:
         """Make its move, and any mistake that goes with it."""
-        seat = table._take(self.choose(table, key)).seat
-        if slip := table.game._kernel.slip(table._record, seat, key):
-            table._take(slip)
+        now = playthrough_of(table)
+        seat = now.take(self.choose(table, key)).seat
+        if slip := now.run(steps.slip, seat, key):
+            now.take(slip)
 
 
 def player(game: Game, bot: Bot) -> Player:
-    if reason := game._definition.no_bots:
+    if reason := definition_of(game).no_bots:
         raise BadValue(reason)
     if callable(bot):
         return Player(getattr(bot, "__name__", type(bot).__name__), function=bot)
@@ -67,7 +71,7 @@ def player(game: Game, bot: Bot) -> Player:
     if re.match(r"\s*search\s*[:=\d]", str(bot), re.IGNORECASE):
         raise BadValue(f"There is no bot {str(bot)[:60]!r}. Write a budget in plain digits, such as 'search:1000'.")
     name = look_up("bot", bot, {name: name for name in BUILT_IN})
-    return Player(name, BUILT_IN[name], game._definition.search_budget if name == "search" else None)
+    return Player(name, BUILT_IN[name], definition_of(game).search_budget if name == "search" else None)
 
 
 def per_seat(game: Game, given: Any, what: str = "bot") -> list[Any]:
@@ -94,37 +98,3 @@ def play_to_end(table: Table, seats: Sequence[Player], key: int, check: Callable
         check()
         seats[seat].move(table, key)
     return table
-
-
-def copies(blank: Any, count: int) -> tuple[Any, Any]:
-    """Working copies of a state for the compiled loops: as records, and as rows of whole numbers."""
-    words = np.tile(blank.view(np.int64), (count, 1))
-    return words.reshape(-1).view(blank.dtype), words
-
-
-def _search(table: Table, seat: int, moves: list[int], budget: int, halve: bool, key: int) -> tuple[int, Any]:
-    tables, words = copies(table._array, 3)
-    tables["core"]["logging"] = False
-    values = np.zeros((budget // (2 if halve else len(moves)) + 16, len(moves)), np.float32)
-    key = derive(derive(key, WORLDS), table._core.moves) // 2
-    field = np.arange(len(moves), dtype=np.int16)
-    best = table.game._kernel.search(tables, words, seat, np.array(moves), field, budget, halve, key, values)
-    return moves[best], values
-
-
-def search(table: Table, budget: int, key: int) -> int:
-    """The move that does best in `budget` playouts, in worlds that fit what its seat has seen."""
-    habit = int(table.game._kernel.choose(table._record, GREEDY, key))
-    others = [move for move in table._legal if move != habit]
-    return _search(table, table._core.to_move, [habit, *others], budget, True, key)[0] if others else habit
-
-
-def weigh(table: Table, worlds: int, key: int) -> np.ndarray[Any, Any]:
-    """What each legal move (a column) is worth to the mover in each of many re-dealt worlds (a row)."""
-    moves = table._legal
-    return np.asarray(_search(table, table._core.to_move, moves, worlds * len(moves), False, key)[1][:worlds], float)
-
-
-def prospects(table: Table, seat: int, worlds: int, key: int) -> np.ndarray[Any, Any]:
-    """A seat's share of the win in each of many worlds that fit what it has seen, in a live game."""
-    return np.asarray(_search(table, seat, [NOTHING], worlds, False, key)[1][:worlds, 0], float)

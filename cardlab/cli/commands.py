@@ -8,6 +8,7 @@ import click
 
 import cardlab
 from cardlab.engine.errors import BadValue, CardlabError
+from cardlab.engine.game import ruleset_of
 
 
 class _Commands(click.Group):
@@ -107,7 +108,7 @@ def teach(
     chosen = None if game is None else cardlab.load(game, **options)
     if chosen:
         read_course(chosen, lessons)
-    loading = chosen and f"cardlab.load({chosen.name!r}, **{chosen._changes!r})"
+    loading = chosen and f"cardlab.load({chosen.name!r}, **{ruleset_of(chosen).changes!r})"
     code = [
         "import cardlab",
         *(f"cardlab.register({file!r})" for file in plugin),

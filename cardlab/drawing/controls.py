@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import act, button, h
 from cardlab.engine.errors import look_up
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, printed, ruleset_of
 from cardlab.engine.options import Setting
 
 
@@ -51,8 +51,10 @@ def option_control(setting: Setting, value: Any) -> Markup:
 def option_controls(game: Game, names: Iterable[str] | None = None) -> Markup:
     """A control for each option, built from its declaration. They send `option`, with `name`."""
     values = game.options
-    usual = [name for name, setting in game._settings.items() if setting.kind and name != "max_moves"]
-    return h("div.cl-fields", (option_control(game._settings[name], values[name]) for name in names or usual))
+    usual = [name for name, setting in ruleset_of(game).settings.items() if setting.kind and name != "max_moves"]
+    return h(
+        "div.cl-fields", (option_control(ruleset_of(game).settings[name], values[name]) for name in names or usual)
+    )
 
 
 def fold(title: Any, *content: Any, open: bool = False) -> Markup:
@@ -62,7 +64,7 @@ def fold(title: Any, *content: Any, open: bool = False) -> Markup:
 
 def house_rules(game: Game, note: str, open: bool = False) -> Markup:
     """All the option controls, in a fold. Answer their `option` action with `with_option`."""
-    changed = len(game._changes.keys() - {"players", "deck"})
+    changed = len(ruleset_of(game).changes.keys() - {"players", "deck"})
     return fold(
         f"House rules ({changed} changed)" if changed else "House rules",
         h("p.cl-quiet", note),
@@ -75,11 +77,9 @@ def house_rules(game: Game, note: str, open: bool = False) -> Markup:
 def with_option(game: Game, name: str | None, value: Any) -> Game:
     """The game after a control was changed; with no name, the printed game at the same table."""
     if name is None:
-        return Game(
-            type(game._definition), {key: game._changes[key] for key in game._changes.keys() & {"players", "deck"}}
-        )
+        return printed(game, "players", "deck")
     # Only what has a control: a served page must not be able to name a file.
-    controlled = {each: each for each, setting in game._settings.items() if setting.kind}
+    controlled = {each: each for each, setting in ruleset_of(game).settings.items() if setting.kind}
     return game.replace(**{look_up("option", name, controlled): value})
 
 

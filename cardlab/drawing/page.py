@@ -7,9 +7,11 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.english import in_words, winners_named
-from cardlab.drawing.markup import button, h, join, make
-from cardlab.drawing.scene import Scene, Story
+from cardlab.basics.english import winners_named
+from cardlab.drawing.markup import h, join
+from cardlab.drawing.picture import picture_of
+from cardlab.drawing.scene import Scene
+from cardlab.drawing.story import Story
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
 
@@ -19,46 +21,23 @@ ACCOUNT_LINES = 12
 
 @cache
 def read(path: Path) -> str:
-    return path.read_text(encoding="utf-8") if path.exists() else ""
+    return path.read_text(encoding="utf-8")
 
 
 def styles(*games: Game) -> str:
     """The shared styles, and each game's own."""
-    own = [
-        Path(part.__file__).with_name("style.css")
-        for game in games
-        if (part := game._part("picture")) and part.__file__
-    ]
-    return "\n".join(map(read, [*sorted(STATIC.glob("*.css"), key=lambda path: path.stem != "cardlab"), *own]))
-
-
-def drawn(what: str, scene: Scene, *more: Any) -> Any:
-    """Call a function of the game's `picture` module, if it has that function."""
-    function = getattr(scene.game._part("picture"), what, None)
-    return function(scene, *more) if function else None
+    shared = sorted(STATIC.glob("*.css"), key=lambda path: path.stem != "cardlab")
+    return "\n".join([*map(read, shared), *(picture_of(game).style for game in games)])
 
 
 def move_in_words(table: Table, move: str) -> str:
-    """A move for a learner, who clicks and has never seen the notation. It tells only what the mover can see."""
-    words = getattr(table.game._part("picture"), "move_in_words", None)
-    return str(words(table.view(table.to_move), move)) if words else move
-
-
-def _plain_picture(scene: Scene) -> Markup:
-    """For a game with no picture of its own: the view as a list, and a button for each move."""
-    skipped = ("seat", "to_move", "outcome", "winners")
-    facts = [
-        h("div", h("dt", key.replace("_", " ")), h("dd", in_words(value)))
-        for key, value in scene.view.items()
-        if key not in skipped and value not in (None, [])
-    ]
-    moves = [button(move, make(move), "cl-main", key=move) for move in scene.legal or ()]
-    return join(h("dl.cl-facts", facts), h("div.cl-row.cl-centred", moves))
+    """A move for a learner. It tells only what the mover can see."""
+    return picture_of(table.game).move_in_words(table.view(table.to_move), move)
 
 
 def picture(scene: Scene) -> Markup:
     label = f"The {scene.game.title} table"
-    return h("div.cl-felt", drawn("draw", scene) or _plain_picture(scene), role="group", aria_label=label)
+    return h("div.cl-felt", picture_of(scene.game).draw(scene), role="group", aria_label=label)
 
 
 def state_of_play(scene: Scene) -> str:
@@ -69,7 +48,7 @@ def state_of_play(scene: Scene) -> str:
     if view["outcome"]:
         return winners_named(view["winners"], scene.names)
     if scene.legal:
-        return drawn("prompt", scene) or "Your turn: choose a move."
+        return picture_of(scene.game).prompt(scene)
     return f"To move: {scene.names[view['to_move']]}."
 
 
@@ -82,7 +61,7 @@ def account(scenes: Sequence[Scene]) -> Markup:
 
 def board(scene: Scene, scenes: Sequence[Scene], *below: Any) -> Markup:
     """The picture with things `below` it, and beside it the account of `scenes` and the score sheet."""
-    side = h("div.cl-side", h("div", h("h4", "What happened"), account(scenes)), drawn("sheet", scene))
+    side = h("div.cl-side", h("div", h("h4", "What happened"), account(scenes)), picture_of(scene.game).sheet(scene))
     return h("div.cl-board", h("div.cl-stage", picture(scene), *below), side)
 
 

@@ -12,11 +12,13 @@ from markupsafe import Markup
 
 from cardlab.drawing.controls import menu
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.drawing.page import STATIC, board, drawn, read, state_of_play, styled
-from cardlab.drawing.scene import Scene, Story
+from cardlab.drawing.page import STATIC, board, read, state_of_play, styled
+from cardlab.drawing.picture import picture_of
+from cardlab.drawing.scene import Scene
+from cardlab.drawing.story import Story
 from cardlab.engine.errors import BadValue
 from cardlab.engine.events import ALL_UP, Viewer
-from cardlab.engine.table import Table
+from cardlab.engine.table import Table, seat_in, table_at
 
 MAX_PACKED = 1_200  # scenes in a page; of a longer game, the last are kept
 
@@ -26,7 +28,7 @@ class Slideshow:
 
     def __init__(self, scenes: Sequence[Scene], *, timeline: bool = True) -> None:
         self.scenes, self.last = scenes, len(scenes) - 1
-        self._timeline = timeline and drawn("timeline", scenes[0], scenes)
+        self._timeline = picture_of(scenes[0].game).timeline(scenes) if timeline else None
 
     def within(self, to: int | None, value: str) -> int:
         """The scene that a `go` action asks for: a button sends `to`, and the slider `value`."""
@@ -72,7 +74,7 @@ class Replay:
     @property
     def table(self) -> Table:
         """A copy of the table at the step shown."""
-        return self._table._at(self.scene._step)
+        return table_at(self._table, self.scene.step)
 
     def _load(self, viewer: Viewer) -> None:
         self.viewer, self.slides = viewer, Slideshow(Story(self._table, viewer, self._names).scenes)
@@ -81,9 +83,9 @@ class Replay:
         self.at = self.slides.within(to, value)
 
     def on_viewer(self, value: str) -> None:
-        step = self.scene._step
-        self._load(ALL_UP if value == ALL_UP else self._table._seat(int(value)))
-        self.at = next(at for at, scene in enumerate(self.slides.scenes) if scene._step >= step)
+        step = self.scene.step
+        self._load(ALL_UP if value == ALL_UP else seat_in(self._table.game, int(value)))
+        self.at = next(at for at, scene in enumerate(self.slides.scenes) if scene.step >= step)
 
     def draw(self, *tools: Any) -> Markup:
         views: Mapping[Any, str] = {ALL_UP: "all cards up"} | {
@@ -95,7 +97,7 @@ class Replay:
 def viewer_of(table: Table, seat: int | None) -> Viewer:
     if not isinstance(table, Table):
         raise BadValue(f"Expected a table, such as run.replay(0), not {repr(table)[:60]}.")
-    return ALL_UP if seat is None else table._seat(seat)
+    return ALL_UP if seat is None else seat_in(table.game, seat)
 
 
 def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True) -> Markup:

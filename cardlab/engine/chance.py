@@ -1,52 +1,53 @@
 """Chance. The generator (SplitMix64) and the order of its use are part of the saved-game format."""
 
-from typing import Any
-
 import numpy as np
 
-from cardlab.engine.compiled import State, hot, record, rule
+from cardlab.engine.bits import signed, unsigned
+from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.state import Row
 
-STREAM = record(at=np.uint64)
+_STEP, _FIRST, _SECOND = map(signed, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
 
-_STEP, _FIRST, _SECOND = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
+
+class Stream:
+    at: int = np.uint64  # type: ignore[assignment]
 
 
 @hot
-def _scramble(x: np.uint64) -> np.uint64:
-    x = (x ^ (x >> np.uint64(30))) * _FIRST
-    x = (x ^ (x >> np.uint64(27))) * _SECOND
-    return x ^ (x >> np.uint64(31))
+def _scramble(number: int) -> int:
+    bits = unsigned(number)
+    bits = unsigned((bits ^ bits >> 30) * unsigned(_FIRST))
+    bits = unsigned((bits ^ bits >> 27) * unsigned(_SECOND))
+    return bits ^ bits >> 31
 
 
 @rule
 def derive(seed: int, branch: int) -> int:
     """A new seed, from 0 to 2**63 - 1, that depends only on these two."""
-    mixed = _scramble(_scramble(np.uint64(seed) + _STEP) + np.uint64(branch) * _STEP)
-    return np.int64(mixed >> np.uint64(1))  # type: ignore[return-value]
+    return signed(_scramble(_scramble(unsigned(seed) + unsigned(_STEP)) + unsigned(branch) * unsigned(_STEP)) >> 1)
 
 
 @hot
-def restart(stream: State, seed: int, branch: int) -> None:
+def restart(stream: Stream, seed: int, branch: int) -> None:
     """Set a stream to one of a seed's many branches."""
-    stream.at = np.uint64(seed) + np.uint64(branch) * _FIRST
+    stream.at = unsigned(unsigned(seed) + unsigned(branch) * unsigned(_FIRST))
 
 
 @hot
-def below(stream: State, limit: int) -> int:
+def below(stream: Stream, limit: int) -> int:
     """A whole number from 0 to `limit` - 1, each as likely. The limit is under 2**31."""
-    at = np.uint64(stream.at) + _STEP
-    stream.at = at
-    return (np.int64(_scramble(at) >> np.uint64(32)) * limit) >> 32  # type: ignore[return-value]
+    stream.at = at = unsigned(stream.at + unsigned(_STEP))
+    return signed(_scramble(at) >> 32) * signed(limit) >> 32
 
 
 @rule
-def uniform(stream: State) -> float:
+def uniform(stream: Stream) -> float:
     """A number from 0 up to 1."""
     return below(stream, 1 << 30) / (1 << 30)
 
 
 @rule
-def shuffle(stream: State, cards: Any, count: int) -> None:
+def shuffle(stream: Stream, cards: Row | list[int], count: int) -> None:
     """Shuffle the first `count` cards."""
     for last in range(count - 1, 0, -1):
         other = below(stream, last + 1)
@@ -54,7 +55,7 @@ def shuffle(stream: State, cards: Any, count: int) -> None:
 
 
 @rule
-def sort(cards: Any, count: int) -> None:
+def sort(cards: Row | list[int], count: int) -> None:
     """Sort the first `count` cards. Before a re-deal's shuffle, this forgets where each one lay."""
     gap = count
     while gap > 1:

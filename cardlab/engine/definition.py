@@ -1,17 +1,23 @@
-"""The game contract: what a game supplies, beside its compiled `Rules`, to get everything else."""
+"""The game contract, second half: `Definition`, which puts a game into words."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, ClassVar, Final
+from functools import cached_property
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar, Final
 
-from cardlab.engine.compiled import State
-from cardlab.engine.core import COUNT, LAST, MOST, TOTAL
+from cardlab.engine.core import COUNT, LAST, MOST, TALLIES, TOTAL
 from cardlab.engine.events import Carries, Event, Viewer
-from cardlab.engine.kernel import Rules
 from cardlab.engine.options import Model, Options
+from cardlab.engine.rules import Rules
+
+if TYPE_CHECKING:
+    from cardlab.analysis.room import Analysis
+    from cardlab.drawing.picture import Picture
+    from cardlab.teaching.room import Teaching
 
 PRINTED: Final = "printed"
 RULING: Final = "ruling"
@@ -33,29 +39,38 @@ class Column:
 
     @classmethod
     def count(cls, kind: int, meaning: str) -> "Column":
-        return cls(meaning, "tally", kind * 4 + COUNT)
+        return cls(meaning, "tally", kind * TALLIES + COUNT)
 
     @classmethod
     def total(cls, kind: int, meaning: str, share: bool = False) -> "Column":
         """The sum of the events' first numbers."""
-        return cls(meaning, "tally", kind * 4 + TOTAL, share=share)
+        return cls(meaning, "tally", kind * TALLIES + TOTAL, share=share)
 
     @classmethod
     def most(cls, kind: int, meaning: str) -> "Column":
-        return cls(meaning, "tally", kind * 4 + MOST)
+        return cls(meaning, "tally", kind * TALLIES + MOST)
 
     @classmethod
     def last(cls, kind: int, meaning: str, labels: Iterable[str] = ()) -> "Column":
         """The first number of the last such event; null if there was none."""
-        return cls(meaning, "tally", kind * 4 + LAST, tuple(labels), kind * 4 + COUNT)
+        return cls(meaning, "tally", kind * TALLIES + LAST, tuple(labels), kind * TALLIES + COUNT)
 
     @classmethod
     def score(cls, seat: int, meaning: str) -> "Column":
         return cls(meaning, "scores", seat)
 
 
+class Room:
+    """A part that a game may do without. It goes under its class's name, in lower case."""
+
+
+def loaded_later(place: str) -> Any:
+    """A room by its "module:name", imported when it is first wanted. A misspelling then raises."""
+    return cached_property(lambda definition: resolve_name(place))
+
+
 class Definition(ABC):
-    """A game under one set of options: its words, and the way between them and the compiled state."""
+    """A game under one set of options: its words, and the way between them and the state."""
 
     name: ClassVar[str]  # as typed: "hand-and-foot"
     title: ClassVar[str]
@@ -67,9 +82,11 @@ class Definition(ABC):
     Position: ClassVar[type[Model] | None] = None
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     mistakes: ClassVar[Sequence[str]] = ()  # the kinds of `table.mistake`
-    parts: ClassVar[str | None] = None  # the package of its optional modules: see docs/architecture.md
     search_budget: ClassVar[int] = 400  # playouts for a decision
     seconds_per_turn: ClassVar[float] = 10  # a guess at the pace of people
+    picture: "Picture | None" = None
+    teaching: "Teaching | None" = None
+    analysis: "Analysis | None" = None
 
     def __init__(self, options: Any) -> None:
         self.options = options
@@ -116,23 +133,23 @@ class Definition(ABC):
 
     # Between words and state
 
-    def set_up(self, state: State) -> None:
-        """Write the options and the deck into the state. Options with a field of their name are done."""
+    def set_up(self, state: Any) -> None:
+        """Write the deck, and whatever else the options fix, into the state. `state.options` is filled already."""
         return
 
-    def place(self, state: State, position: Any) -> None:
-        """Lay out a `Position` in round 1, or raise `BadValue`. Compiled code will trust the result."""
+    def place(self, state: Any, position: Any) -> None:
+        """Lay out a `Position` in round 1, or raise `BadValue`. The rules will trust the result."""
         raise NotImplementedError
 
-    def snapshot(self, state: State) -> dict[str, Any]:
+    def snapshot(self, state: Any) -> dict[str, Any]:
         """The position keys, hidden cards included."""
         return self.view(state, "all")
 
     @abstractmethod
-    def view(self, state: State, viewer: Viewer) -> View:
+    def view(self, state: Any, viewer: Viewer) -> View:
         """What a viewer knows, as plain data. The table adds the turn, round, scores and result."""
 
-    def census(self, state: State) -> Counter[Any]:
+    def census(self, state: Any) -> Counter[Any]:
         """Every card, wherever it lies. The conformance check holds this constant."""
         return Counter()
 

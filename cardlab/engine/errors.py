@@ -23,6 +23,10 @@ class BadKey(BadValue, KeyError):
     __str__ = Exception.__str__  # a KeyError would put its message in quotes
 
 
+class BadField(CardlabError, AttributeError):
+    """A rule uses a field that its state does not have."""
+
+
 class BadFile(CardlabError):
     """A file that cannot be read or written."""
 

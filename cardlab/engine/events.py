@@ -49,8 +49,9 @@ class Event:
     def __str__(self) -> str:
         return self._sentence
 
-    def _told(self, sentence: str) -> "Event":
-        return replace(self, _sentence=sentence)
+
+def with_sentence(event: Event, sentence: str) -> Event:
+    return replace(event, _sentence=sentence)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import numpy as np
@@ -31,6 +32,22 @@ class Options(Model):
     max_moves: int = option(100_000, "Moves after which a game is stopped, as capped", ge=1, le=1_000_000)
 
 
+class Choice(IntEnum):
+    """The type of an option with named values. People type `no_play`, and a rule compares with `NO_PLAY`."""
+
+    @property
+    def typed(self) -> str:
+        return self.name.lower()
+
+    @classmethod
+    def _missing_(cls, value: object) -> Any:
+        return cls.__members__.get(str(value).upper())
+
+
+def as_typed(value: Any) -> Any:
+    return value.typed if isinstance(value, Choice) else value
+
+
 @dataclass(frozen=True)
 class Setting:
     """One field of a model, described for those who build controls, docs or a search over it."""
@@ -53,11 +70,15 @@ def settings(model: type[Model]) -> dict[str, Setting]:
         optional = type(None) in get_args(kind)
         kind = get_args(kind)[0] if optional else kind
         choices = get_args(kind) if get_origin(kind) is Literal else (False, True) if kind is bool else ()
+        if isinstance(kind, type) and issubclass(kind, Choice):
+            choices = tuple(map(as_typed, kind))
         kind = type(choices[0]) if choices else kind if kind in (int, float, str) else None
         limits = {key: getattr(each, key) for each in field.metadata for key in ("ge", "le") if hasattr(each, key)}
         extra: Any = field.json_schema_extra or {}
         rules, low, high = tuple(extra.get("rules", "").split()), limits.get("ge"), limits.get("le")
-        found[name] = Setting(name, field.title or name, field.default, rules, kind, choices, low, high, optional)
+        found[name] = Setting(
+            name, field.title or name, as_typed(field.default), rules, kind, choices, low, high, optional
+        )
     return found
 
 

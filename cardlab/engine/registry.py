@@ -21,7 +21,7 @@ GAMES: dict[str, "str | type[Definition]"] = {}
 def load(name: str, /, **options: Any) -> "Game":
     """A game by name, with any options changed: `load("grimy", players=3)`."""
     found = look_up("game", name, GAMES)
-    from cardlab.engine.game import Game  # Numba is slow to import, and a misspelt name need not wait
+    from cardlab.engine.game import Game  # NumPy and pydantic are slow to import, and a misspelt name need not wait
 
     return Game(resolve_name(found) if isinstance(found, str) else found, options)
 
@@ -78,14 +78,21 @@ def _run_file(file: Path) -> ModuleType:
 
 def plugin_file(game: "Game") -> str | None:
     """The file that another process must load to know a user's game."""
+    from cardlab.engine.game import definition_of
+
     if isinstance(GAMES.get(game.name), str):
         return None
-    if not (file := getattr(sys.modules.get(type(game._definition).__module__), "__file__", None)):
+    if not (file := getattr(sys.modules.get(type(definition_of(game)).__module__), "__file__", None)):
         raise BadValue(f"Another process cannot see {game.title}. Put it in a .py file, and register that file.")
     return str(file)
 
 
 def _add(definition: type["Definition"]) -> None:
+    from cardlab.engine.definition import Room
+
+    for name, value in vars(definition).items():
+        if isinstance(value, Room) and name != (proper := type(value).__name__.lower()):
+            raise BadValue(f"{definition.__name__}.{name} would never be used. Name it {proper!r}.")
     needed = ("name", "title", "aim", "rules", "Rule", "events")
     if missing := [
         *(name for name in needed if not hasattr(definition, name)),

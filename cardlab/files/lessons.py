@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, set_out
 from cardlab.engine.options import Model
 from cardlab.engine.table import Table
 
@@ -20,7 +20,7 @@ class Start(Model):
 
     def table(self, game: Game) -> Table:
         game = game.replace(**self.options)
-        return game.deal(self.seed) if self.position is None else game._position(self.seed, self.position)
+        return game.deal(self.seed) if self.position is None else set_out(game, self.seed, self.position)
 
 
 class Lesson(Start):

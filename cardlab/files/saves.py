@@ -9,9 +9,10 @@ from typing import Any
 from pydantic import Field
 
 from cardlab.engine.errors import BadFile, BadValue, CardlabError, plain
+from cardlab.engine.game import ruleset_of, set_out
 from cardlab.engine.options import Model, validate
 from cardlab.engine.registry import load
-from cardlab.engine.table import Table
+from cardlab.engine.table import Table, legal_number, playthrough_of
 from cardlab.files.documents import parse_json
 from cardlab.files.reading import read_text
 from cardlab.files.writing import write_text
@@ -39,11 +40,11 @@ def _check(content: dict[str, Any]) -> str:
 
 
 def to_text(table: Table) -> str:
-    start: dict[str, Any] = {"seed": table._seed}
-    if table._position is not None:
-        start["position"] = table._position.model_dump(mode="json", exclude_unset=True)
+    start: dict[str, Any] = {"seed": playthrough_of(table).seed}
+    if (position := playthrough_of(table).position) is not None:
+        start["position"] = position.model_dump(mode="json", exclude_unset=True)
     game = table.game
-    steps = [game._step_names[step] for step in table._steps]
+    steps = [ruleset_of(game).step_names[step] for step in playthrough_of(table).steps]
     content = {"format": FORMAT, "game": game.name, "options": game.options, "start": start, "steps": steps}
     return json.dumps({"check": _check(content), **content}, indent=1, ensure_ascii=False) + "\n"
 
@@ -63,11 +64,13 @@ def _replay(content: Any) -> Table:
     if any(plain(name) == "deck" and isinstance(value, str) for name, value in saved.options.items()):
         raise BadValue("A saved game holds its deck in full, not the name of a file.")
     game, start = load(saved.game, **saved.options), saved.start
-    table = game.deal(start.seed) if start.position is None else game._position(start.seed, start.position)
+    table = game.deal(start.seed) if start.position is None else set_out(game, start.seed, start.position)
     for count, step in enumerate(saved.steps, 1):
         try:
-            number = table._number(step)
-            table._take(number if number and number < 0 and not table.is_over else table._checked(step))
+            number = ruleset_of(game).step_number(step)
+            playthrough_of(table).take(
+                number if number and number < 0 and not table.is_over else legal_number(table, step)
+            )
         except CardlabError as error:
             raise BadValue(f"Step {count}, {step[:60]!r}, cannot be played. {error}") from None
     if saved.check not in (None, _check(content)):

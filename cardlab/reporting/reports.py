@@ -13,7 +13,7 @@ import nbformat
 from cardlab.analysis.study import make_study, read_study
 from cardlab.drawing.markup import h
 from cardlab.engine.errors import BadValue
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.registry import plugin_file
 from cardlab.files.reading import AnyPath, as_path
 from cardlab.files.studies import Study
@@ -30,7 +30,7 @@ FOLDER = Path("reports")
 def _study(subject: Subject, options: Mapping[str, Any] | None, changes: Mapping[str, Any]) -> tuple[str, Study]:
     """A name for the page, and the study with the caller's changes."""
     if isinstance(subject, Game):
-        name, values = None, {"game": subject.name, "options": subject._changes}
+        name, values = None, {"game": subject.name, "options": ruleset_of(subject).changes}
     elif isinstance(subject, str) and not Path(subject).suffix:
         name, values = None, {"game": subject, "options": {}}
     else:

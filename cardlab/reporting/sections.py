@@ -20,11 +20,12 @@ from cardlab.analysis.simulation import COMMON, Run
 from cardlab.analysis.stats import figures
 from cardlab.basics.english import capital, listed
 from cardlab.drawing.markup import h, join
-from cardlab.drawing.page import drawn, picture, read, styled
+from cardlab.drawing.page import picture, read, styled
+from cardlab.drawing.picture import picture_of
 from cardlab.drawing.replay import offline, packed
-from cardlab.drawing.scene import Story
+from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.registry import plugin_file
 from cardlab.files.studies import Study, study_text
 from cardlab.widgets.charts import bundle
@@ -58,7 +59,7 @@ def finding(question: str, answer: Answer) -> Finding:
 
 
 def meaning(game: Game, metric: str) -> str | None:
-    own = game._definition.columns.get(metric.partition(":")[0])
+    own = definition_of(game).columns.get(metric.partition(":")[0])
     return own.meaning if own else MEANINGS.get(metric)
 
 
@@ -114,16 +115,16 @@ def findings(study: Study, found: Iterable[Finding], bots: Iterable[str]) -> Sec
 
 
 def _option(game: Game, name: str) -> str:
-    return f"{game._settings[name].label}: {value_in_words(game.options[name])}"
+    return f"{ruleset_of(game).settings[name].label}: {value_in_words(game.options[name])}"
 
 
 def about(game: Game) -> Section:
-    changed = "; ".join(_option(game, name) for name in game._changes if name != "players")
+    changed = "; ".join(_option(game, name) for name in ruleset_of(game).changes if name != "players")
     printed = (h("li", rule.text) for rule in game.rules.values() if rule.source == "printed")
     return Section(
         [
             join(
-                h("p", game._definition.aim, changed and f" Set for this study: {changed}."),
+                h("p", definition_of(game).aim, changed and f" Set for this study: {changed}."),
                 styled(game, h("div.cl-still", picture(Story(game.deal(7), 0).scenes[-1]))),
                 h("p.caveat", f"A deal for {game.players}, as seat 0 sees it. Seats are numbered from 0, clockwise."),
                 h("details", h("summary", "The rules in brief"), h("ul", printed)),
@@ -134,12 +135,12 @@ def about(game: Game) -> Section:
 
 def showpiece(run: Run) -> list[Markup]:
     """The best of a game's own moments in a run's first games, if its picture has such."""
-    if not hasattr(run.game._part("picture"), "showpieces"):
+    if not (showpieces := picture_of(run.game).showpieces):
         return []
     found = []
     for number in range(min(run.games.height, SHOWPIECE_GAMES)):
         scenes = Story(run.replay(number), ALL_UP).scenes
-        found += [(number, each) for each in drawn("showpieces", scenes[0], scenes)]
+        found += [(number, each) for each in showpieces(scenes)]
     if not found:
         return []
     number, best = max(found, key=lambda each: each[1].worth)
@@ -160,7 +161,7 @@ def replays(name: str, run: Run) -> Section:
 
 def _reproduction(study: Study, game: Game) -> Markup:
     plugin = ["--plugin", Path(file).name] if (file := plugin_file(game)) else []
-    if study.kind != "balance" or study.title or study.question or "deck" in game._changes:
+    if study.kind != "balance" or study.title or study.question or "deck" in ruleset_of(game).changes:
         text = study_text(study)
         return join(
             h("p", "To reproduce this page, save the study below as study.yaml, and run:"),
@@ -169,13 +170,15 @@ def _reproduction(study: Study, game: Game) -> Markup:
         )
     bots = study.bots if isinstance(study.bots, str) else ",".join(study.bots)
     flags = ["--games", str(study.games), "--bots", bots, "--seed", str(study.seed), *plugin]
-    flags += [part for name, value in game._changes.items() for part in ("--set", f"{name}={value}")]
+    flags += [part for name, value in ruleset_of(game).changes.items() for part in ("--set", f"{name}={value}")]
     return join(h("p", "To reproduce this page, run:"), h("pre", shlex.join(["cardlab", "report", game.name, *flags])))
 
 
 def basis(study: Study, game: Game, bots: Iterable[str], varied: Sequence[str] = ()) -> Section:
     """What the results rest on. `varied` names the options that the study changes."""
-    touched = {rule for name in varied if name in game._settings for rule in game._settings[name].rules}
+    touched = {
+        rule for name in varied if name in ruleset_of(game).settings for rule in ruleset_of(game).settings[name].rules
+    }
 
     def rules(source: str) -> list[Markup]:
         return [

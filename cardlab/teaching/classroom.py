@@ -7,8 +7,8 @@ from markupsafe import Markup
 from cardlab.drawing.controls import Download, house_rules, with_option
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import picture
-from cardlab.drawing.scene import Story
-from cardlab.engine.game import Game
+from cardlab.drawing.story import Story
+from cardlab.engine.game import Game, definition_of
 from cardlab.teaching.example import ExamplePlayer
 from cardlab.teaching.host import PERSON, Host
 from cardlab.teaching.lesson_player import LessonPlayer
@@ -97,7 +97,7 @@ class Classroom:
         onward = "lessons" if self._course.lessons else "play"
         return h(
             "div.cl-stack.cl-still",
-            h("p.cl-aim", self._game._definition.aim),
+            h("p.cl-aim", definition_of(self._game).aim),
             h("div", button(f"Start: {TABS[onward].lower()} →", act("tab", name=onward), "cl-main", key="start")),
             picture(Story(self._game.deal(7), 0, names).scenes[-1]),
             h("p.cl-quiet", "This is the table at the start of a game, as you would see it."),

@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import act, button, grid, h, join, make
 from cardlab.drawing.page import move_in_words
-from cardlab.engine.table import Table
+from cardlab.engine.game import definition_of
+from cardlab.engine.table import Table, playthrough_of, table_at
 from cardlab.teaching.live_table import LiveTable
 
 MOST_SHOWN = 8
@@ -21,10 +22,10 @@ class Coach:
 
     @property
     def _asked(self) -> bool:
-        return self._about == self._live.table._steps and (self._live.my_turn or self._live.finished)
+        return self._about == playthrough_of(self._live.table).steps and (self._live.my_turn or self._live.finished)
 
     def on_coach(self) -> None:
-        self._about, self._said = self._live.table._steps, None
+        self._about, self._said = playthrough_of(self._live.table).steps, None
 
     def on_think(self) -> None:
         """A second action, so that "thinking" is on the screen during the wait."""
@@ -33,7 +34,7 @@ class Coach:
 
     def button(self) -> Markup | None:
         live = self._live
-        if live.table.game._definition.no_bots or not live.people:
+        if definition_of(live.table.game).no_bots or not live.people:
             return None
         label = "Review my game" if live.finished else "Ask the coach"
         return button(label, act("coach") if live.my_turn or live.finished else None, key="coach")
@@ -93,7 +94,7 @@ class Coach:
 
 def _verdict(table: Table, point: dict[str, Any]) -> str:
     gain, low, high = (100 * point[key] for key in ("gain", "low", "high"))
-    then = table._at(point["step"])
+    then = table_at(table, point["step"])
     move, other = (f"“{move_in_words(then, point[key])}”" for key in ("move", "other"))
     chose = f"You chose {move}"
     if low <= 0 <= high:

@@ -11,19 +11,19 @@ from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import move_in_words
 from cardlab.drawing.replay import Replay
 from cardlab.engine.errors import IllegalMove, Refusal
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, printed, ruleset_of
 from cardlab.files.lessons import Example, Note
 from cardlab.teaching.live_table import refusal_note
 
 
 class ExamplePlayer:
     def __init__(self, game: Game, example: Example) -> None:
-        self._example, self._house_rules = example, bool(game._changes.keys() - {"players"})
-        table = example.finished(Game(type(game._definition), {}))
+        self._example, self._house_rules = example, bool(ruleset_of(game).changes.keys() - {"players"})
+        table = example.finished(printed(game))
         self._history = table.history
         names = ["You" if seat == example.seat else f"Bot {seat}" for seat in range(table.game.players)]
         self.replay = Replay(table, example.seat, names)
-        steps = [scene._step for scene in self.replay.slides.scenes]
+        steps = [scene.step for scene in self.replay.slides.scenes]
         # A note stands at the last scene of its move.
         self._notes = {max(at for at, step in enumerate(steps) if step <= note.after): note for note in example.notes}
         self._guesses: dict[int, Sequence[str]] = {}

@@ -13,8 +13,8 @@ from cardlab.drawing.replay import Replay
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadFile, look_up, plain
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game
-from cardlab.engine.table import Table
+from cardlab.engine.game import Game, definition_of
+from cardlab.engine.table import Table, playthrough_of, table_at
 from cardlab.files.reading import decode
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.coach import Coach
@@ -60,7 +60,7 @@ class Host:
         self._sit(self.game.deal())
 
     def on_option(self, name: str | None = None, value: Any = None) -> None:
-        self._sit(with_option(self.game, name, value).deal(self.live.table._seed))
+        self._sit(with_option(self.game, name, value).deal(playthrough_of(self.live.table).seed))
 
     def on_seat(self, seat: int, value: str) -> None:
         _seat(self.game, value)
@@ -92,7 +92,7 @@ class Host:
     def on_resit(self, step: int) -> None:
         self.on_replay()
         self._original = self.replay
-        self._sit(self.live.table._at(step))
+        self._sit(table_at(self.live.table, step))
 
     def on_take_over(self) -> None:
         """Play on from the step shown: in the seat that was being watched, or else the seat to move."""
@@ -134,9 +134,9 @@ class Host:
                 for seat, name in enumerate(names)
             ),
             menu("Bots' pace", self._pause, PACES, act("pace")),
-            bool(self.game._definition.mistakes) and strict,
+            bool(definition_of(self.game).mistakes) and strict,
         )
 
 
 def _usual_bot(game: Game) -> str:
-    return PERSON if game._definition.no_bots else "greedy"
+    return PERSON if definition_of(game).no_bots else "greedy"

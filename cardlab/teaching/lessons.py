@@ -3,21 +3,21 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import listed
 from cardlab.bots.players import Player
 from cardlab.engine.errors import BadFile, BadValue, CardlabError, look_up, plain
 from cardlab.engine.events import Event
-from cardlab.engine.game import Game
-from cardlab.engine.kernel import GREEDY
+from cardlab.engine.game import Game, definition_of, printed, ruleset_of
 from cardlab.engine.options import proper_names, validate
-from cardlab.engine.table import Table
+from cardlab.engine.steps import GREEDY
+from cardlab.engine.table import Table, legal_number, playthrough_of, seat_in
 from cardlab.files.documents import read_document
 from cardlab.files.lessons import Example, Lesson, LessonFile, Pattern
 from cardlab.files.reading import as_path
 from cardlab.teaching.live_table import LiveTable
+from cardlab.teaching.room import teaching_of
 
 MAX_LESSONS = 200
 
@@ -42,7 +42,7 @@ class _Scripted(Player):
 
     def choose(self, table: Table, key: int) -> int:
         reply = self.replies.pop(0) if self.replies else None
-        return table._checked(reply) if reply and table.why_not(reply) is None else super().choose(table, key)
+        return legal_number(table, reply) if reply and table.why_not(reply) is None else super().choose(table, key)
 
 
 class Attempt:
@@ -52,9 +52,11 @@ class Attempt:
         table = lesson.table(game)
         for move in lesson.before:
             table.play(move)
-        self.lesson, self._start = lesson, len(table._taken)
+        self.lesson, self._start = lesson, len(playthrough_of(table).taken)
         self._others = _Scripted("script", GREEDY, replies=list(lesson.replies))
-        seats = [None if seat == table._seat(lesson.seat) else self._others for seat in range(table.game.players)]
+        seats = [
+            None if seat == seat_in(table.game, lesson.seat) else self._others for seat in range(table.game.players)
+        ]
         self.live = LiveTable(table, seats, strict=lesson.strict, all_up=lesson.all_up, step_by_step=True)
 
     @property
@@ -107,8 +109,10 @@ def _fault(lesson: Lesson, game: Game) -> str | None:
 
 def contradiction(lesson: Lesson, game: Game) -> str | None:
     """Why a lesson is left out under a game's house rules, if it is."""
-    own = proper_names(game._definition.Options, lesson.options, "option")
-    changes = [game._settings[name] for name in game._changes if name not in own and name != "players"]
+    own = proper_names(definition_of(game).Options, lesson.options, "option")
+    changes = [
+        ruleset_of(game).settings[name] for name in ruleset_of(game).changes if name not in own and name != "players"
+    ]
     if any(setting.name == "deck" for setting in changes):
         return "it needs the built-in deck"
     taught = set(map(plain, lesson.rules))
@@ -116,7 +120,11 @@ def contradiction(lesson: Lesson, game: Game) -> str | None:
     if against:
         return f"you changed {listed(against)}"
     try:
-        return "its moves work differently under your house rules" if game._changes and _fault(lesson, game) else None
+        return (
+            "its moves work differently under your house rules"
+            if ruleset_of(game).changes and _fault(lesson, game)
+            else None
+        )
     except CardlabError:
         return "its cards cannot be set out under your house rules"
 
@@ -144,12 +152,11 @@ def _checked(entry: Mapping[str, Any], game: Game, thorough: bool) -> Lesson:
 
 def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Course:
     """A teacher's lesson file, every lesson of which is tried first; or else the game's own lessons."""
-    package = game._part("definition")
-    own = Path(package.__file__ or "").parent / "teaching/lessons.yaml" if package else None
-    if path is None and not (own and own.exists()):
+    own = teaching_of(game).lessons
+    if path is None and own is None:
         return Course(game.name)
     file = as_path(path or own or "")
-    content, where, printed = read_document(file), file.name, Game(type(game._definition), {})
+    content, where = read_document(file), file.name
     try:
         parts = validate(LessonFile, content, "key")
         if plain(parts.game) != plain(game.name):
@@ -159,13 +166,13 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
         lessons: list[Lesson] = []
         for number, entry in enumerate(parts.lessons, 1):
             where = f"{file.name}, lesson {number}"
-            lessons.append(_checked(entry, printed, path is not None))
+            lessons.append(_checked(entry, printed(game), path is not None))
             if lessons[-1].title in (lesson.title for lesson in lessons[:-1]):
                 raise BadValue(f"the title {lessons[-1].title!r} is used twice.")
         where = f"{file.name}, example"
         example = None if parts.example is None else validate(Example, parts.example, "key")
         if example and path is not None:
-            example.finished(printed)
+            example.finished(printed(game))
     except CardlabError as error:
         raise BadFile(f"{where}: {error}") from None
     return Course(game.name if path is None else f"{game.name}/{file.stem}", lessons, example)

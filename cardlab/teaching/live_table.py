@@ -8,10 +8,12 @@ from markupsafe import Markup
 from cardlab.bots.players import Player, bot_key
 from cardlab.drawing.markup import act, button, h
 from cardlab.drawing.page import board, state_of_play
-from cardlab.drawing.scene import Scene, Story
+from cardlab.drawing.scene import Scene
+from cardlab.drawing.story import Story
 from cardlab.engine.errors import IllegalMove, Refusal
 from cardlab.engine.events import ALL_UP, Event, Viewer
-from cardlab.engine.table import Table
+from cardlab.engine.game import definition_of
+from cardlab.engine.table import Table, playthrough_of
 
 PAUSE = 900  # milliseconds for which a scene stays up
 
@@ -31,14 +33,11 @@ class LiveTable:
         self.viewer: Viewer = ALL_UP if all_up or not self.people else self.people[0] if len(self.people) == 1 else None
         self.refusal: Refusal | None = None
         self.picked: Sequence[str] = ()
-        self._look_afresh()
+        self._stories: dict[Viewer, Story] = {}
+        self._look_as(self.viewer)
 
     def _usual_name(self, seat: int) -> str:
         return f"Bot {seat}" if self.seats[seat] else "You" if len(self.people) == 1 else f"Player {seat}"
-
-    def _look_afresh(self) -> None:
-        self._stories: dict[Viewer, Story] = {}
-        self._shown = len(self._scenes()) - 1
 
     def _scenes(self) -> list[Scene]:
         if self.viewer not in self._stories:
@@ -70,7 +69,7 @@ class LiveTable:
 
     @property
     def can_undo(self) -> bool:
-        return any(taken.seat in self.people for taken in self.table._taken)
+        return any(taken.seat in self.people for taken in playthrough_of(self.table).taken)
 
     def on_next(self) -> None:
         """Show the next scene, letting a bot move if there is none."""
@@ -81,7 +80,7 @@ class LiveTable:
             # Its whole turn at once, since how the turn is told can depend on its next step.
             for _ in range(self._at_once):
                 if table.to_move == seat:
-                    bot.move(table, bot_key(table._seed))
+                    bot.move(table, bot_key(playthrough_of(table).seed))
             self._show_news()
         elif seat is not None and not self.my_turn:
             self._look_as(None)
@@ -103,38 +102,40 @@ class LiveTable:
             self._look_as(self.viewer)  # an eager click only skips the wait
             return
         seat = self.viewer if isinstance(self.viewer, int) else table.to_move
-        in_turn, steps, events = self.my_turn, len(table._taken), None
+        in_turn, steps, events = self.my_turn, len(playthrough_of(table).taken), None
         try:
             if not in_turn:
                 raise IllegalMove(Refusal("turn", "It is not your turn yet."))
             events = [event for move in moves for event in table.play(move)]
         except IllegalMove as error:
             self.refusal = error.args[0]
-            table._rewind(steps)
+            playthrough_of(table).rewind(steps)
         self._punish(seat, moves[0], in_turn, events)
         if events is not None:
             self.picked = ()
-        if len(table._taken) > steps and in_turn:
+        if len(playthrough_of(table).taken) > steps and in_turn:
             self._show_own_move(steps + len(moves))
 
     def _show_own_move(self, last_step: int) -> None:
         """One click is one change on the screen, however many moves it made."""
         scenes = self._scenes()
-        self._shown = next((at for at, scene in enumerate(scenes) if scene._step >= last_step), len(scenes) - 1)
+        self._shown = next((at for at, scene in enumerate(scenes) if scene.step >= last_step), len(scenes) - 1)
 
     def _punish(self, seat: int | None, move: str, in_turn: bool, events: Sequence[Event] | None) -> None:
-        kind = self.table.game._definition.penalty(move, in_turn, events, self.picked)
+        kind = definition_of(self.table.game).penalty(move, in_turn, events, self.picked)
         if self.strict and kind and seat is not None and not self.table.is_over:
             self.table.mistake(seat, kind)
 
     def on_undo(self) -> None:
         """Go back to just before a person's last step."""
         if self.can_undo:
-            self.table._rewind(max(at for at, taken in enumerate(self.table._taken) if taken.seat in self.people))
+            playthrough_of(self.table).rewind(
+                max(at for at, taken in enumerate(playthrough_of(self.table).taken) if taken.seat in self.people)
+            )
             if len(self.people) > 1 and self.viewer not in (ALL_UP, self.table.to_move):
                 self.viewer = None
-            self.picked, self.refusal = (), None
-            self._look_afresh()
+            self.refusal = None
+            self._look_as(self.viewer)
 
     def scene(self) -> Scene:
         playing = self.viewer is not None and bool(self.people) and not self.table.is_over

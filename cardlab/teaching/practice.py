@@ -12,27 +12,34 @@ from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import picture
 from cardlab.drawing.scene import Scene
 from cardlab.engine.errors import BadValue
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import seed_of
-from cardlab.engine.table import Table
+from cardlab.engine.table import Table, playthrough_of, table_at
 from cardlab.teaching.quiz import Maker, Question
+from cardlab.teaching.room import teaching_of
 
 MOST_STEPS = 300  # of a game, from which positions are taken
 MOST_TRIES = 240  # positions, before a kind of question is given up as impossible under these rules
 
 
 def _positions(game: Game, chance: np.random.Generator) -> Iterator[Table]:
-    bot = None if game._definition.no_bots else player(game, "greedy")
+    bot = None if definition_of(game).no_bots else player(game, "greedy")
     for _ in range(MOST_TRIES):
         table = game.deal(int(chance.integers(2**31)))
-        while not table.is_over and len(table._taken) < MOST_STEPS:
+        while not table.is_over and len(playthrough_of(table).taken) < MOST_STEPS:
             wander = bot is None or chance.random() < 0.1
-            table._take(int(chance.choice(table._legal)) if wander or not bot else bot.choose(table, table._seed))
-        yield from (table._at(steps) for steps in chance.permutation(len(table._taken))[:20].tolist())
+            playthrough_of(table).take(
+                int(chance.choice(playthrough_of(table).legal))
+                if wander or not bot
+                else bot.choose(table, playthrough_of(table).seed)
+            )
+        yield from (
+            table_at(table, steps) for steps in chance.permutation(len(playthrough_of(table).taken))[:20].tolist()
+        )
 
 
 def makers(game: Game) -> list[Maker]:
-    return list(getattr(game._part("practice"), "MAKERS", ()))
+    return list(teaching_of(game).practice)
 
 
 def _made(game: Game, maker: Maker, key: Sequence[int], rule: str | None = None) -> Question | None:

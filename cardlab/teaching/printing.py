@@ -9,7 +9,7 @@ from markupsafe import Markup
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styled
 from cardlab.engine.errors import BadValue
-from cardlab.engine.game import Game, RuleText
+from cardlab.engine.game import Game, RuleText, definition_of, ruleset_of
 from cardlab.engine.options import seed_of, whole
 from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
@@ -52,8 +52,8 @@ class Sheet:
 
 def _changes(game: Game) -> str:
     changed = [
-        f"{game._settings[name].label}: {'your own' if name == 'deck' else _SWITCH.get(repr(value), value)}"
-        for name, value in game._changes.items()
+        f"{ruleset_of(game).settings[name].label}: {'your own' if name == 'deck' else _SWITCH.get(repr(value), value)}"
+        for name, value in ruleset_of(game).changes.items()
     ]
     return f"You changed: {'; '.join(changed)}." if changed else ""
 
@@ -71,9 +71,9 @@ def rules_html(game: Game) -> Markup:
         for rule in game.rules.values()
     )
     return join(
-        h("p.cl-prose", game._definition.aim),
+        h("p.cl-prose", definition_of(game).aim),
         h("p.cl-quiet", (h("span", mark(name), f" {meaning}. ") for name, meaning in SOURCES.items())),
-        bool(game._changes) and h("p.cl-note", mark("changed"), " ", _changes(game)),
+        bool(ruleset_of(game).changes) and h("p.cl-note", mark("changed"), " ", _changes(game)),
         h("dl.cl-rules", rows),
     )
 
@@ -82,7 +82,7 @@ def rule_sheet(game: Game | str) -> Sheet:
     """The rules under a game's options, marked as printed, ruling or stand-in, and where changed."""
     game = as_game(game)
     paragraphs = [
-        textwrap.fill(game._definition.aim, 88),
+        textwrap.fill(definition_of(game).aim, 88),
         "\n".join(f"[{name}] {meaning}" for name, meaning in SOURCES.items()),
         textwrap.fill(_changes(game), 88),
         *(

@@ -1,4 +1,4 @@
-"""Practice questions. A game's `practice.MAKERS` make them from positions, and the engine marks them."""
+"""Practice questions. A game's `Teaching.practice` makes them from positions, and the engine marks them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

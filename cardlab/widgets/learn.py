@@ -8,7 +8,7 @@ from markupsafe import Markup
 from cardlab.drawing.markup import act, button, h
 from cardlab.drawing.page import styles
 from cardlab.engine.errors import BadValue, look_up
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import GAMES, as_game
 from cardlab.teaching.classroom import Classroom
@@ -36,7 +36,7 @@ class Learn(Panel):
         if self._room:
             return self._room.draw(self._front_page and button("← All games", act("game")))
         tiles = (
-            h("button.cl-tile", h("b", game.title), h("span", game._definition.aim), do=act("game", name=game.name))
+            h("button.cl-tile", h("b", game.title), h("span", definition_of(game).aim), do=act("game", name=game.name))
             for game in map(as_game, GAMES)
         )
         return h("div.cl-stack", h("h3", "Learn a card game in ten minutes. Which one?"), h("div.cl-tiles", tiles))

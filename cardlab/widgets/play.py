@@ -12,7 +12,7 @@ from cardlab.engine.errors import BadValue
 from cardlab.engine.events import Viewer
 from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
-from cardlab.engine.table import Table
+from cardlab.engine.table import Table, table_at
 from cardlab.teaching.host import PERSON, Host
 from cardlab.widgets.panel import Panel
 
@@ -63,6 +63,6 @@ def play(
 def step_through(table: Table, *, seat: int | None = None, names: Sequence[str] | None = None) -> TableWidget:
     """Step through a game: as one `seat` saw it, or by default with all cards up."""
     viewer: Viewer = viewer_of(table, seat)
-    host = Host(table._at(0), [PERSON], _seat_names(table.game, names))
+    host = Host(table_at(table, 0), [PERSON], _seat_names(table.game, names))
     host.replay = Replay(table, viewer, _seat_names(table.game, names))
     return TableWidget(host)

@@ -7,6 +7,7 @@ import cardlab
 from cardlab.analysis.drama import highlights
 from cardlab.analysis.measures import metric_names, summary
 from cardlab.analysis.stats import figure, with_interval
+from cardlab.engine.table import playthrough_of, table_at
 from tests.analysis.toy import toy
 
 
@@ -93,7 +94,7 @@ def test_highlights_are_what_they_claim():
     found = highlights(run)
     assert run.games["turns"][found["longest"].game] == run.games["turns"].max()
     table = run.replay(found["comeback"].game)
-    scores = [table._at(step).scores for step in range(len(table._steps))]
+    scores = [table_at(table, step).scores for step in range(len(playthrough_of(table).steps))]
     assert max(max(each) - each[table.winners[0]] for each in scores) == 1  # two behind cannot be made up
     assert "comeback" not in highlights(cardlab.simulate(toy(lead=3), 100))
 

@@ -8,9 +8,12 @@ from functools import partial
 import numpy as np
 
 import cardlab
-from cardlab.bots.players import copies, player
+from cardlab.bots.players import player
+from cardlab.bots.search import PLAYOUT, Trial, try_moves
+from cardlab.engine.compiling.loops import scratch
 from cardlab.engine.core import NOTHING
 from cardlab.engine.registry import GAMES
+from cardlab.engine.table import playthrough_of, table_at
 from tests.benchmarks.timing import in_turn, peak, ratio, spread, timed
 
 DECISIONS = 4_000_000  # in one of cardlab's turns
@@ -92,17 +95,22 @@ def peers(rounds):
 
 def playout_length(place, seed):
     """The moves in one of the search bot's playouts from a position."""
-    tables, words = copies(place._array, 3)
-    first, field, values = np.array([NOTHING]), np.zeros(1, np.int16), np.zeros((3, 1), np.float32)
-    place.game._kernel.search(tables, words, place.to_move, first, field, 1, False, seed, values)
-    return tables["core"]["moves"][2] - place._core.moves
+    now = playthrough_of(place)
+    work, values = scratch(now.array, 3), np.zeros((3, 1), np.float32)
+    trial = Trial(place.to_move, np.array([NOTHING]), 1, False, seed, np.zeros(1, np.int16), values)
+    now.ruleset.compiled(try_moves)(work, trial)
+    return work.states["core"]["moves"][PLAYOUT] - now.core.moves
 
 
 def searching(name):
     """Imagined moves a second: the budget times a playout's mean length, over the whole time of a decision."""
     run, bot = cardlab.simulate(name, 8), player(cardlab.load(name), "search")
     tables = [run.replay(number) for number in range(8)]
-    places = [table._at(step) for table in tables for step in range(0, len(table._taken), 1 + len(table._taken) // 16)]
+    places = [
+        table_at(table, step)
+        for table in tables
+        for step in range(0, len(playthrough_of(table).taken), 1 + len(playthrough_of(table).taken) // 16)
+    ]
     places = [place for place in places if len(place.legal_moves) > 1]
     moves = bot.budget * sum(np.mean([playout_length(place, seed) for seed in range(50)]) for place in places)
     return lambda: moves / timed(lambda: [bot.choose(place, 1) for place in places])[0]

@@ -11,6 +11,7 @@ import time
 
 import cardlab
 from cardlab.analysis.stats import with_interval
+from cardlab.engine.game import definition_of
 
 GREEDY_GAMES = 4_000
 # Each game's options, and its number of games with a search bot.
@@ -38,7 +39,7 @@ def main():
     for name in args.games:
         options, searched = GAMES[name]
         game = cardlab.load(name, **options)
-        even, search = 1 / len(game.teams), f"search:{game._definition.search_budget}"
+        even, search = 1 / len(game.teams), f"search:{definition_of(game).search_budget}"
         bar = ("score", 0.6) if name == "gridgrind" else ("low", even - 0.02)
         trials = [("greedy", "random", GREEDY_GAMES, ("low", even)), (search, "greedy", searched, bar)]
         for bot, against, games, (figure, least) in trials:

@@ -8,6 +8,7 @@ import pytest
 
 import cardlab
 from cardlab.engine import kernel
+from cardlab.engine.table import playthrough_of
 from tests import plugin
 from tests.clicking import click, text, wait
 
@@ -64,7 +65,7 @@ def test_a_fault_in_its_code_is_named(own, edit, message):
 def test_an_edit_to_a_helper_is_not_hidden_by_the_cache(own):
     assert own().deal(1).snapshot()["total"] == 0
     assert own(("HAND, CARDS = 3, 36", "HAND, CARDS = 2, 36")).deal(1)._state.top == 6
-    assert own().deal(1)._state.top == 9
+    assert playthrough_of(own().deal(1)).state.top == 9
 
 
 def test_with_no_writable_folder_nothing_is_cached(own, tmp_path, monkeypatch):

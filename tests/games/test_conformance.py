@@ -5,6 +5,7 @@ import random
 import pytest
 
 import cardlab
+from cardlab.engine.game import definition_of, ruleset_of
 from cardlab.engine.registry import GAMES
 
 NAMES = list(GAMES)
@@ -13,7 +14,7 @@ NAMES = list(GAMES)
 def varied(name, seed):
     """The game with about half of its options changed, to values near their defaults."""
     chance, game = random.Random(seed), cardlab.load(name)
-    for setting in game._settings.values():
+    for setting in ruleset_of(game).settings.values():
         if setting.kind is None or setting.name == "max_moves" or chance.random() < 0.5:
             continue
         if setting.choices:
@@ -27,7 +28,7 @@ def varied(name, seed):
             game = game.replace(**{setting.name: value})
         except cardlab.BadValue:
             continue  # it does not go with the options so far
-    return game if game._changes else varied(name, seed + 100)
+    return game if ruleset_of(game).changes else varied(name, seed + 100)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -52,11 +53,11 @@ def test_a_move_cap_ends_any_game(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_rule_has_a_text_and_every_option_names_real_rules(name):
     game = cardlab.load(name)
-    numbered = {rule.name.lower().replace("_", "-") for rule in game._definition.Rule if rule}
+    numbered = {rule.name.lower().replace("_", "-") for rule in definition_of(game).Rule if rule}
     assert set(game.rules) == numbered
     assert {rule.source for rule in game.rules.values()} == {"printed", "ruling", "stand-in"}
     assert not any(rule.changed for rule in game.rules.values())
-    for setting in game._settings.values():
+    for setting in ruleset_of(game).settings.values():
         assert set(setting.rules) <= numbered
 
 

@@ -38,7 +38,6 @@ def restored_draw(release, name):
     return table
 
 
-@pytest.mark.xfail(strict=True, reason="A turn whose Restock moves a card still counts as quiet.")
 @each_release
 def test_a_gridgrind_game_that_was_drawn_by_mistake_opens_live(release):
     table = restored_draw(release, "mistaken")

@@ -7,7 +7,9 @@ import pytest
 
 import cardlab
 from cardlab.analysis.study import read_study
+from cardlab.engine.game import ruleset_of
 from cardlab.engine.registry import GAMES
+from cardlab.engine.table import playthrough_of
 from cardlab.widgets.workbench import experiment
 from tests import clicking as widgets
 from tests.clicking import click, text, wait
@@ -75,8 +77,8 @@ def test_each_bar_and_outlier_opens_a_game_behind_it():
     for rules, stacking in [("the printed rules", True), ("your rules", False)]:
         table = watch(f"Seat 2, under {rules}")
         assert list(table.winners) == [2] and table.game.options["stacking"] == stacking
-    assert 40 <= watch("40 to 49 turns")._core.turns <= 49
-    assert watch("Longest")._core.turns == cardlab.simulate(bench.game, 300).games["turns"].max()
+    assert 40 <= playthrough_of(watch("40 to 49 turns")).core.turns <= 49
+    assert playthrough_of(watch("Longest")).core.turns == cardlab.simulate(bench.game, 300).games["turns"].max()
     assert watch("Greatest comeback").is_over
 
 
@@ -119,7 +121,7 @@ def test_the_settings_are_saved_as_a_study(bench, tmp_path):
 def test_every_game_can_be_picked_changed_and_watched(bench, name):
     change(bench, name, act="game")
     change(bench, "4", name="games")
-    setting = next(each for each in bench.game._settings.values() if each.kind is bool)
+    setting = next(each for each in ruleset_of(bench.game).settings.values() if each.kind is bool)
     change(bench, not setting.default, name=setting.name)
     wait(bench)
     assert "Too few games to tell" in text(bench)

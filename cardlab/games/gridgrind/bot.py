@@ -1,6 +1,7 @@
 """How GridGrind's greedy bot plays, and how a position is judged."""
 
-from cardlab.engine.compiled import State, how_many, rule
+from cardlab.engine.bits import how_many
+from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import best_by
 from cardlab.games.gridgrind.rules.cards import (
     BEHIND,
@@ -15,7 +16,16 @@ from cardlab.games.gridgrind.rules.cards import (
     value_of,
 )
 from cardlab.games.gridgrind.rules.play import prevails, strength, victims
-from cardlab.games.gridgrind.rules.state import Phase, empty_columns, face_down, face_up, filled, is_mighty, mighty_ones
+from cardlab.games.gridgrind.rules.state import (
+    Phase,
+    State,
+    empty_columns,
+    face_down,
+    face_up,
+    filled,
+    is_mighty,
+    mighty_ones,
+)
 
 GAME = 1000  # what winning or saving the game is worth
 CARD = 6  # what any card is worth, before its value
@@ -41,9 +51,9 @@ def attack_appeal(state: State, column: int, target: int) -> float:
     attack = strength(state, seat, column, state.up[seat])
     defence = strength(state, defender, target, state.up[defender])
     chance = 1.0 if prevails(state, attack, defence) else 0.0
-    if state.flips_per_turn and face_down(state, defender) & 7 << target >> 1:
+    if state.options.flips_per_turn and face_down(state, defender) & 7 << target >> 1:
         chance *= min(0.4 + 0.1 * (attack - defence), 1.0)
-    risk = worth(state, seat, column) if state.attacker_can_die else 0
+    risk = worth(state, seat, column) if state.options.attacker_can_die else 0
     # Between equal attacks, the weaker card goes, and the stronger is free for another.
     return chance * worth(state, defender, target) - (1 - chance) * risk - 0.01 * attack
 
@@ -59,7 +69,7 @@ def at_stake(state: State, seat: int, column: int, up: int) -> int:
     won = prevails(state, strength(state, active, column, state.up[active]), strength(state, defender, target, up))
     if seat == defender:
         return worth(state, seat, target) if won else 0
-    return worth(state, seat, column) if state.attacker_can_die and not won else 0
+    return worth(state, seat, column) if state.options.attacker_can_die and not won else 0
 
 
 @rule

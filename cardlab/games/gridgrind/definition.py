@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
-from cardlab.engine.compiled import State
 from cardlab.engine.core import Outcome
-from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import Carries, Event, Viewer, sees, word
-from cardlab.engine.kernel import Rules
+from cardlab.engine.rules import Rules
 from cardlab.games.gridgrind import bot
 from cardlab.games.gridgrind.rules import dealing, wording
 from cardlab.games.gridgrind.rules import play as rules
@@ -18,7 +17,7 @@ from cardlab.games.gridgrind.rules import position as positions
 from cardlab.games.gridgrind.rules.cards import BEHIND, COLUMNS, MOVES, NAMES, SLOT_NAMES, WIDTH
 from cardlab.games.gridgrind.rules.deck import BUILT_IN, Rows, copies_of
 from cardlab.games.gridgrind.rules.options import GridGrindOptions, GridGrindPosition
-from cardlab.games.gridgrind.rules.state import STATE, Did, Ending, Phase, Rule
+from cardlab.games.gridgrind.rules.state import STATE, Did, Ending, Phase, Rule, State
 
 EVENTS = {
     Did.DEALT: Carries(("cards",)),
@@ -65,7 +64,9 @@ class GridGrind(Definition):
     Position = GridGrindPosition
     search_budget = 200
     seconds_per_turn = 40
-    parts = __package__
+    picture = loaded_later(f"{__package__}.picture:PICTURE")
+    teaching = loaded_later(f"{__package__}.teaching:TEACHING")
+    analysis = loaded_later(f"{__package__}.analysis:ANALYSIS")
 
     @property
     def deck(self) -> Rows:
@@ -123,7 +124,7 @@ class GridGrind(Definition):
 
     def _seen(self, state: State, viewer: Viewer) -> dict[str, Any]:
         return {
-            "attack": [[NAMES.get(card) for card in line] for line in state.grid[:, :WIDTH].tolist()],
+            "attack": [[NAMES.get(card) for card in state.grid[seat, :WIDTH].tolist()] for seat in range(2)],
             "support": [self._supports(state, seat, sees(viewer, seat)) for seat in range(2)],
             "discards": self._piles(state.discards, state.n_discards),
             "quiet_turns": min(state.quiet, 1),

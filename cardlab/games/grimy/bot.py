@@ -1,11 +1,13 @@
 """How Grimy's bots play, and how a position is judged."""
 
+from cardlab.engine.bits import how_many
 from cardlab.engine.chance import uniform
-from cardlab.engine.compiled import State, hot, how_many, rule
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import best_by, mistake
 from cardlab.games.grimy.rules.cards import DRAW, NAME, PLAY_G, Face, colour_of, draws, face_of
+from cardlab.games.grimy.rules.options import Mode
 from cardlab.games.grimy.rules.play import points
-from cardlab.games.grimy.rules.state import Mode, Slip, after, faces_held
+from cardlab.games.grimy.rules.state import Slip, State, after, faces_held
 
 CLOSE = 2  # a player with this few cards is about to win
 
@@ -25,7 +27,7 @@ def appeal(state: State, move: int) -> float:
         threat = state.sizes[after(state, seat)] <= CLOSE
         # An action card matches no number, so it is the harder kind to be left with.
         worth += 20 + draws(face) if threat else -2 if face == Face.PLUS_TWO else 2
-    if state.mode == Mode.EXTENDED:
+    if state.options.mode == Mode.EXTENDED:
         worth += points(state, face) // 5
     return worth
 
@@ -36,7 +38,7 @@ greedy = best_by(appeal)
 @hot
 def slip(state: State, seat: int) -> int:
     """A bot that has just played down to one card may forget to knock."""
-    if state.forget_rate and state.called and uniform(state.core.dice) < state.forget_rate:
+    if state.options.forget_rate and state.called and uniform(state.core.dice) < state.options.forget_rate:
         return mistake(seat, Slip.FORGOT_CALL)
     return 0
 

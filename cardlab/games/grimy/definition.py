@@ -7,19 +7,19 @@ from typing import Any
 
 from cardlab.basics.english import SEAT_SETS, amount
 from cardlab.engine.chance import shuffle
-from cardlab.engine.compiled import State
-from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.core import Core
+from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import Carries, Event, Viewer, sees
-from cardlab.engine.kernel import Rules
 from cardlab.engine.options import whole
+from cardlab.engine.rules import Rules
 from cardlab.games.grimy import bot
 from cardlab.games.grimy.rules import play as rules
 from cardlab.games.grimy.rules import wording
 from cardlab.games.grimy.rules.cards import DRAW, KEEP, NAME, PLAY_G, G, colour_of, draws, face_of
 from cardlab.games.grimy.rules.deck import BUILT_IN, Deck, Rows
-from cardlab.games.grimy.rules.options import GrimyOptions, GrimyPosition
-from cardlab.games.grimy.rules.state import STATE, Did, Phase, Rule, Slip, give
+from cardlab.games.grimy.rules.options import GrimyOptions, GrimyPosition, Mode
+from cardlab.games.grimy.rules.state import STATE, Did, Phase, Rule, Slip, State, give
 
 EVENTS = {
     Did.DEALT: Carries(("round", "cards")),
@@ -67,7 +67,9 @@ class Grimy(Definition):
     Position = GrimyPosition
     mistakes = tuple(kind.name.lower() for kind in Slip)
     seconds_per_turn = 5
-    parts = __package__
+    picture = loaded_later(f"{__package__}.picture:PICTURE")
+    teaching = loaded_later(f"{__package__}.teaching:TEACHING")
+    analysis = loaded_later(f"{__package__}.analysis:ANALYSIS")
 
     @property
     def deck(self) -> Rows:
@@ -177,22 +179,23 @@ class Grimy(Definition):
                 )
             state.phase = Phase.DRAWN
 
-    def _place_match(self, core: State, position: GrimyPosition) -> None:
-        single = self.options.mode == "single"
+    def _place_match(self, core: Core, position: GrimyPosition) -> None:
+        single = self.options.mode == Mode.SINGLE
         core.round = whole("round", position.round, 1, 1 if single else self.options.rounds)
         scores = [0] * self.players if position.scores is None else position.scores
         if len(scores) != self.players:
             raise BadValue(f"scores needs one number for each of the {self.players} seats, not {len(scores)}.")
-        extended = self.options.mode == "extended"
+        extended = self.options.mode == Mode.EXTENDED
         low, high = (-1_000_000, self.options.target_score - 1) if extended else (0, core.round - 1)
         core.scores[: self.players] = [whole("A score", score, low, high) for score in scores]
 
     def _named(self, cards: Any) -> list[str]:
-        return [self.cards[card] for card in cards.tolist()]
+        names = self.cards
+        return [names[card] for card in cards.tolist()]
 
     def _hand(self, state: State, seat: int) -> list[str]:
-        hand = state.hands[seat]
-        return self._named(hand.nonzero()[0].repeat(hand[hand > 0]))
+        copies = state.hands[seat].tolist()
+        return [name for card, name in self.cards.items() for _ in range(copies[card])]
 
     def _public(self, state: State) -> dict[str, Any]:
         return {
@@ -233,7 +236,7 @@ class Grimy(Definition):
 
     def _answers(self, state: State, seat: int) -> list[str]:
         """The cards with which a seat could answer the chain."""
-        held = state.hands[seat].nonzero()[0].tolist()
+        held = [card for card in self.cards if state.hands[seat, card]]
         return [self.cards[card] for card in held if not rules.forbids_answer(state, card, face_of(state.top))]
 
     def census(self, state: State) -> Counter[Any]:

@@ -2,7 +2,7 @@
 
 import math
 
-from cardlab.engine.compiled import State, hot, rule
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, Outcome, best_by
 from cardlab.games.hand_and_foot.rules.cards import (
     CLEAN,
@@ -25,6 +25,7 @@ from cardlab.games.hand_and_foot.rules.scoring import foot_parts, hand_points, n
 from cardlab.games.hand_and_foot.rules.state import (
     NATURALS,
     Permission,
+    State,
     has,
     has_book,
     size_of,
@@ -43,8 +44,8 @@ THREES_SHARE = 4 / DECK_SIZE
 def collecting_threes(state: State, seat: int) -> bool:
     """3s are kept while those in sight, and the team's share of those to come, nearly make a book."""
     team = team_of(seat)
-    if not state.meld_threes or has_book(state, team, THREE):
-        return bool(state.meld_threes)
+    if not state.options.meld_threes or has_book(state, team, THREE):
+        return bool(state.options.meld_threes)
     started, seen, unseen = has(state, team, OPEN, THREE), state.hands[seat, THREE] + 0, state.n_stock // 2
     if started:
         seen += size_of(state, team, state.slots[team, OPEN, THREE])
@@ -88,7 +89,7 @@ def good_time_to_go_out(state: State, team: int) -> bool:
             return False
     ours, theirs = outlook(state, team), outlook(state, 1 - team)
     their_total = core.scores[1 - team] + theirs
-    last = core.round >= state.rounds if state.rounds else their_total >= state.target_score
+    last = core.round >= state.options.rounds if state.options.rounds else their_total >= state.options.target_score
     return bool(ours > max(theirs, 0) and not (last and their_total > core.scores[team] + ours))
 
 
@@ -138,7 +139,7 @@ def meld_appeal(state: State, seat: int, move: int) -> float:
     if rank == THREE and place != NEW:  # first, since the last two cards of a foot must stay in the hand
         return 110 if place == OPEN else 105
     if place == NEW:  # a second set is a risk, worth taking only for a bonus
-        return 95 if state.clean_bonus and state.n_stock > 10 * state.core.players else 80
+        return 95 if state.options.clean_bonus and state.n_stock > 10 * state.core.players else 80
     return 100 if place == OPEN else 90
 
 
@@ -194,10 +195,17 @@ def value(state: State, seat: int) -> float:
     A round's gain, and the spread of the gap that it makes, are fitted to games between greedy bots.
     """
     core, team, scale = state.core, team_of(seat), state.core.players / 4
-    threes, bonuses = state.values[THREE] * state.meld_threes, state.clean_bonus + state.dirty_bonus
+    threes, bonuses = (
+        state.values[THREE] * state.options.meld_threes,
+        state.options.clean_bonus + state.options.dirty_bonus,
+    )
     gain = scale * (300 + 2 * threes + 2.2 * bonuses)
     variance = scale * 1.3 * (1200**2 + (8.2 * threes) ** 2 + (1.8 * bonuses) ** 2)
-    to_go = max(state.target_score - max(core.scores[0], core.scores[1]), 0)
-    rounds = state.rounds - core.round + 1 if state.rounds else 0.5 + to_go / (gain + math.sqrt(variance) / 4)
+    to_go = max(state.options.target_score - max(core.scores[0], core.scores[1]), 0)
+    rounds = (
+        state.options.rounds - core.round + 1
+        if state.options.rounds
+        else 0.5 + to_go / (gain + math.sqrt(variance) / 4)
+    )
     lead = (core.scores[team] - core.scores[1 - team]) / math.sqrt(variance * max(rounds, 1))
     return 0.5 + 0.5 * math.tanh(0.85 * lead)  # close to the normal curve

@@ -5,17 +5,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
-from cardlab.engine.compiled import State
 from cardlab.engine.core import NOTHING
-from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
-from cardlab.engine.kernel import Rules
+from cardlab.engine.rules import Rules
 from cardlab.games.hand_and_foot import bot
 from cardlab.games.hand_and_foot.rules import legality, position, scoring, wording
 from cardlab.games.hand_and_foot.rules import play as rules
 from cardlab.games.hand_and_foot.rules.cards import KINDS, MOVES, NAMES, PLACES
 from cardlab.games.hand_and_foot.rules.options import PRESETS, HandAndFootOptions, HandAndFootPosition
-from cardlab.games.hand_and_foot.rules.state import STATE, Did, Permission, Phase, Rule, place_of, team_of
+from cardlab.games.hand_and_foot.rules.state import STATE, Did, Permission, Phase, Rule, State, place_of, team_of
 
 _COUNTED = ("points", "team", "cards", "threes", "wilds")
 EVENTS = {
@@ -60,7 +59,7 @@ def _hand(state: State, seat: int) -> list[str]:
 
 
 def _sets(state: State, team: int) -> list[list[str]]:
-    rows = state.sets[team, : state.n_sets[team]].tolist()
+    rows = ([state.sets[team, slot, part] for part in range(4)] for slot in range(state.n_sets[team]))
     return [[NAMES[rank]] * naturals + ["2"] * twos + ["joker"] * jokers for rank, naturals, twos, jokers in rows]
 
 
@@ -90,7 +89,9 @@ class HandAndFoot(Definition):
     presets = PRESETS
     search_budget = 200
     seconds_per_turn = 20
-    parts = __package__
+    picture = loaded_later(f"{__package__}.picture:PICTURE")
+    teaching = loaded_later(f"{__package__}.teaching:TEACHING")
+    analysis = loaded_later(f"{__package__}.analysis:ANALYSIS")
 
     @property
     def sides(self) -> list[int]:
@@ -183,7 +184,7 @@ class HandAndFoot(Definition):
             "stock_size": state.n_stock,
         }
         if sees(viewer, player) and not state.opened[team_of(player)]:
-            view["best_opening"] = legality.best_opening(state, player, NOTHING, state.meld_threes)
+            view["best_opening"] = legality.best_opening(state, player, NOTHING, state.options.meld_threes)
         if viewer == ALL_UP:
             view |= {"hands": [_hand(state, seat) for seat in range(self.players)], "feet": self._feet(state)}
         return view

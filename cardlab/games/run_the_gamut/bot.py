@@ -2,26 +2,15 @@
 
 import math
 
+from cardlab.engine.bits import lowest, without_lowest
 from cardlab.engine.chance import derive, shuffle, sort
-from cardlab.engine.compiled import State, lowest, rule
+from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, best_by
+from cardlab.games.run_the_gamut.rules.cards import CHALLENGE, INSIDE, LEFT, MISFIT, OPEN, RIGHT, SCALE, parts_of
 from cardlab.games.run_the_gamut.rules.opinions import ANY_ROOM, TOPICS, draw_tastes, nerve, opinion, room, stance
+from cardlab.games.run_the_gamut.rules.options import Voting
 from cardlab.games.run_the_gamut.rules.play import challenges_held, draw, slot_place, votes_to_remove
-from cardlab.games.run_the_gamut.rules.state import (
-    CHALLENGE,
-    INSIDE,
-    LEFT,
-    MISFIT,
-    OPEN,
-    RIGHT,
-    SCALE,
-    Voting,
-    card_at,
-    neighbours,
-    parts_of,
-    remove,
-    was_taken_back,
-)
+from cardlab.games.run_the_gamut.rules.state import State, card_at, neighbours, remove, was_taken_back
 
 STRETCH = 15  # a bluff is at most this many points out of place
 SURE = 0.7  # more than evens, as a challenger's estimate overlooks that the defendant had reasons too
@@ -36,7 +25,7 @@ def hand_on(state: State, seat: int, scale: int) -> tuple[float, float]:
         while cards:
             held = opinion(state, seat, scale, word * 64 + lowest(cards))
             total, squares = total + held, squares + held * held
-            cards &= cards - 1
+            cards = without_lowest(cards)
     mean = total / state.sizes[seat]
     return mean, squares / state.sizes[seat] - mean * mean
 
@@ -44,15 +33,15 @@ def hand_on(state: State, seat: int, scale: int) -> tuple[float, float]:
 @rule
 def agreement(state: State, gap: float) -> float:
     """The chance that somebody else finds two cards in order, given one's own gap. Four errors lie between."""
-    if not state.disagreement:
+    if not state.options.disagreement:
         return 1.0 if gap >= 0 else 0.0
-    return 0.5 + 0.5 * math.erf(gap / (2 * state.disagreement * math.sqrt(2)))
+    return 0.5 + 0.5 * math.erf(gap / (2 * state.options.disagreement * math.sqrt(2)))
 
 
 @rule
 def ganged_up_on(state: State, cards: int) -> bool:
     """Whether bystanders vote against a defendant with this many cards, whatever they think."""
-    return bool(state.voting == Voting.TACTICAL and cards == 0)
+    return bool(state.options.voting == Voting.TACTICAL and cards == 0)
 
 
 @rule
@@ -135,7 +124,7 @@ def redeal(state: State, viewer: int) -> None:
                 remove(state, seat, state.stock[state.n_stock])
                 state.n_stock += 1
                 state.hidden[seat] += 1
-                cards &= cards - 1
+                cards = without_lowest(cards)
     sort(state.stock, state.n_stock)
     shuffle(core.deck, state.stock, state.n_stock)
     sort(state.scales, state.n_undrawn)

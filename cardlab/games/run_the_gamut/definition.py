@@ -8,33 +8,19 @@ from typing import Any
 import numpy as np
 
 from cardlab.basics.english import SEAT_SETS
-from cardlab.engine.compiled import State
 from cardlab.engine.core import NOTHING
-from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
-from cardlab.engine.kernel import Rules
+from cardlab.engine.rules import Rules
 from cardlab.games.run_the_gamut import bot
 from cardlab.games.run_the_gamut.rules import play as rules
 from cardlab.games.run_the_gamut.rules import wording
+from cardlab.games.run_the_gamut.rules.cards import ALLOW, DONE, FITS, MISFIT, PASS, SCALE, SLOTS, move_of
 from cardlab.games.run_the_gamut.rules.deck import Deck, Rows, built_in
 from cardlab.games.run_the_gamut.rules.opinions import STANCES, opinion
 from cardlab.games.run_the_gamut.rules.options import GamutOptions, GamutPosition
 from cardlab.games.run_the_gamut.rules.position import VOTES, place
-from cardlab.games.run_the_gamut.rules.state import (
-    ALLOW,
-    DONE,
-    FITS,
-    MISFIT,
-    PASS,
-    SCALE,
-    SLOTS,
-    STATE,
-    Did,
-    Ending,
-    Phase,
-    Rule,
-    move_of,
-)
+from cardlab.games.run_the_gamut.rules.state import STATE, Did, Ending, Phase, Rule, State
 
 EVENTS = {
     Did.DEALT: Carries(("cards", "challenge_cards", "nerve"), secret=("nerve",)),
@@ -82,7 +68,9 @@ class RunTheGamut(Definition):
     Options = GamutOptions
     Position = GamutPosition
     seconds_per_turn = 20
-    parts = __package__
+    picture = loaded_later(f"{__package__}.picture:PICTURE")
+    teaching = loaded_later(f"{__package__}.teaching:TEACHING")
+    analysis = loaded_later(f"{__package__}.analysis:ANALYSIS")
 
     @property
     def deck(self) -> Rows:
@@ -165,7 +153,7 @@ class RunTheGamut(Definition):
         return [self.pictures.scales[scale] for scale in scales]
 
     def _hands(self, state: State) -> list[list[str]]:
-        return [self._named(_members(held)) for held in state.held[: self.players]]
+        return [self._named(_members(state.held[seat])) for seat in range(self.players)]
 
     def _voters(self, state: State) -> list[int]:
         return [(state.challenger + turn) % self.players for turn in range(state.voted.bit_count())]
@@ -201,10 +189,9 @@ class RunTheGamut(Definition):
 
     def view(self, state: State, viewer: Viewer) -> View:
         votes = [VOTES[state.against >> seat & 1] if sees(viewer, seat) else None for seat in self._voters(state)]
-        seated = isinstance(viewer, int)
         view = {
             "phase": word(Phase(state.phase)),
-            "hand": self._named(_members(state.held[viewer])) if seated else None,
+            "hand": self._named(_members(state.held[viewer])) if isinstance(viewer, int) else None,
             **self._public(state),
             "challenger": state.challenger if state.phase == Phase.VOTE else None,
             "votes": votes,

@@ -13,6 +13,7 @@ from cardlab.analysis.simulation import Run
 from cardlab.analysis.sweeping import sweep
 from cardlab.basics.english import capital, continued
 from cardlab.drawing.markup import h
+from cardlab.engine.game import definition_of
 from cardlab.reporting import sections
 from cardlab.reporting.investigations.base import Investigation
 from cardlab.reporting.sections import Finding, estimate, explained, finding, meaning
@@ -59,7 +60,7 @@ class Sweep(Investigation):
 
     def _own_metrics(self, frame: pl.DataFrame) -> pl.Series:
         """Those of the game's own metrics that vary most, beside their uncertainty."""
-        own = frame.filter(pl.col("metric").str.split(":").list.first().is_in(list(self._game._definition.columns)))
+        own = frame.filter(pl.col("metric").str.split(":").list.first().is_in(list(definition_of(self._game).columns)))
         spread = (pl.col("value").max() - pl.col("value").min()) / ((pl.col("high") - pl.col("low")).max() + 1e-12)
         ranked = own.group_by("metric", maintain_order=True).agg(spread=spread).filter(pl.col("spread") > 0)
         return ranked.sort("spread", descending=True, maintain_order=True)["metric"].head(MOST_OWN)

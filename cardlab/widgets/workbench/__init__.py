@@ -14,13 +14,13 @@ from cardlab.drawing.page import styles
 from cardlab.drawing.replay import Replay
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import Model, option, validate
 from cardlab.engine.registry import GAMES, as_game, load
 from cardlab.files.studies import study_text
 from cardlab.widgets.panel import Panel
 from cardlab.widgets.workbench.decks import DeckEditor
-from cardlab.widgets.workbench.experiment import Experiment, printed
+from cardlab.widgets.workbench.experiment import Experiment, baseline
 from cardlab.widgets.workbench.results import results
 
 WORK = 40_000_000  # in simple compiled moves, when the number of games is left open
@@ -54,7 +54,7 @@ class Workbench(Panel):
     def _begin(self, game: Game, seed: int) -> None:
         setup = setup_of(game, self._bots, seed)
         games = affordable(WORK, effort(setup), USUAL_GAMES) if self._asked is None else self._asked
-        plan = {"games": games, "seed": seed, "seconds_per_turn": game._definition.seconds_per_turn}
+        plan = {"games": games, "seed": seed, "seconds_per_turn": definition_of(game).seconds_per_turn}
         self._plan = validate(_Plan, plan, "setting")
         self._experiment = Experiment(game, self._bots, seed, self._plan.games)
         self._deck = DeckEditor(lambda: self.game, self._change)
@@ -98,7 +98,7 @@ class Workbench(Panel):
         self._change(self.game, plan=validate(_Plan, dict(self._plan) | {name: value}, "setting"))
 
     def _on_option(self, name: str | None = None, value: Any = None) -> None:
-        self._change(printed(self.game) if name is None else with_option(self.game, name, value))
+        self._change(baseline(self.game) if name is None else with_option(self.game, name, value))
 
     def _on_preset(self, name: str) -> None:
         self._change(self.game.replace(preset=name))
@@ -139,8 +139,10 @@ class Workbench(Panel):
             for name, field in _Plan.model_fields.items()
             for value in [str(getattr(self._plan, name)).removesuffix(".0")]
         )
-        presets = [button(f"{name.capitalize()} rules", act("preset", name=name)) for name in game._definition.presets]
-        back = button("Back to the printed rules", act("option") if game != printed(game) else None)
+        presets = [
+            button(f"{name.capitalize()} rules", act("preset", name=name)) for name in definition_of(game).presets
+        ]
+        back = button("Back to the printed rules", act("option") if game != baseline(game) else None)
         bots = menu("Bots", own, {name: name for name in ("greedy", "random", own)}, act("bots"))
         return h(
             "div.cl-settings",

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from cardlab.drawing.controls import Download, fold, menu, upload
 from cardlab.drawing.markup import act, button, h
 from cardlab.engine.errors import look_up
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import whole
 
 MOST_CELLS = 240  # on a page, since every frame carries them all
@@ -82,7 +82,7 @@ class DeckEditor:
         head = h("thead", h("tr", (h("th", name, scope="col") for name in columns), h("td")))
         cards = sum(row.get("copies", 1) for row in rows)
         return fold(
-            f"Deck ({cards:,} cards{', changed' * ('deck' in game._changes)})",
+            f"Deck ({cards:,} cards{', changed' * ('deck' in ruleset_of(game).changes)})",
             len(pages) > 1 and menu("Rows", start, pages, act("page")),
             h("div.cl-deck", h("table", head, h("tbody", lines), h("tfoot", adding))),
             h("div.cl-row", button("Save as CSV", act("export")), upload("Load a CSV…", act("import"), ".csv")),

@@ -9,16 +9,16 @@ import polars as pl
 from cardlab.analysis.batches import Setup, holding, quiet
 from cardlab.analysis.simulation import Run, setup_of
 from cardlab.analysis.study import make_study
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, printed, ruleset_of
 from cardlab.files.studies import Study
 
 PRINTED, YOURS = "the printed rules", "your rules"
 SLICE_SECONDS = 0.25  # the longest that a control should wait for its turn
 
 
-def printed(game: Game) -> Game:
+def baseline(game: Game) -> Game:
     """The printed rules and deck, at the same table size."""
-    return Game(type(game._definition), {key: value for key, value in game._changes.items() if key == "players"})
+    return printed(game, "players")
 
 
 class _Supply:
@@ -46,7 +46,7 @@ class Experiment:
         self.runs: dict[str, Run] = {}
         self._supplies: dict[str, _Supply] = {}
         kept = list(earlier._supplies.values()) if earlier else []
-        for name, rules in ({PRINTED: printed(game)} | ({} if game == printed(game) else {YOURS: game})).items():
+        for name, rules in ({PRINTED: baseline(game)} | ({} if game == baseline(game) else {YOURS: game})).items():
             setup = setup_of(rules, bots, seed)
             self._supplies[name] = next((each for each in kept if each.setup == setup), None) or _Supply(setup)
 
@@ -68,8 +68,8 @@ class Experiment:
 
     def study(self) -> Study:
         """What `cardlab report` needs to ask the same question again."""
-        table = printed(self.game)._changes
-        changes = {name: value for name, value in self.game._changes.items() if name not in table}
+        table = ruleset_of(baseline(self.game)).changes
+        changes = {name: value for name, value in ruleset_of(self.game).changes.items() if name not in table}
         variants = [{"name": "printed rules"}, {"name": "house rules", "options": changes}] if changes else []
         bots = self._bots if isinstance(self._bots, str) else list(self._bots)
         plan = {"games": self.games, "bots": bots, "seed": self._seed}

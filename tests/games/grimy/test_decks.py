@@ -3,6 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
+from cardlab.engine.game import definition_of, ruleset_of
+from cardlab.engine.table import playthrough_of
 from cardlab.games.grimy.rules.deck import FACE_NAMES
 
 DECK = "colour,card,copies\nyellow,1,9\nyellow,2,9\nyellow,draw 2,3\nteal,1,9\nteal,skip,4\n,G,2\n"
@@ -57,7 +59,7 @@ def extreme(setting):
     return st.sampled_from(setting.choices or (setting.low, setting.high, setting.default))
 
 
-OPTIONS = {name: extreme(each) for name, each in cardlab.load("grimy")._settings.items() if each.kind}
+OPTIONS = {name: extreme(each) for name, each in ruleset_of(cardlab.load("grimy")).settings.items() if each.kind}
 CARDS = st.tuples(st.sampled_from("abcdefgh"), st.sampled_from(FACE_NAMES))
 
 
@@ -77,11 +79,11 @@ def test_extreme_options_decks_and_positions_are_refused_or_play_to_an_end(optio
         return
     run = cardlab.simulate(game, 3, "random", workers=1)
     assert run.games["moves"].max() <= options["max_moves"]
-    census = game._definition.census
-    assert census(run.replay(0)._state).total() == sum(cards.values())
+    census = definition_of(game).census
+    assert census(playthrough_of(run.replay(0)).state).total() == sum(cards.values())
     try:
         table = game.position(**game.deal(0).snapshot() | {"owed": owed})
     except cardlab.BadValue:
         return
     table.play(table.legal_moves[-1])
-    assert census(table._state).total() == sum(cards.values())
+    assert census(playthrough_of(table).state).total() == sum(cards.values())

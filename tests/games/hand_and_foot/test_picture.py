@@ -7,7 +7,7 @@ import pytest
 
 import cardlab
 from cardlab.drawing.page import picture
-from cardlab.drawing.scene import Story
+from cardlab.drawing.story import Story
 from cardlab.games.hand_and_foot.teaching import practice
 from cardlab.teaching.practice import _made
 from tests.clicking import click, controls, html, send, text, wait

@@ -7,8 +7,10 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.bots.players import weigh
+from cardlab.bots.search import weigh
 from cardlab.drawing.replay import offline
+from cardlab.engine import steps
+from cardlab.engine.table import playthrough_of
 from cardlab.games.run_the_gamut.analysis import questions as charts
 from cardlab.games.run_the_gamut.rules.opinions import opinion
 from tests.clicking import click, controls, html, text, wait
@@ -132,28 +134,32 @@ def mid_vote():
 def test_search_and_the_coach_see_no_other_opinion_and_no_secret_vote():
     table = mid_vote()
     other = copy.copy(table)
-    other._state.tastes[1:] += 1
-    other._state.against ^= 0b1100
+    playthrough_of(other).state.tastes[1:] += 1
+    playthrough_of(other).state.against ^= 0b1100
     assert other.view(2)["opinions"] != table.view(2)["opinions"] and other.snapshot() != table.snapshot()
     assert cardlab.coach(other, worlds=60).frame.equals(cardlab.coach(table, worlds=60).frame)
 
-    other._state.tastes[0] += 1  # its own opinions do count
-    assert not np.array_equal(weigh(other, 60, 1), weigh(table, 60, 1))
+    playthrough_of(other).state.tastes[0] += 1  # its own opinions do count
+    assert not np.array_equal(weigh(other, 60, 1), weigh(playthrough_of(table), 60, 1))
 
 
 def test_imagined_opinions_rest_on_ones_own_and_not_on_the_ratings():
     table = mid_vote()
-    other, scale, cards = copy.copy(table), table._state.scale, range(table._state.n_pictures)
+    other, scale, cards = (
+        copy.copy(table),
+        playthrough_of(table).state.scale,
+        range(playthrough_of(table).state.n_pictures),
+    )
 
     def opinions(of, seat):
-        return np.array([opinion(of._state, seat, scale, card) for card in cards])
+        return np.array([opinion(playthrough_of(of).state, seat, scale, card) for card in cards])
 
     # Other ratings, with another personal error that leaves seat 0 thinking just the same.
-    other._state.tastes[0] += 1
-    other._state.ratings[scale, : len(cards)] += opinions(table, 0) - opinions(other, 0)
+    playthrough_of(other).state.tastes[0] += 1
+    playthrough_of(other).state.ratings[scale, : len(cards)] += opinions(table, 0) - opinions(other, 0)
     assert np.abs(opinions(other, 1) - opinions(table, 1)).mean() > 5
     for each in (table, other):
-        each.game._kernel.hide(each._record, 0, 9)
+        playthrough_of(each).run(steps.hide, 0, 9)
     for seat in range(4):
         assert opinions(other, seat) == pytest.approx(opinions(table, seat), abs=0.001)
 

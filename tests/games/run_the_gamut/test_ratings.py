@@ -10,7 +10,7 @@ from statistics import correlation
 
 import pytest
 
-TEXT = (files("cardlab") / "games/run_the_gamut/deck.csv").read_text(encoding="utf-8")
+TEXT = (files("cardlab") / "games/run_the_gamut/rules/deck.csv").read_text(encoding="utf-8")
 TITLE, HEADER, *ROWS = csv.reader(TEXT.splitlines())
 SCALES = HEADER[2:]
 

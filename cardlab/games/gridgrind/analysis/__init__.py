@@ -1,1 +1,7 @@
 """What a simulation of GridGrind can be asked."""
+
+from cardlab.analysis.room import Analysis
+from cardlab.games.gridgrind.analysis.frames import FRAMES
+from cardlab.games.gridgrind.analysis.questions import QUESTIONS
+
+ANALYSIS = Analysis(frames=FRAMES, questions=QUESTIONS)

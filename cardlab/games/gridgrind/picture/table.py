@@ -8,13 +8,12 @@ from markupsafe import Markup
 from cardlab.basics.english import amount
 from cardlab.drawing.markup import act, button, grid, h, make, pick
 from cardlab.drawing.scene import Scene
+from cardlab.engine.game import definition_of
 from cardlab.games.gridgrind.picture.faces import described, drawn
 from cardlab.games.gridgrind.picture.field import HIGH, ROWS, WIDE, Field
-from cardlab.games.gridgrind.picture.unfolding import beats, latest_fights, phase_of, showpieces, sums
+from cardlab.games.gridgrind.picture.unfolding import latest_fights, phase_of, sums
 from cardlab.games.gridgrind.rules.cards import COLUMNS, face
-from cardlab.games.gridgrind.rules.wording import card_in, move_in_words
-
-__all__ = ["beats", "draw", "move_in_words", "prompt", "sheet", "showpieces", "timeline"]
+from cardlab.games.gridgrind.rules.wording import card_in
 
 LINES = {"1": "Attack Line", "2": "Support Line"}
 WINDOWS = {
@@ -268,7 +267,7 @@ def draw(scene: Scene) -> Markup:
         _corner(field, near),
         _library(field, near),
         _buttons(scene),
-        cls=[not scene.game._definition.options.ones_are_mighty and "gg-meek"],
+        cls=[not definition_of(scene.game).options.ones_are_mighty and "gg-meek"],
     )
 
 
@@ -295,7 +294,7 @@ def sheet(scene: Scene) -> Markup:
     )
 
 
-def timeline(first: Scene, scenes: Sequence[Scene]) -> Markup | None:
+def timeline(scenes: Sequence[Scene]) -> Markup | None:
     """A button for the fights of each turn."""
     jumps = [
         button(scene.view["turn"], act("go", to=at), aria_label=f"Go to the fights of turn {scene.view['turn']}")

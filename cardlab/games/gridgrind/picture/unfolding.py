@@ -134,7 +134,7 @@ def beats(scene: Scene) -> list[Scene]:
     return [*scenes[:-1], scenes[-1].but(view=scene.view)]
 
 
-def showpieces(first: Scene, scenes: Sequence[Scene]) -> Iterator[Showpiece]:
+def showpieces(scenes: Sequence[Scene]) -> Iterator[Showpiece]:
     """Each turn with a fight. The more fights and supports it has, the more it shows."""
     for _, run in groupby(scenes, lambda scene: scene.view["turn"]):
         turn = list(run)

@@ -1,6 +1,6 @@
 """GridGrind's cards, slots and moves as numbers, and their notation."""
 
-from cardlab.engine.compiled import hot
+from cardlab.engine.compiling.marks import hot
 
 MAX_VALUE = 99
 MAX_CARDS = 400

@@ -1,11 +1,11 @@
 """The deal, and the re-deal of what a seat cannot see."""
 
 from cardlab.engine.chance import shuffle, sort
-from cardlab.engine.compiled import State, rule
+from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, emit, next_round, plant
 from cardlab.games.gridgrind.rules.cards import BEHIND, EMPTY, SLOTS, WIDTH
 from cardlab.games.gridgrind.rules.play import begin_turn, proceed
-from cardlab.games.gridgrind.rules.state import Did, Phase, Rule, draw, face_down
+from cardlab.games.gridgrind.rules.state import Did, Phase, Rule, State, draw, face_down
 
 
 @rule
@@ -16,7 +16,7 @@ def deal(state: State) -> None:
     for at in range(count):
         state.aside[at] = state.cards[at]
     shuffle(core.deck, state.aside, count)
-    state.mirrored = state.mirrored_decks
+    state.mirrored = state.options.mirrored_decks
     below = 0 if state.mirrored else core.planted_seat * half
     plant(core, state.aside, count, count - below - SLOTS, SLOTS)
     for seat in range(2):

@@ -36,7 +36,7 @@ class GridGrindPosition(Model):
     libraries: list[list[Card]] | None = None  # top first
     to_move: int = 0
     discards: list[list[Card]] | None = None  # latest first
-    quiet_turns: int = Field(0, ge=0, le=1)  # just played without an attack
+    quiet_turns: int = Field(0, ge=0, le=1)  # just played, with no attack and nothing to restock
     # The rest is for the middle of a turn.
     phase: Literal["before-attack", "attack", "defend", "after-defend", "after-compare", "restock", "wipe-out"] = (
         "before-attack"

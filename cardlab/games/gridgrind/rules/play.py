@@ -1,6 +1,7 @@
 """The rules of GridGrind: what may be done, and what happens then."""
 
-from cardlab.engine.compiled import State, how_many, lowest, rule
+from cardlab.engine.bits import how_many, lowest
+from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, Outcome, emit, finish, offer, offer_each, offer_if
 from cardlab.games.gridgrind.rules.cards import (
     BEHIND,
@@ -20,6 +21,7 @@ from cardlab.games.gridgrind.rules.state import (
     Ending,
     Phase,
     Rule,
+    State,
     discard,
     draw,
     empty_columns,
@@ -53,13 +55,13 @@ def attacks(state: State) -> int:
 @rule
 def may_stop(state: State) -> bool:
     """Declare at least one attack if you can."""
-    return bool(state.attackers or not state.must_attack or not attacks(state))
+    return bool(state.attackers or not state.options.must_attack or not attacks(state))
 
 
 @rule
 def victims(state: State, seat: int) -> int:
     """The opposing slots that a seat's Mighty 1 may hit."""
-    return filled(state, 1 - seat) if state.mighty_hits_face_down else face_up(state, 1 - seat)
+    return filled(state, 1 - seat) if state.options.mighty_hits_face_down else face_up(state, 1 - seat)
 
 
 @rule
@@ -135,7 +137,7 @@ def forbids(state: State, move: int) -> Rule:
 @rule
 def supporters(state: State, seat: int, front: int, up: int) -> int:
     """Of the supports in the columns `up`, those whose arrows point at this Attack Line card."""
-    if seat == state.active and not state.attackers_get_support:
+    if seat == state.active and not state.options.attackers_get_support:
         return 0
     found = 0
     for column in range(WIDTH):
@@ -155,7 +157,7 @@ def strength(state: State, seat: int, front: int, up: int) -> int:
 @rule
 def prevails(state: State, attack: int, defence: int) -> bool:
     """The attacker wins a tie."""
-    return bool(attack + state.attacker_wins_ties > defence)
+    return bool(attack + state.options.attacker_wins_ties > defence)
 
 
 @rule
@@ -217,7 +219,7 @@ def compare(state: State) -> None:
                 emit(core, Did.CALLED_OFF, Rule.MIGHTY_EFFECT, seat, column, target)
             elif fight(state, column, target):
                 fallen |= 1 << defender * WIDTH + target
-            elif state.attacker_can_die:
+            elif state.options.attacker_can_die:
                 fallen |= 1 << seat * WIDTH + column
     while fallen:
         loser, column = divmod(lowest(fallen), WIDTH)
@@ -242,6 +244,15 @@ def refill(state: State, seat: int, column: int, why: int) -> None:
 def chooses_gap(state: State, seat: int) -> bool:
     """A library's last card goes where its owner likes, if there is more than one gap."""
     return bool(state.n_library[seat] == 1 and how_many(support_gaps(state, seat)) > 1)
+
+
+@rule
+def can_restock(state: State, seat: int) -> bool:
+    """Whether a Restock would move any card."""
+    for column in range(WIDTH):
+        if state.grid[seat, column] == EMPTY and state.grid[seat, BEHIND + column] != EMPTY:
+            return True
+    return state.n_library[seat] > 0 and support_gaps(state, seat) != 0
 
 
 @rule
@@ -301,7 +312,7 @@ def proceed(state: State) -> None:
         elif state.phase == Phase.BEFORE_ATTACK:
             enter(state, Phase.ATTACK, active)
         elif state.phase == Phase.DEFEND:
-            if how_many(state.flipped) < state.flips_per_turn and face_down(state, seat):
+            if how_many(state.flipped) < state.options.flips_per_turn and face_down(state, seat):
                 return
             enter(state, Phase.AFTER_DEFEND, seat)
         elif state.phase == Phase.AFTER_DEFEND:
@@ -315,7 +326,7 @@ def proceed(state: State) -> None:
             state.phase = Phase.WIPE_OUT
         elif state.wiped and face_down(state, seat):
             return
-        elif state.both_restock and seat == active:
+        elif state.options.both_restock and seat == active:
             begin_restock(state, 1 - seat)
         else:
             core.turns += 1
@@ -331,9 +342,10 @@ def declare(state: State, column: int, target: int) -> None:
 
 @rule
 def end_declarations(state: State, seat: int) -> None:
-    """With no attack, go straight to Restock. Two such turns in a row are a draw."""
+    """With no attack, go straight to Restock. If that moves no card the turn is quiet, and two in a row are a draw."""
     emit(state.core, Did.DECLARED, Rule.MUST_ATTACK, seat, how_many(state.attackers))
-    state.quiet = 0 if state.attackers else state.quiet + 1
+    restocks = can_restock(state, seat) or (state.options.both_restock and can_restock(state, 1 - seat))
+    state.quiet = 0 if state.attackers or restocks else state.quiet + 1
     if state.attackers:
         enter(state, Phase.DEFEND, 1 - seat)
     elif state.quiet < 2:

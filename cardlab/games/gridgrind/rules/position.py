@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from cardlab.engine.compiled import State, how_many
+from cardlab.engine.bits import how_many
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import word
 from cardlab.engine.options import whole
@@ -11,7 +11,7 @@ from cardlab.games.gridgrind.rules import play as rules
 from cardlab.games.gridgrind.rules.cards import BEHIND, COLUMNS, EMPTY, MAX_OWNED, WIDTH, points_at
 from cardlab.games.gridgrind.rules.deck import read_card
 from cardlab.games.gridgrind.rules.options import GridGrindPosition
-from cardlab.games.gridgrind.rules.state import Phase, Rule, face_down
+from cardlab.games.gridgrind.rules.state import Phase, Rule, State, face_down
 
 PHASES = {word(phase): phase for phase in Phase}
 _COLUMNS = {name: at for at, name in enumerate(COLUMNS)}
@@ -73,8 +73,8 @@ def _place_attacks(state: State, position: GridGrindPosition) -> None:
         gone = phase == Phase.AFTER_DEFEND and state.grid[1 - seat, BEHIND + column] == EMPTY
         if phase not in (Phase.DEFEND, Phase.AFTER_DEFEND) or not (gone or state.up[1 - seat] >> column & 1):
             raise BadValue("flipped lists face-up supports of the defender, in the phase 'defend' or 'after-defend'.")
-    if how_many(state.flipped) > state.flips_per_turn:
-        raise BadValue(f"flipped lists too many columns: flips_per_turn is {state.flips_per_turn}.")
+    if how_many(state.flipped) > state.options.flips_per_turn:
+        raise BadValue(f"flipped lists too many columns: flips_per_turn is {state.options.flips_per_turn}.")
 
 
 def place(state: State, position: GridGrindPosition, deck: Counter[int]) -> None:
@@ -83,7 +83,7 @@ def place(state: State, position: GridGrindPosition, deck: Counter[int]) -> None
     seat, phase = whole("to_move", position.to_move, 0, 1), PHASES[position.phase]
     usual = 1 - seat if phase in (Phase.DEFEND, Phase.AFTER_DEFEND) else seat
     state.active = usual if position.active is None else whole("active", position.active, 0, 1)
-    either_moves = phase < Phase.ATTACK or (phase >= Phase.RESTOCK and state.both_restock)
+    either_moves = phase < Phase.ATTACK or (phase >= Phase.RESTOCK and state.options.both_restock)
     if state.active != usual and not either_moves:
         raise BadValue(f"With seat {seat} to move in the phase {position.phase}, the valid active is {usual}.")
     if position.declined and phase >= Phase.ATTACK:

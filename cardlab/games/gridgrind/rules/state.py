@@ -4,9 +4,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.compiled import State, rule
-from cardlab.engine.core import layout
+from cardlab.engine.compiling.marks import rule
+from cardlab.engine.core import BaseState, layout
+from cardlab.engine.state import Row, Rows, array
 from cardlab.games.gridgrind.rules.cards import BEHIND, EMPTY, MAX_CARDS, MAX_OWNED, SLOTS, WIDTH, value_of
+from cardlab.games.gridgrind.rules.options import GridGrindOptions
 
 Rule = IntEnum(
     "Rule",
@@ -25,36 +27,40 @@ Did = IntEnum(
 Phase = IntEnum("Phase", "BEFORE_ATTACK AFTER_DEFEND AFTER_COMPARE ATTACK DEFEND RESTOCK WIPE_OUT", start=0)
 Ending = IntEnum("Ending", "EMPTY_COLUMN STALEMATE", start=0)
 
-_OWNED = (np.int16, (2, MAX_OWNED))
-STATE = layout(
-    fixed={
-        **dict.fromkeys(("mirrored_decks", "must_attack", "flips_per_turn", "attackers_get_support"), int),
-        **dict.fromkeys(("attacker_wins_ties", "attacker_can_die", "both_restock"), int),
-        **dict.fromkeys(("ones_are_mighty", "mighty_hits_face_down"), int),
-        "n_deck": int,
-        "cards": (np.int16, MAX_CARDS),
-        "pool": _OWNED,  # working space for a re-deal
-    },
-    changing={
-        **dict.fromkeys(("phase", "active", "n_aside"), int),
-        "mirrored": int,  # whether the seats were dealt the same half
-        "declined": int,  # passes in a row in this window
-        "quiet": int,  # turns in a row without an attack
-        "wiped": int,  # whether the Attack Line was empty when this Restock began
-        # Bit sets of columns.
-        "attackers": int,
-        "targets": int,
-        "flipped": int,  # by the defender, in this turn
-        "up": (np.int64, 2),  # face-up supports
-        "aim": (np.int64, WIDTH),  # each attacker's target
-        "n_library": (np.int64, 2),
-        "n_discards": (np.int64, 2),
-        "grid": (np.int16, (2, SLOTS)),
-        "library": _OWNED,  # top last
-        "discards": _OWNED,
-        "aside": (np.int16, MAX_CARDS),  # dealt to nobody: an odd card, or the half that is not mirrored
-    },
-)
+
+class Fixed(BaseState[GridGrindOptions]):
+    """What the options and the deck settle."""
+
+    n_deck: int
+    cards: Row = array(np.int16, MAX_CARDS)
+    pool: Rows = array(np.int16, 2, MAX_OWNED)  # working space for a re-deal
+
+
+class State(Fixed):
+    """What play changes."""
+
+    phase: int
+    active: int
+    n_aside: int
+    mirrored: bool  # whether the seats were dealt the same half
+    declined: int  # passes in a row in this window
+    quiet: int  # turns in a row without an attack, and with nothing to restock
+    wiped: bool  # whether the Attack Line was empty when this Restock began
+    # Bit sets of columns.
+    attackers: int
+    targets: int
+    flipped: int  # by the defender, in this turn
+    up: Row = array(np.int64, 2)  # face-up supports
+    aim: Row = array(np.int64, WIDTH)  # each attacker's target
+    n_library: Row = array(np.int64, 2)
+    n_discards: Row = array(np.int64, 2)
+    grid: Rows = array(np.int16, 2, SLOTS)
+    library: Rows = array(np.int16, 2, MAX_OWNED)  # top last
+    discards: Rows = array(np.int16, 2, MAX_OWNED)
+    aside: Row = array(np.int16, MAX_CARDS)  # dealt to nobody: an odd card, or the half that is not mirrored
+
+
+STATE = layout(Fixed, State)
 
 
 @rule
@@ -86,7 +92,7 @@ def empty_columns(state: State, seat: int) -> int:
 
 @rule
 def is_mighty(state: State, card: int) -> bool:
-    return bool(state.ones_are_mighty & (value_of(card) == 1))
+    return bool(state.options.ones_are_mighty & (value_of(card) == 1))
 
 
 @rule

@@ -143,7 +143,11 @@ def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str
             if o.ones_are_mighty
             else "A 1 fights and supports as a 1.",
         ),
-        Rule.STALEMATE: (RULING, "Two turns in a row without an attack make the game a draw."),
+        Rule.STALEMATE: (
+            RULING,
+            "Two quiet turns in a row make the game a draw. "
+            "A turn is quiet if it has no attack, and its Restock moves no card.",
+        ),
     }
 
 
@@ -280,5 +284,5 @@ def narrate(event: Event, names: Sequence[str]) -> str:
             return (
                 f"{who} {'put the last card in' if event.rule == 'last-card' else 'refilled'} column {event['column']}."
             )
-    stalemate = "Two turns went by without an attack. " if event["ending"] == "stalemate" else ""
+    stalemate = "Two turns went by with no attack and nothing to restock. " if event["ending"] == "stalemate" else ""
     return stalemate + winners_named(event["winners"], names)

@@ -9,7 +9,7 @@ from itertools import combinations, count
 
 from cardlab.basics.english import amount
 from cardlab.engine.errors import BadValue
-from cardlab.engine.table import Table
+from cardlab.engine.table import Table, playthrough_of
 from cardlab.games.gridgrind.rules.cards import BEHIND, COLUMNS, NUMBERS
 from cardlab.games.gridgrind.rules.deck import copies_of
 from cardlab.games.gridgrind.rules.play import prevails, strength
@@ -21,7 +21,7 @@ Help = tuple[int, ...]  # what one support would add to each fight's defence, as
 
 def unseen(table: Table) -> Counter[int]:
     """The deck, less every card that the attacker can see."""
-    view = table.view(table._state.active)
+    view = table.view(playthrough_of(table).state.active)
     seen = (card for key in ("attack", "support", "discards") for line in view[key] for card in line)
     return copies_of(table.game.deck) - Counter(NUMBERS[card.rstrip("*")] for card in seen if card not in (None, "?"))
 
@@ -65,7 +65,7 @@ def _best_flips(helps: Sequence[Help], needs: Sequence[int], flips: int) -> list
 
 def chances(table: Table) -> dict[str, Fraction]:
     """For each attacking column of a table on which attacks are declared, and no support is turned up yet."""
-    state = copy.copy(table)._state
+    state = playthrough_of(copy.copy(table)).state
     seat, defender = state.active, 1 - state.active
     view, up = table.view(seat), int(state.up[defender])
     fights = {
@@ -77,7 +77,7 @@ def chances(table: Table) -> dict[str, Fraction]:
     if not fights:
         return sure
     hidden = [column for column, card in enumerate(view["support"][defender]) if card == "?"]
-    flips = min(state.flips_per_turn, len(hidden))
+    flips = min(state.options.flips_per_turn, len(hidden))
     attacks = [strength(state, seat, COLUMNS.index(column), state.up[seat]) for column in fights]
     defences = [strength(state, defender, target, up) for target in fights.values()]
     needs = [

@@ -11,17 +11,17 @@ from markupsafe import Markup
 from cardlab.drawing.controls import box, fold, menu, option_controls, tick_box, with_option
 from cardlab.drawing.markup import act, button, grid, h, join
 from cardlab.drawing.replay import Slideshow
-from cardlab.drawing.scene import Scene, Story
+from cardlab.drawing.scene import Scene
+from cardlab.drawing.story import Story
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, set_out
 from cardlab.engine.table import Table
 from cardlab.games.gridgrind.picture.faces import described, drawn
 from cardlab.games.gridgrind.picture.unfolding import sums
 from cardlab.games.gridgrind.rules.cards import ARROWS, COLUMNS, MAX_VALUE, NAMES, SLOT_NAMES, WIDTH, face
 from cardlab.games.gridgrind.rules.deck import copies_of, read_card
 from cardlab.games.gridgrind.teaching import odds
-from cardlab.widgets.panel import Panel
 
 SEATS = ("Attacker", "Defender")
 SWITCHES = ("flips_per_turn", "attackers_get_support", "attacker_wins_ties", "attacker_can_die", "both_restock")
@@ -74,10 +74,10 @@ class Turn:
         # Attacks are declared one menu at a time, so having none must be allowed.
         game = setup.game.replace(must_attack=False, max_moves=1000)
         lines = {"attack": [row[:WIDTH] for row in setup.grids], "support": [row[WIDTH:] for row in setup.grids]}
-        left = sorted(NAMES[card] for card in odds.unseen(game._position(0, {**lines, "phase": "attack"})).elements())
+        left = sorted(NAMES[card] for card in odds.unseen(set_out(game, 0, {**lines, "phase": "attack"})).elements())
         cards = np.random.default_rng(0).permutation(left).tolist()
         libraries = [cards[:LIBRARY], cards[LIBRARY : 2 * LIBRARY]]
-        self.table = table = game._position(0, {**lines, "libraries": libraries, "phase": "attack"})
+        self.table = table = set_out(game, 0, {**lines, "libraries": libraries, "phase": "attack"})
         for column in COLUMNS:
             self._ask(f"Column {column}", ["", *(move for move in table.legal_moves if move[:8] == f"attack {column}")])
         try:
@@ -122,15 +122,14 @@ def _worded(move: str) -> str:
     return "is kept" if move else "does not attack"
 
 
-class Sandbox(Panel):
+class Sandbox:
     def __init__(self, game: Game) -> None:
         self._seat, self._slot = 0, 0
         self._setup = Setup(game, [])
         if game.options["deck"]:
-            self._on_deal()
+            self.on_deal()
         else:
-            self._on_example(next(iter(EXAMPLES)))
-        super().__init__(game)
+            self.on_example(next(iter(EXAMPLES)))
 
     @property
     def table(self) -> Table:
@@ -144,29 +143,29 @@ class Sandbox(Panel):
         self._setup, self._slides = setup, Slideshow(turn.scenes, timeline=False)
         self._at = next((at for at, scene in enumerate(turn.scenes) if scene is turn.compared), 0)
 
-    def _on_example(self, name: str) -> None:
+    def on_example(self, name: str) -> None:
         grids, answers = look_up("example", name, EXAMPLES)
         self._set(grids=[[None if card == "." else card for card in row.split()] for row in grids], answers=answers)
 
-    def _on_deal(self) -> None:
+    def on_deal(self) -> None:
         keys = self._setup.game.deal().snapshot()
         grids = [keys["attack"][seat] + keys["support"][seat] for seat in range(2)]
         attacks = self._setup.game.position(attack=keys["attack"], phase="attack").legal_moves
         self._set(grids=grids, answers={f"Column {move.split()[1]}": move for move in attacks if move != "done"})
 
-    def _on_option(self, name: str, value: Any) -> None:
+    def on_option(self, name: str, value: Any) -> None:
         self._set(game=with_option(self._setup.game, name, value))
 
-    def _on_answer(self, question: str, value: str) -> None:
+    def on_answer(self, question: str, value: str) -> None:
         self._set(answers={**self._setup.answers, question: value})
 
-    def _on_slot(self, seat: int, slot: int) -> None:
+    def on_slot(self, seat: int, slot: int) -> None:
         self._seat, self._slot = seat, slot
 
-    def _on_go(self, to: int | None = None, value: str = "0") -> None:
+    def on_go(self, to: int | None = None, value: str = "0") -> None:
         self._at = self._slides.within(to, value)
 
-    def _on_card(self, part: str, value: Any) -> None:
+    def on_card(self, part: str, value: Any) -> None:
         """Change the chosen card's value, one of its arrows or which way up it lies. No value empties the slot."""
         old = self._setup.grids[self._seat][self._slot]
         number = str(value).strip() if part == "value" else str(face(old or "5F"))
@@ -230,7 +229,7 @@ class Sandbox(Panel):
         table = grid(["Attack", "Exact chance to win, before the flip", "With these cards"], rows)
         return h("div.cl-stack.gg-odds", table, h("p.cl-quiet", self._turn.assumption))
 
-    def _draw(self) -> Markup:
+    def draw(self) -> Markup:
         game = self._setup.game
         examples = (button(name, act("example", name=name)) for name in EXAMPLES if not game.options["deck"])
         return join(

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import h, piece
 from cardlab.drawing.scene import Scene
+from cardlab.engine.game import ruleset_of
 
 _INKS = {
     "red": "#c62f26", "green": "#1d7f3f", "blue": "#1f5fbf", "black": "#23262d", "yellow": "#9a7400",
@@ -25,7 +26,7 @@ class Faces:
 
     @classmethod
     def of(cls, scene: Scene) -> "Faces":
-        return cls(list(scene.game._labels["colour"].values()))
+        return cls(list(ruleset_of(scene.game).labels["colour"].values()))
 
     def card(self, name: str, do: dict[str, Any] | None = None, note: str = "", **attributes: Any) -> Markup:
         label = f"{name}, {note}" if note else name

@@ -12,9 +12,6 @@ from cardlab.drawing.markup import button, grid, h, join, make, pick, piece
 from cardlab.drawing.scene import Scene
 from cardlab.games.grimy.picture.chains import Chain, chain_in
 from cardlab.games.grimy.picture.faces import Faces
-from cardlab.games.grimy.picture.timeline import showpieces, timeline
-
-__all__ = ["beats", "draw", "move_in_words", "prompt", "sheet", "showpieces", "timeline"]
 
 # Where the seats go, clockwise from the viewer's.
 PLACES = {2: "s n", 3: "s w e", 4: "s w n e", 5: "s w nw ne e", 6: "s w nw n ne e"}

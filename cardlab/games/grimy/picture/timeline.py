@@ -31,7 +31,7 @@ def _chains(scenes: Sequence[Scene]) -> Iterator[tuple[int, int, str]]:
                 totals = []
 
 
-def showpieces(first: Scene, scenes: Sequence[Scene]) -> Iterator[Showpiece]:
+def showpieces(scenes: Sequence[Scene]) -> Iterator[Showpiece]:
     """Each chain, from just before it. One that goes once round the table reads best."""
     for start, end, story in _chains(scenes):
         shown = scenes[max(start - 1, 0) : end + 1]
@@ -43,10 +43,11 @@ def _line(seat: int, path: str) -> Markup:
     return h("path", d=path, stroke=ink, stroke_dasharray=dashes)
 
 
-def timeline(first: Scene, scenes: Sequence[Scene]) -> Markup | None:
+def timeline(scenes: Sequence[Scene]) -> Markup | None:
     if len(scenes) < 2:
         return None
-    last, seats = len(scenes) - 1, range(first.game.players)
+    first, last = scenes[0], len(scenes) - 1
+    seats = range(first.game.players)
     sizes = [[scene.view["hand_sizes"][seat] for scene in scenes] for seat in seats]
     most = max(map(max, sizes))
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from cardlab.engine.compiled import hot
+from cardlab.engine.compiling.marks import hot
 
 MAX_COLOURS = 8
 MAX_CARDS = 500

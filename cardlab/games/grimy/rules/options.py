@@ -4,15 +4,23 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from cardlab.engine.options import Model, Options, option
+from cardlab.engine.options import Choice, Model, Options, option
 from cardlab.games.grimy.rules.cards import MAX_CARDS
 from cardlab.games.grimy.rules.deck import BUILT_IN, Rows, read_deck
+
+
+class Mode(Choice):
+    SINGLE, TOURNAMENT, EXTENDED = range(3)
+
+
+class DrawWhen(Choice):
+    NO_COLOUR, NO_PLAY, ANY = range(3)
 
 
 class GrimyOptions(Options):
     players: int = option(4, "Players", "deal", ge=2, le=6)
     hand_size: int = option(7, "Cards dealt to each", "deal", ge=1, le=30)
-    mode: Literal["single", "tournament", "extended"] = option("single", "Kind of game", "single")
+    mode: Mode = option(Mode.SINGLE, "Kind of game", "single")
     stacking: bool = option(True, "Draw cards can be stacked", "stack-twos stack-big")
     mixed_stacks: bool = option(False, "Any draw card answers any other", "stack-apart")
     wild_escapes_draw: bool = option(False, "A G cancels what is owed", "wild-limits")
@@ -20,7 +28,7 @@ class GrimyOptions(Options):
     actions_match: bool = option(False, "Skip on Skip, Reverse on Reverse, +2 on +2", "skip reverse stack-colour")
     reverse_skips: bool = option(False, "With two players a Reverse skips", "reverse-two")
     first_card_binds: bool = option(True, "The turned card binds the first player", "first-card first-card-effect")
-    draw_when: Literal["no_colour", "no_play", "any"] = option("no_colour", "You may draw if you have", "draw-choice")
+    draw_when: DrawWhen = option(DrawWhen.NO_COLOUR, "You may draw if you have", "draw-choice")
     draw_until_playable: bool = option(False, "Draw until a card can be played", "draw-choice")
     forget_rate: float = option(0.0, "How often a bot forgets to knock", "call", ge=0, le=1)
     rounds: int = option(7, "Rounds in a match", "tournament extended", ge=1, le=50)

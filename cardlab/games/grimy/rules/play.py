@@ -1,7 +1,8 @@
 """The rules of Grimy: what may be played, and what happens then."""
 
+from cardlab.engine.bits import lowest, only
 from cardlab.engine.chance import below, shuffle, sort
-from cardlab.engine.compiled import State, hot, lowest, only, rule
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import (
     NOTHING,
     emit,
@@ -30,18 +31,8 @@ from cardlab.games.grimy.rules.cards import (
     face_of,
     is_number,
 )
-from cardlab.games.grimy.rules.state import (
-    Did,
-    DrawWhen,
-    Mode,
-    Phase,
-    Rule,
-    after,
-    empty_hand,
-    faces_held,
-    give,
-    remove,
-)
+from cardlab.games.grimy.rules.options import DrawWhen, Mode
+from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, after, empty_hand, faces_held, give, remove
 
 # What may be played. Each check returns the rule that forbids, or Rule.NONE.
 
@@ -55,8 +46,8 @@ def forbids_follow(state: State, card: int, top_face: int, colour: int) -> Rule:
     if is_number(face):
         return Rule.NONE if face == top_face else Rule.FOLLOW_COLOUR
     if draws(face) > 2:
-        return Rule.BIG_DRAWS if state.big_draws_need_black else Rule.NONE
-    if state.actions_match and face == top_face:
+        return Rule.BIG_DRAWS if state.options.big_draws_need_black else Rule.NONE
+    if state.options.actions_match and face == top_face:
         return Rule.NONE
     return Rule.SKIP if face == Face.SKIP else Rule.REVERSE if face == Face.REVERSE else Rule.STACK_COLOUR
 
@@ -71,12 +62,14 @@ def forbids_answer(state: State, card: int, top_face: int) -> Rule:
     """A +2 answers a +2; the +5 and the +10 answer each other."""
     face = face_of(card)
     if card == G:
-        return Rule.NONE if state.wild_escapes_draw else Rule.WILD_LIMITS
+        return Rule.NONE if state.options.wild_escapes_draw else Rule.WILD_LIMITS
     if not draws(face):
         return Rule.DRAW_PENALTY
-    if not state.stacking:
+    if not state.options.stacking:
         return stacking_rule(top_face)
-    return Rule.NONE if state.mixed_stacks or stacking_rule(face) == stacking_rule(top_face) else Rule.STACK_APART
+    return (
+        Rule.NONE if state.options.mixed_stacks or stacking_rule(face) == stacking_rule(top_face) else Rule.STACK_APART
+    )
 
 
 @rule
@@ -112,9 +105,9 @@ def first_playable(state: State, seat: int) -> int:
 @hot
 def may_draw(state: State, seat: int) -> bool:
     """Holding the colour, you may not draw, unless you owe cards."""
-    if state.owed or state.draw_when == DrawWhen.ANY:
+    if state.owed or state.options.draw_when == DrawWhen.ANY:
         return True
-    if state.draw_when == DrawWhen.NO_PLAY:
+    if state.options.draw_when == DrawWhen.NO_PLAY:
         return first_playable(state, seat) == NOTHING
     return faces_held(state, seat, state.colour) == 0
 
@@ -216,7 +209,7 @@ def add_to_chain(state: State, seat: int, why: int) -> None:
 def turn_first_card(state: State) -> None:
     """Without `first_card_binds`, the cards above the first number go back into the deck."""
     at = last = state.n_stock - 1
-    while not state.first_card_binds and at > 0 and not is_number(face_of(state.stock[at])):
+    while not state.options.first_card_binds and at > 0 and not is_number(face_of(state.stock[at])):
         at -= 1
     state.top, state.stock[at] = state.stock[at], state.stock[last]
     state.n_stock, state.colour = last, colour_of(state.top)
@@ -227,7 +220,7 @@ def turn_first_card(state: State) -> None:
 
 @rule
 def deal(state: State) -> None:
-    core, size = state.core, state.hand_size
+    core, size = state.core, state.options.hand_size
     next_round(core)
     for at in range(state.n_deck):
         state.stock[at] = state.cards[at]
@@ -259,7 +252,7 @@ def points(state: State, face: int) -> int:
     if is_number(face):
         return 5 if face <= 5 else 10
     if face == Face.PLUS_TWO:
-        return int(state.plus_two_points)
+        return int(state.options.plus_two_points)
     return 20 if face == Face.PLUS_FIVE else 25 if face == Face.PLUS_TEN else 15
 
 
@@ -270,19 +263,19 @@ def end_round(state: State, winner: int) -> None:
     emit(core, Did.WENT_OUT, Rule.WIN_ROUND, winner, core.round, state.owed)
     state.owed = state.links = 0
     state.phase = Phase.PLAY
-    if state.mode == Mode.EXTENDED:
+    if state.options.mode == Mode.EXTENDED:
         for seat in range(core.players):
-            change = state.win_points if seat == winner else 0
+            change = state.options.win_points if seat == winner else 0
             for card in range(state.colours * FACES):
                 change -= state.hands[seat, card] * points(state, face_of(card))
             core.scores[seat] += change
             emit(core, Did.SCORED, Rule.SCORING, seat, change, core.scores[seat], core.round)
     else:
         core.scores[winner] += 1
-    at_target = state.mode == Mode.EXTENDED and core.scores[winner] >= state.target_score
-    if state.mode == Mode.SINGLE or at_target or core.round >= state.rounds:
+    at_target = state.options.mode == Mode.EXTENDED and core.scores[winner] >= state.options.target_score
+    if state.options.mode == Mode.SINGLE or at_target or core.round >= state.options.rounds:
         finish(core, top_scorers(core))
-        emit(core, Did.ENDED, state.mode + Rule.SINGLE, NOTHING, core.winners)
+        emit(core, Did.ENDED, state.options.mode + Rule.SINGLE, NOTHING, core.winners)
     else:
         deal(state)
 
@@ -323,7 +316,7 @@ def play(state: State, seat: int, move: int) -> None:
         add_to_chain(state, seat, stacking_rule(face) if state.owed else Rule.DRAW_PENALTY)
     elif face == Face.SKIP:
         skip(state, Rule.SKIP)
-    elif state.reverse_skips and core.players == 2 and face == Face.REVERSE:
+    elif state.options.reverse_skips and core.players == 2 and face == Face.REVERSE:
         skip(state, Rule.REVERSE_TWO)
     elif state.owed:
         emit(core, Did.ESCAPED, Rule.WILD_LIMITS, seat, state.owed)
@@ -344,7 +337,7 @@ def pay(state: State, seat: int) -> None:
 @hot
 def draw(state: State, seat: int) -> None:
     count, drawn, fits = 0, NOTHING, False
-    while not fits and (not count or state.draw_until_playable):
+    while not fits and (not count or state.options.draw_until_playable):
         card = draw_one(state, seat)
         if card == NOTHING:
             break

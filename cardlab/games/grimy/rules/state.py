@@ -4,9 +4,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.compiled import State, hot, only
-from cardlab.engine.core import layout
+from cardlab.engine.bits import only
+from cardlab.engine.compiling.marks import hot
+from cardlab.engine.core import BaseState, layout
+from cardlab.engine.state import Row, Rows, array
 from cardlab.games.grimy.rules.cards import CARD_KINDS, FACES, MAX_CARDS, MAX_COLOURS
+from cardlab.games.grimy.rules.options import GrimyOptions
 
 SEATS = 6
 WORDS = CARD_KINDS // 64  # a set of cards is this many bit sets
@@ -25,36 +28,43 @@ Did = IntEnum(
     "WENT_OUT SCORED ENDED",
     start=0,
 )
-# In the order of the options' choices, and of the kinds of mistake.
-Mode = IntEnum("Mode", "SINGLE TOURNAMENT EXTENDED", start=0)
-DrawWhen = IntEnum("DrawWhen", "NO_COLOUR NO_PLAY ANY", start=0)
 Slip = IntEnum("Slip", "FORGOT_CALL WRONG_CARD OUT_OF_TURN", start=0)
 
 Phase = IntEnum("Phase", "PLAY NAMING DRAWN", start=0)
 
-_CARDS = (np.int16, MAX_CARDS)
-STATE = layout(
-    fixed={
-        **dict.fromkeys(("hand_size", "mode", "rounds", "target_score", "win_points", "plus_two_points"), int),
-        **dict.fromkeys(("stacking", "mixed_stacks", "wild_escapes_draw", "big_draws_need_black"), int),
-        **dict.fromkeys(("actions_match", "reverse_skips", "first_card_binds"), int),
-        **dict.fromkeys(("draw_when", "draw_until_playable", "colours", "words", "n_deck"), int),
-        "forget_rate": float,
-        "cards": _CARDS,
-        # The cards that may be played, by whether any are owed, the colour and the top card's face.
-        "fitting": (np.int64, (2, MAX_COLOURS, FACES, WORDS)),
-    },
-    changing={
-        **dict.fromkeys(("phase", "top", "colour", "direction", "owed", "links", "drawn"), int),
-        **dict.fromkeys(("n_stock", "n_pile"), int),
-        "called": int,  # whether the last step left its player with one card
-        "sizes": (np.int64, SEATS),
-        "held": (np.int64, (SEATS, WORDS)),  # the kinds of card in each hand
-        "hands": (np.int16, (SEATS, CARD_KINDS)),  # copies of each kind
-        "stock": _CARDS,  # top last
-        "pile": _CARDS,  # beneath the top card
-    },
-)
+
+class Fixed(BaseState[GrimyOptions]):
+    """What the options and the deck settle."""
+
+    colours: int
+    words: int
+    n_deck: int
+    cards: Row = array(np.int16, MAX_CARDS)
+    # The cards that may be played, by whether any are owed, the colour and the top card's face.
+    fitting: Rows = array(np.int64, 2, MAX_COLOURS, FACES, WORDS)
+
+
+class State(Fixed):
+    """What play changes."""
+
+    phase: int
+    top: int
+    colour: int
+    direction: int
+    owed: int
+    links: int
+    drawn: int
+    n_stock: int
+    n_pile: int
+    called: bool  # whether the last step left its player with one card
+    sizes: Row = array(np.int64, SEATS)
+    held: Rows = array(np.int64, SEATS, WORDS)  # the kinds of card in each hand
+    hands: Rows = array(np.int16, SEATS, CARD_KINDS)  # copies of each kind
+    stock: Row = array(np.int16, MAX_CARDS)  # top last
+    pile: Row = array(np.int16, MAX_CARDS)  # beneath the top card
+
+
+STATE = layout(Fixed, State)
 
 
 @hot

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cardlab.basics.english import amount, listed, winners_named
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
 from cardlab.engine.events import Event
-from cardlab.games.grimy.rules.options import GrimyOptions
+from cardlab.games.grimy.rules.options import DrawWhen, GrimyOptions, Mode
 from cardlab.games.grimy.rules.state import Rule
 
 
@@ -17,10 +17,10 @@ def rulebook(options: GrimyOptions, cards: int, colours: Sequence[str]) -> dict[
         "two Skips, two Reverses and two +2s. There are also four Gs, a black +5 and a black +10."
     )
     may_draw = {
-        "no_colour": "You may not draw while you hold the current colour. Without it you may draw, "
+        DrawWhen.NO_COLOUR: "You may not draw while you hold the current colour. Without it you may draw, "
         "even if you could match the number or play a G.",
-        "no_play": "You may draw only when you have no card to play.",
-        "any": "You may draw even when you could play.",
+        DrawWhen.NO_PLAY: "You may draw only when you have no card to play.",
+        DrawWhen.ANY: "You may draw even when you could play.",
     }[o.draw_when]
     how_many = "You draw until you get a card that you may play." if o.draw_until_playable else "A draw is one card."
     forgets = f" Bots forget {o.forget_rate:.0%} of the time." if o.forget_rate else ""
@@ -28,8 +28,8 @@ def rulebook(options: GrimyOptions, cards: int, colours: Sequence[str]) -> dict[
     def must_follow(card: str) -> str:
         return f"A {card} must have the current colour" + (f", or go on another {card}." if o.actions_match else ".")
 
-    def mode(name: str, text: str) -> str:
-        return text + (" That is the game being played." if o.mode == name else "")
+    def mode(played: Mode, text: str) -> str:
+        return text + (" That is the game being played." if o.mode == played else "")
 
     return {
         Rule.DECK: (STAND_IN, own_deck if o.deck else stand_in_deck),
@@ -136,18 +136,18 @@ def rulebook(options: GrimyOptions, cards: int, colours: Sequence[str]) -> dict[
             "When the deck runs out, shuffle the pile under the top card to make a new one. "
             "If there are still too few cards, draw what there is.",
         ),
-        Rule.SINGLE: (PRINTED, mode("single", "In a single round, the round's winner wins the game.")),
+        Rule.SINGLE: (PRINTED, mode(Mode.SINGLE, "In a single round, the round's winner wins the game.")),
         Rule.TOURNAMENT: (
             PRINTED,
             mode(
-                "tournament",
+                Mode.TOURNAMENT,
                 f"In a tournament, best for two or three, the most wins in {amount(o.rounds, 'round')} takes it.",
             ),
         ),
         Rule.EXTENDED: (
             PRINTED,
             mode(
-                "extended",
+                Mode.EXTENDED,
                 f"In extended play the first to {o.target_score} points wins, "
                 f"or else the highest score after {amount(o.rounds, 'round')}.",
             ),

@@ -8,15 +8,14 @@ from cardlab.basics.english import amount
 from cardlab.drawing.controls import fold, menu, option_controls, with_option
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.replay import Slideshow
-from cardlab.drawing.scene import Story
+from cardlab.drawing.story import Story
 from cardlab.engine.errors import BadValue
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game
-from cardlab.engine.table import Table
+from cardlab.engine.game import Game, definition_of
+from cardlab.engine.table import Table, playthrough_of
 from cardlab.games.grimy.picture.chains import ENDINGS
 from cardlab.games.grimy.picture.faces import Faces
 from cardlab.games.grimy.rules.cards import draws, face_of
-from cardlab.widgets.panel import Panel
 
 SWITCHES = ("stacking", "mixed_stacks", "wild_escapes_draw", "big_draws_need_black", "players")
 EXAMPLES = {
@@ -31,15 +30,14 @@ EXAMPLES = {
 }
 
 
-class Sandbox(Panel):
+class Sandbox:
     def __init__(self, game: Game) -> None:
         self._game, self._seat, self._at = game, 0, 0
         self._top, self._hands = "", list[list[str]]()
         try:
-            self._on_example(next(iter(EXAMPLES)))
+            self.on_example(next(iter(EXAMPLES)))
         except BadValue:  # the user's deck lacks those cards
-            self._on_deal()
-        super().__init__(game)
+            self.on_deal()
 
     @property
     def table(self) -> Table:
@@ -49,11 +47,11 @@ class Sandbox(Panel):
     def _set(self, game: Game, top: str, hands: list[list[str]]) -> None:
         """Play the chain out: everyone answers who can. Nothing changes if the cards are impossible."""
         table = game.position(hands=hands, top=top)
-        draw_cards = {name for card, name in game._definition.cards.items() if draws(face_of(card))}
-        while not table.is_over and (not table._taken or table.view(0)["owed"]):
+        draw_cards = {name for card, name in definition_of(game).cards.items() if draws(face_of(card))}
+        while not table.is_over and (not playthrough_of(table).taken or table.view(0)["owed"]):
             legal = table.legal_moves
             stack = [move for move in legal if move in draw_cards]
-            if not stack and not table._taken:
+            if not stack and not playthrough_of(table).taken:
                 break
             table.play((stack or legal)[0])
         self._game, self._top, self._hands, self._table = game, top, hands, table
@@ -66,41 +64,41 @@ class Sandbox(Panel):
         stock = game.replace(players=len(hands)).position(hands=hands, top=top).snapshot()["stock"]
         return hands + [stock[2 * seat : 2 * seat + 2] for seat in range(game.players - len(hands))]
 
-    def _on_example(self, name: str) -> None:
+    def on_example(self, name: str) -> None:
         top, hands = EXAMPLES[name]
         self._set(self._game, top, self._fitted(self._game, top, [hand.split(", ") for hand in hands]))
 
-    def _on_deal(self) -> None:
+    def on_deal(self) -> None:
         """A random deal, and if possible one in which seat 0 can start a chain."""
         for _ in range(50):
             keys = self._game.deal().snapshot()
             self._set(self._game, keys["top"], keys["hands"])
-            if self._table._taken:
+            if playthrough_of(self._table).taken:
                 return
 
-    def _on_option(self, name: str, value: Any) -> None:
+    def on_option(self, name: str, value: Any) -> None:
         game = with_option(self._game, name, value)
         self._set(game, self._top, self._fitted(game, self._top, self._hands))
 
-    def _on_top(self, value: str) -> None:
+    def on_top(self, value: str) -> None:
         self._set(self._game, value, self._hands)
 
-    def _on_seat(self, seat: int) -> None:
+    def on_seat(self, seat: int) -> None:
         self._seat = seat
 
-    def _on_give(self, card: str) -> None:
+    def on_give(self, card: str) -> None:
         self._set(
             self._game,
             self._top,
             [hand + [card] * (seat == self._seat) for seat, hand in enumerate(self._hands)],
         )
 
-    def _on_remove(self, seat: int, at: int) -> None:
+    def on_remove(self, seat: int, at: int) -> None:
         hands = [list(hand) for hand in self._hands]
         del hands[seat][at]
         self._set(self._game, self._top, hands)
 
-    def _on_go(self, to: int | None = None, value: str = "0") -> None:
+    def on_go(self, to: int | None = None, value: str = "0") -> None:
         self._at = self._slides.within(to, value)
 
     def _summary(self) -> str:
@@ -114,7 +112,7 @@ class Sandbox(Panel):
         return f"The chain runs {' → '.join(totals)}. Seat {ending.seat} {how}."
 
     def _editor(self) -> Markup:
-        faces, cards = Faces.of(self._slides.scenes[0]), list(self._game._definition.cards.values())
+        faces, cards = Faces.of(self._slides.scenes[0]), list(definition_of(self._game).cards.values())
         hands = [
             h(
                 "div.cl-row",
@@ -144,7 +142,7 @@ class Sandbox(Panel):
             h("div.cl-row", palette),
         )
 
-    def _draw(self) -> Markup:
+    def draw(self) -> Markup:
         examples = (button(name, act("example", name=name)) for name in EXAMPLES if not self._game.options["deck"])
         return join(
             h(

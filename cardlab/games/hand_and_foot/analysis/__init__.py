@@ -1,1 +1,7 @@
 """What a simulation of Hand and Foot can be asked."""
+
+from cardlab.analysis.room import Analysis
+from cardlab.games.hand_and_foot.analysis.frames import FRAMES
+from cardlab.games.hand_and_foot.analysis.questions import QUESTIONS
+
+ANALYSIS = Analysis(frames=FRAMES, questions=QUESTIONS)

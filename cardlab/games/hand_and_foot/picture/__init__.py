@@ -1,1 +1,17 @@
 """How Hand and Foot looks."""
+
+from pathlib import Path
+
+from cardlab.drawing.picture import Picture
+from cardlab.games.hand_and_foot.picture.table import beats, draw, prompt, sheet, timeline
+from cardlab.games.hand_and_foot.rules.wording import move_in_words
+
+PICTURE = Picture(
+    draw=draw,
+    prompt=prompt,
+    sheet=sheet,
+    move_in_words=move_in_words,
+    beats=beats,
+    timeline=timeline,
+    style=Path(__file__).with_name("style.css").read_text(encoding="utf-8"),
+)

@@ -8,11 +8,11 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount
 from cardlab.drawing.markup import h
-from cardlab.engine.compiled import State
 from cardlab.engine.core import NOTHING, next_round
 from cardlab.engine.events import ALL_UP, Event
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import validate
+from cardlab.engine.state import opened
 from cardlab.games.hand_and_foot.picture.faces import worth
 from cardlab.games.hand_and_foot.rules.options import HandAndFootPosition
 from cardlab.games.hand_and_foot.rules.position import lay_out
@@ -30,13 +30,13 @@ SECTIONS = {
 
 def count(game: Game, out: int | None = None, **keys: Any) -> list[Event]:
     """Score the cards of a position as if the round had just ended, with the game's own scoring."""
-    state = State(game._blank.copy()[0])
+    state = opened(ruleset_of(game).blank.copy())
     core = state.core
     core.logging = True
     next_round(core)
     lay_out(state, validate(HandAndFootPosition, keys, "position key"))
     score_round(state, NOTHING if out is None else out)
-    return game._read_events(core.events[: core.n_events], ALL_UP)
+    return ruleset_of(game).read_events(core.events[: core.n_events], ALL_UP)
 
 
 def signed(points: int) -> str:

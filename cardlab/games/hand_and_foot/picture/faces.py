@@ -8,14 +8,14 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount
 from cardlab.drawing.markup import h, piece
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of
 from cardlab.games.hand_and_foot.rules.cards import NUMBERS, WILDS
 from cardlab.games.hand_and_foot.rules.scoring import card_value
 from cardlab.games.hand_and_foot.rules.wording import set_name, spoken
 
 
 def worth(game: Game, cards: Iterable[str]) -> int:
-    return sum(card_value(NUMBERS[name], game._definition.options.three_points) for name in cards)
+    return sum(card_value(NUMBERS[name], definition_of(game).options.three_points) for name in cards)
 
 
 def by_rank(cards: Sequence[str]) -> list[list[str]]:
@@ -57,7 +57,7 @@ def laid_set(
     game: Game, cards: Sequence[str], kind: str, do: dict[str, Any] | None = None, *classes: Any, **attributes: Any
 ) -> Markup:
     """A set as a squared-up heap. An open one has a pip for each card of its book, and a book is red or black."""
-    book, wilds = game._definition.options.book, sum(name in WILDS for name in cards)
+    book, wilds = definition_of(game).options.book, sum(name in WILDS for name in cards)
     size = f"{len(cards)} of {book}" if kind == "open" else amount(len(cards), "card")
     pips = (
         h("i", cls=["hf-gap" if at >= len(cards) else cards[at] in WILDS and "hf-wild"])

@@ -10,14 +10,13 @@ from cardlab.basics.english import amount
 from cardlab.drawing.markup import act, button, grid, h, join, make, pick, piece
 from cardlab.drawing.scene import Scene
 from cardlab.engine.events import Event
+from cardlab.engine.game import definition_of
 from cardlab.games.hand_and_foot.picture import faces
 from cardlab.games.hand_and_foot.picture.counting import score_sheet, signed
 from cardlab.games.hand_and_foot.picture.selection import adding, selected, starting, tokens
 from cardlab.games.hand_and_foot.rules.cards import NUMBERS, PILE_SIZE, WILDS
 from cardlab.games.hand_and_foot.rules.state import team_of
-from cardlab.games.hand_and_foot.rules.wording import in_one_breath, move_in_words, spoken, team_name
-
-__all__ = ["beats", "draw", "move_in_words", "prompt", "sheet", "timeline"]
+from cardlab.games.hand_and_foot.rules.wording import in_one_breath, spoken, team_name
 
 COUNT = "count"  # the beat in which a round is counted
 READ = "read"  # picked once a player has seen the last round's count
@@ -180,7 +179,7 @@ def _sets(scene: Scene, team: int, chosen: Sequence[str]) -> Iterator[Markup]:
     game, sets, kinds = scene.game, scene.view["sets"][team], scene.view["kinds"][team]
     grown = {event["set"]: event.seat for event in scene.events if "set" in event.details and event.seat is not None}
     for at in sorted(range(len(sets)), key=lambda at: (kinds[at] == "open", NUMBERS[sets[at][0]])):
-        moves = adding(chosen, sets[at], game._definition.options.book) if chosen else []
+        moves = adding(chosen, sets[at], definition_of(game).options.book) if chosen else []
         fresh = at in grown and team_of(grown[at]) == team
         yield faces.laid_set(
             game,
@@ -230,7 +229,7 @@ def _centre(scene: Scene) -> Markup:
         )
     else:
         pile = piece(".cl-card.cl-empty", f"Nothing {note}", do, cls=[lit], key="pile-0")
-    options = game._definition.options
+    options = definition_of(game).options
     goal = f" of {options.rounds}" if options.rounds else f" · game to {options.target_score:,}"
     return h(
         "div.hf-centre",
@@ -277,7 +276,7 @@ def _group(scene: Scene, alike: list[str], new: int) -> Markup:
 
 def _buttons(scene: Scene) -> Iterator[Markup]:
     view, legal, chosen = scene.view, scene.legal or (), _chosen(scene)
-    team, book = team_of(view["to_move"]), scene.game._definition.options.book
+    team, book = team_of(view["to_move"]), definition_of(scene.game).options.book
 
     def offer(label: str, moves: Sequence[str], key: str, main: bool = True, **more: Any) -> Markup:
         lit = main and bool(moves) and _hinted(scene, moves[0]) and "cl-main"
@@ -359,7 +358,7 @@ def sheet(scene: Scene) -> Markup:
     return h("div", h("h4", "Score sheet"), grid(header, [*rows, total], total=True))
 
 
-def timeline(first: Scene, scenes: Sequence[Scene]) -> Markup | None:
+def timeline(scenes: Sequence[Scene]) -> Markup | None:
     """A row of buttons for each round, which jump to its turning points."""
     rounds: dict[int, list[Markup]] = {}
     for at, scene in enumerate(scenes):

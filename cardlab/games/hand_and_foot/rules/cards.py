@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from cardlab.engine.compiled import hot
+from cardlab.engine.compiling.marks import hot
 
 NAMES = ("3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "joker")
 THREE, TEN, ACE, TWO, JOKER = (NAMES.index(name) for name in ("3", "10", "A", "2", "joker"))

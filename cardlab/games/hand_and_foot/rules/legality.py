@@ -4,7 +4,8 @@ A turn is made of small steps, and a step is legal only if the turn can still be
 Only two stretches of a turn need looking ahead: the opening, and the last cards of the foot.
 """
 
-from cardlab.engine.compiled import State, hot, lowest, rule
+from cardlab.engine.bits import lowest
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, offer, offer_if
 from cardlab.games.hand_and_foot.rules.cards import (
     ACE,
@@ -31,6 +32,7 @@ from cardlab.games.hand_and_foot.rules.state import (
     Permission,
     Phase,
     Rule,
+    State,
     has,
     has_book,
     place_of,
@@ -58,8 +60,8 @@ def forbids_set(state: State, seat: int, move: int) -> Rule:
     team, pair = team_of(seat), 2 * (place == NEW)
     if state.hands[seat, card] < 1 + pair * (card == rank) or state.hands[seat, rank] < pair:
         return Rule.TURN
-    if rank == THREE and (is_wild(card) or not state.meld_threes):
-        return Rule.WILDS if state.meld_threes else Rule.THREES
+    if rank == THREE and (is_wild(card) or not state.options.meld_threes):
+        return Rule.WILDS if state.options.meld_threes else Rule.THREES
     if place == NEW:
         return Rule.CLOSED_SETS if has(state, team, OPEN, rank) else Rule.NONE
     if not has(state, team, place, rank):
@@ -101,7 +103,7 @@ def best_opening(state: State, seat: int, wild_on: int, with_threes: int) -> int
 
 @hot
 def can_open(state: State, seat: int, wild_on: int) -> bool:
-    return best_opening(state, seat, wild_on, state.meld_threes) >= needed(state, team_of(seat))
+    return best_opening(state, seat, wild_on, state.options.meld_threes) >= needed(state, team_of(seat))
 
 
 @hot
@@ -198,7 +200,7 @@ def forbids_discard(state: State, seat: int) -> Rule:
 
 @rule
 def forbids_pickup(state: State, seat: int) -> Rule:
-    if not (state.pile_pickup and state.opened[team_of(seat)] and state.n_pile):
+    if not (state.options.pile_pickup and state.opened[team_of(seat)] and state.n_pile):
         return Rule.DISCARD
     top = state.pile[state.n_pile - 1]
     if top == THREE or is_wild(top) or state.hands[seat, top] < 2:

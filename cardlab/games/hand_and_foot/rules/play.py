@@ -1,7 +1,7 @@
 """What happens in Hand and Foot: the deal, each move, and the end of a round."""
 
 from cardlab.engine.chance import below, shuffle, sort, uniform
-from cardlab.engine.compiled import State, hot, rule
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, Outcome, emit, finish, next_round, plant, top_scorers
 from cardlab.games.hand_and_foot.rules.cards import (
     CLEAN,
@@ -30,6 +30,7 @@ from cardlab.games.hand_and_foot.rules.state import (
     Permission,
     Phase,
     Rule,
+    State,
     clear_sets,
     give,
     has,
@@ -91,7 +92,7 @@ def deal(state: State) -> None:
             give(state, seat, off_stock(state), 1)
         for at in range(PILE_SIZE):
             state.feet[seat, at] = off_stock(state)
-        if uniform(core.deck) < state.exact_cut_rate:
+        if uniform(core.deck) < state.options.exact_cut_rate:
             state.exact_cuts |= 1 << seat
             emit(core, Did.CUT, Rule.CUT, seat)
     for team in range(2):
@@ -106,14 +107,14 @@ def end_round(state: State, out: int) -> None:
     core = state.core
     score_round(state, out)
     tied, best = core.scores[0] == core.scores[1], max(core.scores[0], core.scores[1])
-    if core.round >= state.rounds if state.rounds else best >= state.target_score and not tied:
+    if core.round >= state.options.rounds if state.options.rounds else best >= state.options.target_score and not tied:
         finish(core, 0 if tied else top_scorers(core))
         emit(core, Did.ENDED, Rule.GAME, NOTHING, core.winners)
         if not tied:
             team = int(core.scores[1] == best)
             margin, threes = best - core.scores[1 - team], state.from_threes[team] - state.from_threes[1 - team]
             emit(core, Did.DECIDED, Rule.VALUES, NOTHING, int(threes >= margin), margin, threes)
-    elif not state.rounds and core.round >= state.max_rounds:
+    elif not state.options.rounds and core.round >= state.options.max_rounds:
         core.outcome = Outcome.CAPPED
     else:
         deal(state)

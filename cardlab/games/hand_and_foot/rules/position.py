@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from cardlab.basics.english import amount
 from cardlab.engine.chance import shuffle
-from cardlab.engine.compiled import State
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.options import whole
 from cardlab.games.hand_and_foot.rules.cards import (
@@ -23,7 +22,7 @@ from cardlab.games.hand_and_foot.rules.cards import (
 from cardlab.games.hand_and_foot.rules.legality import most_wilds, stranded
 from cardlab.games.hand_and_foot.rules.options import HandAndFootPosition
 from cardlab.games.hand_and_foot.rules.scoring import laid, needed
-from cardlab.games.hand_and_foot.rules.state import Permission, Phase, give, has, survey, team_of
+from cardlab.games.hand_and_foot.rules.state import Permission, Phase, State, give, has, survey, team_of
 
 MAX_SCORE = 100_000_000
 SPELLINGS = NUMBERS | {word: NUMBERS[word[0].upper()] for word in ("jack", "queen", "king", "ace")}
@@ -53,8 +52,10 @@ def _add_set(state: State, team: int, cards: list[int]) -> None:
         raise BadValue(f"{shown} is not a set. A set is three or more cards of one rank, and perhaps some wilds.")
     rank = ranks.pop()
     naturals = cards.count(rank)
-    if rank == THREE and (naturals < size or not state.meld_threes):
-        raise BadValue(f"{shown} is not a set: {'3s take no wilds' if state.meld_threes else '3s cannot be melded'}.")
+    if rank == THREE and (naturals < size or not state.options.meld_threes):
+        raise BadValue(
+            f"{shown} is not a set: {'3s take no wilds' if state.options.meld_threes else '3s cannot be melded'}."
+        )
     if min(size, state.book_size) - naturals > most_wilds(naturals):
         raise BadValue(f"{shown} has too many wilds. Until it is closed, a set has more natural cards than wilds.")
     if size < state.book_size and has(state, team, OPEN, rank):
@@ -103,7 +104,7 @@ def lay_out(state: State, position: HandAndFootPosition) -> None:
     state.n_stock, state.stock[: len(stock)] = len(stock), stock
     state.n_pile, state.pile[: len(pile)] = len(pile), pile[::-1]
     state.exact_cuts = sum(1 << seat for seat in _seats("exact_cuts", position.exact_cuts, players))
-    core.round = whole("round", position.round, 1, state.rounds or state.max_rounds)
+    core.round = whole("round", position.round, 1, state.options.rounds or state.options.max_rounds)
     scores = [0, 0] if position.scores is None else position.scores
     if len(scores) not in (2, players) or scores != scores[:2] * (len(scores) // 2):
         raise BadValue("scores needs one number for each of the two teams, such as [5000, 1200].")

@@ -1,6 +1,6 @@
 """What cards count, and the count at the end of a round. The score sheet is made of its events."""
 
-from cardlab.engine.compiled import State, hot, rule
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, emit
 from cardlab.games.hand_and_foot.rules.cards import ACE, CLEAN, DIRTY, KINDS, OPEN, PILE_SIZE, TEN, THREE, TWO, is_wild
 from cardlab.games.hand_and_foot.rules.state import (
@@ -8,6 +8,7 @@ from cardlab.games.hand_and_foot.rules.state import (
     RANK,
     Did,
     Rule,
+    State,
     place_of,
     size_of,
     team_of,
@@ -25,7 +26,11 @@ def card_value(card: int, three_points: int) -> int:
 @hot
 def needed(state: State, team: int) -> int:
     """What a team's opening must total. Scores change only between rounds."""
-    return int(state.high_opening if state.core.scores[team] >= state.high_opening_from else state.opening)
+    return int(
+        state.options.high_opening
+        if state.core.scores[team] >= state.options.high_opening_from
+        else state.options.opening
+    )
 
 
 @hot
@@ -45,7 +50,7 @@ def laid(state: State, team: int) -> int:
 
 @hot
 def book_bonus(state: State, place: int) -> int:
-    return int(state.clean_bonus * (place == CLEAN) + state.dirty_bonus * (place == DIRTY))
+    return int(state.options.clean_bonus * (place == CLEAN) + state.options.dirty_bonus * (place == DIRTY))
 
 
 @hot
@@ -106,9 +111,9 @@ def count_team(state: State, team: int, out: int) -> int:
         if state.exact_cuts >> seat & 1:
             emit(core, Did.COUNTED_CUT, Rule.CUT, seat, CUT_POINTS, team)
             total += CUT_POINTS
-    if out != NOTHING and team_of(out) == team and state.out_bonus:
-        emit(core, Did.COUNTED_BONUS, Rule.BONUSES, out, state.out_bonus, team, NOTHING)
-        total += state.out_bonus
+    if out != NOTHING and team_of(out) == team and state.options.out_bonus:
+        emit(core, Did.COUNTED_BONUS, Rule.BONUSES, out, state.options.out_bonus, team, NOTHING)
+        total += state.options.out_bonus
     state.from_threes[team] += net_threes * state.values[THREE]
     # These two are part of the lines above, not added to them.
     emit(core, Did.COUNTED_THREES, Rule.VALUES, NOTHING, net_threes * state.values[THREE], team)

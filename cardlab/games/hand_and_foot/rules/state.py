@@ -4,8 +4,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.compiled import State, hot, rule
-from cardlab.engine.core import MAX_SEATS, layout
+from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.core import MAX_SEATS, BaseState, layout
+from cardlab.engine.state import Row, Rows, array
 from cardlab.games.hand_and_foot.rules.cards import (
     ACE,
     CLEAN,
@@ -21,6 +22,7 @@ from cardlab.games.hand_and_foot.rules.cards import (
     TWO,
     parts,
 )
+from cardlab.games.hand_and_foot.rules.options import HandAndFootOptions
 
 Rule = IntEnum(
     "Rule",
@@ -43,33 +45,41 @@ RANK, NATURALS, TWOS, JOKERS = range(4)  # what is kept of a set
 MAX_CARDS = MAX_SEATS * DECK_SIZE
 MAX_SETS = MAX_CARDS // SMALLEST_BOOK + RANKS
 
-STATE = layout(
-    fixed={
-        **dict.fromkeys(("three_points", "pile_pickup", "opening", "high_opening", "high_opening_from"), int),
-        **dict.fromkeys(("meld_threes", "book_size", "clean_bonus", "dirty_bonus", "out_bonus"), int),
-        **dict.fromkeys(("target_score", "max_rounds", "rounds"), int),
-        "exact_cut_rate": float,
-        "values": (np.int64, KINDS),
-    },
-    changing={
-        "player": int,  # whose turn it is, even while a partner answers
-        **dict.fromkeys(("phase", "permission", "take_backs", "round_turns", "n_stock", "n_pile"), int),
-        "exact_cuts": int,  # a bit set of seats
-        "from_threes": (np.int64, 2),  # each team's net points from 3s, over the game
-        "opened": (np.int64, 2),  # in which of its turns each team opened, or 0
-        "sizes": (np.int64, MAX_SEATS),
-        "in_foot": (np.int64, MAX_SEATS),
-        "n_sets": (np.int64, 2),
-        # What `survey` finds in each team's sets, for each place: the ranks as a bit set, and where they lie.
-        "ranks": (np.int64, (2, 4)),
-        "slots": (np.int8, (2, 4, RANKS)),
-        "sets": (np.int32, (2, MAX_SETS, 4)),
-        "hands": (np.int32, (MAX_SEATS, KINDS)),  # copies of each card; a foot in play is the hand
-        "feet": (np.int8, (MAX_SEATS, PILE_SIZE)),
-        "stock": (np.int8, MAX_CARDS),  # top last
-        "pile": (np.int8, MAX_CARDS),
-    },
-)
+
+class Fixed(BaseState[HandAndFootOptions]):
+    """What the options and the deck settle."""
+
+    book_size: int
+    values: Row = array(np.int64, KINDS)
+
+
+class State(Fixed):
+    """What play changes."""
+
+    player: int  # whose turn it is, even while a partner answers
+    phase: int
+    permission: int
+    take_backs: int
+    round_turns: int
+    n_stock: int
+    n_pile: int
+    exact_cuts: int  # a bit set of seats
+    from_threes: Row = array(np.int64, 2)  # each team's net points from 3s, over the game
+    opened: Row = array(np.int64, 2)  # in which of its turns each team opened, or 0
+    sizes: Row = array(np.int64, MAX_SEATS)
+    in_foot: Row = array(np.int64, MAX_SEATS)
+    n_sets: Row = array(np.int64, 2)
+    # What `survey` finds in each team's sets, for each place: the ranks as a bit set, and where they lie.
+    ranks: Rows = array(np.int64, 2, 4)
+    slots: Rows = array(np.int8, 2, 4, RANKS)
+    sets: Rows = array(np.int32, 2, MAX_SETS, 4)
+    hands: Rows = array(np.int32, MAX_SEATS, KINDS)  # copies of each card; a foot in play is the hand
+    feet: Rows = array(np.int8, MAX_SEATS, PILE_SIZE)
+    stock: Row = array(np.int8, MAX_CARDS)  # top last
+    pile: Row = array(np.int8, MAX_CARDS)
+
+
+STATE = layout(Fixed, State)
 
 
 @hot

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from cardlab.basics.english import amount, listed, winners_named
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
-from cardlab.engine.events import Event
+from cardlab.engine.events import Event, with_sentence
 from cardlab.games.hand_and_foot.rules.cards import WILDS
 from cardlab.games.hand_and_foot.rules.legality import PICKUP, TAKE_BACKS
 from cardlab.games.hand_and_foot.rules.options import HandAndFootOptions
@@ -359,4 +359,8 @@ def in_one_breath(events: Sequence[Event], names: Sequence[str]) -> list[Event]:
         *[f"That closed {listed(books)}"] * bool(books),
         *told("dirtied"),
     ]
-    return [run[0]._told(f"{'. '.join(sentences)}."), *(event._told("") for event in run[1:]), *events[len(run) :]]
+    return [
+        with_sentence(run[0], f"{'. '.join(sentences)}."),
+        *(with_sentence(event, "") for event in run[1:]),
+        *events[len(run) :],
+    ]

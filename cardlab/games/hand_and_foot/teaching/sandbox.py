@@ -11,14 +11,13 @@ from cardlab.drawing.controls import box, fold, menu, option_controls, tick_box,
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import Event
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import whole
 from cardlab.games.hand_and_foot.picture.counting import count, score_sheet
 from cardlab.games.hand_and_foot.rules.cards import JOKER, NAMES, PILE_SIZE, RANKS, TWO, copies
 from cardlab.games.hand_and_foot.rules.position import MAX_SCORE, SPELLINGS
 from cardlab.games.hand_and_foot.rules.state import MAX_CARDS, team_of
 from cardlab.games.hand_and_foot.rules.wording import spoken, team_name
-from cardlab.widgets.panel import Panel
 
 SCORING_OPTIONS = ("three_points", "meld_threes", "book_size", "clean_bonus", "dirty_bonus", "out_bonus")
 MOST_PLAYERS = 8
@@ -63,12 +62,11 @@ def _cards(what: str, typed: str) -> list[str]:
         raise BadValue(f"{what}: {error}") from None
 
 
-class Sandbox(Panel):
+class Sandbox:
     def __init__(self, game: Game) -> None:
-        self._game, self._round = game, _example(game._definition.options.book)
+        self._game, self._round = game, _example(definition_of(game).options.book)
         self._typed_names = [""] * MOST_PLAYERS
         self._earlier: list[_Round] = []
-        super().__init__(game)
 
     @property
     def scores(self) -> list[int]:
@@ -124,41 +122,41 @@ class Sandbox(Panel):
             scores=[_number("A score", score, -MAX_SCORE, MAX_SCORE) for score in self._round.scores],
         )
 
-    def _on_option(self, name: str, value: Any) -> None:
+    def on_option(self, name: str, value: Any) -> None:
         self._game = with_option(self._game, name, value)
 
-    def _on_family(self) -> None:
+    def on_family(self) -> None:
         self._game = self._game.replace(preset="family")
 
-    def _on_name(self, seat: int, value: str) -> None:
+    def on_name(self, seat: int, value: str) -> None:
         self._typed_names[seat] = value
 
-    def _on_seat(self, seat: int, what: str, value: Any) -> None:
+    def on_seat(self, seat: int, what: str, value: Any) -> None:
         self._round.seats[seat][what] = value
 
-    def _on_set(self, team: int, at: int, what: str, value: str) -> None:
+    def on_set(self, team: int, at: int, what: str, value: str) -> None:
         self._round.sets[team][at][what] = value
 
-    def _on_add(self, team: int) -> None:
+    def on_add(self, team: int) -> None:
         used = {entry["rank"] for entry in self._round.sets[team]}
         rank = next((rank for rank in NAMES[1:RANKS] if rank not in used), "A")
-        self._round.sets[team].append(_set(rank, self._game._definition.options.book))
+        self._round.sets[team].append(_set(rank, definition_of(self._game).options.book))
 
-    def _on_remove(self, team: int, at: int) -> None:
+    def on_remove(self, team: int, at: int) -> None:
         del self._round.sets[team][at : at + 1]
 
-    def _on_score(self, team: int, value: str) -> None:
+    def on_score(self, team: int, value: str) -> None:
         self._round.scores[team] = value
 
-    def _on_out(self, value: str) -> None:
+    def on_out(self, value: str) -> None:
         self._round.out = value
 
-    def _on_fresh(self, carry: bool) -> None:
+    def on_fresh(self, carry: bool) -> None:
         scores = list(map(str, self.scores)) if carry else ["0", "0"]
         self._earlier.append(self._round)
         self._round = _Round(scores=scores)
 
-    def _on_back(self) -> None:
+    def on_back(self) -> None:
         if self._earlier:
             self._round = self._earlier.pop()
 
@@ -214,7 +212,7 @@ class Sandbox(Panel):
             h("div", button("Next round: carry these scores over", act("fresh", carry=True), "cl-main")),
         )
 
-    def _draw(self) -> Markup:
+    def draw(self) -> Markup:
         players = {"": "nobody: the stock ran out"} | {str(seat): name for seat, name in enumerate(self._names)}
         return h(
             "div.cl-stack",

@@ -32,8 +32,7 @@ def _gathered(run: Run, rows: Callable[[Run], pl.DataFrame] = lambda each: each.
             for voting in ("honest", "tactical")
         ]
     return pl.concat(
-        rows(each).with_columns(**{name: pl.lit(getattr(each.game._definition.options, name)) for name in BY})
-        for each in _settings[run]
+        rows(each).with_columns(**{name: pl.lit(each.game.options[name]) for name in BY}) for each in _settings[run]
     )
 
 

@@ -1,1 +1,14 @@
 """How Run the Gamut looks."""
+
+from pathlib import Path
+
+from cardlab.drawing.picture import Picture
+from cardlab.games.run_the_gamut.picture.table import draw, move_in_words, prompt, sheet
+
+PICTURE = Picture(
+    draw=draw,
+    prompt=prompt,
+    sheet=sheet,
+    move_in_words=move_in_words,
+    style=Path(__file__).with_name("style.css").read_text(encoding="utf-8"),
+)

@@ -10,7 +10,7 @@ from typing import Any
 
 from cardlab.engine.errors import plain
 from cardlab.files.sheets import Row, read_rows
-from cardlab.games.run_the_gamut.rules.state import MAX_PICTURES, MAX_SCALES
+from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES
 
 Rows = list[dict[str, Any]]
 

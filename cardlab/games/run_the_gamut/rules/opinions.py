@@ -5,9 +5,10 @@ ratings. So a search learns nothing that its bot does not already believe.
 """
 
 from cardlab.engine.chance import below, derive
-from cardlab.engine.compiled import State, rule
+from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import MAX_SEATS, NOTHING
-from cardlab.games.run_the_gamut.rules.state import MAX_PICTURES, MAX_SCALES
+from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES
+from cardlab.games.run_the_gamut.rules.state import State
 
 TOPICS = MAX_SCALES * MAX_PICTURES  # the branches of a taste that are errors
 ANY_ROOM = 1000.0  # beyond an end of the row
@@ -30,7 +31,7 @@ def error(state: State, taste: int, topic: int) -> float:
     """Bell-shaped about 0, as the sum of three even chances, with `disagreement` as its standard deviation."""
     bits = derive(taste, topic)
     total = (bits & 0xFFFF) + (bits >> 16 & 0xFFFF) + (bits >> 32 & 0xFFFF)
-    return float((total / 0x8000 - 3) * state.disagreement)
+    return float((total / 0x8000 - 3) * state.options.disagreement)
 
 
 @rule

@@ -1,13 +1,17 @@
 """Run the Gamut's options and position keys."""
 
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from cardlab.engine.options import Model, Options, option
+from cardlab.engine.options import Choice, Model, Options, option
 from cardlab.games.run_the_gamut.rules.deck import Rows, built_in, read_deck
 
 MAX_CHALLENGES = 20
+
+
+class Voting(Choice):
+    HONEST, TACTICAL = range(2)
 
 
 class GamutOptions(Options):
@@ -18,7 +22,7 @@ class GamutOptions(Options):
         True, "The game ends with the last Challenge card", "no-challenges-left no-challenges-when"
     )
     disagreement: float = option(10.0, "How far bots' opinions stray, out of 100", "fit-is-opinion", ge=0, le=100)
-    voting: Literal["honest", "tactical"] = option("honest", "How bots vote", "vote")
+    voting: Voting = option(Voting.HONEST, "How bots vote", "vote")
     deck: Rows | None = option(None, "Deck", "pictures")
 
     @property

@@ -1,10 +1,10 @@
 """The rules of Run the Gamut: what may be done, and what happens then."""
 
+from cardlab.engine.bits import how_many
 from cardlab.engine.chance import shuffle
-from cardlab.engine.compiled import State, hot, how_many, rule
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, emit, finish, next_round, offer, offer_each, offer_if, plant
-from cardlab.games.run_the_gamut.rules.opinions import draw_tastes, nerve, stance
-from cardlab.games.run_the_gamut.rules.state import (
+from cardlab.games.run_the_gamut.rules.cards import (
     ALLOW,
     CHALLENGE,
     DONE,
@@ -17,18 +17,22 @@ from cardlab.games.run_the_gamut.rules.state import (
     PASS,
     RIGHT,
     SCALE,
+    move_of,
+    parts_of,
+)
+from cardlab.games.run_the_gamut.rules.opinions import draw_tastes, nerve, stance
+from cardlab.games.run_the_gamut.rules.state import (
     Did,
     Ending,
     Phase,
     Rule,
+    State,
     after,
     card_at,
     expose,
     give,
     holds,
-    move_of,
     neighbours,
-    parts_of,
     place_of,
     remove,
 )
@@ -316,7 +320,7 @@ def discard(state: State, card: int) -> None:
     state.challenges[state.challenger] -= 1
     emit(state.core, Did.DISCARDED, Rule.CHALLENGE_LOST, state.challenger, card)
     ask(state, state.challenger)
-    if state.end_without_challenges and not challenges_held(state, NOTHING):
+    if state.options.end_without_challenges and not challenges_held(state, NOTHING):
         end_game(state, Ending.NO_CHALLENGES, Rule.NO_CHALLENGES_LEFT)
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from cardlab.basics.english import amount
 from cardlab.engine.chance import shuffle
-from cardlab.engine.compiled import State
 from cardlab.engine.core import NOTHING
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.options import whole
 from cardlab.games.run_the_gamut.rules import play as rules
+from cardlab.games.run_the_gamut.rules.cards import INSIDE, LEFT, MAX_HAND, RIGHT, SLOTS
 from cardlab.games.run_the_gamut.rules.deck import Deck
 from cardlab.games.run_the_gamut.rules.opinions import draw_tastes
 from cardlab.games.run_the_gamut.rules.options import MAX_CHALLENGES, GamutPosition
-from cardlab.games.run_the_gamut.rules.state import INSIDE, LEFT, MAX_HAND, RIGHT, SLOTS, Phase, expose, give
+from cardlab.games.run_the_gamut.rules.state import Phase, State, expose, give
 
 VOTES = ("fits", "misfit")
 

@@ -4,12 +4,16 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.compiled import State, hot, only, rule
-from cardlab.engine.core import MAX_SEATS, NOTHING, layout
+from cardlab.engine.bits import only
+from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.core import MAX_SEATS, NOTHING, BaseState, layout
+from cardlab.engine.state import Row, Rows, array
+from cardlab.games.run_the_gamut.rules.cards import (
+    MAX_PICTURES,
+    MAX_SCALES,
+)
+from cardlab.games.run_the_gamut.rules.options import GamutOptions
 
-MAX_PICTURES = 1024
-MAX_SCALES = 64
-MAX_HAND = 300  # three slots for each card must fit in the list of legal moves
 WORDS = MAX_PICTURES // 64  # a set of pictures is this many bit sets
 
 Rule = IntEnum(
@@ -27,55 +31,54 @@ Did = IntEnum(
 )
 Phase = IntEnum("Phase", "SCALE OPEN LAY ASK VOTE", start=0)
 Ending = IntEnum("Ending", "NEXT_CARD ALL_PASSED NO_CHALLENGES", start=0)
-Voting = IntEnum("Voting", "HONEST TACTICAL", start=0)  # in the order of the option's choices
-
-# A move is a verb and a picture or a scale. The first three verbs are the slots.
-SLOTS = ("left", "inside", "right")
-LEFT, INSIDE, RIGHT, OPEN, CHALLENGE, SCALE, OTHER = range(7)
-PASS, DONE, ALLOW, FITS, MISFIT = range(OTHER * MAX_PICTURES, OTHER * MAX_PICTURES + 5)
-
-_CARDS = (np.int16, MAX_PICTURES)
-_BY_SEAT = (np.int64, MAX_SEATS)
-STATE = layout(
-    fixed={
-        **dict.fromkeys(("hand_size", "challenge_cards", "end_without_challenges", "voting"), int),
-        **dict.fromkeys(("n_pictures", "words", "n_scales", "listed"), int),  # a Gamut card has `listed` scales
-        "disagreement": float,
-        "ratings": (np.float32, (MAX_SCALES, MAX_PICTURES)),  # read only by `opinions.opinion`
-    },
-    changing={
-        **dict.fromkeys(("phase", "scale", "passes", "n_row", "n_stock", "n_swept", "n_undrawn"), int),
-        "player": int,  # whose turn it is, and so the defendant while others are asked or vote
-        "last_player": int,  # who laid the last card before this turn
-        "out": int,  # who has no cards and waits to win
-        "laid": (np.int64, 3),  # this turn's card in each slot
-        "upheld": int,  # the bit set of the slots whose card has survived a challenge
-        **dict.fromkeys(("challenger", "disputed"), int),  # a seat and a slot
-        **dict.fromkeys(("voted", "against"), int),  # bit sets of seats
-        **dict.fromkeys(("imagined_by", "guess"), int),  # see `opinions`
-        "tastes": _BY_SEAT,
-        "sizes": _BY_SEAT,
-        "challenges": _BY_SEAT,
-        "hidden": _BY_SEAT,  # working space for a re-deal
-        "held": (np.int64, (MAX_SEATS, WORDS)),
-        "taken_back": (np.int64, WORDS),  # the cards that everyone saw go back to a hand in this run
-        "scales": (np.int16, MAX_SCALES),  # the undrawn, top last; then the Gamut card; then the used
-        "row": _CARDS,
-        "stock": _CARDS,  # top last
-        "swept": _CARDS,
-    },
-)
 
 
-@hot
-def move_of(verb: int, thing: int) -> int:
-    return verb * MAX_PICTURES + thing
+class Fixed(BaseState[GamutOptions]):
+    """What the options and the deck settle."""
+
+    hand_size: int
+    challenge_cards: int
+    n_pictures: int
+    words: int
+    n_scales: int
+    listed: int  # scales on a Gamut card
+    ratings: Rows = array(np.float32, MAX_SCALES, MAX_PICTURES)  # read only by `opinions.opinion`
 
 
-@hot
-def parts_of(move: int) -> tuple[int, int]:
-    """A move's verb, and its picture or scale."""
-    return move // MAX_PICTURES, move % MAX_PICTURES
+class State(Fixed):
+    """What play changes."""
+
+    phase: int
+    scale: int
+    passes: int
+    n_row: int
+    n_stock: int
+    n_swept: int
+    n_undrawn: int
+    player: int  # whose turn it is, and so the defendant while others are asked or vote
+    last_player: int  # who laid the last card before this turn
+    out: int  # who has no cards and waits to win
+    laid: Row = array(np.int64, 3)  # this turn's card in each slot
+    upheld: int  # the bit set of the slots whose card has survived a challenge
+    challenger: int
+    disputed: int  # a slot
+    voted: int  # a bit set of seats
+    against: int  # those of them that voted "misfit"
+    imagined_by: int  # for this and the next two, see `opinions`
+    guess: int
+    tastes: Row = array(np.int64, MAX_SEATS)
+    sizes: Row = array(np.int64, MAX_SEATS)
+    challenges: Row = array(np.int64, MAX_SEATS)
+    hidden: Row = array(np.int64, MAX_SEATS)  # working space for a re-deal
+    held: Rows = array(np.int64, MAX_SEATS, WORDS)
+    taken_back: Row = array(np.int64, WORDS)  # the cards that everyone saw go back to a hand in this run
+    scales: Row = array(np.int16, MAX_SCALES)  # the undrawn, top last; then the Gamut card; then the used
+    row: Row = array(np.int16, MAX_PICTURES)
+    stock: Row = array(np.int16, MAX_PICTURES)  # top last
+    swept: Row = array(np.int16, MAX_PICTURES)
+
+
+STATE = layout(Fixed, State)
 
 
 @hot

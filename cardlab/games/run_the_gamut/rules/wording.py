@@ -6,7 +6,7 @@ from cardlab.basics.english import amount, listed, winners_named
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
 from cardlab.engine.events import Event
 from cardlab.games.run_the_gamut.rules.deck import Deck, poles
-from cardlab.games.run_the_gamut.rules.options import GamutOptions
+from cardlab.games.run_the_gamut.rules.options import GamutOptions, Voting
 from cardlab.games.run_the_gamut.rules.state import Rule
 
 WHERE = {"left": "before the first card", "inside": "before the last card", "right": "after the last card"}
@@ -22,7 +22,7 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         if o.disagreement
         else "At this table the bots all think alike."
     )
-    tactics = " Bots vote against a player who has no cards left, whatever they think." * (o.voting == "tactical")
+    tactics = " Bots vote against a player who has no cards left, whatever they think." * (o.voting == Voting.TACTICAL)
     return {
         Rule.CARDS: (
             PRINTED,

@@ -10,7 +10,7 @@ from cardlab.drawing.markup import h
 from cardlab.engine.events import Event
 from cardlab.engine.table import Table
 from cardlab.games.run_the_gamut.picture.faces import Faces, ballots, scale_bar
-from cardlab.games.run_the_gamut.rules.state import SLOTS
+from cardlab.games.run_the_gamut.rules.cards import SLOTS
 from cardlab.teaching.quiz import Choice, Question, number_choices
 
 MOST_CARDS = 6

@@ -1,0 +1,29 @@
+"""`Analysis`: what a game adds to the questions that any game can be asked."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from cardlab.engine.definition import Room
+from cardlab.engine.game import Game, definition_of
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from cardlab.analysis.answer import Answer
+    from cardlab.analysis.simulation import Run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Room):
+    """A game's own frames and questions, by name."""
+
+    frames: Mapping[str, Callable[["Run", int | None], "pl.DataFrame"]] = field(default_factory=dict)
+    """For `run.frame`. Each takes a run, and how many of its games to use, or None for all."""
+    questions: Mapping[str, Callable[["Run"], "Answer"]] = field(default_factory=dict)
+    """For `run.answer` and the balance report."""
+
+
+def analysis_of(game: Game) -> Analysis:
+    own = definition_of(game).analysis
+    return own if isinstance(own, Analysis) else Analysis()

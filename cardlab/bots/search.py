@@ -1,0 +1,144 @@
+"""Search: try moves in worlds that are dealt anew around what a seat can see, and play each one out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cardlab.engine import steps
+from cardlab.engine.bits import has
+from cardlab.engine.chance import derive, restart, shuffle
+from cardlab.engine.compiling.loops import Scratch, copy_state, scratch
+from cardlab.engine.compiling.marks import rule
+from cardlab.engine.core import NOTHING, WORLDS, AnyState, Outcome
+from cardlab.engine.playthrough import Playthrough
+from cardlab.engine.rules import Rules
+from cardlab.engine.state import Array
+
+REAL, WORLD, PLAYOUT = range(3)  # the copies of the state
+HABIT = 0  # the place among the moves of the one that greedy would make
+
+
+class Trial(NamedTuple):
+    """Moves to try for a seat."""
+
+    seat: int
+    moves: Array
+    budget: int  # playouts, for all the moves together
+    halving: bool  # whether the worse half drops out after each stage
+    key: int
+    ranking: Array  # places in `moves`: the habit, and then the others from the best down
+    values: Array  # a row for each world and a column for each move; the last row has their sums
+
+
+@rule
+def _share(state: AnyState, seat: int) -> float:
+    """A seat's share of a finished game: shared wins and draws are split among the sides."""
+    core = state.core
+    if core.outcome == Outcome.DRAWN:
+        return 1 / core.sides
+    if not has(core.winners, seat):
+        return 0.0
+    winners = partners = 0
+    for other in range(core.players):
+        if has(core.winners, other):
+            winners += 1
+        if core.side[other] == core.side[seat]:
+            partners += 1
+    return partners / winners
+
+
+@rule
+def _play_out(rules: Rules, state: AnyState, seat: int, move: int, key: int) -> float:
+    """Make a move, unless it is NOTHING, play on sensibly to the horizon, and say how a seat then stands."""
+    core = state.core
+    round_, horizon = core.round, core.moves + rules.horizon
+    restart(core.dice, key, 0)
+    if move == NOTHING:
+        steps.list_moves(rules, state)
+    while True:
+        if move == NOTHING:
+            move = core.legal[0] if core.n_legal == 1 else rules.playout(state)  # type: ignore[misc]
+        steps.advance(rules, state, move)
+        if core.outcome == Outcome.WON or core.outcome == Outcome.DRAWN:
+            return _share(state, seat)
+        new_round = core.round != round_
+        if core.outcome == Outcome.CAPPED or core.moves >= horizon or (new_round and rules.round_is_horizon):
+            return rules.value(state, seat)
+        if new_round:  # later rounds then go alike after every move that is tried, and add no noise
+            round_ = core.round
+            restart(core.dice, key, round_)
+        move = NOTHING
+
+
+@rule
+def _clearly_better(values: Array, worlds: int, one: int, other: int) -> bool:
+    """Whether one move did better than another, world by world, by over a standard error: with few worlds, far over."""
+    total = squares = 0.0
+    for world in range(worlds):
+        gain = values[world, one] - values[world, other]
+        total, squares = total + gain, squares + gain * gain
+    return total > 0 and total * total > squares * (1 + 8 / worlds)
+
+
+@rule
+def _rank(ranking: Array, alive: int, sums: Array) -> None:
+    for start in range(2, alive):
+        at = start
+        while at > 1 and sums[ranking[at]] > sums[ranking[at - 1]]:
+            ranking[at], ranking[at - 1] = ranking[at - 1], ranking[at]
+            at -= 1
+
+
+@rule
+def try_moves(rules: Rules, work: Scratch, trial: Trial) -> int:
+    """Try the moves in the same worlds, and return the place of the best.
+
+    The habit stays to the end, and is chosen unless another is clearly better.
+    """
+    ranking, values, key, budget = trial.ranking, trial.values, trial.key, trial.budget
+    alive, stages, worlds, sums = len(trial.moves), 1, 0, values[len(values) - 1]
+    while trial.halving and 2**stages < alive - 1:
+        stages += 1
+    restart(work.states[REAL].core.dice, key, 0)
+    shuffle(work.states[REAL].core.dice, ranking[1:], alive - 1)
+    alive = min(alive, max(2, budget // stages))
+    for stage in range(stages):
+        for _ in range(max(1, budget // (stages - stage) // alive)):
+            copy_state(work, WORLD, REAL)
+            steps.hide(rules, work.states[WORLD], trial.seat, derive(key, worlds))
+            for place in ranking[:alive]:
+                copy_state(work, PLAYOUT, WORLD)
+                luck = derive(key + 1, worlds)
+                values[worlds, place] = _play_out(rules, work.states[PLAYOUT], trial.seat, trial.moves[place], luck)
+                sums[place] += values[worlds, place]
+            worlds, budget = worlds + 1, budget - alive
+        _rank(ranking, alive, sums)
+        alive = 1 + alive // 2
+    return int(ranking[1]) if alive > 1 and _clearly_better(values, worlds, ranking[1], HABIT) else HABIT
+
+
+def _tried(now: Playthrough, seat: int, moves: list[int], budget: int, halving: bool, key: int) -> tuple[int, Array]:
+    """The best move, and the trial's values."""
+    values = np.zeros((budget // (2 if halving else len(moves)) + 16, len(moves)), np.float32)
+    key = derive(derive(key, WORLDS), now.core.moves) // 2
+    trial = Trial(seat, np.array(moves, np.int64), budget, halving, key, np.arange(len(moves), dtype=np.int16), values)
+    return moves[now.ruleset.compiled(try_moves)(scratch(now.array, 3), trial)], values
+
+
+def search(now: Playthrough, budget: int, key: int) -> int:
+    """The move that does best in `budget` playouts, in worlds that fit what its seat has seen."""
+    habit = now.run(steps.choose, steps.GREEDY, key)
+    others = [move for move in now.legal if move != habit]
+    return _tried(now, now.core.to_move, [habit, *others], budget, True, key)[0] if others else habit
+
+
+def weigh(now: Playthrough, worlds: int, key: int) -> Array:
+    """What each legal move (a column) is worth to the mover in each of many re-dealt worlds (a row)."""
+    _, values = _tried(now, now.core.to_move, now.legal, worlds * len(now.legal), False, key)
+    return values[:worlds].astype(float)
+
+
+def prospects(now: Playthrough, seat: int, worlds: int, key: int) -> Array:
+    """A seat's share of the win in each of many worlds that fit what it has seen, in a live game."""
+    _, values = _tried(now, seat, [NOTHING], worlds, False, key)
+    return values[:worlds, 0].astype(float)

@@ -1,0 +1,71 @@
+"""A game as one viewer saw it, scene by scene."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardlab.drawing.picture import picture_of
+from cardlab.drawing.scene import Scene
+from cardlab.engine.definition import View
+from cardlab.engine.events import Event, Viewer
+from cardlab.engine.playthrough import Taken
+from cardlab.engine.table import Table, playthrough_of
+
+
+class _Telling(NamedTuple):
+    """How a step was told: as one scene, before it is shared out into beats, and where that began."""
+
+    scene: Scene
+    first_scene: int
+    first_event: int
+
+
+class Story:
+    """The scenes of a table for one viewer, kept up to date as the table moves on or goes back."""
+
+    def __init__(self, table: Table, viewer: Viewer, names: Sequence[str] | None = None) -> None:
+        self.scenes: list[Scene] = []
+        self._game, self._own = table.game, playthrough_of(table).at(0)
+        self._viewer, self._names = viewer, names or self._own.ruleset.seat_names
+        self._events: list[Event] = []
+        self._followed: list[Taken] = []
+        opening = self._own.ruleset.read_events(self._own.opening, viewer, self._names)
+        self._tellings = [_Telling(self._scene(opening, None), 0, 0)]
+        self._tell()
+        self.follow(table)
+
+    def follow(self, table: Table) -> None:
+        """Forget the steps that the table has taken back, and add those that it has taken since."""
+        taken = playthrough_of(table).taken
+        shared = min(len(taken), len(self._followed))
+        while shared and taken[shared - 1] is not self._followed[shared - 1]:
+            shared -= 1
+        if shared < len(self._followed):
+            del self._followed[shared:], self._tellings[shared + 1 :]
+            self._own.rewind(shared)
+            self._tell()
+        for each in taken[shared:]:
+            self._add(each)
+
+    def _add(self, taken: Taken) -> None:
+        ruleset, last = self._own.ruleset, self._tellings[-1]
+        events = ruleset.read_events(self._own.take(taken.step).log, self._viewer, self._names)
+        if (joined := ruleset.definition.retell(last.scene.events, events)) is None:
+            telling = _Telling(self._scene(events, last.scene.view), len(self.scenes), len(self._events))
+        else:
+            telling = _Telling(self._scene(joined, last.scene.before), last.first_scene, last.first_event)
+        self._followed.append(taken)
+        self._tellings.append(telling)
+        self._tell()
+
+    def _scene(self, events: Sequence[Event], before: View | None) -> Scene:
+        view, step = self._own.view(self._viewer), len(self._own.taken)
+        return Scene(self._game, self._viewer, self._names, view, before or view, list(events), step=step)
+
+    def _tell(self) -> None:
+        """Make the story end with its last telling. The beats share that scene's events out, in order."""
+        scene, first_scene, so_far = self._tellings[-1]
+        del self.scenes[first_scene:], self._events[so_far:]
+        self._events += scene.events
+        for beat in picture_of(self._game).beats(scene):
+            so_far += len(beat.events)
+            self.scenes.append(beat.but(_story=self._events, _so_far=so_far))

@@ -1,0 +1,119 @@
+"""The loop that plays whole games, written once for all games. It runs only compiled."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardlab.engine import steps
+from cardlab.engine.bits import has
+from cardlab.engine.chance import derive
+from cardlab.engine.compiling.marks import rule
+from cardlab.engine.core import BOTS, EVENT_SIZE, KINDS, AnyState, Outcome
+from cardlab.engine.rules import Rules
+from cardlab.engine.state import Array, place_of
+
+SCRIPT = steps.GREEDY + 1  # in place of a bot: the seat's steps are known already
+
+# A row of the log is its game and move, and then an event: its kind, rule, seat and values.
+GAME, MOVE, KIND, RULE, SEAT, FIRST_VALUE = range(6)
+LOG_WIDTH = KIND + EVENT_SIZE
+# Two kinds of row that are no events. After each step, the values are each side's standing, or the step's number.
+STANDING, STEP = KINDS, KINDS + 1
+
+
+class Scratch(NamedTuple):
+    """Working copies of a state. Copy 0 is left as it is, to start the others from."""
+
+    states: Any
+    memory: Array  # the same states, each as a row of numbers
+    first: int  # the part of a row that play changes
+    last: int
+
+
+def scratch(state: Array, copies: int, *, logging: bool = False) -> Scratch:
+    memory = np.tile(state.view(np.int64), (copies, 1))
+    states = memory.reshape(-1).view(state.dtype)
+    states["core"]["logging"] = logging
+    return Scratch(states, memory, place_of(state.dtype, "changes_start"), place_of(state.dtype, "core", "n_events"))
+
+
+@rule
+def copy_state(work: Scratch, target: int, source: int) -> None:
+    to, original = work.memory[target, work.first : work.last], work.memory[source, work.first : work.last]
+    for at in range(len(to)):
+        to[at] = original[at]
+
+
+class Batch(NamedTuple):
+    """Some games to play, and where their results go."""
+
+    seed: int
+    bot_seed: int
+    first: int  # the first game's number
+    bots: Array  # for each seat: RANDOM, GREEDY or SCRIPT
+    script: Array  # the steps of the SCRIPT seats, game after game
+    picks: Array  # the places in a game's last state that are its results
+    results: Array  # a row for each pick, and a column for each game
+    wanted: int  # the bit set of the kinds of row to log
+    log: Array
+
+
+@rule
+def _begin_row(batch: Batch, row: int, game: int, move: int, kind: int) -> bool:
+    """Whether the row fits in the log. Those that do not are only counted."""
+    if row < len(batch.log):
+        batch.log[row, GAME], batch.log[row, MOVE], batch.log[row, KIND] = game, move, kind
+    return row < len(batch.log)
+
+
+@rule
+def _log(rules: Rules, state: AnyState, batch: Batch, game: int, step: int, rows: int) -> int:
+    """Add what is wanted of the last step to the log, and return its new number of rows."""
+    core = state.core
+    for index in range(core.n_events):
+        if has(batch.wanted, core.events[index, 0]):
+            if _begin_row(batch, rows, game, core.moves, core.events[index, 0]):
+                for field in range(EVENT_SIZE):
+                    batch.log[rows, KIND + field] = core.events[index, field]
+            rows += 1
+    core.n_events = 0
+    if has(batch.wanted, STANDING):
+        if _begin_row(batch, rows, game, core.moves, STANDING):
+            for seat in range(core.players - 1, -1, -1):  # a side's first seat speaks for it
+                batch.log[rows, FIRST_VALUE + core.side[seat]] = rules.standing(state, seat)
+        rows += 1
+    if has(batch.wanted, STEP) and core.moves:
+        if _begin_row(batch, rows, game, core.moves, STEP):
+            batch.log[rows, FIRST_VALUE] = step
+        rows += 1
+    return rows
+
+
+@rule
+def play_games(rules: Rules, work: Scratch, batch: Batch) -> int:
+    """Play a batch in copy 1 of the state, and return the number of rows that its log needs."""
+    state = work.states[1]
+    core = state.core
+    rows = cue = 0
+    for column in range(batch.results.shape[1]):
+        game = batch.first + column
+        copy_state(work, 1, 0)
+        core.seed = derive(batch.seed, game)
+        key = derive(derive(batch.bot_seed, game), BOTS)
+        steps.deal(rules, state)
+        step = slipped = 0
+        while True:
+            if batch.wanted:
+                rows = _log(rules, state, batch, game, step, rows)
+            if core.outcome != Outcome.LIVE:
+                break
+            seat = core.to_move
+            if batch.bots[seat] == SCRIPT:
+                step, cue = batch.script[cue], cue + 1
+            else:
+                step = slipped or steps.choose(rules, state, batch.bots[seat], key)
+            steps.advance(rules, state, step)
+            slipped = steps.slip(rules, state, seat, key) if step >= 0 else 0
+        for pick in range(len(batch.picks)):
+            batch.results[pick, column] = work.memory[1, batch.picks[pick]]
+    return rows

@@ -1,0 +1,23 @@
+"""`@rule`, which says that a function may be compiled. The function itself stays plain Python."""
+
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+_MARK = "cardlab_mark"
+
+
+def rule(function: F) -> F:
+    """Mark a function as part of a game's rules. It may use numbers, `IntEnum`s, the state and other rules."""
+    setattr(function, _MARK, "rule")
+    return function
+
+
+def hot(function: F) -> F:
+    """A `rule` on the path of every move, which the compiler copies into its callers."""
+    setattr(function, _MARK, "hot")
+    return function
+
+
+def mark_of(function: object) -> Literal["rule", "hot"] | None:
+    return getattr(function, _MARK, None)

@@ -1,0 +1,88 @@
+"""The game contract, first half: `Rules`, the functions that play a game, plain or compiled."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from cardlab.engine.chance import below
+from cardlab.engine.compiling.marks import rule
+from cardlab.engine.core import NOTHING, AnyState, offer
+from cardlab.engine.state import Layout
+
+
+@rule
+def _nothing(state: AnyState) -> None:
+    pass
+
+
+@rule
+def _any_move(state: AnyState) -> int:
+    return state.core.legal[below(state.core.dice, state.core.n_legal)]
+
+
+@rule
+def _no_slip(state: AnyState, seat: int) -> int:
+    return 0
+
+
+@rule
+def _score(state: AnyState, seat: int) -> int:
+    return state.core.scores[seat]
+
+
+@rule
+def _even_chance(state: AnyState, seat: int) -> float:
+    return 1 / state.core.sides
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rules:
+    """A game's half in numbers: its state's layout, and functions marked `@rule`."""
+
+    state: Layout
+    deal: Callable[[Any], None]
+    """Start a game in a state whose changing part is all zeros."""
+    forbids: Callable[[Any, int], int]
+    """The number of the rule that forbids a move to the seat to move, or 0."""
+    apply: Callable[[Any, int], None]
+    """Make a legal move, emit what happens, and stop at the next decision or the end."""
+    redeal: Callable[[Any, int], None]
+    """Deal again, from `core.deck`, all that a seat cannot see. Where it lay before must not matter."""
+    legal: Callable[[Any], None] | None = None
+    """`offer` each legal move: a quicker way than asking `forbids` about every one."""
+    prepare: Callable[[Any], None] = _nothing
+    """Work out whatever follows from the options alone."""
+    greedy: Callable[[Any], int] = _any_move
+    """Choose from `core.legal`, by `core.dice` and what the seat to move can see."""
+    playout: Callable[[Any], int] | None = None
+    """How the search bot imagines that everyone plays, if not like `greedy`."""
+    slip: Callable[[Any, int], int] = _no_slip
+    """The mistake that a bot makes after its move, or 0."""
+    standing: Callable[[Any, int], int] = _score
+    """How well a seat is doing: the highest leads."""
+    horizon: int = 5_000
+    """A playout stops after this many moves."""
+    round_is_horizon: bool = False
+    """Whether a playout also stops at the end of the round."""
+    value: Callable[[Any, int], float] = _even_chance
+    """A seat's chance of winning, judged where a playout stops."""
+
+
+@cache
+def completed(rules: Rules) -> Rules:
+    """The same rules, with a `legal` and a `playout` if they had none."""
+    forbids = rules.forbids
+
+    @rule
+    def ask_about_every_move(state: AnyState) -> None:
+        for move in state.move_numbers:
+            if move != NOTHING and forbids(state, move) == 0:
+                offer(state.core, move)
+
+    return replace(rules, legal=rules.legal or ask_about_every_move, playout=rules.playout or rules.greedy)
+
+
+def are_built_in(rules: Rules) -> bool:
+    """Whether they are all cardlab's own, which the tests keep within their arrays. Others get bounds checks."""
+    return all(part.__module__.startswith("cardlab.") for part in vars(rules).values() if callable(part))

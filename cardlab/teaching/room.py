@@ -1,0 +1,34 @@
+"""`Teaching`: what a game adds to the course that any game gets."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from markupsafe import Markup
+
+from cardlab.engine.definition import Room
+from cardlab.engine.game import Game, definition_of
+from cardlab.teaching.quiz import Maker
+
+
+class Screen(Protocol):
+    """Something that draws itself. A click on `act("name")` calls its method `on_name`."""
+
+    def draw(self) -> Markup: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Teaching(Room):
+    """A game's own lessons, practice and sandbox."""
+
+    lessons: Path | None = None
+    """Its lesson file."""
+    practice: Sequence[Maker] = ()
+    """The kinds of question, which take turns."""
+    sandbox: Callable[[Game], Screen] | None = None
+
+
+def teaching_of(game: Game) -> Teaching:
+    own = definition_of(game).teaching
+    return own if isinstance(own, Teaching) else Teaching()
