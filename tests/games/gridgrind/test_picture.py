@@ -184,7 +184,7 @@ def test_no_sequence_of_sandbox_edits_fails(deck):
         control = chance.choice(controls(widget))
         values = {"checkbox": [True, False], "number": ["1", "3"], "range": ["0", "4"]}.get(control.get("type"))
         if "question" in control["data-do"]:
-            values = widget._turn.questions[control["label"]][1]
+            values = widget._screen._turn.questions[control["label"]][1]
         send(widget, control, **({"value": chance.choice(values)} if values else {}))
         assert not widget._frame["failed"], text(widget)[:200]
 

@@ -140,7 +140,7 @@ def test_search_and_the_coach_see_no_other_opinion_and_no_secret_vote():
     assert cardlab.coach(other, worlds=60).frame.equals(cardlab.coach(table, worlds=60).frame)
 
     playthrough_of(other).state.tastes[0] += 1  # its own opinions do count
-    assert not np.array_equal(weigh(other, 60, 1), weigh(playthrough_of(table), 60, 1))
+    assert not np.array_equal(weigh(playthrough_of(other), 60, 1), weigh(playthrough_of(table), 60, 1))
 
 
 def test_imagined_opinions_rest_on_ones_own_and_not_on_the_ratings():

@@ -256,17 +256,20 @@ lessons:
   - title: Stalemate
     core: no
     rules: stalemate, must-attack
-    idea: If none of your arrows points at a target, you make no attack. Two such turns in a row are a draw.
+    idea: >
+      With no card that can attack, you make no attack. If your Restock then moves no card either, the turn is quiet.
+      Two quiet turns in a row are a draw.
     position:
-      attack: [[7, null, 8, null], [null, 9, null, 7]]
-      support: [[null, 2*, null, 3*], [4*, null, 5*, null]]
-      quiet_turns: 1
-    goal: Your opponent could not attack in the last turn. See whether you can, and then press Done.
-    solution: done
-    solved_by: {kind: ended}
-    wrong: attack a a
-    hint: A support cannot be attacked, and its column is not empty. Press Done.
-    explanation: Neither side had a target, so the game was drawn. That is very rare.
+      attack: [[1, null, null, null], [null, null, null, 9]]
+      phase: after-defend
+      attacks: {d: d}
+    goal: Their last card is attacking your empty column. You cannot win, so play for a draw.
+    solution: mighty a1 d1, done
+    replies: done
+    solved_by: {kind: ended, ending: stalemate}
+    wrong: pass
+    hint: Click your Mighty 1, and then their 9. In your own turn, press Done.
+    explanation: Neither side had a card left, so two quiet turns made a draw. That is very rare.
 
 example:
   title: Five Mighty 1s in five turns
