@@ -191,6 +191,11 @@ def mistake(seat: int, kind: int) -> int:
     return -1 - (kind * MAX_SEATS + seat)
 
 
+@hot
+def is_mistake(step: int) -> bool:
+    return step < 0
+
+
 @rule
 def mistake_parts(step: int) -> tuple[int, int]:
     """The kind and the seat of a mistake."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from cardlab.engine import steps
 from cardlab.engine.bits import members
-from cardlab.engine.core import NOTHING, Core, Outcome, mistake_parts, next_round
+from cardlab.engine.core import NOTHING, Core, Outcome, is_mistake, mistake_parts, next_round
 from cardlab.engine.definition import View
 from cardlab.engine.events import ALL_UP, Viewer, word
 from cardlab.engine.options import Model
@@ -119,7 +119,7 @@ class Playthrough:
         return log
 
     def take(self, step: int) -> Taken:
-        seat = self.core.to_move if step >= 0 else mistake_parts(step)[1]
+        seat = mistake_parts(step)[1] if is_mistake(step) else self.core.to_move
         self.core.n_events = 0
         self.run(steps.advance, step)
         self.taken.append(Taken(step, seat, self._log()))

@@ -12,11 +12,6 @@ from cardlab.engine.state import Layout
 
 
 @rule
-def _nothing(state: AnyState) -> None:
-    pass
-
-
-@rule
 def _any_move(state: AnyState) -> int:
     return state.core.legal[below(state.core.dice, state.core.n_legal)]
 
@@ -51,8 +46,6 @@ class Rules:
     """Deal again, from `core.deck`, all that a seat cannot see. Where it lay before must not matter."""
     legal: Callable[[Any], None] | None = None
     """`offer` each legal move: a quicker way than asking `forbids` about every one."""
-    prepare: Callable[[Any], None] = _nothing
-    """Work out whatever follows from the options alone."""
     greedy: Callable[[Any], int] = _any_move
     """Choose from `core.legal`, by `core.dice` and what the seat to move can see."""
     playout: Callable[[Any], int] | None = None

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_jsonable_python
 
-from cardlab.engine import steps
 from cardlab.engine.core import NOTHING, mistake
 from cardlab.engine.definition import Definition
 from cardlab.engine.errors import plain
@@ -77,7 +76,6 @@ class Ruleset:
             if name in own:  # a layout may still list an option among its fixed fields
                 setattr(state, name, number)
         definition.set_up(self.opened_for_definition(blank))
-        steps.prepare(self.rules, state)
         return blank
 
     def opened_for_definition(self, state: Array) -> Any:

@@ -5,15 +5,10 @@ Each takes the game's `completed` rules first. The compiler treats those as a co
 
 from cardlab.engine.chance import below, derive, restart
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import DECK, AnyState, Outcome
+from cardlab.engine.core import DECK, AnyState, Outcome, is_mistake
 from cardlab.engine.rules import Rules
 
 RANDOM, GREEDY = range(2)  # the bots that are part of the rules
-
-
-@rule
-def prepare(rules: Rules, state: AnyState) -> None:
-    rules.prepare(state)
 
 
 @hot
@@ -40,7 +35,7 @@ def forbidding(rules: Rules, state: AnyState, move: int) -> int:
 def advance(rules: Rules, state: AnyState, step: int) -> None:
     """Take a step, which is a legal move or a mistake, and list the moves that are legal after it."""
     core = state.core
-    if step >= 0:
+    if not is_mistake(step):
         core.moves += 1
         core.forced += core.n_legal == 1
     rules.apply(state, step)

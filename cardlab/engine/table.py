@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.basics.english import in_words
 from cardlab.engine import steps
-from cardlab.engine.core import mistake
+from cardlab.engine.core import is_mistake, mistake
 from cardlab.engine.definition import View
 from cardlab.engine.errors import BadValue, IllegalMove, Refusal, look_up, plain
 from cardlab.engine.events import ALL_UP, Event, Step, word
@@ -68,7 +68,7 @@ class Table:
         if self.is_over:
             return Refusal("game-over", "The game is over, so nobody can move.")
         number = self._ruleset.step_number(move)
-        if number is None or number < 0:
+        if number is None or is_mistake(number):
             return Refusal("notation", self._no_such_move(move))
         if number in self._playthrough.legal:
             return None

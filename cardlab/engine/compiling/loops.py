@@ -8,7 +8,7 @@ from cardlab.engine import steps
 from cardlab.engine.bits import has
 from cardlab.engine.chance import derive
 from cardlab.engine.compiling.marks import rule
-from cardlab.engine.core import BOTS, EVENT_SIZE, KINDS, AnyState, Outcome
+from cardlab.engine.core import BOTS, EVENT_SIZE, KINDS, AnyState, Outcome, is_mistake
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array, place_of
 
@@ -113,7 +113,7 @@ def play_games(rules: Rules, work: Scratch, batch: Batch) -> int:
             else:
                 step = slipped or steps.choose(rules, state, batch.bots[seat], key)
             steps.advance(rules, state, step)
-            slipped = steps.slip(rules, state, seat, key) if step >= 0 else 0
+            slipped = 0 if is_mistake(step) else steps.slip(rules, state, seat, key)
         for pick in range(len(batch.picks)):
             batch.results[pick, column] = work.memory[1, batch.picks[pick]]
     return rows

@@ -4,7 +4,17 @@ from cardlab.engine.bits import how_many
 from cardlab.engine.chance import uniform
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import best_by, mistake
-from cardlab.games.grimy.rules.cards import DRAW, NAME, PLAY_G, Face, colour_of, draws, face_of
+from cardlab.games.grimy.rules.cards import (
+    Face,
+    G,
+    card_played,
+    colour_after,
+    draws,
+    face_of,
+    is_number,
+    names_first_colour,
+    plays_a_card,
+)
 from cardlab.games.grimy.rules.options import Mode
 from cardlab.games.grimy.rules.play import points
 from cardlab.games.grimy.rules.state import Slip, State, after, faces_held
@@ -16,17 +26,19 @@ CLOSE = 2  # a player with this few cards is about to win
 def appeal(state: State, move: int) -> float:
     """Shed rather than draw, keep to a long colour, save the G, and attack whoever is about to win."""
     seat = state.core.to_move
-    if move >= DRAW:
+    if not plays_a_card(move) and not names_first_colour(move):
         return -100
-    if move >= PLAY_G:
-        colour = move - (NAME if move >= NAME else PLAY_G)
-        return how_many(faces_held(state, seat, colour)) - 50
-    face = face_of(move)
-    worth = 4 * how_many(faces_held(state, seat, colour_of(move)))
-    if face > 10:
-        threat = state.sizes[after(state, seat)] <= CLOSE
-        # An action card matches no number, so it is the harder kind to be left with.
-        worth += 20 + draws(face) if threat else -2 if face == Face.PLUS_TWO else 2
+    length = how_many(faces_held(state, seat, colour_after(move)))
+    if card_played(move) == G:  # naming the first colour is judged alike
+        return length - 50
+    face, worth = face_of(move), 4 * length
+    if not is_number(face):
+        if state.sizes[after(state, seat)] <= CLOSE:
+            worth += 20 + draws(face)
+        elif face == Face.PLUS_TWO:
+            worth -= 2  # kept to answer a chain with
+        else:
+            worth += 2  # an action card matches no number, so it is the harder kind to be left with
     if state.options.mode == Mode.EXTENDED:
         worth += points(state, face) // 5
     return worth
@@ -46,4 +58,4 @@ def slip(state: State, seat: int) -> int:
 @rule
 def standing(state: State, seat: int) -> int:
     """The score leads, and then the fewest cards."""
-    return int(1000 * state.core.scores[seat] - state.sizes[seat])
+    return 1000 * state.core.scores[seat] - state.sizes[seat]

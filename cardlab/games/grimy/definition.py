@@ -5,21 +5,19 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from cardlab.basics.english import SEAT_SETS, amount
-from cardlab.engine.chance import shuffle
-from cardlab.engine.core import Core
+from cardlab.basics.english import SEAT_SETS
+from cardlab.engine.bits import blocks_for
 from cardlab.engine.definition import Column, Definition, View, loaded_later
-from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import Carries, Event, Viewer, sees
-from cardlab.engine.options import whole
 from cardlab.engine.rules import Rules
+from cardlab.engine.state import Row
 from cardlab.games.grimy import bot
-from cardlab.games.grimy.rules import play as rules
-from cardlab.games.grimy.rules import wording
-from cardlab.games.grimy.rules.cards import DRAW, KEEP, NAME, PLAY_G, G, colour_of, draws, face_of
+from cardlab.games.grimy.rules import dealing, legality, play, wording
+from cardlab.games.grimy.rules.cards import DRAW, FACES, KEEP, NAME, PLAY_G, G, face_of
 from cardlab.games.grimy.rules.deck import BUILT_IN, Deck, Rows
-from cardlab.games.grimy.rules.options import GrimyOptions, GrimyPosition, Mode
-from cardlab.games.grimy.rules.state import STATE, Did, Phase, Rule, Slip, State, give
+from cardlab.games.grimy.rules.options import GrimyOptions, GrimyPosition
+from cardlab.games.grimy.rules.position import place
+from cardlab.games.grimy.rules.state import STATE, Did, Phase, Rule, Slip, State
 
 EVENTS = {
     Did.DEALT: Carries(("round", "cards")),
@@ -51,12 +49,11 @@ class Grimy(Definition):
     )
     rules = Rules(
         state=STATE,
-        prepare=rules.prepare,
-        deal=rules.deal,
-        legal=rules.legal,
-        forbids=rules.forbids,
-        apply=rules.apply,
-        redeal=rules.redeal,
+        deal=dealing.deal,
+        legal=legality.legal,
+        forbids=legality.forbids,
+        apply=play.apply,
+        redeal=dealing.redeal,
         greedy=bot.greedy,
         slip=bot.slip,
         standing=bot.standing,
@@ -64,6 +61,7 @@ class Grimy(Definition):
     Rule = Rule
     events = EVENTS
     Options = GrimyOptions
+    options: GrimyOptions
     Position = GrimyPosition
     mistakes = tuple(kind.name.lower() for kind in Slip)
     seconds_per_turn = 5
@@ -119,77 +117,12 @@ class Grimy(Definition):
         cards = sorted(self._deck.copies.elements())
         state.n_deck, state.cards[: len(cards)] = len(cards), cards
         state.colours = len(self._deck.colours)
-        state.words = (state.colours + 3) // 4
+        state.blocks = blocks_for(state.colours * FACES)
 
     def place(self, state: State, position: GrimyPosition) -> None:
-        core, numbers = state.core, {name: card for card, name in self.cards.items()}
-        left = self._deck.copies.copy()
+        place(state, position, self._deck)
 
-        def take(name: str) -> int:
-            card = look_up("card", name, numbers)
-            if not left[card]:
-                copies = self._deck.copies[card]
-                raise BadValue(f"The position has too many of {self.cards[card]}: the deck has only {copies}.")
-            left[card] -= 1
-            return card
-
-        if len(position.hands) != self.players:
-            nearest = min(max(len(position.hands), 2), 6)
-            raise BadValue(
-                f"The position has {amount(len(position.hands), 'hand')}, but the game has {self.players} players. "
-                f"Give {self.players} hands, or load the game with players={nearest}."
-            )
-        for seat, hand in enumerate(position.hands):
-            if not hand:
-                raise BadValue(f"Seat {seat} has no cards, so the round would be over. Give it at least one.")
-            for name in hand:
-                give(state, seat, take(name))
-        state.top, state.direction = take(position.top), position.direction
-        pile, named = [take(name) for name in position.pile], [take(name) for name in position.stock]
-        stock = sorted(left.elements())
-        shuffle(core.deck, stock, len(stock))
-        stock += reversed(named)
-        state.n_pile, state.pile[: len(pile)] = len(pile), pile[::-1]
-        state.n_stock, state.stock[: len(stock)] = len(stock), stock
-        core.to_move = whole("to_move", position.to_move, 0, self.players - 1)
-        self._place_turn(state, position, numbers)
-        self._place_match(core, position)
-
-    def _place_turn(self, state: State, position: GrimyPosition, numbers: Mapping[str, int]) -> None:
-        top, colours = self.cards[state.top], self._deck.colours
-        state.colour = colour_of(state.top)
-        if position.colour is not None:
-            state.colour = look_up("colour", position.colour, {name: at for at, name in enumerate(colours)})
-            if state.top != G and state.colour != colour_of(state.top):
-                raise BadValue(f"On {top} the colour is {colours[colour_of(state.top)]}. Only a G has another.")
-        elif state.top == G:
-            state.phase = Phase.NAMING
-        least = draws(face_of(state.top))
-        if position.owed and not least:
-            raise BadValue(f"Nothing can be owed on {top}, which is not a draw card. The valid owed is 0.")
-        if 0 < position.owed < least:
-            raise BadValue(f"On {top}, owed is 0 or at least {least}. The nearest valid value is {least}.")
-        state.owed, state.links = position.owed, min(position.owed, 1)
-        if position.drawn is not None:
-            state.drawn = look_up("card", position.drawn, numbers)
-            held = state.hands[state.core.to_move, state.drawn]
-            if state.owed or state.phase or not held or not rules.playable_when_drawn(state, state.drawn):
-                raise BadValue(
-                    "drawn must be a G or a card of the current colour in the mover's hand, with nothing owed."
-                )
-            state.phase = Phase.DRAWN
-
-    def _place_match(self, core: Core, position: GrimyPosition) -> None:
-        single = self.options.mode == Mode.SINGLE
-        core.round = whole("round", position.round, 1, 1 if single else self.options.rounds)
-        scores = [0] * self.players if position.scores is None else position.scores
-        if len(scores) != self.players:
-            raise BadValue(f"scores needs one number for each of the {self.players} seats, not {len(scores)}.")
-        extended = self.options.mode == Mode.EXTENDED
-        low, high = (-1_000_000, self.options.target_score - 1) if extended else (0, core.round - 1)
-        core.scores[: self.players] = [whole("A score", score, low, high) for score in scores]
-
-    def _named(self, cards: Any) -> list[str]:
+    def _named(self, cards: Row) -> list[str]:
         names = self.cards
         return [names[card] for card in cards.tolist()]
 
@@ -237,7 +170,7 @@ class Grimy(Definition):
     def _answers(self, state: State, seat: int) -> list[str]:
         """The cards with which a seat could answer the chain."""
         held = [card for card in self.cards if state.hands[seat, card]]
-        return [self.cards[card] for card in held if not rules.forbids_answer(state, card, face_of(state.top))]
+        return [self.cards[card] for card in held if not legality.forbids_answer(state, card, face_of(state.top))]
 
     def census(self, state: State) -> Counter[Any]:
         keys = self.snapshot(state)

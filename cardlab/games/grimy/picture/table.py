@@ -52,7 +52,7 @@ def prompt(scene: Scene) -> str:
         return "Your turn. Click a card to play it, or the deck to draw."
     if legal == ["draw"]:
         return "You have nothing to play. Click the deck to draw."
-    return f"Your turn. Click a raised card{', or the deck to draw' * ('draw' in legal)}."
+    return f"Your turn. Click a raised card{', or the deck to draw' if 'draw' in legal else ''}."
 
 
 def move_in_words(view: dict[str, Any], move: str) -> str:
@@ -109,14 +109,15 @@ def _hand(scene: Scene, faces: Faces, seat: int, chain: Chain | None) -> Iterato
 
 
 def _tags(scene: Scene, seat: int, chain: Chain | None) -> Iterator[Markup]:
-    view, s = scene.view, "s" * (scene.names[seat] != "You")  # "You owe", but "Bot 1 owes"
+    view = scene.view
+    owes, takes = ("owe", "take") if scene.names[seat] == "You" else ("owes", "takes")
     if view["owed"] and seat == view["to_move"]:
-        yield h("span.cl-tag.cl-red.gr-owes", f"owe{s} {view['owed']}", key="owes")
+        yield h("span.cl-tag.cl-red.gr-owes", f"{owes} {view['owed']}", key="owes")
     if chain and not chain.ending and view.get("answers") and view["answers"][seat]:
         yield h("span.cl-tag", "↩ can answer")
     for event in (event for event in scene.events if event.seat == seat):
         if event.kind == "paid":
-            yield h("span.cl-tag.cl-red.gr-paid", f"take{s} {event['cards']}", key="owes")
+            yield h("span.cl-tag.cl-red.gr-paid", f"{takes} {event['cards']}", key="owes")
             yield h("span.cl-tag", "⊘ turn lost")
             if event["answer"]:
                 yield h("span.cl-tag", "↩ could have answered")

@@ -6,7 +6,8 @@ from cardlab.engine.compiling.marks import hot
 
 MAX_COLOURS = 8
 MAX_CARDS = 500
-FACES = 16
+FACE_BITS = 4
+FACES = 1 << FACE_BITS
 CARD_KINDS = MAX_COLOURS * FACES
 
 
@@ -31,18 +32,18 @@ KEEP = DRAW + 1
 
 
 @hot
+def card_of(colour: int, face: int) -> int:
+    return colour * FACES + face
+
+
+@hot
 def face_of(card: int) -> int:
-    return card & (FACES - 1)
+    return card & FACES - 1  # the remainder, without a test of the sign
 
 
 @hot
 def colour_of(card: int) -> int:
-    return card >> 4
-
-
-@hot
-def card_played(move: int) -> int:
-    return move if move < PLAY_G else G
+    return card >> FACE_BITS
 
 
 @hot
@@ -51,6 +52,44 @@ def is_number(face: int) -> bool:
 
 
 @hot
+def is_draw_card(face: int) -> bool:
+    return face >= Face.PLUS_TWO
+
+
+@hot
+def is_big_draw(face: int) -> bool:
+    return face == Face.PLUS_FIVE or face == Face.PLUS_TEN
+
+
+@hot
 def draws(face: int) -> int:
     """How many cards a face makes the next player owe."""
-    return 2 * (face == Face.PLUS_TWO) + 5 * (face == Face.PLUS_FIVE) + 10 * (face == Face.PLUS_TEN)
+    if face == Face.PLUS_TWO:
+        return 2
+    if face == Face.PLUS_FIVE:
+        return 5
+    return 10 if face == Face.PLUS_TEN else 0
+
+
+@hot
+def plays_a_card(move: int) -> bool:
+    return 0 <= move < NAME
+
+
+@hot
+def names_first_colour(move: int) -> bool:
+    return NAME <= move < DRAW
+
+
+@hot
+def card_played(move: int) -> int:
+    """The coloured card that a move plays, or else a G."""
+    return move if move < PLAY_G else G
+
+
+@hot
+def colour_after(move: int) -> int:
+    """The current colour after a move that plays a card or names a colour."""
+    if move < PLAY_G:
+        return colour_of(move)
+    return move - (NAME if names_first_colour(move) else PLAY_G)

@@ -4,15 +4,16 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.bits import only
+from cardlab.engine.bits import add_to, blocks_for, only, part_of, remove_if, without
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import BaseState, layout
 from cardlab.engine.state import Row, Rows, array
-from cardlab.games.grimy.rules.cards import CARD_KINDS, FACES, MAX_CARDS, MAX_COLOURS
+from cardlab.games.grimy.rules.cards import CARD_KINDS, FACES, MAX_CARDS, MAX_COLOURS, Face, card_of
 from cardlab.games.grimy.rules.options import GrimyOptions
 
 SEATS = 6
-WORDS = CARD_KINDS // 64  # a set of cards is this many bit sets
+OWING = MAX_COLOURS  # in place of the current colour, which does not matter while cards are owed
+BLOCKS = blocks_for(CARD_KINDS)  # bit sets in a set of cards
 
 Rule = IntEnum(
     "Rule",
@@ -28,8 +29,7 @@ Did = IntEnum(
     "WENT_OUT SCORED ENDED",
     start=0,
 )
-Slip = IntEnum("Slip", "FORGOT_CALL WRONG_CARD OUT_OF_TURN", start=0)
-
+Slip = IntEnum("Slip", "FORGOT_CALL WRONG_CARD OUT_OF_TURN", start=0)  # the kinds of mistake
 Phase = IntEnum("Phase", "PLAY NAMING DRAWN", start=0)
 
 
@@ -37,11 +37,12 @@ class Fixed(BaseState[GrimyOptions]):
     """What the options and the deck settle."""
 
     colours: int
-    words: int
+    blocks: int  # those that the deck's colours use
     n_deck: int
     cards: Row = array(np.int16, MAX_CARDS)
-    # The cards that may be played, by whether any are owed, the colour and the top card's face.
-    fitting: Rows = array(np.int64, 2, MAX_COLOURS, FACES, WORDS)
+    # The cards that may be played, by the current colour or OWING, and by the top card's face.
+    fitting: Rows = array(np.int64, OWING + 1, FACES, BLOCKS)
+    noted: Rows = array(np.int8, OWING + 1, FACES)  # which of those have been worked out so far
 
 
 class State(Fixed):
@@ -58,7 +59,7 @@ class State(Fixed):
     n_pile: int
     called: bool  # whether the last step left its player with one card
     sizes: Row = array(np.int64, SEATS)
-    held: Rows = array(np.int64, SEATS, WORDS)  # the kinds of card in each hand
+    held: Rows = array(np.int64, SEATS, BLOCKS)  # the kinds of card in each hand
     hands: Rows = array(np.int16, SEATS, CARD_KINDS)  # copies of each kind
     stock: Row = array(np.int16, MAX_CARDS)  # top last
     pile: Row = array(np.int16, MAX_CARDS)  # beneath the top card
@@ -70,14 +71,14 @@ STATE = layout(Fixed, State)
 @hot
 def give(state: State, seat: int, card: int) -> None:
     state.hands[seat, card] += 1
-    state.held[seat, card >> 6] |= only(card & 63)
+    add_to(state.held[seat], card)
     state.sizes[seat] += 1
 
 
 @hot
 def remove(state: State, seat: int, card: int) -> None:
     state.hands[seat, card] -= 1
-    state.held[seat, card >> 6] ^= only(card & 63) * (state.hands[seat, card] == 0)
+    remove_if(state.held[seat], card, state.hands[seat, card] == 0)
     state.sizes[seat] -= 1
 
 
@@ -85,20 +86,21 @@ def remove(state: State, seat: int, card: int) -> None:
 def empty_hand(state: State, seat: int) -> None:
     for card in range(CARD_KINDS):
         state.hands[seat, card] = 0
-    for word in range(WORDS):
-        state.held[seat, word] = 0
+    for block in range(BLOCKS):
+        state.held[seat, block] = 0
     state.sizes[seat] = 0
 
 
 @hot
 def faces_held(state: State, seat: int, colour: int) -> int:
     """The bit set of the faces that a seat holds in a colour. A G has no colour."""
-    return int(state.held[seat, colour >> 2] >> (colour & 3) * FACES & 0xFFFE)
+    return without(part_of(state.held[seat], card_of(colour, 0), FACES), only(Face.G))
 
 
 @hot
 def after(state: State, seat: int) -> int:
     """The next seat in the direction of play."""
-    players = state.core.players
-    seat += state.direction
-    return int(seat + players * (seat < 0) - players * (seat == players))
+    following = seat + state.direction
+    if following < 0:
+        return state.core.players - 1
+    return 0 if following == state.core.players else following

@@ -235,9 +235,9 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case "reversed":
             return f"Play turned {'clockwise' if event['direction'] == 1 else 'counter-clockwise'}."
         case "chained":
-            return f"{names[event['facing']]} {'now ' * (event['links'] > 1)}owed {event['owed']}."
+            return f"{names[event['facing']]} {'now owed' if event['links'] > 1 else 'owed'} {event['owed']}."
         case "paid":
-            short = f", all that was left of the {event['owed']} owed," * (event["cards"] < event["owed"])
+            short = f", all that was left of the {event['owed']} owed," if event["cards"] < event["owed"] else ""
             return f"{who} drew {amount(event['cards'], 'card')}{short} and lost the turn."
         case "escaped":
             return f"That cancelled the {event['owed']} owed."

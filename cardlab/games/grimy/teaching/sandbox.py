@@ -90,7 +90,7 @@ class Sandbox:
         self._set(
             self._game,
             self._top,
-            [hand + [card] * (seat == self._seat) for seat, hand in enumerate(self._hands)],
+            [[*hand, card] if seat == self._seat else hand for seat, hand in enumerate(self._hands)],
         )
 
     def on_remove(self, seat: int, at: int) -> None:

@@ -1,0 +1,50 @@
+"""What both the deal and a move can set off: a draw, a skip, a chain, and the next turn."""
+
+from cardlab.engine.chance import shuffle
+from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.core import NOTHING, emit
+from cardlab.games.grimy.rules.cards import draws, face_of
+from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, after, give
+
+
+@rule
+def reshuffle(state: State) -> None:
+    """An empty deck is rebuilt from the pile below its top card."""
+    for at in range(state.n_pile):
+        state.stock[at] = state.pile[at]
+    state.n_stock, state.n_pile = state.n_pile, 0
+    shuffle(state.core.deck, state.stock, state.n_stock)
+    emit(state.core, Did.RESHUFFLED, Rule.RESHUFFLE, NOTHING, state.n_stock)
+
+
+@hot
+def draw_one(state: State, seat: int) -> int:
+    """Draw a card and return it, or NOTHING if there is none to draw."""
+    if not state.n_stock:
+        if not state.n_pile:
+            return NOTHING
+        reshuffle(state)
+    state.n_stock -= 1
+    card = state.stock[state.n_stock]
+    give(state, seat, card)
+    return card
+
+
+@hot
+def end_turn(state: State) -> None:
+    state.phase = Phase.PLAY
+    state.core.turns += 1
+    state.core.to_move = after(state, state.core.to_move)
+
+
+@hot
+def skip(state: State, why: int) -> None:
+    emit(state.core, Did.SKIPPED, why, state.core.to_move)
+    state.core.to_move = after(state, state.core.to_move)
+
+
+@hot
+def add_to_chain(state: State, seat: int, why: int) -> None:
+    state.owed += draws(face_of(state.top))
+    state.links += 1
+    emit(state.core, Did.CHAINED, why, seat, state.owed, state.links, state.top, state.core.to_move)
