@@ -1,10 +1,11 @@
 """A user's mistakes, each with its cause and, where there is one, the nearest valid value."""
 
 import re
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -29,6 +30,18 @@ class BadField(CardlabError, AttributeError):
 
 class BadFile(CardlabError):
     """A file that cannot be read or written."""
+
+
+class CardlabWarning(UserWarning):
+    """Something that cardlab assumed or left out, and then went on."""
+
+
+_already_said: dict[Any, Any] = {}
+
+
+def warn(sentence: str) -> None:
+    """Warn once. No line of code is at fault, so none is shown."""
+    warnings.warn_explicit(sentence, CardlabWarning, "cardlab", 0, registry=_already_said)
 
 
 @dataclass(frozen=True)
