@@ -10,9 +10,11 @@ from typing import Any
 from cardlab.analysis.grid import axis, cells, option_name
 from cardlab.analysis.simulation import setup_of
 from cardlab.engine.errors import BadFile, BadValue, CardlabError, plain
+from cardlab.engine.explaining import shown
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import validate
 from cardlab.engine.registry import load
+from cardlab.files.decks import deck_in_document
 from cardlab.files.documents import read_document
 from cardlab.files.reading import AnyPath, as_path
 from cardlab.files.studies import Study, Variant
@@ -23,32 +25,27 @@ MAX_VARIANTS = 12
 def _filled(values: Any, what: str) -> dict[str, Any]:
     """A key with nothing after it is as good as left out."""
     if not isinstance(values, Mapping):
-        raise BadValue(f"{what} is a set of lines such as 'name: value', not {repr(values)[:60]}.")
+        raise BadValue(f"{what} is a set of lines such as 'name: value', not {shown(values)}.")
     return {key: value for key, value in values.items() if value is not None}
 
 
-def _deck(source: Any, folder: Path) -> Any:
-    """A file beside the study, rows as mappings, or rows as lists under a header."""
-    if isinstance(source, str):
-        return folder / as_path(source)
-    if isinstance(source, list) and source and all(isinstance(row, list) for row in source):
-        header, *rows = source
-        for number, row in enumerate(rows, 1):
-            if len(row) != len(header):
-                raise BadValue(f"deck, row {number}: there are {len(row)} values, but the header has {len(header)}.")
-        return [dict(zip(map(str, header), row, strict=True)) for row in rows]
-    return source
+def _by_seat(values: dict[str, Any]) -> dict[str, Any]:
+    """Bots may be written "greedy,random", as on the command line."""
+    for key, value in values.items():
+        if plain(key) == "bots" and isinstance(value, str) and "," in value:
+            values[key] = [name.strip() for name in value.split(",")]
+    return values
 
 
-def _options(game: Game, given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+def _options(game: Game, given: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
     options = {option_name(game, name): value for name, value in given.items()}
     if "deck" in options:
-        options["deck"] = _deck(options["deck"], folder)
+        options["deck"] = deck_in_document(options["deck"], folder)
     meant = options | game.replace(**options).options
     return {name: meant[name] for name in options}
 
 
-def _variants(study: Study, game: Game, folder: Path) -> list[Variant]:
+def _variants(study: Study, game: Game, folder: Path | None) -> list[Variant]:
     if not 2 <= len(study.variants) <= MAX_VARIANTS:
         raise BadValue(
             f"A study compares 2 to {MAX_VARIANTS} variants. The first is the baseline, and needs no options."
@@ -66,16 +63,18 @@ def _variants(study: Study, game: Game, folder: Path) -> list[Variant]:
     return list(found.values())
 
 
-def _grid(study: Study, game: Game, folder: Path) -> dict[str, Any]:
+def _grid(study: Study, game: Game, folder: Path | None) -> dict[str, Any]:
     grid: dict[str, Any] = {}
     for typed, values in study.grid.items():
         if (name := option_name(game, typed, "bots")) in grid:
             raise BadValue(f"The grid names {name} twice. Give all its values in one list.")
         if name == "deck" or isinstance(values, dict):
-            named = {str(label).replace("_", " "): value for label, value in axis(name, values)}
+            named = dict(axis(name, values))
             if len(named) < len(values):
                 raise BadValue(f"Two of the grid's values for {name} have the same name. Give each its own.")
-            values = {label: _deck(value, folder) if name == "deck" else value for label, value in named.items()}
+            values = named
+        if name == "deck":
+            values = {label: deck_in_document(deck, folder) for label, deck in values.items()}
         grid[name] = values
     spread = cells(game, grid, study.bots, study.seed)
     for name, values in grid.items():
@@ -85,12 +84,12 @@ def _grid(study: Study, game: Game, folder: Path) -> dict[str, Any]:
     return grid
 
 
-def make_study(values: Mapping[str, Any], folder: AnyPath = ".") -> Study:
-    """A study with everything checked, or a `CardlabError`. The names of deck files are relative to `folder`."""
-    values, home = _filled(values, "A study"), as_path(folder)
+def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Study:
+    """A study with everything checked, or a `CardlabError`. `folder` is that of its file, if it has one."""
+    values, home = _by_seat(_filled(values, "A study")), None if folder is None else as_path(folder)
     for key, value in values.items():
         if plain(key) == "variants" and isinstance(value, list):
-            values[key] = [validate(Variant, _filled(each, "A variant"), "variant key") for each in value]
+            values[key] = [validate(Variant, _by_seat(_filled(each, "A variant")), "variant key") for each in value]
         if plain(key) == "grid":
             for name, each in value.items() if isinstance(value, Mapping) else ():
                 axis(str(name), each)
@@ -112,7 +111,7 @@ def make_study(values: Mapping[str, Any], folder: AnyPath = ".") -> Study:
 
 def read_study(path: AnyPath) -> Study:
     """A study from its YAML or JSON file. Any fault in it raises `BadFile`, before anything runs."""
-    file, document = as_path(path), read_document(path)
+    file, document = as_path(path), read_document(path, Study.model_fields)
     try:
         return make_study(document, file.parent)
     except CardlabError as error:

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+MOST_CHOICES = 25  # that a message lists in full
+
 
 class CardlabError(Exception):
     """Something that cardlab was asked for cannot be done. The message says why."""
@@ -69,16 +71,26 @@ def plain(text: object) -> str:
     return re.sub(r"[\s_]|(?<=.)-", "", typed).replace("color", "colour")  # a leading minus is a sign
 
 
-def unknown(what: str, name: object, known: Iterable[str]) -> str:
-    """A sentence for a name that is not among `known`, with the nearest one that is."""
+def close_match(typed: object, known: Iterable[str], cutoff: float = 0.75) -> str | None:
+    """The name among `known` that `typed` looks like a slip for, if there is one."""
     names = {plain(each): each for each in known}
-    typed = str(name)[:60]
-    sentence = f"There is no {what} {typed!r}."
-    if nearest := get_close_matches(plain(typed), names, n=1, cutoff=0):
-        sentence += f" Did you mean {names[nearest[0]]!r}?"
-    if 1 < len(names) <= 8:
-        sentence += f" The choices are: {', '.join(names.values())}."
-    return sentence
+    close = get_close_matches(plain(str(typed)[:60]), names, n=1, cutoff=cutoff)
+    return names[close[0]] if close else None
+
+
+def advice(typed: object, known: Iterable[str]) -> str:
+    """What to type instead: a close match, or else the valid values."""
+    names = list(known)
+    if close := close_match(typed, names):
+        return f"Did you mean {close!r}?"
+    if len(names) > MOST_CHOICES:
+        return f"There are {len(names):,} choices, such as: {', '.join(names[:8])}."
+    return f"The choices are: {', '.join(names)}." if names else ""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """A sentence for a name that is not among `known`, with what to type instead."""
+    return f"There is no {what} {str(name)[:60]!r}. {advice(name, known)}".strip()
 
 
 def look_up(what: str, name: object, known: Mapping[str, T]) -> T:

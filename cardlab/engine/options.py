@@ -1,16 +1,19 @@
 """Options: one declaration gives validation, controls, `--set`, the docs and tuning ranges."""
 
-import re
 from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import IntEnum
+from numbers import Real
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from cardlab.basics.english import continued
-from cardlab.engine.errors import BadValue, look_up
+from cardlab.basics.english import listed
+from cardlab.basics.numbers import readings
+from cardlab.engine.errors import BadValue, close_match, look_up, plain, warn
+from cardlab.engine.explaining import bad_number, explain, shown, subject
 
 M = TypeVar("M", bound="Model")
 
@@ -102,50 +105,52 @@ def _without_numpy(value: Any, depth: int = 6) -> Any:
     return value
 
 
+def typed_number(name: str, value: Any, low: float | None, high: float | None, *, whole: bool) -> float:
+    """A number within limits, which may be text such as "0,5" or "50,000"."""
+    given: list[Any] = readings(value, point_may_group=whole) if isinstance(value, str) else [value]
+    numbers = [each for each in given if isinstance(each, Real | Decimal) and not isinstance(each, bool)]
+    meant = [int(each) if each == int(each) else float(each) for each in numbers if -1e300 < float(each) < 1e300]
+    fits = [each for each in meant if (low is None or each >= low) and (high is None or each <= high)]
+    fits = [each for each in fits if isinstance(each, int) or not whole]
+    if not fits:
+        raise BadValue(bad_number(name, meant[-1] if meant else value, low, high, whole=whole))
+    if len(fits) > 1 and not whole:
+        raise BadValue(f"{subject(name)} is {value!r}, which is ambiguous. Write {fits[0]} or {fits[1]}.")
+    if len(fits) > 1 and "." in value:
+        warn(f"{subject(name)} is {value!r}, which was read as {fits[1]}.")
+    return fits[-1]
+
+
+def _choice(setting: Setting, value: Any) -> Any:
+    choices = {str(each): each for each in setting.choices}
+    for name, choice in choices.items():
+        if plain(name) == plain(value):
+            return choice
+    hint = f" Did you mean {close!r}?" if (close := close_match(value, choices)) else ""
+    raise BadValue(f"{subject(setting.name)} must be {listed(choices, 'or')}, not {shown(value)}.{hint}")
+
+
 def _as_meant(setting: Setting, value: Any) -> Any:
-    """Forgive case, spacing and decimal commas in a typed value, and find a listed choice."""
+    """Forgive case, spacing and the ways to write a number in a typed value, and find a listed choice."""
     if setting.kind is None or (value is None and setting.optional):
         return value
     if isinstance(value, bool) and setting.kind is not bool:
-        raise BadValue(f"{setting.name} cannot be {value}: it is not a yes-or-no setting.")
+        raise BadValue(f"{subject(setting.name)} cannot be {value}: it is not a yes-or-no setting.")
     if isinstance(value, str):
         value = value.strip()
         if setting.optional and value.lower() in ("", "none", "auto"):
             return None
-        if setting.kind is float:
-            value = value.replace(",", ".")
     if setting.choices and setting.kind is not bool:
-        return look_up(f"value of {setting.name}", value, {str(each): each for each in setting.choices})
+        return _choice(setting, value)
+    if setting.kind in (int, float):
+        return typed_number(setting.name, value, setting.low, setting.high, whole=setting.kind is int)
     return value
-
-
-def _place(problem: Any) -> str:
-    """Where a value is. Pydantic also names each type of a union that it tried."""
-    parts = map(str, problem["loc"])
-    return ".".join(part for part in parts if not re.fullmatch(r"str|int|(list|dict)\[.*", part))
-
-
-def _explain(problem: Any, known: Mapping[str, Setting], what: str) -> str:
-    name = _place(problem)
-    given = repr(problem["input"])[:60]
-    match problem["type"]:
-        case "missing":
-            return f"The {what} {name!r} is required."
-        case "value_error":
-            return str(problem["ctx"]["error"])
-        case "greater_than_equal" | "less_than_equal":
-            nearest = next(iter(problem["ctx"].values()))
-            span = f" It goes from {known[name].low} to {known[name].high}." if name in known else ""
-            return f"{name} cannot be {given}.{span} The nearest valid value is {nearest}."
-        case "bool_parsing" | "bool_type":
-            return f"{name} cannot be {given}. It is true or false."
-    return f"{name} cannot be {given}: {continued(problem['msg'])}."
 
 
 def proper_names(model: type[Model], values: Mapping[str, Any], what: str) -> dict[str, Any]:
     """The same values under the model's own spelling of their names."""
     if not isinstance(values, Mapping):
-        raise BadValue(f"Expected each {what} by name, not {repr(values)[:60]}.")
+        raise BadValue(f"Expected each {what} by name, not {shown(values)}.")
     names = {name: name for name in model.model_fields}
     return {look_up(what, name, names): value for name, value in values.items()}
 
@@ -158,27 +163,19 @@ def validate(model: type[M], values: Mapping[str, Any], what: str = "option") ->
     try:
         return model.model_validate(meant)
     except ValidationError as error:
-        problems: dict[str, Any] = {}
-        for problem in error.errors():
-            problems.setdefault(_place(problem), problem)
-        # Where a union's list fitted, the fault is the item's.
-        outer = {place.rpartition(".")[0] for place in problems}
-        told = [_explain(each, known, what) for place, each in problems.items() if not place or place not in outer]
-        raise BadValue(" ".join(told[:3])) from None
+        raise BadValue(explain(error, what)) from None
 
 
 def whole(what: str, value: Any, low: int, high: int) -> int:
     """An argument as a whole number within limits."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer):
-        raise BadValue(f"{what} must be a whole number from {low:,} to {high:,}, not {repr(value)[:60]}.")
-    if not low <= value <= high:
-        nearest = min(max(int(value), low), high)
-        raise BadValue(f"{what} goes from {low:,} to {high:,}. The nearest valid value is {nearest:,}.")
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not low <= value <= high:
+        raise BadValue(bad_number(what, _without_numpy(value), low, high, whole=True))
     return int(value)
 
 
 def seed_of(value: Any) -> int:
-    return whole("seed", value, 0, 2**63 - 1)
+    return whole("seed", value, 0, MAX_SEED)
 
 
+MAX_SEED = 2**63 - 1
 MAX_GAMES = 100_000_000

@@ -1,4 +1,4 @@
-"""The one reader and writer of rows: CSV as people and spreadsheets save it, or mappings from Python."""
+"""The one reader and writer of rows: CSV as people and spreadsheets save it, a workbook, or mappings from Python."""
 
 import csv
 import io
@@ -6,12 +6,14 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from numbers import Number
 
-from cardlab.engine.errors import BadFile, plain
-from cardlab.files.reading import AnyPath, as_path, read_text
+from cardlab.basics.english import listed
+from cardlab.basics.numbers import readings
+from cardlab.engine.errors import BadFile, close_match, plain, warn
+from cardlab.files.reading import AnyPath, File, read_file
+from cardlab.files.workbooks import is_workbook, read_sheets
 from cardlab.files.writing import write_text
 
 MAX_ROWS = 5000
@@ -24,11 +26,15 @@ _Record = tuple[int, list[str] | None]  # A row's number and its cells; None if 
 
 @dataclass(frozen=True)
 class Row:
-    """One row. `cells` has every column, and "" for an optional one that is absent."""
+    """One row. `cells` has the wanted columns under their proper names, and the others as headed."""
 
     where: str
     cells: dict[str, str]
-    _point_may_group: bool = field(default=False, repr=False, compare=False)  # Can 1.234 be 1234?
+    point_may_group: bool = field(default=False, repr=False, compare=False)  # Can 1.234 be 1234?
+
+    @property
+    def source(self) -> str:
+        return self.where.rpartition(", row ")[0]
 
     def error(self, cause: str) -> BadFile:
         return BadFile(f"{self.where}: {cause}")
@@ -46,36 +52,31 @@ class Row:
 
     def _number(self, column: str, low: float, high: float, *, whole: bool) -> float:
         text = self.text(column)
-        digits, readings = text.replace("−", "-"), set()
-        if re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?", digits):
-            readings.add(float(digits.replace(",", ".")))
-        grouped = re.fullmatch(r"([+-]?[1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?", digits)
-        if grouped and (grouped[2] != "." or self._point_may_group or not readings):
-            readings.add(float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"))
-        fits = sorted(x for x in readings if low <= x <= high and abs(x) < 1e300 and not (whole and x % 1))
+        meant = map(float, readings(text, point_may_group=self.point_may_group))
+        fits = [x for x in meant if low <= x <= high and abs(x) < 1e300 and not (whole and x % 1)]
         if not fits:
             kind = "a whole number" if whole else "a number"
-            raise self.error(f"{column!r} must be {kind} from {low} to {high}, not {text[:60]!r}.")
+            raise self.error(f"{column!r} must be {kind} from {low:,} to {high:,}, not {text[:60]!r}.")
         if len(fits) > 1:
-            small, large = sorted(fits, key=abs)
+            small, large = fits
             raise self.error(f"{column!r} is {text!r}, which is ambiguous. Write {small:.4f} or {large:.0f}.")
         return fits[0]
 
 
 def read_rows(
-    source: AnyPath | Iterable[Mapping[str, object]], columns: Sequence[str], *, optional: Sequence[str] = ()
+    source: AnyPath | File | Iterable[Mapping[str, object]], columns: Sequence[str], *, optional: Sequence[str] = ()
 ) -> list[Row]:
-    """The filled rows of a CSV file, or of a list of mappings, that has all of `columns`."""
-    if isinstance(source, str | os.PathLike):
-        name = as_path(source).name
-        rows = _file_rows(name, read_text(source), columns, optional)
+    """The filled rows of a file, or of a list of mappings, that has all of `columns`."""
+    if isinstance(source, str | os.PathLike | File):
+        file = source if isinstance(source, File) else read_file(source)
+        name, rows = file.name, _file_rows(file, columns, optional)
     elif hasattr(source, "columns"):
         raise BadFile("A deck is a list of rows, not a frame. From Polars, pass frame.to_dicts().")
     elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
         name = "deck"
         rows = _mapping_rows(name, source, columns, optional)
     else:
-        raise BadFile(f"A deck is the name of a CSV file or a list of rows, not {source!r:.60}.")
+        raise BadFile(f"A deck is the name of a CSV or .xlsx file, or a list of rows, not {source!r:.60}.")
     found = list(islice(rows, MAX_ROWS + 1))
     if not found:
         raise BadFile(f"{name} has no rows.")
@@ -101,21 +102,21 @@ def _names(where: str, header: list[str], columns: Sequence[str], optional: Sequ
                 raise BadFile(f"{where}: the column {name!r} appears twice.")
             name = f"{name} (column {len(names) + 1})"
         names.append(name)
-    others = {plain(name)[:60]: name for name in names if name and plain(name) not in wanted}
-    for key, name in wanted.items():
-        if name in names:
-            continue
-        # A misspelt optional column would otherwise be dropped in silence.
-        if near := get_close_matches(key, others, n=1, cutoff=0 if name in columns else 0.85):
-            raise BadFile(f"{where}: there is no column {name!r}. The nearest is {others[near[0]][:60]!r}.")
-        if name in columns:
-            raise BadFile(f"{where}: there is no column {name!r}.")
+    others = [name for name in names if name and plain(name) not in wanted]
+    for name in (name for name in wanted.values() if name not in names):
+        # A misspelt optional column would otherwise be left out.
+        if near := close_match(name, others, 0.75 if name in columns else 0.85):
+            raise BadFile(f"{where}: there is no column {name!r}. The nearest is {near!r}.")
+        if name in columns:  # Nothing is quoted, since the file may be no deck at all.
+            raise BadFile(
+                f"{where}: there is no column {name!r}. A deck's headings include {listed(map(repr, columns))}."
+            )
     return names
 
 
-def _cells(names: list[str], values: list[str], optional: Sequence[str]) -> dict[str, str]:
-    cells = {name: values[at] if at < len(values) else "" for at, name in enumerate(names) if name}
-    return cells | {name: "" for name in optional if name not in cells}
+def _cells(names: list[str], values: list[str]) -> dict[str, str]:
+    pairs = enumerate(zip_longest(names, values, fillvalue=""), 1)
+    return {name or f"(column {number})": value for number, (name, value) in pairs if name or value}
 
 
 def _mapping_rows(
@@ -131,66 +132,82 @@ def _mapping_rows(
         values = ["" if value is None else _trim(str(value)) for value in item.values()]
         if any(values):
             names = _names(where, [_trim(str(key)) for key in item], columns, optional)
-            yield Row(where, _cells(names, values, optional))
+            yield Row(where, _cells(names, values))
 
 
-def _records(text: str, separator: str) -> Iterator[_Record]:
-    """The filled rows, numbered as a spreadsheet does."""
+def _split(text: str, separator: str) -> Iterator[list[str] | None]:
     text = re.sub(rf'"[ \xa0]+(?={re.escape(separator)}|\n|\Z)', '"', text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    for number in range(1, len(text) + 1):
+    while True:
         try:
-            cells = next(reader)
+            yield next(reader)
         except StopIteration:
             return
         except csv.Error:
-            yield number, None
-            continue
+            yield None
+
+
+def _records(rows: Iterable[list[str] | None]) -> Iterator[_Record]:
+    """The filled rows, numbered as a spreadsheet does."""
+    for number, cells in enumerate(rows, 1):
         while cells and not _trim(cells[-1]):
             cells.pop()
-        if cells:
+        if cells is None:
+            yield number, None
+        elif cells:
             trimmed = map(_trim, cells[: MAX_COLUMNS + 1])
             yield number, [cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in trimmed]
 
 
-def _file_rows(name: str, text: str, columns: Sequence[str], optional: Sequence[str]) -> Iterator[Row]:
-    separators = ",;\t|"
+def _layouts(file: File) -> Iterator[tuple[str, str, Iterator[_Record]]]:
+    """The ways to take a file as rows, each with its name and separator: every sheet, or every separator."""
+    if is_workbook(file):
+        yield from ((f"{file.name}, sheet {name}", "", _records(rows)) for name, rows in read_sheets(file))
+        return
+    text, separators = file.text(), ",;\t|"
     if hint := re.match(r'(?i)"?sep=([^"\n])"?[,;\t ]*\n', text):  # A spreadsheet does not show this line.
         separators, text = hint[1].strip(" ") + separators, text[hint.end() :]
+    yield from ((file.name, separator, _records(_split(text, separator))) for separator in separators)
+
+
+def _file_rows(file: File, columns: Sequence[str], optional: Sequence[str]) -> Iterator[Row]:
+    """The header is the first row that has the most of the wanted headings."""
     required, wanted = set(map(plain, columns)), set(map(plain, (*columns, *optional)))
-
-    def likeness(header: list[str]) -> tuple[int, int, bool]:
-        cells = set(map(plain, header))
-        return len(cells & required), len(cells & wanted), len(header) > 1
-
-    candidates = [
-        (separator, number, cells)
-        for separator in separators
-        for number, cells in islice(_records(text, separator), _TITLE_ROWS)
-        if cells
-    ]
+    candidates = []
+    for name, separator, rest in _layouts(file):
+        top = list(islice(rest, _TITLE_ROWS))
+        for at, (number, cells) in enumerate(top):
+            if cells:
+                headings = set(map(plain, cells))
+                likeness = len(headings & required), len(headings & wanted), len(cells) > 1, -number
+                candidates.append((likeness, name, separator, number, cells, chain(top[at + 1 :], rest)))
     if not candidates:
-        raise BadFile(f"{name} {'has no header row' if text.strip() else 'is empty'}.")
-    separator, start, header = max(candidates, key=lambda each: (likeness(each[2]), -each[1]))
+        raise BadFile(f"{file.name} is empty, or has no header row.")
+    _, name, separator, start, header, records = max(candidates, key=lambda each: each[0])
     names = _names(f"{name}, row {start}", header, columns, optional)
-    for number, cells in _records(text, separator):
-        if number <= start or cells == header:
-            continue
-        row = Row(f"{name}, row {number}", _cells(names, cells or [], optional), separator != ",")
+    if any(other != name and likeness[0] == len(required) for likeness, other, *_ in candidates):
+        warn(f"{name} was read. Another sheet looks like a deck too, and was left out.")
+    for number, cells in records:
+        where = f"{name}, row {number}"
         if cells is None:
-            raise row.error('a quote (") is out of place or never closed, or a cell is far too long.')
-        if len(cells) > len(names):
+            raise BadFile(f'{where}: a quote (") is out of place or never closed, or a cell is far too long.')
+        if separator and len(cells) > len(names):
             advice = f"Give every column a heading, and put quotes round a cell that holds {separator!r}."
-            raise row.error(f"there are {len(cells)} cells, but the header has {len(names)}. {advice}")
-        yield row
+            raise BadFile(f"{where}: there are {len(cells)} cells, but the header has {len(names)}. {advice}")
+        if cells != header:
+            yield Row(where, _cells(names, cells), point_may_group=separator not in (",", ""))
 
 
-def write_rows(path: AnyPath, rows: Sequence[Mapping[str, object]]) -> None:
-    """Write a CSV file for Excel. Text that it would run as a formula gets a leading apostrophe."""
+def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
+    """CSV for Excel. Text that it would run as a formula gets a leading apostrophe."""
     header = list(dict.fromkeys(name for row in rows for name in row))
     lines: list[Sequence[object]] = [header, *([row.get(name) for name in header] for row in rows)]
     text = io.StringIO()
     csv.writer(text).writerows(
         [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells] for cells in lines
     )
-    write_text(path, "\ufeff" + text.getvalue())
+    return "\ufeff" + text.getvalue()
+
+
+def write_rows(path: AnyPath, rows: Sequence[Mapping[str, object]]) -> None:
+    write_text(path, csv_text(rows))

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from cardlab.engine.game import Game
-from cardlab.engine.options import MAX_GAMES, Model
+from cardlab.engine.options import MAX_GAMES, MAX_SEED, Model
 from cardlab.engine.registry import load
 
 
@@ -22,7 +22,7 @@ class Study(Model):
     options: dict[str, Any] = Field(default_factory=dict)
     games: int | None = Field(None, ge=1, le=MAX_GAMES)  # None leaves the number to whoever runs it
     bots: str | list[str] = "greedy"
-    seed: int = Field(0, ge=0, le=2**63 - 1)
+    seed: int = Field(0, ge=0, le=MAX_SEED)
     variants: list[Variant] = Field(default_factory=list)  # the others are compared with the first
     grid: dict[str, list[Any] | dict[str, Any]] = Field(default_factory=dict)  # as `sweep` takes it
 
@@ -37,7 +37,7 @@ class Study(Model):
 
 
 def _under_a_header(deck: Any) -> Any:
-    """Keys in YAML lose their capitals and spaces, so a deck's column names are written as values."""
+    """A deck as lists, so that its headings are written only once."""
     return [list(deck[0]), *([row.get(name) for name in deck[0]] for row in deck)] if deck else None
 
 

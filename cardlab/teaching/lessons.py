@@ -3,7 +3,8 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 
 from cardlab.basics.english import listed
 from cardlab.bots.players import Player
@@ -13,23 +14,28 @@ from cardlab.engine.game import Game, definition_of, printed, ruleset_of
 from cardlab.engine.options import proper_names, validate
 from cardlab.engine.steps import GREEDY
 from cardlab.engine.table import Table, legal_number, playthrough_of, seat_in
+from cardlab.files.decks import deck_in_document
 from cardlab.files.documents import read_document
-from cardlab.files.lessons import Example, Lesson, LessonFile, Pattern
+from cardlab.files.lessons import Example, Lesson, LessonFile, Note, Pattern, Start
 from cardlab.files.reading import as_path
 from cardlab.teaching.live_table import LiveTable
 from cardlab.teaching.room import teaching_of
 
 MAX_LESSONS = 200
 
+S = TypeVar("S", bound=Start)
+
 
 def _matches(event: Event, pattern: Pattern) -> bool:
-    facts = {"kind": event.kind, "rule": event.rule, "seat": event.seat, **event.details}
+    named = {"kind": event.kind, "rule": event.rule, "seat": event.seat, **event.details}
+    facts = {plain(key): fact for key, fact in named.items()}
 
     def spellings(fact: object) -> set[str]:
         return {plain(fact), "yes" if fact else "no"} if isinstance(fact, bool) else {plain(fact)}
 
     return all(
-        key in facts and spellings(facts[key]) & set(map(plain, [wanted] if isinstance(wanted, str) else wanted))
+        plain(key) in facts
+        and spellings(facts[plain(key)]) & set(map(plain, [wanted] if isinstance(wanted, str) else wanted))
         for key, wanted in pattern.items()
     )
 
@@ -136,12 +142,32 @@ class Course:
     example: Example | None = None
 
 
-def _checked(entry: Mapping[str, Any], game: Game, thorough: bool) -> Lesson:
+def _with_deck(start: S, game: Game, folder: Path) -> S:
+    """A lesson or an example with the deck that it names read in full."""
+    key = next((key for key in start.options if plain(key) == "deck"), None)
+    if key is None:
+        return start
+    source = start.options[key]
+    if isinstance(source, str) and not os.path.exists(folder / source) and os.path.exists(source):  # noqa: PTH110
+        source = str(Path(source).absolute())  # not beside the lessons, but in the working folder
+    deck = game.replace(**start.options | {key: deck_in_document(source, folder)}).options["deck"]
+    return start.model_copy(update={"options": start.options | {key: deck}})
+
+
+def _example(entry: Mapping[str, Any]) -> Example:
+    given = proper_names(Example, entry, "key")
+    if isinstance(given.get("notes"), list):
+        given["notes"] = [validate(Note, note, "key of a note") for note in given["notes"]]
+    return validate(Example, given, "key")
+
+
+def _checked(entry: Mapping[str, Any], game: Game, folder: Path, thorough: bool) -> Lesson:
     # A single move or rule need not be written as a list, and several may be separated by commas.
     lists = ("rules", "before", "solution", "replies", "wrong")
     given = proper_names(Lesson, entry, "key")
     given |= {key: [part.strip() for part in given[key].split(",")] for key in lists if isinstance(given.get(key), str)}
     lesson = validate(Lesson, {key: value for key, value in given.items() if value is not None}, "key")
+    lesson = _with_deck(lesson, game, folder)
     if thorough:
         for rule in lesson.rules:
             look_up("rule", rule, game.rules)
@@ -156,7 +182,7 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
     if path is None and own is None:
         return Course(game.name)
     file = as_path(path or own or "")
-    content, where = read_document(file), file.name
+    content, where = read_document(file, LessonFile.model_fields), file.name
     try:
         parts = validate(LessonFile, content, "key")
         if plain(parts.game) != plain(game.name):
@@ -166,11 +192,11 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
         lessons: list[Lesson] = []
         for number, entry in enumerate(parts.lessons, 1):
             where = f"{file.name}, lesson {number}"
-            lessons.append(_checked(entry, printed(game), path is not None))
+            lessons.append(_checked(entry, printed(game), file.parent, path is not None))
             if lessons[-1].title in (lesson.title for lesson in lessons[:-1]):
                 raise BadValue(f"the title {lessons[-1].title!r} is used twice.")
         where = f"{file.name}, example"
-        example = None if parts.example is None else validate(Example, parts.example, "key")
+        example = None if parts.example is None else _with_deck(_example(parts.example), printed(game), file.parent)
         if example and path is not None:
             example.finished(printed(game))
     except CardlabError as error:

@@ -13,7 +13,7 @@ from cardlab.drawing.page import picture
 from cardlab.drawing.scene import Scene
 from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game, definition_of
-from cardlab.engine.options import seed_of
+from cardlab.engine.options import MAX_SEED, typed_number
 from cardlab.engine.table import Table, playthrough_of, table_at
 from cardlab.teaching.quiz import Maker, Question
 from cardlab.teaching.room import teaching_of
@@ -68,7 +68,7 @@ class Practice:
         self.on_seed(str(seed))
 
     def on_seed(self, value: str) -> None:
-        self.seed = seed_of(int(value) if value.strip().isdecimal() else value)
+        self.seed = int(typed_number("The number", value, 0, MAX_SEED, whole=True))
         self._number, self._answered, self._right = -1, 0, 0
         self._missed: dict[str, Maker] = {}  # by rule, oldest first
         self._again: str | None = None

@@ -4,7 +4,9 @@ import pytest
 
 import cardlab
 from cardlab.analysis.study import make_study, read_study
+from cardlab.engine.errors import CardlabWarning
 from cardlab.files.studies import study_text
+from cardlab.reporting import investigations
 
 DECK = "colour,card,copies\nred,1,20\nblue,2,20\n"
 ROWS = [{"colour": "red", "card": "1", "copies": 20}, {"colour": "blue", "card": "2", "copies": 20}]
@@ -38,6 +40,47 @@ def test_values_get_their_proper_names_and_types(read):
 )
 def test_a_deck_is_a_file_beside_the_study_or_rows(read, deck):
     assert read(f"game: grimy\noptions:\n  deck: {deck}\n").options == {"deck": ROWS}
+
+
+def test_a_deck_outside_the_folder_gets_a_warning_and_what_is_no_deck_is_not_quoted(tmp_path):
+    (tmp_path / "sent").mkdir()
+    (tmp_path / "notes.txt").write_text("secret plan, part one\nsecret, more\n")
+    (study := tmp_path / "sent/study.yaml").write_text("game: grimy\noptions: {deck: ../notes.txt}")
+    with pytest.warns(CardlabWarning, match="outside the folder"), pytest.raises(cardlab.BadFile) as refusal:
+        read_study(study)
+    assert "no column 'colour'" in str(refusal.value) and "secret" not in str(refusal.value)
+
+
+def test_thousands_may_be_grouped_by_a_comma_or_a_point(read):
+    assert read("game: grimy\ngames: 50,000").games == 50_000
+    with pytest.warns(CardlabWarning, match="'50.000', which was read as 50000"):
+        assert read("game: grimy\ngames: 50.000").games == 50_000
+
+
+def test_a_first_line_is_a_title_unless_it_is_a_setting_without_its_colon(read):
+    with pytest.raises(cardlab.BadFile, match="line 1: a colon is missing"):
+        read("Games 500\ngame: grimy")
+    with pytest.warns(CardlabWarning, match="left out as a title"):
+        assert read("Game night\ngame: grimy").game == "grimy"
+
+
+def test_labels_stay_as_typed(read):
+    study = read("game: grimy\ngrid:\n  Hand Size: {Short Hand (US color): 5, my_long-one: 9}")
+    assert study.grid == {"hand_size": {"Short Hand (US color)": 5, "my_long-one": 9}}
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("options", {"forget_rate": 0.5, "stacking": False}),
+        ("variants", [{"name": "A"}, {"name": "B", "options": {"stacking": False}}]),
+        ("grid", {"hand_size": [5, 7]}),
+    ],
+)
+def test_a_template_takes_its_parameters_as_papermill_passes_them(monkeypatch, key, value):
+    monkeypatch.setattr(investigations, "KINDS", dict.fromkeys(investigations.KINDS, lambda study: study))
+    typed = investigations.investigate(game="grimy", bots="greedy,random, random,random", **{key: json.dumps(value)})
+    assert typed == make_study({"game": "grimy", "bots": ["greedy", "random", "random", "random"], key: value})
 
 
 def test_variants_build_on_the_study(read):
@@ -82,6 +125,11 @@ def test_a_study_survives_being_written(read, more):
         ("game: os:system", "There is no game"),
         ("game: grimy\nbots: os.system", "There is no bot"),
         ("game: grimy\ngmaes: 5", "Did you mean 'games'"),
+        ("game: grimy\ntitle: {a: b}", "Title must be text, not a set of names with values"),
+        ("game: grimy\ntitle: " + "x" * 201, "Title is longer than the limit of 200 characters"),
+        ("game: grimy\nbots: {a: b}", "Bots must be text or a list"),
+        ("game: grimy\noptions: none", "Options must be a set of names with values, not 'none'"),
+        ("game: grimy\nvariants: [{name: ''}]", "Name needs at least 1 character"),
         ("game: grimy\ngames: 0", "nearest valid value is 1"),
         ("game: grimy\noptions: {stackng: no}", "Did you mean 'stacking'"),
         ("game: grimy\noptions: {deck: gone.csv}", "There is no file"),

@@ -21,10 +21,20 @@ def position(**keys):
         (lambda: cardlab.load("grimey"), "no game 'grimey'. Did you mean 'grimy'"),
         (lambda: cardlab.load("grimy", stackng=False), "no option 'stackng'. Did you mean 'stacking'"),
         (lambda: cardlab.load("grimy").replace(player=3), "Did you mean 'players'"),
-        (lambda: cardlab.load("grimy", players=9), "from 2 to 6. The nearest valid value is 6"),
+        (lambda: cardlab.load("grimy", players=9), "from 2 to 6, not 9. The nearest valid value is 6"),
         (lambda: cardlab.load("grimy", players=True), "not a yes-or-no"),
-        (lambda: cardlab.load("grimy", players=2.5), "players cannot be 2.5"),
-        (lambda: cardlab.load("grimy", forget_rate=float("nan")), "forget_rate cannot be nan"),
+        (lambda: cardlab.load("grimy", players=2.5), r"^Players must be a whole number from 2 to 6, not 2.5.$"),
+        (lambda: cardlab.load("grimy", hand_size="2.5"), r"^Hand size must be a whole number from 1 to 30, not 2.5.$"),
+        (lambda: cardlab.load("grimy", hand_size=10**5000), "from 1 to 30, not a number of over 20 digits"),
+        (lambda: cardlab.load("grimy", jump_in=True), r"^There is no option 'jump_in'. The choices are: .*stacking"),
+        (lambda: cardlab.load("hand-and-foot", players=2), r"^Players must be 4, 6 or 8, not 2.$"),
+        (lambda: cardlab.load("hand-and-foot").position(hands=["T"] * 4), r"'T'. The choices are: .*queen"),
+        (lambda: cardlab.load("grimy").deal(-3), r"^Seed must be a whole number from 0, with up to 18 digits, not -3"),
+        (lambda: position(top="purple"), r"no card 'purple'. There are 55 choices, such as: G, red 1"),
+        (lambda: position(hands="red 5"), r"^Hands must be a list, not 'red 5'.$"),
+        (lambda: position(hands=[["red 5"], [None]]), r"^hands\[1\]\[0\] must be text, not empty.$"),
+        (lambda: position(scores=[1, "x"]), r"^scores\[1\] must be a whole number, not 'x'.$"),
+        (lambda: cardlab.load("grimy", forget_rate=float("nan")), "Forget rate must be a number from 0 to 1, not nan"),
         (lambda: cardlab.load("grimy", stacking="maybe"), "true or false"),
         (lambda: cardlab.load("grimy", mode="extnded"), "Did you mean 'extended'"),
         (lambda: cardlab.load("grimy", players=6, hand_size=20), "nearest valid hand_size is 18"),
@@ -39,7 +49,7 @@ def position(**keys):
         (lambda: position(owed=2), "Nothing can be owed on red 3"),
         (lambda: position(colour="blue"), "the colour is red"),
         (lambda: position(to_move=2), "nearest valid value is 1"),
-        (lambda: position(direction=2), "The choices are: 1, -1"),
+        (lambda: position(direction=2), "Direction must be 1 or -1, not 2"),
         (lambda: position(drawn="blue 7"), "drawn must be"),
         (lambda: cardlab.load("grimy").position(top="red 3"), "'hands' is required"),
         (lambda: position().play("red 55"), "no move 'red 55' in Grimy. Did you mean 'red 5'"),
@@ -51,7 +61,10 @@ def position(**keys):
         (lambda: position().game.save_deck("deck.xlsx"), "Did you mean 'deck.csv'"),
         (lambda: position().game.replace(deck=pl.DataFrame(position().game.deck)), "to_dicts"),
         (lambda: cardlab.load("grimy", hand_size=np.True_), "not a yes-or-no"),
-        (lambda: cardlab.load("gridgrind").position(attack=[[3.5], []]), r"^attack.0.0 cannot be 3.5: [a-z ]*\.$"),
+        (
+            lambda: cardlab.load("gridgrind").position(attack=[[3.5], []]),
+            r"\[0\] must be text or a whole number, not 3.5.$",
+        ),
         (lambda: cardlab.simulate(position()), "not a Table. Pass its .game"),
         (lambda: position().undo(), "nothing to undo"),
         (lambda: position().mistake(0, "forgot"), "Did you mean 'forgot_call'"),
@@ -66,6 +79,11 @@ def test_typed_names_forgive_case_and_spacing():
     typed = cardlab.load(" GRIMY ", **{"Draw When": " No-Color", "forget-rate": "0,5", "STACKING": "No"})
     assert typed == cardlab.load("grimy", forget_rate=0.5, stacking=False)
     assert position().play("  RED   5 ")[0]["card"] == "red 5"
+
+
+@pytest.mark.parametrize("typed", ["50000", "50,000", "50 000", "50000.0", "5e4", "50_000"])
+def test_a_whole_number_may_be_grouped(typed):
+    assert cardlab.load("grimy", max_moves=typed).options["max_moves"] == 50_000
 
 
 def test_a_preset_is_found_however_it_is_typed():

@@ -1,8 +1,10 @@
+import json
 import os
+import warnings
 
 import pytest
 
-from cardlab.engine.errors import BadFile
+from cardlab.engine.errors import BadFile, CardlabWarning, warn
 from cardlab.files import reading as files
 from cardlab.files.documents import read_document
 from cardlab.files.reading import read_text
@@ -18,7 +20,8 @@ def saved(tmp_path):
     return save
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.filterwarnings("ignore:.*Windows-1252")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-32", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends_give_the_same_text(saved, encoding, end):
     assert read_text(saved(f"café{end}“5 €”{end}".encode(encoding))) == "café\n“5 €”\n"
@@ -27,16 +30,39 @@ def test_encodings_and_line_ends_give_the_same_text(saved, encoding, end):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"PK\x03\x04abc", "workbook.*Save it as CSV"),
+        (b"PK\x03\x04abc", "not a text file"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
-        ("é é é".encode()[:-1], "cut off"),
         (b"x" * (files.MAX_BYTES + 1), "20 MB"),
     ],
-    ids=["workbook", "picture", "cut off", "large"],
+    ids=["workbook", "picture", "large"],
 )
 def test_what_is_not_text_is_refused(saved, content, cause):
     with pytest.raises(BadFile, match=cause):
         read_text(saved(content))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("text", ["", "a", "é", "{}", "ÄÖÜ;ß\n", "a\u200b,b\n", "# coding: cp1252\né", "👨‍👩‍👧 ±×÷ 猫"])
+def test_utf_8_is_read_exactly_however_little_it_looks_like_prose(saved, text):
+    for content in (text, json.dumps([text] * 99, ensure_ascii=False)):
+        assert read_text(saved(content)) == read_text(saved(content.encode("utf-8-sig"))) == content
+
+
+@pytest.mark.parametrize(
+    ("content", "letter"), [("name\ncafé\n".encode("mac-roman"), "Ž"), ("é é é".encode()[:-1], "Ã")], ids=["Mac", "cut"]
+)
+def test_what_is_not_utf_is_read_with_a_warning_that_shows_a_letter(saved, content, letter):
+    with pytest.warns(CardlabWarning, match=f"study.yaml .* Windows-1252. If '{letter}' is wrong"):
+        assert letter in read_text(saved(content))
+
+
+def test_a_warning_comes_once_and_shows_no_code():
+    with warnings.catch_warnings(record=True, action="default") as caught:
+        warn("Mind this.")
+        warn("Mind this.")
+    [only] = caught
+    shown = warnings.formatwarning(only.message, only.category, only.filename, only.lineno)
+    assert shown == "cardlab:0: CardlabWarning: Mind this.\n"
 
 
 def test_what_is_not_a_file_is_refused(tmp_path):
@@ -52,12 +78,12 @@ def test_what_is_not_a_file_is_refused(tmp_path):
             read_text(path)
 
 
-def test_yaml_values_stay_strings_and_keys_are_normalised(saved):
+def test_yaml_values_stay_strings_and_keys_stay_as_typed(saved):
     text = "Top Color: +2\nmax-moves: [no, 010, ~, 'null']\nColorado:\nbase: &b {x: 1}\nmore: {<<: *b, y: 2}"
     assert read_document(saved(text)) == {
-        "top_colour": "+2",
-        "max_moves": ["no", "010", None, "null"],
-        "colorado": None,
+        "Top Color": "+2",
+        "max-moves": ["no", "010", None, "null"],
+        "Colorado": None,
         "base": {"x": "1"},
         "more": {"x": "1", "y": "2"},
     }
@@ -72,7 +98,14 @@ def test_yaml_values_stay_strings_and_keys_are_normalised(saved):
     ],
 )
 def test_tabs_titles_and_odd_spaces_are_forgiven(saved, text):
-    assert read_document(saved(text)) == {"a": [{"b": "1", "c": "2"}]}
+    with pytest.warns(CardlabWarning, match="study.yaml, line .*(tabs were read as spaces|left out as a title)"):
+        assert read_document(saved(text)) == {"a": [{"b": "1", "c": "2"}]}
+
+
+def test_a_hash_in_text_gets_a_warning_but_a_comment_does_not(saved):
+    with pytest.warns(CardlabWarning, match="line 2: .*# .*quotes") as caught:
+        document = read_document(saved("a: 1 # one\nb: Étude #2\nc: 'Study #3'\nd: C#"))
+    assert document == {"a": "1", "b": "Étude", "c": "Study #3", "d": "C#"} and len(caught) == 1
 
 
 def test_json_keeps_its_types_and_keys(saved):
@@ -90,22 +123,27 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
         ("a.yaml", "color: 1\nColour: 2", "line 2: .*twice"),
         ("a.yaml", "a: 1\nb: [1, 2", "line 2: .*cut off"),
         ("a.yaml", "a: 1\nb: c: d\ne: 1", "line 2: .*quotes"),
-        ("a.yaml", "games 100\nseed: 1", "line 2"),
+        ("a.yaml", "games 100\nseed: 1", "line 1: a colon is missing"),
+        ("a.yaml", "a: 1\ngames 100\nseed: 1", "line 2: a colon is missing"),
         ("a.yaml", "a:\n  b:\n\tc: 1", "line 3: tabs and spaces"),
         ("a.yaml", "a: !!python/name:len", "tags"),
-        ("a.yaml", "a: &a [*a]", "refers to nothing"),
+        ("a.yaml", "a: *a", "refers to nothing"),
+        ("a.yaml", "a: &a [*a]", "nested"),
+        ("a.yaml", "[" * 100_000, "nested"),
         ("a.yaml", "a: 1\n---\nb: 2", "line 3: a second document"),
         ("a.yaml", "a: 1\nb: \x7f", "line 2: .*control"),
         ("a.yaml", "a: " + "9" * 5000, "too large"),
         ("a.yaml", "[" * 21 + "]" * 21, "nested"),
         ("a.yaml", BOMB, "more than 1,000,000 values"),
         ("a.json", " \n", "is empty"),
-        ("a.json", '{"a": 1,\n"a": 2}', "line 2: .*twice"),
+        ("a.json", '{"a": 1,\n"a": 2}', "the key 'a' appears twice"),
         ("a.json", '{"a": [1,\n"b', "line 2: .*cut off"),
         ("a.json", '{"a": [1, tr', "cut off"),
         ("a.json", '{"a": 1\n"b": 2}', "line 2: this is not JSON"),
         ("a.json", "[NaN]", "not a number"),
         ("a.json", "9" * 5000, "too large"),
+        ("a.json", "[" * 21 + "]" * 21, "nested"),
+        ("a.json", "[" + "0," * 2_000_000 + "0]", "more than 2,000,000 values"),
         ("a.json", "[" * 100_000, "nested"),
     ],
     ids=lambda value: value[:20],

@@ -29,7 +29,7 @@ def test_sheets_as_people_save_them_give_the_same_row(read, text, number):
     [row] = read(text)
     assert (row.where, row.text("colour")) == (f"deck.csv, row {number}", "red")
     assert row.number("value", 0, 9) == 1.5
-    assert row.cells["copies"] == ""
+    assert "copies" not in row.cells
 
 
 def test_other_columns_keep_their_headings(read):

@@ -99,7 +99,20 @@ def test_the_deck_is_edited_saved_and_loaded(bench):
     click(bench, "Back to the printed rules")
     assert bench.game == cardlab.load("gridgrind")
     change(bench, {"name": "mine.csv", "base64": base64.b64encode(file.encode()).decode()}, act="import")
-    assert bench.game == edited
+    assert bench.game == edited and "left out" not in text(bench)
+
+
+def test_an_uploaded_deck_is_spoken_of_by_its_own_name(bench):
+    def upload(file):
+        change(bench, {"name": "mine.csv", "base64": base64.b64encode(file.encode()).decode()}, act="import")
+
+    upload("colour,card,qty\nred,1,many")
+    assert "mine.csv, row 2" in text(bench)
+    for _ in range(2):
+        upload("colour,card,qty,Artist\nred,1,40,Zoë")
+        assert "mine.csv: the column" in text(bench) and "Artist" in text(bench)
+    click(bench, "Back to the printed rules")
+    assert "Artist" not in text(bench)
 
 
 def test_the_settings_are_saved_as_a_study(bench, tmp_path):

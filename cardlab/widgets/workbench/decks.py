@@ -1,18 +1,19 @@
 """Any game's deck as a table to edit. The game's own reader checks every change."""
 
 import base64
-import tempfile
+import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
 from cardlab.drawing.controls import Download, fold, menu, upload
 from cardlab.drawing.markup import act, button, h
-from cardlab.engine.errors import look_up
+from cardlab.engine.errors import CardlabWarning, look_up
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import whole
+from cardlab.files.reading import File
+from cardlab.files.sheets import csv_text
 
 MOST_CELLS = 240  # on a page, since every frame carries them all
 
@@ -21,9 +22,14 @@ class DeckEditor:
     def __init__(self, game: Callable[[], Game], change: Callable[[Game], None]) -> None:
         self._game, self._change, self._start = game, change, 0
         self._draft: dict[str, str] = {}
+        self._noted: list[dict[str, Any]] = []  # the deck that was last read
+        self._notes: list[str] = []  # what was then assumed or left out
 
     def _use(self, deck: Any) -> None:
-        self._change(self._game().replace(deck=deck))
+        with warnings.catch_warnings(record=True, action="always", category=CardlabWarning) as caught:
+            game = self._game().replace(deck=deck)
+        self._change(game)
+        self._noted, self._notes = game.deck, [str(each.message) for each in caught or ()]
 
     def on_cell(self, row: int | None, column: str, value: str) -> None:
         """A row of None is the one that is yet to be added."""
@@ -47,14 +53,10 @@ class DeckEditor:
         self._start = int(value)
 
     def on_export(self) -> Download:
-        with tempfile.TemporaryDirectory() as folder:
-            self._game().save_deck(file := Path(folder, "deck.csv"))
-            return Download(f"{self._game().name}-deck.csv", file.read_bytes().decode())
+        return Download(f"{self._game().name}-deck.csv", csv_text(self._game().deck))
 
     def on_import(self, value: dict[str, str]) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            (file := Path(folder, "deck.csv")).write_bytes(base64.b64decode(value["base64"]))
-            self._use(file)
+        self._use(File(value["name"], base64.b64decode(value["base64"])))
 
     def draw(self) -> Markup | None:
         game = self._game()
@@ -85,5 +87,6 @@ class DeckEditor:
             f"Deck ({cards:,} cards{', changed' * ('deck' in ruleset_of(game).changes)})",
             len(pages) > 1 and menu("Rows", start, pages, act("page")),
             h("div.cl-deck", h("table", head, h("tbody", lines), h("tfoot", adding))),
-            h("div.cl-row", button("Save as CSV", act("export")), upload("Load a CSV…", act("import"), ".csv")),
+            h("div.cl-row", button("Save as CSV", act("export")), upload("Load a deck…", act("import"), ".csv,.xlsx")),
+            [h("p.cl-note", note, role="status") for note in self._notes if rows == self._noted],
         )

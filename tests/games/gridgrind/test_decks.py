@@ -20,6 +20,7 @@ def test_a_deck_whose_arrows_differ_card_by_card_plays_and_is_saved_in_full(tmp_
     assert cardlab.restore(tmp_path / "game.json").game == game
 
 
+@pytest.mark.filterwarnings("ignore:.*(Windows-1252|'Notes' was left out)")
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_a_spreadsheet_saves_it_is_the_same_deck(tmp_path, encoding):
     saved = (

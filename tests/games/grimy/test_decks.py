@@ -29,6 +29,18 @@ def test_a_file_as_a_spreadsheet_saves_it_is_the_same_deck(tmp_path):
     assert load(tmp_path, saved, "utf-16") == load(tmp_path, DECK)
 
 
+@pytest.mark.parametrize("name", ["Draw Two", "Draw-2", "plus two", "Draw +2", "Pick up 2"])
+def test_cards_may_be_spelt_out(tmp_path, name):
+    spelt = DECK.replace("draw 2", name).replace("teal,1", "teal,One").replace(",G,", "Wild,Wild Card,")
+    assert load(tmp_path, spelt) == load(tmp_path, DECK)
+
+
+def test_a_row_may_be_one_card(tmp_path):
+    rows = [line.rpartition(",") for line in DECK.splitlines()[1:]]
+    each = "colour,card\n" + "".join(f"{card}\n" * int(copies) for card, _, copies in rows)
+    assert load(tmp_path, each) == load(tmp_path, DECK) == load(tmp_path, DECK.replace("copies", "Count"))
+
+
 def test_the_written_deck_has_no_plus_for_a_spreadsheet_to_eat(tmp_path):
     cardlab.load("grimy").save_deck(tmp_path / "out.csv")
     text = (tmp_path / "out.csv").read_text(encoding="utf-8")
@@ -42,6 +54,8 @@ def test_the_written_deck_has_no_plus_for_a_spreadsheet_to_eat(tmp_path):
         ("skip", "skipp", r"row 6: There is no card 'skipp'. Did you mean 'skip'"),
         ("teal,1,9", "teal,1,499", r"row 5: .* The limit is 500"),
         ("teal,1,9", "teal,1,two", r"row 5: 'copies' must be a whole number"),
+        ("draw 2", "Wild Draw Four", r"no card 'Wild Draw Four'. Grimy's cards are 1 to 10"),
+        ("draw 2", "draw 4", r"no card 'draw 4'. Grimy's cards are 1 to 10"),
         ("teal,1", "7,1", r"row 5: '7' cannot be a colour"),
     ],
 )

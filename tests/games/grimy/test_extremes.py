@@ -96,7 +96,7 @@ def test_drawing_until_a_play_stops_when_the_deck_is_used_up():
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"top": "red +2", "owed": 5001}, "nearest valid value is 5000"),
+        ({"top": "red +2", "owed": 5001}, "nearest valid value is 5,000"),
         ({"owed": -1}, "nearest valid value is 0"),
         ({"to_move": -1}, "nearest valid value is 0"),
         ({"round": 8}, "nearest valid value is 7"),

@@ -3,6 +3,7 @@
 import pytest
 
 import cardlab
+from cardlab.engine.errors import CardlabWarning
 
 HISTORY = """name,Earliest to Latest
 Julius Caesar is killed,44 BC
@@ -60,11 +61,20 @@ def test_without_ratings_only_people_can_play(tmp_path):
         cardlab.simulate(game, 1, "random")
 
 
+@pytest.mark.filterwarnings("ignore:.*(Windows-1252|'Notes' was left out)")
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_a_spreadsheet_saves_it_is_the_same_deck(tmp_path, encoding):
     plain = "name,Mild to Hot\ncrème brûlée,1.5\nchilli,99\ncurry,60\n"
     saved = "My deck;;\r\n\r\n Name ;Notes;Mild  TO Hot\r\ncrème  brûlée;sweet;1,5\r\n;;\r\nchilli;;99\r\ncurry;;60\r\n"
     assert load(tmp_path, saved, encoding, hand_size=1) == load(tmp_path, plain, hand_size=1)
+
+
+@pytest.mark.parametrize("text", [HISTORY, UNRATED], ids=["rated", "unrated"])
+def test_a_column_of_words_is_no_scale_whatever_its_heading(tmp_path, text):
+    header, *rows = text.splitlines()
+    linked = "\n".join([f"Link to image,{header}", *(f"{at}.png,{row}" for at, row in enumerate(rows))])
+    with pytest.warns(CardlabWarning, match="deck.csv: the column 'Link to image' was left out"):
+        assert load(tmp_path, linked) == load(tmp_path, text)
 
 
 def test_the_written_deck_says_that_its_ratings_are_model_labelled(tmp_path):

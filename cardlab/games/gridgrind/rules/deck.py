@@ -5,7 +5,8 @@ from collections import Counter
 from typing import Any
 
 from cardlab.basics.english import listed
-from cardlab.engine.errors import BadFile, BadValue
+from cardlab.engine.errors import BadValue
+from cardlab.files.decks import count_column, warn_of_columns_left_out
 from cardlab.files.sheets import read_rows
 from cardlab.games.gridgrind.rules.cards import ARROWS, MAX_CARDS, MAX_VALUE, NAMES, SLOTS, letters, value_of
 
@@ -31,19 +32,23 @@ def read_arrows(text: str) -> int | None:
 def read_deck(source: Any) -> Rows:
     """A file's or a list's rows, checked, in order and in the usual spelling. Rows of the same card add up."""
     copies: Counter[int] = Counter()
-    for row in read_rows(source, ("value", "arrows", "copies")):
+    rows = read_rows(source, ("value", "arrows"), optional=("copies",))
+    count = count_column(rows)
+    for row in rows:
         value, arrows = row.whole("value", 1, MAX_VALUE), read_arrows(row.text("arrows"))
         if arrows is None:
             typed = row.text("arrows")[:60]
             raise row.error(f"{typed!r} cannot be arrows. Write L, F and R, each at most once, such as LR, or 'none'.")
-        copies[value * 8 + arrows] += row.whole("copies", 0, MAX_CARDS)
+        copies[value * 8 + arrows] += row.whole(count, 0, MAX_CARDS) if count else 1
         if copies.total() > MAX_CARDS:
             raise row.error(f"the deck now has {copies.total()} cards. The limit is {MAX_CARDS}.")
     if copies.total() < MIN_CARDS:
-        raise BadFile(f"{row.where}: the deck ends with {copies.total()} cards, but two grids need {MIN_CARDS}.")
+        advice = "" if count else " Each row is one card, since no column is headed 'copies'."
+        raise row.error(f"the deck ends with {copies.total()} cards, but two grids need {MIN_CARDS}.{advice}")
+    warn_of_columns_left_out(rows, ("value", "arrows", count))
     return [
-        {"value": value_of(card), "arrows": letters(card) or "none", "copies": count}
-        for card, count in sorted((+copies).items())
+        {"value": value_of(card), "arrows": letters(card) or "none", "copies": number}
+        for card, number in sorted((+copies).items())
     ]
 
 

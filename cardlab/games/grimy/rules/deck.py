@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from cardlab.engine.errors import BadFile, plain, unknown
+from cardlab.engine.errors import close_match, plain
+from cardlab.files.decks import count_column, warn_of_columns_left_out
 from cardlab.files.sheets import Row, read_rows
 from cardlab.games.grimy.rules.cards import FACES, MAX_CARDS, MAX_COLOURS, Face, G
 
@@ -12,11 +13,20 @@ Rows = list[dict[str, Any]]
 FACE_NAMES = ["G", *map(str, range(1, 11)), "skip", "reverse", "+2", "+5", "+10"]
 # A spreadsheet turns "+2" into 2, so files say "draw 2".
 _WRITTEN = [name.replace("+", "draw ") for name in FACE_NAMES]
-_FACES = {
-    plain(spelling): face
-    for face, name in enumerate(FACE_NAMES)
-    for spelling in (name, name.replace("+", "draw"), name.replace("+", "plus"), f"{name}.0", f"{name},0")
-} | {"wild": Face.G}
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_IN_WORDS = {str(number): word for number, word in enumerate(_NUMBERS, 1)}
+
+
+def _spellings(name: str) -> list[str]:
+    number = name.removeprefix("+")
+    if number not in _IN_WORDS:
+        return [name]
+    verbs = ("+", "draw", "draw +", "plus", "take", "pick up") if name.startswith("+") else ("",)
+    return [verb + each for verb in verbs for each in (number, f"{number}.0", f"{number},0", _IN_WORDS[number])]
+
+
+_FACES = {plain(spelling): face for face, name in enumerate(FACE_NAMES) for spelling in _spellings(name)}
+_FACES |= {"wild": Face.G, "wildcard": Face.G}
 
 BUILT_IN: Rows = [
     *(
@@ -30,12 +40,17 @@ BUILT_IN: Rows = [
 
 
 def _face(row: Row) -> int:
-    if (face := _FACES.get(plain(row.text("card")))) is None:
-        raise row.error(unknown("card", row.text("card"), _WRITTEN))
+    typed = row.text("card")
+    if (face := _FACES.get(plain(typed))) is None:
+        # A draw card of another size is no slip of the finger, so only words get a hint.
+        close = close_match(typed, ["skip", "reverse", "wild"])
+        choices = "Grimy's cards are 1 to 10, skip, reverse, draw 2, draw 5, draw 10 and G, a wild that draws nothing."
+        raise row.error(f"There is no card {typed[:60]!r}. {f'Did you mean {close!r}?' if close else choices}")
     return face
 
 
 def _colour(row: Row, colours: dict[str, str]) -> str:
+    """In lower case, since it is the first word of a move's name: "red 5"."""
     name = " ".join(row.text("colour").lower().split())
     if len(name) > 20 or not any(map(str.isalpha, name)) or name[-1] in "0123456789+":
         raise row.error(f"{name[:60]!r} cannot be a colour. Use a word of up to 20 letters.")
@@ -47,24 +62,22 @@ def _colour(row: Row, colours: dict[str, str]) -> str:
 def read_deck(source: Any) -> Rows:
     """A file's or a list's rows, checked and in the usual spelling."""
     colours: dict[str, str] = {}
-    rows: dict[tuple[str, int], dict[str, Any]] = {}
-    total = 0
-    for row in read_rows(source, ("colour", "card", "copies")):
+    copies: Counter[tuple[str, int]] = Counter()
+    rows = read_rows(source, ("colour", "card"), optional=("copies",))
+    count = count_column(rows)
+    for row in rows:
         face = _face(row)
         colour = "any" if face == Face.G else _colour(row, colours)
-        if (colour, face) in rows:
-            hint = f" If a spreadsheet turned +{face} into {face}, write 'draw {face}'." * (face in (2, 5, 10))
+        if count and (colour, face) in copies:
+            hint = f" If a spreadsheet turned +{face} into {face}, write 'draw {face}'." if face in (2, 5, 10) else ""
             raise row.error(f"{colour} {FACE_NAMES[face]} is listed twice.{hint}")
-        rows[colour, face] = {
-            "colour": colour,
-            "card": _WRITTEN[face],
-            "copies": row.whole("copies", 0, MAX_CARDS),
-        }
-        if (total := total + rows[colour, face]["copies"]) > MAX_CARDS:
-            raise row.error(f"the deck now has {total} cards. The limit is {MAX_CARDS}.")
-    if not any(row["copies"] for (_, face), row in rows.items() if face != Face.G):
-        raise BadFile(f"{row.where}: the deck ends without any coloured card.")
-    return list(rows.values())
+        copies[colour, face] += row.whole(count, 0, MAX_CARDS) if count else 1
+        if copies.total() > MAX_CARDS:
+            raise row.error(f"the deck now has {copies.total()} cards. The limit is {MAX_CARDS}.")
+    if not any(number for (_, face), number in copies.items() if face != Face.G):
+        raise row.error("the deck ends without any coloured card.")
+    warn_of_columns_left_out(rows, ("colour", "card", count))
+    return [{"colour": colour, "card": _WRITTEN[face], "copies": number} for (colour, face), number in copies.items()]
 
 
 class Deck:

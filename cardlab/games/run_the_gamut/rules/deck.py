@@ -8,7 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cardlab.basics.numbers import readings
 from cardlab.engine.errors import plain
+from cardlab.files.decks import headings, warn_of_columns_left_out
 from cardlab.files.sheets import Row, read_rows
 from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES
 
@@ -35,23 +37,29 @@ def poles(scale: str) -> tuple[str, str]:
     return first, second
 
 
+def _scale_columns(rows: list[Row]) -> dict[str, str]:
+    """By heading, the scales: columns headed "This to That" that hold a number; in an unrated deck, nothing."""
+    found = {heading: _SCALE.fullmatch(_tidy(heading)[: 2 * LONGEST_SCALE]) for heading in headings(rows)}
+    names = {heading: f"{ends[1]} to {ends[2]}" for heading, ends in found.items() if ends}
+    filled = {heading: [row.cells[heading] for row in rows if row.cells.get(heading)] for heading in names}
+    rated = [heading for heading in names if any(readings(cell) or _ERA.fullmatch(cell) for cell in filled[heading])]
+    return {heading: names[heading] for heading in rated or [heading for heading in names if not filled[heading]]}
+
+
 def _scales(rows: list[Row]) -> dict[str, str]:
-    """Each scale's name, by the heading of its column."""
-    scales: dict[str, str] = {}
-    for row in rows:
-        for heading in row.cells:
-            if heading in scales or not (found := _SCALE.fullmatch(_tidy(heading)[: 2 * LONGEST_SCALE])):
-                continue
-            scale = f"{found[1]} to {found[2]}"
-            if len(scale) > LONGEST_SCALE:
-                raise row.error(f"the scale {scale[:60]!r} is longer than the limit of {LONGEST_SCALE} letters.")
-            if _as_typed(scale) in map(_as_typed, scales.values()):
-                raise row.error(f"the scale {scale!r} has two columns.")
-            if len(scales) == MAX_SCALES:
-                raise row.error(f"{scale!r} is one scale too many. The limit is {MAX_SCALES}.")
-            scales[heading] = scale
+    scales, first = _scale_columns(rows), rows[0]
     if not scales:
-        raise rows[0].error("there is no scale. Head a column with its two ends, such as 'Earliest to Latest'.")
+        advice = "Head a column with its two ends, such as 'Earliest to Latest', and fill it with numbers."
+        raise first.error(f"there is no scale. {advice}")
+    seen = set()
+    for scale in scales.values():
+        if len(scale) > LONGEST_SCALE:
+            raise first.error(f"the scale {scale[:60]!r} is longer than the limit of {LONGEST_SCALE} letters.")
+        if _as_typed(scale) in seen:
+            raise first.error(f"the scale {scale!r} has two columns.")
+        if len(seen) == MAX_SCALES:
+            raise first.error(f"{scale!r} is one scale too many. The limit is {MAX_SCALES}.")
+        seen.add(_as_typed(scale))
     return scales
 
 
@@ -62,7 +70,7 @@ def _rating(row: Row, heading: str) -> float:
             "If that column is no scale, take the word 'to' out of its heading."
         )
     if year := _ERA.fullmatch(row.cells[heading]):  # "44 BC" is -44
-        row = replace(row, cells={heading: "-" * bool(year[2]) + year[1]})
+        row = replace(row, cells={heading: f"-{year[1]}" if year[2] else year[1]})
     rating = row.number(heading, -MAX_RATING, MAX_RATING)
     return int(rating) if rating.is_integer() else rating
 
@@ -76,7 +84,7 @@ def read_deck(source: Any) -> Rows:
     rated = any(row.cells.get(heading) for row in rows for heading in scales)
     pictures: dict[str, dict[str, Any]] = {}
     for row in rows:
-        face = {"name": _tidy(row.text("name")), "emoji": _tidy(row.cells["emoji"])}
+        face = {"name": _tidy(row.text("name")), "emoji": _tidy(row.cells.get("emoji", ""))}
         for column, most in LONGEST.items():
             if len(face[column]) > most:
                 raise row.error(f"{column!r} is longer than the limit of {most} characters.")
@@ -88,6 +96,7 @@ def read_deck(source: Any) -> Rows:
     named_so = re.fullmatch(r"(grand )?(totals?|sum):?", last["name"], re.IGNORECASE)
     if named_so and rated and any(math.isclose(last[s], sum(row[s] for row in others)) for s in scales.values()):
         raise rows[-1].error(f"{last['name']!r} holds a column's sum, so it is no picture. Delete this row.")
+    warn_of_columns_left_out(rows, (*LONGEST, *scales, "ratings"))  # the built-in deck says there who rated it
     return [*others, last]
 
 

@@ -1,0 +1,67 @@
+"""What the games' decks share: how cards are counted, columns that are left out, and a deck named in a file."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from cardlab.basics.english import listed
+from cardlab.engine.errors import BadFile, BadValue, close_match, plain, warn
+from cardlab.files.reading import as_path
+from cardlab.files.sheets import Row
+
+_COUNT = re.compile(r"(card|(no\.?|number|#)of)?(copies|count|qty\.?|quantity|amount|howmany)|(no\.?|number|#)ofcards")
+_PERHAPS_COUNT = re.compile(r"n|x|#|no\.?|num|number|cards|copy|total|freq(uency)?|.*(copies|qty|quantity).*")
+
+
+def headings(rows: Sequence[Row]) -> list[str]:
+    return list(dict.fromkeys(heading for row in rows for heading in row.cells))
+
+
+def count_column(rows: Sequence[Row]) -> str | None:
+    """The heading of the column that says how many there are of each card. Without one, a row is one card."""
+
+    def numbers_the_rows(heading: str) -> bool:
+        return [row.cells.get(heading) for row in rows] == [str(number + 1) for number in range(len(rows))]
+
+    known = headings(rows)
+    if "copies" in known:
+        return "copies"
+    usual = [each for each in known if _COUNT.fullmatch(plain(each))]
+    likely = [each for each in known if _PERHAPS_COUNT.fullmatch(plain(each)) or close_match(each, ["copies"])]
+    found = usual or [each for each in likely if not numbers_the_rows(each)]
+    if len(found) > 1:
+        named = listed(repr(each[:60]) for each in found[:3])
+        raise BadFile(f"{rows[0].source}: {named} could each be the count. Head just one column 'copies'.")
+    if found and not usual:
+        warn(f"{rows[0].source}: the column {found[0][:60]!r} was read as the count. Head it 'copies' to be sure.")
+    return found[0] if found else None
+
+
+def warn_of_columns_left_out(rows: Sequence[Row], used: Collection[str | None]) -> None:
+    """A None among those `used` is a count that was not found."""
+    if others := [repr(each[:60]) for each in headings(rows) if each not in used]:
+        named = listed([*others[:10], f"{len(others) - 10} more"] if len(others) > 10 else others)
+        which = f"the column {named} was" if len(others) == 1 else f"the columns {named} were"
+        counted = " No column is headed 'copies', so each row is one card." if None in used else ""
+        warn(f"{rows[0].source}: {which} left out.{counted}")
+
+
+def deck_in_document(source: Any, folder: Path | None) -> Any:
+    """A `deck` in a study or a lesson: a file's name, rows as mappings, or rows as lists under a header.
+
+    `folder` holds the document, if that is a file. Somebody else may have written it, so it reaches out only aloud.
+    """
+    if isinstance(source, str) and folder is not None:
+        file = folder / as_path(source)
+        if not Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder)):
+            warn(f"The deck {source!r} is outside the folder of the file that names it. Check that you mean to use it.")
+        return file
+    if isinstance(source, list) and source and all(isinstance(row, list) for row in source):
+        header, *rows = source
+        for number, row in enumerate(rows, 1):
+            if len(row) != len(header):
+                raise BadValue(f"deck, row {number}: there are {len(row)} values, but the header has {len(header)}.")
+        return [dict(zip(map(str, header), row, strict=True)) for row in rows]
+    return source

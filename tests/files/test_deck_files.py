@@ -1,0 +1,132 @@
+"""Decks as designers keep them, whatever the game."""
+
+import zipfile
+
+import pytest
+
+import cardlab
+from cardlab.engine.errors import CardlabWarning
+from cardlab.teaching.lessons import read_course
+
+pytestmark = pytest.mark.filterwarnings("error::cardlab.engine.errors.CardlabWarning")
+
+ROWS = [["Value", "Arrows", "Copies"], [1, "LFR", 6], [5, "LR", 10], [9, "F", 8]]
+DECK = [{"value": value, "arrows": arrows, "copies": copies} for value, arrows, copies in ROWS[1:]]
+BODY = "1,LFR,6\n5,LR,10\n9,F,8\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "deck.csv").write_text(text, encoding="utf-8")
+        return cardlab.load("gridgrind", deck=tmp_path / "deck.csv").deck
+
+    return read
+
+
+@pytest.fixture
+def read_workbook(tmp_path):
+    def cell(place, value):
+        if isinstance(value, str):
+            return f'<c r="{place}" t="inlineStr"><is><t>{value}</t></is></c>'
+        return f'<c r="{place}"><v>{value}</v></c>'
+
+    def read(columns="ABC", **sheets):
+        with zipfile.ZipFile(tmp_path / "deck.xlsx", "w") as book:
+            listed = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
+            book.writestr("xl/workbook.xml", f'<workbook xmlns:r="r"><sheets>{listed}</sheets></workbook>')
+            schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+            link = '<Relationship Id="{0}" Type="{1}/{2}" Target="{3}"/>'.format
+            links = "".join(link(name, schema, "worksheet", f"worksheets/{name}.xml") for name in sheets)
+            book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+            main = link("main", schema, "officeDocument", "xl/workbook.xml")
+            book.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
+            for name, rows in sheets.items():
+                data = "".join(
+                    f'<row r="{at}">{"".join(map(cell, [f"{each}{at}" for each in columns], row))}</row>'
+                    for at, row in enumerate(rows, 1)
+                )
+                book.writestr(f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{data}</sheetData></worksheet>")
+        return cardlab.load("gridgrind", deck=tmp_path / "deck.xlsx").deck
+
+    return read
+
+
+@pytest.mark.parametrize("heading", ["Qty", "Qty.", "COUNT", "Quantity", "Amount", "Card count", "No. of cards"])
+def test_the_count_has_its_usual_names(read, heading):
+    assert read(f"Value,Arrows,{heading}\n{BODY}") == DECK
+
+
+def test_a_doubtful_count_gets_a_warning_and_two_are_refused(read):
+    with pytest.warns(CardlabWarning, match="'Number' was read as the count"):
+        assert read(f"Value,Arrows,Number\n{BODY}") == DECK
+    with pytest.raises(cardlab.BadFile, match="'Qty' and 'Count' could each be the count"):
+        read(f"Value,Arrows,Qty,Count\n{BODY}")
+
+
+def test_without_a_count_a_row_is_one_card_and_row_numbers_are_no_count(read):
+    cards = [f"{row['value']},{row['arrows']}\n" for row in DECK for _ in range(row["copies"])]
+    assert read("Value,Arrows\n" + "".join(cards)) == DECK
+    with pytest.warns(CardlabWarning, match="'No.' was left out.* each row is one card"):
+        assert read("No.,Value,Arrows\n" + "".join(f"{at},{card}" for at, card in enumerate(cards, 1))) == DECK
+
+
+def test_the_columns_left_out_are_named(read):
+    with pytest.warns(CardlabWarning, match=r"^deck.csv: the columns 'Name' and 'Qty' were left out.$"):
+        assert read(f"Value,Arrows,Copies,Name,Qty\n{BODY}") == DECK
+
+
+@pytest.mark.parametrize("name", ["grimy", "gridgrind", "run-the-gamut"])
+def test_a_deck_that_cardlab_wrote_warns_of_nothing(tmp_path, name):
+    cardlab.load(name).save_deck(tmp_path / "deck.csv")
+    assert cardlab.load(name, deck=tmp_path / "deck.csv") == cardlab.load(name)
+
+
+def test_the_deck_is_found_among_a_workbooks_sheets(read_workbook):
+    assert read_workbook(Notes=[["To do"]], Blank=[], Cards=[[], ["My deck"], *ROWS]) == DECK
+    with pytest.warns(CardlabWarning, match="sheet New was read. Another sheet looks like a deck"):
+        assert read_workbook(New=ROWS, Old=ROWS[:3]) == DECK
+
+
+def test_a_bad_workbook_is_refused_with_its_cause(read_workbook, read):
+    with pytest.raises(cardlab.BadFile, match=r"deck.xlsx, sheet Cards, row 6: 'value' must be .* not '2.5'"):
+        read_workbook(Cards=[[], *ROWS, [2.5, "F", 1]])
+    with pytest.raises(cardlab.BadFile, match="past column ZZ"):
+        read_workbook(["A", "B", "XFD"], Cards=ROWS)
+    with pytest.raises(cardlab.BadFile, match="cannot be read as a workbook"):
+        read("PK\x03\x04 and no more")
+
+
+LESSONS = """Game: grimy
+Lessons:
+  - Title: Teal on teal
+    Options: {{Players: 2, Deck: {deck}}}
+    Position: {{Hands: [[teal 1, teal 2], [teal 2]], Top: teal 2}}
+    Solution: teal 1
+    Solved By: {{Kind: played, Card: teal 1}}
+    idea: a
+    goal: b
+    hint: c
+    explanation: d
+Example:
+  Title: Drawing
+  Options: {{Players: 2, Deck: {deck}, draw when: any}}
+  Moves: draw
+  Notes: [{{After: 0, Say: Watch.}}]
+"""
+
+
+def test_a_lesson_finds_the_deck_beside_it_and_warns_of_one_elsewhere(tmp_path, monkeypatch):
+    def course(deck):
+        (tmp_path / "class/week.yaml").write_text(LESSONS.format(deck=deck))
+        return read_course(cardlab.load("grimy"), tmp_path / "class/week.yaml")
+
+    (tmp_path / "class").mkdir()
+    for name in ("class/beside.csv", "above.csv"):
+        (tmp_path / name).write_text("colour,card,copies\nteal,1,20\nteal,2,20\n")
+    monkeypatch.chdir(tmp_path)
+    beside = course("beside.csv")
+    assert beside.lessons[0].options["Deck"][0]["colour"] == "teal" and beside.example.notes[0].say == "Watch."
+    for deck in ("../above.csv", "above.csv"):
+        with pytest.warns(CardlabWarning, match="outside the folder"):
+            assert course(deck) == beside
