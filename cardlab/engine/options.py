@@ -108,8 +108,8 @@ def _without_numpy(value: Any, depth: int = 6) -> Any:
 def typed_number(name: str, value: Any, low: float | None, high: float | None, *, whole: bool) -> float:
     """A number within limits, which may be text such as "0,5" or "50,000"."""
     given: list[Any] = readings(value, point_may_group=whole) if isinstance(value, str) else [value]
-    numbers = [each for each in given if isinstance(each, Real | Decimal) and not isinstance(each, bool)]
-    meant = [int(each) if each == int(each) else float(each) for each in numbers if -1e300 < float(each) < 1e300]
+    numbers: list[Any] = [each for each in given if isinstance(each, Real | Decimal) and not isinstance(each, bool)]
+    meant = [int(each) if each == int(each) else float(each) for each in numbers if -1e300 < each < 1e300]
     fits = [each for each in meant if (low is None or each >= low) and (high is None or each <= high)]
     fits = [each for each in fits if isinstance(each, int) or not whole]
     if not fits:

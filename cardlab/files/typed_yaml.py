@@ -93,6 +93,8 @@ def _load(text: str, name: str) -> Any:
         cause = "this cannot be read. Check the indenting, and put quotes round text that holds a colon or a symbol."
         if "expected ':'" in str(error.problem):
             line, cause = getattr(error.context_mark, "line", line), _NO_COLON
+        elif "nesting" in str(error.problem):
+            cause = TOO_DEEP
         elif line > last or "end of stream" in str(error.problem):
             line, cause = getattr(error.context_mark, "line", last), CUT_OFF
         raise BadFile(f"{name}, line {line + 1}: {cause}") from None

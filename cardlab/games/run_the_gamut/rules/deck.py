@@ -37,17 +37,17 @@ def poles(scale: str) -> tuple[str, str]:
     return first, second
 
 
-def _scale_columns(rows: list[Row]) -> dict[str, str]:
-    """By heading, the scales: columns headed "This to That" that hold a number; in an unrated deck, nothing."""
-    found = {heading: _SCALE.fullmatch(_tidy(heading)[: 2 * LONGEST_SCALE]) for heading in headings(rows)}
-    names = {heading: f"{ends[1]} to {ends[2]}" for heading, ends in found.items() if ends}
-    filled = {heading: [row.cells[heading] for row in rows if row.cells.get(heading)] for heading in names}
-    rated = [heading for heading in names if any(readings(cell) or _ERA.fullmatch(cell) for cell in filled[heading])]
-    return {heading: names[heading] for heading in rated or [heading for heading in names if not filled[heading]]}
+def _holds_only_words(rows: list[Row], heading: str) -> bool:
+    filled = [row.cells[heading] for row in rows if row.cells.get(heading)]
+    return bool(filled) and not any(readings(cell) or _ERA.fullmatch(cell) for cell in filled)
 
 
 def _scales(rows: list[Row]) -> dict[str, str]:
-    scales, first = _scale_columns(rows), rows[0]
+    """Each scale's name, by the heading of its column. "Link to image" is none, as it holds no number."""
+    scales, first = {}, rows[0]
+    for heading in headings(rows):
+        if (ends := _SCALE.fullmatch(_tidy(heading)[: 2 * LONGEST_SCALE])) and not _holds_only_words(rows, heading):
+            scales[heading] = f"{ends[1]} to {ends[2]}"
     if not scales:
         advice = "Head a column with its two ends, such as 'Earliest to Latest', and fill it with numbers."
         raise first.error(f"there is no scale. {advice}")
