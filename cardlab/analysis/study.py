@@ -69,12 +69,12 @@ def _grid(study: Study, game: Game, folder: Path | None) -> dict[str, Any]:
         if (name := option_name(game, typed, "bots")) in grid:
             raise BadValue(f"The grid names {name} twice. Give all its values in one list.")
         if name == "deck" or isinstance(values, dict):
-            named = dict(axis(name, values))
+            named = {str(label): value for label, value in axis(name, values)}
             if len(named) < len(values):
                 raise BadValue(f"Two of the grid's values for {name} have the same name. Give each its own.")
-            values = named
-        if name == "deck":
-            values = {label: deck_in_document(deck, folder) for label, deck in values.items()}
+            values = {
+                label: deck_in_document(each, folder) if name == "deck" else each for label, each in named.items()
+            }
         grid[name] = values
     spread = cells(game, grid, study.bots, study.seed)
     for name, values in grid.items():

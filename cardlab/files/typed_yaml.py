@@ -33,7 +33,8 @@ class _Loader(Composer, yaml.CBaseLoader):
             raise self.fault(at, f"the file holds more than {MAX_VALUES:,} values.")
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        self.count("as typed", event := self.peek_event())
+        event: Any = self.peek_event()
+        self.count("as typed", event)
         if not isinstance(event, yaml.AliasEvent):
             self.anchors.pop(event.anchor, None)  # a later anchor takes over its name
             if event.tag:

@@ -51,7 +51,7 @@ def _scales(rows: list[Row]) -> dict[str, str]:
     if not scales:
         advice = "Head a column with its two ends, such as 'Earliest to Latest', and fill it with numbers."
         raise first.error(f"there is no scale. {advice}")
-    seen = set()
+    seen: set[str] = set()
     for scale in scales.values():
         if len(scale) > LONGEST_SCALE:
             raise first.error(f"the scale {scale[:60]!r} is longer than the limit of {LONGEST_SCALE} letters.")
