@@ -56,7 +56,8 @@ class Row:
         fits = [x for x in meant if low <= x <= high and abs(x) < 1e300 and not (whole and x % 1)]
         if not fits:
             kind = "a whole number" if whole else "a number"
-            raise self.error(f"{column!r} must be {kind} from {low:,} to {high:,}, not {text[:60]!r}.")
+            span = f" from {low:,} to {high:,}" if whole or readings(text) else ""
+            raise self.error(f"{column!r} must be {kind}{span}, not {text[:60]!r}.")
         if len(fits) > 1:
             small, large = fits
             raise self.error(f"{column!r} is {text!r}, which is ambiguous. Write {small:.4f} or {large:.0f}.")

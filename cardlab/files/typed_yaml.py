@@ -69,7 +69,7 @@ class _Loader(Composer, yaml.CBaseLoader):
         return entries.pop("<<") | entries if isinstance(entries.get("<<"), dict) else entries
 
     def unquoted(self, node: Any) -> str | None:
-        text, end = str(node.value).strip(), node.end_mark
+        text, end = " ".join(node.value.split()), node.end_mark
         if len(text) > MAX_DIGITS and text.lstrip("+-").isdecimal():
             raise self.fault(node, f"the number {text[:12]}… is too large.")
         after = self.lines[end.line][end.column : end.column + 30] if end.line < len(self.lines) else ""

@@ -102,6 +102,10 @@ def test_tabs_titles_and_odd_spaces_are_forgiven(saved, text):
         assert read_document(saved(text)) == {"a": [{"b": "1", "c": "2"}]}
 
 
+def test_spaces_that_cannot_be_seen_count_only_inside_quotes(saved):
+    assert read_document(saved("a: Pass\xa0it  on\nb: 'Pass  it'")) == {"a": "Pass it on", "b": "Pass  it"}
+
+
 def test_a_hash_in_text_gets_a_warning_but_a_comment_does_not(saved):
     with pytest.warns(CardlabWarning, match="line 2: .*# .*quotes") as caught:
         document = read_document(saved("a: 1 # one\nb: Étude #2\nc: 'Study #3'\nd: C#"))

@@ -87,7 +87,7 @@ def test_the_written_deck_says_that_its_ratings_are_model_labelled(tmp_path):
     [
         ("Magna Carta", "battle of  hastings", r"deck.csv, row 5: 'battle of hastings' is listed twice"),
         ("1215", "", r"deck.csv, row 5: 'Earliest to Latest' is empty. Rate every picture"),
-        ("1215", "about 1215", r"row 5: 'Earliest to Latest' must be a number .* not 'about 1215'"),
+        ("1215", "about 1215", r"row 5: 'Earliest to Latest' must be a number, not 'about 1215'"),
         ("1215", '"1,215"', r"row 5: .* ambiguous"),
         ("Magna Carta", "", r"row 5: 'name' is empty"),
         ("Magna Carta", "x" * 201, r"row 5: 'name' is longer than the limit of 200"),
