@@ -36,8 +36,8 @@ def shown(value: object) -> str:
 
 
 def subject(name: str) -> str:
-    """A key or an argument to begin a sentence: "hand_size" is "Hand size"."""
-    return capital(name.replace("_", " "))
+    """A key or an argument to begin a sentence: "hand_size" is "Hand size". "to_move" would mislead as words."""
+    return name if name.startswith(("to_", "in_")) else capital(name.replace("_", " "))
 
 
 def bad_number(name: str, value: object, low: float | None, high: float | None, *, whole: bool) -> str:

@@ -265,7 +265,7 @@ def test_a_refusal_names_its_rule_and_changes_nothing(keys, before, move, rule):
         ({"scale": None}, "A row needs a scale"),
         ({"laid": {"left": "horse"}}, "where their slots put them"),
         ({"laid": {"right": "whale"}, "defendant": 0}, "Seat 0 cannot challenge"),
-        ({"passes": 4}, "passes"),
+        ({"passes": 4}, "Passes must be a whole number from 0 to 3"),
         ({"challenge_cards": [1]}, "each of the 4 seats"),
     ],
 )
