@@ -2,32 +2,42 @@
 
 import math
 
+from cardlab.engine.bits import members
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, Outcome, best_by
 from cardlab.games.hand_and_foot.rules.cards import (
     CLEAN,
     DECK_SIZE,
     DIRTY,
-    DISCARD,
+    FOUR,
     NEW,
     OPEN,
+    PAIR,
+    PICKUP,
     PILE_SIZE,
     RANKS,
     SMALLEST_SET,
     THREE,
     TWO,
     Move,
+    discarded,
+    is_discard,
+    is_meld,
     is_wild,
-    parts,
+    parts_of,
 )
-from cardlab.games.hand_and_foot.rules.legality import PICKUP, best_opening, is_opening, most_wilds, two_books
-from cardlab.games.hand_and_foot.rules.scoring import foot_parts, hand_points, needed, table_score
+from cardlab.games.hand_and_foot.rules.legality import best_opening, has_both_books, is_opening, most_wilds
+from cardlab.games.hand_and_foot.rules.scoring import foot_parts, hand_points, points_needed, table_score
 from cardlab.games.hand_and_foot.rules.state import (
     NATURALS,
+    TEAMS,
     Permission,
     State,
-    has,
+    has_any_set,
     has_book,
+    has_set,
+    other_team,
+    seats_of,
     size_of,
     team_of,
     wilds_held,
@@ -37,21 +47,27 @@ from cardlab.games.hand_and_foot.rules.state import (
 # A meld that the bot wants has an appeal above 0. Discards lie between that and these.
 RATHER_NOT, NEVER = -1000, -2000
 HELD_CARD = 15  # a guess at the cost of an unseen card, 3s aside
-THREES_SHARE = 4 / DECK_SIZE
+THREES_IN_A_DECK = 4
+THREES_SHARE = THREES_IN_A_DECK / DECK_SIZE
 
 
 @rule
 def collecting_threes(state: State, seat: int) -> bool:
     """3s are kept while those in sight, and the team's share of those to come, nearly make a book."""
     team = team_of(seat)
-    if not state.options.meld_threes or has_book(state, team, THREE):
-        return bool(state.options.meld_threes)
-    started, seen, unseen = has(state, team, OPEN, THREE), state.hands[seat, THREE] + 0, state.n_stock // 2
+    if not state.options.meld_threes:
+        return False
+    if has_book(state, team, THREE):
+        return True
+    started, seen, unseen = has_set(state, team, OPEN, THREE), state.hands[seat, THREE], state.n_stock // TEAMS
     if started:
         seen += size_of(state, team, state.slots[team, OPEN, THREE])
-    for partner in range(team, state.core.players, 2):
-        unseen += PILE_SIZE * (not state.in_foot[partner]) + state.sizes[partner] * (partner != seat and not started)
-    return bool(seen + unseen * THREES_SHARE >= state.book_size - 1)
+    for partner in seats_of(state, team):
+        if not state.in_foot[partner]:
+            unseen += PILE_SIZE
+        if partner != seat and not started:
+            unseen += state.sizes[partner]
+    return seen + unseen * THREES_SHARE >= state.book_size - 1
 
 
 @rule
@@ -61,9 +77,10 @@ def loose_cards(state: State, seat: int) -> int:
     for rank in range(RANKS):
         held = state.hands[seat, rank]
         if rank == THREE:
-            loose += 0 if collecting_threes(state, seat) else held
-        elif 0 < held < SMALLEST_SET and not has(state, team, OPEN, rank) and not has_book(state, team, rank):
-            if held == 2 and wilds:
+            if not collecting_threes(state, seat):
+                loose += held
+        elif 0 < held < SMALLEST_SET and not has_any_set(state, team, rank):
+            if held == PAIR and wilds:
                 wilds -= 1
             else:
                 loose += held
@@ -74,73 +91,100 @@ def loose_cards(state: State, seat: int) -> int:
 def outlook(state: State, team: int) -> int:
     """What a team would score if the round ended now, judged from what everyone can see."""
     points = table_score(state, team)
-    for seat in range(team, state.core.players, 2):
-        foot = 0 if state.in_foot[seat] else PILE_SIZE * (HELD_CARD + state.values[THREE] * 4 // DECK_SIZE)
-        points -= state.sizes[seat] * HELD_CARD + foot
+    for seat in seats_of(state, team):
+        points -= state.sizes[seat] * HELD_CARD
+        if not state.in_foot[seat]:
+            points -= PILE_SIZE * (HELD_CARD + state.values[THREE] * THREES_IN_A_DECK // DECK_SIZE)
     return points
+
+
+@rule
+def would_lose_with(state: State, our_total: int, their_total: int) -> bool:
+    """Whether a round that ends on these totals ends the game, and in the other team's favour."""
+    if their_total <= our_total:
+        return False
+    if state.options.rounds:
+        return state.core.round >= state.options.rounds
+    return their_total >= state.options.target_score
 
 
 @rule
 def good_time_to_go_out(state: State, team: int) -> bool:
     """The partners are in their feet, the team is ahead on the table, and it would not lose the game."""
-    core = state.core
-    for seat in range(team, core.players, 2):
+    for seat in seats_of(state, team):
         if not state.in_foot[seat]:
             return False
-    ours, theirs = outlook(state, team), outlook(state, 1 - team)
-    their_total = core.scores[1 - team] + theirs
-    last = core.round >= state.options.rounds if state.options.rounds else their_total >= state.options.target_score
-    return bool(ours > max(theirs, 0) and not (last and their_total > core.scores[team] + ours))
+    scores, others = state.core.scores, other_team(team)
+    ours, theirs = outlook(state, team), outlook(state, others)
+    return ours > max(theirs, 0) and not would_lose_with(state, scores[team] + ours, scores[others] + theirs)
 
 
 @rule
 def best_clean_hope(state: State, team: int) -> int:
     """The rank to keep wilds away from: the longest clean set, while the team has no clean book."""
+    if state.ranks[team, CLEAN]:
+        return NOTHING
     best, most = NOTHING, 0
-    for rank in range(0 if state.ranks[team, CLEAN] else RANKS):
+    for rank in members(state.ranks[team, OPEN]):
         slot = state.slots[team, OPEN, rank]
-        if has(state, team, OPEN, rank) and not wilds_in(state, team, slot) and size_of(state, team, slot) > most:
+        if not wilds_in(state, team, slot) and size_of(state, team, slot) > most:
             best, most = rank, size_of(state, team, slot)
     return best
 
 
 @rule
-def wild_appeal(state: State, seat: int, place: int, rank: int) -> float:
+def wild_appeal(state: State, seat: int, kind: int, rank: int) -> float:
     """Wilds close sets. They are spent more freely to open, to reach the foot and to go out."""
-    team, wilds, worth = team_of(seat), wilds_held(state, seat), float(state.values[rank]) / 10
-    if place == CLEAN:
+    team, wilds, worth = team_of(seat), wilds_held(state, seat), state.values[rank] / 10
+    if kind == CLEAN:
         return RATHER_NOT - 200
     emptying = (state.permission == Permission.YES or not state.in_foot[seat]) and loose_cards(state, seat) <= 1
     hurried = emptying or not state.opened[team]
-    if place == NEW:
-        wanted = hurried and state.hands[seat, rank] == 2 and not has_book(state, team, rank)
+    if kind == NEW:
+        wanted = hurried and state.hands[seat, rank] == PAIR and not has_book(state, team, rank)
         return 40 + worth if wanted else RATHER_NOT
-    if place == DIRTY:
+    if kind == DIRTY:
         return 20 if hurried or wilds > 2 or state.n_stock < 4 * state.core.players else RATHER_NOT
     if rank == best_clean_hope(state, team):
         return RATHER_NOT - 100
     slot = state.slots[team, OPEN, rank]
     short, used = state.book_size - size_of(state, team, slot), wilds_in(state, team, slot)
     if short <= min(wilds, most_wilds(state.sets[team, slot, NATURALS]) - used):
-        return float(60 - short + worth / 10)
+        return 60 - short + worth / 10
     return 10 + min(used, 1) - short / 10 if hurried else RATHER_NOT
 
 
 @rule
 def meld_appeal(state: State, seat: int, move: int) -> float:
-    place, rank, card = parts(move)
+    kind, rank, card = parts_of(move)
     team, threes = team_of(seat), collecting_threes(state, seat)
-    if rank == THREE and (not threes or (place == NEW and has_book(state, team, THREE))):
+    if rank == THREE and (not threes or (kind == NEW and has_book(state, team, THREE))):
         return RATHER_NOT - 300
-    if not state.n_sets[team] and best_opening(state, seat, NOTHING, int(threes)) < needed(state, team):
+    lowest_rank = THREE if threes else FOUR
+    if not state.n_sets[team] and best_opening(state, seat, NOTHING, lowest_rank) < points_needed(state, team):
         return RATHER_NOT
     if is_wild(card):
-        return wild_appeal(state, seat, place, rank)
-    if rank == THREE and place != NEW:  # first, since the last two cards of a foot must stay in the hand
-        return 110 if place == OPEN else 105
-    if place == NEW:  # a second set is a risk, worth taking only for a bonus
+        return wild_appeal(state, seat, kind, rank)
+    if rank == THREE and kind != NEW:  # first, since the last two cards of a foot must stay in the hand
+        return 110 if kind == OPEN else 105
+    if kind == NEW:  # a second set is a risk, worth taking only for a bonus
         return 95 if state.options.clean_bonus and state.n_stock > 10 * state.core.players else 80
-    return 100 if place == OPEN else 90
+    return 100 if kind == OPEN else 90
+
+
+@hot
+def discard_appeal(state: State, seat: int, card: int) -> float:
+    """A 3 goes first, unless they are being collected; then the card with the least use; then the cheapest."""
+    if card == THREE:
+        return -900 if collecting_threes(state, seat) else -1
+    team, uses = team_of(seat), state.hands[seat, card]
+    if is_wild(card):
+        uses += 10
+    if has_set(state, team, OPEN, card):
+        uses += 1
+    if has_book(state, team, card):
+        uses += 1
+    return -10 - 40 * min(uses, 20) - min(state.values[card], state.values[TWO])
 
 
 @rule
@@ -155,16 +199,12 @@ def pile_is_clear(state: State) -> bool:
 def appeal(state: State, move: int) -> float:
     seat = state.core.to_move
     team = team_of(seat)
-    if move < DISCARD:
+    if is_meld(move):
         return meld_appeal(state, seat, move)
-    if move < Move.DRAW:
-        card = move - DISCARD
-        if card == THREE:
-            return -900 if collecting_threes(state, seat) else -1
-        useful = is_wild(card) * 10 + has(state, team, OPEN, card) + has_book(state, team, card)
-        return float(-10 - 40 * min(state.hands[seat, card] + useful, 20) - min(state.values[card], state.values[TWO]))
+    if is_discard(move):
+        return discard_appeal(state, seat, discarded(move))
     if move == Move.ASK:
-        ready = two_books(state, team) and loose_cards(state, seat) <= 1 and good_time_to_go_out(state, team)
+        ready = has_both_books(state, team) and loose_cards(state, seat) <= 1 and good_time_to_go_out(state, team)
         return 5 if ready else NEVER
     if move == Move.YES:
         return 1 if not state.hands[seat, THREE] and good_time_to_go_out(state, team) else NEVER
@@ -181,11 +221,21 @@ def standing(state: State, seat: int) -> int:
     """The score, with what the round would add if it ended now."""
     core, team = state.core, team_of(seat)
     if core.outcome != Outcome.LIVE:
-        return int(core.scores[seat])
+        return core.scores[seat]
     points = core.scores[seat] + table_score(state, team)
-    for partner in range(team, core.players, 2):
+    for partner in seats_of(state, team):
         points -= hand_points(state, partner) + foot_parts(state, partner)[0]
-    return int(points)
+    return points
+
+
+@rule
+def rounds_left(state: State, leaders_gain: float) -> float:
+    """The rounds still to play, this one included, if the leaders gain this much in each."""
+    core = state.core
+    if state.options.rounds:
+        return state.options.rounds - core.round + 1
+    to_go = max(state.options.target_score - max(core.scores[0], core.scores[1]), 0)
+    return 0.5 + to_go / leaders_gain
 
 
 @rule
@@ -195,17 +245,10 @@ def value(state: State, seat: int) -> float:
     A round's gain, and the spread of the gap that it makes, are fitted to games between greedy bots.
     """
     core, team, scale = state.core, team_of(seat), state.core.players / 4
-    threes, bonuses = (
-        state.values[THREE] * state.options.meld_threes,
-        state.options.clean_bonus + state.options.dirty_bonus,
-    )
+    threes = state.values[THREE] if state.options.meld_threes else 0
+    bonuses = state.options.clean_bonus + state.options.dirty_bonus
     gain = scale * (300 + 2 * threes + 2.2 * bonuses)
     variance = scale * 1.3 * (1200**2 + (8.2 * threes) ** 2 + (1.8 * bonuses) ** 2)
-    to_go = max(state.options.target_score - max(core.scores[0], core.scores[1]), 0)
-    rounds = (
-        state.options.rounds - core.round + 1
-        if state.options.rounds
-        else 0.5 + to_go / (gain + math.sqrt(variance) / 4)
-    )
-    lead = (core.scores[team] - core.scores[1 - team]) / math.sqrt(variance * max(rounds, 1))
+    rounds = rounds_left(state, gain + math.sqrt(variance) / 4)
+    lead = (core.scores[team] - core.scores[other_team(team)]) / math.sqrt(variance * max(rounds, 1))
     return 0.5 + 0.5 * math.tanh(0.85 * lead)  # close to the normal curve

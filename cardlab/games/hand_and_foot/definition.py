@@ -8,13 +8,25 @@ from cardlab.basics.english import SEAT_SETS
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
+from cardlab.engine.game import Game, definition_of
 from cardlab.engine.rules import Rules
+from cardlab.engine.state import Row
 from cardlab.games.hand_and_foot import bot
-from cardlab.games.hand_and_foot.rules import legality, position, scoring, wording
-from cardlab.games.hand_and_foot.rules import play as rules
-from cardlab.games.hand_and_foot.rules.cards import KINDS, MOVES, NAMES, PLACES
+from cardlab.games.hand_and_foot.rules import dealing, legality, play, position, scoring, wording
+from cardlab.games.hand_and_foot.rules.cards import CARDS, MOVES, NAMES, SET_KINDS
 from cardlab.games.hand_and_foot.rules.options import PRESETS, HandAndFootOptions, HandAndFootPosition
-from cardlab.games.hand_and_foot.rules.state import STATE, Did, Permission, Phase, Rule, State, place_of, team_of
+from cardlab.games.hand_and_foot.rules.state import (
+    SET_FIELDS,
+    STATE,
+    TEAMS,
+    Did,
+    Permission,
+    Phase,
+    Rule,
+    State,
+    kind_of_set,
+    team_of,
+)
 
 _COUNTED = ("points", "team", "cards", "threes", "wilds")
 EVENTS = {
@@ -50,7 +62,7 @@ DECIDERS = ("other points", "threes")
 _MELDING = {"melded", "added", "closed", "dirtied", "opened"}
 
 
-def _named(cards: Any) -> list[str]:
+def _named(cards: Row) -> list[str]:
     return [NAMES[card] for card in cards.tolist()]
 
 
@@ -59,7 +71,7 @@ def _hand(state: State, seat: int) -> list[str]:
 
 
 def _sets(state: State, team: int) -> list[list[str]]:
-    rows = ([state.sets[team, slot, part] for part in range(4)] for slot in range(state.n_sets[team]))
+    rows = ([state.sets[team, slot, part] for part in range(SET_FIELDS)] for slot in range(state.n_sets[team]))
     return [[NAMES[rank]] * naturals + ["2"] * twos + ["joker"] * jokers for rank, naturals, twos, jokers in rows]
 
 
@@ -72,11 +84,11 @@ class HandAndFoot(Definition):
     )
     rules = Rules(
         state=STATE,
-        deal=rules.deal,
+        deal=dealing.deal,
         legal=legality.legal,
         forbids=legality.forbids,
-        apply=rules.apply,
-        redeal=rules.redeal,
+        apply=play.apply,
+        redeal=dealing.redeal,
         greedy=bot.greedy,
         standing=bot.standing,
         round_is_horizon=True,
@@ -84,6 +96,7 @@ class HandAndFoot(Definition):
     )
     Rule = Rule
     events = EVENTS
+    options: HandAndFootOptions
     Options = HandAndFootOptions
     Position = HandAndFootPosition
     presets = PRESETS
@@ -106,10 +119,10 @@ class HandAndFoot(Definition):
         return MOVES
 
     @property
-    def labels(self) -> Mapping[str, Mapping[int, Any]]:
+    def labels(self) -> Mapping[str, Mapping[int, object]]:
         return {
             **dict.fromkeys(("card", "rank", "first", "second"), self.cards),
-            "kind_of_set": dict(enumerate(PLACES)),
+            "kind_of_set": dict(enumerate(SET_KINDS)),
             "answer": {0: "no", 1: "yes"},
             "winners": SEAT_SETS,
             "decided_by": dict(enumerate(DECIDERS)),
@@ -138,7 +151,7 @@ class HandAndFoot(Definition):
 
     def set_up(self, state: State) -> None:
         state.book_size = self.options.book
-        state.values[:] = [scoring.card_value(card, self.options.three_points) for card in range(KINDS)]
+        state.values[:] = [scoring.card_value(card, self.options.three_points) for card in range(CARDS)]
 
     def place(self, state: State, keys: HandAndFootPosition) -> None:
         position.place(state, keys)
@@ -150,7 +163,7 @@ class HandAndFoot(Definition):
         seats = range(self.players)
         return {
             "in_foot": [seat for seat in seats if state.in_foot[seat]],
-            "sets": [_sets(state, team) for team in range(2)],
+            "sets": [_sets(state, team) for team in range(TEAMS)],
             "drawn": state.phase != Phase.DRAW,
             "opening": legality.is_opening(state, team_of(state.player)),
             "take_backs": state.take_backs,
@@ -168,28 +181,28 @@ class HandAndFoot(Definition):
             "to_move": state.core.to_move,
             "stock": _named(state.stock[: state.n_stock][::-1]),
             "round": state.core.round,
-            "scores": state.core.scores[:2].tolist(),
+            "scores": state.core.scores[:TEAMS].tolist(),
         }
 
     def view(self, state: State, viewer: Viewer) -> View:
-        teams, player = range(2), state.player
+        teams, player = range(TEAMS), state.player
         view = {
             "hand": _hand(state, viewer) if isinstance(viewer, int) else None,
             **self._public(state),
-            "kinds": [[PLACES[place_of(state, team, at)] for at in range(state.n_sets[team])] for team in teams],
-            "needed": [None if state.opened[team] else scoring.needed(state, team) for team in teams],
-            "laid": [None if state.opened[team] else int(scoring.laid(state, team)) for team in teams],
+            "kinds": [[SET_KINDS[kind_of_set(state, team, at)] for at in range(state.n_sets[team])] for team in teams],
+            "needed": [None if state.opened[team] else scoring.points_needed(state, team) for team in teams],
+            "laid": [None if state.opened[team] else scoring.points_laid(state, team) for team in teams],
             "best_opening": None,
             "hand_sizes": state.sizes[: self.players].tolist(),
             "stock_size": state.n_stock,
         }
         if sees(viewer, player) and not state.opened[team_of(player)]:
-            view["best_opening"] = legality.best_opening(state, player, NOTHING, state.options.meld_threes)
+            view["best_opening"] = legality.best_opening(state, player, NOTHING, legality.lowest_to_meld(state))
         if viewer == ALL_UP:
             view |= {"hands": [_hand(state, seat) for seat in range(self.players)], "feet": self._feet(state)}
         return view
 
-    def census(self, state: State) -> Counter[Any]:
+    def census(self, state: State) -> Counter[str]:
         keys = self.snapshot(state)
         heaps = [keys["stock"], keys["pile"], *keys["hands"], *keys["feet"], *keys["sets"][0], *keys["sets"][1]]
         return Counter(card for heap in heaps for card in heap)
@@ -210,3 +223,9 @@ class HandAndFoot(Definition):
         unseen_draw = earlier[-1].kind == "drew" and earlier[-1]["first"] is None
         melding = earlier[-1].kind in _MELDING and later[0].kind in _MELDING
         return [*earlier, *later] if unseen_draw or melding else None
+
+
+def options_of(game: Game) -> HandAndFootOptions:
+    definition = definition_of(game)
+    assert isinstance(definition, HandAndFoot)
+    return definition.options

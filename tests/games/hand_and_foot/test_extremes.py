@@ -58,8 +58,7 @@ sets = st.builds(
 )
 
 
-@settings(seeded, max_examples=150)
-@given(
+positions = st.tuples(
     extremes,
     st.lists(hands, min_size=4, max_size=4),
     st.lists(st.lists(sets, min_size=1, max_size=3), min_size=2, max_size=2),
@@ -76,13 +75,26 @@ sets = st.builds(
         },
     ),
 )
-def test_any_position_is_refused_or_plays(options, held, laid, keys):
-    try:
-        table = GAME.replace(**{**options, "players": 4}).position(hands=held, sets=laid, **keys)
-    except cardlab.BadValue as error:
-        assert str(error).endswith((".", "?"))
-    else:
-        play_on(table, 30)
+
+
+def test_any_position_is_refused_or_plays_and_a_fair_share_do_each():
+    fates = Counter()
+
+    @settings(seeded, max_examples=150)
+    @given(positions)
+    def set_out(position):
+        options, held, laid, keys = position
+        try:
+            table = GAME.replace(**{**options, "players": 4}).position(hands=held, sets=laid, **keys)
+        except cardlab.BadValue as error:
+            assert str(error).endswith((".", "?"))
+            fates["refused"] += 1
+        else:
+            play_on(table, 30)
+            fates["played"] += 1
+
+    set_out()
+    assert min(fates["played"], fates["refused"]) >= fates.total() / 4
 
 
 def test_the_most_sets_that_a_team_can_have():

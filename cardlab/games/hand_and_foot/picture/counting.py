@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from markupsafe import Markup
 
@@ -28,15 +27,16 @@ SECTIONS = {
 }
 
 
-def count(game: Game, out: int | None = None, **keys: Any) -> list[Event]:
+def count(game: Game, out: int | None = None, **keys: object) -> list[Event]:
     """Score the cards of a position as if the round had just ended, with the game's own scoring."""
-    state = opened(ruleset_of(game).blank.copy())
+    ruleset = ruleset_of(game)
+    state = opened(ruleset.blank.copy())
     core = state.core
     core.logging = True
     next_round(core)
     lay_out(state, validate(HandAndFootPosition, keys, "position key"))
     score_round(state, NOTHING if out is None else out)
-    return ruleset_of(game).read_events(core.events[: core.n_events], ALL_UP)
+    return ruleset.read_events(core.events[: core.n_events], ALL_UP)
 
 
 def signed(points: int) -> str:
@@ -56,15 +56,16 @@ def _line(game: Game, event: Event, names: Sequence[str], times: int) -> Line:
         kind = "open" if event.kind == "counted-set" else "dirty" if wilds else "clean"
         parts = [(cards - wilds, event["rank"]), (wilds, "2")]
         return set_name(kind, event["rank"]), " + ".join(f"{n} × {worth(game, [c]):,}" for n, c in parts if n), points
-    dear = worth(game, ["3"] * threes), worth(game, ["2"] * wilds)
-    others = amount(cards - threes - wilds, "other" if threes or wilds else "card")
-    working = [
-        f"{dear[0]:,} for {several(threes, '3')}" * (threes > 0),
-        f"{dear[1]:,} for {amount(wilds, 'wild')}" * (wilds > 0),
-        f"{-points - sum(dear):,} for {others}" * (cards > threes + wilds),
-    ]
+    for_threes, for_wilds = worth(game, ["3"] * threes), worth(game, ["2"] * wilds)
+    working = []
+    if threes:
+        working.append(f"{for_threes:,} for {several(threes, '3')}")
+    if wilds:
+        working.append(f"{for_wilds:,} for {amount(wilds, 'wild')}")
+    if others := cards - threes - wilds:
+        working.append(f"{-points - for_threes - for_wilds:,} for {amount(others, 'other' if working else 'card')}")
     what = "Unplayed foot" if event.kind == "counted-foot" else "Still held"
-    return f"{what}: {who}", " + ".join(filter(None, working)), points
+    return f"{what}: {who}", " + ".join(working), points
 
 
 def lines(game: Game, events: Sequence[Event], team: int, names: Sequence[str]) -> Iterator[tuple[str, list[Line]]]:

@@ -8,14 +8,15 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount
 from cardlab.drawing.markup import h, piece
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
+from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.rules.cards import NUMBERS, WILDS
 from cardlab.games.hand_and_foot.rules.scoring import card_value
 from cardlab.games.hand_and_foot.rules.wording import set_name, spoken
 
 
 def worth(game: Game, cards: Iterable[str]) -> int:
-    return sum(card_value(NUMBERS[name], definition_of(game).options.three_points) for name in cards)
+    return sum(card_value(NUMBERS[name], options_of(game).three_points) for name in cards)
 
 
 def by_rank(cards: Sequence[str]) -> list[list[str]]:
@@ -31,11 +32,11 @@ def _tint(name: str) -> str:
 
 
 def card(
-    game: Game, name: str, do: dict[str, Any] | None = None, note: str = "", *classes: Any, **attributes: Any
+    game: Game, name: str, do: dict[str, Any] | None = None, note: str = "", *classes: str | bool, **attributes: Any
 ) -> Markup:
     """A card, with its rank in the corner so that it can be read in a fan, and its points at the foot."""
     points = worth(game, [name])
-    label = ", ".join(filter(None, [spoken(name), "wild" * (name in WILDS), f"{points} points", note]))
+    label = ", ".join(filter(None, [spoken(name), "wild" if name in WILDS else "", f"{points} points", note]))
     middle = h("em", "joker" if name == "joker" else "wild") if name in WILDS else None
     face = h("b", _sign(name)), middle, h("small", points)
     return piece(".cl-card.hf-card", label, do, face, cls=[_tint(name), *classes], **attributes)
@@ -54,15 +55,17 @@ def strip(label: str, cards: Sequence[str], *classes: str) -> Markup:
 
 
 def laid_set(
-    game: Game, cards: Sequence[str], kind: str, do: dict[str, Any] | None = None, *classes: Any, **attributes: Any
+    game: Game,
+    cards: Sequence[str],
+    kind: str,
+    do: dict[str, Any] | None = None,
+    *classes: str | bool,
+    **attributes: Any,
 ) -> Markup:
     """A set as a squared-up heap. An open one has a pip for each card of its book, and a book is red or black."""
-    book, wilds = definition_of(game).options.book, sum(name in WILDS for name in cards)
+    book, wilds = options_of(game).book, sum(name in WILDS for name in cards)
     size = f"{len(cards)} of {book}" if kind == "open" else amount(len(cards), "card")
-    pips = (
-        h("i", cls=["hf-gap" if at >= len(cards) else cards[at] in WILDS and "hf-wild"])
-        for at in range(book if kind == "open" else 0)
-    )
+    pips = (h("i", cls=["hf-gap" if at >= len(cards) else cards[at] in WILDS and "hf-wild"]) for at in range(book))
     heap = h(
         "span.cl-card.hf-heap",
         h("b", cards[0]),
@@ -70,5 +73,7 @@ def laid_set(
         wilds > 0 and h("span.hf-wilds", f"★{wilds}"),
         cls=[f"hf-{kind}"],
     )
-    label = f"{set_name(kind, cards[0])}, {size}" + f", with {amount(wilds, 'wild')}" * (wilds > 0)
+    label = f"{set_name(kind, cards[0])}, {size}"
+    if wilds:
+        label += f", with {amount(wilds, 'wild')}"
     return piece(".hf-set", label, do, heap, h("small", size), cls=classes, title=label, **attributes)

@@ -10,7 +10,7 @@ from cardlab.basics.english import amount
 from cardlab.drawing.markup import act, button, grid, h, join, make, pick, piece
 from cardlab.drawing.scene import Scene
 from cardlab.engine.events import Event
-from cardlab.engine.game import definition_of
+from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture import faces
 from cardlab.games.hand_and_foot.picture.counting import score_sheet, signed
 from cardlab.games.hand_and_foot.picture.selection import adding, selected, starting, tokens
@@ -84,9 +84,10 @@ def prompt(scene: Scene) -> str:
     if view["asker"] is not None:
         return f"{scene.names[view['asker']]} asks: “May I go out?” Answer yes or no."
     if not view["drawn"]:
-        return f"Your turn. Click the stock to draw two cards{', or take the pile' * ('take pile' in legal)}."
+        pile = ", or take the pile" if "take pile" in legal else ""
+        return f"Your turn. Click the stock to draw two cards{pile}."
     if view["opening"]:
-        back = ", or take them back" * ("take back" in legal)
+        back = ", or take them back" if "take back" in legal else ""
         return f"You need {needed - laid} more points to open. Lay more cards{back}."
     if needed is not None and scene.hints and view["best_opening"] < needed:
         return f"Your cards cannot make the {needed} points to open yet. Select one, and discard it."
@@ -128,7 +129,7 @@ def _seat(scene: Scene, seat: int) -> Markup:
     view, size = scene.view, scene.view["hand_sizes"][seat]
     if "hands" in view:
         held, foot = view["hands"][seat], view["feet"][seat]
-        cards: Any = [
+        cards: Markup | list[Markup | bool] = [
             bool(held) and faces.strip("hand" if foot else "foot", held),
             bool(foot) and faces.strip("foot", foot, "hf-unseen"),
         ]
@@ -150,7 +151,7 @@ def _meter(scene: Scene, team: int, chosen: Sequence[str]) -> Markup:
     bars = [h("i", style=f"width:{points / max(needed, 1):.1%}") for points in (laid, min(more, needed - laid))]
     return h(
         "div.hf-opening",
-        h("span", "To open: ", h("b", f"{laid} of {needed}"), " points", f", and {more} selected" * (more > 0)),
+        h("span", "To open: ", h("b", f"{laid} of {needed}"), " points", more > 0 and f", and {more} selected"),
         h(
             "span.hf-meter",
             bars,
@@ -179,7 +180,7 @@ def _sets(scene: Scene, team: int, chosen: Sequence[str]) -> Iterator[Markup]:
     game, sets, kinds = scene.game, scene.view["sets"][team], scene.view["kinds"][team]
     grown = {event["set"]: event.seat for event in scene.events if "set" in event.details and event.seat is not None}
     for at in sorted(range(len(sets)), key=lambda at: (kinds[at] == "open", NUMBERS[sets[at][0]])):
-        moves = adding(chosen, sets[at], definition_of(game).options.book) if chosen else []
+        moves = adding(chosen, sets[at], options_of(game).book) if chosen else []
         fresh = at in grown and team_of(grown[at]) == team
         yield faces.laid_set(
             game,
@@ -222,14 +223,14 @@ def _centre(scene: Scene) -> Markup:
     move = f"discard {chosen[0]}" if len(chosen) == 1 else "take pile"
     do, lit = make(move) if scene.legal and len(chosen) < 2 else None, _hinted(scene, move) and "cl-legal"
     thrower = next((event.seat for event in scene.events if event.kind == "discarded"), None)
-    note = "on the discard pile" + f": {move}" * bool(do)
+    note = f"on the discard pile: {move}" if do else "on the discard pile"
     if view["pile"]:
         pile = faces.card(
             game, view["pile"][0], do, note, lit, key=f"pile-{len(view['pile'])}", origin=f"seat-{thrower}"
         )
     else:
         pile = piece(".cl-card.cl-empty", f"Nothing {note}", do, cls=[lit], key="pile-0")
-    options = definition_of(game).options
+    options = options_of(game)
     goal = f" of {options.rounds}" if options.rounds else f" · game to {options.target_score:,}"
     return h(
         "div.hf-centre",
@@ -252,21 +253,22 @@ def _group(scene: Scene, alike: list[str], new: int) -> Markup:
             return None if scene.legal is None else make(f"discard {name}")
         return pick(*sorted(picked - {*things} if picked >= {*things} else picked | {*things}))
 
-    cards = [
-        faces.card(
+    def card(token: str, just_drawn: bool) -> Markup:
+        notes = {"just drawn": just_drawn, "can be melded": fits}
+        return faces.card(
             scene.game,
             name,
             click(token),
-            ", ".join(["just drawn"] * (at >= len(alike) - new) + ["can be melded"] * fits),
+            ", ".join(note for note, applies in notes.items() if applies),
             token in picked and "cl-picked",
-            at >= len(alike) - new and "hf-new",
+            just_drawn and "hf-new",
             aria_pressed=_melding(scene) and str(token in picked).lower(),
             key=f"card-{token}",
             origin="stock",
             data_focus=_melding(scene),
         )
-        for at, token in enumerate(names)
-    ]
+
+    cards = [card(token, just_drawn=at >= len(alike) - new) for at, token in enumerate(names)]
     word = "both" if len(alike) == 2 else f"all {len(alike)}"
     every = (
         _melding(scene) and len(alike) > 1 and piece(".hf-all", f"Select {word} {spoken(name)}s", click(*names), word)
@@ -276,7 +278,7 @@ def _group(scene: Scene, alike: list[str], new: int) -> Markup:
 
 def _buttons(scene: Scene) -> Iterator[Markup]:
     view, legal, chosen = scene.view, scene.legal or (), _chosen(scene)
-    team, book = team_of(view["to_move"]), definition_of(scene.game).options.book
+    team, book = team_of(view["to_move"]), options_of(scene.game).book
 
     def offer(label: str, moves: Sequence[str], key: str, main: bool = True, **more: Any) -> Markup:
         lit = main and bool(moves) and _hinted(scene, moves[0]) and "cl-main"

@@ -5,31 +5,69 @@ from enum import IntEnum
 from cardlab.engine.compiling.marks import hot
 
 NAMES = ("3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "joker")
-THREE, TEN, ACE, TWO, JOKER = (NAMES.index(name) for name in ("3", "10", "A", "2", "joker"))
-KINDS, RANKS = len(NAMES), ACE + 1  # the natural ranks come first
+THREE, FOUR, TEN, ACE, TWO, JOKER = (NAMES.index(name) for name in ("3", "4", "10", "A", "2", "joker"))
+CARDS, RANKS = len(NAMES), ACE + 1  # the natural ranks come first
 WILDS = NAMES[TWO:]
 DECK_SIZE, PILE_SIZE = 54, 11
-SMALLEST_SET, SMALLEST_BOOK = 3, 4
+PAIR, SMALLEST_SET, SMALLEST_BOOK = 2, 3, 4
+DRAWN, PICKUP = 2, 7  # cards that a turn takes from the stock, or from the discard pile
 
-# A meld goes to a new set, or to the open set, a clean book or a dirty book of a rank.
+# The kinds of set that a meld goes to: a new set, or the open set, a clean book or a dirty book of a rank.
 NEW, OPEN, CLEAN, DIRTY = range(4)
-PLACES = ("new", "open", "clean", "dirty")
+SET_KINDS = ("new", "open", "clean", "dirty")
 # These are never legal. They have names so that whoever tries them can be told why.
 TOO_FEW, TOO_WILD, MIXED = 4, 5, 6
-DISCARD = 7 << 8  # plus the card
-Move = IntEnum("Move", "DRAW TAKE_PILE TAKE_BACK ASK YES NO", start=DISCARD + KINDS)
+FIRST_DISCARD = 7 << 8  # the melds are numbered below the discards, and the other moves above
+Move = IntEnum("Move", "DRAW TAKE_PILE TAKE_BACK ASK YES NO", start=FIRST_DISCARD + CARDS)
 
 
 @hot
-def meld(place: int, rank: int, card: int) -> int:
+def meld(kind: int, rank: int, card: int) -> int:
     """The move that adds a card to a set. A new set is that card and a natural pair."""
-    return place << 8 | rank << 4 | card
+    return kind << 8 | rank << 4 | card
 
 
 @hot
-def parts(move: int) -> tuple[int, int, int]:
-    """A meld's place, rank and card."""
+def parts_of(move: int) -> tuple[int, int, int]:
+    """A meld's kind, rank and card."""
     return move >> 8, move >> 4 & 15, move & 15
+
+
+@hot
+def discard(card: int) -> int:
+    """The move that discards a card."""
+    return FIRST_DISCARD + card
+
+
+@hot
+def discarded(move: int) -> int:
+    return move - FIRST_DISCARD
+
+
+@hot
+def is_meld(move: int) -> bool:
+    return move < FIRST_DISCARD
+
+
+@hot
+def is_discard(move: int) -> bool:
+    return discard(0) <= move < discard(CARDS)
+
+
+@hot
+def is_answer(move: int) -> bool:
+    return move == Move.YES or move == Move.NO
+
+
+@hot
+def homes(kind: int, ranks: int) -> int:
+    """A home for a card is a kind of set and a rank. This is the bit set of those of one kind, with these ranks."""
+    return ranks << 16 * kind
+
+
+@hot
+def kind_and_rank(home: int) -> tuple[int, int]:
+    return home >> 4, home & 15
 
 
 @hot
@@ -43,12 +81,12 @@ def copies(card: int, decks: int) -> int:
 
 
 def _move_names() -> dict[int, str]:
-    names = {DISCARD + card: f"discard {name}" for card, name in enumerate(NAMES)}
+    names = {discard(card): f"discard {name}" for card, name in enumerate(NAMES)}
     for rank, natural in enumerate(NAMES[:RANKS]):
         for card in (rank, TWO, JOKER):
             names[meld(NEW, rank, card)] = f"meld {natural} {natural} {NAMES[card]}"
-            for place in (OPEN, CLEAN, DIRTY):
-                names[meld(place, rank, card)] = f"add {NAMES[card]} to {PLACES[place]} {natural}"
+            for kind in (OPEN, CLEAN, DIRTY):
+                names[meld(kind, rank, card)] = f"add {NAMES[card]} to {SET_KINDS[kind]} {natural}"
         for size in range(1, SMALLEST_SET):
             names[meld(TOO_FEW, rank, size)] = "meld" + f" {natural}" * size
     for rank, first in enumerate(NAMES[:JOKER]):

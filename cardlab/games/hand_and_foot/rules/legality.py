@@ -4,28 +4,39 @@ A turn is made of small steps, and a step is legal only if the turn can still be
 Only two stretches of a turn need looking ahead: the opening, and the last cards of the foot.
 """
 
-from cardlab.engine.bits import lowest
+from cardlab.engine.bits import all_below, members, without
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, offer, offer_if
 from cardlab.games.hand_and_foot.rules.cards import (
     ACE,
+    CARDS,
     CLEAN,
     DIRTY,
-    DISCARD,
-    KINDS,
+    FOUR,
+    JOKER,
+    MIXED,
     NEW,
     OPEN,
+    PAIR,
+    PICKUP,
     RANKS,
     SMALLEST_SET,
     THREE,
+    TOO_FEW,
     TOO_WILD,
     TWO,
     Move,
+    discard,
+    discarded,
+    homes,
+    is_answer,
+    is_discard,
     is_wild,
+    kind_and_rank,
     meld,
-    parts,
+    parts_of,
 )
-from cardlab.games.hand_and_foot.rules.scoring import laid, needed
+from cardlab.games.hand_and_foot.rules.scoring import points_laid, points_needed
 from cardlab.games.hand_and_foot.rules.state import (
     MAX_CARDS,
     NATURALS,
@@ -33,18 +44,20 @@ from cardlab.games.hand_and_foot.rules.state import (
     Phase,
     Rule,
     State,
-    has,
     has_book,
-    place_of,
+    has_set,
+    kind_of_set,
     put,
+    ranks_held,
     slot_for,
     team_of,
+    undo_put,
     wilds_held,
     wilds_in,
 )
 
 TAKE_BACKS = 5  # in one turn, so that no turn goes on for ever
-PICKUP = 7
+KEPT = 2  # foot cards of a player who is not going out: one to discard, and one to hold
 
 
 @hot
@@ -54,22 +67,32 @@ def most_wilds(naturals: int) -> int:
 
 
 @hot
+def holds_cards_for(state: State, seat: int, move: int) -> bool:
+    kind, rank, card = parts_of(move)
+    if kind != NEW:
+        return state.hands[seat, card] > 0
+    if card == rank:
+        return state.hands[seat, rank] >= SMALLEST_SET
+    return state.hands[seat, card] > 0 and state.hands[seat, rank] >= PAIR
+
+
+@hot
 def forbids_set(state: State, seat: int, move: int) -> Rule:
     """Whether the player has the cards, and the set can take them."""
-    place, rank, card = parts(move)
-    team, pair = team_of(seat), 2 * (place == NEW)
-    if state.hands[seat, card] < 1 + pair * (card == rank) or state.hands[seat, rank] < pair:
+    kind, rank, card = parts_of(move)
+    team = team_of(seat)
+    if not holds_cards_for(state, seat, move):
         return Rule.TURN
     if rank == THREE and (is_wild(card) or not state.options.meld_threes):
         return Rule.WILDS if state.options.meld_threes else Rule.THREES
-    if place == NEW:
-        return Rule.CLOSED_SETS if has(state, team, OPEN, rank) else Rule.NONE
-    if not has(state, team, place, rank):
+    if kind == NEW:
+        return Rule.CLOSED_SETS if has_set(state, team, OPEN, rank) else Rule.NONE
+    if not has_set(state, team, kind, rank):
         return Rule.PARTNERS
     if not is_wild(card):
         return Rule.NONE
-    slot = state.slots[team, place, rank]
-    if place == OPEN and wilds_in(state, team, slot) >= most_wilds(state.sets[team, slot, NATURALS]):
+    slot = state.slots[team, kind, rank]
+    if kind == OPEN and wilds_in(state, team, slot) >= most_wilds(state.sets[team, slot, NATURALS]):
         return Rule.WILDS
     return Rule.NONE
 
@@ -77,39 +100,48 @@ def forbids_set(state: State, seat: int, move: int) -> Rule:
 # The opening
 
 
+@hot
+def lowest_to_meld(state: State) -> int:
+    return THREE if state.options.meld_threes else FOUR
+
+
 @rule
-def best_opening(state: State, seat: int, wild_on: int, with_threes: int) -> int:
-    """The most that an opening can come to, given that a wild goes on the rank `wild_on`, if any.
+def best_opening(state: State, seat: int, wild_on: int, lowest_rank: int) -> int:
+    """The most that an opening from `lowest_rank` up can come to, given that a wild goes on `wild_on`, if any.
 
     Every natural that can be laid is. Wilds all count the same, so they go first to the best pairs,
     which each need one to be a set, and then wherever there is room.
     """
     team, wilds = team_of(seat), wilds_held(state, seat)
-    points, spare, room = laid(state, team), wilds - (wild_on != NOTHING), 0
-    for rank in range(ACE, THREE - with_threes, -1):
-        naturals, used, book = state.hands[seat, rank] + 0, int(rank == wild_on), has_book(state, team, rank)
-        if has(state, team, OPEN, rank):
+    points, room = points_laid(state, team), 0
+    spare = wilds if wild_on == NOTHING else wilds - 1
+    for rank in range(ACE, lowest_rank - 1, -1):
+        naturals, book = state.hands[seat, rank], has_book(state, team, rank)
+        used = 1 if rank == wild_on else 0
+        if has_set(state, team, OPEN, rank):
             slot = state.slots[team, OPEN, rank]
             naturals, used = naturals + state.sets[team, slot, NATURALS], used + wilds_in(state, team, slot)
-        if naturals == 2 and spare and not used and not book and rank != THREE:
+        needs_a_wild = naturals == PAIR and not used and not book and rank != THREE
+        if needs_a_wild and spare:
             spare, used = spare - 1, 1
         if book or naturals + used >= SMALLEST_SET:
             points += state.hands[seat, rank] * state.values[rank]
             if rank != THREE:
                 closes = book or naturals + most_wilds(naturals) >= state.book_size
                 room += MAX_CARDS if closes else most_wilds(naturals) - used
-    return int(points + state.values[TWO] * (wilds - max(spare - room, 0)))
+    left_over = max(spare - room, 0)
+    return points + state.values[TWO] * (wilds - left_over)
 
 
 @hot
 def can_open(state: State, seat: int, wild_on: int) -> bool:
-    return best_opening(state, seat, wild_on, state.options.meld_threes) >= needed(state, team_of(seat))
+    return best_opening(state, seat, wild_on, lowest_to_meld(state)) >= points_needed(state, team_of(seat))
 
 
 @hot
 def is_opening(state: State, team: int) -> bool:
     """Whether cards are down that do not yet make the total."""
-    return bool(state.n_sets[team] and not state.opened[team])
+    return state.n_sets[team] > 0 and not state.opened[team]
 
 
 @hot
@@ -122,8 +154,8 @@ def may_take_back(state: State, seat: int) -> bool:
 
 
 @hot
-def two_books(state: State, team: int) -> bool:
-    return bool(state.ranks[team, CLEAN] and state.ranks[team, DIRTY])
+def has_both_books(state: State, team: int) -> bool:
+    return state.ranks[team, CLEAN] != 0 and state.ranks[team, DIRTY] != 0
 
 
 @rule
@@ -133,20 +165,21 @@ def last_card_scores(state: State, seat: int) -> bool:
     while not state.hands[seat, card]:
         card += 1
     for rank in range(RANKS):
-        for place in range(OPEN, DIRTY + 1):
-            move = meld(place, rank, card)
+        for kind in (OPEN, CLEAN, DIRTY):
+            move = meld(kind, rank, card)
             if (is_wild(card) or card == rank) and forbids_set(state, seat, move) == Rule.NONE:
                 slot = slot_for(state, team, move)
-                put(state, seat, move, slot, 1)
-                scores |= place_of(state, team, slot) != OPEN and two_books(state, team)
-                put(state, seat, move, slot, -1)
+                put(state, seat, move, slot)
+                if kind_of_set(state, team, slot) != OPEN and has_both_books(state, team):
+                    scores = True
+                undo_put(state, seat, move, slot)
     return scores
 
 
 @rule
 def can_go_out(state: State, seat: int) -> bool:
     """With one card or none: the team has both books, or the last card will see to it."""
-    return two_books(state, team_of(seat)) or (state.sizes[seat] == 1 and last_card_scores(state, seat))
+    return has_both_books(state, team_of(seat)) or (state.sizes[seat] == 1 and last_card_scores(state, seat))
 
 
 @rule
@@ -155,14 +188,14 @@ def forbids_last_cards(state: State, seat: int, move: int) -> Rule:
     if state.permission != Permission.YES:
         return Rule.PERMISSION if state.permission == Permission.UNASKED else Rule.PERMISSION_BINDS
     slot = slot_for(state, team_of(seat), move)
-    put(state, seat, move, slot, 1)
+    put(state, seat, move, slot)
     possible = can_go_out(state, seat)
-    put(state, seat, move, slot, -1)
+    undo_put(state, seat, move, slot)
     return Rule.NONE if possible else Rule.TWO_BOOKS
 
 
 @rule
-def stranded(state: State) -> bool:
+def is_stranded(state: State) -> bool:
     """Whether the turn cannot be finished. No legal move leads here, but a position or a re-deal might."""
     seat = state.player
     if is_opening(state, team_of(seat)):
@@ -177,13 +210,14 @@ def stranded(state: State) -> bool:
 
 @hot
 def forbids_meld(state: State, seat: int, move: int) -> Rule:
-    place, rank, card = parts(move)
+    kind, rank, card = parts_of(move)
     why = forbids_set(state, seat, move)
     if why != Rule.NONE:
         return why
     if not state.opened[team_of(seat)]:
         return Rule.NONE if can_open(state, seat, rank if is_wild(card) else NOTHING) else Rule.OPENING
-    if state.in_foot[seat] and state.sizes[seat] - (SMALLEST_SET if place == NEW else 1) < 2:
+    left = state.sizes[seat] - (SMALLEST_SET if kind == NEW else 1)
+    if state.in_foot[seat] and left < KEPT:
         return forbids_last_cards(state, seat, move)
     return Rule.NONE
 
@@ -203,77 +237,86 @@ def forbids_pickup(state: State, seat: int) -> Rule:
     if not (state.options.pile_pickup and state.opened[team_of(seat)] and state.n_pile):
         return Rule.DISCARD
     top = state.pile[state.n_pile - 1]
-    if top == THREE or is_wild(top) or state.hands[seat, top] < 2:
+    if top == THREE or is_wild(top) or state.hands[seat, top] < PAIR:
         return Rule.DISCARD
     left = state.sizes[seat] + min(state.n_pile, PICKUP) - SMALLEST_SET
-    return Rule.PERMISSION if state.in_foot[seat] and left < 2 else Rule.NONE
+    return Rule.PERMISSION if state.in_foot[seat] and left < KEPT else Rule.NONE
 
 
 @hot
 def may_ask(state: State, seat: int) -> bool:
-    return bool(state.in_foot[seat] and state.permission == Permission.UNASKED)
+    return state.in_foot[seat] != 0 and state.permission == Permission.UNASKED
 
 
 @rule
 def forbids(state: State, move: int) -> Rule:
     seat = state.player
-    if (move >= Move.YES) != (state.phase == Phase.ANSWER):
-        return Rule.PERMISSION
     if state.phase == Phase.ANSWER:
-        return Rule.NONE
+        return Rule.NONE if is_answer(move) else Rule.PERMISSION
+    if is_answer(move):
+        return Rule.PERMISSION
     if move == Move.TAKE_PILE:
         return forbids_pickup(state, seat) if state.phase == Phase.DRAW else Rule.DISCARD
-    if (move == Move.DRAW) != (state.phase == Phase.DRAW):
-        return Rule.TURN
+    if state.phase == Phase.DRAW:
+        return Rule.NONE if move == Move.DRAW else Rule.TURN
     if move == Move.DRAW:
-        return Rule.NONE
+        return Rule.TURN
     if move == Move.ASK:
         return Rule.NONE if may_ask(state, seat) else Rule.PERMISSION_BINDS
     if move == Move.TAKE_BACK:
         return Rule.NONE if may_take_back(state, seat) else Rule.OPENING_COUNT
-    if move >= DISCARD:
-        return forbids_discard(state, seat) if state.hands[seat, move - DISCARD] else Rule.DISCARD
-    place, rank, _ = parts(move)
-    if place == TOO_WILD:
+    if is_discard(move):
+        return forbids_discard(state, seat) if state.hands[seat, discarded(move)] else Rule.DISCARD
+    kind, rank, _ = parts_of(move)
+    if kind == TOO_WILD:
         return Rule.THREES if is_wild(rank) else Rule.WILDS
-    return forbids_meld(state, seat, move) if place <= DIRTY else Rule.SET
+    if kind in (TOO_FEW, MIXED):
+        return Rule.SET
+    return forbids_meld(state, seat, move)
+
+
+@hot
+def homes_for(state: State, team: int, to_start: int, to_add_to: int) -> int:
+    """The new sets that a team may start, and the sets that it has to add to, among these ranks."""
+    found = homes(NEW, without(to_start, state.ranks[team, OPEN]))
+    for kind in (OPEN, CLEAN, DIRTY):
+        found |= homes(kind, state.ranks[team, kind] & to_add_to)
+    return found
+
+
+@hot
+def offer_meld(state: State, seat: int, move: int) -> None:
+    offer_if(state.core, move, forbids_meld(state, seat, move) == Rule.NONE)
 
 
 @hot
 def offer_melds(state: State, seat: int) -> None:
     """Ask `forbids_meld` about each meld for which there are cards and a set."""
-    team, held, pairs, triples = team_of(seat), 0, 0, 0
-    for rank in range(RANKS):
-        count = state.hands[seat, rank]
-        held, pairs, triples = held | (count > 0) << rank, pairs | (count > 1) << rank, triples | (count > 2) << rank
-    for card in range(ACE, KINDS):  # the first stands for each rank's own card
-        wild = is_wild(card)
-        if wild and not state.hands[seat, card]:
-            continue
-        melds = (pairs if wild else triples) & ~state.ranks[team, OPEN]  # a bit for each place and rank
-        for place in range(OPEN, DIRTY + 1):
-            melds |= (state.ranks[team, place] & (-1 if wild else held)) << 16 * place
-        while melds:
-            place, rank = lowest(melds) >> 4, lowest(melds) & 15
-            move = meld(place, rank, card if wild else rank)
-            offer_if(state.core, move, forbids_meld(state, seat, move) == Rule.NONE)
-            melds &= melds - 1
+    team = team_of(seat)
+    for home in members(homes_for(state, team, ranks_held(state, seat, SMALLEST_SET), ranks_held(state, seat, 1))):
+        kind, rank = kind_and_rank(home)
+        offer_meld(state, seat, meld(kind, rank, rank))
+    for wild in (TWO, JOKER):
+        if state.hands[seat, wild]:
+            for home in members(homes_for(state, team, ranks_held(state, seat, PAIR), all_below(RANKS))):
+                kind, rank = kind_and_rank(home)
+                offer_meld(state, seat, meld(kind, rank, wild))
 
 
 @rule
 def legal(state: State) -> None:
     core, seat = state.core, state.player
     if state.phase == Phase.DRAW:
-        offer(core, Move.DRAW + 0)
-        offer_if(core, Move.TAKE_PILE + 0, forbids_pickup(state, seat) == Rule.NONE)
+        offer(core, Move.DRAW)
+        offer_if(core, Move.TAKE_PILE, forbids_pickup(state, seat) == Rule.NONE)
     elif state.phase == Phase.ANSWER:
-        offer(core, Move.YES + 0)
-        offer(core, Move.NO + 0)
+        offer(core, Move.YES)
+        offer(core, Move.NO)
     else:
         if state.opened[team_of(seat)] or can_open(state, seat, NOTHING):
             offer_melds(state, seat)
         if forbids_discard(state, seat) == Rule.NONE:
-            for card in range(KINDS):
-                offer_if(core, DISCARD + card, state.hands[seat, card] > 0)
-        offer_if(core, Move.ASK + 0, may_ask(state, seat))
-        offer_if(core, Move.TAKE_BACK + 0, may_take_back(state, seat))
+            for card in range(CARDS):
+                offer_if(core, discard(card), state.hands[seat, card] > 0)
+        offer_if(core, Move.ASK, may_ask(state, seat))
+        offer_if(core, Move.TAKE_BACK, may_take_back(state, seat))

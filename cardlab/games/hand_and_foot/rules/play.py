@@ -1,60 +1,53 @@
-"""What happens in Hand and Foot: the deal, each move, and the end of a round."""
+"""What happens in Hand and Foot: each move, and the end of a round."""
 
-from cardlab.engine.chance import below, shuffle, sort, uniform
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import NOTHING, Outcome, emit, finish, next_round, plant, top_scorers
+from cardlab.engine.core import NOTHING, Outcome, emit, finish, top_scorers
 from cardlab.games.hand_and_foot.rules.cards import (
     CLEAN,
     DIRTY,
-    DISCARD,
+    DRAWN,
     JOKER,
-    KINDS,
     NEW,
     OPEN,
+    PICKUP,
     PILE_SIZE,
     SMALLEST_SET,
     TWO,
     Move,
-    copies,
+    discarded,
+    is_discard,
+    is_meld,
     meld,
-    parts,
+    parts_of,
 )
-from cardlab.games.hand_and_foot.rules.legality import PICKUP, stranded
-from cardlab.games.hand_and_foot.rules.scoring import laid, needed, score_round
+from cardlab.games.hand_and_foot.rules.dealing import deal
+from cardlab.games.hand_and_foot.rules.scoring import points_laid, points_needed, score_round
 from cardlab.games.hand_and_foot.rules.state import (
     JOKERS,
     NATURALS,
     RANK,
+    TEAMS,
     TWOS,
     Did,
     Permission,
     Phase,
     Rule,
     State,
+    after,
+    begin_turn,
     clear_sets,
     give,
-    has,
-    place_of,
+    has_set,
+    kind_of_set,
+    next_partner,
+    off_stock,
+    other_team,
     put,
     size_of,
     slot_for,
+    take,
     team_of,
 )
-
-REDEAL_TRIES = 20_000
-
-
-@hot
-def off_stock(state: State) -> int:
-    state.n_stock -= 1
-    return int(state.stock[state.n_stock])
-
-
-@rule
-def onto_stock(state: State, card: int, count: int) -> None:
-    for _ in range(count):
-        state.stock[state.n_stock] = card
-        state.n_stock += 1
 
 
 @rule
@@ -65,92 +58,83 @@ def take_foot(state: State, seat: int) -> None:
     emit(state.core, Did.TOOK_FOOT, Rule.INTO_FOOT, seat, PILE_SIZE)
 
 
-@hot
-def start_turn(state: State, seat: int) -> None:
-    state.player = state.core.to_move = seat
-    state.phase, state.permission, state.take_backs = Phase.DRAW, Permission.UNASKED, 0
-    if not state.sizes[seat]:
-        take_foot(state, seat)
+@rule
+def game_is_over(state: State) -> bool:
+    """After the last of a fixed number of rounds; or else at the target, where a tie plays on."""
+    core = state.core
+    if state.options.rounds:
+        return core.round >= state.options.rounds
+    return max(core.scores[0], core.scores[1]) >= state.options.target_score and core.scores[0] != core.scores[1]
 
 
 @rule
-def deal(state: State) -> None:
+def end_game(state: State) -> None:
     core = state.core
-    next_round(core)
-    state.n_stock = state.n_pile = state.round_turns = state.exact_cuts = 0
-    for card in range(KINDS):
-        onto_stock(state, card, copies(card, core.players))
-    shuffle(core.deck, state.stock, state.n_stock)
-    plant(core, state.stock, state.n_stock, state.n_stock - (2 * core.planted_seat + 1) * PILE_SIZE, PILE_SIZE)
-    first = (core.round - 1) % core.players
-    emit(core, Did.DEALT, Rule.HAND_AND_FOOT, first, core.round)
-    for seat in range(core.players):
-        state.sizes[seat] = state.in_foot[seat] = 0
-        for card in range(KINDS):
-            state.hands[seat, card] = 0
-        for _ in range(PILE_SIZE):
-            give(state, seat, off_stock(state), 1)
-        for at in range(PILE_SIZE):
-            state.feet[seat, at] = off_stock(state)
-        if uniform(core.deck) < state.options.exact_cut_rate:
-            state.exact_cuts |= 1 << seat
-            emit(core, Did.CUT, Rule.CUT, seat)
-    for team in range(2):
-        state.opened[team] = 0
-        clear_sets(state, team)
-    start_turn(state, first)
+    tied = core.scores[0] == core.scores[1]
+    finish(core, 0 if tied else top_scorers(core))
+    emit(core, Did.ENDED, Rule.GAME, NOTHING, core.winners)
+    if not tied:
+        won = 0 if core.scores[0] > core.scores[1] else 1
+        lost = other_team(won)
+        margin, threes = core.scores[won] - core.scores[lost], state.from_threes[won] - state.from_threes[lost]
+        emit(core, Did.DECIDED, Rule.VALUES, NOTHING, int(threes >= margin), margin, threes)
 
 
 @rule
 def end_round(state: State, out: int) -> None:
-    """Score, and then end the game or deal again. A tie at the target plays on."""
-    core = state.core
+    """Score, and then end the game or deal again. `out` is the seat that went out, if any did."""
     score_round(state, out)
-    tied, best = core.scores[0] == core.scores[1], max(core.scores[0], core.scores[1])
-    if core.round >= state.options.rounds if state.options.rounds else best >= state.options.target_score and not tied:
-        finish(core, 0 if tied else top_scorers(core))
-        emit(core, Did.ENDED, Rule.GAME, NOTHING, core.winners)
-        if not tied:
-            team = int(core.scores[1] == best)
-            margin, threes = best - core.scores[1 - team], state.from_threes[team] - state.from_threes[1 - team]
-            emit(core, Did.DECIDED, Rule.VALUES, NOTHING, int(threes >= margin), margin, threes)
-    elif not state.options.rounds and core.round >= state.options.max_rounds:
-        core.outcome = Outcome.CAPPED
+    if game_is_over(state):
+        end_game(state)
+    elif not state.options.rounds and state.core.round >= state.options.max_rounds:
+        state.core.outcome = Outcome.CAPPED
     else:
         deal(state)
 
 
 @rule
 def end_turn(state: State, seat: int) -> None:
-    core, following = state.core, seat + 1 if seat + 1 < state.core.players else 0
+    core, following = state.core, after(state, seat)
     core.turns += 1
     state.round_turns += 1
-    out = state.in_foot[seat] and not state.sizes[seat]
-    if out or state.n_stock < 2:
-        kind, why = (Did.WENT_OUT, Rule.GOING_OUT) if out else (Did.RAN_OUT, Rule.ROUND_END)
-        emit(core, kind, why, seat if out else following, core.round)
-        end_round(state, seat if out else NOTHING)
+    if state.in_foot[seat] and not state.sizes[seat]:
+        emit(core, Did.WENT_OUT, Rule.GOING_OUT, seat, core.round)
+        end_round(state, seat)
+    elif state.n_stock < DRAWN:
+        emit(core, Did.RAN_OUT, Rule.ROUND_END, following, core.round)
+        end_round(state, NOTHING)
     else:
-        start_turn(state, following)
+        begin_turn(state, following)
+        if not state.sizes[following]:
+            take_foot(state, following)
 
 
 @rule
 def lay(state: State, seat: int, move: int) -> None:
-    place, rank, card = parts(move)
+    kind, rank, card = parts_of(move)
     core, team = state.core, team_of(seat)
     slot = slot_for(state, team, move)
-    put(state, seat, move, slot, 1)
-    now = place_of(state, team, slot)
-    if place == NEW:
+    put(state, seat, move, slot)
+    now = kind_of_set(state, team, slot)
+    if kind == NEW:
         emit(core, Did.MELDED, Rule.SET, seat, rank, card, slot)
     else:
-        emit(core, Did.ADDED, Rule.PARTNERS if place == OPEN else Rule.CLOSED_SETS, seat, rank, card, slot, place)
-        if now != place:
-            kind, why = (Did.CLOSED, Rule.BOOK) if place == OPEN else (Did.DIRTIED, Rule.CLOSED_SETS)
-            emit(core, kind, why, seat, rank, now)
-    if not state.opened[team] and laid(state, team) >= needed(state, team):
-        state.opened[team] = state.round_turns // 2 + 1
-        emit(core, Did.OPENED, Rule.OPENING, seat, state.opened[team], laid(state, team), needed(state, team))
+        emit(core, Did.ADDED, Rule.PARTNERS if kind == OPEN else Rule.CLOSED_SETS, seat, rank, card, slot, kind)
+        if kind == OPEN and now != OPEN:
+            emit(core, Did.CLOSED, Rule.BOOK, seat, rank, now)
+        elif kind == CLEAN and now == DIRTY:
+            emit(core, Did.DIRTIED, Rule.CLOSED_SETS, seat, rank, now)
+    if not state.opened[team] and points_laid(state, team) >= points_needed(state, team):
+        state.opened[team] = state.round_turns // TEAMS + 1
+        emit(
+            core,
+            Did.OPENED,
+            Rule.OPENING,
+            seat,
+            state.opened[team],
+            points_laid(state, team),
+            points_needed(state, team),
+        )
     if not state.sizes[seat]:
         if state.in_foot[seat]:
             end_turn(state, seat)
@@ -172,6 +156,14 @@ def take_back(state: State, seat: int) -> None:
 
 
 @rule
+def kind_to_join(state: State, team: int, rank: int) -> int:
+    for kind in (OPEN, CLEAN, DIRTY):
+        if has_set(state, team, kind, rank):
+            return kind
+    return NEW
+
+
+@rule
 def take_pile(state: State, seat: int) -> None:
     """The top card and its pair join the rank's open set, or else its book, or else start a set."""
     team, rank, count = team_of(seat), state.pile[state.n_pile - 1], min(state.n_pile, PICKUP)
@@ -181,11 +173,10 @@ def take_pile(state: State, seat: int) -> None:
     state.phase = Phase.MELD
     emit(state.core, Did.TOOK_PILE, Rule.DISCARD, seat, count, rank)
     for _ in range(SMALLEST_SET):
-        place = OPEN if has(state, team, OPEN, rank) else CLEAN if has(state, team, CLEAN, rank) else DIRTY
-        if not has(state, team, place, rank):
-            lay(state, seat, meld(NEW, rank, rank))
+        kind = kind_to_join(state, team, rank)
+        lay(state, seat, meld(kind, rank, rank))
+        if kind == NEW:  # that has laid all three
             return
-        lay(state, seat, meld(place, rank, rank))
 
 
 @rule
@@ -196,74 +187,42 @@ def consult(state: State, move: int) -> None:
         emit(core, Did.ASKED, Rule.PERMISSION, core.to_move)
     else:
         emit(core, Did.ANSWERED, Rule.PERMISSION_BINDS, core.to_move, int(move == Move.YES))
-    state.phase, core.to_move = Phase.ANSWER, (core.to_move + 2) % core.players
+    state.phase, core.to_move = Phase.ANSWER, next_partner(state, core.to_move)
     if move == Move.NO or core.to_move == state.player:
         state.phase, core.to_move = Phase.MELD, state.player
         state.permission = Permission.NO if move == Move.NO else Permission.YES
 
 
 @hot
+def draw(state: State, seat: int) -> None:
+    first, second = off_stock(state), off_stock(state)
+    give(state, seat, first, 1)
+    give(state, seat, second, 1)
+    state.phase = Phase.MELD
+    emit(state.core, Did.DREW, Rule.TURN, seat, first, second)
+
+
+@hot
+def put_on_pile(state: State, seat: int, card: int) -> None:
+    take(state, seat, card, 1)
+    state.pile[state.n_pile] = card
+    state.n_pile += 1
+    emit(state.core, Did.DISCARDED, Rule.DISCARD, seat, card)
+
+
+@hot
 def apply(state: State, move: int) -> None:
     seat = state.player
-    if move < DISCARD:
+    if is_meld(move):
         lay(state, seat, move)
-    elif move < Move.DRAW:
-        give(state, seat, move - DISCARD, -1)
-        state.pile[state.n_pile] = move - DISCARD
-        state.n_pile += 1
-        emit(state.core, Did.DISCARDED, Rule.DISCARD, seat, move - DISCARD)
+    elif is_discard(move):
+        put_on_pile(state, seat, discarded(move))
         end_turn(state, seat)
     elif move == Move.DRAW:
-        first, second = off_stock(state), off_stock(state)
-        give(state, seat, first, 1)
-        give(state, seat, second, 1)
-        state.phase = Phase.MELD
-        emit(state.core, Did.DREW, Rule.TURN, seat, first, second)
+        draw(state, seat)
     elif move == Move.TAKE_PILE:
         take_pile(state, seat)
     elif move == Move.TAKE_BACK:
         take_back(state, seat)
     else:
         consult(state, move)
-
-
-@rule
-def return_hand(state: State, seat: int) -> None:
-    """Put a hand on the stock. `sizes` still says how many cards it is owed."""
-    for card in range(KINDS):
-        onto_stock(state, card, state.hands[seat, card])
-        state.hands[seat, card] = 0
-
-
-@rule
-def refill_hand(state: State, seat: int) -> None:
-    for _ in range(state.sizes[seat]):
-        at = below(state.core.deck, state.n_stock)
-        state.hands[seat, state.stock[at]] += 1
-        state.stock[at] = off_stock(state)
-
-
-@rule
-def redeal(state: State, viewer: int) -> None:
-    """The other hands, the stock and every waiting foot, the viewer's too, are dealt out again.
-
-    Whoever is part-way through a turn is dealt to first, and until the turn can be finished.
-    """
-    core = state.core
-    for seat in range(core.players):
-        if seat != viewer:
-            return_hand(state, seat)
-        for at in range(0 if state.in_foot[seat] else PILE_SIZE):
-            onto_stock(state, state.feet[seat, at], 1)
-    sort(state.stock, state.n_stock)
-    for _ in range(REDEAL_TRIES if state.player != viewer else 0):
-        return_hand(state, state.player)
-        refill_hand(state, state.player)
-        if not stranded(state):
-            break
-    shuffle(core.deck, state.stock, state.n_stock)
-    for seat in range(core.players):
-        if seat != viewer and seat != state.player:
-            refill_hand(state, seat)
-        for at in range(0 if state.in_foot[seat] else PILE_SIZE):
-            state.feet[seat, at] = off_stock(state)

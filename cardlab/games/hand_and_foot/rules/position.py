@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cardlab.basics.english import amount
+from cardlab.engine.bits import only
 from cardlab.engine.chance import shuffle
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.options import whole
 from cardlab.games.hand_and_foot.rules.cards import (
+    DRAWN,
     JOKER,
     NAMES,
     NUMBERS,
@@ -19,10 +21,10 @@ from cardlab.games.hand_and_foot.rules.cards import (
     copies,
     is_wild,
 )
-from cardlab.games.hand_and_foot.rules.legality import most_wilds, stranded
+from cardlab.games.hand_and_foot.rules.legality import is_stranded, most_wilds
 from cardlab.games.hand_and_foot.rules.options import HandAndFootPosition
-from cardlab.games.hand_and_foot.rules.scoring import laid, needed
-from cardlab.games.hand_and_foot.rules.state import Permission, Phase, State, give, has, survey, team_of
+from cardlab.games.hand_and_foot.rules.scoring import points_laid, points_needed
+from cardlab.games.hand_and_foot.rules.state import Permission, Phase, State, give, has_set, index_sets, team_of
 
 MAX_SCORE = 100_000_000
 SPELLINGS = NUMBERS | {word: NUMBERS[word[0].upper()] for word in ("jack", "queen", "king", "ace")}
@@ -58,12 +60,12 @@ def _add_set(state: State, team: int, cards: list[int]) -> None:
         )
     if min(size, state.book_size) - naturals > most_wilds(naturals):
         raise BadValue(f"{shown} has too many wilds. Until it is closed, a set has more natural cards than wilds.")
-    if size < state.book_size and has(state, team, OPEN, rank):
+    if size < state.book_size and has_set(state, team, OPEN, rank):
         raise BadValue(f"A team cannot have two open sets of {NAMES[rank]}s. Put them together.")
     state.sets[team, state.n_sets[team]] = rank, naturals, cards.count(TWO), cards.count(JOKER)
     state.n_sets[team] += 1
     state.opened[team] = 1
-    survey(state, team)
+    index_sets(state, team)
 
 
 def _seats(what: str, seats: Sequence[int], players: int) -> set[int]:
@@ -103,7 +105,7 @@ def lay_out(state: State, position: HandAndFootPosition) -> None:
     stock = rest + top[::-1]
     state.n_stock, state.stock[: len(stock)] = len(stock), stock
     state.n_pile, state.pile[: len(pile)] = len(pile), pile[::-1]
-    state.exact_cuts = sum(1 << seat for seat in _seats("exact_cuts", position.exact_cuts, players))
+    state.exact_cuts = sum(only(seat) for seat in _seats("exact_cuts", position.exact_cuts, players))
     core.round = whole("round", position.round, 1, state.options.rounds or state.options.max_rounds)
     scores = [0, 0] if position.scores is None else position.scores
     if len(scores) not in (2, players) or scores != scores[:2] * (len(scores) // 2):
@@ -116,7 +118,10 @@ def _place_turn(state: State, position: HandAndFootPosition) -> None:
     core.to_move = whole("to_move", position.to_move, 0, core.players - 1)
     seat = state.player = whole("asker", position.asker, 0, core.players - 1) if asking else core.to_move
     drawn = position.drawn or asking or position.opening or position.permission is not None
-    state.phase = Phase.ANSWER if asking else Phase.MELD if drawn else Phase.DRAW
+    if asking:
+        state.phase = Phase.ANSWER
+    else:
+        state.phase = Phase.MELD if drawn else Phase.DRAW
     state.permission = Permission[(position.permission or "unasked").upper()]
     state.take_backs, team = position.take_backs, team_of(seat)
     if asking and (position.permission or seat == core.to_move or team != team_of(core.to_move)):
@@ -125,9 +130,9 @@ def _place_turn(state: State, position: HandAndFootPosition) -> None:
         raise BadValue(f"Only a player in the foot asks to go out. Add seat {seat} to in_foot.")
     if position.opening:
         state.opened[team] = 0
-        if not state.n_sets[team] or laid(state, team) >= needed(state, team):
-            raise BadValue(f"With opening, the mover's team needs sets that total under {needed(state, team)}.")
-    if not drawn and state.n_stock < 2:
+        if not state.n_sets[team] or points_laid(state, team) >= points_needed(state, team):
+            raise BadValue(f"With opening, the mover's team needs sets that total under {points_needed(state, team)}.")
+    if not drawn and state.n_stock < DRAWN:
         raise BadValue("The stock has fewer than two cards to draw, so the round would be over.")
 
 
@@ -141,9 +146,9 @@ def place(state: State, position: HandAndFootPosition) -> None:
         if not size and (state.in_foot[seat] or mover):
             raise BadValue(f"Seat {seat} has no cards to play. Give it at least one.")
         discarding = mover and state.phase != Phase.DRAW and not position.opening
-        if not state.opened[team] and size < 1 + discarding:
+        if not state.opened[team] and size < (2 if discarding else 1):
             raise BadValue(f"Seat {seat} needs more cards: a hand cannot run out before its team has opened.")
-    if stranded(state):
+    if is_stranded(state):
         why = (
             "its cards cannot make up the opening"
             if position.opening

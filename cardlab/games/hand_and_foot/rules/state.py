@@ -4,23 +4,26 @@ from enum import IntEnum
 
 import numpy as np
 
+from cardlab.engine.bits import has, only, only_if
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import MAX_SEATS, BaseState, layout
 from cardlab.engine.state import Row, Rows, array
 from cardlab.games.hand_and_foot.rules.cards import (
-    ACE,
+    CARDS,
     CLEAN,
     DECK_SIZE,
     DIRTY,
     JOKER,
-    KINDS,
     NEW,
     OPEN,
+    PAIR,
     PILE_SIZE,
     RANKS,
+    SET_KINDS,
     SMALLEST_BOOK,
     TWO,
-    parts,
+    is_wild,
+    parts_of,
 )
 from cardlab.games.hand_and_foot.rules.options import HandAndFootOptions
 
@@ -41,7 +44,9 @@ Did = IntEnum(
 Phase = IntEnum("Phase", "DRAW MELD ANSWER", start=0)
 Permission = IntEnum("Permission", "UNASKED YES NO", start=0)
 
-RANK, NATURALS, TWOS, JOKERS = range(4)  # what is kept of a set
+TEAMS = 2
+SET_FIELDS = 4
+RANK, NATURALS, TWOS, JOKERS = range(SET_FIELDS)  # what is kept of a set
 MAX_CARDS = MAX_SEATS * DECK_SIZE
 MAX_SETS = MAX_CARDS // SMALLEST_BOOK + RANKS
 
@@ -50,7 +55,7 @@ class Fixed(BaseState[HandAndFootOptions]):
     """What the options and the deck settle."""
 
     book_size: int
-    values: Row = array(np.int64, KINDS)
+    values: Row = array(np.int64, CARDS)
 
 
 class State(Fixed):
@@ -64,16 +69,16 @@ class State(Fixed):
     n_stock: int
     n_pile: int
     exact_cuts: int  # a bit set of seats
-    from_threes: Row = array(np.int64, 2)  # each team's net points from 3s, over the game
-    opened: Row = array(np.int64, 2)  # in which of its turns each team opened, or 0
+    from_threes: Row = array(np.int64, TEAMS)  # each team's net points from 3s, over the game
+    opened: Row = array(np.int64, TEAMS)  # in which of its turns each team opened, or 0
     sizes: Row = array(np.int64, MAX_SEATS)
     in_foot: Row = array(np.int64, MAX_SEATS)
-    n_sets: Row = array(np.int64, 2)
-    # What `survey` finds in each team's sets, for each place: the ranks as a bit set, and where they lie.
-    ranks: Rows = array(np.int64, 2, 4)
-    slots: Rows = array(np.int8, 2, 4, RANKS)
-    sets: Rows = array(np.int32, 2, MAX_SETS, 4)
-    hands: Rows = array(np.int32, MAX_SEATS, KINDS)  # copies of each card; a foot in play is the hand
+    n_sets: Row = array(np.int64, TEAMS)
+    # What `index_sets` finds in each team's sets, for each kind: the ranks as a bit set, and their slots.
+    ranks: Rows = array(np.int64, TEAMS, len(SET_KINDS))
+    slots: Rows = array(np.int8, TEAMS, len(SET_KINDS), RANKS)
+    sets: Rows = array(np.int32, TEAMS, MAX_SETS, SET_FIELDS)  # a set's slot is its index here
+    hands: Rows = array(np.int32, MAX_SEATS, CARDS)  # copies of each card; a foot in play is the hand
     feet: Rows = array(np.int8, MAX_SEATS, PILE_SIZE)
     stock: Row = array(np.int8, MAX_CARDS)  # top last
     pile: Row = array(np.int8, MAX_CARDS)
@@ -84,7 +89,46 @@ STATE = layout(Fixed, State)
 
 @hot
 def team_of(seat: int) -> int:
-    return seat & 1
+    """The teams sit alternately."""
+    return seat % TEAMS
+
+
+@hot
+def other_team(team: int) -> int:
+    return 1 - team
+
+
+@hot
+def seats_of(state: State, team: int) -> range:
+    return range(team, state.core.players, TEAMS)
+
+
+@hot
+def after(state: State, seat: int) -> int:
+    return 0 if seat + 1 == state.core.players else seat + 1
+
+
+@hot
+def next_partner(state: State, seat: int) -> int:
+    return (seat + TEAMS) % state.core.players
+
+
+@hot
+def begin_turn(state: State, seat: int) -> None:
+    state.player = state.core.to_move = seat
+    state.phase, state.permission, state.take_backs = Phase.DRAW, Permission.UNASKED, 0
+
+
+@hot
+def off_stock(state: State) -> int:
+    state.n_stock -= 1
+    return state.stock[state.n_stock]
+
+
+@hot
+def take(state: State, seat: int, card: int, count: int) -> None:
+    state.hands[seat, card] -= count
+    state.sizes[seat] -= count
 
 
 @hot
@@ -94,72 +138,110 @@ def give(state: State, seat: int, card: int, count: int) -> None:
 
 
 @hot
+def ranks_held(state: State, seat: int, at_least: int) -> int:
+    """The bit set of the natural ranks of which a seat holds this many."""
+    ranks = 0
+    for rank in range(RANKS):
+        ranks |= only_if(rank, state.hands[seat, rank] >= at_least)
+    return ranks
+
+
+@hot
 def wilds_held(state: State, seat: int) -> int:
-    return int(state.hands[seat, TWO] + state.hands[seat, JOKER])
+    return state.hands[seat, TWO] + state.hands[seat, JOKER]
 
 
 @hot
 def wilds_in(state: State, team: int, slot: int) -> int:
-    return int(state.sets[team, slot, TWOS] + state.sets[team, slot, JOKERS])
+    return state.sets[team, slot, TWOS] + state.sets[team, slot, JOKERS]
 
 
 @hot
 def size_of(state: State, team: int, slot: int) -> int:
-    return int(state.sets[team, slot, NATURALS] + wilds_in(state, team, slot))
+    return state.sets[team, slot, NATURALS] + wilds_in(state, team, slot)
 
 
 @hot
-def place_of(state: State, team: int, slot: int) -> int:
+def kind_of_set(state: State, team: int, slot: int) -> int:
     """A set is open until it has the size of a book. A book with any wild is dirty."""
-    return OPEN if size_of(state, team, slot) < state.book_size else DIRTY if wilds_in(state, team, slot) else CLEAN
+    if size_of(state, team, slot) < state.book_size:
+        return OPEN
+    return DIRTY if wilds_in(state, team, slot) else CLEAN
 
 
 @hot
-def has(state: State, team: int, place: int, rank: int) -> bool:
-    return bool(state.ranks[team, place] >> rank & 1)
+def has_set(state: State, team: int, kind: int, rank: int) -> bool:
+    return has(state.ranks[team, kind], rank)
 
 
 @hot
 def has_book(state: State, team: int, rank: int) -> bool:
-    return has(state, team, CLEAN, rank) or has(state, team, DIRTY, rank)
+    return has_set(state, team, CLEAN, rank) or has_set(state, team, DIRTY, rank)
+
+
+@hot
+def has_any_set(state: State, team: int, rank: int) -> bool:
+    return has_set(state, team, OPEN, rank) or has_book(state, team, rank)
 
 
 @rule
-def survey(state: State, team: int) -> None:
+def index_sets(state: State, team: int) -> None:
     """Index a team's sets. Of several books of one rank and kind, a move goes to the first."""
     state.ranks[team, OPEN] = state.ranks[team, CLEAN] = state.ranks[team, DIRTY] = 0
     for slot in range(state.n_sets[team] - 1, -1, -1):
-        place, rank = place_of(state, team, slot), state.sets[team, slot, RANK]
-        state.ranks[team, place] |= 1 << rank
-        state.slots[team, place, rank] = slot
+        kind, rank = kind_of_set(state, team, slot), state.sets[team, slot, RANK]
+        state.ranks[team, kind] |= only(rank)
+        state.slots[team, kind, rank] = slot
 
 
 @hot
 def slot_for(state: State, team: int, move: int) -> int:
-    place, rank, _ = parts(move)
-    return int(state.n_sets[team] if place == NEW else state.slots[team, place, rank])
+    kind, rank, _ = parts_of(move)
+    return state.n_sets[team] if kind == NEW else state.slots[team, kind, rank]
+
+
+@hot
+def field_for(card: int) -> int:
+    """Where a set counts this card."""
+    if not is_wild(card):
+        return NATURALS
+    return TWOS if card == TWO else JOKERS
 
 
 @rule
-def put(state: State, seat: int, move: int, slot: int, way: int) -> None:
-    """Move a meld's cards from the hand to a set; or, with `way` -1, back again."""
-    place, rank, card = parts(move)
+def put(state: State, seat: int, move: int, slot: int) -> None:
+    """Move a meld's cards from the hand to a set."""
+    kind, rank, card = parts_of(move)
     team = team_of(seat)
-    if place == NEW:
-        state.n_sets[team] += way
+    if kind == NEW:
+        state.n_sets[team] += 1
         state.sets[team, slot, RANK] = rank
-        state.sets[team, slot, NATURALS] += 2 * way
-        give(state, seat, rank, -2 * way)
-    state.sets[team, slot, NATURALS + max(card - ACE, 0)] += way
-    give(state, seat, card, -way)
-    if way < 0 or place_of(state, team, slot) != place:
-        survey(state, team)
+        state.sets[team, slot, NATURALS] += PAIR
+        take(state, seat, rank, PAIR)
+    state.sets[team, slot, field_for(card)] += 1
+    take(state, seat, card, 1)
+    if kind_of_set(state, team, slot) != kind:
+        index_sets(state, team)
 
 
 @rule
 def clear_sets(state: State, team: int) -> None:
     for slot in range(state.n_sets[team]):
-        for field in range(4):
+        for field in range(SET_FIELDS):
             state.sets[team, slot, field] = 0
     state.n_sets[team] = 0
-    survey(state, team)
+    index_sets(state, team)
+
+
+@rule
+def undo_put(state: State, seat: int, move: int, slot: int) -> None:
+    """Take back a meld that was only tried."""
+    kind, rank, card = parts_of(move)
+    team = team_of(seat)
+    if kind == NEW:
+        state.n_sets[team] -= 1
+        state.sets[team, slot, NATURALS] -= PAIR
+        give(state, seat, rank, PAIR)
+    state.sets[team, slot, field_for(card)] -= 1
+    give(state, seat, card, 1)
+    index_sets(state, team)

@@ -7,8 +7,8 @@ from itertools import takewhile
 from cardlab.basics.english import amount, listed, winners_named
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
 from cardlab.engine.events import Event, with_sentence
-from cardlab.games.hand_and_foot.rules.cards import WILDS
-from cardlab.games.hand_and_foot.rules.legality import PICKUP, TAKE_BACKS
+from cardlab.games.hand_and_foot.rules.cards import PICKUP, WILDS
+from cardlab.games.hand_and_foot.rules.legality import TAKE_BACKS
 from cardlab.games.hand_and_foot.rules.options import HandAndFootOptions
 from cardlab.games.hand_and_foot.rules.scoring import CUT_POINTS
 from cardlab.games.hand_and_foot.rules.state import Rule, team_of
@@ -39,28 +39,28 @@ def team_name(team: int, names: Sequence[str]) -> str:
 
 
 def rulebook(options: HandAndFootOptions) -> dict[Rule, tuple[str, str]]:
-    o = options
     pile = (
         f"Once your team has opened you may, instead of drawing, take the top {PICKUP} discards, or all if there are "
         "fewer. You must meld the top one at once with two like it from your hand, and it cannot be a 3 or a wild."
-        if o.pile_pickup
+        if options.pile_pickup
         else "Nobody ever takes cards from the discard pile."
     )
     bonuses = (
-        f"A team gets {o.clean_bonus:,} for each clean book, {o.dirty_bonus:,} for each dirty book "
-        f"and {o.out_bonus:,} for going out."
-        if o.clean_bonus or o.dirty_bonus or o.out_bonus
+        f"A team gets {options.clean_bonus:,} for each clean book, {options.dirty_bonus:,} for each dirty book "
+        f"and {options.out_bonus:,} for going out."
+        if options.clean_bonus or options.dirty_bonus or options.out_bonus
         else "There is no bonus for a book or for going out."
     )
     return {
         Rule.VALUES: (
             PRINTED,
             "A 4 to 9 counts 5, a 10, Jack, Queen or King 10, and an Ace 20. "
-            f"Jokers and 2s are wild, and count 50. A 3 counts {o.three_points:,}.",
+            f"Jokers and 2s are wild, and count 50. A 3 counts {options.three_points:,}.",
         ),
         Rule.TABLE: (
             PRINTED,
-            f"{o.players} play, in teams of {o.players // 2} partners, with {o.players} decks shuffled together.",
+            f"{options.players} play, in teams of {options.players // 2} partners, "
+            f"with {options.players} decks shuffled together.",
         ),
         Rule.SEATING: (
             RULING,
@@ -74,7 +74,7 @@ def rulebook(options: HandAndFootOptions) -> dict[Rule, tuple[str, str]]:
         ),
         Rule.CUT_CHANCE: (
             STAND_IN,
-            f"Chance decides who cuts exactly 22 cards: {o.exact_cut_rate * 100:.3g}% of cuts do. "
+            f"Chance decides who cuts exactly 22 cards: {options.exact_cut_rate * 100:.3g}% of cuts do. "
             f"Every player can earn the {CUT_POINTS} in every round.",
         ),
         Rule.HAND_AND_FOOT: (
@@ -96,8 +96,9 @@ def rulebook(options: HandAndFootOptions) -> dict[Rule, tuple[str, str]]:
         Rule.SET: (PRINTED, "A set is three or more cards of the same rank."),
         Rule.OPENING: (
             PRINTED,
-            f"The first cards that a team melds in a round are its opening, and must count {o.opening:,} or more. "
-            f"A team with {o.high_opening_from:,} points needs {o.high_opening:,}.",
+            f"The first cards that a team melds in a round are its opening, "
+            f"and must count {options.opening:,} or more. "
+            f"A team with {options.high_opening_from:,} points needs {options.high_opening:,}.",
         ),
         Rule.OPENING_COUNT: (
             RULING,
@@ -116,11 +117,12 @@ def rulebook(options: HandAndFootOptions) -> dict[Rule, tuple[str, str]]:
         ),
         Rule.THREES: (
             RULING,
-            f"3s {'may make a set of their own' if o.meld_threes else 'cannot be melded'}. Wilds alone make no set.",
+            f"3s {'may make a set of their own' if options.meld_threes else 'cannot be melded'}. "
+            "Wilds alone make no set.",
         ),
         Rule.BOOK: (
             PRINTED,
-            f"At {o.book} cards a set closes and becomes a book. "
+            f"At {options.book} cards a set closes and becomes a book. "
             "A book with no wilds is clean, or red. One with any wild is dirty, or black.",
         ),
         Rule.CLOSED_SETS: (
@@ -151,16 +153,16 @@ def rulebook(options: HandAndFootOptions) -> dict[Rule, tuple[str, str]]:
         Rule.BONUSES: (RULING, bonuses),
         Rule.GAME: (
             PRINTED,
-            f"The game lasts {amount(o.rounds, 'round')}, and the higher score wins."
-            if o.rounds
-            else f"The first team to reach {o.target_score:,} points wins.",
+            f"The game lasts {amount(options.rounds, 'round')}, and the higher score wins."
+            if options.rounds
+            else f"The first team to reach {options.target_score:,} points wins.",
         ),
         Rule.GAME_END: (
             RULING,
             "If the scores are level after the last round, the game is a draw."
-            if o.rounds
+            if options.rounds
             else "Scores are checked after each round. If both teams have reached the target the higher wins, "
-            f"and a tie plays on. After {amount(o.max_rounds, 'round')} the game is stopped without a winner.",
+            f"and a tie plays on. After {amount(options.max_rounds, 'round')} the game is stopped without a winner.",
         ),
     }
 
@@ -275,7 +277,8 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case "added" if event["kind_of_set"] == "open" and event["card"] not in WILDS:
             return f"{who} added {one(event['card'])}."
         case "added":
-            return f"{who} added {one(event['card'])} to the {'book of ' * (event['kind_of_set'] != 'open')}{ranks}."
+            home = ranks if event["kind_of_set"] == "open" else f"book of {ranks}"
+            return f"{who} added {one(event['card'])} to the {home}."
         case "took-back":
             return f"{who} took {event['cards']} cards back."
         case "opened":
@@ -311,8 +314,10 @@ def move_in_words(view: View, move: str) -> str:
             return f"discard {one(card)}"
         case ["meld", *cards]:
             return f"lay {_counted(cards)}"
+        case ["add", card, _, "open", rank]:
+            return f"add {one(card)} to the {spoken(rank)}s"
         case ["add", card, _, kind, rank]:
-            return f"add {one(card)} to the {f'{kind} book of ' * (kind != 'open')}{spoken(rank)}s"
+            return f"add {one(card)} to the {kind} book of {spoken(rank)}s"
     return {"ask": "ask to go out", "take pile": "take the pile", "take back": "take the cards back"}.get(move, move)
 
 
@@ -347,18 +352,19 @@ def in_one_breath(events: Sequence[Event], names: Sequence[str]) -> list[Event]:
     if len(run) < 2 or (seat := run[0].seat) is None:
         return list(events)
 
-    def told(kind: str) -> list[str]:
+    def clauses_for(kind: str) -> list[str]:
         return [str(event).removeprefix(f"{names[seat]} ").removesuffix(".") for event in run if event.kind == kind]
 
-    *most, last = [*told("drew"), *_melds(run), *told("discarded")]
-    comma = "," * (len(most) > 1 or any(" and " in clause for clause in (*most, last)))
-    books = [book.removeprefix("That closed ") for book in told("closed")]
+    *most, last = [*clauses_for("drew"), *_melds(run), *clauses_for("discarded")]
+    comma = "," if len(most) > 1 or any(" and " in clause for clause in (*most, last)) else ""
+    books = [book.removeprefix("That closed ") for book in clauses_for("closed")]
     sentences = [
         f"{names[seat]} {', '.join(most)}{comma} and {last}" if most else f"{names[seat]} {last}",
-        *told("opened"),
-        *[f"That closed {listed(books)}"] * bool(books),
-        *told("dirtied"),
+        *clauses_for("opened"),
     ]
+    if books:
+        sentences.append(f"That closed {listed(books)}")
+    sentences += clauses_for("dirtied")
     return [
         with_sentence(run[0], f"{'. '.join(sentences)}."),
         *(with_sentence(event, "") for event in run[1:]),

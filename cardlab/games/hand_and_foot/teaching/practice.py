@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount, listed
 from cardlab.drawing.markup import h
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.table import Table
+from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture import faces
 from cardlab.games.hand_and_foot.picture.counting import count, lines, signed
 from cardlab.games.hand_and_foot.rules.cards import WILDS
@@ -95,7 +96,7 @@ def round_score(table: Table, chance: np.random.Generator) -> Question | None:
     slips = [score - times * points for *_, points in counted for times in (1, 2)]
     choices = number_choices(score, [*slips, -score, score + 50], "scoring", why, chance)
     groups = [(f"{amount(len(cards), 'card')} on the table", cards) for cards in laid.values()]
-    book = definition_of(game).options.book
+    book = options_of(game).book
     text = f"The round is over, and these are all your team's cards. A book takes {book}. What do you score?"
     return Question(text, _shown(game, [*groups, ("Still in your hand", hand)]), choices)
 

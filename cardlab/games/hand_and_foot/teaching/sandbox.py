@@ -11,12 +11,13 @@ from cardlab.drawing.controls import box, fold, menu, option_controls, tick_box,
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import Event
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import whole
+from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture.counting import count, score_sheet
 from cardlab.games.hand_and_foot.rules.cards import JOKER, NAMES, PILE_SIZE, RANKS, TWO, copies
 from cardlab.games.hand_and_foot.rules.position import MAX_SCORE, SPELLINGS
-from cardlab.games.hand_and_foot.rules.state import MAX_CARDS, team_of
+from cardlab.games.hand_and_foot.rules.state import MAX_CARDS, TEAMS, team_of
 from cardlab.games.hand_and_foot.rules.wording import spoken, team_name
 
 SCORING_OPTIONS = ("three_points", "meld_threes", "book_size", "clean_bonus", "dirty_bonus", "out_bonus")
@@ -64,7 +65,7 @@ def _cards(what: str, typed: str) -> list[str]:
 
 class Sandbox:
     def __init__(self, game: Game) -> None:
-        self._game, self._round = game, _example(definition_of(game).options.book)
+        self._game, self._round = game, _example(options_of(game).book)
         self._typed_names = [""] * MOST_PLAYERS
         self._earlier: list[_Round] = []
 
@@ -140,7 +141,7 @@ class Sandbox:
     def on_add(self, team: int) -> None:
         used = {entry["rank"] for entry in self._round.sets[team]}
         rank = next((rank for rank in NAMES[1:RANKS] if rank not in used), "A")
-        self._round.sets[team].append(_set(rank, definition_of(self._game).options.book))
+        self._round.sets[team].append(_set(rank, options_of(self._game).book))
 
     def on_remove(self, team: int, at: int) -> None:
         del self._round.sets[team][at : at + 1]
@@ -224,7 +225,7 @@ class Sandbox:
                 menu("Players", self._game.players, {n: str(n) for n in (4, 6, 8)}, act("option", name="players")),
                 menu("Who went out?", self._round.out, players, act("out")),
             ),
-            h("div.hf-entries", map(self._team_entry, range(2))),
+            h("div.hf-entries", map(self._team_entry, range(TEAMS))),
             h("div.cl-stack", self._result(), key="result"),
             fold(
                 "House rules for scoring",
