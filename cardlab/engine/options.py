@@ -35,7 +35,7 @@ class Options(Model):
     max_moves: int = option(100_000, "Moves after which a game is stopped, as capped", ge=1, le=1_000_000)
 
 
-class Choice(IntEnum):
+class NamedValue(IntEnum):
     """The type of an option with named values. People type `no_play`, and a rule compares with `NO_PLAY`."""
 
     @property
@@ -48,7 +48,7 @@ class Choice(IntEnum):
 
 
 def as_typed(value: Any) -> Any:
-    return value.typed if isinstance(value, Choice) else value
+    return value.typed if isinstance(value, NamedValue) else value
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def settings(model: type[Model]) -> dict[str, Setting]:
         optional = type(None) in get_args(kind)
         kind = get_args(kind)[0] if optional else kind
         choices = get_args(kind) if get_origin(kind) is Literal else (False, True) if kind is bool else ()
-        if isinstance(kind, type) and issubclass(kind, Choice):
+        if isinstance(kind, type) and issubclass(kind, NamedValue):
             choices = tuple(map(as_typed, kind))
         kind = type(choices[0]) if choices else kind if kind in (int, float, str) else None
         limits = {key: getattr(each, key) for each in field.metadata for key in ("ge", "le") if hasattr(each, key)}

@@ -69,7 +69,7 @@ class Ruleset:
         state.move_numbers = moves + [NOTHING] * (len(state.move_numbers) - len(moves))
         core = state.core
         core.players, core.sides, core.max_moves = definition.players, len(self.teams), options["max_moves"]
-        core.side[: definition.players] = definition.sides
+        core.side[: definition.players], core.planted_card = definition.sides, NOTHING
         for name, number in options.items():
             if "options" not in own:
                 setattr(state.options, name, number)

@@ -14,7 +14,7 @@ from cardlab.teaching.host import PERSON, Host
 from cardlab.teaching.lesson_player import LessonPlayer
 from cardlab.teaching.lessons import Course
 from cardlab.teaching.practice import Practice, makers
-from cardlab.teaching.printing import rule_sheet, rules_html, worksheet
+from cardlab.teaching.printing import page_of, rule_sheet, rules_html, worksheet
 from cardlab.teaching.progress import Progress
 
 TABS = {
@@ -86,11 +86,11 @@ class Classroom:
         self._open["play"], self._tab = Host(table, seats), "play"
 
     def on_rule_sheet(self) -> Download:
-        return Download(f"{self._game.name}-rules.html", rule_sheet(self._game)._page())
+        return Download(f"{self._game.name}-rules.html", page_of(rule_sheet(self._game)))
 
     def on_worksheet(self) -> Download:
         seed = self._open["practice"].seed
-        return Download(f"{self._game.name}-worksheet-{seed}.html", worksheet(self._game, seed=seed)._page())
+        return Download(f"{self._game.name}-worksheet-{seed}.html", page_of(worksheet(self._game, seed=seed)))
 
     def _aim(self) -> Markup:
         names = ["You", *(f"Bot {seat}" for seat in range(1, self._game.players))]

@@ -24,7 +24,7 @@ PERSON = "person"
 PACES = {1800: "slow", PAUSE: "normal", 350: "quick", 0: "at once"}
 
 
-def _seat(game: Game, who: Bot) -> Player | None:
+def bot_for(game: Game, who: Bot) -> Player | None:
     if isinstance(who, str) and not plain(who).startswith("search"):
         who = look_up("player", who, {name: name for name in (PERSON, *BUILT_IN)} | {"human": PERSON})
     return None if who == PERSON else player(game, who)
@@ -42,9 +42,9 @@ class Host:
 
     def _sit(self, table: Table) -> None:
         game = table.game
-        seats = [*self._seats, *[_usual_bot(game)] * game.players][: game.players]
+        seats = [*self._seats, *[usual_bot(game)] * game.players][: game.players]
         names = self._names if self._names and len(self._names) == game.players else None
-        bots = [_seat(game, who) for who in seats]
+        bots = [bot_for(game, who) for who in seats]
         self.live = LiveTable(table, bots, names, strict=self._strict, pause=self._pause)
         self._seats, self._coach = seats, Coach(self.live)
         self.replay: Replay | None = None
@@ -63,7 +63,7 @@ class Host:
         self._sit(with_option(self.game, name, value).deal(playthrough_of(self.live.table).seed))
 
     def on_seat(self, seat: int, value: str) -> None:
-        _seat(self.game, value)
+        bot_for(self.game, value)
         self._seats[seat] = value
         self._sit(self.live.table)
 
@@ -98,7 +98,7 @@ class Host:
         """Play on from the step shown: in the seat that was being watched, or else the seat to move."""
         if (replay := self.replay) and not (table := replay.table).is_over:
             seat = replay.viewer if isinstance(replay.viewer, int) else table.to_move
-            self._seats = [PERSON if other == seat else _usual_bot(table.game) for other in range(table.game.players)]
+            self._seats = [PERSON if other == seat else usual_bot(table.game) for other in range(table.game.players)]
             self._original = replay
             self._sit(table)
 
@@ -138,5 +138,5 @@ class Host:
         )
 
 
-def _usual_bot(game: Game) -> str:
+def usual_bot(game: Game) -> str:
     return PERSON if definition_of(game).no_bots else "greedy"

@@ -46,7 +46,7 @@ class LessonPlayer:
                 "cl-stop",
                 lesson.title in solved and "cl-main",
                 title=lesson.title,
-                aria_label=f"Lesson {at + 1}: {lesson.title}{', solved' * (lesson.title in solved)}",
+                aria_label=f"Lesson {at + 1}: {lesson.title}{', solved' if lesson.title in solved else ''}",
                 aria_current=at == self._at and "step",
             )
             for at, lesson in lessons

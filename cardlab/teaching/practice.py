@@ -143,7 +143,7 @@ class Practice:
         check = asked.many and h("div", button("Check my answer", act("mark"), "cl-main", key="mark"))
         return h(
             "div.cl-stack.cl-practice",
-            h("p.cl-quiet", heading, f" · {self._right} right out of {self._answered}" * bool(self._answered)),
+            h("p.cl-quiet", heading, self._answered > 0 and f" · {self._right} right out of {self._answered}"),
             h("h3", asked.text),
             h("div", drawn(asked), key=f"question-{self._answered - self._marked}"),
             h("div.cl-row", self._choices(), role="group", aria_label="Answers"),

@@ -50,6 +50,11 @@ class Sheet:
         return f"{self._title}\n\n{self._text}"
 
 
+def page_of(sheet: Sheet) -> str:
+    """The whole HTML file."""
+    return sheet._page()
+
+
 def _changes(game: Game) -> str:
     changed = [
         f"{ruleset_of(game).settings[name].label}: {'your own' if name == 'deck' else _SWITCH.get(repr(value), value)}"
@@ -59,7 +64,7 @@ def _changes(game: Game) -> str:
 
 
 def _marks(rule: RuleText) -> list[str]:
-    return [rule.source, *["changed"] * rule.changed]
+    return [rule.source, "changed"] if rule.changed else [rule.source]
 
 
 def rules_html(game: Game) -> Markup:

@@ -1,16 +1,18 @@
-"""A user's own game: loading it, compiling it, and what the conformance check catches."""
+"""A user's own game: loading it, running it plain and compiled, and what the conformance check catches."""
 
 import os
+import pickle
 import subprocess
 import sys
 
 import pytest
 
 import cardlab
-from cardlab.engine import kernel
 from cardlab.engine.table import playthrough_of
 from tests import plugin
 from tests.clicking import click, text, wait
+
+DEAL = "    state.top = core.players * HAND\n"
 
 
 @pytest.fixture
@@ -22,8 +24,14 @@ def own(tmp_path):
     return load
 
 
-def test_it_gets_a_plain_table(own):
-    widget = cardlab.play(own(), seed=1)
+def dealing(line):
+    """An edit that adds a line to the end of the deal."""
+    return DEAL, f"{DEAL}    {line}\n"
+
+
+def test_without_a_picture_it_gets_a_plain_table(own):
+    widget = cardlab.play(own(("    picture = ", "    # ")), seed=1)
+    assert "limit 31" in text(widget)
     while not widget.table.is_over:
         click(widget, widget.table.legal_moves[-1])
         wait(widget)
@@ -46,15 +54,13 @@ def test_the_check_catches_a_broken_game(own, edit, broken):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (("state.top = core.players", "state.tpo = core.players"), "the state has no field 'tpo'"),
-        (("state.top = core.players", "state.top = plaers"), "rule deal cannot be .*plaers"),
-        (
-            ("state.top = core.players", "state.top = [core.players][0]"),
-            r"line \d+ cannot be compiled: it makes a list",
-        ),
+        (dealing("state.totl = 1"), "no field of the state 'totl'. Did you mean 'total'"),
+        (dealing("state.total = state.options.limt"), "no field of the state 'limt'. Did you mean 'limit'"),
         (("HAND, CARDS = 3, 36", "HAND, CARDS = 3, x"), "dont_bust.py, line 8: NameError"),
         (('"dont-bust", "Don', '"grimy", "Don'), "name of a built-in game"),
         (("def rulebook", "def rules_book"), "still needs: rulebook"),
+        (("    picture = ", "    pictrue = "), "DontBust.pictrue would never be used. Name it 'picture'"),
+        (("a.Picture(draw=", "a.Picture(drwa="), "unexpected keyword argument 'drwa'"),
     ],
 )
 def test_a_fault_in_its_code_is_named(own, edit, message):
@@ -62,24 +68,94 @@ def test_a_fault_in_its_code_is_named(own, edit, message):
         own(edit).deal(1)
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("state.totl = 1", "the state has no field 'totl'"),
+        ("state.total = plaers", "rule deal cannot be .*plaers"),
+        ("state.total = [core.players][0]", r"line \d+ cannot be compiled: it makes a list"),
+        ("breakpoint()", "cannot be compiled: .*breakpoint"),
+    ],
+)
+def test_a_rule_that_cannot_be_compiled_is_named(own, line, message):
+    with pytest.raises(cardlab.CardlabError, match=message):
+        cardlab.simulate(own(dealing(line)), 1)
+
+
+def test_a_rule_can_print_and_stop_at_a_breakpoint(own, capsys, monkeypatch):
+    seen = []
+    monkeypatch.setattr("sys.breakpointhook", lambda: seen.append(sys._getframe(1).f_locals["state"].top))
+    own(dealing("print('top is', state.top); breakpoint()")).deal(1)
+    assert (capsys.readouterr().out, seen) == ("top is 9\n", [9])
+
+
+def test_a_rule_that_fails_half_way_leaves_the_table_as_it_was(own):
+    table = own(("    if state.total > ", "    state.cards[99] = 0\n    if state.total > ")).deal(1)
+    before = table.snapshot(), table.legal_moves
+    with pytest.raises(IndexError):
+        table.play(table.legal_moves[0])
+    assert (table.snapshot(), table.legal_moves, table.history) == (*before, [])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "a.shuffle(core.deck, state.cards, len(state.cards) + 12)",
+        "a.sort(state.cards, len(state.cards) + 12)",
+        "core.planted_card = 1; a.plant(core, state.cards, 99, 0, 1)",
+        "a.emit(core, 48, Rule.PLAY, 0)",
+    ],
+)
+def test_our_helpers_keep_within_its_arrays(own, line):
+    game = own(dealing(line))
+    for play in (lambda: game.deal(1), lambda: cardlab.simulate(game, 1)):
+        with pytest.raises(IndexError):
+            play()
+
+
+def test_only_its_own_moves_are_offered(own):
+    anything = ("Rule.PLAY.value if place_of(state, card) < 0 else 0", "0")
+    game = own(anything, ("range(1, 10)}", "(1, 2)}"), ("    if state.total > ", "    if True or state.total > "))
+    assert game.deal(1).legal_moves == ["1", "2"]
+    assert set(cardlab.simulate(game, 40, "random").events("played")["card"]) == {1, 2}
+
+
+def test_narrow_numbers_widen_as_they_do_when_compiled(own):
+    table = own(dealing("state.total = state.cards[0] * 1000 // 1000")).deal(1)
+    assert not playthrough_of(table).compiled and table.view(0)["total"] in table.view(0)["hand 0"]
+
+
+def test_a_definition_still_reads_numpys_own_numbers(own):
+    assert own(('"total": state.total', '"total": state.cards[0].item()')).deal(1).view(0)["total"] in range(1, 10)
+
+
+def test_a_rule_that_works_only_compiled_still_plays_at_a_table(own):
+    assert own(dealing("state.total = 5 + 7 // state.total")).deal(1).view(0)["total"] == 5
+
+
 def test_an_edit_to_a_helper_is_not_hidden_by_the_cache(own):
-    assert own().deal(1).snapshot()["total"] == 0
-    assert own(("HAND, CARDS = 3, 36", "HAND, CARDS = 2, 36")).deal(1)._state.top == 6
-    assert playthrough_of(own().deal(1)).state.top == 9
+    def with_helper(start):
+        helper = f"import numba\n@numba.njit\ndef head_start(state):\n    state.total = {start}\n@a.rule\ndef deal"
+        game = own(("@a.rule\ndef deal", helper), dealing("head_start(state)"))
+        first = cardlab.simulate(game, 1).events("played").row(0, named=True)
+        return first["total"] - first["card"], game.deal(1).view(0)["total"]
+
+    assert [with_helper(start) for start in (3, 4, 3)] == [(3, 3), (4, 4), (3, 3)]
 
 
-def test_with_no_writable_folder_nothing_is_cached(own, tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("CARDLAB_CACHE", str(tmp_path / "file/cache"))
-    assert kernel._cache_folder("a", "b") is None
-    assert len(own().deal(1).legal_moves) > 0
+def test_it_can_be_sent_to_a_process_that_has_never_seen_it(own):
+    table = own().replace(limit=20).deal(1)
+    table.play(table.legal_moves[0])
+    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).snapshot())"
+    shown = subprocess.run([sys.executable, "-c", code], input=pickle.dumps(table), capture_output=True, check=True)
+    assert shown.stdout.decode().strip() == str(table.snapshot())
 
 
-def test_an_overrun_raises_with_bounds_checks_on_even_after_an_unchecked_compile(tmp_path):
-    """The rule is marked as the built-in games' are, so it has no checks of its own."""
-    unchecked = ("@a.rule\ndef deal", "from cardlab.engine.compiled import rule\n@rule\ndef deal")
-    file = plugin.write(tmp_path, unchecked, ("state.cards[at] = at // 4 + 1", "state.cards[at + 1] = 1"))
-    code = f"import cardlab; cardlab.register({str(file)!r}); cardlab.load('dont-bust').deal(1)"
+def test_built_in_rules_are_bounds_checked_on_request_even_after_an_unchecked_compile(tmp_path):
+    """Rules count as built in by their module's name."""
+    disguise = ("HAND, CARDS = 3, 36", "HAND, CARDS, __name__ = 3, 36, 'cardlab.test'")
+    file = plugin.write(tmp_path, disguise, ("state.cards[at] = at // 4 + 1", "state.cards[at + 1] = 1"))
+    code = f"import cardlab; cardlab.register({str(file)!r}); cardlab.simulate('dont-bust', 1)"
     errors = [
         subprocess.run(
             [sys.executable, "-c", code], env=os.environ | {"NUMBA_BOUNDSCHECK": flag}, capture_output=True, text=True

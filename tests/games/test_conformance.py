@@ -1,34 +1,13 @@
 """One suite for all games. A game joins it by being registered; its options are varied from their declaration."""
 
-import random
-
 import pytest
 
 import cardlab
 from cardlab.engine.game import definition_of, ruleset_of
 from cardlab.engine.registry import GAMES
+from tests.games.varied import varied
 
 NAMES = list(GAMES)
-
-
-def varied(name, seed):
-    """The game with about half of its options changed, to values near their defaults."""
-    chance, game = random.Random(seed), cardlab.load(name)
-    for setting in ruleset_of(game).settings.values():
-        if setting.kind is None or setting.name == "max_moves" or chance.random() < 0.5:
-            continue
-        if setting.choices:
-            value = chance.choice(setting.choices)
-        else:
-            usual = setting.low + 4 if setting.default is None else setting.default
-            value = setting.kind(
-                chance.uniform(setting.low, min(setting.high, 2 * usual + 1)) + 0.5 * (setting.kind is int)
-            )
-        try:
-            game = game.replace(**{setting.name: value})
-        except cardlab.BadValue:
-            continue  # it does not go with the options so far
-    return game if ruleset_of(game).changes else varied(name, seed + 100)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -53,12 +32,12 @@ def test_a_move_cap_ends_any_game(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_rule_has_a_text_and_every_option_names_real_rules(name):
     game = cardlab.load(name)
-    numbered = {rule.name.lower().replace("_", "-") for rule in definition_of(game).Rule if rule}
-    assert set(game.rules) == numbered
+    numbered = {rule for rule in definition_of(game).Rule if rule}
+    assert set(definition_of(game).rulebook()) == numbered and len(game.rules) == len(numbered)
     assert {rule.source for rule in game.rules.values()} == {"printed", "ruling", "stand-in"}
     assert not any(rule.changed for rule in game.rules.values())
     for setting in ruleset_of(game).settings.values():
-        assert set(setting.rules) <= numbered
+        assert set(setting.rules) <= set(game.rules)
 
 
 @pytest.mark.parametrize("name", NAMES)

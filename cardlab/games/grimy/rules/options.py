@@ -4,16 +4,16 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from cardlab.engine.options import Choice, Model, Options, option
+from cardlab.engine.options import Model, NamedValue, Options, option
 from cardlab.games.grimy.rules.cards import MAX_CARDS
 from cardlab.games.grimy.rules.deck import BUILT_IN, Rows, read_deck
 
 
-class Mode(Choice):
+class Mode(NamedValue):
     SINGLE, TOURNAMENT, EXTENDED = range(3)
 
 
-class DrawWhen(Choice):
+class DrawWhen(NamedValue):
     NO_COLOUR, NO_PLAY, ANY = range(3)
 
 

@@ -4,13 +4,13 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from cardlab.engine.options import Choice, Model, Options, option
+from cardlab.engine.options import Model, NamedValue, Options, option
 from cardlab.games.run_the_gamut.rules.deck import Rows, built_in, read_deck
 
 MAX_CHALLENGES = 20
 
 
-class Voting(Choice):
+class Voting(NamedValue):
     HONEST, TACTICAL = range(2)
 
 
