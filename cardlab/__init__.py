@@ -3,15 +3,14 @@
 The names in `__all__` are the public ones. Each is imported when first used, so this import is quick.
 """
 
+import typing as _typing
 from importlib import import_module as _import_module
-from typing import TYPE_CHECKING as _TYPE_CHECKING
-from typing import Any as _Any
 
 from cardlab import games as _games  # noqa: F401 (registers the games)
 from cardlab.engine.errors import BadFile, BadValue, CardlabError, IllegalMove
 from cardlab.engine.registry import load, register
 
-if _TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from cardlab.analysis.answer import Answer as Answer
     from cardlab.analysis.cards import card_values as card_values
     from cardlab.analysis.coaching import coach as coach
@@ -76,7 +75,7 @@ __all__ = ["BadFile", "BadValue", "CardlabError", "IllegalMove", "load", "regist
 __all__ += _HOMES
 
 
-def __getattr__(name: str) -> _Any:
+def __getattr__(name: str) -> _typing.Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
     return getattr(_import_module(f"cardlab.{_HOMES[name]}"), name)

@@ -37,7 +37,7 @@ def test_the_rules_page_is_current():
 
 def test_the_manual_names_all_that_is_public():
     for name in (*cardlab.__all__, *authoring.__all__):
-        assert re.search(rf"`(@|cardlab\.)?{name}\b", read("docs/api.md")), name
+        assert re.search(rf"`(@|cardlab\.)?{name}\b", read("docs/api.md") + read("docs/own-games.md")), name
     for name, command in main.commands.items():
         flags = [flag for option in command.params for flag in option.opts if flag.startswith("--")]
         assert all(word in read("docs/cli.md") for word in (f"cardlab {name}", *flags)), name

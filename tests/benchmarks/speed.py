@@ -29,10 +29,11 @@ TARGETS = [
 
 def ours(name, bots):
     """Through `simulate` on one worker, frame included."""
-    games = int(DECISIONS / cardlab.simulate(name, 50, bots).games["moves"].mean())
+    game = cardlab.load(name)
+    games = int(DECISIONS / cardlab.simulate(game, 50, bots).games["moves"].mean())
 
     def measure():
-        seconds, run = timed(cardlab.simulate, name, games, bots, 1, 1)
+        seconds, run = timed(cardlab.simulate, game, games, bots, 1, 1)
         return run.games["moves"].sum() / seconds
 
     return measure

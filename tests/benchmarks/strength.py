@@ -34,8 +34,8 @@ def main():
     args, failed = parser.parse_args(), False
     if unknown := set(args.games) - set(GAMES):
         parser.error(f"{', '.join(unknown)}: choose from {', '.join(GAMES)}")
-    print("| Game | Bot | Against | Games | Score (95% interval) | Even | Bar | Met | CPU seconds |")
-    print("|---|---|---|---|---|---|---|---|---|")
+    print("| Game | Bot | Against | Games | Score (95% interval) | Even | CPU seconds |")
+    print("|---|---|---|---|---|---|---|")
     for name in args.games:
         options, searched = GAMES[name]
         game = cardlab.load(name, **options)
@@ -45,8 +45,9 @@ def main():
         for bot, against, games, (figure, least) in trials:
             began = time.process_time()
             row = score(game, bot, against, max(1, round(games * args.scale)))
-            met = row[figure] >= least
-            failed |= not met
+            if row[figure] < least:
+                failed = True
+                print(f"{game.title}: {bot}'s {figure} is under {least:.0%}.", file=sys.stderr)
             cells = [
                 game.title + ", one round" * ("rounds" in options),
                 bot,
@@ -54,8 +55,6 @@ def main():
                 f"{row['games']:,}",
                 with_interval(row, "score", percent=True),
                 f"{even:.0%}",
-                f"{'score' if figure == 'score' else 'lower end'} ≥ {least:.0%}",
-                "yes" if met else "NO",
                 f"{time.process_time() - began:.0f}",
             ]
             print(f"| {' | '.join(cells)} |", flush=True)

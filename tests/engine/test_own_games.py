@@ -163,3 +163,24 @@ def test_built_in_rules_are_bounds_checked_on_request_even_after_an_unchecked_co
         for flag in "01"
     ]
     assert ["IndexError" in each for each in errors] == [False, True]
+
+
+def test_the_manuals_picture_teaching_and_analysis_all_work(tmp_path, monkeypatch, pytestconfig):
+    plugin.write(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    page = (pytestconfig.rootpath / "docs/own-games.md").read_text(encoding="utf-8")
+    exec(page.split("```python")[1].split("```")[0], {"__name__": "example"})
+
+    table = cardlab.play("dont-bust", seed=1)
+    card = table.table.legal_moves[0]
+    click(table, card)
+    assert f"{card} of 31" in text(table)
+    course = cardlab.learn("dont-bust")
+    click(course, "Practice")
+    assert "Is that safe?" in text(course)
+    sandbox = cardlab.sandbox("dont-bust")
+    click(sandbox, "7")
+    assert "Total: 7" in text(sandbox)
+    run = cardlab.simulate("dont-bust", 50)
+    assert run.frame("last-cards")["total"].min() > 31
+    assert sum(run.answer("busting-cards").chart.data[0].y) == 50
