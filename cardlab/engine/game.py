@@ -133,7 +133,7 @@ class Game:
 
 def ruleset_of(game: Game) -> Ruleset:
     """The way in, for the rest of the package."""
-    return game._ruleset
+    return game._ruleset  # noqa: SLF001
 
 
 def definition_of(game: Game) -> Definition:

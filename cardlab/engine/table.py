@@ -147,7 +147,7 @@ class Table:
 
 def playthrough_of(table: Table) -> Playthrough:
     """The way in, for the rest of the package."""
-    return table._playthrough
+    return table._playthrough  # noqa: SLF001
 
 
 def table_at(table: Table, steps: int) -> Table:

@@ -52,7 +52,7 @@ class Sheet:
 
 def page_of(sheet: Sheet) -> str:
     """The whole HTML file."""
-    return sheet._page()
+    return sheet._page()  # noqa: SLF001
 
 
 def _changes(game: Game) -> str:
