@@ -1,26 +1,35 @@
 """Run the Gamut as the engine knows it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from cardlab.basics.english import SEAT_SETS
+from cardlab.engine.bits import blocks_for, has, how_many, member_at, members
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.rules import Rules
+from cardlab.engine.state import Row
 from cardlab.games.run_the_gamut import bot
-from cardlab.games.run_the_gamut.rules import play as rules
-from cardlab.games.run_the_gamut.rules import wording
-from cardlab.games.run_the_gamut.rules.cards import ALLOW, DONE, FITS, MISFIT, PASS, SCALE, SLOTS, move_of
+from cardlab.games.run_the_gamut.rules import dealing, legality, play, wording
+from cardlab.games.run_the_gamut.rules.cards import (
+    ALLOW,
+    DONE,
+    FITS,
+    MISFIT,
+    PASS,
+    SCALE,
+    SCALES_ON_A_CARD,
+    SLOTS,
+    move_of,
+)
 from cardlab.games.run_the_gamut.rules.deck import Deck, Rows, built_in
 from cardlab.games.run_the_gamut.rules.opinions import STANCES, opinion
 from cardlab.games.run_the_gamut.rules.options import GamutOptions, GamutPosition
-from cardlab.games.run_the_gamut.rules.position import VOTES, place
-from cardlab.games.run_the_gamut.rules.state import STATE, Did, Ending, Phase, Rule, State
+from cardlab.games.run_the_gamut.rules.position import place
+from cardlab.games.run_the_gamut.rules.state import STATE, Did, Ending, Phase, Rule, State, listed_scale
 
 EVENTS = {
     Did.DEALT: Carries(("cards", "challenge_cards", "nerve"), secret=("nerve",)),
@@ -43,6 +52,7 @@ EVENTS = {
     Did.ENDED: Carries(("ending", "winners")),
 }
 ENDINGS = [word(ending) for ending in Ending]
+VOTES = ("fits", "misfit")
 TRUTH = {0: False, 1: True}
 
 
@@ -55,16 +65,17 @@ class RunTheGamut(Definition):
     )
     rules = Rules(
         state=STATE,
-        deal=rules.deal,
-        legal=rules.legal,
-        forbids=rules.forbids,
-        apply=rules.apply,
-        redeal=bot.redeal,
+        deal=dealing.deal,
+        legal=legality.legal,
+        forbids=legality.forbids,
+        apply=play.apply,
+        redeal=dealing.redeal,
         greedy=bot.greedy,
         standing=bot.standing,
     )
     Rule = Rule
     events = EVENTS
+    options: GamutOptions
     Options = GamutOptions
     Position = GamutPosition
     seconds_per_turn = 20
@@ -139,24 +150,24 @@ class RunTheGamut(Definition):
     def set_up(self, state: State) -> None:
         deck = self.pictures
         state.hand_size, state.challenge_cards = self.options.pictures_each, self.options.challenges_each
-        state.n_pictures, state.words = len(deck.names), (len(deck.names) + 63) // 64
-        state.n_scales, state.listed = len(deck.scales), min(len(deck.scales), 4)
+        state.n_pictures, state.n_blocks = len(deck.names), blocks_for(len(deck.names))
+        state.n_scales, state.n_listed = len(deck.scales), min(len(deck.scales), SCALES_ON_A_CARD)
         state.ratings[: state.n_scales, : state.n_pictures] = deck.ratings
 
     def place(self, state: State, position: GamutPosition) -> None:
         place(state, position, self.pictures)
 
-    def _named(self, cards: Any) -> list[str]:
+    def _named(self, cards: Iterable[int]) -> list[str]:
         return [self.pictures.names[card] for card in cards]
 
-    def _scales(self, scales: Any) -> list[str]:
+    def _scales(self, scales: Iterable[int]) -> list[str]:
         return [self.pictures.scales[scale] for scale in scales]
 
     def _hands(self, state: State) -> list[list[str]]:
-        return [self._named(_members(state.held[seat])) for seat in range(self.players)]
+        return [self._named(_pictures_in(state.held[seat])) for seat in range(self.players)]
 
     def _voters(self, state: State) -> list[int]:
-        return [(state.challenger + turn) % self.players for turn in range(state.voted.bit_count())]
+        return [(state.challenger + turn) % self.players for turn in range(how_many(state.voted))]
 
     def _public(self, state: State) -> dict[str, Any]:
         names = self.pictures.names
@@ -167,7 +178,7 @@ class RunTheGamut(Definition):
             "gamut": self._scales(_gamut(state)),
             "laid": {SLOTS[slot]: card for slot, card in laid.items()},
             "defendant": state.player if state.phase in (Phase.ASK, Phase.VOTE) else None,
-            "upheld": [card for slot, card in laid.items() if state.upheld >> slot & 1],
+            "upheld": [card for slot, card in laid.items() if has(state.upheld, slot)],
             "challenged": laid[state.disputed] if state.phase == Phase.VOTE else None,
             "challenge_cards": state.challenges[: self.players].tolist(),
             "passes": state.passes,
@@ -180,24 +191,24 @@ class RunTheGamut(Definition):
             "hands": self._hands(state),
             **self._public(state),
             "to_move": state.core.to_move,
-            "votes": [VOTES[state.against >> seat & 1] for seat in self._voters(state)],
+            "votes": [_vote(state, seat) for seat in self._voters(state)],
             "stock": self._named(state.stock[: state.n_stock][::-1]),
-            "taken_back": self._named(_members(state.taken_back)),
+            "taken_back": self._named(_pictures_in(state.taken_back)),
             "gamut_stock": self._scales(state.scales[: state.n_undrawn][::-1]),
-            "gamut_used": self._scales(state.scales[state.n_undrawn + state.listed : state.n_scales]),
+            "gamut_used": self._scales(state.scales[state.n_undrawn + state.n_listed : state.n_scales]),
         }
 
     def view(self, state: State, viewer: Viewer) -> View:
-        votes = [VOTES[state.against >> seat & 1] if sees(viewer, seat) else None for seat in self._voters(state)]
+        votes = [_vote(state, seat) if sees(viewer, seat) else None for seat in self._voters(state)]
         view = {
             "phase": word(Phase(state.phase)),
-            "hand": self._named(_members(state.held[viewer])) if isinstance(viewer, int) else None,
+            "hand": self._named(_pictures_in(state.held[viewer])) if isinstance(viewer, int) else None,
             **self._public(state),
             "challenger": state.challenger if state.phase == Phase.VOTE else None,
             "votes": votes,
             "out": None if state.out == NOTHING else state.out,
             "hand_sizes": state.sizes[: self.players].tolist(),
-            "taken_back": self._named(_members(state.taken_back)),
+            "taken_back": self._named(_pictures_in(state.taken_back)),
             "stock_size": state.n_stock,
             "opinions": self._opinions(state, viewer) if isinstance(viewer, int) and self.pictures.rated else None,
         }
@@ -205,13 +216,13 @@ class RunTheGamut(Definition):
 
     def _opinions(self, state: State, seat: int) -> dict[str, dict[str, float]]:
         """What a bot in this seat thinks of its hand and the row, on the scale or those that it may choose."""
-        names, cards = self.pictures.names, _members(state.held[seat]) + state.row[: state.n_row].tolist()
+        names, cards = self.pictures.names, _pictures_in(state.held[seat]) + state.row[: state.n_row].tolist()
         return {
             self.pictures.scales[scale]: {names[card]: round(opinion(state, seat, scale, card), 2) for card in cards}
             for scale in (_gamut(state) if state.scale == NOTHING else [state.scale])
         }
 
-    def census(self, state: State) -> Counter[Any]:
+    def census(self, state: State) -> Counter[str]:
         keys = self.snapshot(state)
         heaps = [
             *keys["hands"],
@@ -229,10 +240,13 @@ class RunTheGamut(Definition):
         return wording.narrate(event, names)
 
 
-def _members(words: Any) -> list[int]:
-    """The pictures in a set."""
-    return list(np.unpackbits(words.astype("<i8").view(np.uint8), bitorder="little").nonzero()[0].tolist())
+def _vote(state: State, seat: int) -> str:
+    return "misfit" if has(state.against, seat) else "fits"
+
+
+def _pictures_in(blocks: Row) -> list[int]:
+    return [member_at(block, member) for block, bits in enumerate(blocks.tolist()) for member in members(bits)]
 
 
 def _gamut(state: State) -> list[int]:
-    return list(state.scales[state.n_undrawn : state.n_undrawn + state.listed].tolist())
+    return [listed_scale(state, line) for line in range(state.n_listed)]

@@ -1,5 +1,7 @@
 """Options, decks and positions at their limits are refused clearly, or play right."""
 
+from collections import Counter
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -32,23 +34,31 @@ def plays_on(table, moves):
     assert table.is_over or table.game.position(**table.snapshot()).legal_moves == table.legal_moves
 
 
-@seeded
-@given(
-    st.fixed_dictionaries(OPTIONS | {"max_moves": st.sampled_from([1, 3000])}),
-    st.sampled_from([3, 8, 64, 65, 128, 320]),
-    st.sampled_from([1, 3, 5]),
-    st.sampled_from([0, -(10**9), 0.01]),
-)
-def test_extreme_options_and_decks(options, pictures, scales, step):
-    try:
-        game = load(deck=deck(pictures, scales, step), **options)
-    except cardlab.BadValue as error:
-        assert "too few" in str(error)
-        return
-    for bots in ("random", "greedy"):
-        run = cardlab.simulate(game, 2, bots, workers=1)
-        assert run.games["moves"].max() <= options["max_moves"]
-        assert definition_of(game).census(playthrough_of(run.replay(1)).state).total() == pictures + scales
+def test_extreme_options_and_decks():
+    fates = Counter()
+
+    @seeded
+    @given(
+        st.fixed_dictionaries(OPTIONS | {"max_moves": st.sampled_from([1, 3000])}),
+        st.sampled_from([3, 8, 64, 65, 128, 320]),
+        st.sampled_from([1, 3, 5]),
+        st.sampled_from([0, -(10**9), 0.01]),
+    )
+    def play(options, pictures, scales, step):
+        try:
+            game = load(deck=deck(pictures, scales, step), **options)
+        except cardlab.BadValue as error:
+            assert "too few" in str(error) and pictures < options["players"] * (options["hand_size"] or 13)
+            fates["refused"] += 1
+            return
+        for bots in ("random", "greedy"):
+            run = cardlab.simulate(game, 2, bots, workers=1)
+            assert run.games["moves"].max() <= options["max_moves"]
+            assert definition_of(game).census(playthrough_of(run.replay(1)).state).total() == pictures + scales
+        fates["played"] += 1
+
+    play()
+    assert fates["played"] >= fates.total() / 4
 
 
 def test_the_largest_deck_and_hand():
@@ -87,14 +97,23 @@ CHANGE = st.one_of(st.tuples(st.just(key), values) for key, values in CHANGES.it
 SMALL = load(players=3, hand_size=1, deck=deck(7, 2))
 
 
-@settings(seeded, max_examples=300)
-@given(st.booleans(), st.lists(CHANGE, max_size=3), st.lists(st.integers(0, 9), min_size=12, max_size=12))
-def test_odd_positions(asking, changes, moves):
-    keys = {"hands": [["p0"], ["p1"], ["p2"]], "scale": "a0 to z", "row": ["p3", "p4", "p5"]}
-    keys |= {"laid": {"left": "p3", "right": "p5"}, "defendant": 2} if asking else {}
-    try:
-        table = SMALL.position(**keys | dict(changes))
-    except cardlab.BadValue:
-        assert changes
-        return
-    plays_on(table, moves)
+def test_odd_positions():
+    fates = Counter()
+
+    @settings(seeded, max_examples=300)
+    @given(st.booleans(), st.lists(CHANGE, max_size=3), st.lists(st.integers(0, 9), min_size=12, max_size=12))
+    def set_out(asking, changes, moves):
+        keys = {"hands": [["p0"], ["p1"], ["p2"]], "scale": "a0 to z", "row": ["p3", "p4", "p5"]}
+        keys |= {"laid": {"left": "p3", "right": "p5"}, "defendant": 2} if asking else {}
+        try:
+            table = SMALL.position(**keys | dict(changes))
+        except cardlab.BadValue:
+            assert changes
+            fates["refused"] += 1
+            return
+        plays_on(table, moves)
+        if changes:
+            fates["played"] += 1
+
+    set_out()
+    assert min(fates["played"], fates["refused"]) >= fates.total() / 8

@@ -23,7 +23,8 @@ class Faces:
 
     def card(self, name: str, do: dict[str, Any] | None = None, note: str = "", **attributes: Any) -> Markup:
         """In a deck with long names, or without emoji, every card is wider."""
-        selector, emoji = f".cl-card.rg-card{'.rg-wordy' * self.wordy}", self.emoji[name]
+        selector = ".cl-card.rg-card.rg-wordy" if self.wordy else ".cl-card.rg-card"
+        emoji = self.emoji[name]
         face = [h("i", emoji) if emoji else None, h("small", name)]
         return piece(selector, f"{name}, {note}" if note else name, do, face, title=name, **attributes)
 

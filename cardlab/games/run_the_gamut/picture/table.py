@@ -8,12 +8,14 @@ from markupsafe import Markup
 from cardlab.basics.english import amount
 from cardlab.drawing.markup import button, grid, h, join, make, pick, piece
 from cardlab.drawing.scene import Scene
+from cardlab.engine.definition import View
 from cardlab.engine.events import Event, sees
 from cardlab.games.run_the_gamut.picture.faces import BALLOTS, Faces, ballots, scale_bar
 from cardlab.games.run_the_gamut.rules.wording import WHERE, cases
 
 SLOT_LABELS = {"left": "before first", "inside": "before last", "right": "after last"}
 MOST_FLAGS = 3
+HIDDEN_BACKS = 3
 _FOCUSED = ("allow", "vote fits")
 _MOVING_ON = ("laid", "passed", "opened")  # these take an argument off the table
 
@@ -36,7 +38,7 @@ def prompt(scene: Scene) -> str:
     return "Your turn. Click a picture in your hand and then a slot, or pass."
 
 
-def move_in_words(view: dict[str, Any], move: str) -> str:
+def move_in_words(view: View, move: str) -> str:
     verb, _, what = move.partition(" ")
     if verb in WHERE:
         return f"lay {what} {WHERE[verb]}"
@@ -109,11 +111,9 @@ def _seat(scene: Scene, faces: Faces, seat: int) -> Markup:
     view, name, size = scene.view, scene.names[seat], scene.view["hand_sizes"][seat]
     cards = view["hands"][seat] if "hands" in view else view["hand"] if view["seat"] == seat else None
     if cards is None:
-        hand = h(
-            "span.rg-hidden",
-            [h("span.cl-card.cl-back")] * (3 if size or not view["outcome"] else 0),
-            key=f"hand-{seat}",
-        )
+        seen_empty = view["outcome"] and not size
+        backs = [] if seen_empty else [h("span.cl-card.cl-back")] * HIDDEN_BACKS
+        hand = h("span.rg-hidden", backs, key=f"hand-{seat}")
     else:
         hand = h("div.cl-hand", _hand(scene, faces, seat, cards), key=f"hand-{seat}")
     count = bool("hands" in view or view["outcome"]) and h("span", amount(size, "picture"))

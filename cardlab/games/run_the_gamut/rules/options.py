@@ -8,6 +8,7 @@ from cardlab.engine.options import Model, NamedValue, Options, option
 from cardlab.games.run_the_gamut.rules.deck import Rows, built_in, read_deck
 
 MAX_CHALLENGES = 20
+PICTURES_EACH = {3: 13, 4: 13, 5: 11, 6: 11, 7: 9, 8: 9}  # by the number of players
 
 
 class Voting(NamedValue):
@@ -27,11 +28,13 @@ class GamutOptions(Options):
 
     @property
     def pictures_each(self) -> int:
-        return self.hand_size or (13 if self.players <= 4 else 11 if self.players <= 6 else 9)
+        return self.hand_size or PICTURES_EACH[self.players]
 
     @property
     def challenges_each(self) -> int:
-        return (2 if self.players <= 4 else 1) if self.challenge_cards is None else self.challenge_cards
+        if self.challenge_cards is not None:
+            return self.challenge_cards
+        return 2 if self.players <= 4 else 1
 
     @field_validator("deck", mode="before")
     @classmethod

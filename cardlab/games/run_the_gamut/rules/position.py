@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Sequence
 
 from cardlab.basics.english import amount
+from cardlab.engine.bits import add_to, only, only_if
 from cardlab.engine.chance import shuffle
 from cardlab.engine.core import NOTHING
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.options import whole
-from cardlab.games.run_the_gamut.rules import play as rules
-from cardlab.games.run_the_gamut.rules.cards import INSIDE, LEFT, MAX_HAND, RIGHT, SLOTS
+from cardlab.games.run_the_gamut.rules.cards import INSIDE, LEFT, MAX_HAND, N_SLOTS, RIGHT, SLOTS
 from cardlab.games.run_the_gamut.rules.deck import Deck
+from cardlab.games.run_the_gamut.rules.legality import cards_laid, open_to_challenge, slot_of
 from cardlab.games.run_the_gamut.rules.opinions import draw_tastes
 from cardlab.games.run_the_gamut.rules.options import MAX_CHALLENGES, GamutPosition
-from cardlab.games.run_the_gamut.rules.state import Phase, State, expose, give
-
-VOTES = ("fits", "misfit")
+from cardlab.games.run_the_gamut.rules.state import Phase, State, begin_turn, give
 
 
 class _Supply:
@@ -71,7 +70,7 @@ def _place_pictures(state: State, position: GamutPosition, pictures: _Supply) ->
             give(state, seat, card)
     for name in position.taken_back:
         _require(any(pictures.number(name) in hand for hand in hands), f"{name!r} is in taken_back, but in no hand.")
-        expose(state, pictures.number(name))
+        add_to(state.taken_back, pictures.number(name))
     row, swept, top = pictures.take(position.row), pictures.take(position.swept), pictures.take(position.stock)
     stock = pictures.rest(state) + top[::-1]
     state.n_row, state.row[: len(row)] = len(row), row
@@ -90,11 +89,11 @@ def _place_scales(state: State, position: GamutPosition, scales: _Supply) -> Non
         card += scales.take([position.scale])
     top, used = scales.take(position.gamut_stock), scales.take(position.gamut_used)
     rest = scales.rest(state)
-    while rest and len(card) < state.listed:
+    while rest and len(card) < state.n_listed:
         card.append(rest.pop())
     _require(
-        len(card) == state.listed,
-        f"The Gamut card must list {amount(state.listed, 'scale')}, the run's among them, not {len(card)}.",
+        len(card) == state.n_listed,
+        f"The Gamut card must list {amount(state.n_listed, 'scale')}, the run's among them, not {len(card)}.",
     )
     state.n_undrawn, state.scales[: state.n_scales] = len(rest + top), rest + top[::-1] + card + used
 
@@ -102,10 +101,11 @@ def _place_scales(state: State, position: GamutPosition, scales: _Supply) -> Non
 def _place_turn(state: State, position: GamutPosition, pictures: _Supply) -> None:
     last = state.core.players - 1
     mover = whole("to_move", position.to_move, 0, last)
-    rules.begin_turn(state, mover if position.defendant is None else whole("defendant", position.defendant, 0, last))
+    begin_turn(state, mover if position.defendant is None else whole("defendant", position.defendant, 0, last))
     state.core.to_move = mover
     _require(position.scale is not None or not state.n_row, "A row needs a scale, such as scale='Smallest to Biggest'.")
-    state.phase = Phase.LAY if state.n_row else Phase.SCALE if position.scale is None else Phase.OPEN
+    if not state.n_row:
+        state.phase = Phase.SCALE if position.scale is None else Phase.OPEN
     for name, card in position.laid.items():
         state.laid[look_up("slot", name, {name: slot for slot, name in enumerate(SLOTS)})] = pictures.number(card)
     laid, row = state.laid.tolist(), state.row[: state.n_row].tolist()
@@ -124,17 +124,17 @@ def _place_challenge(state: State, position: GamutPosition, pictures: _Supply) -
             not (position.upheld or position.challenged is not None or position.votes),
             "upheld, challenged and votes need a defendant: the seat that laid the cards.",
         )
-        _require(rules.cards_laid(state) < 3, "Three cards end a turn. Name the seat that laid them as the defendant.")
+        _require(cards_laid(state) < N_SLOTS, "Three cards end a turn. Name the seat that laid them as the defendant.")
         return
 
     def open_slot(name: str) -> int:
-        slot = rules.slot_of(state, pictures.number(name))
-        _require(slot != NOTHING and rules.open_to_challenge(state, slot), f"{name!r} is not open to a challenge.")
+        slot = slot_of(state, pictures.number(name))
+        _require(slot != NOTHING and open_to_challenge(state, slot), f"{name!r} is not open to a challenge.")
         return slot
 
     for name in position.upheld:
-        state.upheld |= 1 << open_slot(name)
-    _require(any(rules.open_to_challenge(state, slot) for slot in range(3)), "laid has no card left to challenge.")
+        state.upheld |= only(open_slot(name))
+    _require(any(open_to_challenge(state, slot) for slot in range(N_SLOTS)), "laid has no card left to challenge.")
     _require(position.challenged is not None or not position.votes, "votes need a challenged card.")
     cast = whole("The number of votes", len(position.votes), 0, players - 1)
     state.phase, state.challenger = Phase.ASK, (mover - cast) % players
@@ -146,8 +146,8 @@ def _place_challenge(state: State, position: GamutPosition, pictures: _Supply) -
         state.phase, state.disputed = Phase.VOTE, open_slot(position.challenged)
     for turn, vote in enumerate(position.votes):
         seat = (state.challenger + turn) % players
-        state.voted |= 1 << seat
-        state.against |= look_up("vote", vote, {name: at for at, name in enumerate(VOTES)}) << seat
+        state.voted |= only(seat)
+        state.against |= only_if(seat, look_up("vote", vote, {"fits": False, "misfit": True}))
 
 
 def _place_passes(state: State, position: GamutPosition) -> None:

@@ -1,20 +1,18 @@
 """Run the Gamut's state, the names of its rules, events and moves, and the moving of cards."""
 
 from enum import IntEnum
+from typing import Protocol
 
 import numpy as np
 
-from cardlab.engine.bits import only
+from cardlab.engine.bits import add_to, blocks_for, is_in, remove_from
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import MAX_SEATS, NOTHING, BaseState, layout
 from cardlab.engine.state import Row, Rows, array
-from cardlab.games.run_the_gamut.rules.cards import (
-    MAX_PICTURES,
-    MAX_SCALES,
-)
+from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES, N_SLOTS
 from cardlab.games.run_the_gamut.rules.options import GamutOptions
 
-WORDS = MAX_PICTURES // 64  # a set of pictures is this many bit sets
+MAX_BLOCKS = blocks_for(MAX_PICTURES)  # a set of pictures is this many bit sets
 
 Rule = IntEnum(
     "Rule",
@@ -33,16 +31,23 @@ Phase = IntEnum("Phase", "SCALE OPEN LAY ASK VOTE", start=0)
 Ending = IntEnum("Ending", "NEXT_CARD ALL_PASSED NO_CHALLENGES", start=0)
 
 
+class Ratings(Protocol):
+    """Like `Rows`, but of fractions: one for each scale and picture."""
+
+    def __getitem__(self, at: tuple[int, int], /) -> float: ...
+    def __setitem__(self, at: tuple[slice, slice], value: list[list[float]], /) -> None: ...
+
+
 class Fixed(BaseState[GamutOptions]):
     """What the options and the deck settle."""
 
     hand_size: int
     challenge_cards: int
     n_pictures: int
-    words: int
+    n_blocks: int  # in a set of this deck's pictures
     n_scales: int
-    listed: int  # scales on a Gamut card
-    ratings: Rows = array(np.float32, MAX_SCALES, MAX_PICTURES)  # read only by `opinions.opinion`
+    n_listed: int  # scales on a Gamut card
+    ratings: Ratings = array(np.float32, MAX_SCALES, MAX_PICTURES)  # read only by `opinions.opinion`
 
 
 class State(Fixed):
@@ -58,7 +63,7 @@ class State(Fixed):
     player: int  # whose turn it is, and so the defendant while others are asked or vote
     last_player: int  # who laid the last card before this turn
     out: int  # who has no cards and waits to win
-    laid: Row = array(np.int64, 3)  # this turn's card in each slot
+    laid: Row = array(np.int64, N_SLOTS)  # this turn's card in each slot
     upheld: int  # the bit set of the slots whose card has survived a challenge
     challenger: int
     disputed: int  # a slot
@@ -70,8 +75,8 @@ class State(Fixed):
     sizes: Row = array(np.int64, MAX_SEATS)
     challenges: Row = array(np.int64, MAX_SEATS)
     hidden: Row = array(np.int64, MAX_SEATS)  # working space for a re-deal
-    held: Rows = array(np.int64, MAX_SEATS, WORDS)
-    taken_back: Row = array(np.int64, WORDS)  # the cards that everyone saw go back to a hand in this run
+    held: Rows = array(np.int64, MAX_SEATS, MAX_BLOCKS)
+    taken_back: Row = array(np.int64, MAX_BLOCKS)  # the cards that everyone saw go back to a hand in this run
     scales: Row = array(np.int16, MAX_SCALES)  # the undrawn, top last; then the Gamut card; then the used
     row: Row = array(np.int16, MAX_PICTURES)
     stock: Row = array(np.int16, MAX_PICTURES)  # top last
@@ -83,30 +88,25 @@ STATE = layout(Fixed, State)
 
 @hot
 def holds(state: State, seat: int, card: int) -> bool:
-    return bool(state.held[seat, card >> 6] >> (card & 63) & 1)
+    return is_in(state.held[seat], card)
 
 
 @rule
 def give(state: State, seat: int, card: int) -> None:
-    state.held[seat, card >> 6] |= only(card & 63)
+    add_to(state.held[seat], card)
     state.sizes[seat] += 1
 
 
 @rule
-def remove(state: State, seat: int, card: int) -> None:
-    state.held[seat, card >> 6] &= ~only(card & 63)
-    state.taken_back[card >> 6] &= ~only(card & 63)
+def take(state: State, seat: int, card: int) -> None:
+    remove_from(state.held[seat], card)
+    remove_from(state.taken_back, card)
     state.sizes[seat] -= 1
 
 
 @rule
-def expose(state: State, card: int) -> None:
-    state.taken_back[card >> 6] |= only(card & 63)
-
-
-@rule
 def was_taken_back(state: State, card: int) -> bool:
-    return bool(state.taken_back[card >> 6] >> (card & 63) & 1)
+    return is_in(state.taken_back, card)
 
 
 @hot
@@ -115,13 +115,27 @@ def after(state: State, seat: int) -> int:
 
 
 @rule
-def card_at(state: State, at: int) -> int:
-    """A card of the row, or NOTHING beyond its ends."""
-    return int(state.row[at]) if 0 <= at < state.n_row else NOTHING
+def begin_turn(state: State, seat: int) -> None:
+    state.phase, state.upheld = Phase.LAY, 0
+    state.player = state.core.to_move = seat
+    for slot in range(N_SLOTS):
+        state.laid[slot] = NOTHING
+
+
+@hot
+def listed_scale(state: State, line: int) -> int:
+    """One of the scales on the Gamut card."""
+    return state.scales[state.n_undrawn + line]
 
 
 @rule
-def place_of(state: State, card: int) -> int:
+def card_at(state: State, at: int) -> int:
+    """A card of the row, or NOTHING beyond its ends."""
+    return state.row[at] if 0 <= at < state.n_row else NOTHING
+
+
+@rule
+def index_in_row(state: State, card: int) -> int:
     """Where a card of the row lies."""
     at = 0
     while state.row[at] != card:
@@ -131,5 +145,5 @@ def place_of(state: State, card: int) -> int:
 
 @rule
 def neighbours(state: State, card: int) -> tuple[int, int]:
-    at = place_of(state, card)
+    at = index_in_row(state, card)
     return card_at(state, at - 1), card_at(state, at + 1)

@@ -13,27 +13,30 @@ WHERE = {"left": "before the first card", "inside": "before the last card", "rig
 
 
 def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
-    o = options
     size = f"{amount(len(deck.names), 'picture')} and {amount(len(deck.scales), 'scale')}"
     stand_in = f"The deck has {size}. Bots get their opinions from model-labelled ratings, which are no answer key."
-    own = f"The deck is your own: {size}." + " It has no ratings, so only people can play." * (not deck.rated)
+    own = f"The deck is your own: {size}."
+    if not deck.rated:
+        own += " It has no ratings, so only people can play."
     tastes = (
-        f"Bots differ too: each is typically {o.disagreement:g} points in 100 off the deck's rating."
-        if o.disagreement
+        f"Bots differ too: each is typically {options.disagreement:g} points in 100 off the deck's rating."
+        if options.disagreement
         else "At this table the bots all think alike."
     )
-    tactics = " Bots vote against a player who has no cards left, whatever they think." * (o.voting == Voting.TACTICAL)
+    tactics = ""
+    if options.voting == Voting.TACTICAL:
+        tactics = " Bots vote against a player who has no cards left, whatever they think."
     return {
         Rule.CARDS: (
             PRINTED,
             "You lay picture cards, and object with Challenge cards. "
             "A Gamut card lists four scales, such as Smallest to Biggest.",
         ),
-        Rule.PICTURES: (STAND_IN, own if o.deck else stand_in),
+        Rule.PICTURES: (STAND_IN, own if options.deck else stand_in),
         Rule.DEAL: (
             PRINTED,
-            f"Each of the {o.players} players gets {amount(o.pictures_each, 'picture')} "
-            f"and {amount(o.challenges_each, 'Challenge card')}.",
+            f"Each of the {options.players} players gets {amount(options.pictures_each, 'picture')} "
+            f"and {amount(options.challenges_each, 'Challenge card')}.",
         ),
         Rule.OPEN_RUN: (
             PRINTED,
@@ -57,7 +60,7 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         Rule.FIT_IS_OPINION: (
             RULING,
             "What fits is a matter of opinion, so you may lay any picture in any slot. Only a challenge removes it."
-            + f" {tastes}" * deck.rated,
+            + (f" {tastes}" if deck.rated else ""),
         ),
         Rule.PASS: (PRINTED, "Play goes clockwise. You may pass, and still lay pictures on a later turn."),
         Rule.SWEEP: (
@@ -109,14 +112,14 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         Rule.NO_CHALLENGES_LEFT: (
             PRINTED,
             "When the Challenge cards are all gone, the player with the fewest pictures wins."
-            if o.end_without_challenges
+            if options.end_without_challenges
             else "When the Challenge cards are all gone, the game goes on without them.",
         ),
         Rule.NO_CHALLENGES_WHEN: (
             RULING,
             "The Challenge cards have run out when the last is lost in a vote, so never if none was dealt. "
             "Players who tie for the fewest pictures share the win."
-            if o.end_without_challenges
+            if options.end_without_challenges
             else "Only laying all your pictures wins.",
         ),
         Rule.RESHUFFLE: (
@@ -162,9 +165,9 @@ def refusal(view: View, move: str, rule: Rule) -> str:
 
 def _verdict(event: Event, names: Sequence[str]) -> str:
     players, against = len(names), len(event["against"])
-    who = f" ({listed(names[seat] for seat in event['against'])})" * (0 < against < players)
+    who = f" ({listed(names[seat] for seat in event['against'])})" if 0 < against < players else ""
     count = f"The votes were shown: {players - against} for “fits”, {against} for “misfit”{who}."
-    tie = " A tie goes to the defendant." * (2 * against == players)
+    tie = " A tie goes to the defendant." if 2 * against == players else ""
     return f"{count}{tie} The challenge was {'won' if event['won'] else 'lost'}."
 
 
