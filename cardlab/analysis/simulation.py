@@ -22,7 +22,7 @@ from cardlab.engine.registry import as_game
 from cardlab.engine.state import place_of
 from cardlab.engine.table import Table
 from cardlab.files.reading import as_path
-from cardlab.files.writing import replacing
+from cardlab.files.writing import replacing, write_failure
 
 OUTCOME = pl.Enum(["won", "drawn", "capped"])
 _WINNERS = pl.Series("winners", list(SEAT_SETS.values()), pl.List(pl.Int8))
@@ -173,7 +173,10 @@ def save_frame(frame: pl.DataFrame, path: str | os.PathLike[str]) -> None:
     kind = frame_format(path)
     with replacing(path) as temporary:
         if kind == "parquet":
-            frame.write_parquet(temporary)
+            try:
+                frame.write_parquet(temporary)
+            except pl.exceptions.ComputeError as error:
+                raise write_failure(path, error) from None
             return
         lists = pl.selectors.list().cast(pl.List(pl.String)).list.join(" ")
         # A spreadsheet would run text that begins like a formula.

@@ -1,20 +1,39 @@
 """The `cardlab` command. Heavy packages are imported inside the commands, so that `--help` is quick."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
 import cardlab
-from cardlab.engine.errors import BadValue, CardlabError
+from cardlab.engine.errors import BadValue, CardlabError, CardlabWarning
 from cardlab.engine.game import ruleset_of
+
+
+@contextmanager
+def _warnings_as_notes() -> Iterator[None]:
+    show_as_usual, said = warnings.showwarning, set()
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if not issubclass(category, CardlabWarning):
+            show_as_usual(message, category, *place, **more)
+        elif str(message) not in said:
+            said.add(str(message))
+            click.echo(f"Note: {message}", err=True)
+
+    with warnings.catch_warnings(action="always", category=CardlabWarning):
+        warnings.showwarning = show
+        yield
 
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         try:
-            return super().invoke(context)
+            with _warnings_as_notes():
+                return super().invoke(context)
         except CardlabError as error:
             raise click.ClickException(str(error)) from None
         except OSError as error:
@@ -39,6 +58,12 @@ def _bots(_: Any, __: Any, names: str | None) -> list[str] | None:
     return None if names is None else [name.strip() for name in names.split(",")]
 
 
+def _number_of_games(_: Any, __: Any, typed: str | None) -> int | None:
+    from cardlab.engine.options import MAX_GAMES, typed_number
+
+    return None if typed is None else int(typed_number("games", typed, 1, MAX_GAMES, whole=True))
+
+
 def _plugins(_: Any, __: Any, files: tuple[str, ...]) -> list[str]:
     return [str(Path(cardlab.register(file)).resolve()) for file in files]
 
@@ -51,7 +76,7 @@ def _plugin(expose: bool = False) -> Callable[..., Any]:
 _set = click.option(
     "--set", "options", metavar="OPTION=VALUE", multiple=True, callback=_settings, help="Change an option; repeatable."
 )
-_games = click.option("--games", type=int, help="How many games to play.")
+_games = click.option("--games", metavar="NUMBER", callback=_number_of_games, help="How many games to play.")
 _bot = click.option(
     "--bots", callback=_bots, help="random, greedy (default), search or search:BUDGET; or a,b,c by seat."
 )
@@ -105,16 +130,18 @@ def teach(
 
     if game is None and (options or lessons):
         raise BadValue("Name the game that --set or --lessons is for.")
-    chosen = None if game is None else cardlab.load(game, **options)
-    if chosen:
+    loading = None
+    if game is not None:
+        chosen = cardlab.load(game, **options)
         read_course(chosen, lessons)
-    loading = chosen and f"cardlab.load({chosen.name!r}, **{ruleset_of(chosen).changes!r})"
+        game, loading = chosen.name, f"cardlab.load({chosen.name!r}, **{ruleset_of(chosen).changes!r})"
+    lesson_file = None if lessons is None else str(lessons.resolve())
     code = [
         "import cardlab",
         *(f"cardlab.register({file!r})" for file in plugin),
-        f"cardlab.learn({loading}, lessons={lessons and str(lessons.resolve())!r}, seed={seed_of(seed)})",
+        f"cardlab.learn({loading}, lessons={lesson_file!r}, seed={seed_of(seed)})",
     ]
-    servers.teach("\n".join(code), chosen.name if chosen else None, **server)
+    servers.teach("\n".join(code), game, **server)
 
 
 @main.command()
@@ -150,10 +177,12 @@ def simulate(game: str, options: dict[str, str], out: str | None, **how: Any) ->
 @_set
 @click.option("--out", metavar="FILE.html", help="Default: in reports/. With several studies, their index page.")
 @_plugin()
-def report(subjects: tuple[str, ...], options: dict[str, str], **how: Any) -> None:
+def report(subjects: tuple[str, ...], options: dict[str, str], out: str | None, **how: Any) -> None:
     """Write a report: one HTML file that opens anywhere."""
-    page = cardlab.report(subjects[0] if len(subjects) == 1 else subjects, options=options, **_given(**how))
-    click.echo(f"Wrote {page}")
+    from cardlab.reporting.reports import write_report
+
+    for file in write_report(subjects[0] if len(subjects) == 1 else subjects, options, out, **how):
+        click.echo(f"Wrote {file}")
 
 
 @main.command()

@@ -6,6 +6,7 @@ import secrets
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import chdir
 from pathlib import Path
 
 from cardlab.engine.errors import CardlabError
@@ -48,24 +49,26 @@ def teach(code: str, game: str | None, ip: str, port: int, token: bool, browser:
     for name in [game] if game else GAMES:
         _compile(name)
     _in_this_python()
-    secret = (os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(12)) if token else ""
-    with tempfile.TemporaryDirectory() as folder:
+    address = f"http://{ip}:{port}/"
+    flags = [
+        f"--Voila.ip={ip}",
+        f"--port={port}",
+        "--Voila.port_retries=0",
+        f"--Voila.open_browser={browser}",
+        "--MappingKernelManager.cull_idle_timeout=600",
+        "--MappingKernelManager.cull_interval=60",
+    ]
+    if token:
+        secret = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(12)
+        address += f"?token={secret}"
+        flags.append(f"--token={secret}")
+    # Voila would run a voila.py or jupyter_config.py that it found in the user's working folder.
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
         notebook.metadata |= {
             "title": "cardlab",
             "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
         }
         nbformat.write(notebook, Path(folder, "cardlab.ipynb"))
-        print(f"The lessons are at http://{ip}:{port}/{f'?token={secret}' * token}", file=sys.stderr, flush=True)
-        Voila.launch_instance(
-            [
-                str(Path(folder, "cardlab.ipynb")),
-                f"--Voila.ip={ip}",
-                f"--port={port}",
-                "--Voila.port_retries=0",
-                f"--Voila.open_browser={browser}",
-                *[f"--token={secret}"] * token,
-                "--MappingKernelManager.cull_idle_timeout=600",
-                "--MappingKernelManager.cull_interval=60",
-            ]
-        )
+        print(f"The lessons are at {address}", file=sys.stderr, flush=True)
+        Voila.launch_instance([str(Path(folder, "cardlab.ipynb")), *flags])

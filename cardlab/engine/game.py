@@ -89,7 +89,7 @@ class Game:
         return [dict(row) for row in self._definition.deck]
 
     def save_deck(self, path: str | os.PathLike[str]) -> None:
-        """Write the deck as a CSV file, to edit in a spreadsheet."""
+        """Write the deck as a CSV file, to edit in a spreadsheet. Another deck of that name is kept beside it."""
         from cardlab.files.reading import as_path
         from cardlab.files.sheets import write_rows
 

@@ -65,6 +65,8 @@ def _run_file(file: Path) -> ModuleType:
     module = ModuleType(f"cardlab_plugin_{file.stem}")
     module.__file__ = str(file.resolve())
     sys.modules[module.__name__] = module
+    if (folder := str(file.resolve().parent)) not in sys.path:
+        sys.path.append(folder)  # It may import its neighbours. They come last, so that none hides a library.
     try:
         exec(compile(file.read_bytes(), module.__file__, "exec"), vars(module))
     except Exception as error:

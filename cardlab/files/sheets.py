@@ -14,7 +14,7 @@ from cardlab.basics.numbers import readings
 from cardlab.engine.errors import BadFile, close_match, plain, warn
 from cardlab.files.reading import AnyPath, File, read_file
 from cardlab.files.workbooks import is_workbook, read_sheets
-from cardlab.files.writing import write_text
+from cardlab.files.writing import write_keeping_old
 
 MAX_ROWS = 5000
 MAX_COLUMNS = 500
@@ -211,4 +211,4 @@ def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
 
 
 def write_rows(path: AnyPath, rows: Sequence[Mapping[str, object]]) -> None:
-    write_text(path, csv_text(rows))
+    write_keeping_old(path, csv_text(rows))

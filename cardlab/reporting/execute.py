@@ -4,6 +4,7 @@ import ast
 import json
 import logging
 import os
+import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
@@ -21,6 +22,7 @@ from cardlab.engine import errors
 from cardlab.engine.errors import BadValue, CardlabError, unknown
 
 TIMEOUT = 3600.0
+SHORT_WAIT = 0.1  # seconds; on Windows, Ctrl-C is noticed only between waits
 
 # Every failure is raised, so papermill need not print it too.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
@@ -95,7 +97,7 @@ def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, tim
             managers.append(self)
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options | {"env": os.environ | {HEADLESS: "1"}})
+            await super().start_kernel(**options | {"env": os.environ | {HEADLESS: "1", "PYTHONSAFEPATH": "1"}})
 
         async def _async_interrupt_kernel(self) -> None:
             """Shutting down interrupts first, which can make an idle kernel print an error."""
@@ -107,16 +109,21 @@ def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, tim
             None,
             parameters,
             kernel_manager_class=OwnKernel,
-            extra_arguments=["--log-level=ERROR"],
+            # Neither Python (PYTHONSAFEPATH) nor IPython may import from the working folder, which is the user's.
+            extra_arguments=["--log-level=ERROR", "--InteractiveShellApp.ignore_cwd=True"],
             start_timeout=120,
             progress_bar=False,
             stderr_file=stream if progress else None,
         )
+        deadline = time.monotonic() + timeout
         try:
-            return run.result(timeout)
+            while not wait([run], SHORT_WAIT).done:
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+            return run.result()
         finally:
             while not run.done():
                 for manager in managers:
                     if process := getattr(manager.provisioner, "process", None):
                         process.kill()
-                wait([run], 0.05)
+                wait([run], SHORT_WAIT)

@@ -1,15 +1,9 @@
 """The notebooks that come with cardlab, and the copies that users work in."""
 
-import hashlib
-import json
-from contextlib import suppress
 from pathlib import Path
 
-from cardlab.engine.errors import BadFile
-from cardlab.files.documents import read_document
-from cardlab.files.writing import replacing, write_text
-
-MANIFEST = ".cardlab-copies.json"  # what each copy was when it was made
+from cardlab.files.ledger import Ledger
+from cardlab.files.writing import holds
 
 
 def shipped() -> Path:
@@ -18,28 +12,19 @@ def shipped() -> Path:
     return package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
 
 
-def _fingerprint(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()
-
-
 def copy_notebooks(folder: Path) -> list[str]:
     """Bring a folder's copies up to date, except those that the user has edited, which are returned."""
-    copied, edited = {}, []
-    with suppress(BadFile):
-        copied = known if isinstance(known := read_document(folder / MANIFEST), dict) else {}
+    ledger, edited = Ledger(folder), []
     for source in sorted(shipped().rglob("*.ipynb")):
         name = source.relative_to(shipped()).as_posix()
         if ".ipynb_checkpoints" in name:
             continue
-        target, newest = folder / name, _fingerprint(source)
-        present = _fingerprint(target) if target.exists() else None
-        if present not in (None, newest, copied.get(name)):
-            edited.append(name)
-            continue
-        if present != newest:
+        target, newest = folder / name, source.read_bytes()
+        if holds(target, newest):
+            ledger.record({target: newest})
+        elif ledger.is_free(target):
             target.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(target) as temporary:
-                temporary.write_bytes(source.read_bytes())
-        copied[name] = newest
-    write_text(folder / MANIFEST, json.dumps(copied, indent=1))
+            ledger.write({target: newest})
+        else:
+            edited.append(name)
     return edited

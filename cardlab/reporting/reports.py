@@ -3,21 +3,23 @@
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import nbformat
+from nbformat import NotebookNode
 
 from cardlab.analysis.study import make_study, read_study
 from cardlab.drawing.markup import h
-from cardlab.engine.errors import BadValue
+from cardlab.engine.errors import BadValue, warn
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.registry import plugin_file
+from cardlab.files.ledger import LEDGER, Ledger
 from cardlab.files.reading import AnyPath, as_path
 from cardlab.files.studies import Study
-from cardlab.files.writing import replacing, require_writable
+from cardlab.files.writing import require_writable
 from cardlab.reporting.execute import execute
 from cardlab.reporting.export import export
 from cardlab.reporting.investigations.base import title_of
@@ -39,29 +41,75 @@ def _study(subject: Subject, options: Mapping[str, Any] | None, changes: Mapping
     return name or study.game, study
 
 
-def _run(study: Study, data: Path, final_name: str) -> Any:
+@dataclass(frozen=True)
+class _Result:
+    study: Study
+    notebook: NotebookNode
+    data: bytes  # as Parquet
+
+
+def _run(study: Study) -> _Result:
     values = study.model_dump(exclude={"variants", "grid"} - {{"compare": "variants", "sweep": "grid"}.get(study.kind)})
-    values |= {"plugin": plugin_file(study.load()), "data": str(data)}
-    notebook = execute(shipped() / "templates" / f"{study.kind}.ipynb", values)
+    with tempfile.TemporaryDirectory() as scratch:
+        data = Path(scratch, "data.parquet")
+        values |= {"plugin": plugin_file(study.load()), "data": str(data)}
+        notebook = execute(shipped() / "templates" / f"{study.kind}.ipynb", values)
+        return _Result(study, notebook, data.read_bytes())
+
+
+def _notebook_text(notebook: NotebookNode, data: Path) -> str:
+    """The notebook as if it had written its data to the file beside it."""
     for cell in notebook.cells:
         if "injected-parameters" in cell.metadata.get("tags", ()):
             lines = (
-                f"data = {final_name!r}" if line.startswith("data = ") else line for line in cell.source.split("\n")
+                f"data = {data.name!r}" if line.startswith("data = ") else line for line in cell.source.split("\n")
             )
             cell.source = "\n".join(lines)
-    return notebook
+    return str(nbformat.writes(notebook))
 
 
-def _index(pages: Mapping[Path, tuple[Study, Any]]) -> str:
+def _index(pages: Mapping[Path, _Result]) -> str:
     """Each study's findings, under a link to its page."""
     cells = []
-    for page, (study, notebook) in pages.items():
+    for page, result in pages.items():
         link = nbformat.v4.new_output(
-            "display_data", {"text/html": str(h("h2", h("a", title_of(study), href=quote(page.name))))}
+            "display_data", {"text/html": str(h("h2", h("a", title_of(result.study), href=quote(page.name))))}
         )
-        found = next(cell for cell in notebook.cells if "findings" in cell.metadata.get("tags", ()))
+        found = next(cell for cell in result.notebook.cells if "findings" in cell.metadata.get("tags", ()))
         cells.append(nbformat.v4.new_code_cell(outputs=[link, *found.outputs]))
     return export(nbformat.v4.new_notebook(cells=cells), title="Studies")
+
+
+def _publish(results: Mapping[Path, _Result], index: Path | None, named: Path | None) -> list[Path]:
+    """Write the pages, each with its notebook and data, and their index. Only `named` may replace a user's file."""
+    ledger = Ledger(next(iter(results)).parent)
+    files: dict[Path, bytes] = {}
+    moved = {}
+
+    def place(wanted: Path) -> Path:
+        if wanted == named:
+            return wanted
+        file = ledger.place_for(
+            wanted, taken=[*files, *(page for page in (*results, index) if page and page != wanted)]
+        )
+        if file != wanted:
+            moved[wanted] = file
+        return file
+
+    pages = {}
+    for wanted, result in results.items():
+        page = place(wanted)
+        notebook, data = place(page.with_suffix(".ipynb")), place(page.with_suffix(".parquet"))
+        pages[page] = result
+        files[page] = export(result.notebook, title=title_of(result.study)).encode()
+        files[notebook] = _notebook_text(result.notebook, data).encode()
+        files[data] = result.data
+    if index:
+        files = {place(index): _index(pages).encode(), **files}
+    ledger.write(files)
+    for wanted, file in moved.items():
+        warn(f"{wanted} may hold your own work, so it was left as it is. The new one is {file.name}.")
+    return list(files)
 
 
 def report(
@@ -77,13 +125,20 @@ def report(
     """Write one offline HTML page about a game or a study file, and return its path.
 
     It goes to `out`, or into the folder reports. Given several subjects, `out` is their index page.
-    Nothing is written unless everything succeeds.
+    Nothing is written unless everything succeeds, and no file of yours is replaced except `out`.
     """
+    return write_report(subject, options, out, games=games, bots=bots, seed=seed, title=title)[0]
+
+
+def write_report(
+    subject: Subject | Sequence[Subject], options: Mapping[str, Any] | None, out: AnyPath | None, **given: Any
+) -> list[Path]:
+    """As `report`, but returns every file that it wrote, with the page to open first."""
+    bots = given.get("bots")
     if any(map(callable, bots if isinstance(bots, list | tuple) else [bots])):
         raise BadValue("A report runs in a process of its own, so it takes bots by name only. Try simulate or ladder.")
     if not isinstance(options, Mapping | None):
         raise BadValue(f"options holds each option by name, such as {{'players': 3}}, not {options!r:.60}.")
-    given = {"games": games, "bots": bots, "seed": seed, "title": title}
     several = isinstance(subject, Sequence) and not isinstance(subject, str)
     subjects: Any = subject if several else [subject]
     studies = [_study(each, options, {key: given[key] for key in given if given[key] is not None}) for each in subjects]
@@ -98,22 +153,9 @@ def report(
         raise BadValue("Two of these pages would have the same name. Rename a study file.")
     if out is None:
         FOLDER.mkdir(exist_ok=True)
-    for file in (target, *(page.with_suffix(kind) for page in planned for kind in (".html", ".ipynb", ".parquet"))):
-        require_writable(file)
-
-    files: dict[Path, bytes] = {}
-    pages = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        for page, study in planned.items():
-            data = Path(scratch, "data.parquet")
-            notebook = _run(study, data, page.with_suffix(".parquet").name)
-            pages[page] = study, notebook
-            files[page] = export(notebook, title=title_of(study)).encode()
-            files[page.with_suffix(".ipynb")] = nbformat.writes(notebook).encode()
-            files[page.with_suffix(".parquet")] = data.read_bytes()
-    if several:
-        files[target] = _index(pages).encode()
-    with ExitStack() as renames:  # none takes its place until all are written
-        for file, content in files.items():
-            renames.enter_context(replacing(file)).write_bytes(content)
-    return target
+    else:
+        require_writable(target)
+    require_writable(target.with_name(LEDGER))
+    # The names are chosen after the runs, since a file may be edited while they last.
+    results = {page: _run(study) for page, study in planned.items()}
+    return _publish(results, index=target if several else None, named=None if out is None else target)

@@ -90,3 +90,14 @@ def test_the_sandbox_shows_the_engines_chain(notebook):
     page.get_by_role("button", name="Play").click()
     expect(page.locator(".gr-total")).to_have_text(["5", "15"])
     assert page.errors == []
+
+
+def test_an_upload_that_is_too_large_is_refused_and_the_next_one_works(notebook, tmp_path):
+    page = notebook("import cardlab; cardlab.load('grimy').deal(1).save('game.json'); cardlab.play('grimy', seed=7)")
+    saved = (page.folder / "game.json").read_bytes()
+    (tmp_path / "large.json").write_bytes(saved.ljust(7_000_001))
+    page.locator(".cl input[type=file]").set_input_files(tmp_path / "large.json")
+    expect(page.locator(".cl").get_by_role("alert")).to_contain_text("large.json is larger than the limit of 7 MB")
+    (tmp_path / "fits.json").write_bytes(saved.ljust(7_000_000))
+    page.locator(".cl input[type=file]").set_input_files(tmp_path / "fits.json")
+    expect(page.locator(".cl").get_by_role("alert")).to_have_count(0)

@@ -48,6 +48,8 @@ def test_a_lesson_in_jupyterlab(notebook):
 
 def test_teach_serves_a_front_page_to_a_tablet_and_keeps_its_progress(browser, tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_TOKEN", "secret")
+    for name in ("tqdm.py", "voila.py", "jupyter_config.py"):
+        (tmp_path / name).write_text(f"open({str(tmp_path / 'run')!r}, 'w')")
     tablet = {"viewport": {"width": 768, "height": 1024}, "has_touch": True}
     with served("teach", cwd=tmp_path) as (address, refused), offline_page(browser, **tablet) as page:
         assert refused in (302, 403)
@@ -61,6 +63,7 @@ def test_teach_serves_a_front_page_to_a_tablet_and_keeps_its_progress(browser, t
         expect(page.get_by_text("import cardlab")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 768
     assert not (tmp_path / "data").exists()  # the progress was in the browser
+    assert not (tmp_path / "run").exists()  # and nothing in the working folder was run
 
 
 def test_lab_opens_its_copies_behind_a_token(page, tmp_path, monkeypatch):

@@ -87,3 +87,56 @@ def test_a_long_run_shows_progress_and_ctrl_c_stops_it(tmp_path):
         rest = process.communicate()[1]
     assert process.returncode == 130 and rest.endswith(b"Stopped. Nothing was written.\n")
     assert b"Traceback" not in rest and not list(tmp_path.glob("*.csv*"))
+
+
+def test_an_edited_deck_is_kept_beside_the_new_one(run, tmp_path):
+    file = tmp_path / "deck.csv"
+    assert run("deck grimy --out deck.csv").output == run("deck grimy --out deck.csv").output == "Wrote deck.csv\n"
+    printed = file.read_bytes()
+    for colour, kept in (b"teal", "deck-old.csv"), (b"pink", "deck-old-2.csv"), (b"teal", "deck-old.csv"):
+        file.write_bytes(printed.replace(b"blue", colour))
+        assert (
+            f"Note: deck.csv held something else, which is kept as {kept}." in run("deck grimy --out deck.csv").output
+        )
+        assert file.read_bytes() == printed and (tmp_path / kept).read_bytes() == printed.replace(b"blue", colour)
+
+
+@pytest.mark.parametrize(("typed", "notes"), [("1,000", 0), ("1.000", 1)])
+def test_games_are_read_as_in_a_study(run, typed, notes):
+    result = run(f"simulate grimy --games {typed}")
+    assert "1,000 games" in result.stdout and result.stderr.count("Note: ") == notes
+
+
+def test_a_guess_is_one_note(run, tmp_path):
+    (tmp_path / "deck.csv").write_text("colour,card,copies,artist\nred,1,30,Ann\nblue,2,30,Ann")
+    assert run("rules grimy --set deck=deck.csv").stderr == "Note: deck.csv: the column 'artist' was left out.\n"
+
+
+def test_a_report_runs_and_replaces_nothing_in_its_folder_but_a_plugin_has_its_neighbours(tmp_path):
+    own = ["tqdm.py", "click.py", "ipykernel_launcher.py", "a.ipynb"]
+    for name in own:
+        (tmp_path / name).write_text("raise SystemExit('It was run.')")
+    plugin.write(tmp_path)
+    (tmp_path / "neighbour.py").touch()
+    with (tmp_path / "dont_bust.py").open("a") as source:
+        source.write("\nimport neighbour\n")
+    (tmp_path / "study.yaml").write_text("game: grimy\ngames: 20\ngrid: {players: [2, 3]}")
+    command = [sys.executable, "-m", "cardlab", "report", "study.yaml", "--out=a.html", "--plugin=dont_bust.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.stdout == "Wrote a.html\nWrote a-cardlab.ipynb\nWrote a.parquet\n", done.stderr
+    assert "Note: a.ipynb may hold your own work" in done.stderr and "was run" in (tmp_path / "a.ipynb").read_text()
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "a.csv"])
+def test_a_write_that_fails_gives_the_reason_and_leaves_the_old_file(run, tmp_path, name):
+    resource = pytest.importorskip("resource")
+    games, limits = cardlab.simulate("grimy", 2000), resource.getrlimit(resource.RLIMIT_FSIZE)
+    (tmp_path / name).write_text("old")
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(cardlab.CardlabError) as failure:
+            games.save(name)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert str(failure.value) == f"{name} cannot be written: File too large."
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(name, "old")]

@@ -1,7 +1,9 @@
+import _thread
 import json
 import os
 import signal
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -81,3 +83,18 @@ time.sleep(600)"""
         signal.signal(signal.SIGINT, previous)
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "pid").read_text()), 0)
+
+
+def test_ctrl_c_is_noticed_where_it_cannot_break_a_wait(template):
+    """As on Windows: `interrupt_main` sets Python's flag, and wakes nothing."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer = threading.Timer(1, _thread.interrupt_main)
+    path = template("import pathlib, time; time.sleep(20); pathlib.Path(title).touch()")
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            timer.start()
+            execute(path, {"title": path.with_name("finished")})
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, previous)
+    assert not path.with_name("finished").exists()

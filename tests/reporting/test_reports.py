@@ -1,11 +1,14 @@
+import itertools
 import re
 from html import unescape
 from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 import cardlab
 from cardlab.analysis.study import make_study, read_study
+from cardlab.engine.errors import CardlabWarning
 from cardlab.reporting import reports
 from cardlab.reporting.investigations.base import _usual_games
 from cardlab.reporting.notebooks import copy_notebooks
@@ -114,3 +117,71 @@ def test_lab_updates_its_copies_but_never_an_edited_one(tmp_path, monkeypatch):
     for _ in range(2):
         assert copy_notebooks(theirs) == ["a.ipynb"]
         assert [(theirs / name).read_text() for name in ("a.ipynb", "learn/b.ipynb")] == ["edited", "second"]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """A working folder, in which a report takes no kernel and each one's files differ from the last's."""
+    numbers = itertools.count(1)
+
+    def execute(_, values):
+        Path(values["data"]).write_text(f"data {next(numbers)}")
+        tags = {"tags": ["injected-parameters", "findings"]}
+        return new_notebook(cells=[new_code_cell(f"data = {values['data']!r}", metadata=tags)])
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(reports, "execute", execute)
+    return tmp_path
+
+
+def names(folder):
+    return {file.name for file in folder.glob("[!.]*")}
+
+
+def test_only_the_named_file_is_replaced(folder):
+    own = {"a.html", "a.ipynb", "a.parquet", "a-cardlab.parquet"}
+    for name in own:
+        (folder / name).write_text("mine")
+    for number in (1, 2):
+        with pytest.warns(CardlabWarning, match="left as it is. The new one is a-cardlab"):
+            assert cardlab.report("grimy", out="a.html") == Path("a.html")
+        assert names(folder) == own | {"a-cardlab.ipynb", "a-cardlab-2.parquet"}
+        assert (folder / "a-cardlab-2.parquet").read_text() == f"data {number}"
+    assert {name for name in own if (folder / name).read_bytes() == b"mine"} == own - {"a.html"}
+    assert "data = 'a-cardlab-2.parquet'" in (folder / "a-cardlab.ipynb").read_text()
+
+
+def test_a_report_renews_its_own_files_until_they_are_edited(folder):
+    page = cardlab.report("grimy")
+    assert cardlab.report("grimy") == page == Path("reports/grimy.html")
+    assert page.with_suffix(".parquet").read_text() == "data 2" and len(names(page.parent)) == 3
+    page.write_text("edited")
+    with pytest.warns(CardlabWarning, match="grimy.html may hold your own work"):
+        assert cardlab.report("grimy") == Path("reports/grimy-cardlab.html")
+    assert page.read_text() == "edited" and page.with_suffix(".parquet").read_text() == "data 2"
+
+
+@pytest.mark.filterwarnings("ignore::cardlab.engine.errors.CardlabWarning")
+def test_an_index_links_to_the_pages_where_they_went(folder):
+    (folder / "reports").mkdir()
+    (folder / "grimy-cardlab.yaml").write_text("game: grimy")
+    own = [folder / "reports" / name for name in ("index.html", "grimy.html", ".cardlab-copies.json")]
+    for file in own:
+        file.write_text("mine")
+    index = cardlab.report(["grimy", "grimy-cardlab.yaml"])
+    assert index.name == "index-cardlab.html" and own[0].read_text() == own[1].read_text() == "mine"
+    links = re.findall(r'href="([^"#]+html)"', index.read_text(encoding="utf-8"))
+    assert links == ["grimy-cardlab-2.html", "grimy-cardlab.html"]
+
+
+def test_a_file_that_is_saved_during_the_run_survives(folder, monkeypatch):
+    execute = reports.execute
+
+    def saving_meanwhile(*arguments):
+        (folder / "a.ipynb").write_text("mine")
+        return execute(*arguments)
+
+    monkeypatch.setattr(reports, "execute", saving_meanwhile)
+    with pytest.warns(CardlabWarning):
+        cardlab.report("grimy", out="a.html")
+    assert (folder / "a.ipynb").read_text() == "mine"

@@ -81,7 +81,7 @@ async function valueOf(field) {
   const [file] = field.files;
   const url = await new Promise((done) => {
     const reader = Object.assign(new FileReader(), { onload: () => done(reader.result) });
-    reader.readAsDataURL(file.slice(0, MAX_UPLOAD));
+    reader.readAsDataURL(file);
   });
   field.value = "";
   return { name: file.name, base64: url.split(",")[1] ?? "" };
@@ -121,6 +121,12 @@ export function mount(el, send) {
     }
   });
   el.addEventListener("change", async ({ target }) => {
+    const file = target.files?.[0];
+    if (target.type === "file" && !file) return;
+    if (file?.size > MAX_UPLOAD) {
+      target.value = "";
+      return send({ act: "oversized", name: file.name, limit: MAX_UPLOAD });
+    }
     target.sent = true;
     fire(target, { value: await valueOf(target) });
   });

@@ -1,0 +1,24 @@
+import base64
+
+import cardlab
+from cardlab.files.saves import to_text
+from tests.clicking import text
+
+
+def test_an_action_that_nothing_handles_is_an_error_unless_its_page_has_gone():
+    table = cardlab.play("grimy", seed=1)
+    table._act({"act": "juggle", "tick": table._frame["tick"] - 1})
+    assert not table._frame["failed"]
+    table._act({"act": "juggle", "tick": table._frame["tick"]})
+    assert table._frame["failed"] and "Nothing here answers the action 'juggle'." in text(table)
+
+
+def test_a_guess_about_an_upload_is_shown_until_the_player_acts():
+    table = cardlab.play("grimy", seed=1)
+    deck = [{"colour": colour, "card": 1, "copies": 30} for colour in ("café", "red")]
+    saved = to_text(cardlab.load("grimy", deck=deck).deal(1)).replace("\\u00e9", "é").encode("cp1252")
+    table._act({"act": "resume", "value": {"name": "mine.json", "base64": base64.b64encode(saved).decode()}})
+    table._act({"act": "next"})
+    assert not table._frame["failed"] and text(table).count("mine.json is not UTF-8") == 1
+    table._act({"act": "deal"})
+    assert not table._frame["failed"] and "UTF-8" not in text(table)
