@@ -3,9 +3,10 @@ import subprocess
 import sys
 
 import nbformat
+import polars as pl
 import pytest
 
-from cardlab.reporting.execute import execute
+import cardlab
 from cardlab.reporting.notebooks import shipped
 
 NOTEBOOKS = sorted(path for path in shipped().rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
@@ -25,17 +26,12 @@ def test_it_has_no_outputs_and_its_links_lead_somewhere(path):
         assert (path.parent / link).resolve() in NOTEBOOKS  # the docs are not copied with the notebooks
 
 
-@each([path for path in NOTEBOOKS if path.parent.name != "templates"])
-def test_it_runs(path, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    cells = execute(path, {}, progress=False).cells
-    assert any(cell.get("outputs") for cell in cells)
-
-
 def test_a_template_runs_with_plain_papermill(tmp_path):
-    """The browser tests run all three through `cardlab.report`."""
-    template = shipped() / "templates/sweep.ipynb"
+    """The browser tests run every notebook in JupyterLab, and the templates through `cardlab.report` too."""
+    template = shipped() / "templates/balance.ipynb"
     flags = ["-p", "games", "50", "-p", "title", "Plain", "-p", "data", "data.parquet"]
+    flags += ["-p", "options", '{"players": 3}', "-p", "bots", "greedy,random,random"]
     subprocess.run([sys.executable, "-m", "papermill", template, "out.ipynb", *flags], cwd=tmp_path, check=True)
     assert "<h1>Plain</h1>" in (tmp_path / "out.ipynb").read_text(encoding="utf-8")
-    assert (tmp_path / "data.parquet").exists()
+    run = cardlab.simulate(cardlab.load("grimy", players=3), 50, ["greedy", "random", "random"])
+    assert pl.read_parquet(tmp_path / "data.parquet").equals(run.games)

@@ -329,7 +329,8 @@ def draw(plot: Plot | None, frame: pl.DataFrame) -> go.Figure:
 
 def bundle(chart: go.Figure) -> dict[str, Any]:
     """A chart as a notebook's output, without Plotly's renderers and whatever they load."""
-    data = json.loads(chart.to_json()) | {"config": {"displaylogo": False, "responsive": True}}
+    # JupyterLab fits the width by itself. Plotly's `responsive` would also take the height from a box that has none.
+    data = json.loads(chart.to_json()) | {"config": {"displaylogo": False}}
     return {"application/vnd.plotly.v1+json": data, "text/plain": chart.layout.title.text or "A chart"}
 
 

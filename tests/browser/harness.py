@@ -24,8 +24,9 @@ FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-netw
     --disable-component-update --disable-sync""".split()  # noqa: SIM905
 START_SECONDS = 120
 RUN_SECONDS = 300  # A first compile on busy cores takes minutes.
+MOST_SCREENS = 200
+# The notebook's own settings stay as a user has them: they decide how a cell out of view is drawn.
 SETTINGS = {
-    "notebook-extension/tracker": {"windowingMode": "none", "scrollPastEnd": False},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "apputils-extension/themes": {"adaptive-theme": True},  # Each page's own colour scheme decides.
     "docmanager-extension/plugin": {"autosave": False},
@@ -153,6 +154,20 @@ def wait_until_idle(page, seconds=RUN_SECONDS):
     )
 
 
+def scroll_to_end(page, direction=1):
+    """Turn the mouse's wheel, a screenful at a time, until the notebook ends: down, or with -1 up."""
+    notebook = page.locator(".jp-Notebook .jp-WindowedPanel-outer")
+    box = notebook.bounding_box()
+    page.mouse.move(box["x"] + 30, box["y"] + box["height"] / 2)  # in the margin, where no output takes the wheel
+    room = "(el, down) => down ? el.scrollHeight - el.clientHeight - el.scrollTop : el.scrollTop"
+    for _ in range(MOST_SCREENS):
+        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        if notebook.evaluate(room, direction > 0) < 2:
+            return
+        page.mouse.wheel(0, direction * box["height"] * 0.8)
+    raise AssertionError("The wheel never reached the notebook's end.")
+
+
 def run_all(page):
     """Run every cell, and fail with the traceback if one fails."""
     page.evaluate("""() => {
@@ -191,6 +206,7 @@ def running_notebook(page, lab, *cells):
         page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
         page.errors.clear()  # Whatever JupyterLab logs while it starts is not the notebook's doing.
         run_all(page)
+        scroll_to_end(page, -1)  # Run All ends at the last cell.
         yield page
     finally:
         for session in lab.api("GET", "sessions"):

@@ -1,0 +1,52 @@
+"""Every shipped notebook, after Run All in JupyterLab as it is installed."""
+
+from playwright.sync_api import expect
+
+from cardlab.reporting.notebooks import shipped
+from tests.browser.harness import scroll_to_end
+from tests.test_notebooks import NOTEBOOKS, each
+
+# The outputs that are drawn in the browser, and what each one becomes there.
+DRAWN = {
+    "application/vnd.plotly.v1+json": ".jp-RenderedPlotly .svg-container",
+    "application/vnd.jupyter.widget-view+json": ".jp-OutputArea-output .cl",
+}
+SMALLEST = {"width": 600, "height": 100}
+
+
+def assert_all_is_drawn(page):
+    """Scroll to the end and back. Returns how many charts there are."""
+    cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+    kinds = [kind for cell in cells for output in cell.get("outputs", ()) for kind in output.get("data", ())]
+    assert kinds
+    for direction in (1, -1):
+        scroll_to_end(page, direction)
+    for kind, selector in DRAWN.items():
+        expect(page.locator(selector)).to_have_count(kinds.count(kind))
+        for output in page.locator(selector).all():
+            expect(output).to_be_visible()
+            size = output.bounding_box()
+            assert all(size[side] >= least for side, least in SMALLEST.items()), (kind, size)
+    assert (page.errors, page.requests_blocked) == ([], [])
+    return kinds.count("application/vnd.plotly.v1+json")
+
+
+@each(NOTEBOOKS)
+def test_it_runs_and_every_chart_and_widget_has_a_size(notebook, path, tmp_path):
+    if path.parent.name == "templates":  # the same charts from fewer games
+        text = path.read_text(encoding="utf-8")
+        assert "games = None" in text
+        (path := tmp_path / path.name).write_text(text.replace("games = None", "games = 100"), encoding="utf-8")
+    charts = assert_all_is_drawn(notebook(path))
+    if path == shipped() / "start-here.ipynb":
+        assert charts >= 2
+
+
+def test_an_answer_and_its_bare_chart_follow_the_windows_width(notebook):
+    page = notebook("import cardlab; answer = cardlab.fairness('grimy', games=100)", "answer", "answer.chart")
+    assert assert_all_is_drawn(page) == 2
+    page.set_viewport_size({"width": 700, "height": 900})
+    page.wait_for_function(
+        """() => [...document.querySelectorAll(".svg-container")]
+            .every(chart => chart.offsetWidth < 700 && chart.offsetHeight > 300)"""
+    )
