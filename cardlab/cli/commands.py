@@ -10,7 +10,6 @@ import click
 
 import cardlab
 from cardlab.engine.errors import BadValue, CardlabError, CardlabWarning
-from cardlab.engine.game import ruleset_of
 
 
 @contextmanager
@@ -125,6 +124,7 @@ def teach(
 ) -> None:
     """Serve the lessons as a web app with no code."""
     from cardlab.cli import servers
+    from cardlab.engine.game import ruleset_of
     from cardlab.engine.options import seed_of
     from cardlab.teaching.lessons import read_course
 
