@@ -6,18 +6,20 @@ from functools import cached_property
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
+from cardlab.engine.bits import has, members
 from cardlab.engine.core import Outcome
 from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import Carries, Event, Viewer, sees, word
 from cardlab.engine.rules import Rules
 from cardlab.games.gridgrind import bot
-from cardlab.games.gridgrind.rules import dealing, wording
-from cardlab.games.gridgrind.rules import play as rules
+from cardlab.games.gridgrind.rules import dealing, legality, play, wording
 from cardlab.games.gridgrind.rules import position as positions
-from cardlab.games.gridgrind.rules.cards import BEHIND, COLUMNS, MOVES, NAMES, SLOT_NAMES, WIDTH
+from cardlab.games.gridgrind.rules.cards import EMPTY, NAMES
 from cardlab.games.gridgrind.rules.deck import BUILT_IN, Rows, copies_of
+from cardlab.games.gridgrind.rules.grid import COLUMNS, SLOT_NAMES, WIDTH
+from cardlab.games.gridgrind.rules.moves import MOVES
 from cardlab.games.gridgrind.rules.options import GridGrindOptions, GridGrindPosition
-from cardlab.games.gridgrind.rules.state import STATE, Did, Ending, Phase, Rule, State
+from cardlab.games.gridgrind.rules.state import STATE, Did, Ending, Phase, Rule, State, card_at, support_at
 
 EVENTS = {
     Did.DEALT: Carries(("cards",)),
@@ -49,9 +51,9 @@ class GridGrind(Definition):
     rules = Rules(
         state=STATE,
         deal=dealing.deal,
-        legal=rules.legal,
-        forbids=rules.forbids,
-        apply=rules.apply,
+        legal=legality.legal,
+        forbids=legality.forbids,
+        apply=play.apply,
         redeal=dealing.redeal,
         greedy=bot.greedy,
         standing=bot.standing,
@@ -113,25 +115,27 @@ class GridGrind(Definition):
     def place(self, state: State, position: GridGrindPosition) -> None:
         positions.place(state, position, self.copies)
 
-    def _supports(self, state: State, seat: int, seen: bool) -> list[str | None]:
-        return [
-            None if not card else f"{NAMES[card]}*" if state.up[seat] >> column & 1 else NAMES[card] if seen else "?"
-            for column, card in enumerate(state.grid[seat, BEHIND:].tolist())
-        ]
+    def _support(self, state: State, seat: int, column: int, viewer: Viewer) -> str | None:
+        card = support_at(state, seat, column)
+        if card == EMPTY:
+            return None
+        if has(state.turned_up[seat], column):
+            return f"{NAMES[card]}*"
+        return NAMES[card] if sees(viewer, seat) else "?"
 
     def _piles(self, cards: Any, sizes: Any) -> list[list[str]]:
         return [[NAMES[card] for card in reversed(cards[seat, : sizes[seat]].tolist())] for seat in range(2)]
 
     def _seen(self, state: State, viewer: Viewer) -> dict[str, Any]:
         return {
-            "attack": [[NAMES.get(card) for card in state.grid[seat, :WIDTH].tolist()] for seat in range(2)],
-            "support": [self._supports(state, seat, sees(viewer, seat)) for seat in range(2)],
+            "attack": [[NAMES.get(card_at(state, seat, column)) for column in range(WIDTH)] for seat in range(2)],
+            "support": [[self._support(state, seat, column, viewer) for column in range(WIDTH)] for seat in range(2)],
             "discards": self._piles(state.discards, state.n_discards),
-            "quiet_turns": min(state.quiet, 1),
+            "quiet_turns": min(state.quiet_turns, 1),
             "phase": word(Phase(state.phase)),
             "active": state.active,
-            "attacks": {name: COLUMNS[state.aim[at]] for at, name in enumerate(COLUMNS) if state.attackers >> at & 1},
-            "flipped": [name for at, name in enumerate(COLUMNS) if state.flipped >> at & 1],
+            "attacks": {COLUMNS[column]: COLUMNS[state.target_of[column]] for column in members(state.attackers)},
+            "flipped": [COLUMNS[column] for column in members(state.flipped)],
         }
 
     def snapshot(self, state: State) -> dict[str, Any]:
@@ -139,15 +143,15 @@ class GridGrind(Definition):
             **self._seen(state, "all"),
             "libraries": self._piles(state.library, state.n_library),
             "to_move": state.core.to_move,
-            "declined": bool(state.declined),
-            "wiped_out": bool(state.wiped),
+            "declined": bool(state.passes),
+            "wiped_out": bool(state.wiped_out),
         }
 
     def view(self, state: State, viewer: Viewer) -> View:
         core = state.core
         placing = state.phase == Phase.RESTOCK and sees(viewer, core.to_move)
         return {
-            "turn": core.turns + (core.outcome in (Outcome.LIVE, Outcome.CAPPED)),
+            "turn": core.turns + 1 if core.outcome in (Outcome.LIVE, Outcome.CAPPED) else core.turns,
             **self._seen(state, viewer),
             "library_sizes": state.n_library.tolist(),
             "last_card": NAMES[state.library[core.to_move, 0]] if placing else None,
@@ -156,7 +160,9 @@ class GridGrind(Definition):
     def census(self, state: State) -> Counter[Any]:
         keys = self.snapshot(state)
         piles = [pile for key in ("attack", "support", "libraries", "discards") for pile in keys[key]]
-        aside = [NAMES[card] for card in state.aside[: state.n_aside].tolist()] * (1 + state.mirrored)
+        aside = [NAMES[card] for card in state.aside[: state.n_aside].tolist()]
+        if state.mirrored:  # each seat has its own copy of the deck
+            piles.append(aside)
         return Counter(name.rstrip("*") for pile in (*piles, aside) for name in pile if name)
 
     def rulebook(self) -> Mapping[Any, tuple[str, str]]:

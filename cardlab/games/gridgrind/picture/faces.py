@@ -12,7 +12,8 @@ from cardlab.games.gridgrind.rules.wording import pointing
 def described(card: str | None, down: bool = False) -> str:
     if card is None or card == "?":
         return "face down" if card else "empty"
-    return f"{face(card)} pointing {pointing(card)}{', face down' * down}"
+    words = f"{face(card)} pointing {pointing(card)}"
+    return f"{words}, face down" if down else words
 
 
 def drawn(
@@ -23,6 +24,6 @@ def drawn(
     if card is None or card == "?":
         return piece(f".cl-card.gg-card.{'cl-back' if card else 'cl-empty'}", label, do, more, cls=cls, **attributes)
     arrows = h("span.gg-arrows", (h(f"i.gg-{letter}") for letter in ARROWS if letter in card))
-    mighty = face(card) == 1 and h("i.gg-bolt")
+    mighty = h("i.gg-bolt") if face(card) == 1 else None
     classes = [*cls, far and "gg-far", down and "cl-back gg-peek"]
     return piece(".cl-card.gg-card", label, do, arrows, h("b", face(card), mighty), more, cls=classes, **attributes)

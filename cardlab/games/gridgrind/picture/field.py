@@ -8,9 +8,11 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import h
 from cardlab.drawing.scene import Scene
+from cardlab.engine.bits import members
 from cardlab.engine.events import Event
 from cardlab.games.gridgrind.picture.unfolding import Beat, sums, written
-from cardlab.games.gridgrind.rules.cards import COLUMNS, NUMBERS, points_at
+from cardlab.games.gridgrind.rules.cards import NUMBERS, points_at
+from cardlab.games.gridgrind.rules.grid import COLUMNS, WIDTH
 from cardlab.games.gridgrind.rules.wording import card_in
 
 # In the units of the drawing. The styles use the same ones, as --u.
@@ -57,7 +59,7 @@ class Field:
         self.attacker: int = self.view["active"]
 
     def x(self, column: str) -> float:
-        return WIDE / 2 + (self.columns.index(column) - 1.5) * PITCH
+        return WIDE / 2 + (self.columns.index(column) - (WIDTH - 1) / 2) * PITCH
 
     def y(self, seat: int, depth: float) -> float:
         """So far from the middle of the table, on a seat's side."""
@@ -92,7 +94,7 @@ class Field:
         for seat, line in enumerate(self.view["support"]):
             for at, (column, card) in enumerate(zip(COLUMNS, line, strict=True)):
                 reach = points_at(NUMBERS[card[:-1]], seat, at) if card and card.endswith("*") else 0
-                for target in (name for bit, name in enumerate(COLUMNS) if reach >> bit & 1):
+                for target in (COLUMNS[reached] for reached in members(reach)):
                     if (seat, column, target) not in flowing:
                         new = [(seat, column) in fresh and "gg-fresh"]
                         ends = self._support(seat, column, target)
@@ -165,15 +167,16 @@ class Field:
             card, column, total = ("card", "column", "attack") if attacking else ("defender", "target", "defence")
             terms = self.beat.terms(seat, fight[card], fight[column])
             won = judged and fight["won"] == attacking
+            result = "gg-won" if won else "gg-lost"
             working = written(terms, fight[total]).removesuffix(str(fight[total]))
             working = working.replace(" ", "") if len(working) > 8 else working
             room = (SUM - 1.4 * len(str(fight[total]))) / max(len(working) - 0.65 * working.count(" "), 1)
             return h(
                 "span.gg-sum",
-                h("span", working, style=room < 1 and f"font-size:{room:.2f}em"),
+                h("span", working, style=f"font-size:{room:.2f}em" if room < 1 else None),
                 h("b", fight[total]),
-                judged and h("i", "✓" if won else "✗"),
-                cls=["gg-attacking" if attacking else "gg-defending", judged and ("gg-won" if won else "gg-lost")],
+                h("i", "✓" if won else "✗") if judged else None,
+                cls=["gg-attacking" if attacking else "gg-defending", result if judged else None],
             )
 
         verdict = f"tie: {'attacker' if fight['won'] else 'defender'} wins" if judged and tie else "against"

@@ -12,10 +12,12 @@ from cardlab.engine.game import definition_of
 from cardlab.games.gridgrind.picture.faces import described, drawn
 from cardlab.games.gridgrind.picture.field import HIGH, ROWS, WIDE, Field
 from cardlab.games.gridgrind.picture.unfolding import latest_fights, phase_of, sums
-from cardlab.games.gridgrind.rules.cards import COLUMNS, face
+from cardlab.games.gridgrind.rules.cards import face
+from cardlab.games.gridgrind.rules.grid import COLUMNS, WIDTH
 from cardlab.games.gridgrind.rules.wording import card_in
 
 LINES = {"1": "Attack Line", "2": "Support Line"}
+ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 WINDOWS = {
     "before-attack": "Before the attacks",
     "after-defend": "Before the fights",
@@ -58,7 +60,7 @@ def _picked(scene: Scene) -> str | None:
 def _aimed(scene: Scene, source: str, slot: str) -> str:
     """The move by which the player's card in `source` goes for an opposing slot."""
     card = card_in(scene.view, scene.view["to_move"], source)
-    strikes = card and face(card) == 1 and scene.view["phase"] != "attack"
+    strikes = card is not None and face(card) == 1 and scene.view["phase"] != "attack"
     return f"mighty {source} {slot}" if strikes or source[1] == "2" else f"attack {source[0]} {slot[0]}"
 
 
@@ -92,7 +94,7 @@ def _marks(field: Field) -> dict[tuple[int, str], tuple[str, Any]]:
     for event in field.told("flipped"):
         marks[event.seat or 0, f"{event['column']}2"] = "gg-turning", h("span.gg-badge", "turned up")
     for order, event in enumerate(field.told("refilled")):
-        ordinal = ("1st", "2nd", "3rd", "4th")[order % 4] if len(field.told("refilled")) > 1 else "new"
+        ordinal = ORDINALS[order % WIDTH] if len(field.told("refilled")) > 1 else "new"
         badge = h("span.gg-badge", ordinal, cls=["gg-from-right" if event.seat == field.near else "gg-from-left"])
         marks[event.seat or 0, f"{event['column']}2"] = "", badge
     return marks
@@ -106,7 +108,8 @@ def _line(field: Field, seat: int, row: str, marks: dict[tuple[int, str], tuple[
         down = row == "2" and bool(card) and not str(card).endswith("*")
         (do, legal), (mark, badge) = _click(scene, seat, slot), marks.get((seat, slot), ("", None))
         lit, picked = legal and scene.hints, seat == _player(scene) and slot == _picked(scene)
-        note = ", chosen" if picked else ", can be chosen" * lit
+        note = ", chosen" if picked else ", can be chosen" if lit else ""
+        source = f"{seat}-{slot[0]}2" if row == "1" else f"library-{seat}"
         return drawn(
             card,
             f"{name} {slot}: {described(card, down)}{note}",
@@ -114,10 +117,10 @@ def _line(field: Field, seat: int, row: str, marks: dict[tuple[int, str], tuple[
             badge,
             far=seat != field.near,
             down=down,
-            cls=[card and mark, lit and "cl-legal", picked and "cl-picked"],
+            cls=[mark if card else None, lit and "cl-legal", picked and "cl-picked"],
             style=field.style(field.centre(seat, slot)),
             key=f"{seat}-{slot}" if card else f"gap-{seat}-{slot}",
-            origin=card and (f"{seat}-{slot[0]}2" if row == "1" else f"library-{seat}"),
+            origin=source if card else None,
             data_focus=lit,
         )
 
@@ -156,7 +159,7 @@ def _ground(field: Field) -> Iterator[Markup]:
             yield h("span.gg-letter", column, style=field.style((field.x(column), field.y(seat, HIGH / 2 - 4))))
             if not any(card_in(field.view, seat, column + row) for row in LINES):
                 middle = field.x(column), field.y(seat, sum(ROWS.values()) / 2)
-                warning = (1 - seat, column) not in busy and h("span.cl-tag.cl-red", "empty column")
+                warning = None if (1 - seat, column) in busy else h("span.cl-tag.cl-red", "empty column")
                 yield h("div.gg-open", warning, style=field.style(middle))
 
 
@@ -209,6 +212,7 @@ def _corner(field: Field, seat: int) -> Markup:
         )
         for depth, card in enumerate(lost[: len(fresh) + 1])
     ]
+    wiped_out = any(event.seat == seat for event in field.told("wiped-out"))
     role = "★ winner" if seat in view["winners"] else "attacking" if seat == view["active"] else "defending"
     tag = h("span.cl-tag", role, cls=["cl-gold" if seat in view["winners"] else f"gg-{role}"])
     return h(
@@ -216,8 +220,8 @@ def _corner(field: Field, seat: int) -> Markup:
         h(
             "div.cl-name",
             h("b", scene.names[seat]),
-            (not view["outcome"] or seat in view["winners"]) and tag,
-            any(event.seat == seat for event in field.told("wiped-out")) and h("span.cl-tag.cl-red", "wiped out"),
+            tag if not view["outcome"] or seat in view["winners"] else None,
+            h("span.cl-tag.cl-red", "wiped out") if wiped_out else None,
         ),
         h(
             "div.gg-pile",
@@ -231,7 +235,8 @@ def _corner(field: Field, seat: int) -> Markup:
 def _phases(scene: Scene) -> Markup:
     now = phase_of(scene)
     steps = (
-        h("span", name, aria_current=name == now and "step") for name in ("Attack", "Defend", "Compare", "Restock")
+        h("span", name, aria_current="step" if name == now else None)
+        for name in ("Attack", "Defend", "Compare", "Restock")
     )
     return h("div.gg-phases", h("b", f"Turn {scene.view['turn']}"), steps)
 
@@ -251,7 +256,7 @@ def _buttons(scene: Scene) -> Markup:
     move = "done" if phase == "attack" else "pass" if phase in (*WINDOWS, "wipe-out") else None
     if not scene.legal or not move:
         return h("div.gg-buttons", _key())
-    ready = move in scene.legal and "cl-main"
+    ready = "cl-main" if move in scene.legal else ""
     return h("div.gg-buttons", button(move.title(), make(move), ready, key=move, data_focus=len(scene.legal) == 1))
 
 
@@ -289,7 +294,7 @@ def sheet(scene: Scene) -> Markup:
             lost.append(h("div.cl-quiet", f"{name} discarded: {', '.join(map(str, values))}."))
     return h(
         "div.cl-stack",
-        bool(fights) and h("div.gg-latest", h("h4", "The latest attacks"), fights),
+        h("div.gg-latest", h("h4", "The latest attacks"), fights) if fights else None,
         h("div", h("h4", "Cards"), grid(["", "Grid", "Library", "Lost"], rows), lost),
     )
 

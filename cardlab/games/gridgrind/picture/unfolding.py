@@ -8,7 +8,8 @@ from itertools import groupby
 from cardlab.drawing.scene import Scene, Showpiece
 from cardlab.engine.definition import View
 from cardlab.engine.events import Event
-from cardlab.games.gridgrind.rules.cards import COLUMNS, face
+from cardlab.games.gridgrind.rules.cards import face
+from cardlab.games.gridgrind.rules.grid import COLUMNS
 
 # Events that follow one another and have the same stage are shown together.
 _STAGES = {"dealt": "began", "fought": "compared", "called-off": "compared", "broke-through": "compared"}

@@ -1,58 +1,55 @@
-"""GridGrind's cards, slots and moves as numbers, and their notation."""
+"""GridGrind's cards as numbers, and their notation."""
 
+from cardlab.engine.bits import all_below
 from cardlab.engine.compiling.marks import hot
+from cardlab.games.gridgrind.rules.grid import AWAY_FROM_A, STRAIGHT, TOWARDS_A, columns_reached
 
 MAX_VALUE = 99
 MAX_CARDS = 400
 MAX_OWNED = MAX_CARDS // 2  # by one seat
 
-EMPTY = 0  # any other card is its value times 8, plus its arrows
-LEFT, FORWARD, RIGHT = 1, 2, 4
+EMPTY = 0  # no card: it has no value, and points nowhere
+LEFT, FORWARD, RIGHT = TOWARDS_A, STRAIGHT, AWAY_FROM_A  # as seat 0 sees them
 ARROWS = {"L": LEFT, "F": FORWARD, "R": RIGHT}
-
-WIDTH = 4
-BEHIND = WIDTH  # a column's number is its slot in the Attack Line; add this for the Support Line
-SLOTS = 2 * WIDTH
-COLUMNS = "abcd"
-SLOT_NAMES = [f"{column}{row}" for row in "12" for column in COLUMNS]
-
-# An attack's number is its column times WIDTH, plus its target.
-DONE = WIDTH * WIDTH
-PASS = DONE + 1
-FLIP = PASS + 1  # plus the column
-PLACE = FLIP + WIDTH  # plus the column
-MIGHTY = PLACE + WIDTH  # plus the 1's slot times SLOTS, plus its victim's
-
-MOVES = {
-    **{move: f"attack {COLUMNS[move // WIDTH]} {COLUMNS[move % WIDTH]}" for move in range(DONE)},
-    DONE: "done",
-    PASS: "pass",
-    **{FLIP + at: f"flip {column}" for at, column in enumerate(COLUMNS)},
-    **{PLACE + at: f"place {column}" for at, column in enumerate(COLUMNS)},
-    **{MIGHTY + at: f"mighty {SLOT_NAMES[at // SLOTS]} {SLOT_NAMES[at % SLOTS]}" for at in range(SLOTS * SLOTS)},
-}
+ARROW_BITS = len(ARROWS)
+ALL_ARROWS = all_below(ARROW_BITS)
 
 
-def letters(arrows: int) -> str:
-    return "".join(letter for letter, arrow in ARROWS.items() if arrows & arrow)
+def card_of(value: int, arrows: int) -> int:
+    return value << ARROW_BITS | arrows
 
 
-NAMES = {card: f"{card >> 3}{letters(card) or '-'}" for card in range(8, (MAX_VALUE + 1) * 8)}
+@hot
+def value_of(card: int) -> int:
+    return card >> ARROW_BITS
+
+
+@hot
+def arrows_of(card: int) -> int:
+    return card & ALL_ARROWS
+
+
+@hot
+def turned_round(arrows: int) -> int:
+    """Left for right, and right for left."""
+    return (arrows & LEFT) << 2 | arrows & FORWARD | (arrows & RIGHT) >> 2
+
+
+@hot
+def points_at(card: int, seat: int, column: int) -> int:
+    """The columns, one row ahead, that a card's arrows reach. Seat 1 faces the other way."""
+    arrows = arrows_of(card)
+    return columns_reached(column, arrows if seat == 0 else turned_round(arrows))
+
+
+def letters(card: int) -> str:
+    return "".join(letter for letter, arrow in ARROWS.items() if arrows_of(card) & arrow)
+
+
+NAMES = {card: f"{value_of(card)}{letters(card) or '-'}" for card in range(card_of(1, 0), card_of(MAX_VALUE + 1, 0))}
 NUMBERS = {name: card for card, name in NAMES.items()}
 
 
 def face(name: str) -> int:
     """The value in a card's name: 5 for "5LR*"."""
-    return NUMBERS[name.rstrip("*")] >> 3
-
-
-@hot
-def value_of(card: int) -> int:
-    return card >> 3
-
-
-@hot
-def points_at(card: int, seat: int, column: int) -> int:
-    """The bit set of the columns, one row ahead, that a card's arrows reach. Seat 1 faces the other way."""
-    arrows = (card & LEFT) << 2 | card & FORWARD | (card & RIGHT) >> 2 if seat else card & 7
-    return arrows << column >> 1 & 15
+    return value_of(NUMBERS[name.rstrip("*")])

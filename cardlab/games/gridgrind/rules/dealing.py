@@ -1,11 +1,13 @@
 """The deal, and the re-deal of what a seat cannot see."""
 
+from cardlab.engine.bits import members
 from cardlab.engine.chance import shuffle, sort
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, emit, next_round, plant
-from cardlab.games.gridgrind.rules.cards import BEHIND, EMPTY, SLOTS, WIDTH
+from cardlab.games.gridgrind.rules.cards import EMPTY
+from cardlab.games.gridgrind.rules.grid import SLOTS, behind
 from cardlab.games.gridgrind.rules.play import begin_turn, proceed
-from cardlab.games.gridgrind.rules.state import Did, Phase, Rule, State, draw, face_down
+from cardlab.games.gridgrind.rules.state import Did, Phase, Rule, State, draw, face_down, support_at
 
 
 @rule
@@ -17,10 +19,10 @@ def deal(state: State) -> None:
         state.aside[at] = state.cards[at]
     shuffle(core.deck, state.aside, count)
     state.mirrored = state.options.mirrored_decks
-    below = 0 if state.mirrored else core.planted_seat * half
-    plant(core, state.aside, count, count - below - SLOTS, SLOTS)
+    dealt_before = 0 if state.mirrored else core.planted_seat * half
+    plant(core, state.aside, count, count - dealt_before - SLOTS, SLOTS)
     for seat in range(2):
-        state.n_aside = count - half * (1 if state.mirrored else 1 + seat)
+        state.n_aside = count - half if state.mirrored else count - half * (seat + 1)
         state.n_library[seat] = half
         for at in range(half):
             state.library[seat, at] = state.aside[state.n_aside + at]
@@ -34,20 +36,38 @@ def deal(state: State) -> None:
 
 
 @rule
-def exchange(state: State, seat: int, viewer: int, back: int) -> int:
-    """Copy a seat's cards that the viewer cannot see into its pool, or `back` again, and count them."""
-    pool, count = state.pool[seat], int(state.n_library[seat])
-    if seat == viewer == state.core.to_move and state.phase == Phase.RESTOCK:
-        return 0  # it is looking at its last card
+def unseen_supports(state: State, seat: int, viewer: int) -> int:
+    return 0 if seat == viewer else face_down(state, seat)
+
+
+@rule
+def unseen_in_library(state: State, seat: int, viewer: int) -> int:
+    """How many of a library's cards the viewer cannot see: all, unless it is placing its own last card."""
+    is_placing_it = seat == viewer == state.core.to_move and state.phase == Phase.RESTOCK
+    return 0 if is_placing_it else state.n_library[seat]
+
+
+@rule
+def gather(state: State, seat: int, viewer: int) -> int:
+    """Copy a seat's cards that the viewer cannot see into its pool, and count them."""
+    count = unseen_in_library(state, seat, viewer)
     for at in range(count):
-        pool[at] = state.library[seat, at] = pool[at] if back else state.library[seat, at]
-    down = 0 if seat == viewer else face_down(state, seat)
-    for column in range(WIDTH):
-        if down >> column & 1:
-            slot = BEHIND + column
-            pool[count] = state.grid[seat, slot] = pool[count] if back else state.grid[seat, slot]
-            count += 1
+        state.pool[seat, at] = state.library[seat, at]
+    for column in members(unseen_supports(state, seat, viewer)):
+        state.pool[seat, count] = support_at(state, seat, column)
+        count += 1
     return count
+
+
+@rule
+def put_back(state: State, seat: int, viewer: int) -> None:
+    """Fill the places that `gather` copied from with what is in the pool now."""
+    count = unseen_in_library(state, seat, viewer)
+    for at in range(count):
+        state.library[seat, at] = state.pool[seat, at]
+    for column in members(unseen_supports(state, seat, viewer)):
+        state.grid[seat, behind(column)] = state.pool[seat, count]
+        count += 1
 
 
 @rule
@@ -88,7 +108,7 @@ def mix_mirrored(state: State, first: int, second: int) -> None:
 @rule
 def redeal(state: State, viewer: int) -> None:
     """Both libraries, the opponent's face-down supports and any cards left out of the deal change places."""
-    counts = exchange(state, 0, viewer, 0), exchange(state, 1, viewer, 0)
+    counts = gather(state, 0, viewer), gather(state, 1, viewer)
     if state.mirrored:
         mix_mirrored(state, counts[0], counts[1])
     else:
@@ -101,4 +121,4 @@ def redeal(state: State, viewer: int) -> None:
                 state.n_aside -= 1
                 state.pool[seat, at] = state.aside[state.n_aside]
     for seat in range(2):
-        exchange(state, seat, viewer, 1)
+        put_back(state, seat, viewer)

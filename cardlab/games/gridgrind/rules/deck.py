@@ -8,7 +8,8 @@ from cardlab.basics.english import listed
 from cardlab.engine.errors import BadValue
 from cardlab.files.decks import count_column, warn_of_columns_left_out
 from cardlab.files.sheets import read_rows
-from cardlab.games.gridgrind.rules.cards import ARROWS, MAX_CARDS, MAX_VALUE, NAMES, SLOTS, letters, value_of
+from cardlab.games.gridgrind.rules.cards import ARROWS, MAX_CARDS, MAX_VALUE, NAMES, card_of, letters, value_of
+from cardlab.games.gridgrind.rules.grid import SLOTS
 
 Rows = list[dict[str, Any]]
 
@@ -25,7 +26,7 @@ def read_arrows(text: str) -> int | None:
     if typed in ("none", "-"):
         return 0
     found = re.sub("left|forward|right", lambda word: word[0][0], typed).upper()
-    fits = found and len(set(found)) == len(found) and set(found) <= set(ARROWS)
+    fits = found != "" and len(set(found)) == len(found) and set(found) <= set(ARROWS)
     return sum(ARROWS[letter] for letter in found) if fits else None
 
 
@@ -39,7 +40,7 @@ def read_deck(source: Any) -> Rows:
         if arrows is None:
             typed = row.text("arrows")[:60]
             raise row.error(f"{typed!r} cannot be arrows. Write L, F and R, each at most once, such as LR, or 'none'.")
-        copies[value * 8 + arrows] += row.whole(count, 0, MAX_CARDS) if count else 1
+        copies[card_of(value, arrows)] += row.whole(count, 0, MAX_CARDS) if count else 1
         if copies.total() > MAX_CARDS:
             raise row.error(f"the deck now has {copies.total()} cards. The limit is {MAX_CARDS}.")
     if copies.total() < MIN_CARDS:
@@ -53,7 +54,7 @@ def read_deck(source: Any) -> Rows:
 
 
 def copies_of(rows: Rows) -> Counter[int]:
-    return Counter({row["value"] * 8 + (read_arrows(row["arrows"]) or 0): row["copies"] for row in rows})
+    return Counter({card_of(row["value"], read_arrows(row["arrows"]) or 0): row["copies"] for row in rows})
 
 
 def read_card(name: str | int, deck: Counter[int]) -> int:
@@ -67,7 +68,7 @@ def read_card(name: str | int, deck: Counter[int]) -> int:
         nearest = min(max(value, 1), MAX_VALUE)
         raise BadValue(f"A card's value goes from 1 to {MAX_VALUE}. The nearest valid value is {nearest}.")
     if typed[2]:
-        return value * 8 + arrows
+        return card_of(value, arrows)
     alike = [card for card in deck if value_of(card) == value]
     if len(alike) != 1:
         names = listed((NAMES[card] for card in alike), "or") or f"such as {value}F"

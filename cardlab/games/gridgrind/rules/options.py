@@ -6,6 +6,7 @@ from pydantic import Field, StrictInt, field_validator
 
 from cardlab.engine.options import Model, Options, option
 from cardlab.games.gridgrind.rules.deck import BUILT_IN, Rows, read_deck
+from cardlab.games.gridgrind.rules.grid import WIDTH
 
 Card = str | StrictInt
 
@@ -14,7 +15,7 @@ class GridGrindOptions(Options):
     # Where attackers cannot die, a game can be deadlocked. Any other is over long before this.
     max_moves: int = option(10_000, "Moves after which a game is stopped, as capped", ge=1, le=1_000_000)
     must_attack: bool = option(True, "You must attack if you can", "must-attack")
-    flips_per_turn: int = option(1, "Supports that the defender turns up", "defend defend-limits", ge=0, le=4)
+    flips_per_turn: int = option(1, "Supports that the defender turns up", "defend defend-limits", ge=0, le=WIDTH)
     attackers_get_support: bool = option(True, "Attackers get support too", "support-face-up")
     attacker_wins_ties: bool = option(True, "The attacker wins a tie", "compare")
     attacker_can_die: bool = option(True, "A failed attacker is discarded", "failed-attack")

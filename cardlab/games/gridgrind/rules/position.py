@@ -3,15 +3,18 @@
 from collections import Counter
 from typing import Any
 
-from cardlab.engine.bits import how_many
+from cardlab.engine.bits import has, how_many, only
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import word
 from cardlab.engine.options import whole
-from cardlab.games.gridgrind.rules import play as rules
-from cardlab.games.gridgrind.rules.cards import BEHIND, COLUMNS, EMPTY, MAX_OWNED, WIDTH, points_at
+from cardlab.games.gridgrind.rules.cards import EMPTY, MAX_OWNED
 from cardlab.games.gridgrind.rules.deck import read_card
+from cardlab.games.gridgrind.rules.grid import COLUMNS, WIDTH, column_of, columns_around, is_support
+from cardlab.games.gridgrind.rules.legality import forbids_attack, reach
 from cardlab.games.gridgrind.rules.options import GridGrindPosition
-from cardlab.games.gridgrind.rules.state import Phase, Rule, State, face_down
+from cardlab.games.gridgrind.rules.play import declare, enter, proceed
+from cardlab.games.gridgrind.rules.restocking import chooses_gap
+from cardlab.games.gridgrind.rules.state import Phase, Rule, State, card_at, face_down, is_window, support_at
 
 PHASES = {word(phase): phase for phase in Phase}
 _COLUMNS = {name: at for at, name in enumerate(COLUMNS)}
@@ -42,7 +45,8 @@ def _place_cards(state: State, position: GridGrindPosition, deck: Counter[int]) 
             raise BadValue(f"Seat {seat} has {count} cards. The limit is {MAX_OWNED}.")
         for slot, name in grid.items():
             state.grid[seat, slot] = read_card(name.removesuffix("*"), deck)
-            state.up[seat] |= name.endswith("*") << slot >> BEHIND
+            if name.endswith("*") and is_support(slot):
+                state.turned_up[seat] |= only(column_of(slot))
         state.n_library[seat], state.n_discards[seat] = len(library), len(discards)
         state.library[seat, : len(library)] = [read_card(name, deck) for name in reversed(library)]
         state.discards[seat, : len(discards)] = [read_card(name, deck) for name in reversed(discards)]
@@ -57,21 +61,21 @@ def _place_attacks(state: State, position: GridGrindPosition) -> None:
     for pair in position.attacks.items():
         column, target = (look_up("column", name, _COLUMNS) for name in pair)
         if phase == Phase.AFTER_DEFEND:  # a Mighty 1 may have taken either card since
-            reach = points_at(int(state.grid[seat, column]) or 7, seat, column) & ~state.targets
-            allowed = reach >> target & 1 and not state.attackers >> column & 1
+            in_reach = columns_around(column) if card_at(state, seat, column) == EMPTY else reach(state, column)
+            allowed = has(in_reach, target) and not has(state.targets, target) and not has(state.attackers, column)
         else:
-            allowed = rules.forbids_attack(state, column * WIDTH + target) == Rule.NONE
+            allowed = forbids_attack(state, column, target) == Rule.NONE
         if not allowed:
             raise BadValue(
                 f"Seat {seat} cannot attack from {COLUMNS[column]} to {COLUMNS[target]}. An attacker needs an arrow "
                 "to an Attack Line card or an empty column that no other card attacks."
             )
-        rules.declare(state, column, target)
+        declare(state, column, target)
     for name in position.flipped:
         column = look_up("column", name, _COLUMNS)
-        state.flipped |= 1 << column
-        gone = phase == Phase.AFTER_DEFEND and state.grid[1 - seat, BEHIND + column] == EMPTY
-        if phase not in (Phase.DEFEND, Phase.AFTER_DEFEND) or not (gone or state.up[1 - seat] >> column & 1):
+        state.flipped |= only(column)
+        gone = phase == Phase.AFTER_DEFEND and support_at(state, 1 - seat, column) == EMPTY
+        if phase not in (Phase.DEFEND, Phase.AFTER_DEFEND) or not (gone or has(state.turned_up[1 - seat], column)):
             raise BadValue("flipped lists face-up supports of the defender, in the phase 'defend' or 'after-defend'.")
     if how_many(state.flipped) > state.options.flips_per_turn:
         raise BadValue(f"flipped lists too many columns: flips_per_turn is {state.options.flips_per_turn}.")
@@ -83,16 +87,17 @@ def place(state: State, position: GridGrindPosition, deck: Counter[int]) -> None
     seat, phase = whole("to_move", position.to_move, 0, 1), PHASES[position.phase]
     usual = 1 - seat if phase in (Phase.DEFEND, Phase.AFTER_DEFEND) else seat
     state.active = usual if position.active is None else whole("active", position.active, 0, 1)
-    either_moves = phase < Phase.ATTACK or (phase >= Phase.RESTOCK and state.options.both_restock)
+    restocking = phase in (Phase.RESTOCK, Phase.WIPE_OUT)
+    either_moves = is_window(phase) or (restocking and state.options.both_restock)
     if state.active != usual and not either_moves:
         raise BadValue(f"With seat {seat} to move in the phase {position.phase}, the valid active is {usual}.")
-    if position.declined and phase >= Phase.ATTACK:
+    if position.declined and not is_window(phase):
         raise BadValue(f"declined belongs to a Mighty 1's window, not to the phase {position.phase}.")
-    if position.wiped_out and phase < Phase.RESTOCK:
+    if position.wiped_out and not restocking:
         raise BadValue(f"wiped_out belongs to the phase 'restock', not to the phase {position.phase}.")
-    rules.enter(state, phase, seat)
-    state.declined, state.quiet = position.declined, position.quiet_turns
-    state.wiped = position.wiped_out or (phase == Phase.WIPE_OUT and bool(face_down(state, seat)))
+    enter(state, phase, seat)
+    state.passes, state.quiet_turns = int(position.declined), position.quiet_turns
+    state.wiped_out = position.wiped_out or (phase == Phase.WIPE_OUT and bool(face_down(state, seat)))
     _place_attacks(state, position)
-    if phase != Phase.RESTOCK or not rules.chooses_gap(state, seat):  # nothing slides while the last card waits
-        rules.proceed(state)
+    if phase != Phase.RESTOCK or not chooses_gap(state, seat):  # nothing slides while the last card waits
+        proceed(state)

@@ -4,10 +4,21 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.compiling.marks import rule
+from cardlab.engine.bits import only, only_if, without
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import BaseState, layout
 from cardlab.engine.state import Row, Rows, array
-from cardlab.games.gridgrind.rules.cards import BEHIND, EMPTY, MAX_CARDS, MAX_OWNED, SLOTS, WIDTH, value_of
+from cardlab.games.gridgrind.rules.cards import EMPTY, MAX_CARDS, MAX_OWNED, value_of
+from cardlab.games.gridgrind.rules.grid import (
+    ALL_COLUMNS,
+    SLOTS,
+    WIDTH,
+    back_columns,
+    behind,
+    front_columns,
+    other_columns,
+    slots_at,
+)
 from cardlab.games.gridgrind.rules.options import GridGrindOptions
 
 Rule = IntEnum(
@@ -43,15 +54,15 @@ class State(Fixed):
     active: int
     n_aside: int
     mirrored: bool  # whether the seats were dealt the same half
-    declined: int  # passes in a row in this window
-    quiet: int  # turns in a row without an attack, and with nothing to restock
-    wiped: bool  # whether the Attack Line was empty when this Restock began
+    passes: int  # in a row, in this window
+    quiet_turns: int  # in a row, without an attack, and with nothing to restock
+    wiped_out: bool  # whether the Attack Line was empty when this Restock began
     # Bit sets of columns.
     attackers: int
     targets: int
     flipped: int  # by the defender, in this turn
-    up: Row = array(np.int64, 2)  # face-up supports
-    aim: Row = array(np.int64, WIDTH)  # each attacker's target
+    turned_up: Row = array(np.int64, 2)  # face-up supports
+    target_of: Row = array(np.int64, WIDTH)  # by the attacker's column
     n_library: Row = array(np.int64, 2)
     n_discards: Row = array(np.int64, 2)
     grid: Rows = array(np.int16, 2, SLOTS)
@@ -63,53 +74,87 @@ class State(Fixed):
 STATE = layout(Fixed, State)
 
 
+@hot
+def is_window(phase: int) -> bool:
+    """Whether a Mighty 1 may strike in this phase."""
+    return phase < Phase.ATTACK
+
+
+@hot
+def card_at(state: State, seat: int, slot: int) -> int:
+    return int(state.grid[seat, slot])
+
+
+@hot
+def support_at(state: State, seat: int, column: int) -> int:
+    return card_at(state, seat, behind(column))
+
+
 @rule
-def filled(state: State, seat: int) -> int:
-    """The bit set of the slots that hold a card."""
+def filled_slots(state: State, seat: int) -> int:
     slots = 0
     for slot in range(SLOTS):
-        slots |= (state.grid[seat, slot] != EMPTY) << slot
+        slots |= only_if(slot, card_at(state, seat, slot) != EMPTY)
     return slots
 
 
-@rule
-def face_up(state: State, seat: int) -> int:
-    """The bit set of the slots whose card everyone sees."""
-    return int(filled(state, seat) & 15 | state.up[seat] << BEHIND)
+@hot
+def attack_line(state: State, seat: int) -> int:
+    """The columns with an Attack Line card."""
+    return front_columns(filled_slots(state, seat))
+
+
+@hot
+def support_line(state: State, seat: int) -> int:
+    """The columns with a support, whichever way up."""
+    return back_columns(filled_slots(state, seat))
 
 
 @rule
-def face_down(state: State, seat: int) -> int:
-    """The bit set of the columns with a face-down support."""
-    return int(filled(state, seat) >> BEHIND & ~state.up[seat])
+def support_gaps(state: State, seat: int) -> int:
+    return other_columns(support_line(state, seat))
 
 
 @rule
 def empty_columns(state: State, seat: int) -> int:
-    slots = filled(state, seat)
-    return ~(slots | slots >> BEHIND) & 15
+    """Empty means both slots."""
+    return other_columns(attack_line(state, seat) | support_line(state, seat))
+
+
+@rule
+def face_down(state: State, seat: int) -> int:
+    """The columns with a face-down support."""
+    return without(support_line(state, seat), state.turned_up[seat])
+
+
+@rule
+def face_up_slots(state: State, seat: int) -> int:
+    """The slots whose card everyone sees."""
+    return slots_at(attack_line(state, seat), state.turned_up[seat])
 
 
 @rule
 def is_mighty(state: State, card: int) -> bool:
-    return bool(state.options.ones_are_mighty & (value_of(card) == 1))
+    return state.options.ones_are_mighty and value_of(card) == 1
 
 
 @rule
 def mighty_ones(state: State, seat: int) -> int:
-    """The bit set of the slots with a face-up 1."""
-    slots = 0
+    """The slots with a face-up 1, where 1s are mighty."""
+    if not state.options.ones_are_mighty:
+        return 0
+    ones = 0
     for slot in range(SLOTS):
-        slots |= is_mighty(state, int(state.grid[seat, slot])) << slot
-    return int(slots & (15 | state.up[seat] << BEHIND))
+        ones |= only_if(slot, is_mighty(state, card_at(state, seat, slot)))
+    return ones & slots_at(ALL_COLUMNS, state.turned_up[seat])
 
 
 @rule
 def take(state: State, seat: int, slot: int) -> int:
     """Lift a card off the grid."""
-    card = int(state.grid[seat, slot])
+    card = card_at(state, seat, slot)
     state.grid[seat, slot] = EMPTY
-    state.up[seat] &= ~(1 << slot >> BEHIND)
+    state.turned_up[seat] = without(state.turned_up[seat], back_columns(only(slot)))
     return card
 
 

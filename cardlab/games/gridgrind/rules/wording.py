@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from cardlab.basics.english import amount, listed, winners_named
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
 from cardlab.engine.events import Event
-from cardlab.games.gridgrind.rules.cards import COLUMNS, SLOT_NAMES, face
+from cardlab.games.gridgrind.rules.cards import face
+from cardlab.games.gridgrind.rules.grid import COLUMNS, SLOT_NAMES, SLOTS, WIDTH
 from cardlab.games.gridgrind.rules.options import GridGrindOptions
 from cardlab.games.gridgrind.rules.state import Rule
+
+_SPELT = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
 def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str]]:
@@ -37,8 +40,8 @@ def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str
                 if o.mirrored_decks
                 else "Each player gets half of the shuffled deck."
             )
-            + " Lay two rows of four: the Attack Line in front, face up, and the Support Line behind it, face down. "
-            "Your other cards are your library.",
+            + f" Lay two rows of {_SPELT[WIDTH]}: the Attack Line in front, face up, and the Support Line behind it, "
+            "face down. Your other cards are your library.",
         ),
         Rule.PEEK: (PRINTED, "You may look at your own Support Line at any time. Attack Lines are always face up."),
         Rule.HIDDEN: (RULING, "Nobody may look into a library. Anyone may look at the discards. Seat 0 starts."),
@@ -177,7 +180,7 @@ def move_in_words(view: View, move: str) -> str:
             return f"put the last card in column {where[0]}"
         case "mighty":
             ones = [slot for slot in SLOT_NAMES if (card := card_in(view, seat, slot)) and card[0] == "1"]
-            which = f" with the 1 {_at(where[0])}" * (len(ones) > 1)
+            which = f" with the 1 {_at(where[0])}" if len(ones) > 1 else ""
             return f"destroy {the(1 - seat, where[1])} {_at(where[1])}{which}"
     return "attack no more" if verb == "done" else move
 
@@ -244,7 +247,8 @@ def _fight(event: Event) -> str:
     tie = f": a tie goes to the {'attacker' if won else 'defender'}" if attack == defence else ""
     result = f"{'beat' if won else 'failed to beat'} the {face(event['defender'])}"
     helped = (attack, defence) != (face(event["card"]), face(event["defender"]))
-    return f"The {face(event['card'])} {result}{f', with {attack} against {defence}' * helped}{tie}."
+    totals = f", with {attack} against {defence}" if helped else ""
+    return f"The {face(event['card'])} {result}{totals}{tie}."
 
 
 def narrate(event: Event, names: Sequence[str]) -> str:
@@ -252,7 +256,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
     card = face(name) if (name := event.details.get("card")) else None
     match event.kind:
         case "dealt":
-            return f"Each player got {event['cards']} cards, and laid out eight."
+            return f"Each player got {event['cards']} cards, and laid out {_SPELT[SLOTS]}."
         case "began":
             return f"{who} began turn {event['turn']}."
         case "attacked":

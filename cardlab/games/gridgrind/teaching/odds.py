@@ -8,11 +8,13 @@ from fractions import Fraction
 from itertools import combinations, count
 
 from cardlab.basics.english import amount
+from cardlab.engine.bits import only
 from cardlab.engine.errors import BadValue
 from cardlab.engine.table import Table, playthrough_of
-from cardlab.games.gridgrind.rules.cards import BEHIND, COLUMNS, NUMBERS
+from cardlab.games.gridgrind.rules.cards import NUMBERS
 from cardlab.games.gridgrind.rules.deck import copies_of
-from cardlab.games.gridgrind.rules.play import prevails, strength
+from cardlab.games.gridgrind.rules.fights import prevails, strength
+from cardlab.games.gridgrind.rules.grid import COLUMNS, behind
 
 MOST_CASES = 30_000
 
@@ -67,7 +69,7 @@ def chances(table: Table) -> dict[str, Fraction]:
     """For each attacking column of a table on which attacks are declared, and no support is turned up yet."""
     state = playthrough_of(copy.copy(table)).state
     seat, defender = state.active, 1 - state.active
-    view, up = table.view(seat), int(state.up[defender])
+    view, up = table.view(seat), int(state.turned_up[defender])
     fights = {
         column: COLUMNS.index(target)
         for column, target in view["attacks"].items()
@@ -78,7 +80,7 @@ def chances(table: Table) -> dict[str, Fraction]:
         return sure
     hidden = [column for column, card in enumerate(view["support"][defender]) if card == "?"]
     flips = min(state.options.flips_per_turn, len(hidden))
-    attacks = [strength(state, seat, COLUMNS.index(column), state.up[seat]) for column in fights]
+    attacks = [strength(state, seat, COLUMNS.index(column), state.turned_up[seat]) for column in fights]
     defences = [strength(state, defender, target, up) for target in fights.values()]
     needs = [
         next(more for more in count() if not prevails(state, attack, defence + more))
@@ -86,10 +88,12 @@ def chances(table: Table) -> dict[str, Fraction]:
     ]
 
     def help_of(card: int, column: int) -> Help:
-        state.grid[defender, BEHIND + column] = card
-        totals = (strength(state, defender, target, up | 1 << column) for target in fights.values())
+        state.grid[defender, behind(column)] = card
+        totals = (strength(state, defender, target, up | only(column)) for target in fights.values())
         added = zip((total - defence for total, defence in zip(totals, defences, strict=True)), needs, strict=True)
-        return tuple(need if more >= need else more * (flips > 1) for more, need in added)
+        if flips > 1:
+            return tuple(min(more, need) for more, need in added)
+        return tuple(need if more >= need else 0 for more, need in added)  # alone, too little is no help
 
     kinds: Counter[tuple[Help, ...]] = Counter()
     for card, copies in unseen(table).items():

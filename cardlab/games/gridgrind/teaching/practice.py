@@ -6,7 +6,8 @@ from cardlab.drawing.scene import Scene
 from cardlab.engine.events import Event
 from cardlab.engine.table import Table, playthrough_of
 from cardlab.games.gridgrind.picture.unfolding import Beat, sums
-from cardlab.games.gridgrind.rules.cards import COLUMNS, face
+from cardlab.games.gridgrind.rules.cards import face
+from cardlab.games.gridgrind.rules.grid import COLUMNS
 from cardlab.games.gridgrind.rules.wording import card_in
 from cardlab.teaching.quiz import Choice, Question
 

@@ -19,8 +19,9 @@ from cardlab.engine.game import Game, set_out
 from cardlab.engine.table import Table
 from cardlab.games.gridgrind.picture.faces import described, drawn
 from cardlab.games.gridgrind.picture.unfolding import sums
-from cardlab.games.gridgrind.rules.cards import ARROWS, COLUMNS, MAX_VALUE, NAMES, SLOT_NAMES, WIDTH, face
+from cardlab.games.gridgrind.rules.cards import ARROWS, MAX_VALUE, NAMES, face
 from cardlab.games.gridgrind.rules.deck import copies_of, read_card
+from cardlab.games.gridgrind.rules.grid import COLUMNS, SLOT_NAMES, WIDTH, behind, is_support
 from cardlab.games.gridgrind.teaching import odds
 
 SEATS = ("Attacker", "Defender")
@@ -79,7 +80,8 @@ class Turn:
         libraries = [cards[:LIBRARY], cards[LIBRARY : 2 * LIBRARY]]
         self.table = table = set_out(game, 0, {**lines, "libraries": libraries, "phase": "attack"})
         for column in COLUMNS:
-            self._ask(f"Column {column}", ["", *(move for move in table.legal_moves if move[:8] == f"attack {column}")])
+            attack = f"attack {column}"
+            self._ask(f"Column {column}", ["", *(move for move in table.legal_moves if move.startswith(attack))])
         try:
             self.chances = {column: _percent(chance) for column, chance in odds.chances(table).items()}
             self.assumption = odds.assumption(table)
@@ -89,7 +91,7 @@ class Turn:
         while (seat := table.to_move) is not None and (view := table.view(seat))["active"] == 0:
             legal, phase = table.legal_moves, view["phase"]
             if phase == "defend":
-                self._ask(FLIP + f" (number {len(view['flipped']) + 1})" * bool(view["flipped"]), legal)
+                self._ask(f"{FLIP} (number {len(view['flipped']) + 1})" if view["flipped"] else FLIP, legal)
             elif phase == "after-defend" and STRIKES[seat] not in self.questions:
                 self._ask(STRIKES[seat], ["pass", *legal[:-1]])
             else:
@@ -170,17 +172,21 @@ class Sandbox:
         old = self._setup.grids[self._seat][self._slot]
         number = str(value).strip() if part == "value" else str(face(old or "5F"))
         marks = {mark for mark in (*ARROWS, "*") if (value if mark == part else mark in (old or "F"))}
-        card = number and NAMES[read_card(number + ("".join(marks - {"*"}) or "-"), copies_of(self._setup.game.deck))]
+        card = None
+        if number:
+            card = NAMES[read_card(number + ("".join(marks - {"*"}) or "-"), copies_of(self._setup.game.deck))]
+            if "*" in marks and is_support(self._slot):
+                card += "*"
         grids = [list(row) for row in self._setup.grids]
-        grids[self._seat][self._slot] = card + "*" * ("*" in marks and self._slot >= WIDTH) if card else None
+        grids[self._seat][self._slot] = card
         self._set(grids=grids)
 
     def _slots(self) -> Iterator[Markup]:
         yield from (h("span", column) for column in COLUMNS)
-        for seat, first in ((1, WIDTH), (1, 0), (0, 0), (0, WIDTH)):
+        for seat, first in ((1, behind(0)), (1, 0), (0, 0), (0, behind(0))):
             for slot in range(first, first + WIDTH):
                 card, chosen = self._setup.grids[seat][slot], (seat, slot) == (self._seat, self._slot)
-                down = bool(first and card and not card.endswith("*"))
+                down = is_support(slot) and card is not None and not card.endswith("*")
                 yield drawn(
                     card,
                     f"Change {SEATS[seat]} {SLOT_NAMES[slot]}: {described(card, down)}",
@@ -189,26 +195,27 @@ class Sandbox:
                     down=down,
                     cls=[chosen and "cl-picked"],
                     aria_pressed=str(chosen).lower(),
-                    style=(seat, first) == (0, 0) and "margin-top:.6em",
+                    style="margin-top:.6em" if (seat, first) == (0, 0) else None,
                 )
 
     def _editor(self) -> Markup:
         card = self._setup.grids[self._seat][self._slot]
-        ticks = {"L": "left", "F": "forward", "R": "right"} | ({"*": "face up"} if self._slot >= WIDTH else {})
+        ticks = {"L": "left", "F": "forward", "R": "right"} | ({"*": "face up"} if is_support(self._slot) else {})
         value = box(
             f"{SEATS[self._seat]} {SLOT_NAMES[self._slot]}",
-            card and face(card),
+            face(card) if card else None,
             act("card", part="value"),
             type="number",
             min=1,
             max=MAX_VALUE,
         )
+        boxes = [tick_box(ticks[mark], mark in card, act("card", part=mark)) for mark in ticks] if card else []
         cards = h(
             "div",
             h("h4", "1. Click a card to change it"),
-            h("div.cl-felt.gg-slots", self._slots()),
+            h("div.cl-felt.gg-slots", self._slots(), style=f"--columns:{WIDTH}"),
             h("div.cl-row", value, button("Empty", act("card", part="value", value="") if card else None)),
-            card and h("div.cl-row", (tick_box(ticks[mark], mark in card, act("card", part=mark)) for mark in ticks)),
+            h("div.cl-row", boxes) if boxes else None,
         )
         menus = (
             menu(question, move, {each: _worded(each) for each in moves}, act("answer", question=question))
