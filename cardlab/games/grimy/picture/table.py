@@ -131,12 +131,19 @@ def _tags(scene: Scene, seat: int, chain: Chain | None) -> Iterator[Markup]:
         yield h("span.cl-tag.cl-gold", "last card")
 
 
+def _way(at: float, to: float) -> int:
+    """The sign of the step from one coordinate to another."""
+    if to == at:
+        return 0
+    return 1 if to > at else -1
+
+
 def _hop(seat: int, places: dict[int, str], chain: Chain | None) -> Markup | None:
     """An arrow from a seat that passed the chain on, towards the next, with the total that it passed."""
     link = next((link for link in reversed(chain.links if chain else ()) if link.seat == seat), None)
     if link is None:
         return None
-    x, y = ((to > at) - (to < at) for at, to in zip(SPOTS[places[seat]], SPOTS[places[link["facing"]]], strict=True))
+    x, y = (_way(at, to) for at, to in zip(SPOTS[places[seat]], SPOTS[places[link["facing"]]], strict=True))
     style = f"--x:{x};--y:{y};--turn:{math.atan2(y, x):.2f}rad"
     level, key = [not y and "gr-level"], f"hop-{link['links']}"
     return h("span.gr-hop", h("b", link["owed"]), cls=level, style=style, key=key, aria_hidden="true")

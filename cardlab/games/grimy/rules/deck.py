@@ -6,7 +6,7 @@ from typing import Any
 from cardlab.engine.errors import close_match, plain
 from cardlab.files.decks import count_column, warn_of_columns_left_out
 from cardlab.files.sheets import Row, read_rows
-from cardlab.games.grimy.rules.cards import FACES, MAX_CARDS, MAX_COLOURS, Face, G
+from cardlab.games.grimy.rules.cards import MAX_CARDS, MAX_COLOURS, Face, G, card_of, colour_of, face_of
 
 Rows = list[dict[str, Any]]
 
@@ -89,8 +89,9 @@ class Deck:
         for row in rows:
             if row["copies"]:
                 face = _WRITTEN.index(row["card"])
-                self.copies[face and self.colours.index(row["colour"]) * FACES + face] = row["copies"]
+                card = G if face == Face.G else card_of(self.colours.index(row["colour"]), face)
+                self.copies[card] = row["copies"]
         self.names = {
-            card: "G" if card == G else f"{self.colours[card // FACES]} {FACE_NAMES[card % FACES]}"
+            card: "G" if card == G else f"{self.colours[colour_of(card)]} {FACE_NAMES[face_of(card)]}"
             for card in sorted(self.copies)
         }

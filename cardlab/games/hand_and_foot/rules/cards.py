@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from cardlab.engine.bits import all_below
 from cardlab.engine.compiling.marks import hot
 
 NAMES = ("3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "joker")
@@ -17,20 +18,22 @@ NEW, OPEN, CLEAN, DIRTY = range(4)
 SET_KINDS = ("new", "open", "clean", "dirty")
 # These are never legal. They have names so that whoever tries them can be told why.
 TOO_FEW, TOO_WILD, MIXED = 4, 5, 6
-FIRST_DISCARD = 7 << 8  # the melds are numbered below the discards, and the other moves above
+FIELD = 4  # the bits that each of a meld's kind, rank and card takes in its number
+FIELD_MASK = all_below(FIELD)
+FIRST_DISCARD = (MIXED + 1) << 2 * FIELD  # the melds are numbered below the discards, and the other moves above
 Move = IntEnum("Move", "DRAW TAKE_PILE TAKE_BACK ASK YES NO", start=FIRST_DISCARD + CARDS)
 
 
 @hot
 def meld(kind: int, rank: int, card: int) -> int:
     """The move that adds a card to a set. A new set is that card and a natural pair."""
-    return kind << 8 | rank << 4 | card
+    return kind << 2 * FIELD | rank << FIELD | card
 
 
 @hot
 def parts_of(move: int) -> tuple[int, int, int]:
     """A meld's kind, rank and card."""
-    return move >> 8, move >> 4 & 15, move & 15
+    return move >> 2 * FIELD, move >> FIELD & FIELD_MASK, move & FIELD_MASK
 
 
 @hot
@@ -62,12 +65,12 @@ def is_answer(move: int) -> bool:
 @hot
 def homes(kind: int, ranks: int) -> int:
     """A home for a card is a kind of set and a rank. This is the bit set of those of one kind, with these ranks."""
-    return ranks << 16 * kind
+    return ranks << (kind << FIELD)
 
 
 @hot
 def kind_and_rank(home: int) -> tuple[int, int]:
-    return home >> 4, home & 15
+    return home >> FIELD, home & FIELD_MASK
 
 
 @hot
