@@ -1,5 +1,7 @@
 """Options, decks and positions at their limits are refused clearly, or play right."""
 
+from collections import Counter
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -59,27 +61,37 @@ def test_any_grids_play_from_the_start_of_a_turn(options, keys):
     play_on(GAME.replace(**options).position(**keys), 25)
 
 
-@settings(quick, max_examples=100)
-@given(
-    OPTIONS,
-    st.fixed_dictionaries(
-        GRIDS
-        | {"phase": st.sampled_from(["attack", "defend", "after-defend", "after-compare", "restock", "wipe-out"])},
-        optional={
-            "active": st.integers(0, 1),
-            "attacks": st.dictionaries(COLUMN, COLUMN, max_size=2),
-            "flipped": st.lists(COLUMN, max_size=1),
-            "declined": st.booleans(),
-            "wiped_out": st.booleans(),
-        },
-    ),
-)
-def test_the_middle_of_a_turn_is_refused_or_plays(options, keys):
-    try:
-        table = GAME.replace(**options).position(**keys)
-    except cardlab.BadValue:
-        return
-    play_on(table, 12)
+CHANGES = {
+    "active": st.integers(0, 1),
+    "attacks": st.dictionaries(COLUMN, COLUMN, max_size=2),
+    "flipped": st.lists(COLUMN, max_size=1),
+    "declined": st.booleans(),
+    "wiped_out": st.booleans(),
+}
+CHANGE = st.one_of(st.tuples(st.just(key), values) for key, values in CHANGES.items())
+
+
+@pytest.mark.parametrize("phase", ["attack", "defend", "after-defend", "after-compare", "restock", "wipe-out"])
+def test_the_middle_of_a_turn_is_refused_or_plays_and_a_fair_share_play(phase):
+    fates = Counter()
+
+    @settings(quick, max_examples=30)
+    @given(OPTIONS, st.fixed_dictionaries(GRIDS), st.lists(CHANGE, max_size=3))
+    def set_out(options, keys, changes):
+        game = GAME.replace(**options)
+        if phase in ("defend", "after-defend"):  # these need an attack that could have been declared
+            keys["attack"][1][1], keys["attack"][0][1], keys["attacks"] = "1LFR", "7F", {"b": "b"}
+        try:
+            table = game.position(**keys | dict(changes), phase=phase)
+        except cardlab.BadValue:
+            assert changes
+            fates["refused"] += 1
+            return
+        play_on(table, 12)
+        fates["played"] += 1
+
+    set_out()
+    assert fates["played"] >= fates.total() / 4
 
 
 def test_the_busiest_steps_fit_their_lists_of_moves_and_events():

@@ -267,7 +267,7 @@ def test_mighty_when_a_face_down_1_is_not_asked():
 @pytest.mark.parametrize("hits", [True, False])
 def test_mighty_effect_from_either_row_on_any_grid_card(hits):
     table = set_out("9 9 9 9 / . 1* . .", "7 . . . / 2* 3 . .", options={"mighty_hits_face_down": hits})
-    assert table.legal_moves == ["mighty b2 a1", "mighty b2 a2", *["mighty b2 b2"] * hits, "pass"]
+    assert table.legal_moves == ["mighty b2 a1", "mighty b2 a2", *(["mighty b2 b2"] if hits else []), "pass"]
     assert played(table, "mighty b2 a1").snapshot()["attack"][1] == [None] * 4
 
 
@@ -288,10 +288,48 @@ def test_mighty_can_be_switched_off():
     assert cardlab.simulate(table.game, 200, "random").games["mighty_ones"].sum() == 0
 
 
-def test_stalemate_is_two_turns_in_a_row_without_an_attack():
+def test_stalemate_is_two_quiet_turns_in_a_row():
     table = set_out("7 7 7 7", "9 9 9 9", options={"must_attack": False})
     assert not played(table, "done, attack a a, done, done").is_over
     assert (played(table, "done").outcome, table.winners) == ("drawn", [])
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_stalemate_not_while_a_9_can_move_up_behind_the_9_that_a_1_destroyed(seat):
+    grids = ["9 . . . / 9 . . .", "1 . . ."][:: -1 if seat else 1]
+    table = played(set_out(*grids, to_move=1 - seat), "mighty a1 a1")
+    for _ in range(3):
+        assert table.legal_moves == ["done"]
+        table.play("done")
+    assert played(table, "attack a a, done").winners == [seat]
+
+
+def test_stalemate_not_when_the_1_strikes_in_its_victims_turn():
+    table = played(set_out("9 . . . / 9 . . .", "1 . . ."), "mighty a1 a1, done, done, attack a a, done")
+    assert table.winners == [0] and table.view(None)["turn"] == 3
+
+
+BLOCKED = "2- 2- 2- 2-"  # cards that can attack nothing
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "libraries", "both_restock", "quiet"),
+    [
+        pytest.param(BLOCKED, BLOCKED, ("", ""), False, True, id="gaps but no library"),
+        pytest.param(f"{BLOCKED} / {BLOCKED}", BLOCKED, ("5", ""), False, True, id="a library but no gap"),
+        pytest.param(". 2- 2- 2- / 2- . . .", BLOCKED, ("", ""), False, False, id="a support slides up"),
+        pytest.param(BLOCKED, BLOCKED, ("5 5 5 5", ""), False, False, id="the library refills"),
+        pytest.param(BLOCKED, BLOCKED, ("5", ""), False, False, id="the last card is to be placed"),
+        pytest.param(BLOCKED, BLOCKED, ("", "5 5 5 5"), False, True, id="the opponent has to wait"),
+        pytest.param(BLOCKED, BLOCKED, ("", "5 5 5 5"), True, False, id="the opponent restocks too"),
+    ],
+)
+def test_stalemate_a_turn_is_quiet_only_if_its_restock_moves_no_card(mine, theirs, libraries, both_restock, quiet):
+    table = played(set_out(mine, theirs, libraries, {"both_restock": both_restock}, quiet_turns=1), "done")
+    if quiet:
+        assert table.outcome == "drawn"
+    else:
+        assert not table.is_over and table.snapshot()["quiet_turns"] == 0
 
 
 @pytest.mark.parametrize("bots", ["random", "greedy"])

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -77,27 +79,33 @@ OPTIONS = {name: extreme(each) for name, each in ruleset_of(cardlab.load("grimy"
 CARDS = st.tuples(st.sampled_from("abcdefgh"), st.sampled_from(FACE_NAMES))
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
-@given(
-    st.fixed_dictionaries(
-        OPTIONS | {"max_moves": st.sampled_from([1, 2000]), "hand_size": st.sampled_from([1, 2, 30])}
-    ),
-    st.dictionaries(CARDS, st.sampled_from([0, 1, 7, 240]), min_size=1, max_size=14),
-    st.integers(0, 5000),
-)
-def test_extreme_options_decks_and_positions_are_refused_or_play_to_an_end(options, cards, owed):
-    deck = [{"colour": colour, "card": card, "copies": copies} for (colour, card), copies in cards.items()]
-    try:
-        game = cardlab.load("grimy", deck=deck, **options)
-    except cardlab.CardlabError:
-        return
-    run = cardlab.simulate(game, 3, "random", workers=1)
-    assert run.games["moves"].max() <= options["max_moves"]
-    census = definition_of(game).census
-    assert census(playthrough_of(run.replay(0)).state).total() == sum(cards.values())
-    try:
-        table = game.position(**game.deal(0).snapshot() | {"owed": owed})
-    except cardlab.BadValue:
-        return
-    table.play(table.legal_moves[-1])
-    assert census(playthrough_of(table).state).total() == sum(cards.values())
+def test_extreme_options_and_decks_are_refused_or_play_and_a_fair_share_play():
+    fates = Counter()
+
+    @settings(max_examples=60, derandomize=True, deadline=None, database=None)
+    @given(
+        st.fixed_dictionaries(
+            OPTIONS | {"max_moves": st.sampled_from([1, 2000]), "hand_size": st.sampled_from([1, 2, 30])}
+        ),
+        st.dictionaries(CARDS, st.sampled_from([0, 1, 7, 240]), min_size=1, max_size=14),
+        st.integers(10, 5000),
+    )
+    def play(options, cards, owed):
+        deck = [{"colour": colour, "card": card, "copies": copies} for (colour, card), copies in cards.items()]
+        try:
+            game = cardlab.load("grimy", deck=deck, **options)
+        except cardlab.CardlabError:
+            fates["refused"] += 1
+            return
+        run = cardlab.simulate(game, 3, "random", workers=1)
+        assert run.games["moves"].max() <= options["max_moves"]
+        census = definition_of(game).census
+        assert census(playthrough_of(run.replay(0)).state).total() == sum(cards.values())
+        keys = game.deal(0).snapshot()
+        table = game.position(**keys | {"owed": owed if "+" in keys["top"] else 0})
+        fates["played"] += 1
+        table.play(table.legal_moves[-1])
+        assert census(playthrough_of(table).state).total() == sum(cards.values())
+
+    play()
+    assert fates["played"] >= fates.total() / 4

@@ -1,5 +1,6 @@
 """Options, decks and positions at their limits are refused clearly, or play right."""
 
+from collections import Counter
 from itertools import product
 
 import pytest
@@ -56,22 +57,36 @@ PILE = st.builds(lambda card, count: [card] * count, CARD, st.sampled_from([0, 1
 WIDE = deck_of(dict.fromkeys([*product(COLOURS, FACES), ("any", "G")], 8))
 
 
-@settings(quick, max_examples=60)
-@given(
-    OPTIONS,
-    st.lists(st.lists(CARD, min_size=1, max_size=2), min_size=6, max_size=6),
-    st.fixed_dictionaries(
-        {"top": CARD, "stock": PILE, "pile": PILE, "direction": st.sampled_from([1, -1]), "to_move": st.integers(0, 1)},
-        optional={"owed": st.sampled_from([10, 5000]), "colour": st.just("teal"), "drawn": CARD},
-    ),
-)
-def test_a_position_is_refused_or_plays(options, hands, keys):
-    game = GAME.replace(deck=WIDE, **options)
-    try:
-        table = game.position(hands=hands[: game.players], **keys)
-    except cardlab.BadValue:
-        return
-    play_on(table, 8)
+def test_a_position_is_refused_or_plays_and_a_fair_share_do_each():
+    fates = Counter()
+
+    @settings(quick, max_examples=60)
+    @given(
+        OPTIONS,
+        st.lists(st.lists(CARD, min_size=1, max_size=2), min_size=6, max_size=6),
+        st.fixed_dictionaries(
+            {
+                "top": CARD,
+                "stock": PILE,
+                "pile": PILE,
+                "direction": st.sampled_from([1, -1]),
+                "to_move": st.integers(0, 1),
+            },
+            optional={"owed": st.sampled_from([10, 5000]), "colour": st.just("teal"), "drawn": CARD},
+        ),
+    )
+    def set_out(options, hands, keys):
+        game = GAME.replace(deck=WIDE, **options)
+        try:
+            table = game.position(hands=hands[: game.players], **keys)
+        except cardlab.BadValue:
+            fates["refused"] += 1
+            return
+        play_on(table, 8)
+        fates["played"] += 1
+
+    set_out()
+    assert min(fates["played"], fates["refused"]) >= fates.total() / 4
 
 
 def test_the_longest_chain_owes_more_than_there_is_to_draw():
