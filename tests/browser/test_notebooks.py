@@ -9,7 +9,7 @@ from tests.test_notebooks import NOTEBOOKS, each
 # The outputs that are drawn in the browser, and what each one becomes there.
 DRAWN = {
     "application/vnd.plotly.v1+json": ".jp-RenderedPlotly .svg-container",
-    "application/vnd.jupyter.widget-view+json": ".jp-OutputArea-output .cl",
+    "application/vnd.jupyter.widget-view+json": ".jp-OutputArea-output:not(.jp-RenderedHTML) .cl",
 }
 SMALLEST = {"width": 600, "height": 100}
 
