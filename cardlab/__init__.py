@@ -14,18 +14,18 @@ if _typing.TYPE_CHECKING:
     from cardlab.analysis.answer import Answer as Answer
     from cardlab.analysis.cards import card_values as card_values
     from cardlab.analysis.coaching import coach as coach
+    from cardlab.analysis.comebacks import comebacks as comebacks
     from cardlab.analysis.comparison import compare as compare
     from cardlab.analysis.conformance import check as check
-    from cardlab.analysis.drama import comebacks as comebacks
-    from cardlab.analysis.drama import decisions as decisions
-    from cardlab.analysis.drama import win_chances as win_chances
+    from cardlab.analysis.decisions import decisions as decisions
+    from cardlab.analysis.fairness import fairness as fairness
     from cardlab.analysis.ladder import ladder as ladder
-    from cardlab.analysis.metrics import fairness as fairness
-    from cardlab.analysis.metrics import length as length
+    from cardlab.analysis.length import length as length
     from cardlab.analysis.simulation import Run as Run
     from cardlab.analysis.simulation import simulate as simulate
     from cardlab.analysis.sweeping import sweep as sweep
     from cardlab.analysis.tuning import tune as tune
+    from cardlab.analysis.win_chances import win_chances as win_chances
     from cardlab.engine.game import Game as Game
     from cardlab.engine.table import Table as Table
     from cardlab.files.saves import restore as restore
@@ -49,11 +49,11 @@ _HOMES = {
     "simulate": "analysis.simulation",
     "Answer": "analysis.answer",
     "check": "analysis.conformance",
-    "fairness": "analysis.metrics",
-    "length": "analysis.metrics",
-    "decisions": "analysis.drama",
-    "comebacks": "analysis.drama",
-    "win_chances": "analysis.drama",
+    "fairness": "analysis.fairness",
+    "length": "analysis.length",
+    "decisions": "analysis.decisions",
+    "comebacks": "analysis.comebacks",
+    "win_chances": "analysis.win_chances",
     "ladder": "analysis.ladder",
     "card_values": "analysis.cards",
     "compare": "analysis.comparison",

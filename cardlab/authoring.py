@@ -3,6 +3,7 @@
 from cardlab.analysis.room import Analysis
 from cardlab.drawing.markup import act, button, h, make
 from cardlab.drawing.picture import Picture
+from cardlab.drawing.plot import Plot
 from cardlab.drawing.scene import Scene
 from cardlab.engine.chance import below, shuffle, sort
 from cardlab.engine.compiling.marks import rule
@@ -24,6 +25,7 @@ __all__ = [
     "Definition",
     "Options",
     "Picture",
+    "Plot",
     "Question",
     "Rules",
     "Scene",

@@ -1,9 +1,13 @@
-"""An answer to a question: a frame, a sentence, and a description of the chart that shows it."""
+"""A question is measured, which gives a `Result`. Described and plotted, that becomes an `Answer`."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
+
+from cardlab.basics.intervals import FEWEST
+from cardlab.drawing.plot import Plot
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -14,41 +18,12 @@ VERDICT = VERDICT.cast(pl.Enum(["a finding", "could be chance"])).alias("verdict
 
 
 @dataclass(frozen=True)
-class Plot:
-    """What to draw; `ui.charts` draws it. Columns `low` and `high` are shown as the interval.
-
-    A column `label` names a point under the pointer, and `example` holds the number of a game behind it.
-
-    - "bars", "stack" and "lines": `y` against `x`, with one of each for every value of `series`.
-    - "dots": a row for each category in `x`, with its `y` and interval along the bottom axis.
-    - "heat": a cell for each `x` and `y`, shaded and labelled by `value`.
-    - "flow": a Sankey diagram, with a band of width `value` from each `x` to its `y`.
-    """
-
-    kind: Literal["bars", "stack", "lines", "dots", "heat", "flow"]
-    title: str  # states the finding
-    x: str
-    y: str
-    x_title: str = ""  # with units
-    y_title: str = ""
-    series: str | None = None
-    value: str | None = None
-    percent: bool = False  # whether the measured quantity is a share
-    reference: tuple[float, str] | None = None  # a line at this value, with its label
-    subtitle: str = ""
-    data: pl.DataFrame | None = None  # if not the answer's own frame
-    marks: tuple[tuple[float, str], ...] = ()  # upright lines at these values of a numeric `x`, with labels
-    band: tuple[float, float, str] | None = None  # a shaded stretch of the measured quantity, with its label
-    span: tuple[float, float] | None = None  # the stretch of the measured quantity to show, if not all
-
-
-@dataclass(frozen=True)
 class Answer:
     """A Polars `frame`, a Plotly `chart` and a `sentence`. In a notebook it shows the last two."""
 
     frame: pl.DataFrame = field(repr=False)
     sentence: str
-    _plot: Plot | None = field(repr=False)  # None if there is nothing to draw
+    _plot: Plot | None = field(default=None, repr=False)  # None if there is nothing to draw
 
     @property
     def chart(self) -> "Figure":
@@ -63,3 +38,60 @@ class Answer:
         from cardlab.widgets.charts import show
 
         show(self)
+
+
+def plot_of(answer: Answer) -> Plot | None:
+    """The way in, for the rest of the package. The plot's title is the answer's headline."""
+    return answer._plot  # noqa: SLF001
+
+
+class Words(NamedTuple):
+    headline: str
+    sentence: str
+
+
+class Result(ABC):
+    """What a question measured, as a dataclass. Nothing is played or estimated after this."""
+
+    @abstractmethod
+    def frame(self) -> pl.DataFrame: ...
+
+    @abstractmethod
+    def describe(self) -> Words: ...
+
+    @abstractmethod
+    def plot(self, headline: str) -> Plot | None: ...
+
+    def parts(self) -> tuple[pl.DataFrame, str, Plot | None]:
+        """What every kind of `Answer` begins with."""
+        headline, sentence = self.describe()
+        return self.frame(), sentence, self.plot(headline)
+
+    def answer(self) -> Answer:
+        return Answer(*self.parts())
+
+
+@dataclass(frozen=True)
+class Tabled(Result):
+    """A result that has its frame already."""
+
+    rows: pl.DataFrame
+
+    def frame(self) -> pl.DataFrame:
+        return self.rows
+
+
+@dataclass(frozen=True)
+class Nothing(Tabled):
+    """There was nothing to measure, for the reason `why`."""
+
+    why: str
+
+    def describe(self) -> Words:
+        return Words("", self.why)
+
+    def plot(self, headline: str) -> None:
+        return None
+
+
+TOO_FEW = Words("Too few games to tell", f"That is too few to tell: a finding needs at least {FEWEST}.")

@@ -1,44 +1,111 @@
 """Which card wins games? An experiment: the same deals, with and without the card planted."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import VERDICT, Answer, Plot
-from cardlab.analysis.batches import progress
-from cardlab.analysis.measures import affordable, bots_named, effort, wins
-from cardlab.analysis.simulation import Run, setup_of
-from cardlab.analysis.stats import FEWEST, change, contrast, points
+from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Result, Words
+from cardlab.analysis.measures import wins
+from cardlab.analysis.simulation import run_of
 from cardlab.basics.english import amount
+from cardlab.basics.figures import points
+from cardlab.basics.intervals import FEWEST, Difference, contrast
+from cardlab.basics.notices import progress
+from cardlab.bots.batches import Plan, Setup, setup_of
+from cardlab.bots.effort import affordable, effort
+from cardlab.drawing.plot import Plot
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import MAX_GAMES, as_list, whole
+from cardlab.engine.state import Array
+from cardlab.engine.table import seat_in
 
 WORK = 60_000_000  # in compiled moves, when the number of games is left open
 SHOWN = 10  # cards at each end of the chart
 _SCHEMA = {"card": pl.String, **dict.fromkeys(("difference", "low", "high"), pl.Float64), "finding": pl.Boolean}
 
 
-def _told(rows: list[dict[str, Any]], games: int) -> tuple[str, str]:
-    if games < FEWEST:
-        return "Too few games to tell", f"That is too few to tell: a finding needs at least {FEWEST}."
-    found = [row for row in rows if row["finding"]]
-    if not found:
-        most = points(max(row["bound"] for row in rows))
-        return (
-            "No card was found to matter",
-            f"No card was found to change its win share: any effect is at most {most}.",
-        )
-    ends = [(found[0], "best")] * (found[0]["difference"] > 0) + [(found[-1], "worst")] * (found[-1]["difference"] < 0)
-    said = [f"Of {amount(len(rows), 'card')} tried, {len(found)} changed its win share by more than chance explains."]
-    said += [f"The {word} of those was {row['card']}, at {change(row, share=True)}." for row, word in ends]
-    card, moved = ends[0][0]["card"], points(ends[0][0]["difference"], signed=True)
-    return f"Being dealt {card} changes a win share by {moved}", " ".join(said)
+@dataclass(frozen=True)
+class CardValues(Result):
+    values: dict[str, Difference]  # the best card first
+    holder: str
+    games: int
+    bots: str
+
+    @classmethod
+    def measure(cls, setup: Setup, cards: Sequence[int], seats: Sequence[int], each: int, workers: int | None) -> Self:
+        """Each seat has `each` deals of its own, so every deal is one observation."""
+        definition, values = definition_of(setup.game), {}
+
+        def won(card: int) -> Array:
+            parts = []
+            for turn, seat in enumerate(seats):
+                planted, deals = replace(setup, planted=(card, seat), scripts={}), range(turn * each, (turn + 1) * each)
+                parts.append(wins(run_of(Plan(planted, deals, workers)))[definition.sides[seat]])
+            return np.concatenate(parts)
+
+        with progress(len(cards), f"{setup.game.title} cards", " cards") as advance:
+            usual = won(NOTHING)
+            for card in cards:
+                values[definition.cards[card]] = contrast(won(card) - usual, share=True, among=len(cards))
+                advance(1)
+        ranked = dict(sorted(values.items(), key=lambda item: -item[1].value))
+        return cls(ranked, "one seat" if len(seats) > 1 else f"seat {seats[0]}", len(usual), setup.bots_named)
+
+    def frame(self) -> pl.DataFrame:
+        rows = [
+            {"card": card, **its.columns("difference"), "finding": its.finding} for card, its in self.values.items()
+        ]
+        return pl.DataFrame(rows, _SCHEMA)
+
+    def describe(self) -> Words:
+        headline, verdict = self._verdict()
+        basis = f"{amount(self.games, 'game')} between {self.bots}"
+        return Words(headline, f"Each card replaced a random starting card of {self.holder}, in {basis}. {verdict}")
+
+    def _verdict(self) -> Words:
+        values = self.values
+        if self.games < FEWEST:
+            return TOO_FEW
+        if not (found := [card for card in values if values[card].finding]):
+            most = points(max(each.bound for each in values.values()))
+            return Words(
+                "No card was found to matter",
+                f"No card was found to change its win share: any effect is at most {most}.",
+            )
+        ends = {}
+        if values[found[0]].value > 0:
+            ends[found[0]] = "best"
+        if values[found[-1]].value < 0:
+            ends[found[-1]] = "worst"
+        said = [
+            f"Of {amount(len(values), 'card')} tried, {len(found)} changed its win share by more than chance explains."
+        ]
+        said += [f"The {word} of those was {card}, at {values[card]}." for card, word in ends.items()]
+        first = next(iter(ends))
+        moved = points(values[first].value, signed=True)
+        return Words(f"Being dealt {first} changes a win share by {moved}", " ".join(said))
+
+    def plot(self, headline: str) -> Plot:
+        data, note = self.frame().with_columns(VERDICT), "Lines show 95% intervals."
+        if data.height > 2 * SHOWN + 4:
+            note = f"The best and worst {SHOWN} of {data.height} cards. {note}"
+            data = pl.concat([data.head(SHOWN), data.tail(SHOWN)])
+        return Plot(
+            "dots", headline, "card", "difference",
+            y_title="Change in win share (percentage points)",
+            series="verdict",
+            percent=True,
+            reference=(0, "a random card"),
+            subtitle=note,
+            data=data,
+        )  # fmt: skip
 
 
 def card_values(
@@ -60,48 +127,13 @@ def card_values(
     game = setup.game
     known = {name: number for number, name in definition_of(game).cards.items()}
     if not known:
-        return Answer(pl.DataFrame(schema=_SCHEMA), f"{game.title} has no starting cards to experiment with.", None)
+        return Answer(pl.DataFrame(schema=_SCHEMA), f"{game.title} has no starting cards to experiment with.")
     asked = list(known) if cards is None else as_list(cards)
     chosen = list(dict.fromkeys(look_up("card", str(name), known) for name in ([cards] if asked is None else asked)))
     if not chosen:
         raise BadValue(f"Name at least one card, such as {next(iter(known))!r}.")
-    seats = range(game.players) if seat is None else [whole("The seat", seat, 0, game.players - 1)]
+    seats = range(game.players) if seat is None else [seat_in(game, seat)]
     if games is None:
         games = affordable(WORK / (len(chosen) + 1), effort(setup), 100_000)
-    each = -(-whole("games", games, 1, MAX_GAMES) // len(seats))
-
-    def won(card: int) -> Any:
-        """Each seat has deals of its own, so every deal is one observation."""
-        parts = []
-        for turn, seat in enumerate(seats):
-            run = Run(replace(setup, planted=(card, seat), scripts={}), range(turn * each, (turn + 1) * each), workers)
-            parts.append(wins(run)[definition_of(game).sides[seat]])
-        return np.concatenate(parts)
-
-    rows = []
-    with progress(len(chosen), f"{game.title} cards", " cards") as advance:
-        usual = won(NOTHING)
-        for card in chosen:
-            found = contrast(won(card) - usual, share=True, among=len(chosen))
-            rows.append({"card": definition_of(game).cards[card], **found})
-            advance(1)
-    rows.sort(key=lambda row: -row["difference"])
-    frame, (title, verdict) = pl.DataFrame(rows, _SCHEMA), _told(rows, len(usual))
-    sentence = (
-        f"Each card replaced a random starting card of {'one seat' if seat is None else f'seat {seat}'}, in "
-        f"{amount(len(usual), 'game')} between {bots_named([bot.name for bot in setup.seats])}. {verdict}"
-    )
-    cut = frame.height > 2 * SHOWN + 4
-    plot = Plot(
-        "dots",
-        title,
-        "card",
-        "difference",
-        y_title="Change in win share (percentage points)",
-        series="verdict",
-        percent=True,
-        reference=(0, "a random card"),
-        subtitle=f"The best and worst {SHOWN} of {frame.height} cards. " * cut + "Lines show 95% intervals.",
-        data=(pl.concat([frame.head(SHOWN), frame.tail(SHOWN)]) if cut else frame).with_columns(VERDICT),
-    )
-    return Answer(frame, sentence, plot)
+    each = math.ceil(whole("games", games, 1, MAX_GAMES) / len(seats))
+    return CardValues.measure(setup, chosen, seats, each, workers).answer()

@@ -1,34 +1,45 @@
 """What does this house rule change? Two variants on the same deals, and their paired differences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import VERDICT, Answer, Plot
+from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Result, Words
 from cardlab.analysis.grid import described
-from cardlab.analysis.measures import GAMES, Measure, as_run, bots_named, edges, label, measures, win_metrics, wins
-from cardlab.analysis.simulation import Run, setup_of
-from cardlab.analysis.stats import FEWEST, change, contrast, figure, points
+from cardlab.analysis.measures import GAMES, Measure, as_run, edges, label, measures, win_metrics, wins
+from cardlab.analysis.simulation import Run, plan_of, run_of
 from cardlab.basics.english import amount, capital, listed
+from cardlab.basics.figures import figure, points
+from cardlab.basics.intervals import FEWEST, Difference, contrast
+from cardlab.bots.batches import Plan, setup_of
+from cardlab.bots.players import bots_named, players
+from cardlab.drawing.plot import Plot
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game, definition_of
-from cardlab.engine.options import whole
+from cardlab.engine.options import MAX_GAMES, whole
+from cardlab.engine.registry import as_game
 
 NAMED = 3  # findings that the sentence spells out
 RARE = 0.001  # a share below this is not drawn unless it is a finding: its interval would swamp the rest
-_COLUMNS = ("metric", "a", "b", "difference", "low", "high", "finding")
+
+
+class _Usual(str):
+    """A default that can be told from the same word given on purpose."""
+
+
+USUAL = _Usual("greedy")
 
 
 @dataclass(frozen=True)
 class Comparison(Answer):
     """The answer of `compare`, with the two `runs` and their `names`."""
 
-    runs: tuple[Run, Run] = field(repr=False)
-    names: tuple[str, str] = field(repr=False)
+    runs: tuple[Run, Run] = field(repr=False, kw_only=True)
+    names: tuple[str, str] = field(repr=False, kw_only=True)
 
     @property
     def effects(self) -> pl.DataFrame:
@@ -58,78 +69,159 @@ def _paired(a: Run, b: Run) -> dict[str, tuple[Measure, Measure]]:
     return {name: (ours[name], theirs[name]) for name in ours if name in theirs}
 
 
-def _size(row: dict[str, Any]) -> float:
-    """A difference in standard deviations of a game, so that a change in something rare counts for little."""
-    return float(abs(row["difference"]) / (row["spread"] or 1e-9))
+@dataclass(frozen=True)
+class Effect:
+    """What became of one metric."""
+
+    metric: str
+    before: float
+    after: float
+    change: Difference
+    spread: float  # of one game's values
+
+    @classmethod
+    def measure(cls, metric: str, a: Measure, b: Measure, among: int, same: bool) -> Self:
+        change = contrast(b.values - a.values, share=a.share, among=among, exact=a.ratio or same)
+        spread = float(np.hypot(a.values.std(), b.values.std()))
+        return cls(metric, float(a.values.mean()), float(b.values.mean()), change, spread)
+
+    @property
+    def size(self) -> float:
+        """In standard deviations of a game, so that a change in something rare counts for little."""
+        return abs(self.change.value) / (self.spread or 1e-9)
+
+    @property
+    def scale(self) -> float:
+        return max(abs(self.before), abs(self.after))
+
+    @property
+    def is_about_seats(self) -> bool:
+        return self.change.share and self.metric.startswith(("seat_", "team_", "first_seat"))
+
+    def ends(self, joiner: str = "to") -> str:
+        return f" {joiner} ".join(figure(each, percent=self.change.share) for each in (self.before, self.after))
+
+    @property
+    def moved(self) -> str:
+        return f"{label(self.metric)} went from {self.ends()}"
 
 
-def _moved(row: dict[str, Any]) -> str:
-    return f"from {figure(row['a'], percent=row['share'])} to {figure(row['b'], percent=row['share'])}"
+@dataclass(frozen=True)
+class Effects(Result):
+    effects: dict[str, Effect]
+    names: tuple[str, str]
+    deals: int
+    bots: str
+
+    @classmethod
+    def measure(cls, a: Run, b: Run, names: tuple[str, str], comparisons: int = 1) -> Self:
+        pairs, same = _paired(a, b), plan_of(a).setup == plan_of(b).setup
+        effects = {name: Effect.measure(name, *pair, len(pairs) * comparisons, same) for name, pair in pairs.items()}
+        bots = listed(dict.fromkeys(bots_named(run.bots) for run in (a, b)), "and then")
+        return cls(effects, names, a.games.height, bots)
+
+    def frame(self) -> pl.DataFrame:
+        return pl.DataFrame(
+            {
+                "metric": name,
+                "a": its.before,
+                "b": its.after,
+                **its.change.columns("difference"),
+                "finding": its.change.finding,
+            }
+            for name, its in self.effects.items()
+        )
+
+    def describe(self) -> Words:
+        headline, verdict = TOO_FEW if self.deals < FEWEST else self._verdict()
+        basis = f"over {amount(self.deals, 'deal')} played by {self.bots}"
+        return Words(headline, f"From {self.names[0]} to {self.names[1]}, {basis}. {verdict}")
+
+    def _spelt_out(self, found: list[Effect]) -> list[Effect]:
+        """Length and fairness are always spoken of; the rest by their size."""
+        leading = [each for each in found if each.metric == "turns"]
+        leading += [each for each in found if each.is_about_seats][:1]
+        return (leading + [each for each in found if each not in leading and each.metric != "moves"] or found)[:NAMED]
+
+    def _limits(self) -> dict[str, str]:
+        """Where length or fairness was not found to change, the most that it could have."""
+        turns, seats = (
+            self.effects["turns"].change,
+            [each.change for each in self.effects.values() if each.is_about_seats],
+        )
+        limits = {} if turns.finding else {"length": f"{figure(turns.bound)} turns"}
+        if not any(each.finding for each in seats):
+            what = "any side's win share" if len(seats) > 1 else "the first seat's edge"
+            limits[what] = points(max(each.bound for each in seats))
+        return limits
+
+    def _verdict(self) -> Words:
+        found = sorted((each for each in self.effects.values() if each.change.finding), key=lambda each: -each.size)
+        limits = self._limits().items()
+        if found:
+            spelt = self._spelt_out(found)
+            headline = f"With {self.names[1]}, {spelt[0].moved}"
+            said = [f"Of {len(self.effects)} metrics, {len(found)} changed by more than chance explains."]
+            said += [f"{capital(each.moved)}, by {each.change}." for each in spelt]
+            said += [f"No difference found in {what}: at most {most}." for what, most in limits]
+        else:
+            headline = f"No difference found between {self.names[0]} and {self.names[1]}"
+            said = [f"No difference found in any of {len(self.effects)} metrics."]
+            said.append(f"Any difference is at most {listed(f'{most} in {what}' for what, most in limits)}.")
+        if (capped := self.effects["capped"]).scale:
+            said.append(f"Capped games, counted up to the limit, went from {capped.ends()}.")
+        return Words(headline, " ".join(said))
+
+    def plot(self, headline: str) -> Plot:
+        """Metrics have different units, so each change is drawn in proportion."""
+        shown = [
+            each
+            for each in self.effects.values()
+            if each.scale and (each.spread or each.change.value)
+            if each.change.finding or not each.change.share or each.scale >= RARE
+        ]
+        rows = [
+            {"metric": f"{label(each.metric)}\n{each.ends('→')}", "finding": each.change.finding}
+            | {key: value / each.scale for key, value in each.change.columns("difference").items()}
+            for each in shown
+        ]
+        wide = any(max(-each.change.low, each.change.high) > 1.1 * each.scale for each in shown)
+        return Plot(
+            "dots", headline, "metric", "difference",
+            y_title="Change, as a share of the larger value",
+            series="verdict",
+            percent=True,
+            reference=(0, "no change"),
+            data=pl.DataFrame(rows).with_columns(VERDICT) if rows else pl.DataFrame(),
+            span=(-1.1, 1.1) if wide and all(abs(each.change.value) <= each.scale for each in shown) else None,
+        )  # fmt: skip
 
 
-def _told(rows: list[dict[str, Any]], names: tuple[str, str], deals: int) -> tuple[str, str]:
-    if deals < FEWEST:
-        return "Too few games to tell", f"That is too few to tell: a finding needs at least {FEWEST}."
-    turns = rows[0]
-    seats = [row for row in rows if row["metric"].startswith(("seat_", "team_", "first_seat")) and row["share"]]
-    found = sorted((row for row in rows if row["finding"]), key=_size, reverse=True)
-    # Length and fairness are always spoken of; the rest by their size.
-    leading = [turns] * turns["finding"] + [row for row in found if row in seats][:1]
-    spelt = (leading + [row for row in found if row not in leading and row["metric"] != "moves"] or found)[:NAMED]
-    if found:
-        title = f"With {names[1]}, {label(spelt[0]['metric'])} went {_moved(spelt[0])}"
-        changes = (f"{label(row['metric'])} went {_moved(row)}, by {change(row, share=row['share'])}" for row in spelt)
-        said = [f"Of {len(rows)} metrics, {len(found)} changed by more than chance explains."]
-        said += [f"{capital(each)}." for each in changes]
-    else:
-        title = f"No difference found between {names[0]} and {names[1]}"
-        said = [f"No difference found in any of {len(rows)} metrics."]
-    limits = {} if turns["finding"] else {"length": f"{figure(turns['bound'])} turns"}
-    if not any(row["finding"] for row in seats):
-        what = "any side's win share" if len(seats) > 1 else "the first seat's edge"
-        limits[what] = points(max(row["bound"] for row in seats))
-    if found:
-        said += [f"No difference found in {what}: at most {most}." for what, most in limits.items()]
-    else:
-        said.append(f"Any difference is at most {listed(f'{most} in {what}' for what, most in limits.items())}.")
-    if capped := [row for row in rows if row["metric"] == "capped" and (row["a"] or row["b"])]:
-        said.append(f"Capped games, counted up to the limit, went {_moved(capped[0])}.")
-    return title, " ".join(said)
+def _two_runs(
+    a: Run | Game | str, b: Run | Game | str, games: int, bots: Bot | Sequence[Bot], seed: int, workers: int | None
+) -> list[Run]:
+    """A game that is set against a run is played as that run was."""
+    runs = [each for each in (a, b) if isinstance(each, Run)]
+    if not runs:
+        setups = [setup_of(each, bots, seed) for each in (a, b) if not isinstance(each, Run)]  # check both first
+        return [run_of(Plan(setup, range(whole("games", games, 1, MAX_GAMES)), workers)) for setup in setups]
+    if len(runs) == 2:
+        return [as_run(run, games, bots, seed, workers) for run in runs]
+    model = plan_of(as_run(runs[0], games, "greedy", seed, workers))
 
+    def like_the_run(game: Game) -> Run:
+        plan = model.under(game)
+        seats = plan.setup.seats if bots is USUAL else tuple(players(game, bots))
+        return run_of(Plan(replace(plan.setup, seats=seats), plan.games, workers or plan.workers))
 
-def _plot(rows: list[dict[str, Any]], title: str) -> Plot:
-    """Metrics have different units, so each change is drawn in proportion."""
-    shown = [
-        {
-            "metric": f"{label(row['metric'])}\n{_moved(row).removeprefix('from ').replace(' to ', ' → ')}",
-            **{key: row[key] / scale for key in ("difference", "low", "high")},
-            "finding": row["finding"],
-        }
-        for row in rows
-        if (scale := max(abs(row["a"]), abs(row["b"]))) and (row["spread"] or row["difference"])
-        if row["finding"] or not row["share"] or scale >= RARE
-    ]
-    data = pl.DataFrame(shown).with_columns(VERDICT) if shown else pl.DataFrame()
-    wide = any(max(-row["low"], row["high"]) > 1.1 for row in shown)
-    return Plot(
-        "dots",
-        title,
-        "metric",
-        "difference",
-        y_title="Change, as a share of the larger value",
-        series="verdict",
-        percent=True,
-        reference=(0, "no change"),
-        data=data,
-        span=(-1.1, 1.1) if wide and all(abs(row["difference"]) <= 1 for row in shown) else None,
-    )
+    return [each if isinstance(each, Run) else like_the_run(as_game(each)) for each in (a, b)]
 
 
 def compare(
     a: Run | Game | str,
     b: Run | Game | str,
     games: int = GAMES,
-    bots: Bot | Sequence[Bot] = "greedy",
+    bots: Bot | Sequence[Bot] = USUAL,
     seed: int = 0,
     workers: int | None = None,
     *,
@@ -138,36 +230,15 @@ def compare(
 ) -> Comparison:
     """Play two variants on the same deals, and give each metric's difference, b less a.
 
+    A game that is set against a run gets that run's deals, and its bots unless `bots` is given.
     To give each its own bots, pass two runs with the same seed and number of games. If this is one of
     several `comparisons`, say how many, and a finding will allow for them all.
     """
     whole("comparisons", comparisons, 1, 1_000_000)
     if names is not None and (isinstance(names, str) or not isinstance(names, Sequence) or len(names) != 2):
         raise BadValue("names needs one name for each of the two variants.")
-    for each in (a, b):
-        if not isinstance(each, Run):
-            setup_of(each, bots, seed)  # a fault in the second should not wait for the first to be played
-    first, second = (as_run(each, games, bots, seed, workers) for each in (a, b))
-    if (first.seed, first._indices) != (second.seed, second._indices):
+    first, second = _two_runs(a, b, games, bots, seed, workers)
+    if (first.seed, plan_of(first).games) != (second.seed, plan_of(second).games):
         raise BadValue("To be compared, two runs need the same deals: the same seed and the same number of games.")
     called = _names(first, second) if names is None else (str(names[0]), str(names[1]))
-    pairs, same = _paired(first, second), first._setup == second._setup
-    rows = [
-        {
-            "metric": name,
-            "a": float(ours.values.mean()),
-            "b": float(theirs.values.mean()),
-            **contrast(
-                theirs.values - ours.values,
-                share=ours.share and not ours.ratio and not same,
-                among=len(pairs) * comparisons,
-            ),
-            "share": ours.share,
-            "spread": float(np.hypot(ours.values.std(), theirs.values.std())),
-        }
-        for name, (ours, theirs) in pairs.items()
-    ]
-    title, verdict = _told(rows, called, first.games.height)
-    who = listed(dict.fromkeys(bots_named(run.bots) for run in (first, second)), "and then")
-    sentence = f"From {called[0]} to {called[1]}, over {amount(first.games.height, 'deal')} played by {who}. {verdict}"
-    return Comparison(pl.DataFrame(rows).select(_COLUMNS), sentence, _plot(rows, title), (first, second), called)
+    return Comparison(*Effects.measure(first, second, called, comparisons).parts(), runs=(first, second), names=called)

@@ -12,7 +12,7 @@ from cardlab.bots.players import Player, player
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.story import Story
 from cardlab.engine import steps
-from cardlab.engine.core import MAX_EVENTS
+from cardlab.engine.core import MAX_EVENTS, is_mistake
 from cardlab.engine.errors import CardlabError, IllegalMove
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game, definition_of
@@ -52,7 +52,10 @@ def _check_moves(table: Table) -> None:
     _require(len(set(legal)) == len(legal), "no move is listed twice", table)
     forbidding = partial(playthrough_of(table).run, steps.forbidding)
     allowed = {move for move in definition_of(game).moves if not forbidding(move)}
-    _require(allowed == set(legal), "the legal moves are exactly those that no rule forbids", table)
+    for move in sorted(allowed ^ set(legal))[:1]:
+        name = definition_of(game).moves.get(move, f"number {move}, which is not among the game's moves")
+        fault = "is listed but forbidden" if move in legal else "is not listed, and no rule forbids it"
+        _require(False, f"the legal moves are exactly those that no rule forbids. The move {name} {fault}", table)
 
 
 def _check_play(table: Table, chance: np.random.Generator) -> None:
@@ -127,16 +130,16 @@ def _check_simulation(game: Game, seed: int) -> None:
         run = simulate(game, 12, bots, seed, workers=1)
         _require(run.games.equals(simulate(game, 12, bots, seed, workers=3).games), "workers change no result")
         for row in run.games[5::6].iter_rows(named=True):
-            table = run.replay(row["game"])
+            table = run.replay(row["game"])  # the compiled game's steps, taken by the plain rules
             replayed = (
                 table.outcome,
                 table.winners,
-                sum(step >= 0 for step in playthrough_of(table).steps),
+                sum(not is_mistake(step) for step in playthrough_of(table).steps),
                 playthrough_of(table).core.turns,
             )
             _require(
                 replayed == (row["outcome"], row["winners"], row["moves"], row["turns"]),
-                "a replay matches its row",
+                "the rules give the same game as plain Python as they do compiled",
             )
 
 
@@ -146,7 +149,7 @@ def check(game: Game | str, *, games: int = 4, seed: int = 0, moves: int = 400, 
     Returns a sentence on what was checked, or raises a `CardlabError` that says what is not so.
     """
     game, chance = as_game(game), np.random.default_rng(seed_of(seed))
-    names = [] if definition_of(game).no_bots else ["random", "greedy", *["search:16"] * search]
+    names = [] if definition_of(game).no_bots else ["random", "greedy", *(["search:16"] if search else [])]
     bots, census = [player(game, name) for name in names], definition_of(game).census
     taken, secrets, redealt = 0, False, False
     for number in range(whole("games", games, 1, 10_000)):

@@ -8,8 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlab.analysis.batches import Setup
-from cardlab.analysis.simulation import setup_of
+from cardlab.bots.batches import Setup, setup_of
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, CardlabError, look_up
 from cardlab.engine.game import Game, definition_of, ruleset_of
@@ -24,7 +23,9 @@ class Cell(NamedTuple):
 
 def option_name(game: Game, name: object, *more: str) -> str:
     """The proper spelling of an option's name."""
-    known = [*ruleset_of(game).settings, *["preset"] * bool(definition_of(game).presets), *more]
+    known = [*ruleset_of(game).settings, *more]
+    if definition_of(game).presets:
+        known.append("preset")
     return look_up("option", name, {each: each for each in known})
 
 

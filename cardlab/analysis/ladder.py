@@ -1,23 +1,30 @@
 """Luck or skill? Bots of rising strength, each against the same opponents on the same deals."""
 
+import math
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import Answer, Plot
-from cardlab.analysis.batches import Setup, progress
-from cardlab.analysis.measures import affordable, edges, effort, wins, work_share
-from cardlab.analysis.simulation import Run
-from cardlab.analysis.stats import FEWEST, average, contrast, figure, points, with_interval
+from cardlab.analysis.answer import TOO_FEW, Answer, Result, Words
+from cardlab.analysis.measures import edges, wins
+from cardlab.analysis.simulation import run_of
 from cardlab.basics.english import amount, listed
+from cardlab.basics.figures import figure, points
+from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
+from cardlab.basics.notices import progress
+from cardlab.bots.batches import Plan, Setup
+from cardlab.bots.effort import affordable, effort, work_share
 from cardlab.bots.players import Player, player
+from cardlab.drawing.plot import Plot
 from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import MAX_GAMES, as_list, seed_of, whole
 from cardlab.engine.registry import as_game
+from cardlab.engine.state import Array
 
 DOUBLINGS = 3
 LEAST_BUDGET = 10  # below which a search is little but noise
@@ -32,62 +39,113 @@ def _seated(game: Game, bot: Player, against: Player, side: int, seed: int) -> S
 def _usual_rungs(game: Game, against: Player, seed: int, games: int | None) -> list[Bot]:
     """Search climbs to its default budget, or in a very long game to what there is time for."""
     top = definition_of(game).search_budget
-    least = max(2, min(LEAST_BUDGET, top >> DOUBLINGS))
+    least = max(2, min(LEAST_BUDGET, top // 2**DOUBLINGS))
     while games is None and top >= 4 * least:
         each = effort(_seated(game, player(game, f"search:{top}"), against, 0, seed))
         if FEWEST * len(game.teams) * each <= TOP_WORK * work_share.get():
             break
         top //= 2
-    return ["random", "greedy", *(f"search:{top >> n}" for n in range(DOUBLINGS, -1, -1) if top >> n >= least)]
+    budgets = [top // 2**halvings for halvings in range(DOUBLINGS, -1, -1)]
+    return ["random", "greedy", *(f"search:{budget}" for budget in budgets if budget >= least)]
 
 
-def _climb(
-    game: Game, bot: Player, against: Player, games: int | None, seed: int, workers: int | None
-) -> tuple[Any, dict[str, Any]]:
-    """A bot's score on each deal, averaged over the sides that it sat on, and its row."""
-    sides = len(game.teams)
-    setups = [_seated(game, bot, against, side, seed) for side in range(sides)]
-    deals = -(-games // sides) if games else max(FEWEST, affordable(RUNG_WORK, effort(setups[0])) // sides)
-    runs = [Run(setup, range(deals), workers) for setup in setups]
-    scores = np.mean([edges(wins(run))[side] + 1 / sides for side, run in enumerate(runs)], axis=0).clip(0, 1)
-    found, outcomes = average(scores, share=True), pl.concat(run.games["outcome"] for run in runs)
-    if bot == against:  # the same games from every side
-        found = dict.fromkeys(found, 1 / sides)
-    unwon = {kind: (outcomes == kind).mean() for kind in ("drawn", "capped")}
-    return scores, {"bot": bot.name, "games": deals * sides, "score": found.pop("value"), **found, **unwon}
+@dataclass(frozen=True)
+class Rung:
+    bot: str
+    games: int
+    score: Estimate
+    edge: Difference  # over an even share
+    drawn: float
+    capped: float
+    beats_previous: bool | None
 
 
-def _told(rows: list[dict[str, Any]], against: str, even: float, few: bool) -> tuple[str, str]:
-    others = [row for row in rows if row["bot"] != against] or rows
-    worst, best = (pick(others, key=lambda row: row["score"]) for pick in (min, max))
-    ends = {row["bot"]: row for row in (worst, best)}.values()
-    scored = (
-        f"{row['bot']} scored {with_interval(row, 'score', percent=True)} in {amount(row['games'], 'game')}"
-        for row in ends
-    )
-    said = [f"Against {against} bots, where an even share is {figure(even, percent=True)}, {listed(scored)}."]
-    if few:
-        return "Too few games to tell", f"{said[0]} That is too few to tell: a finding needs {FEWEST} deals."
-    if found := [row for row in rows if row["finding"]]:
-        clear = {row["bot"]: row["score"] for row in (pick(found, key=lambda row: row["score"]) for pick in (min, max))}
-        extremes = (f"{name} scores {figure(score, percent=True)}" for name, score in clear.items())
-        title = f"Skill counts: {listed(extremes)}, where {against} scores {figure(even, percent=True)}"
-        kinds = {
-            word: [row["bot"] for row in found if (row["score"] > even) == better]
-            for word, better in (("worse", False), ("better", True))
-        }
-        verdicts = [f"{listed(names)} did {word} than {against}" for word, names in kinds.items() if names]
-        said.append(f"How one plays matters: {'; '.join(verdicts)}.")
-    else:
-        title = f"No bot was found to differ from {against}"
-    if unsure := [row for row in rows if not row["finding"] and row["bot"] != against]:
-        most = points(max(row["bound"] for row in unsure))
-        said.append(
-            f"No difference was found for {listed((row['bot'] for row in unsure), 'or')}: any is at most {most}."
+def _scores(setups: Sequence[Setup], deals: int, workers: int | None) -> tuple[Array, Array]:
+    """A bot's score on each deal, averaged over the sides that it sat on; and how every game ended."""
+    runs = [run_of(Plan(setup, range(deals), workers)) for setup in setups]
+    scores = np.mean([edges(wins(run))[side] + 1 / len(runs) for side, run in enumerate(runs)], axis=0).clip(0, 1)
+    return scores, pl.concat(run.games["outcome"] for run in runs).to_numpy()
+
+
+def _extremes(rungs: Sequence[Rung]) -> list[Rung]:
+    """The worst and the best, which may be one."""
+    return list(dict.fromkeys(pick(rungs, key=lambda rung: rung.score.value) for pick in (min, max)))
+
+
+@dataclass(frozen=True)
+class Ladder(Result):
+    rungs: list[Rung]
+    against: str
+    sides: int
+
+    @classmethod
+    def measure(
+        cls, game: Game, bots: Sequence[Player], against: Player, games: int | None, seed: int, workers: int | None
+    ) -> Self:
+        sides, among = len(game.teams), 2 * len(bots) - 1
+        even, rungs, below = 1 / sides, list[Rung](), None
+        with progress(len(bots), f"{game.title} ladder", " bots") as advance:
+            for bot in bots:
+                setups = [_seated(game, bot, against, side, seed) for side in range(sides)]
+                deals = (
+                    math.ceil(games / sides)
+                    if games
+                    else max(FEWEST, affordable(RUNG_WORK, effort(setups[0])) // sides)
+                )
+                scores, outcomes = _scores(setups, deals, workers)
+                # Against itself, a bot plays the same games from every side.
+                score = Estimate(even, even, even, share=True) if bot == against else average(scores, share=True)
+                beats_previous = None
+                if below is not None:
+                    step = contrast(scores[: len(below)] - below[: len(scores)], share=True, among=among)
+                    beats_previous = step.finding and step.value > 0
+                name = f"{bot.name} ({len(rungs) + 1})" if any(rung.bot == bot.name for rung in rungs) else bot.name
+                edge = contrast(scores - even, share=True, among=among)
+                drawn, capped = (float((outcomes == kind).mean()) for kind in ("drawn", "capped"))
+                rungs.append(Rung(name, deals * sides, score, edge, drawn, capped, beats_previous))
+                below = scores
+                advance(1)
+        return cls(rungs, against.name, sides)
+
+    def frame(self) -> pl.DataFrame:
+        rows = [
+            {"bot": rung.bot, "games": rung.games, **rung.score.columns("score")}
+            | {"drawn": rung.drawn, "capped": rung.capped}
+            | {"finding": rung.edge.finding, "beats_previous": rung.beats_previous}
+            for rung in self.rungs
+        ]
+        return pl.DataFrame(rows, schema_overrides={"beats_previous": pl.Boolean})
+
+    def describe(self) -> Words:
+        against, even = self.against, figure(1 / self.sides, percent=True)
+        others = [rung for rung in self.rungs if rung.bot != against]
+        scored = (
+            f"{its.bot} scored {its.score} in {amount(its.games, 'game')}" for its in _extremes(others or self.rungs)
         )
-    if any(row["drawn"] or row["capped"] for row in rows):
-        said.append("A drawn or capped game is split evenly.")
-    return title, " ".join(said)
+        said = [f"Against {against} bots, where an even share is {even}, {listed(scored)}."]
+        if self.rungs[0].games < FEWEST * self.sides:
+            return Words(TOO_FEW.headline, f"{said[0]} That is too few to tell: a finding needs {FEWEST} deals.")
+        if found := [rung for rung in self.rungs if rung.edge.finding]:
+            extremes = listed(f"{rung.bot} scores {rung.score.brief}" for rung in _extremes(found))
+            headline = f"Skill counts: {extremes}, where {against} scores {even}"
+            kinds = {
+                "worse": [rung.bot for rung in found if rung.edge.value < 0],
+                "better": [rung.bot for rung in found if rung.edge.value > 0],
+            }
+            verdicts = [f"{listed(names)} did {word} than {against}" for word, names in kinds.items() if names]
+            said.append(f"How one plays matters: {'; '.join(verdicts)}.")
+        else:
+            headline = f"No bot was found to differ from {against}"
+        if unsure := [rung for rung in others if not rung.edge.finding]:
+            names, most = listed((rung.bot for rung in unsure), "or"), points(max(rung.edge.bound for rung in unsure))
+            said.append(f"No difference was found for {names}: any is at most {most}.")
+        if any(rung.drawn or rung.capped for rung in self.rungs):
+            said.append("A drawn or capped game is split evenly.")
+        return Words(headline, " ".join(said))
+
+    def plot(self, headline: str) -> Plot:
+        across, even = f"Score against {self.against} bots (share of games won)", (1 / self.sides, "an even share")
+        return Plot("dots", headline, "bot", "score", y_title=across, percent=True, reference=even)
 
 
 def ladder(
@@ -105,7 +163,7 @@ def ladder(
     function, is set beside random and greedy. Each plays `games` games, or as many as take a few seconds.
     """
     game, seed = as_game(game), seed_of(seed)
-    opponent, even = player(game, against), 1 / len(game.teams)
+    opponent = player(game, against)
     games = None if games is None else whole("games", games, 1, MAX_GAMES)
     note = ""
     if bots is None:
@@ -114,30 +172,8 @@ def ladder(
             note = f" To save time, search stops short of its usual budget of {usual}."
     if (asked := as_list(bots)) is None:
         asked = ["random", "greedy", bots]
-    rungs: list[Player] = []
-    for bot in (player(game, bot) for bot in asked):
-        rungs += [bot] * (bot not in rungs)
-    if not rungs:
+    named = [player(game, bot) for bot in asked]
+    if not (rungs := [bot for at, bot in enumerate(named) if bot not in named[:at]]):
         raise BadValue("A ladder needs at least one bot, such as bots=['random'].")
-    rows: list[dict[str, Any]] = []
-    among, below = 2 * len(rungs) - 1, None
-    with progress(len(rungs), f"{game.title} ladder", " bots") as advance:
-        for bot in rungs:
-            scores, row = _climb(game, bot, opponent, games, seed, workers)
-            if any(row["bot"] == earlier["bot"] for earlier in rows):
-                row["bot"] += f" ({len(rows) + 1})"
-            edge = contrast(scores - even, share=True, among=among)
-            row |= {"finding": edge["finding"], "bound": edge["bound"], "beats_previous": None}
-            if below is not None:
-                both = min(len(scores), len(below))
-                step = contrast(scores[:both] - below[:both], share=True, among=among)
-                row["beats_previous"] = step["finding"] and step["difference"] > 0
-            rows.append(row)
-            below = scores
-            advance(1)
-    title, sentence = _told(rows, opponent.name, even, rows[0]["games"] < FEWEST * len(game.teams))
-    across = f"Score against {opponent.name} bots (share of games won)"
-    plot = Plot("dots", title, "bot", "score", y_title=across, percent=True, reference=(even, "an even share"))
-    return Answer(
-        pl.DataFrame(rows, schema_overrides={"beats_previous": pl.Boolean}).drop("bound"), sentence + note, plot
-    )
+    answer = Ladder.measure(game, rungs, opponent, games, seed, workers).answer()
+    return replace(answer, sentence=answer.sentence + note)

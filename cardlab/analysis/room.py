@@ -10,7 +10,7 @@ from cardlab.engine.game import Game, definition_of
 if TYPE_CHECKING:
     import polars as pl
 
-    from cardlab.analysis.answer import Answer
+    from cardlab.analysis.answer import Answer, Result
     from cardlab.analysis.simulation import Run
 
 
@@ -20,7 +20,7 @@ class Analysis(Room):
 
     frames: Mapping[str, Callable[["Run", int | None], "pl.DataFrame"]] = field(default_factory=dict)
     """For `run.frame`. Each takes a run, and how many of its games to use, or None for all."""
-    questions: Mapping[str, Callable[["Run"], "Answer"]] = field(default_factory=dict)
+    questions: Mapping[str, Callable[["Run"], "Answer | Result"]] = field(default_factory=dict)
     """For `run.answer` and the balance report."""
 
 

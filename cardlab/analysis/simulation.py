@@ -2,24 +2,25 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import Answer
-from cardlab.analysis.batches import Setup, in_batches
+from cardlab.analysis.answer import Answer, Result
 from cardlab.analysis.room import analysis_of
-from cardlab.basics.english import SEAT_SETS, amount, listed
-from cardlab.bots.players import players
+from cardlab.basics.english import SEAT_SETS, amount
+from cardlab.bots.batches import Plan, in_batches, setup_of
+from cardlab.bots.players import bots_named
+from cardlab.engine.bits import only
 from cardlab.engine.core import VALUES
 from cardlab.engine.definition import Bot, Column
 from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import word
 from cardlab.engine.game import Game, definition_of, ruleset_of
-from cardlab.engine.options import MAX_GAMES, seed_of, whole
-from cardlab.engine.registry import as_game
-from cardlab.engine.state import place_of
+from cardlab.engine.options import MAX_GAMES, whole
+from cardlab.engine.state import Array, place_of
 from cardlab.engine.table import Table
 from cardlab.files.reading import as_path
 from cardlab.files.writing import replacing, write_failure
@@ -34,16 +35,15 @@ COMMON = {
     "rounds": Column("Rounds dealt", "round", 0),
     "forced": Column("Decisions with only one legal move", "forced", 0),
 }
-# Polars sums a column in its own type, so those that reach billions are wide.
-_TYPES = {"outcome": np.uint8, "winners": np.uint8, "moves": np.int64, "turns": np.int64}
+_NARROW = {"outcome": np.uint8, "winners": np.uint8}
+MOST_WIDE = 1_000_000  # games. A larger run saves memory: a column has 32 bits if its sum fits in them
 
 
 class Run:
     """The result of `simulate`."""
 
-    def __init__(self, setup: Setup, indices: range, workers: int | None = None) -> None:
-        self._setup, self._indices, self._workers = setup, indices, workers
-        self._games = _play(setup, indices, workers)
+    def __init__(self, plan: Plan, games: pl.DataFrame) -> None:
+        self._plan, self._setup, self._games = plan, plan.setup, games
 
     @property
     def game(self) -> Game:
@@ -65,7 +65,7 @@ class Run:
 
     def replay(self, game: int) -> Table:
         """That very game, as a finished table."""
-        return self._setup.table(whole("The game's number", game, self._indices[0], self._indices[-1]))
+        return self._setup.table(whole("The game's number", game, self._plan.games[0], self._plan.games[-1]))
 
     def events(self, *kinds: str, games: int | None = None) -> pl.DataFrame:
         """A row for each event of these kinds, hidden details too, in all the games or the first so many."""
@@ -99,40 +99,40 @@ class Run:
 
     def answer(self, question: str) -> Answer:
         """One of the game's own charts, with its frame and sentence. Some play further games."""
-        return look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
+        found = look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
+        return found.answer() if isinstance(found, Result) else found
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `games` as Parquet or CSV, by the file's ending. A failed write leaves the old file."""
         save_frame(self.games, path)
 
     def __repr__(self) -> str:
-        return f"<{self._described()}>"
-
-    def _described(self) -> str:
-        bots = f"{self.bots[0]} bots" if len(set(self.bots)) == 1 else f"the bots {listed(self.bots)}"
-        return f"{amount(self.games.height, 'game')} of {self.game.title} between {bots}, seed {self.seed}"
-
-    def _varied(self, games: int | None = None, **options: Any) -> "Run":
-        """The same deals and bots under other options, for all the games or the first so many."""
-        game, seats = self.game.replace(**options), self._setup.seats
-        seats = tuple(seats[seat % len(seats)] for seat in range(game.players))
-        return Run(Setup(game, seats, self.seed, self._setup.bot_seed), self._indices[:games], self._workers)
+        return f"<{in_brief(self)}>"
 
     def _log(self, kinds: Iterable[int], games: int | None) -> pl.DataFrame:
         """Events are not stored: the games are played again, with the wanted kinds logged."""
-        indices = self._indices[: None if games is None else whole("games", games, 1, MAX_GAMES)]
-        parts: list[Any] = []
-        wanted = sum(1 << kind for kind in kinds)
-        in_batches(self._setup, indices, self._workers, (), wanted, lambda _, __, log: parts.append(log))
+        plan = self._plan.first(None if games is None else whole("games", games, 1, MAX_GAMES))
+        parts: list[Array] = []
+        wanted = sum(map(only, kinds))
+        in_batches(plan, (), wanted, lambda _, __, log: parts.append(log))
         names = ["game", "move", "kind", "rule", "seat", *(f"value_{at}" for at in range(VALUES))]
-        return pl.from_numpy(np.concatenate(parts), names, orient="row")
+        log = pl.from_numpy(np.concatenate(parts), names, orient="row")
+        return log.with_columns(pl.col(names[-VALUES:]).cast(pl.Int64))  # Polars sums a column in its own type
 
 
 def _labelled(codes: pl.Expr, labels: Any) -> pl.Expr:
     return codes.replace_strict(labels, default=None) if labels else codes
 
 
-def _play(setup: Setup, indices: range, workers: int | None) -> pl.DataFrame:
+def _safe_to_sum(values: Array) -> Array:
+    """Polars sums a column of 32 bits in 32 bits, and wraps round in silence."""
+    if values.dtype == np.int32 and np.abs(values).sum(dtype=np.int64) > np.iinfo(np.int32).max:
+        return values.astype(np.int64)
+    return values
+
+
+def _play(plan: Plan) -> pl.DataFrame:
+    setup, indices = plan.setup, plan.games
     columns = {**COMMON, **definition_of(setup.game).columns}
     layout = ruleset_of(setup.game).blank.dtype
 
@@ -141,17 +141,18 @@ def _play(setup: Setup, indices: range, workers: int | None) -> pl.DataFrame:
 
     picks = {name: pick(each.field, each.index) for name, each in columns.items()}
     picks |= {f"has {name}": pick("tally", each.only_if) for name, each in columns.items() if each.only_if is not None}
-    data = {name: np.empty(len(indices), _TYPES.get(name, np.int32)) for name in picks}
+    usual = np.int64 if len(indices) <= MOST_WIDE else np.int32
+    data = {name: np.empty(len(indices), _NARROW.get(name, usual)) for name in picks}
 
-    def take(first: int, out: Any, _: Any) -> None:
+    def take(first: int, out: Array, _: Array) -> None:
         start = first - indices.start
         for values, batch in zip(data.values(), out, strict=True):
             values[start : start + len(batch)] = batch
 
-    in_batches(setup, indices, workers, list(picks.values()), 0, take)
+    in_batches(plan, list(picks.values()), 0, take)
 
     def finished(name: str, column: Column) -> pl.Series:
-        values = pl.Series(name, data.pop(name))
+        values = pl.Series(name, _safe_to_sum(data.pop(name)))
         if name == "outcome":
             return pl.Series(name, OUTCOME.categories, OUTCOME).gather(values - 1)
         if name == "winners":
@@ -184,9 +185,32 @@ def save_frame(frame: pl.DataFrame, path: str | os.PathLike[str]) -> None:
         frame.with_columns(text).with_columns(lists).write_csv(temporary)
 
 
-def setup_of(game: Game | str, bots: Bot | Sequence[Bot], seed: int, bot_seed: int | None = None) -> Setup:
-    game = as_game(game)
-    return Setup(game, tuple(players(game, bots)), seed_of(seed), seed_of(seed if bot_seed is None else bot_seed))
+def run_of(plan: Plan) -> Run:
+    return Run(plan, _play(plan))
+
+
+def plan_of(run: Run) -> Plan:
+    """The way in, for the rest of the package."""
+    return run._plan  # noqa: SLF001
+
+
+def varied(run: Run, games: int | None = None, **options: Any) -> Run:
+    """The same deals and bots under other options, for all the games or the first so many."""
+    return run_of(plan_of(run).first(games).under(run.game.replace(**options)))
+
+
+def resized(run: Run, count: int) -> Run:
+    """The same run with fewer games or more. None is played twice."""
+    plan = plan_of(run)
+    wanted = replace(plan, games=range(plan.games.start, plan.games.start + count))
+    if count <= run.games.height:
+        return Run(wanted, run.games.head(count))
+    more = _play(replace(plan, games=wanted.games[run.games.height :]))
+    return Run(wanted, pl.concat([run.games, more], how="diagonal_relaxed", rechunk=True))
+
+
+def in_brief(run: Run) -> str:
+    return f"{amount(run.games.height, 'game')} of {run.game.title} between {bots_named(run.bots)}, seed {run.seed}"
 
 
 def simulate(
@@ -201,4 +225,4 @@ def simulate(
     `bots` is one bot or one for each seat: "random", "greedy", "search", "search:BUDGET", or a
     function of a view, the legal moves and a NumPy generator.
     """
-    return Run(setup_of(game, bots, seed), range(whole("games", games, 1, MAX_GAMES)), workers)
+    return run_of(Plan(setup_of(game, bots, seed), range(whole("games", games, 1, MAX_GAMES)), workers))

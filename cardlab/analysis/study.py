@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.analysis.grid import axis, cells, option_name
-from cardlab.analysis.simulation import setup_of
+from cardlab.bots.batches import setup_of
 from cardlab.engine.errors import BadFile, BadValue, CardlabError, plain
 from cardlab.engine.explaining import shown
 from cardlab.engine.game import Game, ruleset_of

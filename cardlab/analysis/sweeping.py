@@ -4,22 +4,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 import cardlab
-from cardlab.analysis.answer import Answer, Plot
-from cardlab.analysis.batches import MAX_WORKERS, Setup, holding, progress, quiet
+from cardlab.analysis.answer import TOO_FEW, Answer, Nothing, Result, Tabled, Words
 from cardlab.analysis.grid import cells, described, value_in_words
-from cardlab.analysis.measures import GAMES, bots_named, label, metric_names, summary
-from cardlab.analysis.simulation import Run, save_frame
-from cardlab.analysis.stats import FEWEST, critical, figure, points, with_interval
-from cardlab.basics.english import amount
+from cardlab.analysis.measures import GAMES, label, metric_names, summary
+from cardlab.analysis.simulation import run_of, save_frame
+from cardlab.analysis.stats import in_row, metrics_frame
+from cardlab.basics.english import amount, capital
+from cardlab.basics.figures import figure, points
+from cardlab.basics.intervals import FEWEST, ROUNDING, critical
+from cardlab.basics.notices import holding, progress, quiet
+from cardlab.bots.batches import MAX_WORKERS, Plan, Setup
+from cardlab.drawing.plot import Plot
 from cardlab.engine.compiling.fingerprint import fingerprint
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadFile, BadValue, look_up
+from cardlab.engine.errors import BadFile, BadValue, look_up, warn
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import MAX_GAMES, whole
 from cardlab.engine.registry import as_game
@@ -31,11 +36,29 @@ _PART = {"metric": pl.String, "value": pl.Float64, "low": pl.Float64, "high": pl
 
 
 @dataclass(frozen=True)
+class Swept:
+    """Every metric for every combination."""
+
+    frame: pl.DataFrame
+    shares: Mapping[str, bool]  # by metric
+    basis: str
+
+    @property
+    def axes(self) -> list[str]:
+        return self.frame.columns[: self.frame.columns.index("games")]
+
+    def about(self, metric: str) -> "Result":
+        name = look_up("metric", metric, {each: each for each in self.shares})
+        if (rows := self.frame.filter(metric=name)).is_empty():
+            return Nothing(rows, f"{self.basis} No game had a value for {label(name)}.")
+        return Variation(rows, name, self)
+
+
+@dataclass(frozen=True)
 class Sweep(Answer):
     """The answer of `sweep`. Its frame has a row for each combination and metric."""
 
-    _shares: Mapping[str, bool] = field(repr=False)
-    _basis: str = field(repr=False)
+    _swept: Swept = field(repr=False, kw_only=True)
 
     @property
     def metrics(self) -> list[str]:
@@ -43,78 +66,91 @@ class Sweep(Answer):
 
     def answer(self, metric: str) -> Answer:
         """The rows, sentence and chart of one metric."""
-        name = look_up("metric", metric, {each: each for each in self._shares})
-        return _about(self.frame, name, self._shares[name], self._basis)
+        return self._swept.about(metric).answer()
 
 
-def _words(rows: pl.DataFrame, axes: Sequence[str]) -> pl.Series:
+def swept_of(answer: Sweep) -> Swept:
+    return answer._swept  # noqa: SLF001
+
+
+def _named(rows: pl.DataFrame, axes: Sequence[str]) -> pl.Series:
     return pl.Series([described(row) for row in rows.select(axes).iter_rows(named=True)])
 
 
-def _plot(rows: pl.DataFrame, axes: list[str], title: str, metric: str, share: bool) -> Plot:
-    varied = [name for name in axes if rows[name].n_unique() > 1] or axes[:1]
-    numeric = [name for name in varied if rows.schema[name].is_numeric() and not rows[name].has_nulls()]
-    up = label(metric).capitalize() + ("" if share else " (mean per game)")
-    common: dict[str, Any] = {"title": title, "percent": share, "y_title": up}
-    if numeric:
-        across = max(numeric, key=lambda name: rows[name].n_unique())
-        others = [name for name in varied if name != across]
-        if not others or rows.n_unique(others) <= MOST_LINES:
-            data = (rows.with_columns(_line=_words(rows, others)) if others else rows).sort(across, maintain_order=True)
-            named: dict[str, Any] = {"x_title": label(across).capitalize(), "series": "_line" if others else None}
-            return Plot("lines", x=across, y="value", subtitle="With 95% intervals.", data=data, **named, **common)
-    if len(varied) == 2 and rows.height > MOST_DOTS:
-        data = rows.with_columns(pl.Series(name, list(map(value_in_words, rows[name]))) for name in varied)
-        x, y = (label(name).capitalize() for name in varied)
-        note = f"{up}. Point at a cell for its 95% interval."
-        return Plot("heat", title, varied[0], varied[1], x, y, value="value", percent=share, subtitle=note, data=data)
-    data, note = rows.with_columns(_cell=_words(rows, varied)), ""
-    if rows.height > MOST_DOTS:
-        ranked, half = data.sort("value", descending=True), MOST_DOTS // 2
-        data = pl.concat([ranked.head(half), ranked.tail(half)])
-        note = f"The highest and lowest {half} of {rows.height}. Lines show 95% intervals."
-    return Plot("dots", x="_cell", y="value", subtitle=note, data=data, **common)
+@dataclass(frozen=True)
+class Variation(Tabled):
+    """How one metric varies."""
 
+    metric: str
+    swept: Swept
 
-def _about(frame: pl.DataFrame, metric: str, share: bool, basis: str) -> Answer:
-    rows, axes = frame.filter(pl.col("metric") == metric), frame.columns[: frame.columns.index("games")]
-    name = label(metric)
-    if rows.is_empty():
-        return Answer(rows, f"{basis} No game had a value for {name}.", None)
-    least, most = (rows.sort("value", maintain_order=True).row(at, named=True) for at in (0, -1))
+    @property
+    def share(self) -> bool:
+        return self.swept.shares[self.metric]
 
-    def told(row: dict[str, Any]) -> str:
-        return f"{with_interval(row, percent=share)} with {described({axis: row[axis] for axis in axes})}"
+    def describe(self) -> Words:
+        headline, verdict = self._verdict()
+        capped = self.swept.frame.filter(pl.col("value") > 0, metric="capped")["value"].to_numpy()
+        if len(capped) and self.metric != "capped":
+            worst = figure(capped.max(), percent=True)
+            verdict += f" In {amount(len(capped), 'combination')} the limit stopped some games, at most {worst}."
+        return Words(headline, f"{self.swept.basis} {verdict}")
 
-    # Intervals wide enough to hold for every row at once.
-    wider, value = float(critical(least["games"], rows.height) / critical(least["games"])), pl.col("value")
-    lows, highs = rows.select(*((value + wider * (pl.col(end) - value)).alias(end) for end in ("low", "high")))
-    if rows.height == 1:
-        title = f"{name.capitalize()}: {figure(least['value'], percent=share)}"
-        verdict = f"{name.capitalize()}: {told(least)}."
-    elif least["games"] < FEWEST:
-        title, verdict = "Too few games to tell", f"That is too few to tell whether they differ in {name}."
-    elif lows.to_numpy().max() > highs.to_numpy().min() + 1e-9:
-        ends = [
-            figure(row["value"], percent=share) + f" with {described({axes[0]: row[axes[0]]})}" * (len(axes) == 1)
-            for row in (least, most)
-        ]
-        title = f"{name.capitalize()}: from {' to '.join(ends)}"
-        verdict = f"The range in {name} is more than chance explains: from {told(least)}, to {told(most)}."
-    else:
-        gap = highs.to_numpy().max() - lows.to_numpy().min()
-        title = f"No difference found in {name}"
-        verdict = f"{title}: any is at most {points(min(gap, 1)) if share else figure(gap)}."
-    capped = frame.filter(pl.col("metric") == "capped", value > 0)
-    if capped.height and metric != "capped":
-        worst = figure(capped["value"].to_numpy().max(), percent=True)
-        verdict += f" In {amount(capped.height, 'combination')} the limit stopped some games, at most {worst}."
-    return Answer(rows, f"{basis} {verdict}", _plot(rows, axes, title, metric, share))
+    def _verdict(self) -> Words:
+        rows, name, games = self.rows.sort("value", maintain_order=True), label(self.metric), self.rows["games"][0]
+        found = [in_row(row, share=self.share) for row in rows.iter_rows(named=True)]
+        least, most, where = found[0], found[-1], _named(rows, self.swept.axes)
+        if len(found) == 1:
+            return Words(f"{capital(name)}: {least.brief}", f"{capital(name)}: {least} with {where[0]}.")
+        if games < FEWEST:
+            return Words(TOO_FEW.headline, f"That is too few to tell whether they differ in {name}.")
+        wider = float(critical(games, len(found)) / critical(games))  # so that they hold for every row at once
+        lows = [each.value - wider * (each.value - each.low) for each in found]
+        highs = [each.value + wider * (each.high - each.value) for each in found]
+        if max(lows) <= min(highs) + ROUNDING:
+            gap, headline = max(highs) - min(lows), f"No difference found in {name}"
+            return Words(headline, f"{headline}: any is at most {points(min(gap, 1)) if self.share else figure(gap)}.")
+        ends = f"{least.brief} to {most.brief}"
+        if len(self.swept.axes) == 1:
+            ends = f"{least.brief} with {where[0]} to {most.brief} with {where[-1]}"
+        return Words(
+            f"{capital(name)}: from {ends}",
+            f"The range in {name} is more than chance explains: from {least} with {where[0]}, to {most} with "
+            f"{where[-1]}.",
+        )
+
+    def plot(self, headline: str) -> Plot:
+        rows, axes = self.rows, self.swept.axes
+        varying = [name for name in axes if rows[name].n_unique() > 1] or axes[:1]
+        up = capital(label(self.metric)) + ("" if self.share else " (mean per game)")
+        plot = partial(Plot, title=headline, y="value", y_title=up, percent=self.share)
+        if numeric := [name for name in varying if rows.schema[name].is_numeric() and not rows[name].has_nulls()]:
+            across = max(numeric, key=lambda name: rows[name].n_unique())
+            others = [name for name in varying if name != across]
+            if not others or rows.n_unique(others) <= MOST_LINES:
+                data = rows.with_columns(_line=_named(rows, others)) if others else rows
+                return plot(
+                    "lines", x=across, x_title=capital(label(across)), series="_line" if others else None,
+                    subtitle="With 95% intervals.", data=data.sort(across, maintain_order=True),
+                )  # fmt: skip
+        if len(varying) == 2 and rows.height > MOST_DOTS:
+            x, y = varying
+            return plot(
+                "heat", x=x, y=y, x_title=capital(label(x)), y_title=capital(label(y)), value="value",
+                subtitle=f"{up}. Point at a cell for its 95% interval.",
+                data=rows.with_columns(pl.Series(name, list(map(value_in_words, rows[name]))) for name in varying),
+            )  # fmt: skip
+        data, note = rows.with_columns(_cell=_named(rows, varying)), ""
+        if rows.height > MOST_DOTS:
+            ranked, half = data.sort("value", descending=True), MOST_DOTS // 2
+            data = pl.concat([ranked.head(half), ranked.tail(half)])
+            note = f"The highest and lowest {half} of {rows.height}. Lines show 95% intervals."
+        return plot("dots", x="_cell", subtitle=note, data=data)
 
 
 def _part(setup: Setup, games: int, workers: int | None) -> pl.DataFrame:
     with holding(quiet, True):
-        return summary(Run(setup, range(games), workers))
+        return metrics_frame(summary(run_of(Plan(setup, range(games), workers))))
 
 
 def _file_name(setup: Setup, games: int) -> str | None:
@@ -127,11 +163,16 @@ def _file_name(setup: Setup, games: int) -> str | None:
 
 def _files(folder: AnyPath, setups: list[Setup], games: int) -> dict[int, Path]:
     home = as_path(folder)
-    try:
+    with suppress(OSError):  # the first part that cannot be saved will say so
         home.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadFile(f"{home} cannot be used as a folder: {error.strerror or error}.") from None
     return {at: home / name for at, setup in enumerate(setups) if (name := _file_name(setup, games))}
+
+
+def _keep(part: pl.DataFrame, file: Path) -> None:
+    try:
+        save_frame(part, file)
+    except BadFile:
+        warn(f"Nothing can be saved in {file.parent}, so this sweep could not be resumed. Its results are the same.")
 
 
 def _played(
@@ -181,13 +222,15 @@ def sweep(
     with progress(len(todo), f"{setups[0].game.title} sweep", " combinations") as advance:
         for at, part in _played(todo, games, workers, executor):
             if at in files:
-                save_frame(part, files[at])
+                _keep(part, files[at])
             parts[at] = part
             advance(1)
     labels = pl.DataFrame([cell.labels for cell in spread], infer_schema_length=None).with_columns(games=games)
     order = [at for at in range(len(spread)) for _ in range(parts[at].height)]
     frame = labels[order].hstack(pl.concat(parts[at] for at in range(len(spread))))
-    who = "" if "bots" in labels.columns else f" between {bots_named([seat.name for seat in setups[0].seats])}"
-    basis = f"{amount(len(spread), 'combination')} had {amount(games, 'game')} each{who}, on the same deals."
-    first = _about(frame, metric, shares[metric], basis)
-    return Sweep(frame, first.sentence, first._plot, shares, basis)
+    who = "" if "bots" in labels.columns else f" between {setups[0].bots_named}"
+    swept = Swept(
+        frame, shares, f"{amount(len(spread), 'combination')} had {amount(games, 'game')} each{who}, on the same deals."
+    )
+    _, sentence, plot = swept.about(metric).parts()
+    return Sweep(frame, sentence, plot, _swept=swept)

@@ -3,11 +3,17 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, TypeVar
 
 HEADLESS = "CARDLAB_HEADLESS"  # set for a kernel whose stderr is shown in a terminal
+
+T = TypeVar("T")
+
+quiet = ContextVar("quiet", default=False)
+"""Set by callers that show progress of their own."""
 
 
 class _Line(io.TextIOBase):
@@ -39,3 +45,27 @@ def status() -> Iterator[Any]:
             yield line
     else:
         yield sys.stderr
+
+
+@contextmanager
+def holding(variable: ContextVar[T], value: T) -> Iterator[None]:
+    """Give a context variable a value for the length of a block."""
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
+
+
+@contextmanager
+def progress(total: int, what: str, unit: str = " games") -> Iterator[Callable[[int], Any]]:
+    """A bar that appears only if the work takes a while. Bars inside it stay silent."""
+    if quiet.get():
+        yield lambda done: None
+        return
+    from tqdm import tqdm
+
+    with holding(quiet, True):
+        look: dict[str, Any] = {"desc": what, "unit": unit, "unit_scale": total > 999, "leave": False}
+        with status() as stream, tqdm(total=total, delay=1.5, file=stream, **look) as bar:
+            yield bar.update

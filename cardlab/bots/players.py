@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from cardlab.basics.english import listed
 from cardlab.bots.search import search
 from cardlab.engine import steps
 from cardlab.engine.chance import derive
@@ -15,6 +16,7 @@ from cardlab.engine.definition import Bot
 from cardlab.engine.errors import BadValue, IllegalMove, look_up
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import as_list, whole
+from cardlab.engine.rules import has_greedy_bot
 from cardlab.engine.steps import GREEDY, RANDOM
 from cardlab.engine.table import Table, legal_number, playthrough_of
 
@@ -71,6 +73,8 @@ def player(game: Game, bot: Bot) -> Player:
     if re.match(r"\s*search\s*[:=\d]", str(bot), re.IGNORECASE):
         raise BadValue(f"There is no bot {str(bot)[:60]!r}. Write a budget in plain digits, such as 'search:1000'.")
     name = look_up("bot", bot, {name: name for name in BUILT_IN})
+    if name == "greedy" and not has_greedy_bot(definition_of(game).rules):
+        name = "random"
     return Player(name, BUILT_IN[name], definition_of(game).search_budget if name == "search" else None)
 
 
@@ -85,6 +89,10 @@ def per_seat(game: Game, given: Any, what: str = "bot") -> list[Any]:
 
 def players(game: Game, bots: Bot | Sequence[Bot]) -> list[Player]:
     return [player(game, bot) for bot in per_seat(game, bots)]
+
+
+def bots_named(names: Sequence[str]) -> str:
+    return f"{names[0]} bots" if len(set(names)) == 1 else f"the bots {listed(names)}"
 
 
 def bot_key(seed: int) -> int:

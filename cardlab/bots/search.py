@@ -9,7 +9,7 @@ from cardlab.engine.bits import has
 from cardlab.engine.chance import derive, restart, shuffle
 from cardlab.engine.compiling.loops import Scratch, copy_state, scratch
 from cardlab.engine.compiling.marks import rule
-from cardlab.engine.core import NOTHING, WORLDS, AnyState, Outcome
+from cardlab.engine.core import NOTHING, WORLDS, AnyState, Core, Outcome
 from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array
@@ -31,9 +31,8 @@ class Trial(NamedTuple):
 
 
 @rule
-def _share(state: AnyState, seat: int) -> float:
+def share_of_win(core: Core, seat: int) -> float:
     """A seat's share of a finished game: shared wins and draws are split among the sides."""
-    core = state.core
     if core.outcome == Outcome.DRAWN:
         return 1 / core.sides
     if not has(core.winners, seat):
@@ -60,7 +59,7 @@ def _play_out(rules: Rules, state: AnyState, seat: int, move: int, key: int) -> 
             move = core.legal[0] if core.n_legal == 1 else rules.playout(state)  # type: ignore[misc]
         steps.advance(rules, state, move)
         if core.outcome == Outcome.WON or core.outcome == Outcome.DRAWN:
-            return _share(state, seat)
+            return share_of_win(core, seat)
         new_round = core.round != round_
         if core.outcome == Outcome.CAPPED or core.moves >= horizon or (new_round and rules.round_is_horizon):
             return rules.value(state, seat)

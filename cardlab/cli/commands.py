@@ -156,14 +156,14 @@ def teach(
 def simulate(game: str, options: dict[str, str], out: str | None, **how: Any) -> None:
     """Play many games between bots."""
     chosen = cardlab.load(game, **options)
-    from cardlab.analysis.simulation import frame_format
+    from cardlab.analysis.simulation import frame_format, in_brief
     from cardlab.files.writing import require_writable
 
     if out is not None:
         frame_format(out)
         require_writable(out)
     run = cardlab.simulate(chosen, **_given(**how))
-    click.echo(f"{run._described()}.\n{cardlab.fairness(run)}\n{cardlab.length(run)}")
+    click.echo(f"{in_brief(run)}.\n{cardlab.fairness(run)}\n{cardlab.length(run)}")
     if out is not None:
         run.save(out)
         click.echo(f"Wrote {out}")

@@ -76,6 +76,10 @@ def completed(rules: Rules) -> Rules:
     return replace(rules, legal=rules.legal or ask_about_every_move, playout=rules.playout or rules.greedy)
 
 
+def has_greedy_bot(rules: Rules) -> bool:
+    return rules.greedy is not _any_move
+
+
 def are_built_in(rules: Rules) -> bool:
     """Whether they are all cardlab's own, which the tests keep within their arrays. Others get bounds checks."""
     return all(part.__module__.startswith("cardlab.") for part in vars(rules).values() if callable(part))

@@ -1,6 +1,5 @@
 """The parts that report pages are made of."""
 
-import math
 import platform
 import shlex
 from collections.abc import Iterable, Sequence
@@ -12,13 +11,14 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 import cardlab
-from cardlab.analysis.answer import Answer
-from cardlab.analysis.drama import highlights, win_chances
+from cardlab.analysis.answer import Answer, plot_of
 from cardlab.analysis.grid import value_in_words
+from cardlab.analysis.leads import highlights
 from cardlab.analysis.measures import label
 from cardlab.analysis.simulation import COMMON, Run
-from cardlab.analysis.stats import figures
+from cardlab.analysis.win_chances import win_chances
 from cardlab.basics.english import capital, listed
+from cardlab.basics.intervals import Estimate
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import picture, read, styled
 from cardlab.drawing.picture import picture_of
@@ -54,7 +54,7 @@ class Finding(NamedTuple):
 
 
 def finding(question: str, answer: Answer) -> Finding:
-    headline = f"{answer._plot.title}." if answer._plot else ""
+    headline = f"{plot.title}." if (plot := plot_of(answer)) else ""
     return Finding(question, headline, [answer.sentence.removeprefix(headline).strip()])
 
 
@@ -67,12 +67,12 @@ def metric_name(game: Game, metric: str) -> Markup:
     return join(capital(label(metric)), (said := meaning(game, metric)) and h("small", said))
 
 
-def estimate(row: dict[str, Any] | None, share: bool) -> Markup:
+def estimate(found: Estimate | None) -> Markup:
     """A table's cell: a value over its interval."""
-    if row is None:
+    if found is None:
         return join("–")
-    value, low, high = figures([row[key] for key in ("value", "low", "high")], percent=share)
-    return join(value, h("small", f"{low} to {high}" if math.isfinite(row["high"] - row["low"]) else "no interval"))
+    value, low, high = found.figures()
+    return join(value, h("small", f"{low} to {high}" if found.is_bounded else "no interval"))
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Section:
         for at, part in enumerate(self._parts):
             if not isinstance(part, Answer):
                 display({"text/html": str(join(not at and style, h("div.report", part)))}, raw=True)
-            elif part._plot is not None:
+            elif plot_of(part) is not None:
                 display(bundle(part.chart), raw=True)
 
 
@@ -152,7 +152,7 @@ def replays(name: str, run: Run) -> Section:
     """A run's highlights, with all cards up. Its `name` tells it from a study's other runs."""
     parts: list[Markup | Answer] = []
     for kind, chosen in highlights(run).items():
-        table, heading = run.replay(chosen.game), f"{chosen.title}{f' ({name})' * bool(name)}"
+        table, heading = run.replay(chosen.game), f"{chosen.title} ({name})" if name else chosen.title
         parts.append(join(h("h3", heading), h("p", chosen.sentence), offline(table)))
         if kind == "comeback":
             parts.append(win_chances(table, seat=table.winners[0], seed=run.seed))

@@ -1,10 +1,11 @@
 """The coach beside a table: advice on request, and a review once the game is over."""
 
-import re
-from typing import Any
+from functools import partial
 
 from markupsafe import Markup
 
+from cardlab.bots.advice import TurningPoint, advise, turning_points
+from cardlab.bots.chances import Chance, chances, stops_in, usual_worlds
 from cardlab.drawing.markup import act, button, grid, h, join, make
 from cardlab.drawing.page import move_in_words
 from cardlab.engine.game import definition_of
@@ -12,6 +13,7 @@ from cardlab.engine.table import Table, playthrough_of, table_at
 from cardlab.teaching.live_table import LiveTable
 
 MOST_SHOWN = 8
+CHART_POINTS = 30
 
 
 class Coach:
@@ -49,53 +51,47 @@ class Coach:
         return h("div.cl-note.cl-coach.cl-stack", self._said or waiting, role="status", key="advice")
 
     def _advice(self) -> Markup:
-        from cardlab.analysis.coaching import coach  # Polars and SciPy would slow the first table
-
         table = self._live.table
-        answer = coach(table)
-        words = {move: move_in_words(table, move) for move in sorted(table.legal_moves, key=len, reverse=True)}
-        moves = rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)"
-        sentence = re.sub(moves, lambda found: f"“{words[found[0]]}”", answer.sentence)
-        rivals = answer.frame["close"].sum() > 1
+        advice, words = advise(table), partial(move_in_words, table)
+        best = "≈ as good as any" if sum(each.close for each in advice.moves) > 1 else "★ best"
         rows = [
             [
-                button(words[row["move"]], make(row["move"]), aria_label=f"Play: {words[row['move']]}"),
-                f"{row['chance']:.0%}",
-                f"{row['low']:.0%} to {row['high']:.0%}",
-                ("≈ as good as any" if rivals else "★ best") if row["close"] else "worse",
+                button(words(each.move), make(each.move), aria_label=f"Play: {words(each.move)}"),
+                f"{each.chance.value:.0%}",
+                f"{each.chance.low:.0%} to {each.chance.high:.0%}",
+                best if each.close else "worse",
             ]
-            for row in answer.frame.head(MOST_SHOWN).iter_rows(named=True)
+            for each in advice.moves[:MOST_SHOWN]
         ]
-        more = len(answer.frame) > MOST_SHOWN and h(
-            "p.cl-quiet", f"The best {MOST_SHOWN} of {len(answer.frame)} moves."
+        return join(
+            h("p", advice.sentence(lambda move: f"“{words(move)}”")),
+            grid(["Move", "Chance of winning", "95% interval", "Verdict"], rows),
+            h("p.cl-quiet", f"The best {MOST_SHOWN} of {len(advice.moves)} moves.")
+            if advice.moves[MOST_SHOWN:]
+            else None,
         )
-        return join(h("p", sentence), grid(["Move", "Chance of winning", "95% interval", "Verdict"], rows), more)
 
     def _review(self) -> Markup:
-        from cardlab.analysis.coaching import turning_points
-        from cardlab.analysis.drama import win_chances
-
-        live = self._live
+        live, table = self._live, self._live.table
         seat = live.viewer if isinstance(live.viewer, int) else live.people[0]
-        points = turning_points(live.table, seat).to_dicts()
-        chart = _chance_chart(win_chances(live.table, seat=seat).frame.to_dicts(), points)
+        points, stops = turning_points(table, seat), stops_in(table, CHART_POINTS)
         moments = [
-            h("li", _verdict(live.table, point), " ", button("Try another line", act("resit", step=point["step"])))
+            h("li", _verdict(table, point), " ", button("Try another line", act("resit", step=point.step)))
             for point in points
         ]
         return join(
             h("h4", f"Chance of winning: {live.names[seat]}"),
-            chart,
+            _chance_chart(chances(table, [seat], stops, usual_worlds(table, len(stops))), points),
             h("p.cl-quiet", "Judged from this seat's view, with bots playing on. The band is the 95% interval."),
             h("h4", "The decisions that mattered most"),
             h("ol.cl-moments", moments) if moments else h("p", "Every move was forced."),
         )
 
 
-def _verdict(table: Table, point: dict[str, Any]) -> str:
-    gain, low, high = (100 * point[key] for key in ("gain", "low", "high"))
-    then = table_at(table, point["step"])
-    move, other = (f"“{move_in_words(then, point[key])}”" for key in ("move", "other"))
+def _verdict(table: Table, point: TurningPoint) -> str:
+    gain, low, high = (100 * each for each in point.gain.columns().values())
+    then = table_at(table, point.step)
+    move, other = (f"“{move_in_words(then, each)}”" for each in (point.move, point.other))
     chose = f"You chose {move}"
     if low <= 0 <= high:
         return f"{chose}. Against {other} it is too close to call ({low:+.1f} to {high:+.1f} points)."
@@ -104,14 +100,14 @@ def _verdict(table: Table, point: dict[str, Any]) -> str:
     return f"{chose}: good. It beat {other} {margin}." if gain > 0 else f"{chose}, but {other} was better {margin}."
 
 
-def _chance_chart(rows: list[dict[str, Any]], points: list[dict[str, Any]]) -> Markup:
-    last = max(1, *(row["step"] for row in rows))
+def _chance_chart(rows: list[Chance], points: list[TurningPoint]) -> Markup:
+    last = max(1, *(row.step for row in rows))
 
     def line(column: str, order: int = 1) -> str:
-        return " ".join(f"{row['step']},{100 - 100 * row[column]:.1f}" for row in rows[::order])
+        return " ".join(f"{row.step},{100 - 100 * row.chance.columns()[column]:.1f}" for row in rows[::order])
 
-    band, middle = h("polygon", points=f"{line('high')} {line('low', -1)}"), h("polyline", points=line("chance"))
-    marks = (h("span.cl-mark", at, style=f"left:{point['step'] / last:.1%}") for at, point in enumerate(points, 1))
+    band, middle = h("polygon", points=f"{line('high')} {line('low', -1)}"), h("polyline", points=line("value"))
+    marks = (h("span.cl-mark", at, style=f"left:{point.step / last:.1%}") for at, point in enumerate(points, 1))
     ticks = (h("span.cl-level", f"{level}%", style=f"bottom:{level}%") for level in (0, 50, 100))
     return h(
         "div.cl-chances",
@@ -120,5 +116,5 @@ def _chance_chart(rows: list[dict[str, Any]], points: list[dict[str, Any]]) -> M
         ticks,
         h("span.cl-ends", h("span", "first move"), h("span", "last move")),
         role="img",
-        aria_label=f"The chance of winning went from {rows[0]['chance']:.0%} to {rows[-1]['chance']:.0%}",
+        aria_label=f"The chance of winning went from {rows[0].chance.value:.0%} to {rows[-1].chance.value:.0%}",
     )

@@ -11,9 +11,10 @@ import plotly.graph_objects as go
 import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.answer import Answer, Plot
-from cardlab.analysis.stats import figure
+from cardlab.analysis.answer import Answer, plot_of
+from cardlab.basics.figures import figure
 from cardlab.drawing.markup import h, join
+from cardlab.drawing.plot import Plot
 
 INK, QUIET, FAINT, CLEAR = "#1c2430", "#566070", "#e4e7eb", "rgba(0, 0, 0, 0)"
 COLOURS = ["#1f6f5c", "#e08a00", "#3b6fc4", "#b8478c", "#6b7280", "#56b4e9", "#a33a1f", "#8a7d00"]
@@ -342,7 +343,7 @@ def show(answer: Answer) -> None:
         display({"text/html": str(html), "text/plain": plain}, raw=True)
 
     style = h("style", Markup(_STYLE), data_once="cardlab-charts")
-    if (plot := answer._plot) and not (data := _data(plot, answer.frame)).is_empty():
+    if (plot := plot_of(answer)) and not (data := _data(plot, answer.frame)).is_empty():
         words(h("div.cl-caption", plot.title, h("small", _note(plot, data))), plot.title)
         display(bundle(_untitled(plot, data)), raw=True)
     words(join(style, h("p.cl-answer", answer.sentence)), answer.sentence)

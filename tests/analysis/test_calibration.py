@@ -5,8 +5,10 @@ import polars as pl
 from scipy.stats import binom
 
 import cardlab
-from cardlab.analysis.simulation import Run, setup_of
-from cardlab.analysis.stats import estimate, quantile
+from cardlab.analysis.simulation import run_of
+from cardlab.analysis.stats import estimate
+from cardlab.basics.intervals import quantile
+from cardlab.bots.batches import Plan, setup_of
 from tests.analysis.toy import toy
 
 SEEDS = 200
@@ -47,7 +49,7 @@ def test_every_kind_of_interval_covers_the_truth_and_a_fair_game_is_seldom_calle
 def test_a_quantiles_interval_covers_the_truth():
     samples = np.sort(np.random.default_rng(0).exponential(size=(SEEDS, 400)))
     found = [quantile(sample, 0.95) for sample in samples]
-    assert FEWEST <= sum(each["low"] <= np.log(20) <= each["high"] for each in found) <= MOST
+    assert FEWEST <= sum(each.low <= np.log(20) <= each.high for each in found) <= MOST
 
 
 def test_rows_that_share_a_deal_count_as_one():
@@ -62,7 +64,7 @@ def test_rows_that_share_a_deal_count_as_one():
 def test_a_variant_against_itself_is_seldom_a_finding():
     game, findings, alone = cardlab.load("grimy"), 0, 0
     for seed in range(SEEDS):
-        runs = (Run(setup_of(game, "random", seed, 2 * seed + stream), range(200), 1) for stream in (0, 1))
+        runs = (run_of(Plan(setup_of(game, "random", seed, 2 * seed + stream), range(200), 1)) for stream in (0, 1))
         effects = cardlab.compare(*runs).effects
         findings += effects["finding"].any()
         alone += ((effects["low"] > 0) | (effects["high"] < 0)).any()

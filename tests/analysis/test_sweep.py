@@ -1,13 +1,16 @@
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
 
 import cardlab
 from cardlab.analysis import sweeping
-from tests.analysis.toy import toy
+from tests import plugin
+from tests.analysis.toy import Toy, toy
 
 GRID = {"flips": [1, 2, 3], "lead": [0, 1]}
 # It says when its fourth combination has begun, and waits there to be killed.
@@ -91,6 +94,63 @@ def test_saved_parts_serve_only_the_same_question(tmp_path, played):
     assert len(played) == 6
 
 
+class Steady:
+    def __init__(self, move):
+        self.move = move
+
+    def __call__(self, view, moves, chance):
+        return self.move if self.move in moves else moves[0]
+
+
+def prefer(wanted, view, moves, chance):
+    return wanted["move"] if wanted["move"] in moves else moves[0]
+
+
+HABITS = {"move": "good"}
+
+
+def by_habit(view, moves, chance):
+    return prefer(HABITS, view, moves, chance)
+
+
+@pytest.mark.parametrize("kind", ["partial", "dict", "object"])
+def test_an_edited_bot_gets_new_results(kind, tmp_path, monkeypatch):
+    wins = []
+    for move in ("good", "poor"):
+        monkeypatch.setitem(HABITS, "move", move)
+        bot = {"partial": partial(prefer, {"move": move}), "dict": by_habit, "object": Steady(move)}[kind]
+        swept = cardlab.sweep(toy(heads=100), {"lead": [0]}, games=20, bots=["greedy", bot], folder=tmp_path)
+        wins.append(swept.frame.filter(metric="seat_0_wins")["value"][0])
+    assert wins == [0, 1]
+
+
+def test_an_edited_definition_gets_new_results(tmp_path):
+    def turns(flips):
+        class Edited(Toy):
+            def set_up(self, state):
+                state.flips = flips
+
+        swept = cardlab.sweep(cardlab.Game(Edited, {}), {"lead": [0]}, games=20, folder=tmp_path)
+        return swept.frame.filter(metric="turns")["value"][0]
+
+    assert [turns(1), turns(3)] == [2, 6]
+
+
+def test_a_folder_that_cannot_be_written_stops_nothing(tmp_path):
+    (tmp_path / "taken").write_text("a file")
+    with pytest.warns(UserWarning, match="Nothing can be saved"):
+        swept = cardlab.sweep(toy(), GRID, games=50, folder=tmp_path / "taken" / "parts")
+    assert swept.frame.equals(cardlab.sweep(toy(), GRID, games=50).frame)
+
+
+def test_a_registered_game_sweeps_in_processes_that_never_heard_of_it(tmp_path):
+    cardlab.register(plugin.write(tmp_path))
+    grid = {"bots": ["random", "greedy"]}
+    local = cardlab.sweep("dont-bust", grid, games=100)
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        assert cardlab.sweep("dont-bust", grid, games=100, executor=pool).frame.equals(local.frame)
+
+
 def test_threads_give_the_same_result():
     with ThreadPoolExecutor(2) as pool:
         swept = cardlab.sweep(toy(), GRID, games=100, executor=pool)
@@ -102,6 +162,9 @@ def test_a_dask_cluster_gives_the_same_result(tmp_path):
 
     grid = {"players": [2, 4], "stacking": [True, False], "bots": ["greedy", "random"]}
     local = cardlab.sweep("grimy", grid, games=200)
+    cardlab.register(plugin.write(tmp_path))
+    own = partial(cardlab.sweep, "dont-bust", {"bots": ["random", "greedy"]}, games=100)
+    expected = own().frame
     private = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
     with (
         LocalCluster(
@@ -111,6 +174,7 @@ def test_a_dask_cluster_gives_the_same_result(tmp_path):
     ):
         remote = cardlab.sweep("grimy", grid, games=200, executor=client.get_executor(pure=False))
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) == 8
+        assert own(executor=client.get_executor(pure=False)).frame.equals(expected)
     assert remote.frame.equals(local.frame)
 
 

@@ -10,7 +10,7 @@ import sys
 import time
 
 import cardlab
-from cardlab.analysis.stats import with_interval
+from cardlab.analysis.stats import in_row
 from cardlab.engine.game import definition_of
 
 GREEDY_GAMES = 4_000
@@ -53,7 +53,7 @@ def main():
                 bot,
                 against,
                 f"{row['games']:,}",
-                with_interval(row, "score", percent=True),
+                str(in_row(row, "score", share=True)),
                 f"{even:.0%}",
                 f"{time.process_time() - began:.0f}",
             ]

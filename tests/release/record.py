@@ -21,12 +21,13 @@ from pathlib import Path
 
 import nbformat
 import polars as pl
-from cardlab.ui.teaching.lessons import read_course
-from cardlab.ui.teaching.progress import Progress
 
 import cardlab
-from cardlab.analysis.study import make_study, study_text
+from cardlab.analysis.study import make_study
 from cardlab.engine.events import word
+from cardlab.files.studies import study_text
+from cardlab.teaching.lessons import read_course
+from cardlab.teaching.progress import Progress
 from tests.release import observe
 
 CHECKOUT = Path(cardlab.__file__).parents[1]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import cardlab
-from cardlab.analysis.coaching import turning_points
+from cardlab.bots.advice import turning_points
 from cardlab.games.grimy.teaching import practice
 from tests.clicking import click, html, text, wait
 
@@ -130,8 +130,8 @@ def test_the_review_finds_the_blunder_and_offers_another_line():
     widget = cardlab.play(position(["red skip", "red 5"]))
     click(widget, "red 5")
     wait(widget)
-    [point] = turning_points(widget.table, 0).to_dicts()
-    assert (point["move"], point["other"]) == ("red 5", "red skip") and point["high"] < 0
+    [point] = turning_points(widget.table, 0)
+    assert (point.move, point.other) == ("red 5", "red skip") and point.gain.high < 0
     click(widget, "Review my game")
     wait(widget)
     assert "but “red skip” was better" in text(widget)

@@ -5,7 +5,8 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.analysis.answer import Answer, Plot
+from cardlab.analysis.answer import Answer
+from cardlab.drawing.plot import Plot
 from cardlab.widgets import charts
 from tests.analysis.toy import toy
 

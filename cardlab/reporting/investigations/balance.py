@@ -3,13 +3,15 @@
 from collections.abc import Callable
 
 from cardlab.analysis.answer import Answer
-from cardlab.analysis.batches import progress
 from cardlab.analysis.cards import card_values
-from cardlab.analysis.drama import comebacks, decisions
+from cardlab.analysis.comebacks import comebacks
+from cardlab.analysis.decisions import decisions
+from cardlab.analysis.fairness import fairness
 from cardlab.analysis.ladder import ladder
-from cardlab.analysis.metrics import fairness, length
-from cardlab.analysis.simulation import simulate
+from cardlab.analysis.length import length
+from cardlab.analysis.simulation import plan_of, simulate
 from cardlab.basics.english import capital
+from cardlab.basics.notices import progress
 from cardlab.reporting.investigations.base import Investigation
 from cardlab.reporting.sections import explained, finding, showpiece
 
@@ -18,7 +20,7 @@ class Balance(Investigation):
     def _run(self) -> None:
         game, study = self._game, self._study
         run = simulate(game, self._games, study.bots, study.seed)
-        quick = study.bots if run._setup.compiled else "greedy"  # every card needs games of its own
+        quick = study.bots if plan_of(run).setup.compiled else "greedy"  # every card needs games of its own
         questions: dict[str, Callable[[], Answer]] = {
             "Is it fair?": lambda: fairness(run),
             "How long is it?": lambda: length(run),

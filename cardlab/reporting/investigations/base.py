@@ -6,11 +6,12 @@ from abc import ABC, abstractmethod
 import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.answer import Answer
-from cardlab.analysis.batches import holding
+from cardlab.analysis.answer import Answer, plot_of
 from cardlab.analysis.grid import cells
-from cardlab.analysis.measures import affordable, effort, work_share
-from cardlab.analysis.simulation import Run, save_frame, setup_of
+from cardlab.analysis.simulation import Run, save_frame
+from cardlab.basics.notices import holding
+from cardlab.bots.batches import setup_of
+from cardlab.bots.effort import affordable, effort, work_share
 from cardlab.drawing.markup import h
 from cardlab.engine.errors import BadValue
 from cardlab.files.studies import Study
@@ -59,7 +60,7 @@ class Investigation(ABC):
     def _run(self) -> None: ...
 
     def _chart(self, heading: str, answer: Answer) -> None:
-        self._charts += [h("h3", heading), answer] if answer._plot else []
+        self._charts += [h("h3", heading), answer] if plot_of(answer) else []
 
     def title(self) -> Section:
         return Section([h("h1", title_of(self._study))])

@@ -6,15 +6,18 @@ from typing import Any
 import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.answer import VERDICT, Answer, Plot
-from cardlab.analysis.batches import progress
+from cardlab.analysis.answer import VERDICT, Answer
 from cardlab.analysis.comparison import compare
+from cardlab.analysis.fairness import fairness
 from cardlab.analysis.measures import label, metric_names, summary, win_metrics
-from cardlab.analysis.metrics import fairness
 from cardlab.analysis.simulation import Run, simulate
-from cardlab.analysis.stats import FEWEST, change, figure, points
+from cardlab.analysis.stats import in_row
 from cardlab.basics.english import capital, listed
+from cardlab.basics.figures import figure, points
+from cardlab.basics.intervals import FEWEST
+from cardlab.basics.notices import progress
 from cardlab.drawing.markup import h
+from cardlab.drawing.plot import Plot
 from cardlab.reporting import sections
 from cardlab.reporting.investigations.base import Investigation
 from cardlab.reporting.sections import Finding, estimate, finding, metric_name
@@ -100,7 +103,7 @@ class Compare(Investigation):
         found = rows.filter("finding").group_by("variant", maintain_order=True).head(1 if several else 2).to_dicts()
         details = [
             f"{capital(row['variant']) + ': ' + label(row['metric']) if several else capital(label(row['metric']))} "
-            f"changed by {change(row, share=self._shares[row['metric']])}."
+            f"changed by {in_row(row, 'difference', share=self._shares[row['metric']]).as_change()}."
             for row in found
         ]
         rest = rows.filter(~pl.col("variant").is_in([row["variant"] for row in found]))
@@ -108,13 +111,13 @@ class Compare(Investigation):
             bound = max(*rest["low"].abs(), *rest["high"].abs())
             most = points(bound) if self._shares[metrics[0]] else f"{figure(bound)} {label(metrics[0])}"
             names = listed(rest["variant"].unique(maintain_order=True), "or")
-            details.append(f"With {names}, {'none was found, and ' * bool(found)}any difference is at most {most}.")
+            details.append(f"With {names}, {'none was found, and ' if found else ''}any difference is at most {most}.")
         return Finding(question, f"{self._headline(found[0])}." if found else "No difference found.", details)
 
     def _by_variant(self, metrics: Sequence[str], base: str) -> Answer:
         """A chart of the metric that changed most, with a row for each variant."""
         if (found := self._ranked(metrics).filter("finding")).is_empty():
-            return Answer(found, "", None)
+            return Answer(found, "")
         top = found.row(0, named=True)
         rows = self._effects.filter(metric=top["metric"]).sort("difference", descending=True).with_columns(VERDICT)
         share = self._shares[top["metric"]]
@@ -124,18 +127,13 @@ class Compare(Investigation):
         return Answer(rows, title, plot)
 
     def _side_by_side(self, runs: dict[str, Run]) -> Markup:
-        found = {name: {row["metric"]: row for row in summary(run).to_dicts()} for name, run in runs.items()}
+        found = {name: summary(run) for name, run in runs.items()}
         note = "Means per game, or shares of games, with their 95% intervals."
         if len(runs) > FEW:
             wins = dict.fromkeys(metric for run in runs.values() for metric in win_metrics(run.game))
             shown = ["turns", *wins, "drawn", "forced_share"]
-            rows = (
-                [name, *(estimate(its.get(each), self._shares[each]) for each in shown)] for name, its in found.items()
-            )
+            rows = ([name, *(estimate(its.get(each)) for each in shown)] for name, its in found.items())
             return sections.table(["", *(capital(label(each)) for each in shown)], rows, note)
-        used = [each for each in self._shares if any(its.get(each, {}).get("value") for its in found.values())]
-        lines = (
-            [metric_name(self._game, each), *(estimate(its.get(each), self._shares[each]) for its in found.values())]
-            for each in used
-        )
+        used = [each for each in self._shares if any(each in its and its[each].value for its in found.values())]
+        lines = ([metric_name(self._game, each), *(estimate(its.get(each)) for its in found.values())] for each in used)
         return sections.table(["", *runs], lines, f"{note} Those that were always 0 are left out.")

@@ -6,12 +6,14 @@ import polars as pl
 from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer
+from cardlab.analysis.fairness import fairness
 from cardlab.analysis.grid import cells, described
 from cardlab.analysis.measures import label, metric_names, win_metrics
-from cardlab.analysis.metrics import fairness
-from cardlab.analysis.simulation import Run
-from cardlab.analysis.sweeping import sweep
+from cardlab.analysis.simulation import run_of
+from cardlab.analysis.stats import in_row
+from cardlab.analysis.sweeping import sweep, swept_of
 from cardlab.basics.english import capital, continued
+from cardlab.bots.batches import Plan
 from cardlab.drawing.markup import h
 from cardlab.engine.game import definition_of
 from cardlab.reporting import sections
@@ -30,13 +32,13 @@ ASKED = {
 class Sweep(Investigation):
     def _run(self) -> None:
         game, study = self._game, self._study
-        swept = sweep(game, study.grid, games=self._games, bots=study.bots, seed=study.seed)
+        swept = swept_of(sweep(game, study.grid, games=self._games, bots=study.bots, seed=study.seed))
         spread = cells(game, study.grid, study.bots, study.seed)
 
         def about(metric: str) -> Answer:
             """The basis is said once, below, and what the metric means in its place."""
-            answer, said = swept.answer(metric), meaning(game, metric)
-            told = answer.sentence.removeprefix(swept._basis).strip()
+            answer, said = swept.about(metric).answer(), meaning(game, metric)
+            told = answer.sentence.removeprefix(swept.basis).strip()
             return replace(answer, sentence=f"{capital(label(metric))}: {continued(said)}. {told}" if said else told)
 
         answers = {question: about(metric) for question, metric in ASKED.items()}
@@ -50,13 +52,13 @@ class Sweep(Investigation):
             self._found.append(finding(question, answer))
             self._chart(question, answer)
         if not capped:
-            self._found.append(Finding("Does every game end?", "Every game ended by itself.", [swept._basis]))
+            self._found.append(Finding("Does every game end?", "Every game ended by itself.", [swept.basis]))
         for metric in self._own_metrics(swept.frame):
             self._charts += explained(capital(label(metric)), about(metric))
-        self._charts += [h("h3", "The figures"), self._figures(swept.frame, swept._basis)]
+        self._charts += [h("h3", "The figures"), self._figures(swept.frame, swept.basis)]
         self._data, self._varied = swept.frame, list(study.grid)
         self._bots = [seat.name for cell in spread for seat in cell.setup.seats]
-        self._watched = described(spread[-1].labels), Run(spread[-1].setup, range(self._games))
+        self._watched = described(spread[-1].labels), run_of(Plan(spread[-1].setup, range(self._games)))
 
     def _own_metrics(self, frame: pl.DataFrame) -> pl.Series:
         """Those of the game's own metrics that vary most, beside their uncertainty."""
@@ -71,10 +73,10 @@ class Sweep(Investigation):
         shown = [each for each in shown if frame.filter(metric=each)["value"].sum()]
         parts, rows = frame.partition_by(axes, maintain_order=True), []
         for part in parts[:MOST_ROWS]:
-            its = {row["metric"]: row for row in part.to_dicts()}
+            its = {row["metric"]: in_row(row, share=shares.get(row["metric"], True)) for row in part.to_dicts()}
             name = described(part.select(axes).row(0, named=True))
-            rows.append([name, *(estimate(its.get(each), shares[each]) for each in shown)])
-        note = f"{basis} The small figures are 95% intervals." + f" These are the first {MOST_ROWS}." * (
-            len(parts) > MOST_ROWS
-        )
+            rows.append([name, *(estimate(its.get(each)) for each in shown)])
+        note = f"{basis} The small figures are 95% intervals."
+        if len(parts) > MOST_ROWS:
+            note += f" These are the first {MOST_ROWS}."
         return sections.table(["", *(capital(label(each)) for each in shown)], rows, note)

@@ -5,9 +5,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.analysis.drama import highlights
-from cardlab.analysis.measures import affordable, effort
-from cardlab.analysis.simulation import setup_of
+from cardlab.analysis.leads import highlights
+from cardlab.bots.batches import setup_of
+from cardlab.bots.effort import affordable, effort
 from cardlab.drawing.controls import Download, box, fold, menu, option_controls, with_option
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import styles

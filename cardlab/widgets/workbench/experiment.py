@@ -1,14 +1,14 @@
 """A game and its printed rules, played on the same deals a slice at a time."""
 
-import copy
 import time
 from collections.abc import Sequence
 
 import polars as pl
 
-from cardlab.analysis.batches import Setup, holding, quiet
-from cardlab.analysis.simulation import Run, setup_of
+from cardlab.analysis.simulation import Run, plan_of, resized
 from cardlab.analysis.study import make_study
+from cardlab.basics.notices import holding, quiet
+from cardlab.bots.batches import Plan, setup_of
 from cardlab.engine.game import Game, printed, ruleset_of
 from cardlab.files.studies import Study
 
@@ -21,21 +21,6 @@ def baseline(game: Game) -> Game:
     return printed(game, "players")
 
 
-class _Supply:
-    """The games of one setup. Each is played once, when it is first asked for."""
-
-    def __init__(self, setup: Setup) -> None:
-        self.setup, self._games = setup, pl.DataFrame()
-
-    def first(self, count: int) -> Run:
-        if count > self._games.height:
-            self._latest = Run(self.setup, range(self._games.height, count))
-            self._games = pl.concat([self._games, self._latest.games], how="diagonal", rechunk=True)
-        run = copy.copy(self._latest)
-        run._indices, run._games = range(count), self._games.head(count)
-        return run
-
-
 class Experiment:
     """The clock decides only how it is sliced: the finished runs are those that `simulate` gives."""
 
@@ -44,11 +29,13 @@ class Experiment:
     ) -> None:
         self.game, self.games, self.played, self._bots, self._seed = game, games, 0, bots, seed
         self.runs: dict[str, Run] = {}
-        self._supplies: dict[str, _Supply] = {}
-        kept = list(earlier._supplies.values()) if earlier else []
+        # The most games of each set of rules that have been played, which a later experiment may use too.
+        self.longest: dict[str, Run] = {}
+        kept = earlier.longest.values() if earlier else ()
         for name, rules in ({PRINTED: baseline(game)} | ({} if game == baseline(game) else {YOURS: game})).items():
             setup = setup_of(rules, bots, seed)
-            self._supplies[name] = next((each for each in kept if each.setup == setup), None) or _Supply(setup)
+            same = (run for run in kept if plan_of(run).setup == setup)
+            self.longest[name] = next(same, Run(Plan(setup, range(0)), pl.DataFrame()))
 
     @property
     def done(self) -> bool:
@@ -60,7 +47,10 @@ class Experiment:
         with holding(quiet, True):
             while not self.done:
                 began, count = time.perf_counter(), min(self.played + step, self.games)
-                self.runs = {name: supply.first(count) for name, supply in self._supplies.items()}
+                self.runs = {name: resized(run, count) for name, run in self.longest.items()}
+                self.longest |= {
+                    name: run for name, run in self.runs.items() if count > self.longest[name].games.height
+                }
                 self.played, now = count, time.perf_counter()
                 if now >= end:
                     break

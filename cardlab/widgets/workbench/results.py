@@ -8,13 +8,17 @@ import numpy as np
 import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.comparison import Comparison, compare
-from cardlab.analysis.drama import decisions
-from cardlab.analysis.measures import bots_named, label, metric_names, summary
-from cardlab.analysis.metrics import bins, fairness, histogram, length
+from cardlab.analysis.comparison import Effect, Effects
+from cardlab.analysis.decisions import decisions
+from cardlab.analysis.fairness import fairness
+from cardlab.analysis.histograms import bins, histogram
+from cardlab.analysis.length import length
+from cardlab.analysis.measures import label, summary
 from cardlab.analysis.simulation import Run
-from cardlab.analysis.stats import change, figure, with_interval
+from cardlab.analysis.stats import in_row
 from cardlab.basics.english import amount, continued
+from cardlab.basics.figures import figure
+from cardlab.bots.players import bots_named
 from cardlab.drawing.controls import fold
 from cardlab.drawing.markup import act, button, grid, h, join, piece
 from cardlab.widgets.workbench.experiment import PRINTED, YOURS, Experiment
@@ -23,7 +27,7 @@ MOST_TICKS = 7
 
 
 def _bar(rules: str, row: Mapping[str, Any], top: float, unit: str) -> Markup:
-    told = f"{row['label']}{unit}, under {rules}: {with_interval(row, 'share', percent=True)} of games"
+    told = f"{row['label']}{unit}, under {rules}: {in_row(row, 'share', share=True)} of games"
     do = None if row["example"] is None else act("watch", rules=rules, game=row["example"])
     heights = ";".join(f"--{name}:{100 * row[name] / top:.1f}%" for name in ("share", "low", "high"))
     return piece(".cl-bar", told, do, title=told, style=heights, cls=[rules == YOURS and "cl-ours"])
@@ -80,7 +84,7 @@ def _spread(runs: Mapping[str, Run], measure: pl.Expr, unit: str) -> Markup:
     values = {name: run.games.select(measure).to_series().to_numpy() for name, run in runs.items()}
     start, width, count = layout = bins(np.concatenate(list(values.values())))
     every = next(each for each in (1, 2, 5, 10) if count <= each * MOST_TICKS)
-    ticks = [f"{at:,}" * (at % (every * width) == 0) for at in range(start, start + count * width, width)]
+    ticks = ["" if at % (every * width) else f"{at:,}" for at in range(start, start + count * width, width)]
     return _bars({name: histogram(run, values[name], layout) for name, run in runs.items()}, ticks, f" {unit}")
 
 
@@ -94,20 +98,16 @@ def _outliers(rules: str, run: Run) -> Markup:
     return h("div.cl-row", tools, button("Greatest comeback", act("watch", rules=rules)))
 
 
-def _figures(run: Run, comparison: Comparison | None, done: bool) -> Markup:
-    shares = metric_names(run.game)
+def _figures(run: Run, comparison: Effects | None, done: bool) -> Markup:
     if comparison is None:
-        found = (row for row in summary(run).to_dicts() if row["value"])
-        lines = ([label(row["metric"]), with_interval(row, percent=shares[row["metric"]])] for row in found)
+        lines = ([label(metric), str(each)] for metric, each in summary(run).items() if each.value)
         return grid(["Metric", "Mean, or share of games"], lines)
 
-    def line(row: dict[str, Any]) -> list[Any]:
-        share = shares.get(row["metric"], True)
-        moved = change(row, share=share)
-        ends = (figure(row[key], percent=share) for key in "ab")
-        return [label(row["metric"]), *ends, h("b", "★ ", moved) if done and row["finding"] else moved]
+    def line(effect: Effect) -> list[Any]:
+        ends, moved = (figure(end, percent=effect.change.share) for end in (effect.before, effect.after)), effect.change
+        return [label(effect.metric), *ends, h("b", f"★ {moved}") if done and moved.finding else str(moved)]
 
-    rows = (line(row) for row in comparison.effects.to_dicts() if row["a"] or row["b"])
+    rows = (line(effect) for effect in comparison.effects.values() if effect.scale)
     return join(grid(["Metric", "Printed", "Yours", "Change"], rows), h("p.cl-quiet", "★ marks a finding."))
 
 
@@ -115,7 +115,7 @@ def results(experiment: Experiment, seconds_per_turn: float) -> Markup:
     """Estimates are shown all along. Verdicts wait for the last game, because peeking finds what is not there."""
     runs, done = experiment.runs, experiment.done
     rules, run = list(runs.items())[-1]
-    comparison = compare(runs[PRINTED], run, names=(PRINTED, YOURS)) if YOURS in runs else None
+    comparison = Effects.measure(runs[PRINTED], run, (PRINTED, YOURS)) if YOURS in runs else None
     fair, long, real = (
         f"Under {rules}, {continued(each.sentence)}"
         for each in (fairness(run), length(run, seconds_per_turn=seconds_per_turn), decisions(run))
@@ -124,8 +124,9 @@ def results(experiment: Experiment, seconds_per_turn: float) -> Markup:
         verdict = h(
             "p", f"{experiment.played:,} of {amount(experiment.games, 'game')} so far. The verdict comes at the end."
         )
-    elif comparison and comparison._plot:
-        verdict = join(h("h3", comparison._plot.title), h("p", comparison.sentence))
+    elif comparison:
+        headline, sentence = comparison.describe()
+        verdict = join(h("h3", headline), h("p", sentence))
     else:
         basis = f"{amount(experiment.games, 'game')} between {bots_named(run.bots)}"
         verdict = join(h("h3", "These are the printed rules"), h("p", f"{basis}. Change a rule to see what it does."))

@@ -1,19 +1,24 @@
 """What happens to the game as tastes differ, for `run.answer`. Each chart plays the same deals in every setting."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 import polars as pl
 
-from cardlab.analysis.answer import Answer, Plot
-from cardlab.analysis.simulation import Run
-from cardlab.analysis.stats import FEWEST, change, estimate, figure, shares, with_interval
+from cardlab.analysis.answer import Nothing, Result, Tabled, Words
+from cardlab.analysis.simulation import Run, varied
+from cardlab.analysis.stats import by_key, estimate, shares
+from cardlab.basics.figures import figure
+from cardlab.basics.intervals import FEWEST, Estimate
+from cardlab.drawing.plot import Plot
 from cardlab.games.run_the_gamut.rules.opinions import NERVES
 
 MOST_GAMES = 2_000  # in each setting
 LEVELS = (0.0, 5.0, 10.0, 20.0, 40.0)
 BY = ["disagreement", "voting"]
+NONE_FINISHED = "No game was finished."
 ENDINGS = {
     "next-card": "went out, next card laid",
     "all-passed": "went out, all passed",
@@ -27,7 +32,7 @@ def _gathered(run: Run, rows: Callable[[Run], pl.DataFrame] = lambda each: each.
     """Rows from each setting, with its `disagreement` and `voting`. The games are played once for all charts."""
     if run not in _settings:
         _settings[run] = [
-            run._varied(MOST_GAMES, disagreement=level, voting=voting)
+            varied(run, MOST_GAMES, disagreement=level, voting=voting)
             for level in sorted({*LEVELS, run.game.options["disagreement"]})
             for voting in ("honest", "tactical")
         ]
@@ -36,26 +41,31 @@ def _gathered(run: Run, rows: Callable[[Run], pl.DataFrame] = lambda each: each.
     )
 
 
-def _ends(run: Run, frame: pl.DataFrame) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The rows with the least and the most disagreement, under the run's own way of voting."""
-    own = frame.filter(voting=run.game.options["voting"]).sort("disagreement")
-    return own.row(0, named=True), own.row(-1, named=True)
+@dataclass(frozen=True)
+class Trend:
+    """A measure at each disagreement, least first, under the run's own way of voting."""
 
+    voting: str
+    at: dict[float, Estimate]
 
-def _span(run: Run, frame: pl.DataFrame, name: str, told: Callable[..., str] = with_interval, **style: bool) -> str:
-    least, most = (
-        f"{told(row, name, **style)} at a disagreement of {row['disagreement']:g}" for row in _ends(run, frame)
-    )
-    return f"{least}, and {most}"
+    @classmethod
+    def of(cls, run: Run, frame: pl.DataFrame, name: str, *, share: bool = False) -> Self:
+        voting = run.game.options["voting"]
+        return cls(voting, by_key(frame.filter(voting=voting).sort("disagreement"), "disagreement", name, share=share))
 
+    @property
+    def ends(self) -> list[tuple[float, Estimate]]:
+        return [(level, self.at[level]) for level in (min(self.at), max(self.at))]
 
-def _trend(run: Run, what: str, frame: pl.DataFrame, name: str, *, percent: bool = False) -> str:
-    least, most = (figure(row[name], percent=percent) for row in _ends(run, frame))
-    return f"{_with_voting(run)}, {what} from {least} to {most} as tastes diverge"
+    @property
+    def with_voting(self) -> str:
+        return f"With {self.voting} voting"
 
+    def span(self, written: Callable[[Estimate], str] = str) -> str:
+        return ", and ".join(f"{written(each)} at a disagreement of {level:g}" for level, each in self.ends)
 
-def _with_voting(run: Run) -> str:
-    return f"With {run.game.options['voting']} voting"
+    def headline(self, what: str) -> str:
+        return f"{self.with_voting}, {what} from {' to '.join(each.brief for _, each in self.ends)} as tastes diverge"
 
 
 def _lines(title: str, y: str, y_title: str, series: str = "voting", **more: Any) -> Plot:
@@ -74,112 +84,163 @@ def _wins(run: Run) -> pl.DataFrame:
     return run.games.filter(outcome="won").join(seats, how="cross").select("game", "seat", win_share=won)
 
 
-def _settled(frame: pl.DataFrame, run: Run) -> bool:
-    return not frame.filter(voting=run.game.options["voting"]).is_empty()
-
-
-def run_lengths(run: Run) -> Answer:
+@dataclass(frozen=True)
+class RunLengths(Tabled):
     """Pictures in the row when a run ends, by a sweep or with the game."""
-    found = estimate(_gathered(run), "run_cards", BY, name="pictures", weight=pl.col("runs"))
-    if not _settled(found, run):
-        return Answer(found, "No run ended in these games.", None)
-    title = _trend(run, "the pictures in a run go", found, "pictures")
-    sentence = f"{_with_voting(run)}, the pictures in an average run number {_span(run, found, 'pictures')}."
-    return Answer(found, sentence, _lines(title, "pictures", "Pictures in a run"))
+
+    pictures: Trend
+
+    @classmethod
+    def measure(cls, run: Run) -> Result:
+        found = estimate(_gathered(run), "run_cards", BY, name="pictures", weight=pl.col("runs"))
+        pictures = Trend.of(run, found, "pictures")
+        return cls(found, pictures) if pictures.at else Nothing(found, "No run ended in these games.")
+
+    def describe(self) -> Words:
+        return Words(
+            self.pictures.headline("the pictures in a run go"),
+            f"{self.pictures.with_voting}, the pictures in an average run number {self.pictures.span()}.",
+        )
+
+    def plot(self, headline: str) -> Plot:
+        return _lines(headline, "pictures", "Pictures in a run")
 
 
-def challenges(run: Run) -> Answer:
+@dataclass(frozen=True)
+class Challenges(Tabled):
     """Challenges made and won in a game."""
-    games = _gathered(run)
-    made, won = (
-        estimate(games, column, BY, name="per_game").with_columns(challenges=pl.lit(label))
-        for column, label in (("challenges", "made"), ("challenges_won", "won"))
-    )
-    found = pl.concat([made, won])
-    success = estimate(games, "challenges_won", BY, name="share", weight=pl.col("challenges"), share=True)
-    if not _settled(success, run):
-        return Answer(found, "Nobody challenged in these games.", None)
-    title = _trend(run, "the share of challenges won goes", success, "share", percent=True)
-    sentence = (
-        f"{_with_voting(run)}, the challenges in a game number {_span(run, made, 'per_game')}. "
-        f"The share won is {_span(run, success, 'share', percent=True)}."
-    )
-    plot = _lines(title, "per_game", "Challenges in a game", "line", data=_named(found, pl.col("challenges")))
-    return Answer(found, sentence, plot)
+
+    made: Trend
+    success: Trend
+
+    @classmethod
+    def measure(cls, run: Run) -> Result:
+        games = _gathered(run)
+        made, won = (
+            estimate(games, column, BY, name="per_game").with_columns(challenges=pl.lit(label))
+            for column, label in (("challenges", "made"), ("challenges_won", "won"))
+        )
+        found = pl.concat([made, won])
+        share = estimate(games, "challenges_won", BY, weight=pl.col("challenges"), share=True)
+        if not (success := Trend.of(run, share, "value", share=True)).at:
+            return Nothing(found, "Nobody challenged in these games.")
+        return cls(found, Trend.of(run, made, "per_game"), success)
+
+    def describe(self) -> Words:
+        return Words(
+            self.success.headline("the share of challenges won goes"),
+            f"{self.made.with_voting}, the challenges in a game number {self.made.span()}. "
+            f"The share won is {self.success.span()}.",
+        )
+
+    def plot(self, headline: str) -> Plot:
+        return _lines(
+            headline, "per_game", "Challenges in a game", "line", data=_named(self.rows, pl.col("challenges"))
+        )
 
 
-def endings(run: Run) -> Answer:
+@dataclass(frozen=True)
+class Endings(Tabled):
     """Whether a game ends with an empty hand, or with the last Challenge card."""
-    label = pl.col("ending").cast(pl.String).replace(ENDINGS).fill_null("capped")
-    games = _gathered(run).with_columns(ending=label)
-    found = shares(games, "ending", BY)
-    out = estimate(games, pl.col("ending").str.starts_with("went out"), BY, name="share", share=True)
-    title = _trend(run, "games won with an empty hand go", out, "share", percent=True)
-    sentence = (
-        f"{_with_voting(run)}, the share of games that somebody wins by laying every picture is "
-        f"{_span(run, out, 'share', percent=True)}."
-    )
-    setting = pl.format("{} {}", "voting", pl.col("disagreement").cast(pl.String).str.strip_suffix(".0"))
-    plot = Plot(
-        "stack", title, "setting", "share", "Voting, and disagreement (points in 100)", "Share of games", "ending",
-        percent=True, subtitle="Point at a bar for its 95% interval.",
-        data=found.sort("voting", "disagreement", "ending").with_columns(setting=setting),
-    )  # fmt: skip
-    return Answer(found, sentence, plot)
+
+    went_out: Trend
+
+    @classmethod
+    def measure(cls, run: Run) -> Result:
+        games = _gathered(run).with_columns(pl.col("ending").cast(pl.String).replace(ENDINGS).fill_null("capped"))
+        out = estimate(games, pl.col("ending").str.starts_with("went out"), BY, share=True)
+        return cls(shares(games, "ending", BY), Trend.of(run, out, "value", share=True))
+
+    def describe(self) -> Words:
+        out = self.went_out
+        return Words(
+            out.headline("games won with an empty hand go"),
+            f"{out.with_voting}, the share of games that somebody wins by laying every picture is {out.span()}.",
+        )
+
+    def plot(self, headline: str) -> Plot:
+        setting = pl.format("{} {}", "voting", pl.col("disagreement").cast(pl.String).str.strip_suffix(".0"))
+        return Plot(
+            "stack", headline, "setting", "share", "Voting, and disagreement (points in 100)", "Share of games",
+            "ending", percent=True, subtitle="Point at a bar for its 95% interval.",
+            data=self.rows.sort("voting", "disagreement", "ending").with_columns(setting=setting),
+        )  # fmt: skip
 
 
-def bluffing(run: Run) -> Answer:
+@dataclass(frozen=True)
+class Bluffing(Tabled):
     """The boldest bots' win share, less that of bots that never bluff. Nerve is dealt by chance, so this is a cause."""
-    if set(run.bots) != {"greedy"}:
-        return Answer(pl.DataFrame(), "Only greedy bots bluff by design, so this needs one in every seat.", None)
-    seats = _gathered(run, lambda each: _wins(each).join(each.events("dealt"), ["game", "seat"]))
-    sign = (pl.col("nerve") == NERVES[-1]).cast(int) - (pl.col("nerve") == NERVES[0]).cast(int)
-    gain = (pl.col("win_share") - 1 / run.game.players) * sign * len(NERVES)  # each nerve is as likely
-    found = estimate(seats.sort(*BY, "game", "seat"), gain, BY, name="gain")
-    if not _settled(found, run):
-        return Answer(found, "No game was finished.", None)
 
-    def verdict(row: dict[str, Any]) -> str:
-        if run.games.height < FEWEST or row["low"] <= 0 <= row["high"]:
+    gain: Trend
+    games: int
+
+    @classmethod
+    def measure(cls, run: Run) -> Result:
+        if set(run.bots) != {"greedy"}:
+            return Nothing(pl.DataFrame(), "Only greedy bots bluff by design, so this needs one in every seat.")
+        seats = _gathered(run, lambda each: _wins(each).join(each.events("dealt"), ["game", "seat"]))
+        sign = (pl.col("nerve") == NERVES[-1]).cast(int) - (pl.col("nerve") == NERVES[0]).cast(int)
+        gained = (pl.col("win_share") - 1 / run.game.players) * sign * len(NERVES)  # each nerve is as likely
+        found = estimate(seats.sort(*BY, "game", "seat"), gained, BY, name="gain")
+        gain = Trend.of(run, found, "gain", share=True)
+        return cls(found, gain, run.games.height) if gain.at else Nothing(found, NONE_FINISHED)
+
+    def _verdict(self, gain: Estimate) -> str:
+        if self.games < FEWEST or gain.low <= 0 <= gain.high:
             return "has no clear effect"
-        return "pays" if row["low"] > 0 else "costs wins"
+        return "pays" if gain.low > 0 else "costs wins"
 
-    alike, apart = map(verdict, _ends(run, found))
-    title = f"{_with_voting(run)}, bluffing {alike} when tastes agree, and {apart} when they differ most"
-    sentence = (
-        f"{_with_voting(run)}, a bot that will bluff in {NERVES[-1]}% of its turns has a win share that differs from "
-        f"that of one that never does by {_span(run, found, 'gain', change, share=True)}. "
-        "Chance decides which bots are bold, so the difference is what their bluffing causes."
-    )
-    plot = _lines(title, "gain", "Win share gained by bluffing (points)", percent=True, reference=(0, "no gain"))
-    return Answer(found, sentence, plot)
+    def describe(self) -> Words:
+        alike, apart = (self._verdict(gain) for _, gain in self.gain.ends)
+        return Words(
+            f"{self.gain.with_voting}, bluffing {alike} when tastes agree, and {apart} when they differ most",
+            f"{self.gain.with_voting}, a bot that will bluff in {NERVES[-1]}% of its turns has a win share that "
+            f"differs "
+            f"from that of one that never does by {self.gain.span(Estimate.as_change)}. "
+            "Chance decides which bots are bold, so the difference is what their bluffing causes.",
+        )
+
+    def plot(self, headline: str) -> Plot:
+        return _lines(headline, "gain", "Win share gained by bluffing (points)", percent=True, reference=(0, "no gain"))
 
 
-def seat_advantage(run: Run) -> Answer:
+@dataclass(frozen=True)
+class SeatAdvantage(Tabled):
     """Every seat's win share. The chart has the first leader's and the last seat's."""
-    found = estimate(_gathered(run, _wins), "win_share", [*BY, "seat"], share=True, name="win_share")
-    if not _settled(found, run):
-        return Answer(found, "No game was finished.", None)
-    first, final = found.filter(seat=0), found.filter(seat=run.game.players - 1)
-    own = first.filter(voting=run.game.options["voting"])["win_share"]
-    least, most, even = (figure(share, percent=True) for share in (min(own), max(own), 1 / run.game.players))
-    title = f"{_with_voting(run)}, the first leader wins {least} to {most} of games, where {even} is even"
-    sentence = (
-        f"{_with_voting(run)}, the first leader wins {_span(run, first, 'win_share', percent=True)}. "
-        f"The last seat wins {_span(run, final, 'win_share', percent=True)}."
-    )
-    seat = pl.when(pl.col("seat") == 0).then(pl.lit("first leader")).otherwise(pl.lit("last seat"))
-    plot = _lines(
-        title, "win_share", "Share of wins", "line",
-        percent=True, reference=(1 / run.game.players, "an even share"), data=_named(pl.concat([first, final]), seat),
-    )  # fmt: skip
-    return Answer(found, sentence, plot)
+
+    first: Trend
+    last: Trend
+    players: int
+
+    @classmethod
+    def measure(cls, run: Run) -> Result:
+        found = estimate(_gathered(run, _wins), "win_share", [*BY, "seat"], share=True, name="win_share")
+        players = run.game.players
+        first, last = (Trend.of(run, found.filter(seat=seat), "win_share", share=True) for seat in (0, players - 1))
+        return cls(found, first, last, players) if first.at else Nothing(found, NONE_FINISHED)
+
+    def describe(self) -> Words:
+        own = [each.value for each in self.first.at.values()]
+        least, most, even = (figure(share, percent=True) for share in (min(own), max(own), 1 / self.players))
+        return Words(
+            f"{self.first.with_voting}, the first leader wins {least} to {most} of games, where {even} is even",
+            f"{self.first.with_voting}, the first leader wins {self.first.span()}. The last seat wins "
+            f"{self.last.span()}.",
+        )
+
+    def plot(self, headline: str) -> Plot:
+        seat = pl.col("seat").replace_strict({0: "first leader", self.players - 1: "last seat"}, default=None)
+        return _lines(
+            headline, "win_share", "Share of wins", "line",
+            percent=True, reference=(1 / self.players, "an even share"),
+            data=_named(self.rows, seat).drop_nulls("line"),
+        )  # fmt: skip
 
 
 QUESTIONS = {
-    "endings": endings,
-    "run-lengths": run_lengths,
-    "challenges": challenges,
-    "bluffing": bluffing,
-    "seat-advantage": seat_advantage,
+    "endings": Endings.measure,
+    "run-lengths": RunLengths.measure,
+    "challenges": Challenges.measure,
+    "bluffing": Bluffing.measure,
+    "seat-advantage": SeatAdvantage.measure,
 }

@@ -4,9 +4,11 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.analysis.drama import highlights
+from cardlab.analysis.leads import highlights
 from cardlab.analysis.measures import metric_names, summary
-from cardlab.analysis.stats import figure, with_interval
+from cardlab.analysis.stats import metrics_frame
+from cardlab.basics.figures import figure
+from cardlab.basics.intervals import Estimate
 from cardlab.engine.table import playthrough_of, table_at
 from tests.analysis.toy import toy
 
@@ -170,7 +172,7 @@ def test_compare_across_table_sizes_uses_the_first_seats_edge():
 
 
 def test_unfairness_is_the_largest_edge():
-    found = summary(cardlab.simulate(toy(lead=1)))
+    found = metrics_frame(summary(cardlab.simulate(toy(lead=1))))
     holds(found.filter(pl.col("metric") == "unfairness").row(0, named=True), 5 / 16)
     assert found["metric"].to_list() == list(metric_names(toy()))
 
@@ -228,5 +230,5 @@ def test_a_run_may_be_given_its_own_bots_again():
 
 def test_figures_are_written_for_people():
     assert [figure(each, percent=True) for each in (0, 0.00003, 0.0005, 0.251)] == ["0.0%", "0.003%", "0.05%", "25.1%"]
-    assert with_interval(dict.fromkeys(("value", "low", "high"), float("nan"))) == "no value"
+    assert str(Estimate(*[float("nan")] * 3)) == "no value"
     assert [figure(each, signed=True) for each in (-0.0, -0.25, 12.34, 1234.5)] == ["0", "-0.25", "+12.3", "+1,234"]

@@ -3,34 +3,28 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from cardlab.basics.notices import status
-from cardlab.bots.players import Player, bot_key, play_to_end
+from cardlab.basics.notices import progress
+from cardlab.bots.players import Player, bot_key, bots_named, play_to_end, players
 from cardlab.engine.bits import only
 from cardlab.engine.chance import derive
 from cardlab.engine.compiling.loops import FIRST_VALUE, LOG_WIDTH, SCRIPT, STEP, Batch, play_games, scratch
 from cardlab.engine.core import NOTHING
+from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, ruleset_of
-from cardlab.engine.options import whole
+from cardlab.engine.options import seed_of, whole
 from cardlab.engine.playthrough import Playthrough
-from cardlab.engine.state import Array
+from cardlab.engine.registry import as_game
+from cardlab.engine.state import Array, place_of
 from cardlab.engine.table import Table
-
-T = TypeVar("T")
 
 BATCH_SECONDS = 0.05  # short enough for a prompt Ctrl-C, long enough to hide Python's part
 MAX_WORKERS = 1024
-
-quiet = ContextVar("quiet", default=False)
-"""Set by callers that show progress of their own."""
 
 
 class _Stopped(Exception):
@@ -52,6 +46,10 @@ class Setup:
     @property
     def compiled(self) -> bool:
         return all(seat.compiled is not None for seat in self.seats)
+
+    @property
+    def bots_named(self) -> str:
+        return bots_named([seat.name for seat in self.seats])
 
     def table(self, index: int) -> Table:
         """One game of the run, played to its end."""
@@ -89,57 +87,48 @@ class Setup:
                 return log[:rows].copy()
 
 
+@dataclass(frozen=True)
+class Plan:
+    """Which of a setup's games to play, and on how many cores. None is all of them."""
+
+    setup: Setup
+    games: range
+    workers: int | None = None
+
+    def first(self, count: int | None) -> "Plan":
+        return replace(self, games=self.games[:count])
+
+    def under(self, game: Game) -> "Plan":
+        """The same deals and bots under other rules. At a larger table the bots repeat."""
+        seats = tuple(self.setup.seats[seat % len(self.setup.seats)] for seat in range(game.players))
+        return replace(self, setup=Setup(game, seats, self.setup.seed, self.setup.bot_seed))
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def holding(variable: ContextVar[T], value: T) -> Iterator[None]:
-    """Give a context variable a value for the length of a block."""
-    token = variable.set(value)
-    try:
-        yield
-    finally:
-        variable.reset(token)
-
-
-@contextmanager
-def progress(total: int, what: str, unit: str = " games") -> Iterator[Callable[[int], Any]]:
-    """A bar that appears only if the work takes a while. Bars inside it stay silent."""
-    if quiet.get():
-        yield lambda done: None
-        return
-    from tqdm import tqdm
-
-    with holding(quiet, True):
-        look: dict[str, Any] = {"desc": what, "unit": unit, "unit_scale": total > 999, "leave": False}
-        with status() as stream, tqdm(total=total, delay=1.5, file=stream, **look) as bar:
-            yield bar.update
-
-
-def in_batches(
-    setup: Setup, games: range, workers: int | None, picks: Sequence[int], wanted: int,
-    take: Callable[[int, Any, Any], None],
-) -> None:  # fmt: skip
+def in_batches(plan: Plan, picks: Sequence[int], wanted: int, take: Callable[[int, Array, Array], None]) -> None:
     """Play the games, and hand each batch in order to `take(first game, picked numbers, events)`."""
+    setup, games, workers = plan.setup, plan.games, plan.workers
     workers = cores() if workers is None else whole("workers", workers, 1, MAX_WORKERS)
     if any(seat.function for seat in setup.seats):
         workers = 1  # Python code holds the interpreter, and a user's may not expect threads
-    stopped, picked = False, np.array(picks, np.int64)
+    stopped, places = False, np.array(picks, np.int64)
 
     def check() -> None:
         if stopped:
             raise _Stopped
 
-    def play(first: int, count: int) -> tuple[int, Any, Any, float]:
-        began, out = time.perf_counter(), np.empty((len(picked), count), np.int64)
-        log = setup.play(first, out, picked, wanted, check)
+    def play(first: int, count: int) -> tuple[int, Array, Array, float]:
+        began, out = time.perf_counter(), np.empty((len(places), count), np.int64)
+        log = setup.play(first, out, places, wanted, check)
         return first, out, log, time.perf_counter() - began
 
     # The first game is played here, where Ctrl-C can interrupt a compile.
     take(*play(games.start, 1)[:3])
     start, size = games.start + 1, 1
-    waiting: deque[Future[tuple[int, Any, Any, float]]] = deque()
+    waiting: deque[Future[tuple[int, Array, Array, float]]] = deque()
     with progress(len(games), setup.game.title) as advance, ThreadPoolExecutor(workers) as pool:
         try:
             while start < games.stop or waiting:
@@ -154,3 +143,15 @@ def in_batches(
         finally:
             stopped = True
             pool.shutdown(cancel_futures=True)
+
+
+def picked(plan: Plan, *fields: str) -> Array:
+    """Fields of the core at the end of each game: a row for each field, and a column for each game."""
+    layout, parts = ruleset_of(plan.setup.game).blank.dtype, list[Array]()
+    in_batches(plan, [place_of(layout, "core", field) for field in fields], 0, lambda _, out, __: parts.append(out))
+    return np.concatenate(parts, axis=1)
+
+
+def setup_of(game: Game | str, bots: Bot | Sequence[Bot], seed: int, bot_seed: int | None = None) -> Setup:
+    game = as_game(game)
+    return Setup(game, tuple(players(game, bots)), seed_of(seed), seed_of(seed if bot_seed is None else bot_seed))

@@ -1,0 +1,62 @@
+"""Are there real decisions?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import polars as pl
+
+from cardlab.analysis.answer import Answer, Result, Words
+from cardlab.analysis.histograms import histogram, histogram_plot
+from cardlab.analysis.measures import GAMES, as_run, measures, played
+from cardlab.analysis.simulation import Run
+from cardlab.analysis.stats import metrics_frame
+from cardlab.basics.intervals import Estimate, average
+from cardlab.drawing.plot import Plot
+from cardlab.engine.definition import Bot
+from cardlab.engine.game import Game
+
+
+@dataclass(frozen=True)
+class Decisions(Result):
+    basis: str
+    choices: Estimate  # in a game
+    per_seat: Estimate
+    forced: Estimate | None  # None if no move was made
+    bars: pl.DataFrame
+
+    @classmethod
+    def measure(cls, run: Run) -> Self:
+        found = measures(run)
+        choices, forced = found["choices"].values, found.get("forced_share")
+        per_seat, bars = average(choices / run.game.players), histogram(run, choices.astype(int))
+        return cls(played(run), average(choices), per_seat, forced.estimate() if forced else None, bars)
+
+    def frame(self) -> pl.DataFrame:
+        rows = {"choices": self.choices, "forced_share": self.forced, "choices_per_seat": self.per_seat}
+        return metrics_frame({name: each for name, each in rows.items() if each})
+
+    def describe(self) -> Words:
+        if not self.forced:
+            return Words("", f"In {self.basis}, no move was made.")
+        return Words(
+            f"{self.forced.brief} of moves are forced, which leaves {self.choices.brief} choices a game",
+            f"In {self.basis}, {self.forced} of moves were forced. A player had a choice {self.per_seat} times a game. "
+            "That counts every move with an alternative, however obvious the answer.",
+        )
+
+    def plot(self, headline: str) -> Plot | None:
+        across = "Moves with a choice in a game, all players together"
+        return histogram_plot(self.bars, headline, across) if self.forced else None
+
+
+def decisions(
+    game: Run | Game | str,
+    *,
+    games: int = GAMES,
+    bots: Bot | Sequence[Bot] = "greedy",
+    seed: int = 0,
+    workers: int | None = None,
+) -> Answer:
+    """How many moves are forced, and how many offer a choice."""
+    return Decisions.measure(as_run(game, games, bots, seed, workers)).answer()

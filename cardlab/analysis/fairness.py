@@ -1,0 +1,224 @@
+"""Is it fair?"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+import polars as pl
+
+from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Result, Words
+from cardlab.analysis.measures import ALL_WON, GAMES, as_run, edges, first_game, played, questions, unwon, wins
+from cardlab.analysis.simulation import Run, varied
+from cardlab.basics.english import continued, listed
+from cardlab.basics.figures import figure, points
+from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
+from cardlab.drawing.plot import Plot
+from cardlab.engine.core import MAX_SEATS
+from cardlab.engine.definition import Bot
+from cardlab.engine.errors import BadValue, plain
+from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.state import Array
+
+_SCHEMA = {
+    **{"players": pl.Int64, "side": pl.String},
+    **dict.fromkeys(("share", "low", "high", "shared", "edge", "edge_low", "edge_high"), pl.Float64),
+    **{"finding": pl.Boolean, "example": pl.Int64},
+}
+
+
+@dataclass(frozen=True)
+class Ending:
+    """One way for a game to end, at a table of so many players."""
+
+    players: int
+    name: str
+    share: Estimate
+    example: int | None
+
+    def row(self) -> dict[str, object]:
+        return {"players": self.players, "side": self.name, **self.share.columns("share"), "example": self.example}
+
+
+@dataclass(frozen=True)
+class Side(Ending):
+    """That this side wins."""
+
+    edge: Difference
+    shared: float
+
+    def row(self) -> dict[str, object]:
+        edge = {"edge": self.edge.value, "edge_low": self.edge.low, "edge_high": self.edge.high}
+        return super().row() | edge | {"finding": self.edge.finding, "shared": self.shared}
+
+
+def _clearest(sides: Iterable[Side]) -> Side:
+    """The largest edge that is a finding. Of two opposite ones, the side that gains."""
+    return max((side for side in sides if side.edge.finding), key=lambda s: (round(abs(s.edge.value), 9), s.edge.value))
+
+
+@dataclass(frozen=True)
+class Seating(Result):
+    """Who wins at one table size."""
+
+    basis: str
+    games: int
+    sides: list[Side]
+    others: list[Ending]
+    unwon: str
+
+    @classmethod
+    def measure(cls, run: Run, among: int) -> Self:
+        players, shares = run.game.players, wins(run)
+
+        def ending(name: str, values: Array) -> tuple[int, str, Estimate, int | None]:
+            return players, name, average(values, share=True), first_game(run, values)
+
+        sides = [
+            Side(*ending(name, won), contrast(edge, share=True, among=among), ((won > 0) & (won < 1)).mean())
+            for name, won, edge in zip(ruleset_of(run.game).side_names, shares, edges(shares), strict=True)
+        ]
+        others = [
+            Ending(*ending(kind.title(), (run.games["outcome"] == kind).to_numpy())) for kind in ("drawn", "capped")
+        ]
+        return cls(played(run), run.games.height, sides, others, unwon(run))
+
+    @property
+    def players(self) -> int:
+        return self.sides[0].players
+
+    @property
+    def even(self) -> float:
+        return float(np.mean([side.share.value for side in self.sides]))
+
+    @property
+    def is_uneven(self) -> bool:
+        return any(side.edge.finding for side in self.sides)
+
+    @property
+    def bound(self) -> float:
+        return max(side.edge.bound for side in self.sides)
+
+    def frame(self) -> pl.DataFrame:
+        return pl.DataFrame([each.row() for each in (*self.sides, *self.others)], _SCHEMA)
+
+    def describe(self) -> Words:
+        kind, even = self.sides[0].name.split()[0].lower(), figure(self.even, percent=True)
+        if not self.even:
+            headline, verdict = "Nobody won a game", f"nobody won, so nothing can be said of the {kind}s."
+        elif self.games < FEWEST:
+            headline, verdict = TOO_FEW.headline, f"there is too little to tell whether any {kind} has an edge."
+        elif not self.is_uneven:
+            most = points(self.bound)
+            headline = f"No {kind} has an edge of more than {most}"
+            verdict = f"no {kind} was found to have an edge: each is within {most} of an even share, {even}."
+        else:
+            worst, *_, best = sorted(self.sides, key=lambda side: side.share.value)
+            clearest = _clearest(self.sides)
+            headline = f"{clearest.name} wins {clearest.share.brief} of games; {even} would be even"
+            verdict = (
+                f"the {kind} matters: {best.name.lower()} won most, {best.share}, and "
+                f"{worst.name.lower()} least, {worst.share}. An even share is {even}."
+            )
+        return Words(headline, f"In {self.basis}, {verdict} {self.unwon}")
+
+    def plot(self, headline: str) -> Plot:
+        split = "A shared win is split. " if any(side.shared for side in self.sides) else ""
+        return Plot(
+            "bars", headline, "side", "share",
+            y_title="Share of games",
+            percent=True,
+            reference=(self.even, "an even share"),
+            subtitle=f"{split}Lines show 95% intervals.",
+            data=self.frame().filter(pl.col("edge").is_not_null() | (pl.col("share") > 0)),
+        )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Seatings(Result):
+    """Who wins at several table sizes."""
+
+    tables: list[Seating]
+
+    def frame(self) -> pl.DataFrame:
+        return pl.concat(table.frame() for table in self.tables)
+
+    def describe(self) -> Words:
+        won = [table for table in self.tables if table.even]  # where nobody won, no edge could have shown
+        judged = [table for table in won if table.games >= FEWEST]
+        said = []
+        if not judged:
+            headline = TOO_FEW.headline if won else "Nobody won a game"
+            said.append(f"{headline}.")
+        elif uneven := [table for table in judged if table.is_uneven]:
+            largest = _clearest(side for table in uneven for side in table.sides)
+            headline = f"Where you sit matters with {listed(table.players for table in uneven)} players"
+            said.append(
+                f"{headline}. The largest edge is {largest.name.lower()}'s with {largest.players} players: "
+                f"{largest.edge} against an even share."
+            )
+        else:
+            headline = "No edge was found at any table size"
+        if rest := [table for table in judged if not table.is_uneven]:
+            sizes, most = listed((table.players for table in rest), "or"), points(max(table.bound for table in rest))
+            said.append(f"No edge was found with {sizes} players: any is at most {most}.")
+        said.append(f"Each table size had {self.tables[0].basis}.")
+        unfinished = [table for table in self.tables if table.unwon != ALL_WON]
+        said += [f"With {table.players} players, {continued(table.unwon)}" for table in unfinished] or [ALL_WON]
+        return Words(headline, " ".join(said))
+
+    def plot(self, headline: str) -> Plot:
+        sides = self.frame().drop_nulls("edge").with_columns(low="edge_low", high="edge_high")
+        return Plot(
+            "dots", headline, "place", "edge",
+            y_title="Edge in win share (percentage points)",
+            series="verdict",
+            percent=True,
+            reference=(0, "an even share"),
+            data=sides.with_columns(VERDICT, place=pl.format("{} of {} players", "side", "players")),
+        )  # fmt: skip
+
+
+def table_sizes(game: Game) -> list[int]:
+    """Every number of players that the game allows under its other options."""
+    sizes = []
+    for players in range(1, MAX_SEATS + 1):
+        try:
+            sizes.append(game.players if players == game.players else game.replace(players=players).players)
+        except BadValue:
+            continue
+    return sorted(set(sizes))
+
+
+def _sizes(game: Game, players: object) -> list[int]:
+    if players is None:
+        return [game.players]
+    if isinstance(players, str):
+        if plain(players) != "all":
+            raise BadValue(f"players is a list of table sizes or 'all', not {players!r:.60}.")
+        return table_sizes(game)
+    asked = players if isinstance(players, Iterable) else [players]
+    if not (sizes := sorted({n if n == game.players else game.replace(players=n).players for n in asked})):
+        raise BadValue(f"players needs at least one table size, such as [{game.players}].")
+    return sizes
+
+
+def fairness(
+    game: Run | Game | str,
+    *,
+    players: Literal["all"] | int | Iterable[int] | None = None,
+    games: int = GAMES,
+    bots: Bot | Sequence[Bot] = "greedy",
+    seed: int = 0,
+    workers: int | None = None,
+) -> Answer:
+    """Win share by seat or team: at the game's own table size, at those in `players`, or at "all"."""
+    run = as_run(game, games, bots, seed, workers)
+    runs = [run if size == run.game.players else varied(run, players=size) for size in _sizes(run.game, players)]
+    among = sum(questions(len(each.game.teams)) for each in runs)
+    tables = [Seating.measure(each, among) for each in runs]
+    answer = (tables[0] if len(tables) == 1 else Seatings(tables)).answer()
+    if len(set(run.bots)) > 1:
+        mixed = "The seats had different bots, so this measures the bots as well as the seats."
+        return replace(answer, sentence=f"{answer.sentence} {mixed}")
+    return answer

@@ -1,0 +1,93 @@
+"""Who was winning this game, and when?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from cardlab.analysis.answer import Answer, Result, Words
+from cardlab.basics.english import amount, winners_named
+from cardlab.bots.chances import Chance, chances, stops_in, usual_worlds
+from cardlab.bots.players import per_seat, player
+from cardlab.drawing.plot import Plot
+from cardlab.engine.errors import BadValue
+from cardlab.engine.game import ruleset_of
+from cardlab.engine.options import seed_of, whole
+from cardlab.engine.table import Table, playthrough_of, seat_in
+
+
+@dataclass(frozen=True)
+class WinChances(Result):
+    table: Table
+    chances: list[Chance]
+    worlds: int
+    names: list[str]
+
+    @property
+    def _seats(self) -> list[int]:
+        return list(dict.fromkeys(each.seat for each in self.chances))
+
+    def frame(self) -> pl.DataFrame:
+        return pl.DataFrame({"step": at.step, "seat": at.seat, **at.chance.columns("chance")} for at in self.chances)
+
+    def describe(self) -> Words:
+        table, steps = self.table, len(playthrough_of(self.table).taken)
+        hero = next((seat for seat in self._seats if seat in table.winners), None)
+        live = [each for each in self.chances if each.seat == (self._seats[0] if hero is None else hero)]
+        if table.is_over and steps:
+            live = [each for each in live if each.step < steps]
+        ranked = sorted(live, key=lambda each: each.chance.value)
+        if not table.is_over:
+            at, word = live[-1], "latest"
+        elif hero is None:
+            at, word = ranked[-1], "highest"
+        else:
+            at, word = ranked[0], "lowest"
+        who = self.names[at.seat]
+        unfinished = {None: "The game goes on.", "capped": "The limit stopped the game."}
+        ending = unfinished.get(table.outcome) or winners_named(table.winners, self.names)
+        sentence = (
+            f"{ending} Of {amount(len(live), 'position')} looked at, the {word} chance for {who} was "
+            f"{at.chance}, after move {at.step:,}. A chance is judged from "
+            f"what that seat knew, by bots playing on in {self.worlds:,} re-deals of the unseen cards"
+            + (", so the seats' chances need not add up." if len(self._seats) > 1 else ".")
+        )
+        if hero is None:
+            return Words(f"{who}: {word} chance {at.chance.brief}, after move {at.step:,}", sentence)
+        return Words(f"{who} won, from a chance as low as {at.chance.brief}", sentence)
+
+    def plot(self, headline: str) -> Plot:
+        several = len(self._seats) > 1
+        return Plot(
+            "lines", headline, "step", "chance", "Moves played", "Chance of winning",
+            series="who" if several else None,
+            percent=True,
+            subtitle=f"From {'each' if several else 'that'} seat's own view, with 95% intervals.",
+            data=self.frame().with_columns(who=pl.Series([self.names[each.seat] for each in self.chances])),
+            span=(-0.02, 1.02),
+        )  # fmt: skip
+
+
+def win_chances(
+    table: Table,
+    *,
+    seat: int | None = None,
+    points: int = 30,
+    worlds: int | None = None,
+    seed: int = 0,
+    names: Sequence[str] | None = None,
+) -> Answer:
+    """Each seat's chance of winning through a game, or one `seat`'s, judged from what that seat knew.
+
+    At up to `points` evenly spaced steps, the game is played out in `worlds` re-deals of the unseen
+    cards: by default, as many as take about a second.
+    """
+    if not isinstance(table, Table):
+        raise BadValue(f"Expected a table, such as run.replay(0), not {table!r:.60}.")
+    game, key = table.game, seed_of(seed)
+    player(game, "greedy")  # refuses a game that bots cannot play
+    seats = list(range(game.players)) if seat is None else [seat_in(game, seat)]
+    called = ruleset_of(game).seat_names if names is None else [str(name) for name in per_seat(game, names, "name")]
+    stops = stops_in(table, whole("points", points, 2, 10_000))
+    worlds = usual_worlds(table, len(stops) * len(seats)) if worlds is None else whole("worlds", worlds, 2, 1_000_000)
+    return WinChances(table, chances(table, seats, stops, worlds, key), worlds, called).answer()

@@ -1,0 +1,122 @@
+"""Estimates with their intervals, from a number for each deal. docs/balance.md has the methods."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardlab.basics.figures import figure
+
+LEVEL = 0.95
+FEWEST = 20  # deals, below which nothing is called a finding
+ROUNDING = 1e-9
+
+Numbers = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its interval. As text it is "25.1% (24.3% to 26.0%)"."""
+
+    value: float
+    low: float
+    high: float
+    share: bool = False
+
+    @property
+    def brief(self) -> str:
+        return figure(self.value, percent=self.share)
+
+    @property
+    def is_bounded(self) -> bool:
+        return math.isfinite(self.high - self.low)
+
+    def columns(self, name: str = "value") -> dict[str, float]:
+        """As part of a frame's row."""
+        return {name: self.value, "low": self.low, "high": self.high}
+
+    def figures(self, *, signed: bool = False) -> list[str]:
+        """The value and the two ends, with one more digit if the ends would look the same."""
+
+        def written(finer: int) -> list[str]:
+            return [figure(each, percent=self.share, signed=signed, finer=finer) for each in self.columns().values()]
+
+        _, low, high = usual = written(0)
+        return written(1) if low == high and not math.isclose(self.low, self.high, abs_tol=1e-12) else usual
+
+    def in_words(self, *, signed: bool = False) -> str:
+        if math.isnan(self.value):
+            return "no value"
+        value, low, high = self.figures(signed=signed)
+        return f"{value} ({low} to {high})" if self.is_bounded else f"{value} (too few games for an interval)"
+
+    def as_change(self) -> str:
+        """Such as "+1.2 points (+0.8 to +1.6)"."""
+        return self.in_words(signed=True).replace("%", " points", 1).replace("%", "")
+
+    def __str__(self) -> str:
+        return self.in_words()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference(Estimate):
+    """Its interval is its own. The other two fields allow for how many such differences were looked at."""
+
+    finding: bool  # it is not 0
+    bound: float  # the most that its size can be
+
+    def __str__(self) -> str:
+        return self.as_change()
+
+
+def critical(units: Any, among: int = 1) -> Any:
+    """How many standard errors wide an interval is on each side. `among` allows for that many of them."""
+    from scipy.special import stdtrit
+
+    return stdtrit(np.maximum(units - 1, 1), 1 - (1 - LEVEL) / 2 / among)
+
+
+def interval(mean: Any, variance: Any, units: Any, *, share: bool = False, among: int = 1) -> tuple[Any, Any]:
+    """Student's interval round a mean that has this variance, or for a `share`, Wilson's."""
+    t = critical(units, among)
+    if not share:
+        half = np.where(units > 1, t * np.sqrt(variance), np.inf)
+        return mean - half, mean + half
+    # The number of independent trials that would give this variance.
+    trials = np.where(variance > 1e-18, mean * (1 - mean) / np.maximum(variance, 1e-18), units)
+    centre = (mean + t**2 / (2 * trials)) / (1 + t**2 / trials)
+    half = t * np.sqrt(np.abs(mean * (1 - mean)) / trials + t**2 / (4 * trials**2)) / (1 + t**2 / trials)
+    return np.clip(centre - half, 0, mean), np.clip(centre + half, mean, 1)
+
+
+def average(values: Numbers, *, share: bool = False, among: int = 1) -> Estimate:
+    mean, n = values.mean(), len(values)
+    low, high = interval(mean, values.var() / max(n - 1, 1), n, share=share, among=among)
+    return Estimate(float(mean), float(low), float(high), share)
+
+
+def contrast(differences: Numbers, *, share: bool = False, among: int = 1, exact: bool = False) -> Difference:
+    """The mean of a difference for each deal, as one of `among` such questions.
+
+    A difference of shares is given two imaginary deals, one that went each way (after Bonett and Price), so that
+    "it never happened" is not taken for "it cannot happen". One that is `exact` does without them.
+    """
+    mean, n, padded = float(differences.mean()), len(differences), share and not exact
+    variance = (differences.var() + (2 / n if padded else 0)) / max(n - 1, 1)
+    most = 1 if padded else np.inf
+    (low, high), (lowest, highest) = (np.clip(interval(mean, variance, n, among=m), -most, most) for m in (1, among))
+    finding = bool(n >= FEWEST and (lowest > ROUNDING or highest < -ROUNDING))
+    return Difference(mean, float(low), float(high), share, finding=finding, bound=float(max(-lowest, highest)))
+
+
+def quantile(ordered: Numbers, level: float) -> Estimate:
+    """A quantile of a sorted array, between the order statistics that hold it whatever the distribution."""
+    from scipy.special import bdtr  # `scipy.stats.quantile_test` agrees, but takes most of a second to import
+
+    n, tail = len(ordered), (1 - LEVEL) / 2
+    first, last = (bisect_left(range(n + 1), p, key=lambda below: bdtr(below, n, level)) for p in (tail, 1 - tail))
+    low, high = float(ordered[first - 1]) if first else -np.inf, float(ordered[last]) if last < n else np.inf
+    return Estimate(float(ordered[math.ceil(round(level * n, 6)) - 1]), low, high)
