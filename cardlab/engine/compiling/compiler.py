@@ -128,12 +128,19 @@ def _widen(kind: Any) -> Any:
     return types.int64 if whole else types.unliteral(kind)
 
 
+def _adopted(function: Callable[..., Any]) -> FunctionType:
+    """A copy that belongs to this module. Numba imports a function's module, which another process may not have."""
+    twin = FunctionType(function.__code__, function.__globals__, None, function.__defaults__, function.__closure__)
+    twin.__module__, twin.__kwdefaults__ = __name__, function.__kwdefaults__
+    return twin
+
+
 class _Rule(CPUDispatcher):  # type: ignore[misc]
     """A rule as compiled code calls it: translated once, whatever constants and widths of integer it is given."""
 
     def __init__(self, function: Callable[..., Any], checked: bool) -> None:
         options = {"no_cpython_wrapper": True, "forceinline": mark_of(function) == "hot", "boundscheck": checked}
-        super().__init__(function, targetoptions=OPTIONS | options, pipeline_class=_RuleCompiler)
+        super().__init__(_adopted(function), targetoptions=OPTIONS | options, pipeline_class=_RuleCompiler)
 
     def get_call_template(self, args: Any, named: Any) -> Any:
         wide = {name: _widen(kind) for name, kind in dict(named).items()}

@@ -9,11 +9,10 @@ from cardlab.analysis.fairness import table_sizes
 from cardlab.analysis.simulation import Run, varied
 from cardlab.analysis.stats import by_key, estimate, overall
 from cardlab.basics.english import amount
-from cardlab.basics.figures import figure
+from cardlab.basics.figures import figure, points
 from cardlab.basics.intervals import Estimate
 from cardlab.drawing.plot import Plot
 from cardlab.games.grimy.analysis.frames import chains
-from cardlab.games.grimy.rules.play import points
 
 MOST_GAMES = 50_000  # enough for narrow intervals, and a frame that stays small
 FEWEST_CASES = 30
