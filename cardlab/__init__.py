@@ -7,7 +7,7 @@ import typing as _typing
 from importlib import import_module as _import_module
 
 from cardlab import games as _games  # noqa: F401 (registers the games)
-from cardlab.engine.errors import BadFile, BadValue, CardlabError, IllegalMove
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, IllegalMove
 from cardlab.engine.registry import load, register
 
 if _typing.TYPE_CHECKING:

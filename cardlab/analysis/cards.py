@@ -12,17 +12,18 @@ from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Result, Words
 from cardlab.analysis.measures import wins
 from cardlab.analysis.simulation import run_of
 from cardlab.basics.english import amount
+from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.figures import points
 from cardlab.basics.intervals import FEWEST, Difference, contrast
+from cardlab.basics.models import as_list, whole
 from cardlab.basics.notices import progress
 from cardlab.bots.batches import Plan, Setup, setup_of
 from cardlab.bots.effort import affordable, effort
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.game import Game, definition_of
-from cardlab.engine.options import MAX_GAMES, as_list, whole
+from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array
 from cardlab.engine.table import seat_in
 

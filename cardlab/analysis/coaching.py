@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import polars as pl
 
 from cardlab.analysis.answer import Answer, Result, Words
+from cardlab.basics.errors import BadValue
+from cardlab.basics.models import whole
 from cardlab.bots.advice import Advice, advise
 from cardlab.bots.players import player
 from cardlab.drawing.plot import Plot
-from cardlab.engine.errors import BadValue
-from cardlab.engine.options import seed_of, whole
+from cardlab.engine.options import seed_of
 from cardlab.engine.table import Table
 
 

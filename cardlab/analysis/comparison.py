@@ -12,15 +12,16 @@ from cardlab.analysis.grid import described
 from cardlab.analysis.measures import GAMES, Measure, as_run, edges, label, measures, win_metrics, wins
 from cardlab.analysis.simulation import Run, plan_of, run_of
 from cardlab.basics.english import amount, capital, listed
+from cardlab.basics.errors import BadValue
 from cardlab.basics.figures import figure, points
 from cardlab.basics.intervals import FEWEST, Difference, contrast
+from cardlab.basics.models import whole
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.bots.players import bots_named, players
 from cardlab.drawing.plot import Plot
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game, definition_of
-from cardlab.engine.options import MAX_GAMES, whole
+from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game
 
 NAMED = 3  # findings that the sentence spells out

@@ -8,15 +8,16 @@ import numpy as np
 
 from cardlab.analysis.simulation import simulate
 from cardlab.basics.english import amount
+from cardlab.basics.errors import CardlabError, IllegalMove
+from cardlab.basics.models import whole
 from cardlab.bots.players import Player, player
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.story import Story
 from cardlab.engine import steps
 from cardlab.engine.core import MAX_EVENTS, is_mistake
-from cardlab.engine.errors import CardlabError, IllegalMove
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game, definition_of
-from cardlab.engine.options import seed_of, whole
+from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.engine.table import Table, playthrough_of
 from cardlab.files.saves import from_text, to_text

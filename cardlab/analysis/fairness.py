@@ -11,12 +11,12 @@ from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Result, Words
 from cardlab.analysis.measures import ALL_WON, GAMES, as_run, edges, first_game, played, questions, unwon, wins
 from cardlab.analysis.simulation import Run, varied
 from cardlab.basics.english import continued, listed
+from cardlab.basics.errors import BadValue, plain
 from cardlab.basics.figures import figure, points
 from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue, plain
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.state import Array
 

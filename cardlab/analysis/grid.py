@@ -8,9 +8,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.bots.batches import Setup, setup_of
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue, CardlabError, look_up
 from cardlab.engine.game import Game, definition_of, ruleset_of
 
 MAX_CELLS = 5_000

@@ -12,17 +12,18 @@ from cardlab.analysis.answer import TOO_FEW, Answer, Result, Words
 from cardlab.analysis.measures import edges, wins
 from cardlab.analysis.simulation import run_of
 from cardlab.basics.english import amount, listed
+from cardlab.basics.errors import BadValue
 from cardlab.basics.figures import figure, points
 from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
+from cardlab.basics.models import as_list, whole
 from cardlab.basics.notices import progress
 from cardlab.bots.batches import Plan, Setup
 from cardlab.bots.effort import affordable, effort, work_share
 from cardlab.bots.players import Player, player
 from cardlab.drawing.plot import Plot
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game, definition_of
-from cardlab.engine.options import MAX_GAMES, as_list, seed_of, whole
+from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.registry import as_game
 from cardlab.engine.state import Array
 

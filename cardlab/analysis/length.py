@@ -13,11 +13,11 @@ from cardlab.analysis.histograms import histogram, histogram_plot
 from cardlab.analysis.measures import GAMES, as_run, played
 from cardlab.analysis.simulation import Run
 from cardlab.basics.english import amount
+from cardlab.basics.errors import BadValue
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Estimate, average, quantile
 from cardlab.drawing.plot import Plot
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.state import Array
 

@@ -9,13 +9,14 @@ import polars as pl
 
 from cardlab.analysis.simulation import Run, plan_of, simulate
 from cardlab.basics.english import amount, listed
+from cardlab.basics.errors import BadValue
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import FEWEST, Estimate, average, contrast
+from cardlab.basics.models import whole
 from cardlab.bots.players import bots_named, players
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game, definition_of, ruleset_of
-from cardlab.engine.options import MAX_GAMES, seed_of, whole
+from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.state import Array
 
 GAMES = 10_000  # as in `simulate`

@@ -9,10 +9,10 @@ from typing import Any
 
 from cardlab.analysis.measures import summary
 from cardlab.analysis.simulation import run_of
+from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import Estimate
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.bots.effort import affordable, effort
-from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game, ruleset_of
 
 CANDIDATES = 5

@@ -11,15 +11,16 @@ import polars as pl
 from cardlab.analysis.answer import Answer, Result
 from cardlab.analysis.room import analysis_of
 from cardlab.basics.english import SEAT_SETS, amount
+from cardlab.basics.errors import BadValue, look_up
+from cardlab.basics.models import whole
 from cardlab.bots.batches import Plan, in_batches, setup_of
 from cardlab.bots.players import bots_named
 from cardlab.engine.bits import only
 from cardlab.engine.core import VALUES
 from cardlab.engine.definition import Bot, Column
-from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import word
 from cardlab.engine.game import Game, definition_of, ruleset_of
-from cardlab.engine.options import MAX_GAMES, whole
+from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array, place_of
 from cardlab.engine.table import Table
 from cardlab.files.reading import as_path

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.analysis.grid import axis, cells, option_name
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
+from cardlab.basics.explaining import shown
+from cardlab.basics.models import validate
 from cardlab.bots.batches import setup_of
-from cardlab.engine.errors import BadFile, BadValue, CardlabError, plain
-from cardlab.engine.explaining import shown
 from cardlab.engine.game import Game, ruleset_of
-from cardlab.engine.options import validate
 from cardlab.engine.registry import load
 from cardlab.files.decks import deck_in_document
 from cardlab.files.documents import read_document

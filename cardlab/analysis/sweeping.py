@@ -17,16 +17,17 @@ from cardlab.analysis.measures import GAMES, label, metric_names, summary
 from cardlab.analysis.simulation import run_of, save_frame
 from cardlab.analysis.stats import in_row, metrics_frame
 from cardlab.basics.english import amount, capital
+from cardlab.basics.errors import BadFile, BadValue, look_up, warn
 from cardlab.basics.figures import figure, points
 from cardlab.basics.intervals import FEWEST, ROUNDING, critical
+from cardlab.basics.models import whole
 from cardlab.basics.notices import holding, progress, quiet
 from cardlab.bots.batches import MAX_WORKERS, Plan, Setup
 from cardlab.drawing.plot import Plot
 from cardlab.engine.compiling.fingerprint import fingerprint
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadFile, BadValue, look_up, warn
 from cardlab.engine.game import Game, ruleset_of
-from cardlab.engine.options import MAX_GAMES, whole
+from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game
 from cardlab.files.reading import AnyPath, as_path
 

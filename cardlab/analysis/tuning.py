@@ -15,15 +15,16 @@ from cardlab.analysis.measures import label, metric_names, summary, unwon
 from cardlab.analysis.rule_search import CANDIDATES, Attempt, RuleSearch, Targets, outside
 from cardlab.analysis.simulation import Run, run_of
 from cardlab.basics.english import amount, listed
+from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.intervals import FEWEST, Estimate
+from cardlab.basics.models import Setting, as_list, validate, whole
 from cardlab.basics.notices import progress
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.bots.effort import affordable, effort
 from cardlab.drawing.plot import Plot
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.game import Game, definition_of, ruleset_of
-from cardlab.engine.options import MAX_GAMES, Setting, as_list, validate, whole
+from cardlab.engine.options import MAX_GAMES
 
 WORK = 20_000_000  # for confirming one candidate, in compiled moves, when the number of games is left open
 MOST_VALUES = 21  # of one option

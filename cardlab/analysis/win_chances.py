@@ -7,12 +7,13 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Result, Words
 from cardlab.basics.english import amount, winners_named
+from cardlab.basics.errors import BadValue
+from cardlab.basics.models import whole
 from cardlab.bots.chances import Chance, chances, stops_in, usual_worlds
 from cardlab.bots.players import per_seat, player
 from cardlab.drawing.plot import Plot
-from cardlab.engine.errors import BadValue
 from cardlab.engine.game import ruleset_of
-from cardlab.engine.options import seed_of, whole
+from cardlab.engine.options import seed_of
 from cardlab.engine.table import Table, playthrough_of, seat_in
 
 

@@ -1,1 +1,1 @@
-"""What any layer may use, and which knows no game: English, notices and intervals."""
+"""What any layer may use, and which knows no game: errors, checked input, English, notices and intervals."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from cardlab.basics.models import whole
 from cardlab.basics.notices import progress
 from cardlab.bots.players import Player, bot_key, bots_named, play_to_end, players
 from cardlab.engine.bits import only
@@ -17,7 +18,7 @@ from cardlab.engine.compiling.loops import FIRST_VALUE, LOG_WIDTH, SCRIPT, STEP,
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, ruleset_of
-from cardlab.engine.options import seed_of, whole
+from cardlab.engine.options import seed_of
 from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.registry import as_game
 from cardlab.engine.state import Array, place_of

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from cardlab.basics.english import listed
+from cardlab.basics.errors import BadValue, IllegalMove, look_up
+from cardlab.basics.models import as_list, whole
 from cardlab.bots.search import search
 from cardlab.engine import steps
 from cardlab.engine.chance import derive
 from cardlab.engine.core import BOTS
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue, IllegalMove, look_up
 from cardlab.engine.game import Game, definition_of
-from cardlab.engine.options import as_list, whole
 from cardlab.engine.rules import has_greedy_bot
 from cardlab.engine.steps import GREEDY, RANDOM
 from cardlab.engine.table import Table, legal_number, playthrough_of

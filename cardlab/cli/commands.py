@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import cardlab
-from cardlab.engine.errors import BadValue, CardlabError, CardlabWarning
+from cardlab.basics.errors import BadValue, CardlabError, CardlabWarning
 
 
 @contextmanager
@@ -58,7 +58,8 @@ def _bots(_: Any, __: Any, names: str | None) -> list[str] | None:
 
 
 def _number_of_games(_: Any, __: Any, typed: str | None) -> int | None:
-    from cardlab.engine.options import MAX_GAMES, typed_number
+    from cardlab.basics.models import typed_number
+    from cardlab.engine.options import MAX_GAMES
 
     return None if typed is None else int(typed_number("games", typed, 1, MAX_GAMES, whole=True))
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import chdir
 from pathlib import Path
 
-from cardlab.engine.errors import CardlabError
+from cardlab.basics.errors import CardlabError
 from cardlab.engine.game import definition_of
 from cardlab.engine.registry import GAMES, load
 

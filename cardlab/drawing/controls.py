@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from cardlab.basics.errors import look_up
+from cardlab.basics.models import Setting
 from cardlab.drawing.markup import act, button, h
-from cardlab.engine.errors import look_up
 from cardlab.engine.game import Game, printed, ruleset_of
-from cardlab.engine.options import Setting
 
 
 def tick_box(label: str, value: bool, do: dict[str, Any], *classes: Any) -> Markup:

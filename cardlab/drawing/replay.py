@@ -10,13 +10,13 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import menu
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import STATIC, board, read, state_of_play, styled
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.story import Story
-from cardlab.engine.errors import BadValue
 from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.table import Table, seat_in, table_at
 

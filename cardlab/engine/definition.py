@@ -9,9 +9,10 @@ from functools import cached_property
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, Final
 
+from cardlab.basics.models import Model
 from cardlab.engine.core import COUNT, LAST, MOST, TALLIES, TOTAL
 from cardlab.engine.events import Carries, Event, Viewer
-from cardlab.engine.options import Model, Options
+from cardlab.engine.options import Options
 from cardlab.engine.rules import Rules
 
 if TYPE_CHECKING:

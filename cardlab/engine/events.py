@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Final, Literal
 
-from cardlab.engine.errors import BadKey, unknown
+from cardlab.basics.errors import BadKey, unknown
 
 ALL_UP: Final = "all"
 Viewer = int | Literal["all"] | None

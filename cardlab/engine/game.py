@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
 
+from cardlab.basics.errors import BadKey, BadValue, look_up, plain, unknown
+from cardlab.basics.models import proper_names, validate
 from cardlab.engine.definition import Definition
-from cardlab.engine.errors import BadKey, BadValue, look_up, plain, unknown
 from cardlab.engine.events import word
-from cardlab.engine.options import proper_names, seed_of, validate
+from cardlab.engine.options import seed_of
 from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.ruleset import Ruleset
 from cardlab.engine.table import Table

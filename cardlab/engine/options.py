@@ -1,27 +1,13 @@
 """Options: one declaration gives validation, controls, `--set`, the docs and tuning ranges."""
 
-from collections.abc import Collection, Mapping, Set
-from dataclasses import dataclass
-from decimal import Decimal
-from enum import IntEnum
-from numbers import Real
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any
 
-import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
-from cardlab.basics.english import listed
-from cardlab.basics.numbers import readings
-from cardlab.engine.errors import BadValue, close_match, look_up, plain, warn
-from cardlab.engine.explaining import bad_number, explain, shown, subject
+from cardlab.basics.models import Model, whole
 
-M = TypeVar("M", bound="Model")
-
-
-class Model(BaseModel):
-    """What a user supplies: options, a position, a study, a lesson."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+MAX_SEED = 2**63 - 1
+MAX_GAMES = 100_000_000
 
 
 def option(default: Any, label: str, rules: str = "", **limits: Any) -> Any:
@@ -35,147 +21,5 @@ class Options(Model):
     max_moves: int = option(100_000, "Moves after which a game is stopped, as capped", ge=1, le=1_000_000)
 
 
-class NamedValue(IntEnum):
-    """The type of an option with named values. People type `no_play`, and a rule compares with `NO_PLAY`."""
-
-    @property
-    def typed(self) -> str:
-        return self.name.lower()
-
-    @classmethod
-    def _missing_(cls, value: object) -> Any:
-        return cls.__members__.get(str(value).upper())
-
-
-def as_typed(value: Any) -> Any:
-    return value.typed if isinstance(value, NamedValue) else value
-
-
-@dataclass(frozen=True)
-class Setting:
-    """One field of a model, described for those who build controls, docs or a search over it."""
-
-    name: str
-    label: str
-    default: Any
-    rules: tuple[str, ...]
-    kind: type | None  # bool, int, float or str; None for anything else
-    choices: tuple[Any, ...]  # empty for a range
-    low: float | None
-    high: float | None
-    optional: bool  # None is allowed, and means "as printed for this table"
-
-
-def settings(model: type[Model]) -> dict[str, Setting]:
-    found = {}
-    for name, field in model.model_fields.items():
-        kind: Any = field.annotation
-        optional = type(None) in get_args(kind)
-        kind = get_args(kind)[0] if optional else kind
-        choices = get_args(kind) if get_origin(kind) is Literal else (False, True) if kind is bool else ()
-        if isinstance(kind, type) and issubclass(kind, NamedValue):
-            choices = tuple(map(as_typed, kind))
-        kind = type(choices[0]) if choices else kind if kind in (int, float, str) else None
-        limits = {key: getattr(each, key) for each in field.metadata for key in ("ge", "le") if hasattr(each, key)}
-        extra: Any = field.json_schema_extra or {}
-        rules, low, high = tuple(extra.get("rules", "").split()), limits.get("ge"), limits.get("le")
-        found[name] = Setting(
-            name, field.title or name, as_typed(field.default), rules, kind, choices, low, high, optional
-        )
-    return found
-
-
-def as_list(given: Any) -> list[Any] | None:
-    """The things in a list, an array, a column or the like; None if `given` is one thing."""
-    if callable(given) or isinstance(given, str | bytes | Mapping) or not isinstance(given, Collection):
-        return None
-    if isinstance(given, Set):
-        return sorted(given, key=str)  # a set's own order changes from one process to the next
-    return list(given) if getattr(given, "ndim", 1) else None
-
-
-def _without_numpy(value: Any, depth: int = 6) -> Any:
-    """NumPy's numbers and arrays as Python's, as deep as any model looks."""
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    if depth and type(value) in (list, tuple):
-        return type(value)(_without_numpy(each, depth - 1) for each in value)
-    if depth and type(value) is dict:
-        return {key: _without_numpy(each, depth - 1) for key, each in value.items()}
-    return value
-
-
-def typed_number(name: str, value: Any, low: float | None, high: float | None, *, whole: bool) -> float:
-    """A number within limits, which may be text such as "0,5" or "50,000"."""
-    given: list[Any] = readings(value, point_may_group=whole) if isinstance(value, str) else [value]
-    numbers: list[Any] = [each for each in given if isinstance(each, Real | Decimal) and not isinstance(each, bool)]
-    meant = [int(each) if each == int(each) else float(each) for each in numbers if -1e300 < each < 1e300]
-    fits = [each for each in meant if (low is None or each >= low) and (high is None or each <= high)]
-    fits = [each for each in fits if isinstance(each, int) or not whole]
-    if not fits:
-        raise BadValue(bad_number(name, meant[-1] if meant else value, low, high, whole=whole))
-    if len(fits) > 1 and not whole:
-        raise BadValue(f"{subject(name)} is {value!r}, which is ambiguous. Write {fits[0]} or {fits[1]}.")
-    if len(fits) > 1 and "." in value:
-        warn(f"{subject(name)} is {value!r}, which was read as {fits[1]}.")
-    return fits[-1]
-
-
-def _choice(setting: Setting, value: Any) -> Any:
-    choices = {str(each): each for each in setting.choices}
-    for name, choice in choices.items():
-        if plain(name) == plain(value):
-            return choice
-    hint = f" Did you mean {close!r}?" if (close := close_match(value, choices)) else ""
-    raise BadValue(f"{subject(setting.name)} must be {listed(choices, 'or')}, not {shown(value)}.{hint}")
-
-
-def _as_meant(setting: Setting, value: Any) -> Any:
-    """Forgive case, spacing and the ways to write a number in a typed value, and find a listed choice."""
-    if setting.kind is None or (value is None and setting.optional):
-        return value
-    if isinstance(value, bool) and setting.kind is not bool:
-        raise BadValue(f"{subject(setting.name)} cannot be {value}: it is not a yes-or-no setting.")
-    if isinstance(value, str):
-        value = value.strip()
-        if setting.optional and value.lower() in ("", "none", "auto"):
-            return None
-    if setting.choices and setting.kind is not bool:
-        return _choice(setting, value)
-    if setting.kind in (int, float):
-        return typed_number(setting.name, value, setting.low, setting.high, whole=setting.kind is int)
-    return value
-
-
-def proper_names(model: type[Model], values: Mapping[str, Any], what: str) -> dict[str, Any]:
-    """The same values under the model's own spelling of their names."""
-    if not isinstance(values, Mapping):
-        raise BadValue(f"Expected each {what} by name, not {shown(values)}.")
-    names = {name: name for name in model.model_fields}
-    return {look_up(what, name, names): value for name, value in values.items()}
-
-
-def validate(model: type[M], values: Mapping[str, Any], what: str = "option") -> M:
-    """Build a model, or raise `BadValue` with the cause and the nearest valid value."""
-    known = settings(model)
-    named = proper_names(model, values, what)
-    meant = {name: _as_meant(known[name], _without_numpy(value)) for name, value in named.items()}
-    try:
-        return model.model_validate(meant)
-    except ValidationError as error:
-        raise BadValue(explain(error, what)) from None
-
-
-def whole(what: str, value: Any, low: int, high: int) -> int:
-    """An argument as a whole number within limits."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not low <= value <= high:
-        raise BadValue(bad_number(what, _without_numpy(value), low, high, whole=True))
-    return int(value)
-
-
 def seed_of(value: Any) -> int:
     return whole("seed", value, 0, MAX_SEED)
-
-
-MAX_SEED = 2**63 - 1
-MAX_GAMES = 100_000_000

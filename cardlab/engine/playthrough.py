@@ -6,14 +6,15 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from cardlab.basics.models import Model
 from cardlab.engine import steps
 from cardlab.engine.bits import members
+from cardlab.engine.compiling.plain import opened
 from cardlab.engine.core import NOTHING, Core, Outcome, is_mistake, mistake_parts, next_round
 from cardlab.engine.definition import View
 from cardlab.engine.events import ALL_UP, Viewer, word
-from cardlab.engine.options import Model
 from cardlab.engine.ruleset import Ruleset
-from cardlab.engine.state import Array, opened, place_of
+from cardlab.engine.state import Array, place_of
 
 T = TypeVar("T")
 

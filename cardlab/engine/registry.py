@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from cardlab.engine.errors import BadFile, BadValue, look_up, plain
+from cardlab.basics.errors import BadFile, BadValue, look_up, plain
 
 if TYPE_CHECKING:
     from cardlab.engine.definition import Definition

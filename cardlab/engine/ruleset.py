@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_jsonable_python
 
+from cardlab.basics.errors import plain
+from cardlab.basics.models import Setting, as_typed, settings
+from cardlab.engine.compiling.plain import opened
 from cardlab.engine.core import NOTHING, mistake
 from cardlab.engine.definition import Definition
-from cardlab.engine.errors import plain
 from cardlab.engine.events import Event, Viewer, sees, with_sentence, word
-from cardlab.engine.options import Setting, as_typed, settings
 from cardlab.engine.rules import are_built_in, completed
-from cardlab.engine.state import Array, Layout, opened, record
+from cardlab.engine.state import Array, Layout, record
 
 
 class Ruleset:

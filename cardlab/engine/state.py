@@ -2,12 +2,9 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
 from typing import Any, Protocol, overload
 
 import numpy as np
-
-from cardlab.engine.errors import BadField, unknown
 
 Array = np.ndarray[Any, Any]
 Layout = np.dtype[Any]
@@ -63,55 +60,3 @@ def place_of(layout: Layout, *path: str) -> int:
         layout, further, *_ = layout.fields[name]
         offset += further
     return offset // 8
-
-
-class _PythonNumbers(Array):
-    """An array whose cells come out as Python's numbers: NumPy's narrow ones overflow where compiled code widens."""
-
-    def __getitem__(self, at: Any) -> Any:
-        found = super().__getitem__(at)
-        return found.item() if isinstance(found, np.generic) else found
-
-    def __array_wrap__(self, result: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return result.item() if return_scalar else result
-
-
-class _Record:
-    """Each layout has a subclass, with a property for each field."""
-
-    def __init__(self, one: Array, arrays: type[Array]) -> None:
-        vars(self).update(_arrays=arrays, _fields={name: one[name] for name in one.dtype.names or ()})
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name not in self._fields:
-            raise BadField(unknown("field of the state", name, self._fields))
-        self._fields[name][0] = value
-
-    def __getattr__(self, name: str) -> Any:
-        raise BadField(unknown("field of the state", name, vars(self).get("_fields", ())))
-
-    def __repr__(self) -> str:
-        return f"<a record of {', '.join(self._fields)}>"
-
-    def _number(self, name: str) -> Any:
-        return self._fields[name].item()
-
-    def _part(self, name: str) -> Any:
-        field = self._fields[name]
-        return field[0].view(self._arrays) if field.ndim > 1 else _class_for(field.dtype)(field, self._arrays)
-
-    @classmethod
-    def reader(cls, name: str, kind: Layout) -> Any:
-        if kind.shape or kind.names is not None:
-            return cached_property(lambda self: cls._part(self, name))
-        return property(lambda self: cls._number(self, name))
-
-
-@cache
-def _class_for(layout: Layout) -> type[_Record]:
-    return type("State", (_Record,), {name: _Record.reader(name, layout[name]) for name in layout.names or ()})
-
-
-def opened(one: Array, *, python_numbers: bool = True) -> Any:
-    """An array of one record, as an object through which plain Python reads and writes its fields."""
-    return _class_for(one.dtype)(one, _PythonNumbers if python_numbers else np.ndarray)

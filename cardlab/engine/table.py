@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 from cardlab.basics.english import in_words
+from cardlab.basics.errors import BadValue, IllegalMove, Refusal, look_up, plain
+from cardlab.basics.models import whole
 from cardlab.engine import steps
 from cardlab.engine.core import is_mistake, mistake
 from cardlab.engine.definition import View
-from cardlab.engine.errors import BadValue, IllegalMove, Refusal, look_up, plain
 from cardlab.engine.events import ALL_UP, Event, Step, word
-from cardlab.engine.options import whole
 from cardlab.engine.playthrough import Playthrough
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import listed
-from cardlab.engine.errors import BadFile, BadValue, close_match, plain, warn
+from cardlab.basics.errors import BadFile, BadValue, close_match, plain, warn
 from cardlab.files.reading import as_path
 from cardlab.files.sheets import Row
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
-from cardlab.engine.errors import BadFile
+from cardlab.basics.errors import BadFile
 from cardlab.files.reading import AnyPath, read_file
 
 MAX_DEPTH = 20

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from cardlab.engine.errors import BadFile
+from cardlab.basics.errors import BadFile
 from cardlab.files.documents import read_document
 from cardlab.files.writing import other_names, replacing, write_text
 

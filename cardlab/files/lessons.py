@@ -2,8 +2,8 @@
 
 from typing import Any, Literal
 
+from cardlab.basics.models import Model
 from cardlab.engine.game import Game, set_out
-from cardlab.engine.options import Model
 from cardlab.engine.table import Table
 
 Pattern = dict[str, str | list[str]]  # an event's kind, rule, seat or details; a list means any of them

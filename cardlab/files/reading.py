@@ -7,7 +7,7 @@ import stat
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardlab.engine.errors import BadFile, warn
+from cardlab.basics.errors import BadFile, warn
 
 MAX_BYTES = 20_000_000
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import Field
 
-from cardlab.engine.errors import BadFile, BadValue, CardlabError, plain
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
+from cardlab.basics.models import Model, validate
 from cardlab.engine.game import ruleset_of, set_out
-from cardlab.engine.options import Model, validate
 from cardlab.engine.registry import load
 from cardlab.engine.table import Table, legal_number, playthrough_of
 from cardlab.files.documents import parse_json

@@ -10,8 +10,8 @@ from itertools import chain, islice, zip_longest
 from numbers import Number
 
 from cardlab.basics.english import listed
+from cardlab.basics.errors import BadFile, close_match, plain, warn
 from cardlab.basics.numbers import readings
-from cardlab.engine.errors import BadFile, close_match, plain, warn
 from cardlab.files.reading import AnyPath, File, read_file
 from cardlab.files.workbooks import is_workbook, read_sheets
 from cardlab.files.writing import write_keeping_old

@@ -4,8 +4,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from cardlab.basics.models import Model
 from cardlab.engine.game import Game
-from cardlab.engine.options import MAX_GAMES, MAX_SEED, Model
+from cardlab.engine.options import MAX_GAMES, MAX_SEED
 from cardlab.engine.registry import load
 
 

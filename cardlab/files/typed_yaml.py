@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 from yaml.composer import Composer
 
-from cardlab.engine.errors import BadFile, plain, warn
+from cardlab.basics.errors import BadFile, plain, warn
 from cardlab.files.documents import CUT_OFF, MAX_DEPTH, MAX_DIGITS, MAX_VALUES, TOO_DEEP
 
 _FIRST_LINE_WITHOUT_COLON = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+(\w[^:=\n]*+)(?=\n([ \t]*\n)?\s*+[\w#-][^:]*+:)")

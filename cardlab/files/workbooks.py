@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 
-from cardlab.engine.errors import BadFile
+from cardlab.basics.errors import BadFile
 from cardlab.files.reading import MAX_BYTES, File
 
 MAX_UNPACKED = 5 * MAX_BYTES

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from cardlab.engine.errors import BadFile, warn
+from cardlab.basics.errors import BadFile, warn
 from cardlab.files.reading import AnyPath, as_path, require_regular
 
 

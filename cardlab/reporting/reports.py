@@ -12,8 +12,8 @@ import nbformat
 from nbformat import NotebookNode
 
 from cardlab.analysis.study import make_study, read_study
+from cardlab.basics.errors import BadValue, warn
 from cardlab.drawing.markup import h
-from cardlab.engine.errors import BadValue, warn
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.registry import plugin_file
 from cardlab.files.ledger import LEDGER, Ledger

@@ -7,10 +7,10 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.basics.english import listed
+from cardlab.basics.errors import IllegalMove, Refusal
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import move_in_words
 from cardlab.drawing.replay import Replay
-from cardlab.engine.errors import IllegalMove, Refusal
 from cardlab.engine.game import Game, printed, ruleset_of
 from cardlab.files.lessons import Example, Note
 from cardlab.teaching.live_table import refusal_note

@@ -6,12 +6,12 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cardlab.basics.errors import BadFile, look_up, plain
 from cardlab.bots.players import BUILT_IN, Player, player
 from cardlab.drawing.controls import Download, fold, house_rules, menu, tick_box, upload, with_option
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.replay import Replay
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadFile, look_up, plain
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.table import Table, playthrough_of, table_at

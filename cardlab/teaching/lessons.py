@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cardlab.basics.english import listed
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, look_up, plain
+from cardlab.basics.models import proper_names, validate
 from cardlab.bots.players import Player
-from cardlab.engine.errors import BadFile, BadValue, CardlabError, look_up, plain
 from cardlab.engine.events import Event
 from cardlab.engine.game import Game, definition_of, printed, ruleset_of
-from cardlab.engine.options import proper_names, validate
 from cardlab.engine.steps import GREEDY
 from cardlab.engine.table import Table, legal_number, playthrough_of, seat_in
 from cardlab.files.decks import deck_in_document

@@ -5,12 +5,12 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cardlab.basics.errors import IllegalMove, Refusal
 from cardlab.bots.players import Player, bot_key
 from cardlab.drawing.markup import act, button, h
 from cardlab.drawing.page import board, state_of_play
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.story import Story
-from cardlab.engine.errors import IllegalMove, Refusal
 from cardlab.engine.events import ALL_UP, Event, Viewer
 from cardlab.engine.game import definition_of
 from cardlab.engine.table import Table, playthrough_of

@@ -6,14 +6,15 @@ from itertools import islice
 import numpy as np
 from markupsafe import Markup
 
+from cardlab.basics.errors import BadValue
+from cardlab.basics.models import typed_number
 from cardlab.bots.players import player
 from cardlab.drawing.controls import box
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import picture
 from cardlab.drawing.scene import Scene
-from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game, definition_of
-from cardlab.engine.options import MAX_SEED, typed_number
+from cardlab.engine.options import MAX_SEED
 from cardlab.engine.table import Table, playthrough_of, table_at
 from cardlab.teaching.quiz import Maker, Question
 from cardlab.teaching.room import teaching_of

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
+from cardlab.basics.errors import BadValue
+from cardlab.basics.models import whole
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styled
-from cardlab.engine.errors import BadValue
 from cardlab.engine.game import Game, RuleText, definition_of, ruleset_of
-from cardlab.engine.options import seed_of, whole
+from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
 from cardlab.files.writing import write_text

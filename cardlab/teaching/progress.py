@@ -9,8 +9,8 @@ from typing import Any
 import platformdirs
 from markupsafe import Markup
 
+from cardlab.basics.errors import BadFile
 from cardlab.drawing.markup import act, h
-from cardlab.engine.errors import BadFile
 from cardlab.files.documents import parse_json, read_document
 from cardlab.files.writing import write_text
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cardlab.basics.errors import BadValue, look_up
 from cardlab.drawing.markup import act, button, h
 from cardlab.drawing.page import styles
-from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import GAMES, as_game

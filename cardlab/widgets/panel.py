@@ -9,10 +9,10 @@ import anywidget
 import traitlets
 from markupsafe import Markup
 
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, CardlabWarning
 from cardlab.drawing.controls import Download
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import STATIC, read, styles
-from cardlab.engine.errors import BadFile, BadValue, CardlabError, CardlabWarning
 from cardlab.engine.game import Game
 
 # These mean something only in the picture that was clicked, so a late one is dropped.

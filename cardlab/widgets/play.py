@@ -5,10 +5,10 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cardlab.basics.errors import BadValue
 from cardlab.bots.players import per_seat
 from cardlab.drawing.replay import Replay, viewer_of
 from cardlab.engine.definition import Bot
-from cardlab.engine.errors import BadValue
 from cardlab.engine.events import Viewer
 from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game

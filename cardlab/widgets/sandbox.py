@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.engine.errors import BadValue
+from cardlab.basics.errors import BadValue
 from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
 from cardlab.engine.table import Table

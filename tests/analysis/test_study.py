@@ -4,7 +4,7 @@ import pytest
 
 import cardlab
 from cardlab.analysis.study import make_study, read_study
-from cardlab.engine.errors import CardlabWarning
+from cardlab.basics.errors import CardlabWarning
 from cardlab.files.studies import study_text
 from cardlab.reporting import investigations
 

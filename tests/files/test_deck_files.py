@@ -5,10 +5,10 @@ import zipfile
 import pytest
 
 import cardlab
-from cardlab.engine.errors import CardlabWarning
+from cardlab.basics.errors import CardlabWarning
 from cardlab.teaching.lessons import read_course
 
-pytestmark = pytest.mark.filterwarnings("error::cardlab.engine.errors.CardlabWarning")
+pytestmark = pytest.mark.filterwarnings("error::cardlab.basics.errors.CardlabWarning")
 
 ROWS = [["Value", "Arrows", "Copies"], [1, "LFR", 6], [5, "LR", 10], [9, "F", 8]]
 DECK = [{"value": value, "arrows": arrows, "copies": copies} for value, arrows, copies in ROWS[1:]]

@@ -4,7 +4,7 @@ import warnings
 
 import pytest
 
-from cardlab.engine.errors import BadFile, CardlabWarning, warn
+from cardlab.basics.errors import BadFile, CardlabWarning, warn
 from cardlab.files import reading as files
 from cardlab.files.documents import read_document
 from cardlab.files.reading import read_text

@@ -2,7 +2,7 @@ from itertools import repeat
 
 import pytest
 
-from cardlab.engine.errors import BadFile
+from cardlab.basics.errors import BadFile
 from cardlab.files.sheets import Row, read_rows, write_rows
 
 

@@ -11,7 +11,19 @@ from tests.release.compare import each, each_release, losses
 from tests.release.observe import RELEASES, recorded
 
 # Public names that no release has yet, such as "Table.redo". Each will have to be kept for good.
-ADDITIONS = []
+ADDITIONS = [
+    "cardlab.authoring.Analysis",
+    "cardlab.authoring.Choice",
+    "cardlab.authoring.Picture",
+    "cardlab.authoring.Plot",
+    "cardlab.authoring.Question",
+    "cardlab.authoring.Scene",
+    "cardlab.authoring.Teaching",
+    "cardlab.authoring.act",
+    "cardlab.authoring.button",
+    "cardlab.authoring.h",
+    "cardlab.authoring.make",
+]
 
 
 def surface(release, section):

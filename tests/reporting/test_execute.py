@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from cardlab.engine.errors import BadValue, CardlabError
+from cardlab.basics.errors import BadValue, CardlabError
 from cardlab.reporting.execute import execute
 
 
@@ -52,7 +52,7 @@ def test_a_bad_parameter_is_refused_before_anything_runs(template):
     ("code", "cause"),
     [
         ("1 / 0", "ZeroDivisionError: division by zero$"),
-        ("from cardlab.engine.errors import BadValue; raise BadValue('No such bot.')", "No such bot.$"),
+        ("from cardlab.basics.errors import BadValue; raise BadValue('No such bot.')", "No such bot.$"),
         ("import os; os._exit(1)", "its kernel died"),
         ("raise SystemExit", "it stopped before its last cell"),
     ],

@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import cardlab
 from cardlab.analysis.study import make_study, read_study
-from cardlab.engine.errors import CardlabWarning
+from cardlab.basics.errors import CardlabWarning
 from cardlab.reporting import reports
 from cardlab.reporting.investigations.base import _usual_games
 from cardlab.reporting.notebooks import copy_notebooks
@@ -161,7 +161,7 @@ def test_a_report_renews_its_own_files_until_they_are_edited(folder):
     assert page.read_text() == "edited" and page.with_suffix(".parquet").read_text() == "data 2"
 
 
-@pytest.mark.filterwarnings("ignore::cardlab.engine.errors.CardlabWarning")
+@pytest.mark.filterwarnings("ignore::cardlab.basics.errors.CardlabWarning")
 def test_an_index_links_to_the_pages_where_they_went(folder):
     (folder / "reports").mkdir()
     (folder / "grimy-cardlab.yaml").write_text("game: grimy")

@@ -31,12 +31,12 @@ from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 from numba.extending import typeof_impl
 
+from cardlab.basics.errors import CardlabError
 from cardlab.basics.notices import status
 from cardlab.engine.compiling import cache as disk
 from cardlab.engine.compiling import instructions
 from cardlab.engine.compiling.fingerprint import fingerprint
 from cardlab.engine.compiling.marks import mark_of
-from cardlab.engine.errors import CardlabError
 from cardlab.engine.rules import Rules, are_built_in, completed
 
 # Rules allocate nothing, so they need no reference counts. A division by zero gives 0.

@@ -9,11 +9,11 @@ from markupsafe import Markup
 from cardlab.analysis.answer import Answer, plot_of
 from cardlab.analysis.grid import cells
 from cardlab.analysis.simulation import Run, save_frame
+from cardlab.basics.errors import BadValue
 from cardlab.basics.notices import holding
 from cardlab.bots.batches import setup_of
 from cardlab.bots.effort import affordable, effort, work_share
 from cardlab.drawing.markup import h
-from cardlab.engine.errors import BadValue
 from cardlab.files.studies import Study
 from cardlab.reporting import sections
 from cardlab.reporting.sections import Finding, Section

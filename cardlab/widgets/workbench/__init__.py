@@ -6,16 +6,17 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.analysis.leads import highlights
+from cardlab.basics.errors import BadValue, look_up
+from cardlab.basics.models import Model, validate
 from cardlab.bots.batches import setup_of
 from cardlab.bots.effort import affordable, effort
 from cardlab.drawing.controls import Download, box, fold, menu, option_controls, with_option
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import styles
 from cardlab.drawing.replay import Replay
-from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game, definition_of
-from cardlab.engine.options import Model, option, validate
+from cardlab.engine.options import option
 from cardlab.engine.registry import GAMES, as_game, load
 from cardlab.files.studies import study_text
 from cardlab.widgets.panel import Panel

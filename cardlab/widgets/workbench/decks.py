@@ -7,11 +7,11 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cardlab.basics.errors import CardlabWarning, look_up
+from cardlab.basics.models import whole
 from cardlab.drawing.controls import Download, fold, menu, upload
 from cardlab.drawing.markup import act, button, h
-from cardlab.engine.errors import CardlabWarning, look_up
 from cardlab.engine.game import Game, ruleset_of
-from cardlab.engine.options import whole
 from cardlab.files.reading import File
 from cardlab.files.sheets import csv_text
 

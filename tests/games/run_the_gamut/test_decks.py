@@ -3,7 +3,7 @@
 import pytest
 
 import cardlab
-from cardlab.engine.errors import CardlabWarning
+from cardlab.basics.errors import CardlabWarning
 
 HISTORY = """name,Earliest to Latest
 Julius Caesar is killed,44 BC

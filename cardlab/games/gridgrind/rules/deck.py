@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from cardlab.basics.english import listed
-from cardlab.engine.errors import BadValue
+from cardlab.basics.errors import BadValue
 from cardlab.files.decks import count_column, warn_of_columns_left_out
 from cardlab.files.sheets import read_rows
 from cardlab.games.gridgrind.rules.cards import ARROWS, MAX_CARDS, MAX_VALUE, NAMES, card_of, letters, value_of

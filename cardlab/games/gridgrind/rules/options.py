@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from pydantic import Field, StrictInt, field_validator
 
-from cardlab.engine.options import Model, Options, option
+from cardlab.basics.models import Model
+from cardlab.engine.options import Options, option
 from cardlab.games.gridgrind.rules.deck import BUILT_IN, Rows, read_deck
 from cardlab.games.gridgrind.rules.grid import WIDTH
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import Any
 
+from cardlab.basics.errors import BadValue, look_up
+from cardlab.basics.models import whole
 from cardlab.engine.bits import has, how_many, only
-from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import word
-from cardlab.engine.options import whole
 from cardlab.games.gridgrind.rules.cards import EMPTY, MAX_OWNED
 from cardlab.games.gridgrind.rules.deck import read_card
 from cardlab.games.gridgrind.rules.grid import COLUMNS, WIDTH, column_of, columns_around, is_support

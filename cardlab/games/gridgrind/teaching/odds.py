@@ -8,8 +8,8 @@ from fractions import Fraction
 from itertools import combinations, count
 
 from cardlab.basics.english import amount
+from cardlab.basics.errors import BadValue
 from cardlab.engine.bits import only
-from cardlab.engine.errors import BadValue
 from cardlab.engine.table import Table, playthrough_of
 from cardlab.games.gridgrind.rules.cards import NUMBERS
 from cardlab.games.gridgrind.rules.deck import copies_of

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from cardlab.engine.errors import close_match, plain
+from cardlab.basics.errors import close_match, plain
 from cardlab.files.decks import count_column, warn_of_columns_left_out
 from cardlab.files.sheets import Row, read_rows
 from cardlab.games.grimy.rules.cards import MAX_CARDS, MAX_COLOURS, Face, G, card_of, colour_of, face_of

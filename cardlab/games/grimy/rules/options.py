@@ -4,7 +4,8 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from cardlab.engine.options import Model, NamedValue, Options, option
+from cardlab.basics.models import Model, NamedValue
+from cardlab.engine.options import Options, option
 from cardlab.games.grimy.rules.cards import MAX_CARDS
 from cardlab.games.grimy.rules.deck import BUILT_IN, Rows, read_deck
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from cardlab.basics.english import amount
+from cardlab.basics.errors import BadValue, look_up
+from cardlab.basics.models import whole
 from cardlab.engine.chance import shuffle
-from cardlab.engine.errors import BadValue, look_up
-from cardlab.engine.options import whole
 from cardlab.games.grimy.rules.cards import G, colour_of, draws, face_of
 from cardlab.games.grimy.rules.deck import Deck
 from cardlab.games.grimy.rules.legality import playable_when_drawn

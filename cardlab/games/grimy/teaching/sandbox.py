@@ -5,11 +5,11 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.basics.english import amount
+from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import fold, menu, option_controls, with_option
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.replay import Slideshow
 from cardlab.drawing.story import Story
-from cardlab.engine.errors import BadValue
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.table import Table, playthrough_of

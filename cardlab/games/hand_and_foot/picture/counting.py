@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from cardlab.basics.english import amount
+from cardlab.basics.models import validate
 from cardlab.drawing.markup import h
+from cardlab.engine.compiling.plain import opened
 from cardlab.engine.core import NOTHING, next_round
 from cardlab.engine.events import ALL_UP, Event
 from cardlab.engine.game import Game, ruleset_of
-from cardlab.engine.options import validate
-from cardlab.engine.state import opened
 from cardlab.games.hand_and_foot.picture.faces import worth
 from cardlab.games.hand_and_foot.rules.options import HandAndFootPosition
 from cardlab.games.hand_and_foot.rules.position import lay_out

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from cardlab.engine.options import Model, Options, option
+from cardlab.basics.models import Model
+from cardlab.engine.options import Options, option
 from cardlab.games.hand_and_foot.rules.cards import SMALLEST_BOOK
 
 MAX_ROUNDS = 200

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cardlab.basics.english import amount
+from cardlab.basics.errors import BadValue, look_up
+from cardlab.basics.models import whole
 from cardlab.engine.bits import only
 from cardlab.engine.chance import shuffle
-from cardlab.engine.errors import BadValue, look_up
-from cardlab.engine.options import whole
 from cardlab.games.hand_and_foot.rules.cards import (
     DRAWN,
     JOKER,

@@ -7,12 +7,12 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.basics.english import amount
+from cardlab.basics.errors import BadValue, look_up
+from cardlab.basics.models import whole
 from cardlab.drawing.controls import box, fold, menu, option_controls, tick_box, with_option
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.engine.errors import BadValue, look_up
 from cardlab.engine.events import Event
 from cardlab.engine.game import Game
-from cardlab.engine.options import whole
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture.counting import count, score_sheet
 from cardlab.games.hand_and_foot.rules.cards import JOKER, NAMES, PILE_SIZE, RANKS, TWO, copies

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cardlab.basics.errors import plain
 from cardlab.basics.numbers import readings
-from cardlab.engine.errors import plain
 from cardlab.files.decks import headings, warn_of_columns_left_out
 from cardlab.files.sheets import Row, read_rows
 from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES

@@ -4,7 +4,8 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from cardlab.engine.options import Model, NamedValue, Options, option
+from cardlab.basics.models import Model, NamedValue
+from cardlab.engine.options import Options, option
 from cardlab.games.run_the_gamut.rules.deck import Rows, built_in, read_deck
 
 MAX_CHALLENGES = 20

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from cardlab.basics.english import amount
+from cardlab.basics.errors import BadValue, look_up
+from cardlab.basics.models import whole
 from cardlab.engine.bits import add_to, only, only_if
 from cardlab.engine.chance import shuffle
 from cardlab.engine.core import NOTHING
-from cardlab.engine.errors import BadValue, look_up
-from cardlab.engine.options import whole
 from cardlab.games.run_the_gamut.rules.cards import INSIDE, LEFT, MAX_HAND, N_SLOTS, RIGHT, SLOTS
 from cardlab.games.run_the_gamut.rules.deck import Deck
 from cardlab.games.run_the_gamut.rules.legality import cards_laid, open_to_challenge, slot_of
