@@ -17,9 +17,9 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
+from cardlab.basics import errors
 from cardlab.basics.errors import BadValue, CardlabError, unknown
 from cardlab.basics.notices import HEADLESS, status
-from cardlab.engine import errors
 
 TIMEOUT = 3600.0
 SHORT_WAIT = 0.1  # seconds; on Windows, Ctrl-C is noticed only between waits
