@@ -24,6 +24,7 @@ class Start(Model):
 
 
 class Lesson(Start):
+    key: str = ""  # what stored progress calls it, so that the title may be reworded; the title, if none is given
     core: bool = True
     rules: tuple[str, ...] = ()
     idea: str

@@ -19,7 +19,7 @@ class LessonPlayer:
         self._left_out = [(lesson.title, why) for lesson, why in reasons if why]
         self._lessons = sorted((lesson for lesson, why in reasons if not why), key=lambda lesson: not lesson.core)
         self._attempt: Attempt | None = None
-        unsolved = (at for at, lesson in enumerate(self._lessons) if lesson.title not in progress.solved)
+        unsolved = (at for at, lesson in enumerate(self._lessons) if lesson.key not in progress.solved)
         self.on_lesson(next(unsolved, 0))
 
     def parts(self) -> list[Any]:
@@ -41,17 +41,17 @@ class LessonPlayer:
         lessons = [(at, lesson) for at, lesson in enumerate(self._lessons) if lesson.core == core]
         stops = [
             button(
-                "✓" if lesson.title in solved else at + 1,
+                "✓" if lesson.key in solved else at + 1,
                 act("lesson", at=at),
                 "cl-stop",
-                lesson.title in solved and "cl-main",
+                lesson.key in solved and "cl-main",
                 title=lesson.title,
-                aria_label=f"Lesson {at + 1}: {lesson.title}{', solved' if lesson.title in solved else ''}",
+                aria_label=f"Lesson {at + 1}: {lesson.title}{', solved' if lesson.key in solved else ''}",
                 aria_current=at == self._at and "step",
             )
             for at, lesson in lessons
         ]
-        done = sum(lesson.title in solved for _, lesson in lessons)
+        done = sum(lesson.key in solved for _, lesson in lessons)
         return h("div.cl-row.cl-path", h("span.cl-quiet", f"{label}: {done} of {len(stops)}"), stops) if stops else None
 
     def _result(self, attempt: Attempt, verdict: bool | None) -> Markup:
@@ -86,8 +86,8 @@ class LessonPlayer:
         if not (attempt := self._attempt):
             return h("div.cl-stack", h("p", "There are no lessons here. Read the rules, and play."), left_out)
         lesson, verdict = attempt.lesson, attempt.verdict
-        if verdict and lesson.title not in self._progress.solved:
-            self._progress.keep(self._progress.solved | {lesson.title})
+        if verdict and lesson.key not in self._progress.solved:
+            self._progress.keep(self._progress.solved | {lesson.key})
         return h(
             "div.cl-stack",
             h("div.cl-row.cl-paths", self._path("The basics", True), self._path("The corners", False)),

@@ -167,7 +167,7 @@ def _checked(entry: Mapping[str, Any], game: Game, folder: Path, thorough: bool)
     given = proper_names(Lesson, entry, "key")
     given |= {key: [part.strip() for part in given[key].split(",")] for key in lists if isinstance(given.get(key), str)}
     lesson = validate(Lesson, {key: value for key, value in given.items() if value is not None}, "key")
-    lesson = _with_deck(lesson, game, folder)
+    lesson = _with_deck(lesson.model_copy(update={"key": lesson.key or lesson.title}), game, folder)
     if thorough:
         for rule in lesson.rules:
             look_up("rule", rule, game.rules)
@@ -193,8 +193,9 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
         for number, entry in enumerate(parts.lessons, 1):
             where = f"{file.name}, lesson {number}"
             lessons.append(_checked(entry, printed(game), file.parent, path is not None))
-            if lessons[-1].title in (lesson.title for lesson in lessons[:-1]):
-                raise BadValue(f"the title {lessons[-1].title!r} is used twice.")
+            for part in ("title", "key"):
+                if (name := getattr(lessons[-1], part)) in (getattr(lesson, part) for lesson in lessons[:-1]):
+                    raise BadValue(f"the {part} {name!r} is used twice.")
         where = f"{file.name}, example"
         example = None if parts.example is None else _with_deck(_example(parts.example), printed(game), file.parent)
         if example and path is not None:

@@ -260,7 +260,7 @@ def write_lessons(folder):
     courses = [read_course(cardlab.load(name)) for name in VARIED] + [read_course(cardlab.load("grimy"), own)]
     os.environ["CARDLAB_DATA"] = str(folder)
     for course in courses:
-        Progress(course.name).keep({lesson.title for lesson in course.lessons[:-1]})
+        Progress(course.name).keep({lesson.key for lesson in course.lessons[:-1]})
     return {name: len(observe.solved_lessons(name)) for name in VARIED}
 
 

@@ -173,3 +173,15 @@ def test_a_new_deal_after_taking_the_example_over_is_under_the_house_rules():
     assert widget._room._current().game != game
     click(widget, "New deal")
     assert widget._room._current().game == game
+
+
+def test_progress_outlives_a_reworded_title(tmp_path):
+    own = tmp_path / "own.yaml"
+    own.write_text(OWN_LESSON, encoding="utf-8")
+    widget = lessons(lessons=own)
+    click(widget, "blue +2")
+    wait(widget)
+    own.write_text(OWN_LESSON.replace("title: Pass it on", "title: Stack up\n    key: Pass it on"), encoding="utf-8")
+    assert "1 of 1" in text(lessons(lessons=own))
+    own.write_text(OWN_LESSON.replace("title: Pass it on", "title: Stack up"), encoding="utf-8")
+    assert "0 of 1" in text(lessons(lessons=own))

@@ -1,6 +1,7 @@
 game: gridgrind
 lessons:
   - title: The bigger number wins
+    key: The bigger number wins
     rules: deck, setup, attack
     idea: >
       Each player lays out two rows of four cards, numbered from 1 to 9. Your rows are at the bottom.
@@ -20,6 +21,7 @@ lessons:
     explanation: 8 beats 5, so the 5 went to the discards. An attacker that is too small is discarded instead.
 
   - title: Follow the arrows
+    key: Follow the arrows
     rules: attack, arrows, attack-reach
     idea: >
       The arrows on a card are its Influence Arrows. It can attack only where one of them points:
@@ -39,6 +41,7 @@ lessons:
     explanation: The 5 reached it with its slanting arrow. Small cards have three arrows, and big cards only one.
 
   - title: A tie goes to the attacker
+    key: A tie goes to the attacker
     rules: compare, failed-attack
     idea: When both sides have the same number, the attacker wins.
     options: {flips_per_turn: 0}
@@ -56,6 +59,7 @@ lessons:
     explanation: 5 against 5 is a tie, and you were the attacker. Your 4 would have lost to that 5.
 
   - title: Several attacks at once
+    key: Several attacks at once
     rules: one-attacker, must-attack
     idea: >
       In your turn you must attack at least once if you can, and you may attack with several cards.
@@ -74,6 +78,7 @@ lessons:
     explanation: Each attack is a fight of its own, and all are settled at the same moment.
 
   - title: Help from behind
+    key: Help from behind
     rules: support, support-face-up
     idea: >
       Your back row is your Support Line. A support that is face up (white) adds its number to each of your
@@ -93,6 +98,7 @@ lessons:
     explanation: With the support's 3 added, your attacker had enough to beat the 6.
 
   - title: Defend
+    key: Defend
     rules: defend, defend-limits, peek
     idea: >
       The lessons so far skipped a step. Whenever you are attacked, you turn up one of your supports, and it stays up.
@@ -110,6 +116,7 @@ lessons:
     explanation: 4 + 5 = 9 against 7. Your 4 held, and the attacker was discarded.
 
   - title: Restock
+    key: Restock
     rules: restock, restock-who, phases
     idea: >
       A turn goes Attack, Defend, Compare, Restock. You fill your gaps only in your own Restock: supports slide up,
@@ -130,6 +137,7 @@ lessons:
       so once it runs out your gaps stay.
 
   - title: Win through an empty column
+    key: Win through an empty column
     rules: empty-column, empty-column-when
     idea: Attack a column that has no card in either row, and you win the game. That is what the grinding is for.
     position:
@@ -145,6 +153,7 @@ lessons:
     explanation: Any card can do it, however small. So guard your own columns when your library is low.
 
   - title: The Mighty 1
+    key: The Mighty 1
     rules: mighty, mighty-when, mighty-effect
     idea: >
       A face-up 1 is a Mighty 1. Give it up, and it destroys any one of your opponent's cards, wherever its arrows point.
@@ -160,6 +169,7 @@ lessons:
     explanation: Your smallest card took their biggest. Both went to the discards.
 
   - title: A 1 to the rescue
+    key: A 1 to the rescue
     rules: mighty, mighty-effect
     idea: A 1 is mighty in the back row too, as soon as it is turned up. It can destroy an attacker before the fight.
     position:
@@ -176,6 +186,7 @@ lessons:
     explanation: With its attacker gone, the fight was called off.
 
   - title: One support, two fights
+    key: One support, two fights
     core: no
     rules: support-face-up, defend-limits
     idea: You turn up only one support, however many attacks there are. But it gives its full number to every card that it points at.
@@ -192,6 +203,7 @@ lessons:
     explanation: 4 + 6 = 10 against 7, and 3 + 6 = 9 against 8. Both attackers were discarded.
 
   - title: Two 1s open a column
+    key: Two 1s open a column
     core: no
     rules: mighty-effect, empty-column
     idea: A Mighty 1 can hit a face-down card too, and the gap stays until its owner's Restock. So two 1s can win a game in its first turn.
@@ -210,6 +222,7 @@ lessons:
     explanation: Beware of an opponent with two face-up 1s, and keep one of your own to answer with.
 
   - title: The last line of defence
+    key: The last line of defence
     core: no
     rules: empty-column-when
     idea: An attack on an empty column wins only at Compare. Until then, a Mighty 1 can stop it.
@@ -225,6 +238,7 @@ lessons:
     explanation: You lost a 6, but not the game. The column is still empty, though.
 
   - title: Wiped out
+    key: Wiped out
     core: no
     rules: wipe-out, wipe-out-when
     idea: If your whole Attack Line has been destroyed, you may turn up one support after your Restock.
@@ -239,6 +253,7 @@ lessons:
     explanation: That 6 now adds to columns b and d, in attack and in defence.
 
   - title: The last card
+    key: The last card
     core: no
     rules: last-card, last-card-which
     idea: When your library is down to one card and there is more than one gap, you look at that card and choose where it goes.
@@ -254,6 +269,7 @@ lessons:
     explanation: The 5 went in at the back and slid up, so the column is no longer empty.
 
   - title: Stalemate
+    key: Stalemate
     core: no
     rules: stalemate, must-attack
     idea: >

@@ -1,6 +1,7 @@
 game: grimy
 lessons:
   - title: Follow the colour
+    key: Follow the colour
     rules: deal, follow-colour
     idea: >
       Everyone starts with seven cards, and takes turns to put one on the pile in the middle.
@@ -20,6 +21,7 @@ lessons:
     explanation: Red goes on red. Then Bot 1 did the same. Each card that you play brings you nearer to winning.
 
   - title: Match the number
+    key: Match the number
     rules: match-number
     idea: A card with the same number as the top card may be played in any colour. Its colour then takes over.
     options: {players: 2}
@@ -34,6 +36,7 @@ lessons:
     explanation: A 7 goes on a 7. The colour changed to blue, so Bot 1 had to play blue.
 
   - title: Draw when you must
+    key: Draw when you must
     rules: must-draw, draw-choice, drawn-card
     idea: >
       With nothing to play, you draw one card from the deck, the face-down heap. If it has the pile's colour you may
@@ -50,6 +53,7 @@ lessons:
     explanation: A lucky draw! Any other colour would have stayed in your hand, and ended your turn.
 
   - title: The G
+    key: The G
     rules: wild, wild-limits
     idea: A G goes on any card, and you choose the new colour. Choose one that you have plenty of.
     options: {players: 2}
@@ -64,6 +68,7 @@ lessons:
     explanation: Now the colour is green, and you have three cards that you can play.
 
   - title: Skip
+    key: Skip
     rules: skip
     idea: A Skip (⊘) makes the next player lose a turn. It has no number to match, so it must have the pile's colour.
     options: {players: 3}
@@ -78,6 +83,7 @@ lessons:
     explanation: Play jumped over Bot 1, straight to Bot 2.
 
   - title: Reverse
+    key: Reverse
     rules: reverse
     idea: Turns go clockwise. A Reverse (⇄) sends them the other way round. It too must have the pile's colour.
     options: {players: 4}
@@ -92,6 +98,7 @@ lessons:
     explanation: Bot 3 went next instead. The arrow under the pile always shows the way.
 
   - title: Draw two
+    key: Draw two
     rules: draw-penalty
     idea: >
       After a +2, the next player owes two cards. They take them from the deck, and lose their turn.
@@ -109,6 +116,7 @@ lessons:
     explanation: Bot 1 went from two cards to four, and did not get to play.
 
   - title: Pass it on
+    key: Pass it on
     rules: stack-twos, stack-colour
     idea: >
       When a +2 is played at you, you may answer with a +2 of any colour instead of drawing.
@@ -128,6 +136,7 @@ lessons:
     explanation: 2 and 2 made 4. With a +2 of its own, Bot 1 could have passed on 6.
 
   - title: The chain of 15
+    key: The chain of 15
     rules: big-draws, stack-big
     idea: >
       There is one +5 and one +10. Both are black, and can be played only when the colour is black.
@@ -147,6 +156,7 @@ lessons:
     explanation: 5 and 10 made 15, and Bot 1 took them all.
 
   - title: Knock, and win
+    key: Knock, and win
     rules: call, dummy-card, win-round, single
     idea: >
       The first player with no cards wins. But when you go down to one card you must knock and say “Grimy”.
@@ -167,6 +177,7 @@ lessons:
     explanation: You won. In the Play tab the table knocks for you, unless you make it a strict table.
 
   - title: The first card counts
+    key: The first card counts
     core: no
     rules: first-card, first-card-effect
     idea: The card turned up at the start counts as if someone had played it, even a +5 or a +10.
@@ -180,6 +191,7 @@ lessons:
     explanation: Ten more cards before you have played one! Luckily, that is rare.
 
   - title: No escape
+    key: No escape
     core: no
     rules: wild-limits, stack-apart
     idea: A G cannot save you from cards that you owe. And the +5 and the +10 do not answer a +2.
@@ -196,6 +208,7 @@ lessons:
     explanation: Only another +2 answers a +2.
 
   - title: Black first
+    key: Black first
     core: no
     rules: big-draws, wild
     idea: The +5 and the +10 have to wait for black. A G can bring it.
@@ -212,6 +225,7 @@ lessons:
     explanation: After a G, the colour named is the current colour, for every card.
 
   - title: Counting the points
+    key: Counting the points
     core: no
     rules: extended, scoring
     idea: >
@@ -231,6 +245,7 @@ lessons:
     explanation: A Skip, a 5 and a Reverse cost 15 + 5 + 15, so Bot 1 scored -35. Then the next round was dealt.
 
   - title: Back from below zero
+    key: Back from below zero
     core: no
     rules: scoring, last-card
     idea: Scores can go below zero, and the next win adds its 50 all the same. Any card may be your last.
@@ -248,6 +263,7 @@ lessons:
     explanation: -35 and 50 make 15. The round ended at once, so nobody drew for your +2.
 
   - title: A tournament
+    key: A tournament
     core: no
     rules: tournament, reverse-two
     idea: >

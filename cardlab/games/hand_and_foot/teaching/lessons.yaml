@@ -1,6 +1,7 @@
 game: hand-and-foot
 lessons:
   - title: Draw two, discard one
+    key: Draw two, discard one
     rules: table, turn, discard
     idea: >
       Four play, in two teams, with four decks shuffled together. Bot 2 is your partner, and your cards are at the
@@ -16,6 +17,7 @@ lessons:
     explanation: That is a whole turn. You are collecting cards of the same rank, so the lonely 4 was the one to lose.
 
   - title: Lay a set
+    key: Lay a set
     rules: set
     idea: >
       Between drawing and discarding you may meld, which means laying cards on the table in sets. A set is three or
@@ -31,6 +33,7 @@ lessons:
     explanation: The Kings now lie with your team's sets. The dots show that the set has three cards, on its way to seven.
 
   - title: Help your partner
+    key: Help your partner
     rules: partners
     idea: >
       Sets belong to the team. Either partner may add to them, even one card at a time. A gold edge under a card in
@@ -46,6 +49,7 @@ lessons:
     explanation: Four Queens now. You can never add to the other team's sets.
 
   - title: Close a book
+    key: Close a book
     rules: book
     idea: >
       A set is open until it has seven cards. Then it closes, and is called a book. Books are the point of the game: only cards in books score
@@ -64,6 +68,7 @@ lessons:
     explanation: Seven Aces make a book. It holds nothing but Aces, so it is called clean, and is shown in red.
 
   - title: Wild cards
+    key: Wild cards
     rules: wilds
     idea: >
       Jokers and 2s are wild: they can stand in for any rank but 3s. Other cards are called natural. Until it is a
@@ -80,6 +85,7 @@ lessons:
     explanation: Three 9s take two wilds. Another would make it three against three, which is one too many.
 
   - title: The opening
+    key: The opening
     rules: values, opening
     idea: >
       The first cards that a team lays in a round are its opening. They must count 150 points, all in one turn, in as
@@ -98,6 +104,7 @@ lessons:
     explanation: 90 and 70 make 160. From now on, you and your partner may lay sets of any value.
 
   - title: Into the foot
+    key: Into the foot
     rules: hand-and-foot, into-foot
     idea: >
       Everyone is dealt two piles of 11 cards. The first is the hand. The second, the foot, waits face down until the
@@ -116,6 +123,7 @@ lessons:
     explanation: Eleven new cards, and it is still your turn. Had you discarded the last card, the foot would have waited.
 
   - title: One clean, one dirty
+    key: One clean, one dirty
     rules: two-books, two-books-for
     idea: >
       A book with any wild in it is dirty, and is shown in black. A player who has played the whole foot “goes out”,
@@ -132,6 +140,7 @@ lessons:
     explanation: The Aces are clean and the Queens are dirty. Now your team is able to go out.
 
   - title: Plus and minus
+    key: Plus and minus
     rules: scoring, round-end
     idea: >
       When a round ends, cards in books count plus. All others count minus: in open sets, in hands, and in feet that
@@ -152,6 +161,7 @@ lessons:
       A 3 in a hand would have cost 500 more.
 
   - title: Ask, and go out
+    key: Ask, and go out
     rules: permission, going-out, game
     idea: >
       To go out, play every card of your foot. But first you must ask your partner, whose cards will count against you
@@ -173,6 +183,7 @@ lessons:
     explanation: You went out, and passed 10,000. The score sheet under the table shows what each card was worth.
 
   - title: When to say no
+    key: When to say no
     rules: permission, permission-binds
     idea: >
       Going out is often a mistake, since open sets and a partner's cards all count minus. A team that goes out as soon
@@ -191,6 +202,7 @@ lessons:
       worth more than the other team's.
 
   - title: Not enough to open
+    key: Not enough to open
     core: no
     rules: opening, opening-count
     idea: >
@@ -207,6 +219,7 @@ lessons:
     explanation: 60 and 70 make only 130. One more Ace or wild would do it.
 
   - title: A higher bar
+    key: A higher bar
     core: no
     rules: opening, opening-count
     idea: >
@@ -228,6 +241,7 @@ lessons:
     explanation: The Aces count 60, and each pair with its wild 70. That is 270, and the Aces are still clean.
 
   - title: The last card
+    key: The last card
     core: no
     rules: going-out
     idea: >
@@ -246,6 +260,7 @@ lessons:
     explanation: On the open set, the King would have cost 10 more. If it had fitted a book, you would have had to meld it.
 
   - title: Keep one book clean
+    key: Keep one book clean
     core: no
     rules: closed-sets, two-books
     idea: >
@@ -266,6 +281,7 @@ lessons:
     explanation: The Queens now hold more wilds than naturals, which a book may. The Aces stayed clean, so you could go out.
 
   - title: A book of 3s
+    key: A book of 3s
     core: no
     rules: threes, values
     idea: >
@@ -286,6 +302,7 @@ lessons:
     explanation: Six 3s in an open set would have cost 3,000. Seven in a book earn 3,500.
 
   - title: The exact cut
+    key: The exact cut
     core: no
     rules: cut, cut-chance
     idea: >
@@ -306,6 +323,7 @@ lessons:
     explanation: The 100 stands under “Extras”. It is the only bonus in the printed rules.
 
   - title: A table of eight
+    key: A table of eight
     core: no
     rules: table, book
     idea: Six or eight can play too, still in two teams, with a deck for each player. With eight, a book takes ten cards.

@@ -1,6 +1,7 @@
 game: run-the-gamut
 lessons:
   - title: Keep the row in order
+    key: Keep the row in order
     rules: deal, fit
     idea: >
       Your hand of pictures is at the bottom, and you want to get rid of them. The row in the middle is in order,
@@ -20,6 +21,7 @@ lessons:
     explanation: The row still goes from small to big, and you have one picture fewer.
 
   - title: Squeeze one in
+    key: Squeeze one in
     rules: three-slots
     idea: There is a slot at each end of the row, and a third just before the last card. There are no others.
     options: {players: 4, disagreement: 0}
@@ -35,6 +37,7 @@ lessons:
     explanation: It is faster than a tortoise and slower than a rocket, so it fits between them.
 
   - title: Three in one turn
+    key: Three in one turn
     rules: three-slots, slots-fixed
     idea: In one turn you may use each slot once, so you can lay up to three pictures. To stop sooner, press End my turn.
     options: {players: 4, disagreement: 0}
@@ -51,6 +54,7 @@ lessons:
     explanation: Three is the most for one turn. It emptied your hand, which is the way to win.
 
   - title: Pass
+    key: Pass
     rules: pass
     idea: Turns go clockwise. You never have to lay a picture. If you pass, you can still lay some on your next turn.
     options: {players: 4}
@@ -65,6 +69,7 @@ lessons:
     explanation: Passing costs no cards. Your pictures will wait for a row that suits them.
 
   - title: Sweep, and start a new row
+    key: Sweep, and start a new row
     rules: cards, sweep, open-run
     idea: >
       When everyone has passed, whoever laid the last picture sweeps the row away and leads a new one, called a run.
@@ -87,6 +92,7 @@ lessons:
       leaves room on both sides for the rest.
 
   - title: Challenge!
+    key: Challenge!
     rules: cards, challenge, challenge-won
     idea: >
       Nothing stops a player from laying a picture out of order. But after each turn, the others may object with
@@ -110,6 +116,7 @@ lessons:
       one more picture as well.
 
   - title: A tie goes to the defendant
+    key: A tie goes to the defendant
     rules: vote, vote-secret, challenge-lost
     idea: >
       The player whose picture is challenged is the defendant. Both sides make their case, and then everybody votes
@@ -134,6 +141,7 @@ lessons:
     explanation: It was two votes each, so the guitar stayed. Bot 3 lost the challenge, and with it a Challenge card.
 
   - title: Save your Challenge cards
+    key: Save your Challenge cards
     rules: challenge-lost, challenge-when
     idea: >
       With four players you get only two Challenge cards for the whole game, and with more players only one.
@@ -154,6 +162,7 @@ lessons:
     explanation: A challenge would have lost, and left you with no way to stop a real misfit later.
 
   - title: Go out, and wait
+    key: Go out, and wait
     rules: win, win-when
     idea: >
       The first player to lay all their pictures wins, but not at once: the last picture can still be challenged.
@@ -173,6 +182,7 @@ lessons:
     explanation: Nobody challenged, and Bot 1 laid a picture. Only then could you say that you had won.
 
   - title: Keep count
+    key: Keep count
     rules: secret-count, counting, win
     idea: >
       Nobody has to say how many pictures they hold, so the other hands always look the same, even when they are
@@ -194,6 +204,7 @@ lessons:
     explanation: Bot 3 was a moment from winning. Now it holds the bicycle and one more, and the game goes on.
 
   - title: Two on the left
+    key: Two on the left
     core: no
     rules: slots-fixed
     idea: When the row is one card, that card is both first and last. So two slots are on its left.
@@ -211,6 +222,7 @@ lessons:
     explanation: The slots stay where they were when your turn began, whichever you fill first.
 
   - title: Get away with it
+    key: Get away with it
     core: no
     rules: fit-is-opinion
     idea: Only a challenge can remove a picture. So watch the flags, which show who can still make one.
@@ -230,6 +242,7 @@ lessons:
     explanation: Laying a picture that you know to be out of order is a bluff. Here nobody could call it.
 
   - title: One vote for each picture
+    key: One vote for each picture
     core: no
     rules: challenge, challenge-when
     idea: >
@@ -254,6 +267,7 @@ lessons:
     explanation: The castle went back. A challenge that is won ends the turn's challenges.
 
   - title: The safest last picture
+    key: The safest last picture
     core: no
     rules: challenge, sweep-who, win-when
     idea: The picture that opens a run cannot be challenged. So the leader can go out in perfect safety.
@@ -274,6 +288,7 @@ lessons:
     explanation: Nobody could challenge the cat. The others all passed, and that made your win stand.
 
   - title: The last Challenge card
+    key: The last Challenge card
     core: no
     rules: no-challenges-left, no-challenges-when
     idea: >
