@@ -5,6 +5,7 @@ import copy
 import gzip
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,38 +19,39 @@ from cardlab.drawing.picture import picture_of
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP, Viewer
-from cardlab.engine.table import Table, seat_in, table_at
+from cardlab.engine.table import Table, playthrough_of, seat_in, table_at
 
 MAX_PACKED = 1_200  # scenes in a page; of a longer game, the last are kept
 
 
 class Slideshow:
-    """Scenes to step through, with the game's own timeline if it has one."""
+    """Scenes to step through. With `timeline` they are a whole game, and are counted in its steps."""
 
     def __init__(self, scenes: Sequence[Scene], *, timeline: bool = True) -> None:
         self.scenes, self.last = scenes, len(scenes) - 1
+        self._whole_game = timeline
         self._timeline = picture_of(scenes[0].game).timeline(scenes) if timeline else None
 
     def within(self, to: int | None, value: str) -> int:
         """The scene that a `go` action asks for: a button sends `to`, and the slider `value`."""
         return min(max(int(value) if to is None else to, 0), self.last)
 
-    def draw(self, at: int, *below: Any, asking: Scene | None = None) -> Markup:
-        """With `asking`, that scene is shown in this one's place, and the replay waits for an answer."""
-        scene = asking or self.scenes[at]
+    def draw(self, at: int, *below: Any, asking: Scene | None = None, partway: Scene | None = None) -> Markup:
+        """Either of those scenes is shown in this one's place. With `asking`, the replay waits for an answer."""
+        scene = asking or partway or self.scenes[at]
 
         def go(sign: str, label: str, to: int, hotkey: str) -> Markup:
-            do = act("go", to=to) if to != at and 0 <= to <= self.last else None
+            do = act("go", to=to) if (to != at or partway) and 0 <= to <= self.last else None
             return button(sign, do, aria_label=label, title=label, data_hotkey=hotkey, key=hotkey)
 
-        where = f"Step {at} of {self.last}"
+        where = f"Step {scene.step} of {self.scenes[-1].step}" if self._whole_game else f"Step {at} of {self.last}"
         slider = h("input.cl-slider", type="range", min=0, max=self.last, value=at, do=act("go"), aria_label="Step")
         transport = h(
             "div.cl-row.cl-transport",
             go("⇤", "Rewind to the start", 0, "Home"),
             go("← Back", "Back", at - 1, "ArrowLeft"),
             h("button.cl-button.cl-autoplay", h("span", "▶ Play"), h("span", "❙❙ Pause"), type="button"),
-            go("Next →", "Next", at if asking else at + 1, "ArrowRight"),
+            go("Next →", "Next", at if asking or partway else at + 1, "ArrowRight"),
             go("⇥", "Go to the end", self.last, "End"),
             slider,
             h("span.cl-quiet.cl-where", where),
@@ -57,7 +59,7 @@ class Slideshow:
         )
         said = h("p.cl-status.cl-said", scene.sentence or state_of_play(scene), role="status", key="said")
         timeline = self._timeline and h("div.cl-timeline", self._timeline, style=f"--at:{at / max(self.last, 1):.4f}")
-        return join(transport, board(scene, self.scenes[: at + 1], said, *below), timeline)
+        return join(transport, board(scene, [*self.scenes[:at], partway or self.scenes[at]], said, *below), timeline)
 
 
 class Replay:
@@ -65,11 +67,13 @@ class Replay:
 
     def __init__(self, table: Table, viewer: Viewer, names: Sequence[str] | None) -> None:
         self._table, self._names, self.at = copy.copy(table), names, 0
+        self.steps = len(playthrough_of(table).taken)
+        self._partway: Scene | None = None  # a step that has no scene of its own
         self._load(viewer)
 
     @property
     def scene(self) -> Scene:
-        return self.slides.scenes[self.at]
+        return self._partway or self.slides.scenes[self.at]
 
     @property
     def table(self) -> Table:
@@ -77,21 +81,32 @@ class Replay:
         return table_at(self._table, self.scene.step)
 
     def _load(self, viewer: Viewer) -> None:
-        self.viewer, self.slides = viewer, Slideshow(Story(self._table, viewer, self._names).scenes)
+        self.viewer, self._story = viewer, Story(self._table, viewer, self._names)
+        self.slides = Slideshow(self._story.scenes)
+
+    def seek(self, step: int) -> None:
+        """Show the table as it was after this many steps."""
+        steps = [scene.step for scene in self.slides.scenes]
+        self.at = bisect_right(steps, step) - 1 if step in steps else bisect_right(steps, step)
+        self._partway = None if step in steps else self._story.after(step)
+
+    def look_as(self, viewer: Viewer) -> None:
+        step = self.scene.step
+        self._load(viewer)
+        self.seek(step)
 
     def on_go(self, to: int | None = None, value: str = "0") -> None:
-        self.at = self.slides.within(to, value)
+        self.at, self._partway = self.slides.within(to, value), None
 
     def on_viewer(self, value: str) -> None:
-        step = self.scene.step
-        self._load(ALL_UP if value == ALL_UP else seat_in(self._table.game, int(value)))
-        self.at = next(at for at, scene in enumerate(self.slides.scenes) if scene.step >= step)
+        self.look_as(ALL_UP if value == ALL_UP else None if value == "None" else seat_in(self._table.game, int(value)))
 
     def draw(self, *tools: Any) -> Markup:
-        views: Mapping[Any, str] = {ALL_UP: "all cards up"} | {
+        views: Mapping[Any, str] = {ALL_UP: "all cards up", None: "what an onlooker saw"} | {
             seat: f"what {name} saw" for seat, name in enumerate(self.scene.names)
         }
-        return self.slides.draw(self.at, h("div.cl-row", menu("Show", self.viewer, views, act("viewer")), tools))
+        below = h("div.cl-row", menu("Show", self.viewer, views, act("viewer")), tools)
+        return self.slides.draw(self.at, below, partway=self._partway)
 
 
 def viewer_of(table: Table, seat: int | None) -> Viewer:

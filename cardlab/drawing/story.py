@@ -46,6 +46,12 @@ class Story:
         for each in taken[shared:]:
             self._add(each)
 
+    def after(self, step: int) -> Scene:
+        """The table just after this many steps, even if the story tells that step together with the next."""
+        scene, _, first_event = self._tellings[step]
+        past = [*self._events[:first_event], *scene.events]
+        return picture_of(self._game).beats(scene)[-1].but(_story=past, _so_far=len(past))
+
     def _add(self, taken: Taken) -> None:
         ruleset, last = self._own.ruleset, self._tellings[-1]
         events = ruleset.read_events(self._own.take(taken.step).log, self._viewer, self._names)

@@ -53,6 +53,16 @@ class Host:
     def game(self) -> Game:
         return self.live.table.game
 
+    def show(self, table: Table) -> None:
+        """Put another game here: to replay if a replay is showing, and otherwise to play."""
+        viewer = self.replay.viewer if self.replay else None
+        replaying = self.replay is not None
+        self._sit(table_at(table, 0) if replaying else table)
+        if replaying:
+            gone = isinstance(viewer, int) and viewer >= table.game.players
+            names = self._names if self._names and len(self._names) == table.game.players else None
+            self.replay = Replay(table, ALL_UP if gone else viewer, names)
+
     def parts(self) -> list[Any]:
         return [self.replay] if self.replay else [self.live, self._coach]
 
@@ -82,16 +92,23 @@ class Host:
             raise BadFile(f"{value['name']} is a game of {table.game.title}, not {self.game.title}.")
         self._sit(table)
 
+    def replaying(self) -> Replay:
+        """The replay, opened if need be. It shows nobody's cards to the others before the game is over."""
+        if self.replay is None:
+            live = self.live
+            self.replay = Replay(
+                live.table, ALL_UP if live.viewer is None and live.finished else live.viewer, live.names
+            )
+        return self.replay
+
     def on_replay(self) -> None:
-        live = self.live
-        self.replay = Replay(live.table, ALL_UP if live.viewer is None else live.viewer, live.names)
+        self.replaying()
 
     def on_original(self) -> None:
         self.replay = self._original
 
     def on_resit(self, step: int) -> None:
-        self.on_replay()
-        self._original = self.replay
+        self._original = self.replaying()
         self._sit(table_at(self.live.table, step))
 
     def on_take_over(self) -> None:

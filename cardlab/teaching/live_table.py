@@ -34,7 +34,7 @@ class LiveTable:
         self.refusal: Refusal | None = None
         self.picked: Sequence[str] = ()
         self._stories: dict[Viewer, Story] = {}
-        self._look_as(self.viewer)
+        self.look_as(self.viewer)
 
     def _usual_name(self, seat: int) -> str:
         return f"Bot {seat}" if self.seats[seat] else "You" if len(self.people) == 1 else f"Player {seat}"
@@ -45,7 +45,7 @@ class LiveTable:
         self._stories[self.viewer].follow(self.table)
         return self._stories[self.viewer].scenes
 
-    def _look_as(self, viewer: Viewer) -> None:
+    def look_as(self, viewer: Viewer) -> None:
         self.viewer, self.picked = viewer, ()
         self._shown = len(self._scenes()) - 1
 
@@ -83,14 +83,14 @@ class LiveTable:
                     bot.move(table, bot_key(playthrough_of(table).seed))
             self._show_news()
         elif seat is not None and not self.my_turn:
-            self._look_as(None)
+            self.look_as(None)
 
     def _show_news(self) -> None:
         self._shown = min(self._shown + 1, len(self._scenes()) - 1)
 
     def on_reveal(self) -> None:
         if self._handing_over:
-            self._look_as(self.table.to_move)
+            self.look_as(self.table.to_move)
 
     def on_pick(self, things: Sequence[str]) -> None:
         self.picked, self.refusal = tuple(map(str, things)), None
@@ -99,7 +99,7 @@ class LiveTable:
         """Make the moves, or none of them and say why."""
         table, self.refusal = self.table, None
         if not self.caught_up and (table.is_over or self.viewer in (ALL_UP, table.to_move)):
-            self._look_as(self.viewer)  # an eager click only skips the wait
+            self.look_as(self.viewer)  # an eager click only skips the wait
             return
         seat = self.viewer if isinstance(self.viewer, int) else table.to_move
         in_turn, steps, events = self.my_turn, len(playthrough_of(table).taken), None
@@ -135,7 +135,7 @@ class LiveTable:
             if len(self.people) > 1 and self.viewer not in (ALL_UP, self.table.to_move):
                 self.viewer = None
             self.refusal = None
-            self._look_as(self.viewer)
+            self.look_as(self.viewer)
 
     def scene(self) -> Scene:
         playing = self.viewer is not None and bool(self.people) and not self.table.is_over

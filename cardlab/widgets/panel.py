@@ -19,5 +19,12 @@ class Panel(Responder, anywidget.AnyWidget):
         self.on_msg(lambda _, action, __: self._act(action))
         super().__init__(*games)
 
+    def _show(self, error: str | None = None) -> None:
+        super()._show(error)
+        self._publish()
+
+    def _publish(self) -> None:
+        """Bring the public traits up to date with what is shown."""
+
     def _download(self, name: str, text: str) -> None:
         self.send({"download": name, "text": text})

@@ -3,31 +3,81 @@
 from collections.abc import Sequence
 from typing import Any
 
+import traitlets
 from markupsafe import Markup
 
 from cardlab.basics.errors import BadValue
+from cardlab.basics.models import whole
 from cardlab.bots.players import per_seat
+from cardlab.drawing.page import styles
 from cardlab.drawing.replay import Replay, viewer_of
 from cardlab.engine.definition import Bot
-from cardlab.engine.events import Viewer
+from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
-from cardlab.engine.table import Table, table_at
+from cardlab.engine.table import Table, playthrough_of, seat_in, table_at
 from cardlab.teaching.host import PERSON, Host
 from cardlab.widgets.panel import Panel
 
 
 class TableWidget(Panel):
-    """The widget that `play` and `step_through` return."""
+    """The widget that `play` and `step_through` return. Its traits can be observed, linked and set."""
+
+    table = traitlets.Instance(Table, help="The game as it stands; in a replay, a copy of it at the step shown.")
+    step = traitlets.Int(help="How many steps `table` has taken. Setting it replays the game there.").tag(sync=True)
+    steps = traitlets.Int(read_only=True, help="The game's last step so far.").tag(sync=True)
+    viewer = traitlets.Any(help='Whose cards are shown: a seat, "all", or None for what an onlooker sees.')
 
     def __init__(self, host: Host) -> None:
         self._host = host
+        self._published: dict[str, Any] = {}
+        self._position: object = None  # tells when `table` is due to change
         super().__init__(host.game)
 
-    @property
-    def table(self) -> Table:
-        """The game as it stands; in a replay, a copy of it at the step shown."""
-        return self._host.replay.table if self._host.replay else self._host.live.table
+    def _publish(self) -> None:
+        live, replay = self._host.live, self._host.replay
+        taken = playthrough_of(live.table).taken
+        step = replay.scene.step if replay else len(taken)
+        position = (replay, step) if replay else (live.table, step, [id(last) for last in taken[-1:]])
+        moved, self._position = position != self._position, position
+        before = self._published.get("table")
+        self._published = {
+            "table": live.table if replay is None else replay.table if moved else before,
+            "steps": replay.steps if replay else step,
+            "step": step,
+            "viewer": (replay or live).viewer,
+        }
+        with self.hold_trait_notifications():
+            for name, value in self._published.items():
+                self.set_trait(name, value)
+        if moved and self.table is before:  # A game in play changes in place, which traitlets cannot see.
+            self.notify_change(traitlets.Bunch(name="table", old=before, new=before, owner=self, type="change"))
+
+    @traitlets.validate("step")
+    def _within_the_game(self, proposal: traitlets.Bunch) -> int:
+        return int(min(max(proposal.value, 0), self.steps))
+
+    @traitlets.validate("viewer")
+    def _a_viewer(self, proposal: traitlets.Bunch) -> Viewer:
+        if proposal.value is None or proposal.value == ALL_UP:
+            return None if proposal.value is None else ALL_UP
+        if isinstance(proposal.value, str):
+            raise BadValue(f'The viewer is a seat\'s number, "all" or None, not {proposal.value!r}.')
+        return seat_in(self._host.game, proposal.value)
+
+    @traitlets.observe("table", "step", "viewer")
+    def _obey(self, change: traitlets.Bunch) -> None:
+        host = self._host
+        if change.new == self._published[change.name]:
+            return
+        if change.name == "table":
+            host.show(change.new)
+            self._styles = styles(host.game)
+        elif change.name == "viewer":
+            (host.replay or host.live).look_as(change.new)
+        else:
+            host.replaying().seek(change.new)
+        self._show()
 
     def _helpers(self) -> list[Any]:
         return [self._host]
@@ -60,9 +110,13 @@ def play(
     return TableWidget(Host(table, who, _seat_names(table.game, names), strict))
 
 
-def step_through(table: Table, *, seat: int | None = None, names: Sequence[str] | None = None) -> TableWidget:
-    """Step through a game: as one `seat` saw it, or by default with all cards up."""
+def step_through(
+    table: Table, *, seat: int | None = None, names: Sequence[str] | None = None, step: int = 0
+) -> TableWidget:
+    """Step through a game: as one `seat` saw it, or by default with all cards up. It opens after `step` steps."""
     viewer: Viewer = viewer_of(table, seat)
     host = Host(table_at(table, 0), [PERSON], _seat_names(table.game, names))
     host.replay = Replay(table, viewer, _seat_names(table.game, names))
+    if step := whole("The step", step, 0, host.replay.steps):
+        host.replay.seek(step)
     return TableWidget(host)

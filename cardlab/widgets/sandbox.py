@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import traitlets
 from markupsafe import Markup
 
 from cardlab.basics.errors import BadValue
@@ -15,20 +16,20 @@ from cardlab.widgets.panel import Panel
 class SandboxWidget(Panel):
     """The widget that `sandbox` returns."""
 
+    table = traitlets.Instance(
+        Table, allow_none=True, read_only=True, help="In Grimy and GridGrind, the table once the chain or turn is over."
+    )
+    scores = traitlets.List(
+        traitlets.Int(), read_only=True, help="In Hand and Foot, each team's score with the round that is entered."
+    )
+
     def __init__(self, game: Game, screen: Screen) -> None:
         self._screen: Any = screen
         super().__init__(game)
 
-    @property
-    def table(self) -> Table:
-        """In Grimy and GridGrind, the table once the chain or the turn is over."""
-        table: Table = self._screen.table
-        return table
-
-    @property
-    def scores(self) -> list[int]:
-        """In Hand and Foot, each team's score with the round that is entered."""
-        return list(self._screen.scores)
+    def _publish(self) -> None:
+        self.set_trait("table", getattr(self._screen, "table", None))
+        self.set_trait("scores", [int(score) for score in getattr(self._screen, "scores", ())])
 
     def _helpers(self) -> list[Any]:
         return [self._screen]

@@ -126,7 +126,7 @@ def test_bad_seats_are_refused(how):
 def test_a_replay_can_be_taken_over_and_returned_to():
     table = cardlab.simulate("grimy", 1).replay(0)
     widget = cardlab.step_through(table, seat=2)
-    widget._act({"act": "go", "to": 10})
+    widget.step = 10
     there = widget.table.snapshot()
     click(widget, "Take over")
     assert widget.table.snapshot() == there
