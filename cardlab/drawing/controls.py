@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from cardlab.basics.errors import look_up
 from cardlab.basics.models import Setting
-from cardlab.drawing.markup import act, button, h
-from cardlab.engine.game import Game, printed, ruleset_of
+from cardlab.drawing.markup import act, button, h, join
+from cardlab.engine.game import Game, definition_of, printed, ruleset_of
+from cardlab.engine.options import by_topic
 
 
 def tick_box(label: str, value: bool, do: dict[str, Any], *classes: Any) -> Markup:
@@ -49,11 +50,17 @@ def option_control(setting: Setting, value: Any) -> Markup:
 
 
 def option_controls(game: Game, names: Iterable[str] | None = None) -> Markup:
-    """A control for each option, built from its declaration. They send `option`, with `name`."""
+    """A control for each of these options, or for all by topic. They send `option`, with `name`."""
     values = game.options
-    usual = [name for name, setting in ruleset_of(game).settings.items() if setting.kind and name != "max_moves"]
-    return h(
-        "div.cl-fields", (option_control(ruleset_of(game).settings[name], values[name]) for name in names or usual)
+
+    def fields(settings: Iterable[Setting]) -> Markup:
+        return h("div.cl-fields", (option_control(setting, values[setting.name]) for setting in settings))
+
+    if names:
+        return fields(ruleset_of(game).settings[name] for name in names)
+    topics = by_topic(definition_of(game).Options)
+    return join(
+        h("div", h("h4", topic), fields(named), role="group", aria_label=topic) for topic, named in topics.items()
     )
 
 

@@ -64,7 +64,7 @@ def meaning(game: Game, metric: str) -> str | None:
 
 
 def metric_name(game: Game, metric: str) -> Markup:
-    return join(capital(label(metric)), (said := meaning(game, metric)) and h("small", said))
+    return join(capital(label(metric)), (said := meaning(game, metric)) and [h("br"), h("small", said)])
 
 
 def estimate(found: Estimate | None) -> Markup:
@@ -72,7 +72,7 @@ def estimate(found: Estimate | None) -> Markup:
     if found is None:
         return join("–")
     value, low, high = found.figures()
-    return join(value, h("small", f"{low} to {high}" if found.is_bounded else "no interval"))
+    return join(value, h("br"), h("small", f"{low} to {high}" if found.is_bounded else "no interval"))
 
 
 @dataclass(frozen=True)

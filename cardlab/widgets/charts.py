@@ -4,7 +4,7 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import plotly.graph_objects as go
@@ -14,6 +14,7 @@ from markupsafe import Markup
 from cardlab.analysis.answer import Answer, plot_of
 from cardlab.basics.figures import figure
 from cardlab.drawing.markup import h, join
+from cardlab.drawing.page import STATIC, read
 from cardlab.drawing.plot import Plot
 
 INK, QUIET, FAINT, CLEAR = "#1c2430", "#566070", "#e4e7eb", "rgba(0, 0, 0, 0)"
@@ -25,16 +26,8 @@ DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"]
 # Plotly wraps nothing. These are letters to a line: all but the title's are what fits on a phone.
 TITLE, AXIS, LABEL, TICK = 64, 38, 20, 10
 
-# Only the chart that follows one of our captions is darkened. Without this style it is still readable.
-_STYLE = """
-.cl-caption { max-width: 56em; font-size: 16px; font-weight: 650; line-height: 1.35; text-align: left }
-.cl-caption small { display: block; font-size: 13px; font-weight: 400; opacity: .75 }
-.output:has(.cl-caption) + figure { margin-top: -1.25rem }
-.jp-RenderedHTMLCommon p.cl-answer { max-width: 56em; font-size: 15px; line-height: 1.5; text-align: left }
-[data-jp-theme-light="false"] .jp-OutputArea-child:has(.cl-caption) + * .plot-container {
-  filter: invert(.933) hue-rotate(180deg);
-}
-"""
+# `charts.css` knows our charts by this all but white, and darkens them under a dark theme.
+PAPER = "#fffffe"
 
 _AXIS = {
     "gridcolor": FAINT,
@@ -52,8 +45,8 @@ THEME = go.layout.Template(
             "color": INK,
         },
         "title": {"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 24, "l": 8}, "font": {"size": 16, "weight": 600}},
-        "paper_bgcolor": "#fff",
-        "plot_bgcolor": "#fff",
+        "paper_bgcolor": PAPER,
+        "plot_bgcolor": PAPER,
         "colorway": COLOURS,
         "xaxis": {**_AXIS, "showgrid": False, "showline": True},
         "yaxis": _AXIS,
@@ -64,6 +57,24 @@ THEME = go.layout.Template(
         "margin": {"l": 8, "r": 20, "t": 36, "b": 12},
     }
 )
+
+
+class Chart(go.Figure):  # type: ignore[misc]
+    """A Plotly figure that brings to a notebook the style by which it follows the theme."""
+
+    def _ipython_display_(self) -> None:
+        _display({"text/html": str(style()), "text/plain": ""})
+        _display(bundle(self))
+
+
+def style() -> Markup:
+    return h("style", Markup(read(STATIC / "charts.css")), data_once="cardlab-charts")
+
+
+def _display(forms: dict[str, Any]) -> None:
+    from IPython.display import display
+
+    display(forms, raw=True)
 
 
 def text(value: Any) -> Any:
@@ -306,8 +317,14 @@ def _note(plot: Plot, data: pl.DataFrame) -> str:
     return plot.subtitle or "Lines show 95% intervals." * ("low" in data.columns and plot.kind in ("bars", "dots"))
 
 
-def _untitled(plot: Plot, data: pl.DataFrame) -> go.Figure:
-    chart = go.Figure(list(_TRACES[plot.kind](plot, data)), {"template": THEME, "legend_traceorder": "normal"})
+def caption(plot: Plot, data: pl.DataFrame) -> Markup:
+    """The title as HTML, which wraps at any width. It reads well with no style, as in an untrusted notebook."""
+    return h("div.cl-caption", h("b", plot.title), h("br"), h("small", _note(plot, data)))
+
+
+def untitled(plot: Plot, data: pl.DataFrame) -> go.Figure:
+    """A chart to go under its `caption`."""
+    chart = Chart(list(_TRACES[plot.kind](plot, data)), {"template": THEME, "legend_traceorder": "normal"})
     height = 460 if plot.kind == "flow" else _axes(chart, plot, data)
     _guides(chart, plot)
     keys = data[plot.series].n_unique() if plot.series else 0
@@ -318,8 +335,8 @@ def draw(plot: Plot | None, frame: pl.DataFrame) -> go.Figure:
     """A chart that stands alone, with its title."""
     if plot is None or (data := _data(plot, frame)).is_empty():
         blank = {"template": THEME, "height": 160, "xaxis_visible": False, "yaxis_visible": False}
-        return go.Figure().update_layout(title_text="Nothing to show", **blank)
-    chart, title, note = _untitled(plot, data), _wrapped(plot.title, TITLE), _wrapped(_note(plot, data), TITLE + 20)
+        return Chart().update_layout(title_text="Nothing to show", **blank)
+    chart, title, note = untitled(plot, data), _wrapped(plot.title, TITLE), _wrapped(_note(plot, data), TITLE + 20)
     room = 21 * (title.count("<br>") + 1) + 18 * (note.count("<br>") + 1)
     return chart.update_layout(
         title={"text": title, "subtitle": {"text": note, "font": {"color": QUIET, "size": 13}}},
@@ -329,21 +346,16 @@ def draw(plot: Plot | None, frame: pl.DataFrame) -> go.Figure:
 
 
 def bundle(chart: go.Figure) -> dict[str, Any]:
-    """A chart as a notebook's output, without Plotly's renderers and whatever they load."""
+    """A chart as a notebook's output, without Plotly's renderers. Where it cannot be drawn, its title shows."""
     # JupyterLab fits the width by itself. Plotly's `responsive` would also take the height from a box that has none.
     data = json.loads(chart.to_json()) | {"config": {"displaylogo": False}}
-    return {"application/vnd.plotly.v1+json": data, "text/plain": chart.layout.title.text or "A chart"}
+    title = unescape((chart.layout.title.text or "").replace("<br>", " "))
+    return {"application/vnd.plotly.v1+json": data, "text/plain": title or "(JupyterLab draws the chart here.)"}
 
 
 def show(answer: Answer) -> None:
-    """In a notebook the title is HTML, which wraps at any width."""
-    from IPython.display import display
-
-    def words(html: Markup, plain: str) -> None:
-        display({"text/html": str(html), "text/plain": plain}, raw=True)
-
-    style = h("style", Markup(_STYLE), data_once="cardlab-charts")
+    """The finding is HTML and plain text, so it outlives the kernel and shows wherever the chart cannot."""
     if (plot := plot_of(answer)) and not (data := _data(plot, answer.frame)).is_empty():
-        words(h("div.cl-caption", plot.title, h("small", _note(plot, data))), plot.title)
-        display(bundle(_untitled(plot, data)), raw=True)
-    words(join(style, h("p.cl-answer", answer.sentence)), answer.sentence)
+        _display({"text/html": str(caption(plot, data)), "text/plain": plot.title})
+        _display(bundle(untitled(plot, data)))
+    _display({"text/html": str(join(style(), h("p.cl-answer", answer.sentence))), "text/plain": answer.sentence})

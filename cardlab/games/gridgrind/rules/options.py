@@ -1,6 +1,6 @@
 """GridGrind's options and position keys."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field, StrictInt, field_validator
 
@@ -13,6 +13,12 @@ Card = str | StrictInt
 
 
 class GridGrindOptions(Options):
+    TOPICS: ClassVar = {
+        "Fights": "must_attack flips_per_turn attackers_get_support attacker_wins_ties attacker_can_die",
+        "Mighty 1s": "ones_are_mighty mighty_hits_face_down",
+        "Setting up and restocking": "mirrored_decks both_restock",
+    }
+
     # Where attackers cannot die, a game can be deadlocked. Any other is over long before this.
     max_moves: int = option(10_000, "Moves after which a game is stopped, as capped", ge=1, le=1_000_000)
     must_attack: bool = option(True, "You must attack if you can", "must-attack")

@@ -1,6 +1,6 @@
 """Grimy's options and position keys."""
 
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -19,6 +19,13 @@ class DrawWhen(NamedValue):
 
 
 class GrimyOptions(Options):
+    TOPICS: ClassVar = {
+        "The deal": "players hand_size first_card_binds",
+        "Draw cards": "stacking mixed_stacks wild_escapes_draw big_draws_need_black",
+        "A turn": "actions_match reverse_skips draw_when draw_until_playable forget_rate",
+        "Scoring": "mode rounds target_score win_points plus_two_points",
+    }
+
     players: int = option(4, "Players", "deal", ge=2, le=6)
     hand_size: int = option(7, "Cards dealt to each", "deal", ge=1, le=30)
     mode: Mode = option(Mode.SINGLE, "Kind of game", "single")

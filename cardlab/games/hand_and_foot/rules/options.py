@@ -1,6 +1,6 @@
 """Hand and Foot's options and position keys."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -13,6 +13,13 @@ PRESETS = {"family": {"meld_threes": False, "clean_bonus": 500, "dirty_bonus": 3
 
 
 class HandAndFootOptions(Options):
+    TOPICS: ClassVar = {
+        "The table": "players exact_cut_rate pile_pickup",
+        "Melding": "opening high_opening high_opening_from book_size meld_threes",
+        "Scoring": "three_points clean_bonus dirty_bonus out_bonus",
+        "The end of the game": "target_score rounds max_rounds",
+    }
+
     players: Literal[4, 6, 8] = option(4, "Players", "table")
     three_points: int = option(500, "What a 3 counts", "values", ge=0, le=5_000)
     meld_threes: bool = option(True, "3s may form a set", "threes")

@@ -1,6 +1,6 @@
 """Run the Gamut's options and position keys."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -17,6 +17,12 @@ class Voting(NamedValue):
 
 
 class GamutOptions(Options):
+    TOPICS: ClassVar = {
+        "The deal": "players hand_size",
+        "Challenges": "challenge_cards end_without_challenges",
+        "The bots' opinions": "disagreement voting",
+    }
+
     players: int = option(4, "Players", "deal", ge=3, le=8)
     hand_size: int | None = option(None, "Pictures dealt to each", "deal", ge=1, le=40)
     challenge_cards: int | None = option(None, "Challenge cards dealt to each", "deal", ge=0, le=MAX_CHALLENGES)
