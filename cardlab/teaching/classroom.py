@@ -16,6 +16,7 @@ from cardlab.teaching.lessons import Course
 from cardlab.teaching.practice import Practice, makers
 from cardlab.teaching.printing import page_of, rule_sheet, rules_html, worksheet
 from cardlab.teaching.progress import Progress
+from cardlab.teaching.room import teaching_of
 
 TABS = {
     "aim": "The aim",
@@ -23,6 +24,7 @@ TABS = {
     "example": "Watch a game",
     "play": "Play",
     "practice": "Practice",
+    "sandbox": "Try things out",
     "rules": "Rules",
 }
 
@@ -30,9 +32,8 @@ TABS = {
 class Classroom:
     """One game's tabs. Each is made when first opened, and starts again when a house rule changes."""
 
-    def __init__(self, game: Game, course: Course, seed: int) -> None:
-        self._game, self._course, self._seed = game, course, seed
-        self._progress = Progress(course.name)
+    def __init__(self, game: Game, course: Course, seed: int, progress: Progress) -> None:
+        self._game, self._course, self._seed, self._progress = game, course, seed, progress
         self._open: dict[str, Any] = {}
         self._tab = "lessons" if self._progress.solved else "aim"
 
@@ -42,14 +43,20 @@ class Classroom:
             "lessons": lambda: LessonPlayer(game, self._course, self._progress),
             "example": lambda: example and ExamplePlayer(game, example),
             "play": lambda: Host(game.deal(), [PERSON]),
-            "practice": lambda: Practice(game, self._seed),
+            "practice": lambda: Practice(game, self._seed, self._progress),
+            "sandbox": lambda: (screen := teaching_of(game).sandbox) and screen(game),
         }.get(self._tab)
         if make and self._tab not in self._open:
             self._open[self._tab] = make()  # type: ignore[no-untyped-call]
         return self._open.get(self._tab)
 
     def _tabs(self) -> dict[str, str]:
-        has = {"lessons": self._course.lessons, "example": self._course.example, "practice": makers(self._game)}
+        has: dict[str, Any] = {
+            "lessons": self._course.lessons,
+            "example": self._course.example,
+            "practice": makers(self._game),
+        }
+        has["sandbox"] = teaching_of(self._game).sandbox
         return {name: label for name, label in TABS.items() if has.get(name, True)}
 
     def parts(self) -> list[Any]:
@@ -58,12 +65,27 @@ class Classroom:
     def on_tab(self, name: str) -> None:
         self._tab = name if name in self._tabs() else "play"
 
-    def on_recall(self, value: str | None) -> None:
-        self._progress.recall(value)
+    @property
+    def place(self) -> tuple[Game, str, Host | None]:
+        """The rules, the tab and the game in hand: what a bookmark keeps."""
+        return self._game, self._tab, self._open.get("play")
+
+    def go_to(self, game: Game, tab: str, host: Host | None) -> None:
+        if game != self._game:
+            self._game, self._open = game, {}
+        if host:
+            self._open["play"] = host
+        self.on_tab(tab)
+
+    def welcome_back(self) -> None:
+        """The browser's progress has come."""
         if self._progress.solved and self._tab == "aim":
             self._tab = "lessons"
 
     def on_option(self, name: str | None = None, value: Any = None) -> None:
+        if self._tab == "sandbox":  # Its controls are its own, and so are its deals.
+            self._current().on_option(name, value)
+            return
         game, kept = with_option(self._game, name, value), {}
         if (host := self._open.get("play")) and host.game == self._game:
             host.on_option(name, value)  # the same people, and the same deal
@@ -72,7 +94,9 @@ class Classroom:
 
     def on_deal(self) -> None:
         """A game that was taken over or resumed may have other rules. The next one has the course's again."""
-        if (host := self._open.get("play")) and host.game == self._game:
+        if self._tab == "sandbox":
+            self._current().on_deal()
+        elif (host := self._open.get("play")) and host.game == self._game:
             host.on_deal()
         else:
             self._open.pop("play", None)
@@ -131,4 +155,4 @@ class Classroom:
         )
         title = h("h3", self._game.title)
         heading = h("nav.cl-row.cl-tabs", before, title, h("div.cl-row", tabs), aria_label="Parts of the course")
-        return join(heading, h("div", content, key=self._tab), self._progress.note())
+        return join(heading, h("div", content, key=self._tab))

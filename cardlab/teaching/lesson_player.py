@@ -86,6 +86,7 @@ class LessonPlayer:
         if not (attempt := self._attempt):
             return h("div.cl-stack", h("p", "There are no lessons here. Read the rules, and play."), left_out)
         lesson, verdict = attempt.lesson, attempt.verdict
+        self._progress.tally_attempt(attempt)
         if verdict and lesson.key not in self._progress.solved:
             self._progress.keep(self._progress.solved | {lesson.key})
         return h(

@@ -16,6 +16,7 @@ from cardlab.drawing.scene import Scene
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import MAX_SEED
 from cardlab.engine.table import Table, playthrough_of, table_at
+from cardlab.teaching.progress import Progress
 from cardlab.teaching.quiz import Maker, Question
 from cardlab.teaching.room import teaching_of
 
@@ -64,8 +65,8 @@ def drawn(asked: Question) -> Markup:
 
 
 class Practice:
-    def __init__(self, game: Game, seed: int) -> None:
-        self._game = game
+    def __init__(self, game: Game, seed: int, progress: Progress) -> None:
+        self._game, self._progress = game, progress
         self.on_seed(str(seed))
 
     def on_seed(self, value: str) -> None:
@@ -103,6 +104,8 @@ class Practice:
             return
         asked, wrong = self._question, [self._question.choices[at] for at in self._mistaken()]
         self._marked, self._answered, self._right = True, self._answered + 1, self._right + (not wrong)
+        missed = [choice.rule for choice in wrong if choice in asked.explained]
+        self._progress.tally(asked, [choice.rule for choice in asked.explained], missed)
         self._missed.pop(self._again or "", None)
         self._missed |= {choice.rule: self._maker for choice in wrong if choice.rule and choice in asked.explained}
 

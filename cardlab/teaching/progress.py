@@ -1,64 +1,136 @@
-"""Which lessons a learner has solved. Kept in a file; or, when a class shares the server, in the browser."""
+"""What a learner has solved and missed. It is kept in a file; or, where there is no disk of their own, in the browser.
+
+Another tab or widget may have written since this one last looked, so its changes are merged in before each write.
+"""
 
 import json
 import os
+import sys
+from collections import Counter, deque
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-from markupsafe import Markup
-
-from cardlab.basics.errors import BadFile
-from cardlab.drawing.markup import act, h
+from cardlab.basics.errors import BadFile, plain
 from cardlab.files.documents import parse_json, read_document
 from cardlab.files.writing import write_text
+from cardlab.teaching.lessons import Attempt
 
 FORMAT = 1
+PARTS = ("solved", "tried", "missed")
+
+
+def kept_in_browser() -> bool:
+    """Whether this is the course file, or a page of `cardlab teach`."""
+    return sys.platform == "emscripten" or "VOILA_REQUEST_URL" in os.environ
+
+
+def stored(text: str | None) -> dict[str, Any]:
+    """What a browser kept. It is not worth an error: whatever cannot be read counts as nothing."""
+    with suppress(BadFile):
+        return _mapping(parse_json(text or "", "progress"))
+    return {}
+
+
+def _mapping(content: Any) -> dict[str, Any]:
+    return content if isinstance(content, dict) else {}
 
 
 def _file() -> Path:
+    import platformdirs
+
     return Path(os.environ.get("CARDLAB_DATA") or platformdirs.user_data_dir("cardlab")) / "progress.json"
 
 
-def _courses(content: Any) -> dict[str, list[str]]:
-    """Progress is not worth an error: whatever cannot be read counts as none."""
-    courses = content.get("solved") if isinstance(content, dict) else None
-    entries = courses.items() if isinstance(courses, dict) else ()
-    return {name: list(map(str, titles)) for name, titles in entries if isinstance(titles, list)}
-
-
-def _on_disk() -> dict[str, list[str]]:
+def _on_disk() -> dict[str, Any]:
     with suppress(BadFile):
-        return _courses(read_document(_file()))
+        return _mapping(read_document(_file()))
     return {}
+
+
+@dataclass(frozen=True)
+class Record:
+    """One course's part of a progress document."""
+
+    solved: frozenset[str] = frozenset()  # lessons, by key
+    tried: Counter[str] = field(default_factory=Counter)  # how often each rule was put to the test
+    missed: Counter[str] = field(default_factory=Counter)
+
+    @staticmethod
+    def read(document: dict[str, Any], course: str) -> "Record":
+        solved, *counts = (_mapping(document.get(part)).get(course) for part in PARTS)
+        tried, missed = (Counter({rule: n for rule, n in _mapping(each).items() if type(n) is int}) for each in counts)
+        return Record(frozenset(map(str, solved) if isinstance(solved, list) else ()), +tried, +missed)
+
+    def written(self, document: dict[str, Any], course: str) -> dict[str, Any]:
+        """`document`, with this as its record of the course."""
+        values = sorted(self.solved), dict(sorted(self.tried.items())), dict(sorted(self.missed.items()))
+        parts = {part: _mapping(document.get(part)) | {course: each} for part, each in zip(PARTS, values, strict=True)}
+        return {"format": FORMAT, **parts}
+
+    def merged(self, before: "Record", theirs: "Record") -> "Record":
+        """This and `theirs` both began as `before`. The result has the changes of both."""
+        return Record(
+            (theirs.solved - (before.solved - self.solved)) | (self.solved - before.solved),
+            self.tried + theirs.tried - before.tried,
+            self.missed + theirs.missed - before.missed,
+        )
 
 
 class Progress:
     def __init__(self, course: str) -> None:
-        self._course = course
-        self._served = "VOILA_REQUEST_URL" in os.environ
-        self._recalled = not self._served
-        self.solved = set() if self._served else set(_on_disk().get(course, ()))
+        self.course, self.key = course, f"cardlab:{course}"
+        self._in_browser = kept_in_browser()
+        self.record = Record() if self._in_browser else Record.read(_on_disk(), course)
+        self._last_on_disk = self.record
+        self._occasions: deque[object] = deque(maxlen=8)
 
-    def _text(self, others: dict[str, list[str]]) -> str:
-        return json.dumps({"format": FORMAT, "solved": others | {self._course: sorted(self.solved)}}, indent=1)
+    @property
+    def solved(self) -> set[str]:
+        return set(self.record.solved)
 
     def keep(self, solved: set[str]) -> None:
-        self.solved = solved
-        if not self._served:
-            with suppress(OSError, BadFile):  # a read-only home must not stop the lesson
-                _file().parent.mkdir(parents=True, exist_ok=True)
-                write_text(_file(), self._text(_on_disk()))
+        """With nothing solved the learner starts afresh, so the misses go too."""
+        self._change(Record(frozenset(solved), self.record.tried, self.record.missed) if solved else Record())
 
-    def recall(self, text: str | None) -> None:
-        self._recalled = True
-        with suppress(BadFile):
-            self.solved |= set(_courses(parse_json(text or "", "progress")).get(self._course, ()))
+    def tally(self, occasion: object, tried: Iterable[str], missed: Iterable[str]) -> None:
+        """Count the rules that an attempt or a question put to the test. Each `occasion` counts once."""
+        if not any(occasion is each for each in self._occasions):
+            self._occasions.append(occasion)
+            now, wrong = self.record, set(missed) - {""}
+            self._change(Record(now.solved, now.tried + Counter({*tried, *wrong} - {""}), now.missed + Counter(wrong)))
 
-    def note(self) -> Markup | None:
-        """Asks the browser for what it has kept, and from then on tells it what to keep."""
-        if not self._served:
-            return None
-        wish = {"data_value": self._text({})} if self._recalled else {"do": act("recall")}
-        return h("span", hidden=True, data_remember=f"cardlab:{self._course}", key="progress", **wish)
+    def tally_attempt(self, attempt: Attempt) -> None:
+        """A refused move misses the rule that refused it, and a failed lesson the rules that it teaches."""
+        rules = {plain(name): name for name in attempt.live.table.game.rules}
+        if (refusal := attempt.live.refusal) and plain(refusal.rule) in rules:
+            self.tally(refusal, [], [refusal.rule])
+        if (verdict := attempt.verdict) is not None:
+            taught = [rules[plain(name)] for name in attempt.lesson.rules if plain(name) in rules]
+            self.tally(attempt, taught, [] if verdict else taught)
+
+    def take_in(self, other: Record) -> None:
+        """Add progress from a file. The same file twice adds no more."""
+        now = self.record
+        self._change(Record(now.solved | other.solved, now.tried | other.tried, now.missed | other.missed))
+
+    def _change(self, record: Record) -> None:
+        self.record = record
+        if self._in_browser:
+            return
+        document = _on_disk()
+        self.record = record.merged(self._last_on_disk, theirs := Record.read(document, self.course))
+        self._last_on_disk = theirs
+        with suppress(OSError, BadFile):  # a read-only home must not stop the lesson
+            _file().parent.mkdir(parents=True, exist_ok=True)
+            write_text(_file(), json.dumps(self.record.written(document, self.course), indent=1))
+            self._last_on_disk = self.record
+
+    def to_keep(self) -> dict[str, Any]:
+        return self.record.written({}, self.course)
+
+    def recall(self, before: dict[str, Any], now: dict[str, Any]) -> None:
+        """The browser holds `now`, where this page last saw `before`."""
+        self.record = self.record.merged(Record.read(before, self.course), Record.read(now, self.course))

@@ -1,11 +1,13 @@
 """`learn`: a game from its aim to endless practice, in one widget, under one set of house rules."""
 
 import os
+from functools import partial
 
 from cardlab.basics.errors import BadValue
 from cardlab.engine.game import Game
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
+from cardlab.teaching.lessons import read_course
 from cardlab.teaching.school import School
 from cardlab.widgets.panel import Panel
 
@@ -21,4 +23,4 @@ def learn(game: Game | str | None = None, *, lessons: str | os.PathLike[str] | N
     """
     if game is None and lessons is not None:
         raise BadValue("Name the game that the lessons are for.")
-    return Learn(None if game is None else as_game(game), lessons, seed_of(seed))
+    return Learn(None if game is None else as_game(game), partial(read_course, path=lessons), seed_of(seed))

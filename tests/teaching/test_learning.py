@@ -39,10 +39,11 @@ def test_a_wrong_move_shows_its_rule_and_progress_is_kept():
 def test_a_served_page_keeps_progress_in_the_browser_alone(monkeypatch):
     monkeypatch.setenv("VOILA_REQUEST_URL", "/")
     widget = lessons()
-    widget._act({"act": "recall", "value": '{"format": 1, "solved": {"grimy": ["Skip"]}}'})
+    kept = {"before": None, "now": '{"format": 1, "solved": {"grimy": ["Skip"]}}'}
+    widget._act({"act": "recall", "changed": {"cardlab:grimy": kept}})
     click(widget, "red 5")
     wait(widget)
-    assert "2 of 10" in text(widget) and re.search(r"data-value=\"[^>]*Follow the colour", html(widget))
+    assert "2 of 10" in text(widget) and re.search(r"data-remember=\"[^>]*Follow the colour", html(widget))
     monkeypatch.delenv("VOILA_REQUEST_URL")
     assert "0 of 10" in text(lessons())
 

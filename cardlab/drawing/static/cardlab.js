@@ -102,12 +102,23 @@ export function mount(el, send) {
     if (el.classList.contains("cl-playing")) timer = setTimeout(() => fire(hotkey("ArrowRight")), AUTOPLAY_PAUSE);
   }
 
-  // A served page keeps its learner's progress in the browser: it asks for it once, then stores it.
+  // A course may keep things in the browser. What another page has stored is never overwritten unseen:
+  // it goes to Python first, to be merged.
+  const known = {};
   function remember() {
     const note = el.querySelector("[data-remember]");
-    if (note?.dataset.do) fire(note, { value: localStorage.getItem(note.dataset.remember) });
-    else if (note) localStorage.setItem(note.dataset.remember, note.dataset.value);
+    const changed = {};
+    try {
+      for (const [key, value] of Object.entries(JSON.parse(note?.dataset.remember ?? "{}"))) {
+        const [before, now] = [known[key] ?? null, localStorage.getItem(key)];
+        if (now === before) localStorage.setItem(key, JSON.stringify(value));
+        else changed[key] = { before, now };
+        known[key] = localStorage.getItem(key);
+      }
+    } catch {} // storage that is forbidden or full must not stop the lesson
+    if (Object.keys(changed).length) fire(note, { changed });
   }
+  window.addEventListener("focus", remember);
 
   el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys
   el.tabIndex = -1;
