@@ -26,6 +26,9 @@ if _typing.TYPE_CHECKING:
     from cardlab.analysis.sweeping import sweep as sweep
     from cardlab.analysis.tuning import tune as tune
     from cardlab.analysis.win_chances import win_chances as win_chances
+    from cardlab.bots.trained import TrainedBot as TrainedBot
+    from cardlab.bots.trained import expert as expert
+    from cardlab.bots.training import train as train
     from cardlab.engine.game import Game as Game
     from cardlab.engine.table import Table as Table
     from cardlab.files.saves import restore as restore
@@ -48,6 +51,9 @@ _HOMES = {
     "Run": "analysis.simulation",
     "simulate": "analysis.simulation",
     "Answer": "analysis.answer",
+    "train": "bots.training",
+    "expert": "bots.trained",
+    "TrainedBot": "bots.trained",
     "check": "analysis.conformance",
     "fairness": "analysis.fairness",
     "length": "analysis.length",

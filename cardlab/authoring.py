@@ -10,6 +10,7 @@ from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import best_by, emit, finish, layout, next_round, plant, top_scorers
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, Definition
 from cardlab.engine.events import Carries, sees
+from cardlab.engine.features import Features, note
 from cardlab.engine.options import Options, option
 from cardlab.engine.rules import Rules
 from cardlab.teaching.quiz import Choice, Question
@@ -23,6 +24,7 @@ __all__ = [
     "Carries",
     "Choice",
     "Definition",
+    "Features",
     "Options",
     "Picture",
     "Plot",
@@ -40,6 +42,7 @@ __all__ = [
     "layout",
     "make",
     "next_round",
+    "note",
     "option",
     "plant",
     "rule",

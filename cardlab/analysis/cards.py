@@ -19,9 +19,9 @@ from cardlab.basics.models import as_list, whole
 from cardlab.basics.notices import progress
 from cardlab.bots.batches import Plan, Setup, setup_of
 from cardlab.bots.effort import affordable, effort
+from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import NOTHING
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array

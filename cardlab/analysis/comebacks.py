@@ -13,8 +13,8 @@ from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import metrics_frame
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Estimate, average
+from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game
 
 HALF_WAY = 5  # in tenths

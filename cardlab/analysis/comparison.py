@@ -17,9 +17,9 @@ from cardlab.basics.figures import figure, points
 from cardlab.basics.intervals import FEWEST, Difference, contrast
 from cardlab.basics.models import whole
 from cardlab.bots.batches import Plan, setup_of
-from cardlab.bots.players import bots_named, players
+from cardlab.bots.levels import bots_named
+from cardlab.bots.players import Bot, players
 from cardlab.drawing.plot import Plot
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game

@@ -11,6 +11,7 @@ from cardlab.basics.english import amount
 from cardlab.basics.errors import CardlabError, IllegalMove
 from cardlab.basics.models import whole
 from cardlab.bots.players import Player, player
+from cardlab.bots.reasons import amounts
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.story import Story
 from cardlab.engine import steps
@@ -22,6 +23,7 @@ from cardlab.engine.registry import as_game
 from cardlab.engine.table import Table, playthrough_of
 from cardlab.files.saves import from_text, to_text
 
+MOVES_JUDGED = 60  # at a position, for their features
 CLOSE_LOOKS = 12  # positions in each game that get the slower checks
 
 
@@ -96,6 +98,10 @@ def _check_secrets(table: Table, bots: list[Player]) -> bool:
         _require(same, "a re-deal does not depend on where the hidden cards lay", table)
         if seat == table.to_move:
             _require(twin.legal_moves == table.legal_moves, "the legal moves survive a re-deal", table)
+            for move in playthrough_of(table).legal[:MOVES_JUDGED]:
+                ours, theirs = (amounts(playthrough_of(each), move) for each in (table, twin))
+                for feature in definition_of(table.game).Feature:
+                    _require(ours[feature] == theirs[feature], f"the feature {feature.name} sees no hidden card", table)
             for bot in bots:
                 _require(
                     bot.choose(twin, 5) == bot.choose(table, 5),

@@ -12,8 +12,8 @@ from cardlab.analysis.measures import GAMES, as_run, measures, played
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import metrics_frame
 from cardlab.basics.intervals import Estimate, average
+from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game
 
 

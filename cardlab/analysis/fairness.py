@@ -14,9 +14,9 @@ from cardlab.basics.english import continued, listed
 from cardlab.basics.errors import BadValue, plain
 from cardlab.basics.figures import figure, points
 from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
+from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import MAX_SEATS
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.state import Array
 

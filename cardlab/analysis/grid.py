@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.bots.batches import Setup, setup_of
-from cardlab.engine.definition import Bot
+from cardlab.bots.players import Bot
 from cardlab.engine.game import Game, definition_of, ruleset_of
 
 MAX_CELLS = 5_000

@@ -19,9 +19,8 @@ from cardlab.basics.models import as_list, whole
 from cardlab.basics.notices import progress
 from cardlab.bots.batches import Plan, Setup
 from cardlab.bots.effort import affordable, effort, work_share
-from cardlab.bots.players import Player, player
+from cardlab.bots.players import Bot, Player, player
 from cardlab.drawing.plot import Plot
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.registry import as_game

@@ -16,8 +16,8 @@ from cardlab.basics.english import amount
 from cardlab.basics.errors import BadValue
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Estimate, average, quantile
+from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.state import Array
 

@@ -13,8 +13,8 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import FEWEST, Estimate, average, contrast
 from cardlab.basics.models import whole
-from cardlab.bots.players import bots_named, players
-from cardlab.engine.definition import Bot
+from cardlab.bots.levels import bots_named
+from cardlab.bots.players import Bot, players
 from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.state import Array

@@ -14,10 +14,11 @@ from cardlab.basics.english import SEAT_SETS, amount
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.models import whole
 from cardlab.bots.batches import Plan, in_batches, setup_of
-from cardlab.bots.players import bots_named
+from cardlab.bots.levels import bots_named
+from cardlab.bots.players import Bot
 from cardlab.engine.bits import only
 from cardlab.engine.core import VALUES
-from cardlab.engine.definition import Bot, Column
+from cardlab.engine.definition import Column
 from cardlab.engine.events import word
 from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import MAX_GAMES

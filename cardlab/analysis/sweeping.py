@@ -23,9 +23,9 @@ from cardlab.basics.intervals import FEWEST, ROUNDING, critical
 from cardlab.basics.models import whole
 from cardlab.basics.notices import holding, progress, quiet
 from cardlab.bots.batches import MAX_WORKERS, Plan, Setup
+from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
 from cardlab.engine.compiling.fingerprint import fingerprint
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game

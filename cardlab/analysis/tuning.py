@@ -21,8 +21,8 @@ from cardlab.basics.models import Setting, as_list, validate, whole
 from cardlab.basics.notices import progress
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.bots.effort import affordable, effort
+from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import MAX_GAMES
 

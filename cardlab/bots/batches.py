@@ -11,12 +11,13 @@ import numpy as np
 
 from cardlab.basics.models import whole
 from cardlab.basics.notices import progress
-from cardlab.bots.players import Player, bot_key, bots_named, play_to_end, players
+from cardlab.bots.levels import bots_named
+from cardlab.bots.players import Bot, Player, bot_key, play_to_end, players
+from cardlab.bots.trained import seat_weights
 from cardlab.engine.bits import only
 from cardlab.engine.chance import derive
-from cardlab.engine.compiling.loops import FIRST_VALUE, LOG_WIDTH, SCRIPT, STEP, Batch, play_games, scratch
+from cardlab.engine.compiling.loops import FIRST_VALUE, LOG_WIDTH, SCRIPT, STEP, Batch, Scratch, play_games, scratch
 from cardlab.engine.core import NOTHING
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import seed_of
 from cardlab.engine.playthrough import Playthrough
@@ -26,6 +27,7 @@ from cardlab.engine.table import Table
 
 BATCH_SECONDS = 0.05  # short enough for a prompt Ctrl-C, long enough to hide Python's part
 MAX_WORKERS = 1024
+FEW_GAMES = 2_000  # are not worth a thread
 
 
 class _Stopped(Exception):
@@ -72,18 +74,26 @@ class Setup:
             self.scripts[index] = np.array(played.steps, np.int32)
         return self.scripts[index]
 
-    def play(self, first: int, results: Array, picks: Array, wanted: int, check: Callable[[], None]) -> Array:
+    def scratch(self, *, logging: bool) -> Scratch:
+        work = scratch(ruleset_of(self.game).blank, 2, logging=logging)
+        work.states["core"]["planted_card"], work.states["core"]["planted_seat"] = self.planted
+        for seat, bot in enumerate(self.seats):
+            seat_weights(work.states, seat, bot.weights)
+        return work
+
+    def play(
+        self, first: int, results: Array, picks: Array, wanted: int = 0,
+        check: Callable[[], None] = lambda: None, work: Scratch | None = None,
+    ) -> Array:  # fmt: skip
         """Fill `results`, a column to a game, with the `picks` of each last state. Return the `wanted` log."""
-        ruleset, games = ruleset_of(self.game), range(first, first + results.shape[1])
+        games, work = range(first, first + results.shape[1]), work or self.scratch(logging=bool(wanted))
         script = np.zeros(0, np.int32) if self.compiled else np.concatenate([self._steps(at, check) for at in games])
         bots = np.array([seat.compiled if self.compiled else SCRIPT for seat in self.seats], np.int64)
-        work = scratch(ruleset.blank, 2, logging=bool(wanted))
-        work.states["core"]["planted_card"], work.states["core"]["planted_seat"] = self.planted
         rows = 400 * len(games) if wanted else 0
         while True:
             log = np.zeros((rows, LOG_WIDTH), np.int32)
             batch = Batch(self.seed, self.bot_seed, first, bots, script, picks, results, wanted, log)
-            rows = ruleset.compiled(play_games)(work, batch)
+            rows = ruleset_of(self.game).compiled(play_games)(work, batch)
             if rows <= len(log):
                 return log[:rows].copy()
 
@@ -109,10 +119,14 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def workers_for(asked: int | None) -> int:
+    return cores() if asked is None else whole("workers", asked, 1, MAX_WORKERS)
+
+
 def in_batches(plan: Plan, picks: Sequence[int], wanted: int, take: Callable[[int, Array, Array], None]) -> None:
     """Play the games, and hand each batch in order to `take(first game, picked numbers, events)`."""
     setup, games, workers = plan.setup, plan.games, plan.workers
-    workers = cores() if workers is None else whole("workers", workers, 1, MAX_WORKERS)
+    workers = workers_for(workers)
     if any(seat.function for seat in setup.seats):
         workers = 1  # Python code holds the interpreter, and a user's may not expect threads
     stopped, places = False, np.array(picks, np.int64)
@@ -146,10 +160,16 @@ def in_batches(plan: Plan, picks: Sequence[int], wanted: int, take: Callable[[in
             pool.shutdown(cancel_futures=True)
 
 
-def picked(plan: Plan, *fields: str) -> Array:
-    """Fields of the core at the end of each game: a row for each field, and a column for each game."""
-    layout, parts = ruleset_of(plan.setup.game).blank.dtype, list[Array]()
-    in_batches(plan, [place_of(layout, "core", field) for field in fields], 0, lambda _, out, __: parts.append(out))
+def picked(plan: Plan, *fields: tuple[str, int]) -> Array:
+    """Numbers of the core at the end of each game, by field and index: a row for each, and a column for each game."""
+    layout = ruleset_of(plan.setup.game).blank.dtype
+    places = [place_of(layout, "core", field) + index for field, index in fields]
+    if plan.workers == 1 and plan.setup.compiled and len(plan.games) <= FEW_GAMES:
+        out = np.empty((len(places), len(plan.games)), np.int64)
+        plan.setup.play(plan.games.start, out, np.array(places, np.int64))
+        return out
+    parts: list[Array] = []
+    in_batches(plan, places, 0, lambda _, out, __: parts.append(out))
     return np.concatenate(parts, axis=1)
 
 

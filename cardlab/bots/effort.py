@@ -46,7 +46,9 @@ def effort(setup: Setup) -> float:
     """About how much work one game is, in simple compiled moves."""
     game, greedy = setup.game, player(setup.game, "greedy")
     quick = tuple(seat if seat.compiled is not None else greedy for seat in setup.seats)
-    pilot = picked(Plan(replace(setup, seats=quick, scripts={}), range(PILOT), 1), "moves", "forced", "round")
+    pilot = picked(
+        Plan(replace(setup, seats=quick, scripts={}), range(PILOT), 1), ("moves", 0), ("forced", 0), ("round", 0)
+    )
     moves, forced, rounds = pilot.mean(axis=1)
     if setup.compiled:
         return float(moves + 1) * move_work(game)

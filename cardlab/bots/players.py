@@ -1,27 +1,31 @@
-"""Bots: the built-in ones by name, and users' own functions."""
+"""Bots: the built-in ones by name, trained ones, and users' own functions."""
 
+import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from cardlab.basics.english import listed
-from cardlab.basics.errors import BadValue, IllegalMove, look_up
+from cardlab.basics.errors import BadValue, IllegalMove, look_up, plain
 from cardlab.basics.models import as_list, whole
 from cardlab.bots.search import search
+from cardlab.bots.trained import TrainedBot, expert, fitted, saved_of, seat_weights
 from cardlab.engine import steps
 from cardlab.engine.chance import derive
 from cardlab.engine.core import BOTS
-from cardlab.engine.definition import Bot
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.rules import has_greedy_bot
-from cardlab.engine.steps import GREEDY, RANDOM
+from cardlab.engine.steps import GREEDY, RANDOM, WEIGHTED
 from cardlab.engine.table import Table, legal_number, playthrough_of
+from cardlab.files.bots import SavedBot, is_bot_file, read_bot, saved_bot
 
 MAX_BUDGET = 100_000
-BUILT_IN = {"random": RANDOM, "greedy": GREEDY, "search": None}
+BUILT_IN = ("random", "greedy", "expert", "search")
+
+
+Bot = str | os.PathLike[str] | TrainedBot | SavedBot | Callable[..., str]
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,13 @@ class Player:
     compiled: int | None = None
     budget: int | None = None
     function: Any = None
+    weights: tuple[float, ...] = ()  # if it is WEIGHTED
 
     def choose(self, table: Table, key: int) -> int:
         """The number of its move. It depends only on what its seat sees, `key` and the move's number."""
         now = playthrough_of(table)
         if self.compiled is not None:
+            seat_weights(now.array, now.core.to_move, self.weights)
             return int(now.run(steps.choose, self.compiled, key))
         if self.budget is not None:
             return search(now, self.budget, key)
@@ -62,20 +68,34 @@ class Player:
             now.take(slip)
 
 
+def trained_bot(game: Game, bot: object) -> TrainedBot | None:
+    """The trained bot that something stands for, if it does: itself, its file, its keys, or "expert"."""
+    if isinstance(bot, TrainedBot):
+        return fitted(game, saved_of(bot))
+    if isinstance(bot, Mapping | SavedBot):
+        return fitted(game, bot if isinstance(bot, SavedBot) else saved_bot(bot))
+    if isinstance(bot, os.PathLike) or (isinstance(bot, str) and is_bot_file(bot)):
+        return fitted(game, read_bot(bot))
+    return expert(game) if plain(bot) == "expert" else None
+
+
 def player(game: Game, bot: Bot) -> Player:
-    if reason := definition_of(game).no_bots:
-        raise BadValue(reason)
+    definition = definition_of(game)
+    if definition.no_bots:
+        raise BadValue(definition.no_bots)
     if callable(bot):
         return Player(getattr(bot, "__name__", type(bot).__name__), function=bot)
+    if trained := trained_bot(game, bot):
+        return Player(trained.name, WEIGHTED, weights=tuple(trained.weights.values()))
     if budgeted := re.fullmatch(r"\s*search\s*:\s*(-?\d{1,18})\s*", str(bot), re.IGNORECASE):
         budget = whole("A search budget", int(budgeted[1]), 2, MAX_BUDGET)
         return Player(f"search:{budget}", budget=budget)
     if re.match(r"\s*search\s*[:=\d]", str(bot), re.IGNORECASE):
         raise BadValue(f"There is no bot {str(bot)[:60]!r}. Write a budget in plain digits, such as 'search:1000'.")
     name = look_up("bot", bot, {name: name for name in BUILT_IN})
-    if name == "greedy" and not has_greedy_bot(definition_of(game).rules):
-        name = "random"
-    return Player(name, BUILT_IN[name], definition_of(game).search_budget if name == "search" else None)
+    if name == "search":
+        return Player(name, budget=definition.search_budget)
+    return Player(name, GREEDY) if name == "greedy" and has_greedy_bot(definition.rules) else Player("random", RANDOM)
 
 
 def per_seat(game: Game, given: Any, what: str = "bot") -> list[Any]:
@@ -89,10 +109,6 @@ def per_seat(game: Game, given: Any, what: str = "bot") -> list[Any]:
 
 def players(game: Game, bots: Bot | Sequence[Bot]) -> list[Player]:
     return [player(game, bot) for bot in per_seat(game, bots)]
-
-
-def bots_named(names: Sequence[str]) -> str:
-    return f"{names[0]} bots" if len(set(names)) == 1 else f"the bots {listed(names)}"
 
 
 def bot_key(seed: int) -> int:

@@ -1,9 +1,11 @@
 """Search: try moves in worlds that are dealt anew around what a seat can see, and play each one out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from cardlab.bots.trained import expert_weights, seat_weights
 from cardlab.engine import steps
 from cardlab.engine.bits import has
 from cardlab.engine.chance import derive, restart, shuffle
@@ -15,7 +17,7 @@ from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array
 
 REAL, WORLD, PLAYOUT = range(3)  # the copies of the state
-HABIT = 0  # the place among the moves of the one that greedy would make
+HABIT = 0  # the place among the moves of the one that would be made without search
 
 
 class Trial(NamedTuple):
@@ -24,6 +26,7 @@ class Trial(NamedTuple):
     seat: int
     moves: Array
     budget: int  # playouts, for all the moves together
+    as_expert: bool  # whether the playouts are the policy's
     halving: bool  # whether the worse half drops out after each stage
     key: int
     ranking: Array  # places in `moves`: the habit, and then the others from the best down
@@ -47,22 +50,24 @@ def share_of_win(core: Core, seat: int) -> float:
 
 
 @rule
-def _play_out(rules: Rules, state: AnyState, seat: int, move: int, key: int) -> float:
-    """Make a move, unless it is NOTHING, play on sensibly to the horizon, and say how a seat then stands."""
-    core = state.core
+def _play_out(rules: Rules, state: AnyState, trial: Trial, move: int, key: int) -> float:
+    """Make a move, unless it is NOTHING, play on sensibly to the horizon, and say how the seat then stands."""
+    core, seat = state.core, trial.seat
     round_, horizon = core.round, core.moves + rules.horizon
     restart(core.dice, key, 0)
     if move == NOTHING:
         steps.list_moves(rules, state)
     while True:
-        if move == NOTHING:
-            move = core.legal[0] if core.n_legal == 1 else rules.playout(state)  # type: ignore[misc]
+        if move == NOTHING and core.n_legal == 1:
+            move = core.legal[0]
+        elif move == NOTHING:
+            move = rules.policy(state) if trial.as_expert else rules.playout(state)  # type: ignore[misc]
         steps.advance(rules, state, move)
         if core.outcome == Outcome.WON or core.outcome == Outcome.DRAWN:
-            return share_of_win(core, seat)
+            return core.scores[seat] if rules.for_points else share_of_win(core, seat)
         new_round = core.round != round_
         if core.outcome == Outcome.CAPPED or core.moves >= horizon or (new_round and rules.round_is_horizon):
-            return rules.value(state, seat)
+            return core.scores[seat] if rules.for_points else rules.value(state, seat)
         if new_round:  # later rounds then go alike after every move that is tried, and add no noise
             round_ = core.round
             restart(core.dice, key, round_)
@@ -108,7 +113,7 @@ def try_moves(rules: Rules, work: Scratch, trial: Trial) -> int:
             for place in ranking[:alive]:
                 copy_state(work, PLAYOUT, WORLD)
                 luck = derive(key + 1, worlds)
-                values[worlds, place] = _play_out(rules, work.states[PLAYOUT], trial.seat, trial.moves[place], luck)
+                values[worlds, place] = _play_out(rules, work.states[PLAYOUT], trial, trial.moves[place], luck)
                 sums[place] += values[worlds, place]
             worlds, budget = worlds + 1, budget - alive
         _rank(ranking, alive, sums)
@@ -116,17 +121,26 @@ def try_moves(rules: Rules, work: Scratch, trial: Trial) -> int:
     return int(ranking[1]) if alive > 1 and _clearly_better(values, worlds, ranking[1], HABIT) else HABIT
 
 
+def imagined_weights(now: Playthrough) -> Sequence[float]:
+    """The expert's, in a game where imagining experts makes search stronger; or else none."""
+    definition = now.ruleset.definition
+    return expert_weights(type(definition)) if definition.search_as_expert else ()
+
+
 def _tried(now: Playthrough, seat: int, moves: list[int], budget: int, halving: bool, key: int) -> tuple[int, Array]:
     """The best move, and the trial's values."""
     values = np.zeros((budget // (2 if halving else len(moves)) + 16, len(moves)), np.float32)
     key = derive(derive(key, WORLDS), now.core.moves) // 2
-    trial = Trial(seat, np.array(moves, np.int64), budget, halving, key, np.arange(len(moves), dtype=np.int16), values)
-    return moves[now.ruleset.compiled(try_moves)(scratch(now.array, 3), trial)], values
+    work, ranking, weights = scratch(now.array, 3), np.arange(len(moves), dtype=np.int16), imagined_weights(now)
+    seat_weights(work.states, slice(None), weights)
+    trial = Trial(seat, np.array(moves, np.int64), budget, bool(weights), halving, key, ranking, values)
+    return moves[now.ruleset.compiled(try_moves)(work, trial)], values
 
 
 def search(now: Playthrough, budget: int, key: int) -> int:
     """The move that does best in `budget` playouts, in worlds that fit what its seat has seen."""
-    habit = now.run(steps.choose, steps.GREEDY, key)
+    seat_weights(now.array, now.core.to_move, weights := imagined_weights(now))
+    habit = now.run(steps.choose, steps.WEIGHTED if weights else steps.GREEDY, key)
     others = [move for move in now.legal if move != habit]
     return _tried(now, now.core.to_move, [habit, *others], budget, True, key)[0] if others else habit
 

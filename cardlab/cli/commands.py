@@ -78,7 +78,9 @@ _set = click.option(
 )
 _games = click.option("--games", metavar="NUMBER", callback=_number_of_games, help="How many games to play.")
 _bot = click.option(
-    "--bots", callback=_bots, help="random, greedy (default), search or search:BUDGET; or a,b,c by seat."
+    "--bots",
+    callback=_bots,
+    help="random, greedy (default), expert, search, search:BUDGET or BOT.json; or a,b,c by seat.",
 )
 _seed = click.option("--seed", type=int, help="The same seed gives the same results. Default: 0.")
 
@@ -168,6 +170,25 @@ def simulate(game: str, options: dict[str, str], out: str | None, **how: Any) ->
     if out is not None:
         run.save(out)
         click.echo(f"Wrote {out}")
+
+
+@main.command()
+@click.argument("game")
+@_set
+@_seed
+@click.option("--effort", help="1 (default) is about a minute on two cores.")
+@click.option("--afresh", is_flag=True, help="Start from the features' own weights, and not from the expert.")
+@click.option("--out", metavar="BOT.json", required=True)
+@_plugin()
+def train(game: str, options: dict[str, str], afresh: bool, out: str, **how: Any) -> None:
+    """Train a bot under these rules, and save it."""
+    from cardlab.files.bots import require_bot_file
+
+    require_bot_file(out)
+    start, name = None if afresh else "expert", Path(out).stem[:60]
+    bot = cardlab.train(cardlab.load(game, **options), start=start, name=name, **_given(**how))
+    bot.save(out)
+    click.echo(f"{bot}\nWrote {out}")
 
 
 @main.command()

@@ -9,7 +9,7 @@ import numpy as np
 from cardlab.engine.bits import how_many, lowest, members, only, without_lowest
 from cardlab.engine.chance import Stream, below, derive, restart
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.state import Fields, Layout, Row, Rows, array, fields_of, record
+from cardlab.engine.state import Fields, Fractions, Layout, Row, Rows, array, fields_of, record
 
 OptionsT = TypeVar("OptionsT")
 StateT = TypeVar("StateT", bound="AnyState")
@@ -18,6 +18,7 @@ MAX_SEATS = 8
 MAX_LEGAL = 1024  # legal moves at one time
 SPARE = 8  # places after the legal moves that an offer may scribble on
 MAX_EVENTS = 512  # events of one step
+MAX_FEATURES = 64  # of a move
 KINDS = 48  # kinds of event in one game
 VALUES = 8  # numbers that an event carries
 EVENT_SIZE = 3 + VALUES  # with its kind, its rule and its seat
@@ -59,6 +60,10 @@ class Core:
     n_events: int
     legal: Row = array(np.int32, MAX_LEGAL + SPARE)
     events: Rows = array(np.int32, MAX_EVENTS, EVENT_SIZE)
+    # For trained bots: each seat's weights; and of the move being judged, its weighted sum and its features.
+    weights: Fractions = array(np.float64, MAX_SEATS, MAX_FEATURES)
+    appeal: float
+    amounts: Fractions = array(np.float64, MAX_FEATURES)
 
 
 class BaseState(Generic[OptionsT]):

@@ -2,16 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, Final
 
 from cardlab.basics.models import Model
 from cardlab.engine.core import COUNT, LAST, MOST, TALLIES, TOTAL
 from cardlab.engine.events import Carries, Event, Viewer
+from cardlab.engine.features import Features
 from cardlab.engine.options import Options
 from cardlab.engine.rules import Rules
 
@@ -83,6 +85,9 @@ class Definition(ABC):
     Position: ClassVar[type[Model] | None] = None
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     mistakes: ClassVar[Sequence[str]] = ()  # the kinds of `table.mistake`
+    Feature: ClassVar[type[Features]] = Features  # of a move, for `Rules.features` to note
+    expert: ClassVar[Path | None] = None  # the file of the trained bot that "expert" names
+    search_as_expert: ClassVar[bool] = False  # whether search and the coach imagine experts, and not greedy bots
     search_budget: ClassVar[int] = 400  # playouts for a decision
     seconds_per_turn: ClassVar[float] = 10  # a guess at the pace of people
     picture: "Picture | None" = None
@@ -176,6 +181,3 @@ class Definition(ABC):
     def penalty(self, move: str, in_turn: bool, events: Sequence[Event] | None, picked: Sequence[str]) -> str | None:
         """The kind of mistake that a click was at a strict table. `events` is None if it was refused."""
         return None
-
-
-Bot = str | Callable[[View, list[str], Any], str]

@@ -8,12 +8,18 @@ from typing import Any
 from cardlab.engine.chance import below
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, AnyState, offer
+from cardlab.engine.features import policy_for
 from cardlab.engine.state import Layout
 
 
 @rule
 def _any_move(state: AnyState) -> int:
     return state.core.legal[below(state.core.dice, state.core.n_legal)]
+
+
+@rule
+def _no_features(state: AnyState, move: int) -> None:
+    pass
 
 
 @rule
@@ -50,6 +56,8 @@ class Rules:
     """Choose from `core.legal`, by `core.dice` and what the seat to move can see."""
     playout: Callable[[Any], int] | None = None
     """How the search bot imagines that everyone plays, if not like `greedy`."""
+    features: Callable[[Any, int], None] = _no_features
+    """`note` each of the `Definition.Feature`s that a legal move has, by what the seat to move can see."""
     slip: Callable[[Any, int], int] = _no_slip
     """The mistake that a bot makes after its move, or 0."""
     standing: Callable[[Any, int], int] = _score
@@ -60,11 +68,15 @@ class Rules:
     """Whether a playout also stops at the end of the round."""
     value: Callable[[Any, int], float] = _even_chance
     """A seat's chance of winning, judged where a playout stops."""
+    for_points: bool = False
+    """Whether the aim is the highest score on average, and not the most wins."""
+    policy: Callable[[Any], int] = _any_move
+    """The trained bots' choice, which `completed` makes from `features`."""
 
 
 @cache
 def completed(rules: Rules) -> Rules:
-    """The same rules, with a `legal` and a `playout` if they had none."""
+    """The same rules with their `policy`, and with a `legal` and a `playout` if they had none."""
     forbids = rules.forbids
 
     @rule
@@ -73,7 +85,8 @@ def completed(rules: Rules) -> Rules:
             if move != NOTHING and forbids(state, move) == 0:
                 offer(state.core, move)
 
-    return replace(rules, legal=rules.legal or ask_about_every_move, playout=rules.playout or rules.greedy)
+    legal, playout = rules.legal or ask_about_every_move, rules.playout or rules.greedy
+    return replace(rules, legal=legal, playout=playout, policy=policy_for(rules.features))
 
 
 def has_greedy_bot(rules: Rules) -> bool:

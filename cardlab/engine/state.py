@@ -35,6 +35,14 @@ class Rows(Protocol):
     def __setitem__(self, at: Any, value: Any, /) -> None: ...
 
 
+class Fractions(Protocol):
+    """An array of fractions in a state."""
+
+    def __getitem__(self, at: int | tuple[int, ...], /) -> float: ...
+    def __setitem__(self, at: Any, value: Any, /) -> None: ...
+    def tolist(self) -> list[Any]: ...
+
+
 def array(kind: type, *shape: int) -> Any:
     """Declare a field that holds an array: `hands: Rows = array(np.int16, SEATS, CARDS)`."""
     return kind, shape

@@ -5,10 +5,10 @@ Each takes the game's `completed` rules first. The compiler treats those as a co
 
 from cardlab.engine.chance import below, derive, restart
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import DECK, AnyState, Outcome, is_mistake
+from cardlab.engine.core import DECK, MAX_FEATURES, AnyState, Outcome, is_mistake
 from cardlab.engine.rules import Rules
 
-RANDOM, GREEDY = range(2)  # the bots that are part of the rules
+RANDOM, GREEDY, WEIGHTED = range(3)  # the bots that are part of the rules
 
 
 @hot
@@ -51,7 +51,17 @@ def choose(rules: Rules, state: AnyState, bot: int, key: int) -> int:
     restart(core.dice, key, core.moves)
     if bot == GREEDY and core.n_legal > 1:
         return rules.greedy(state)
+    if bot == WEIGHTED and core.n_legal > 1:
+        return rules.policy(state)
     return core.legal[below(core.dice, core.n_legal)]
+
+
+@rule
+def note_features(rules: Rules, state: AnyState, move: int) -> None:
+    """Leave a legal move's features in `core.amounts`."""
+    for feature in range(MAX_FEATURES):
+        state.core.amounts[feature] = 0
+    rules.features(state, move)
 
 
 @hot

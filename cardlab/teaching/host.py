@@ -7,14 +7,14 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.basics.errors import BadFile, look_up, plain
-from cardlab.bots.players import BUILT_IN, Player, player
+from cardlab.bots.players import BUILT_IN, Bot, Player, player
 from cardlab.drawing.controls import Download, fold, house_rules, menu, tick_box, upload, with_option
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.replay import Replay
-from cardlab.engine.definition import Bot
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.table import Table, playthrough_of, table_at
+from cardlab.files.bots import is_bot_file
 from cardlab.files.reading import decode
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.coach import Coach
@@ -25,7 +25,7 @@ PACES = {1800: "slow", PAUSE: "normal", 350: "quick", 0: "at once"}
 
 
 def bot_for(game: Game, who: Bot) -> Player | None:
-    if isinstance(who, str) and not plain(who).startswith("search"):
+    if isinstance(who, str) and not plain(who).startswith("search") and not is_bot_file(who):
         who = look_up("player", who, {name: name for name in (PERSON, *BUILT_IN)} | {"human": PERSON})
     return None if who == PERSON else player(game, who)
 

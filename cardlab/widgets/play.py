@@ -8,10 +8,9 @@ from markupsafe import Markup
 
 from cardlab.basics.errors import BadValue
 from cardlab.basics.models import whole
-from cardlab.bots.players import per_seat
+from cardlab.bots.players import Bot, per_seat
 from cardlab.drawing.page import styles
 from cardlab.drawing.replay import Replay, viewer_of
-from cardlab.engine.definition import Bot
 from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game

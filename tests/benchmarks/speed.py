@@ -9,7 +9,8 @@ import numpy as np
 
 import cardlab
 from cardlab.bots.players import player
-from cardlab.bots.search import PLAYOUT, Trial, try_moves
+from cardlab.bots.search import PLAYOUT, Trial, imagined_weights, try_moves
+from cardlab.bots.trained import seat_weights
 from cardlab.engine.compiling.loops import scratch
 from cardlab.engine.core import NOTHING
 from cardlab.engine.registry import GAMES
@@ -98,7 +99,8 @@ def playout_length(place, seed):
     """The moves in one of the search bot's playouts from a position."""
     now = playthrough_of(place)
     work, values = scratch(now.array, 3), np.zeros((3, 1), np.float32)
-    trial = Trial(place.to_move, np.array([NOTHING]), 1, False, seed, np.zeros(1, np.int16), values)
+    seat_weights(work.states, slice(None), weights := imagined_weights(now))
+    trial = Trial(place.to_move, np.array([NOTHING]), 1, bool(weights), False, seed, np.zeros(1, np.int16), values)
     now.ruleset.compiled(try_moves)(work, trial)
     return work.states["core"]["moves"][PLAYOUT] - now.core.moves
 

@@ -12,6 +12,11 @@ from tests.release.observe import RELEASES, recorded
 
 # Public names that no release has yet, such as "Table.redo". Each will have to be kept for good.
 ADDITIONS = [
+    "cardlab.TrainedBot",
+    "cardlab.expert",
+    "cardlab.train",
+    "cardlab.authoring.Features",
+    "cardlab.authoring.note",
     "cardlab.authoring.Analysis",
     "cardlab.authoring.Choice",
     "cardlab.authoring.Picture",

@@ -12,7 +12,7 @@ from cardlab.engine.core import BOTS, EVENT_SIZE, KINDS, AnyState, Outcome, is_m
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array, place_of
 
-SCRIPT = steps.GREEDY + 1  # in place of a bot: the seat's steps are known already
+SCRIPT = steps.WEIGHTED + 1  # in place of a bot: the seat's steps are known already
 
 # A row of the log is its game and move, and then an event: its kind, rule, seat and values.
 GAME, MOVE, KIND, RULE, SEAT, FIRST_VALUE = range(6)
@@ -50,7 +50,7 @@ class Batch(NamedTuple):
     seed: int
     bot_seed: int
     first: int  # the first game's number
-    bots: Array  # for each seat: RANDOM, GREEDY or SCRIPT
+    bots: Array  # for each seat: RANDOM, GREEDY, WEIGHTED or SCRIPT
     script: Array  # the steps of the SCRIPT seats, game after game
     picks: Array  # the places in a game's last state that are its results
     results: Array  # a row for each pick, and a column for each game

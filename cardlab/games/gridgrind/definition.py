@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
@@ -11,7 +12,7 @@ from cardlab.engine.core import Outcome
 from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import Carries, Event, Viewer, sees, word
 from cardlab.engine.rules import Rules
-from cardlab.games.gridgrind import bot
+from cardlab.games.gridgrind.bot import features, greedy
 from cardlab.games.gridgrind.rules import dealing, legality, play, wording
 from cardlab.games.gridgrind.rules import position as positions
 from cardlab.games.gridgrind.rules.cards import EMPTY, NAMES
@@ -55,11 +56,14 @@ class GridGrind(Definition):
         forbids=legality.forbids,
         apply=play.apply,
         redeal=dealing.redeal,
-        greedy=bot.greedy,
-        standing=bot.standing,
+        greedy=greedy.greedy,
+        features=features.features,
+        standing=greedy.standing,
         horizon=600,
-        value=bot.value,
+        value=greedy.value,
     )
+    Feature = features.Feature
+    expert = Path(features.__file__).with_name("expert.json")
     Rule = Rule
     events = EVENTS
     Options = GridGrindOptions

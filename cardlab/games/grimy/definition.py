@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
@@ -11,7 +12,7 @@ from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import Carries, Event, Viewer, sees
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Row
-from cardlab.games.grimy import bot
+from cardlab.games.grimy.bot import features, greedy
 from cardlab.games.grimy.rules import dealing, legality, play, wording
 from cardlab.games.grimy.rules.cards import DRAW, FACES, KEEP, NAME, PLAY_G, G, face_of
 from cardlab.games.grimy.rules.deck import BUILT_IN, Deck, Rows
@@ -54,10 +55,13 @@ class Grimy(Definition):
         forbids=legality.forbids,
         apply=play.apply,
         redeal=dealing.redeal,
-        greedy=bot.greedy,
-        slip=bot.slip,
-        standing=bot.standing,
+        greedy=greedy.greedy,
+        features=features.features,
+        slip=greedy.slip,
+        standing=greedy.standing,
     )
+    Feature = features.Feature
+    expert = Path(features.__file__).with_name("expert.json")
     Rule = Rule
     events = EVENTS
     Options = GrimyOptions

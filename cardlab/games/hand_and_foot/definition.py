@@ -11,7 +11,7 @@ from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Row
-from cardlab.games.hand_and_foot import bot
+from cardlab.games.hand_and_foot.bot import greedy
 from cardlab.games.hand_and_foot.rules import dealing, legality, play, position, scoring, wording
 from cardlab.games.hand_and_foot.rules.cards import CARDS, MOVES, NAMES, SET_KINDS
 from cardlab.games.hand_and_foot.rules.options import PRESETS, HandAndFootOptions, HandAndFootPosition
@@ -89,10 +89,10 @@ class HandAndFoot(Definition):
         forbids=legality.forbids,
         apply=play.apply,
         redeal=dealing.redeal,
-        greedy=bot.greedy,
-        standing=bot.standing,
+        greedy=greedy.greedy,
+        standing=greedy.standing,
         round_is_horizon=True,
-        value=bot.value,
+        value=greedy.value,
     )
     Rule = Rule
     events = EVENTS

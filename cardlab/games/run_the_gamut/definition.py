@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
@@ -12,7 +13,7 @@ from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Row
-from cardlab.games.run_the_gamut import bot
+from cardlab.games.run_the_gamut.bot import features, greedy
 from cardlab.games.run_the_gamut.rules import dealing, legality, play, wording
 from cardlab.games.run_the_gamut.rules.cards import (
     ALLOW,
@@ -70,9 +71,12 @@ class RunTheGamut(Definition):
         forbids=legality.forbids,
         apply=play.apply,
         redeal=dealing.redeal,
-        greedy=bot.greedy,
-        standing=bot.standing,
+        greedy=greedy.greedy,
+        features=features.features,
+        standing=greedy.standing,
     )
+    Feature = features.Feature
+    expert = Path(features.__file__).with_name("expert.json")
     Rule = Rule
     events = EVENTS
     options: GamutOptions

@@ -18,7 +18,7 @@ from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import in_row
 from cardlab.basics.english import amount, continued
 from cardlab.basics.figures import figure
-from cardlab.bots.players import bots_named
+from cardlab.bots.levels import bots_named
 from cardlab.drawing.controls import fold
 from cardlab.drawing.markup import act, button, grid, h, join, piece
 from cardlab.widgets.workbench.experiment import PRINTED, YOURS, Experiment

@@ -1,14 +1,13 @@
 """Run the Gamut's state, the names of its rules, events and moves, and the moving of cards."""
 
 from enum import IntEnum
-from typing import Protocol
 
 import numpy as np
 
 from cardlab.engine.bits import add_to, blocks_for, is_in, remove_from
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import MAX_SEATS, NOTHING, BaseState, layout
-from cardlab.engine.state import Row, Rows, array
+from cardlab.engine.state import Fractions, Row, Rows, array
 from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES, N_SLOTS
 from cardlab.games.run_the_gamut.rules.options import GamutOptions
 
@@ -31,13 +30,6 @@ Phase = IntEnum("Phase", "SCALE OPEN LAY ASK VOTE", start=0)
 Ending = IntEnum("Ending", "NEXT_CARD ALL_PASSED NO_CHALLENGES", start=0)
 
 
-class Ratings(Protocol):
-    """Like `Rows`, but of fractions: one for each scale and picture."""
-
-    def __getitem__(self, at: tuple[int, int], /) -> float: ...
-    def __setitem__(self, at: tuple[slice, slice], value: list[list[float]], /) -> None: ...
-
-
 class Fixed(BaseState[GamutOptions]):
     """What the options and the deck settle."""
 
@@ -47,7 +39,7 @@ class Fixed(BaseState[GamutOptions]):
     n_blocks: int  # in a set of this deck's pictures
     n_scales: int
     n_listed: int  # scales on a Gamut card
-    ratings: Ratings = array(np.float32, MAX_SCALES, MAX_PICTURES)  # read only by `opinions.opinion`
+    ratings: Fractions = array(np.float32, MAX_SCALES, MAX_PICTURES)  # read only by `opinions.opinion`
 
 
 class State(Fixed):

@@ -1,0 +1,23 @@
+"""Levels of play: the people that each built-in bot stands in for."""
+
+from collections.abc import Sequence
+
+from cardlab.basics.english import listed
+from cardlab.engine.game import Game, definition_of
+from cardlab.engine.rules import has_greedy_bot
+
+LEVELS = {"random": "beginners", "greedy": "casual players", "expert": "experts"}
+
+
+def levels_of(game: Game) -> dict[str, str]:
+    """The levels for which this game has a bot, by the bot's name, from the weakest up."""
+    definition = definition_of(game)
+    has = {"random": True, "greedy": has_greedy_bot(definition.rules), "expert": definition.expert is not None}
+    return {} if definition.no_bots else {bot: level for bot, level in LEVELS.items() if has[bot]}
+
+
+def bots_named(names: Sequence[str]) -> str:
+    """Who played, as a verdict says it: "casual players (greedy bots)"."""
+    if len(set(names)) > 1:
+        return f"the bots {listed(names)}"
+    return f"{LEVELS[names[0]]} ({names[0]} bots)" if names[0] in LEVELS else f"{names[0]} bots"

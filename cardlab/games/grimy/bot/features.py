@@ -1,0 +1,123 @@
+"""What a trained bot sees in a move of Grimy."""
+
+from cardlab.engine.bits import how_many
+from cardlab.engine.compiling.marks import hot
+from cardlab.engine.features import Features, note
+from cardlab.games.grimy.bot.greedy import CLOSE
+from cardlab.games.grimy.rules.cards import (
+    DRAW,
+    KEEP,
+    Face,
+    G,
+    card_of,
+    card_played,
+    colour_after,
+    draws,
+    face_of,
+    is_big_draw,
+    is_draw_card,
+    is_number,
+    names_first_colour,
+)
+from cardlab.games.grimy.rules.options import Mode
+from cardlab.games.grimy.rules.play import points
+from cardlab.games.grimy.rules.state import State, after, faces_held
+
+
+class Feature(Features):
+    GOES_OUT = 100, "plays your last card"
+    DRAWS = -6, "draws a card when one could be played"
+    PAYS = -6, "takes the chain when it could be passed on"
+    KEEPS_A_CARD = -6, "keeps a drawn card that could be played"
+    KEEPS_A_G = -4, "keeps a drawn G for later"
+    LONG_COLOUR = 2, "leaves a colour of which you hold many"
+    ENDS_A_COLOUR = 0, "leaves a colour that you cannot follow"
+    CHANGES_COLOUR = 0, "changes the colour"
+    CHANGES_ON_THE_LEADER = 0, "changes the colour when the next player is about to win"
+    SPENDS_A_G = -3, "spends a G, which would fit on anything later"
+    SPENDS_A_G_LATE = 0, "spends a G when your hand is nearly empty"
+    BREAKS_A_BRIDGE = 0, "gives up a number that you also hold in another colour"
+    SHEDS_A_TWIN = 0, "plays a card of which you hold another copy"
+    SKIPS = 0.3, "gets rid of a Skip, which matches no number"
+    REVERSES = 0.3, "gets rid of a Reverse, which matches no number"
+    GOES_AGAIN = 0.5, "gives you another turn straight away"
+    SPENDS_A_PLUS_TWO = -0.3, "spends a +2, which could answer a chain later"
+    SPENDS_A_BIG_DRAW = 0.3, "plays a big draw card"
+    COVERED = 0, "starts a chain that you could answer if it came back"
+    ACTION_LATE = 0, "gets rid of an action card when your hand is nearly empty"
+    STOPS_THE_LEADER = 2, "holds up a player who is about to win"
+    HITS_A_SMALL_HAND = 0, "makes a player with few cards draw"
+    TURNS_TO_A_SMALL_HAND = 0, "turns the play towards a player with fewer cards"
+    SHEDS_POINTS = 0.5, "gets rid of a card that would cost many points"
+
+
+@hot
+def other_colours_with(state: State, seat: int, face: int, colour: int) -> int:
+    count = 0
+    for other in range(state.colours):
+        if other != colour and state.hands[seat, card_of(other, face)]:
+            count += 1
+    return count
+
+
+@hot
+def note_action(state: State, seat: int, face: int) -> None:
+    following, before = after(state, seat), (seat - state.direction) % state.core.players
+    note(state, Feature.ACTION_LATE, 2 / state.sizes[seat])
+    if face == Face.REVERSE:
+        note(state, Feature.REVERSES)
+        note(state, Feature.TURNS_TO_A_SMALL_HAND, 2 / state.sizes[before] - 2 / state.sizes[following])
+    elif state.sizes[following] <= CLOSE:
+        note(state, Feature.STOPS_THE_LEADER)
+    if face == Face.SKIP:
+        note(state, Feature.GOES_AGAIN if state.core.players == 2 else Feature.SKIPS)
+    elif is_draw_card(face):
+        note(state, Feature.SPENDS_A_BIG_DRAW if is_big_draw(face) else Feature.SPENDS_A_PLUS_TWO)
+        note(state, Feature.HITS_A_SMALL_HAND, min(draws(face), 4) / state.sizes[following])
+
+
+@hot
+def note_card(state: State, seat: int, card: int, colour: int) -> None:
+    face = face_of(card)
+    if state.hands[seat, card] > 1:
+        note(state, Feature.SHEDS_A_TWIN)
+    if other_colours_with(state, seat, face, colour):
+        if is_number(face):
+            note(state, Feature.BREAKS_A_BRIDGE)
+        elif is_draw_card(face):
+            note(state, Feature.COVERED)
+    if not is_number(face):
+        note_action(state, seat, face)
+    if state.options.mode == Mode.EXTENDED:
+        note(state, Feature.SHEDS_POINTS, points(state, face) / 20)
+
+
+@hot
+def features(state: State, move: int) -> None:
+    seat = state.core.to_move
+    if move == DRAW:
+        note(state, Feature.PAYS if state.owed else Feature.DRAWS)
+        return
+    if move == KEEP:
+        note(state, Feature.KEEPS_A_G if state.drawn == G else Feature.KEEPS_A_CARD)
+        return
+    card, colour = card_played(move), colour_after(move)
+    left = how_many(faces_held(state, seat, colour))
+    if card != G and state.hands[seat, card] == 1:
+        left -= 1
+    note(state, Feature.LONG_COLOUR, left / 3)
+    if not left:
+        note(state, Feature.ENDS_A_COLOUR)
+    if names_first_colour(move):
+        return
+    if state.sizes[seat] == 1:
+        note(state, Feature.GOES_OUT)
+    if colour != state.colour:
+        note(state, Feature.CHANGES_COLOUR)
+        if state.sizes[after(state, seat)] <= CLOSE:
+            note(state, Feature.CHANGES_ON_THE_LEADER)
+    if card == G:
+        note(state, Feature.SPENDS_A_G)
+        note(state, Feature.SPENDS_A_G_LATE, 2 / state.sizes[seat])
+    else:
+        note_card(state, seat, card, colour)
