@@ -1,6 +1,6 @@
 """A study file: a question about a game, with all that is needed to answer it again.
 
-A `Study` is plain data and stands alone: its values have their proper types, and its decks are rows.
+A `Study` is plain data and stands alone: its values have their proper types, and its decks and playtests are rows.
 """
 
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.registry import load
 from cardlab.files.decks import deck_in_document
 from cardlab.files.documents import read_document
+from cardlab.files.playtests import as_rows, read_playtests
 from cardlab.files.reading import AnyPath, as_path
 from cardlab.files.studies import Study, Variant
 
@@ -93,6 +94,7 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
         if plain(key) == "grid":
             for name, each in value.items() if isinstance(value, Mapping) else ():
                 axis(str(name), each)
+    sheet = next((values.pop(key) for key in list(values) if plain(key) == "playtests"), None)
     study = validate(Study, values, "study key")
     if study.variants and study.grid:
         raise BadValue("A study has variants or a grid, not both. Make two studies of it.")
@@ -100,6 +102,8 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
     options = _options(printed, study.options, home)
     game = printed.replace(**options)
     meant: dict[str, Any] = {"game": game.name, "options": options}
+    if sheet not in (None, []):
+        meant["playtests"] = as_rows(read_playtests(game, deck_in_document(sheet, home, "playtest sheet")))
     if study.variants:
         meant["variants"] = _variants(study, game, home)
     elif study.grid:

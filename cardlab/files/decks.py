@@ -48,20 +48,22 @@ def warn_of_columns_left_out(rows: Sequence[Row], used: Collection[str | None]) 
         warn(f"{rows[0].source}: {which} left out.{counted}")
 
 
-def deck_in_document(source: Any, folder: Path | None) -> Any:
-    """A `deck` in a study or a lesson: a file's name, rows as mappings, or rows as lists under a header.
+def deck_in_document(source: Any, folder: Path | None, what: str = "deck") -> Any:
+    """Rows in a study or a lesson: a file's name, rows as mappings, or rows as lists under a header.
 
     `folder` holds the document, if that is a file. Somebody else may have written it, so it reaches out only aloud.
     """
     if isinstance(source, str) and folder is not None:
         file = folder / as_path(source)
         if not Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder)):
-            warn(f"The deck {source!r} is outside the folder of the file that names it. Check that you mean to use it.")
+            warn(
+                f"The {what} {source!r} is outside the folder of the file that names it. Check that you mean to use it."
+            )
         return file
     if isinstance(source, list) and source and all(isinstance(row, list) for row in source):
         header, *rows = source
         for number, row in enumerate(rows, 1):
             if len(row) != len(header):
-                raise BadValue(f"deck, row {number}: there are {len(row)} values, but the header has {len(header)}.")
+                raise BadValue(f"{what}, row {number}: there are {len(row)} values, but the header has {len(header)}.")
         return [dict(zip(map(str, header), row, strict=True)) for row in rows]
     return source

@@ -65,19 +65,27 @@ class Row:
 
 
 def read_rows(
-    source: AnyPath | File | Iterable[Mapping[str, object]], columns: Sequence[str], *, optional: Sequence[str] = ()
+    source: AnyPath | File | Iterable[Mapping[str, object]],
+    columns: Sequence[str],
+    *,
+    optional: Sequence[str] = (),
+    usual: Sequence[str] = (),
+    what: str = "deck",
 ) -> list[Row]:
-    """The filled rows of a file, or of a list of mappings, that has all of `columns`."""
+    """The filled rows of a file, or of a list of mappings, that has all of `columns`.
+
+    The `usual` headings only help to find the header: the caller works out what they mean.
+    """
     if isinstance(source, str | os.PathLike | File):
         file = source if isinstance(source, File) else read_file(source)
-        name, rows = file.name, _file_rows(file, columns, optional)
+        name, rows = file.name, _file_rows(file, columns, optional, usual, what)
     elif hasattr(source, "columns"):
-        raise BadFile("A deck is a list of rows, not a frame. From Polars, pass frame.to_dicts().")
+        raise BadFile(f"A {what} is a list of rows, not a frame. From Polars, pass frame.to_dicts().")
     elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
-        name = "deck"
+        name = what
         rows = _mapping_rows(name, source, columns, optional)
     else:
-        raise BadFile(f"A deck is the name of a CSV or .xlsx file, or a list of rows, not {source!r:.60}.")
+        raise BadFile(f"A {what} is the name of a CSV or .xlsx file, or a list of rows, not {source!r:.60}.")
     found = list(islice(rows, MAX_ROWS + 1))
     if not found:
         raise BadFile(f"{name} has no rows.")
@@ -171,9 +179,11 @@ def _layouts(file: File) -> Iterator[tuple[str, str, Iterator[_Record]]]:
     yield from ((file.name, separator, _records(_split(text, separator))) for separator in separators)
 
 
-def _file_rows(file: File, columns: Sequence[str], optional: Sequence[str]) -> Iterator[Row]:
+def _file_rows(
+    file: File, columns: Sequence[str], optional: Sequence[str], usual: Sequence[str], what: str
+) -> Iterator[Row]:
     """The header is the first row that has the most of the wanted headings."""
-    required, wanted = set(map(plain, columns)), set(map(plain, (*columns, *optional)))
+    required, wanted = set(map(plain, columns)), set(map(plain, (*columns, *optional, *usual)))
     candidates = []
     for name, separator, rest in _layouts(file):
         top = list(islice(rest, _TITLE_ROWS))
@@ -186,8 +196,8 @@ def _file_rows(file: File, columns: Sequence[str], optional: Sequence[str]) -> I
         raise BadFile(f"{file.name} is empty, or has no header row.")
     _, name, separator, start, header, records = max(candidates, key=lambda each: each[0])
     names = _names(f"{name}, row {start}", header, columns, optional)
-    if any(other != name and likeness[0] == len(required) for likeness, other, *_ in candidates):
-        warn(f"{name} was read. Another sheet looks like a deck too, and was left out.")
+    if any(other != name and likeness[0] == len(required) and likeness[1] for likeness, other, *_ in candidates):
+        warn(f"{name} was read. Another sheet looks like a {what} too, and was left out.")
     for number, cells in records:
         where = f"{name}, row {number}"
         if cells is None:

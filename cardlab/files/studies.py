@@ -26,6 +26,9 @@ class Study(Model):
     seed: int = Field(0, ge=0, le=MAX_SEED)
     variants: list[Variant] = Field(default_factory=list)  # the others are compared with the first
     grid: dict[str, list[Any] | dict[str, Any]] = Field(default_factory=dict)  # as `sweep` takes it
+    playtests: list[dict[str, Any]] = Field(
+        default_factory=list, exclude_if=lambda rows: not rows
+    )  # as `playtests` does
 
     @property
     def kind(self) -> Literal["balance", "compare", "sweep"]:
@@ -52,6 +55,8 @@ def study_text(study: Study) -> str:
     for options in (each.get("options", {}) for each in (data, *data.get("variants", ()))):
         if "deck" in options:
             options["deck"] = _under_a_header(options["deck"])
+    if study.playtests:
+        data["playtests"] = _under_a_header(study.playtests)
     if "deck" in study.grid:
         data["grid"]["deck"] = {label: _under_a_header(deck) for label, deck in data["grid"]["deck"].items()}
 
