@@ -14,6 +14,7 @@ from cardlab.engine.core import NOTHING, Core, Outcome, is_mistake, mistake_part
 from cardlab.engine.definition import View
 from cardlab.engine.events import ALL_UP, Viewer, word
 from cardlab.engine.ruleset import Ruleset
+from cardlab.engine.seating import Seating
 from cardlab.engine.state import Array, place_of
 
 T = TypeVar("T")
@@ -48,6 +49,8 @@ class Playthrough:
             self.run(steps.list_moves)
         self.opening = self._log()
         self.taken: list[Taken] = []
+        self.seating: Seating | None = None  # who last sat here
+        self.restored = False  # from a saved game, so that a new table seats them again
         self._checkpoints = [self._changing.copy()]
 
     def _hold(self, array: Array) -> None:

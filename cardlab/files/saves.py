@@ -12,12 +12,13 @@ from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
 from cardlab.basics.models import Model, validate
 from cardlab.engine.game import ruleset_of, set_out
 from cardlab.engine.registry import load
+from cardlab.engine.seating import Seating
 from cardlab.engine.table import Table, legal_number, playthrough_of
 from cardlab.files.documents import parse_json
 from cardlab.files.reading import read_text
 from cardlab.files.writing import write_text
 
-FORMAT = 1
+FORMAT = 2  # adds `seating`. A game without one is written in format 1, which every cardlab reads.
 
 
 class Start(Model):
@@ -31,6 +32,7 @@ class Saved(Model):
     options: dict[str, Any]
     start: Start
     steps: list[str] = Field(max_length=2_000_000)
+    seating: Seating | None = None
     check: str | None = None
 
 
@@ -45,7 +47,9 @@ def to_text(table: Table) -> str:
         start["position"] = position.model_dump(mode="json", exclude_unset=True)
     game = table.game
     steps = [ruleset_of(game).step_names[step] for step in playthrough_of(table).steps]
-    content = {"format": FORMAT, "game": game.name, "options": game.options, "start": start, "steps": steps}
+    content = {"format": 1, "game": game.name, "options": game.options, "start": start, "steps": steps}
+    if seating := playthrough_of(table).seating:
+        content |= {"format": FORMAT, "seating": seating.model_dump()}
     return json.dumps({"check": _check(content), **content}, indent=1, ensure_ascii=False) + "\n"
 
 
@@ -57,9 +61,9 @@ def _replay(content: Any) -> Table:
     if not isinstance(content, dict) or "format" not in content:
         raise BadValue("This is not a saved game: it has no format version.")
     if type(content["format"]) is int and content["format"] > FORMAT:
-        raise BadValue(f"It has format {content['format']}, from a newer cardlab. This one reads format {FORMAT}.")
-    if content["format"] != FORMAT:
-        raise BadValue(f"There is no format {content['format']!r}. This cardlab reads format {FORMAT}.")
+        raise BadValue(f"It has format {content['format']}, from a newer cardlab. This one reads up to {FORMAT}.")
+    if content["format"] not in (1, FORMAT):
+        raise BadValue(f"There is no format {content['format']!r}. This cardlab reads formats 1 to {FORMAT}.")
     saved = validate(Saved, content, "key")
     if any(plain(name) == "deck" and isinstance(value, str) for name, value in saved.options.items()):
         raise BadValue("A saved game holds its deck in full, not the name of a file.")
@@ -75,6 +79,9 @@ def _replay(content: Any) -> Table:
             raise BadValue(f"Step {count}, {step[:60]!r}, cannot be played. {error}") from None
     if saved.check not in (None, _check(content)):
         raise BadValue('It was edited after it was saved. To open it as it stands, delete its "check" line.')
+    if saved.seating and not len(saved.seating.seats) == len(saved.seating.names) == game.players:
+        raise BadValue(f"Its seating needs a player and a name for each of the {game.players} seats.")
+    playthrough_of(table).seating, playthrough_of(table).restored = saved.seating, True
     return table
 
 
