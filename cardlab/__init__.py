@@ -13,6 +13,7 @@ from cardlab.engine.registry import load, register
 if _typing.TYPE_CHECKING:
     from cardlab.analysis.answer import Answer as Answer
     from cardlab.analysis.cards import card_values as card_values
+    from cardlab.analysis.class_results import class_results as class_results
     from cardlab.analysis.coaching import coach as coach
     from cardlab.analysis.comebacks import comebacks as comebacks
     from cardlab.analysis.comparison import compare as compare
@@ -32,6 +33,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.engine.game import Game as Game
     from cardlab.engine.table import Table as Table
     from cardlab.files.saves import restore as restore
+    from cardlab.reporting.course_file.page import course as course
     from cardlab.reporting.investigations import investigate as investigate
     from cardlab.reporting.reports import report as report
     from cardlab.teaching.printing import rule_sheet as rule_sheet
@@ -71,6 +73,8 @@ _HOMES = {
     "sandbox": "widgets.sandbox",
     "workbench": "widgets.workbench",
     "learn": "widgets.learn",
+    "course": "reporting.course_file.page",
+    "class_results": "analysis.class_results",
     "worksheet": "teaching.printing",
     "rule_sheet": "teaching.printing",
     "investigate": "reporting.investigations",

@@ -112,11 +112,33 @@ def lab(arguments: tuple[str, ...]) -> None:
     servers.lab(folder, arguments[named:])
 
 
+_lessons = click.option("--lessons", type=click.Path(path_type=Path), help="A lesson file of your own.")
+_question_set = click.option("--seed", type=int, default=0, help="Chooses the practice questions.")
+
+
+def _game_to_teach(name: str | None, options: dict[str, str], lessons: Path | None) -> "cardlab.Game | None":
+    if name is None and (options or lessons):
+        raise BadValue("Name the game that --set or --lessons is for.")
+    return None if name is None else cardlab.load(name, **options)
+
+
 @main.command()
 @click.argument("game", required=False)
 @_set
-@click.option("--lessons", type=click.Path(path_type=Path), help="A lesson file of your own.")
-@click.option("--seed", type=int, default=0, help="Chooses the practice questions.")
+@_lessons
+@_question_set
+@click.option("--out", metavar="FILE.html", required=True)
+def course(game: str | None, options: dict[str, str], lessons: Path | None, seed: int, out: str) -> None:
+    """Write the whole course as one file, for a class of any size."""
+    file = cardlab.course(_game_to_teach(game, options, lessons), out=out, lessons=lessons, seed=seed)
+    click.echo(f"Wrote {file} ({file.stat().st_size / 1e6:.0f} MB). It opens in a browser, with no network.")
+
+
+@main.command()
+@click.argument("game", required=False)
+@_set
+@_lessons
+@_question_set
 @click.option("--ip", default="127.0.0.1", help="0.0.0.0 opens it to the network.")
 @click.option("--port", type=click.IntRange(1, 65535), default=8866)
 @click.option("--token/--no-token", default=True, help="Whether the address needs its secret token.")
@@ -131,11 +153,8 @@ def teach(
     from cardlab.engine.options import seed_of
     from cardlab.teaching.lessons import read_course
 
-    if game is None and (options or lessons):
-        raise BadValue("Name the game that --set or --lessons is for.")
     loading = None
-    if game is not None:
-        chosen = cardlab.load(game, **options)
+    if chosen := _game_to_teach(game, options, lessons):
         read_course(chosen, lessons)
         game, loading = chosen.name, f"cardlab.load({chosen.name!r}, **{ruleset_of(chosen).changes!r})"
     lesson_file = None if lessons is None else str(lessons.resolve())

@@ -6,9 +6,10 @@ import re
 import secrets
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from markupsafe import Markup
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
 from cardlab.basics.errors import BadFile
 from cardlab.drawing.controls import Download, box, fold, upload
@@ -18,6 +19,40 @@ from cardlab.files.reading import decode
 from cardlab.teaching.progress import Progress, Record
 
 MAX_NAME = 60
+
+Counts = dict[str, dict[str, Annotated[int, Field(ge=0, le=10**9, strict=True)]]]  # by course and rule
+
+
+class HandedIn(BaseModel):
+    """What the file holds."""
+
+    model_config = ConfigDict(defer_build=True)  # only a teacher reads one, and a learner's page must start quickly
+
+    format: Literal[1]
+    learner: str = Field(min_length=1, max_length=MAX_NAME)
+    browser: str
+    at: AwareDatetime
+    solved: dict[str, list[str]]
+    tried: Counts
+    missed: Counts
+
+    def records(self) -> dict[str, Record]:
+        document = self.model_dump()
+        return {course: Record.read(document, course) for course in self.solved}
+
+
+def read_hand_in(document: Any, name: str) -> HandedIn:
+    try:
+        work = HandedIn.model_validate(document)
+    except ValidationError as error:
+        if not isinstance(document, dict) or "learner" not in document:
+            raise BadFile(f"{name} was not saved with “Hand in my work”.") from None
+        part = error.errors()[0]["loc"][0]
+        cause = "is from a newer cardlab, or is damaged" if part == "format" else f"is damaged: see its {part!r}"
+        raise BadFile(f"{name} {cause}.") from None
+    if any(record.missed - record.tried for record in work.records().values()):
+        raise BadFile(f"{name} is damaged: it has more misses than tries.")
+    return work
 
 
 class HandIn:

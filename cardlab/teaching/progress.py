@@ -9,6 +9,7 @@ import sys
 from collections import Counter, deque
 from collections.abc import Iterable
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,10 +22,13 @@ from cardlab.teaching.lessons import Attempt
 FORMAT = 1
 PARTS = ("solved", "tried", "missed")
 
+previewing = ContextVar("previewing", default=False)
+"""Set while a learner's page is drawn on the teacher's computer, whose own progress must not show."""
+
 
 def kept_in_browser() -> bool:
     """Whether this is the course file, or a page of `cardlab teach`."""
-    return sys.platform == "emscripten" or "VOILA_REQUEST_URL" in os.environ
+    return sys.platform == "emscripten" or "VOILA_REQUEST_URL" in os.environ or previewing.get()
 
 
 def stored(text: str | None) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The whole course: a front page, and a classroom for each game. A widget and the course file both show it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from markupsafe import Markup
@@ -21,13 +21,15 @@ OPEN_GAME = "cardlab-open"
 
 
 class School(Responder):
-    """Without a game it opens on a front page. `course_of` gives a game's lessons."""
+    """Without a game it opens on a front page of `games`. `course_of` gives a game's lessons."""
 
-    def __init__(self, game: Game | None, course_of: Callable[[Game], Course], seed: int) -> None:
+    def __init__(
+        self, game: Game | None, course_of: Callable[[Game], Course], seed: int, games: Iterable[str] = GAMES
+    ) -> None:
         self._seed, self._front_page, self._course_of = seed, game is None, course_of
         self._rooms: dict[str, tuple[Classroom, Bookmark]] = {}
         self._open: str | None = None  # the name of the game whose room is shown
-        self._progress = {name: Progress(name) for name in GAMES} if game is None else {}  # by game
+        self._progress = {name: Progress(name) for name in games} if game is None else {}  # by game
         if game:
             self._enter(game)
         self._hand_in = HandIn(list(self._progress.values())) if kept_in_browser() else None
@@ -85,6 +87,6 @@ class School(Responder):
             return self._room.draw(self._front_page and button("← All games", act("game")))
         tiles = (
             h("button.cl-tile", h("b", game.title), h("span", definition_of(game).aim), do=act("game", name=game.name))
-            for game in map(as_game, GAMES)
+            for game in map(as_game, self._progress)
         )
         return h("div.cl-stack", h("h3", "Learn a card game in ten minutes. Which one?"), h("div.cl-tiles", tiles))

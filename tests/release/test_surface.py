@@ -12,6 +12,8 @@ from tests.release.observe import RELEASES, recorded
 
 # Public names that no release has yet, such as "Table.redo". Each will have to be kept for good.
 ADDITIONS = [
+    "cardlab.class_results",
+    "cardlab.course",
     "cardlab.TrainedBot",
     "cardlab.expert",
     "cardlab.train",

@@ -195,7 +195,7 @@ export async function replayAll(root) {
   }
 }
 
-function download({ download, text }) {
+export function download({ download, text }) {
   const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
   Object.assign(document.createElement("a"), { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10000);

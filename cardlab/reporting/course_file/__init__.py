@@ -1,0 +1,1 @@
+"""The course as one HTML file, which runs cardlab's own Python in the browser."""

@@ -1,0 +1,57 @@
+// The course file's page. It shows what worker.js draws, and sends it the clicks.
+
+const byId = (id) => document.getElementById(id);
+const [course, starting] = [byId("course"), byId("starting")];
+const scripts = JSON.parse(byId("scripts").textContent);
+
+function say(words, percent) {
+  starting.querySelector("span").textContent = words;
+  starting.querySelector("progress").value = percent;
+}
+
+function fail(reason) {
+  say(`The course cannot run here. Try a recent Chrome, Edge, Firefox or Safari, or a fresh copy of the file. (${reason})`, 0);
+  starting.className = "failed";
+  starting.style.display = "";
+}
+
+try {
+  localStorage.length;
+} catch {
+  byId("forgetful").hidden = false;
+}
+
+const { mount, download } = await import(scripts.cardlab);
+const worker = new Worker(scripts.worker, { type: "module" }); // From a file, a blob: address would be refused.
+let draw;
+let tick;
+let waiting = 1; // actions that have no frame yet
+
+function send(action) {
+  course.ariaBusy = ++waiting > 0;
+  worker.postMessage(JSON.stringify({ ...action, tick }));
+}
+
+function show({ frame, styles }) {
+  course.ariaBusy = --waiting > 0;
+  if (styles) byId("styles").textContent = styles;
+  if (frame.tick === tick) return; // the action came too late, and was dropped
+  tick = frame.tick;
+  draw ??= mount(course, send);
+  draw(frame.html, frame.failed);
+  if (course.inert && !waiting) {
+    course.inert = false; // not before the stored place has been recalled
+    starting.style.display = "none";
+  }
+}
+
+worker.onerror = (event) => fail(event.message ?? "its worker did not start");
+worker.onmessage = ({ data }) => {
+  const message = JSON.parse(data);
+  if (message.frame) show(message);
+  else if (message.download) download(message);
+  else if (message.failure) fail(message.failure);
+  else say(message.stage, message.percent);
+};
+worker.postMessage(byId("bundle")?.textContent ?? "");
+byId("bundle")?.remove();

@@ -1,0 +1,54 @@
+// Runs the course's Python, off the page's thread. The first message is the bundle, and each later one an action.
+
+const SITE = "/course";
+const post = (message) => postMessage(JSON.stringify(message));
+
+/** The files that bundle.py packed. */
+async function unpack(base64) {
+  const zipped = await fetch(`data:application/gzip;base64,${base64}`);
+  const unzipped = new Response(zipped.body.pipeThrough(new DecompressionStream("gzip")));
+  const bytes = new Uint8Array(await unzipped.arrayBuffer());
+  let at = bytes.indexOf(10) + 1;
+  const index = JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)));
+  return new Map(index.map(([name, size]) => [name, bytes.subarray(at, (at += size))]));
+}
+
+async function startPython(files) {
+  const file = (name, type) => new Blob([files.get(`pyodide/${name}`)], { type });
+  const module = (name) => import(new FileReaderSync().readAsDataURL(file(name, "text/javascript")));
+  // Pyodide fetches its other files by name.
+  self.fetch = async (url) => new Response(file(String(url).split("/").pop(), "application/wasm"));
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(module));
+  const python = await loadPyodide({ indexURL: "file:///pyodide/", createPyodideModule, env: { PYTHONPATH: SITE } });
+  for (const [name, bytes] of files) {
+    if (name.startsWith("pyodide/")) continue;
+    python.FS.mkdirTree(`${SITE}/${name}`.replace(/\/[^/]*$/, ""));
+    python.FS.writeFile(`${SITE}/${name}`, bytes, { canOwn: true });
+  }
+  python.runPython("import importlib; importlib.invalidate_caches()");
+  return python;
+}
+
+async function start(base64) {
+  post({ stage: "Opening the box…", percent: 8 });
+  const files = await unpack(base64);
+  post({ stage: "Setting up the table…", percent: 15 });
+  const python = (self.python = await startPython(files));
+  post({ stage: "Counting the cards…", percent: 45 });
+  python.pyimport("numpy");
+  post({ stage: "Reading the rules…", percent: 65 });
+  const standalone = python.pyimport("cardlab.teaching.standalone");
+  post({ stage: "Shuffling…", percent: 85 });
+  return standalone.start(`${SITE}/plan.pickle`, (text) => postMessage(text));
+}
+
+let answer;
+self.onmessage = async ({ data }) => {
+  try {
+    if (answer) answer(data);
+    else answer = await start(data);
+  } catch (error) {
+    console.error(error);
+    post({ failure: String(error.message).trim().split("\n").pop() });
+  }
+};

@@ -1,0 +1,61 @@
+"""The course as the course file runs it, in a browser's own Python. reporting/course_file/worker.js calls `start`."""
+
+import json
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from cardlab.basics.notices import holding
+from cardlab.engine.game import Game
+from cardlab.teaching.lessons import Course
+from cardlab.teaching.progress import previewing
+from cardlab.teaching.school import School
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the teacher chose. The lessons are already read and checked, so the page needs no YAML."""
+
+    game: Game | None
+    courses: dict[str, Course]  # by game
+    seed: int
+
+
+class Standalone(School):
+    """Each frame and each download goes to `post`, as JSON."""
+
+    def __init__(self, plan: Plan, post: Callable[[str], Any]) -> None:
+        self._post, self._styles_posted = post, ""
+        super().__init__(plan.game, lambda game: plan.courses[game.name], plan.seed, games=list(plan.courses))
+
+    def answer(self, action: str) -> None:
+        self._act(json.loads(action))
+        self.post_frame()
+
+    def post_frame(self) -> None:
+        styles = {} if self._styles == self._styles_posted else {"styles": self._styles}
+        self._styles_posted = self._styles
+        self._post(json.dumps({"frame": self._frame, **styles}))
+
+    def first_screen(self) -> tuple[Markup, str]:
+        return self._page(), self._styles
+
+    def _download(self, name: str, text: str) -> None:
+        self._post(json.dumps({"download": name, "text": text}))
+
+
+def start(plan_file: str, post: Callable[[str], Any]) -> Callable[[str], None]:
+    """Post the first frame, and return what answers actions."""
+    school = Standalone(pickle.loads(Path(plan_file).read_bytes()), post)
+    school.post_frame()
+    return school.answer
+
+
+def preview(plan: Plan) -> tuple[Markup, str]:
+    """A new learner's first screen and its styles, to be shown while Python starts."""
+    with holding(previewing, True):
+        return Standalone(plan, print).first_screen()
