@@ -5,8 +5,10 @@ const post = (message) => postMessage(JSON.stringify(message));
 
 /** The files that bundle.py packed. */
 async function unpack(base64) {
-  const zipped = await fetch(`data:application/gzip;base64,${base64}`);
-  const unzipped = new Response(zipped.body.pipeThrough(new DecompressionStream("gzip")));
+  const letters = atob(base64);
+  const zipped = new Uint8Array(letters.length);
+  for (let at = 0; at < letters.length; at++) zipped[at] = letters.charCodeAt(at);
+  const unzipped = new Response(new Blob([zipped]).stream().pipeThrough(new DecompressionStream("gzip")));
   const bytes = new Uint8Array(await unzipped.arrayBuffer());
   let at = bytes.indexOf(10) + 1;
   const index = JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)));
