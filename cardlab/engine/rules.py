@@ -6,13 +6,13 @@ from functools import cache
 from typing import Any
 
 from cardlab.engine.chance import below
-from cardlab.engine.compiling.marks import rule
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, AnyState, offer
 from cardlab.engine.features import policy_for
 from cardlab.engine.state import Layout
 
 
-@rule
+@hot
 def _any_move(state: AnyState) -> int:
     return state.core.legal[below(state.core.dice, state.core.n_legal)]
 
@@ -52,6 +52,8 @@ class Rules:
     """Deal again, from `core.deck`, all that a seat cannot see. Where it lay before must not matter."""
     legal: Callable[[Any], None] | None = None
     """`offer` each legal move: a quicker way than asking `forbids` about every one."""
+    random: Callable[[Any], int] = _any_move
+    """The random bot's choice, if the legal moves are not all equally likely."""
     greedy: Callable[[Any], int] = _any_move
     """Choose from `core.legal`, by `core.dice` and what the seat to move can see."""
     playout: Callable[[Any], int] | None = None

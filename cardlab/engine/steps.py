@@ -3,7 +3,7 @@
 Each takes the game's `completed` rules first. The compiler treats those as a constant, and so copies them in.
 """
 
-from cardlab.engine.chance import below, derive, restart
+from cardlab.engine.chance import derive, restart
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import DECK, MAX_FEATURES, AnyState, Outcome, is_mistake
 from cardlab.engine.rules import Rules
@@ -53,7 +53,7 @@ def choose(rules: Rules, state: AnyState, bot: int, key: int) -> int:
         return rules.greedy(state)
     if bot == WEIGHTED and core.n_legal > 1:
         return rules.policy(state)
-    return core.legal[below(core.dice, core.n_legal)]
+    return rules.random(state)
 
 
 @rule

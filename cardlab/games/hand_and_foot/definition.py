@@ -11,9 +11,9 @@ from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Row
-from cardlab.games.hand_and_foot.bot import greedy
-from cardlab.games.hand_and_foot.rules import dealing, legality, play, position, scoring, wording
-from cardlab.games.hand_and_foot.rules.cards import CARDS, MOVES, NAMES, SET_KINDS
+from cardlab.games.hand_and_foot.bot import beginner, greedy
+from cardlab.games.hand_and_foot.rules import dealing, legality, play, position, rulebook, scoring, wording
+from cardlab.games.hand_and_foot.rules.cards import MOVES, NAMES, SET_KINDS
 from cardlab.games.hand_and_foot.rules.options import PRESETS, HandAndFootOptions, HandAndFootPosition
 from cardlab.games.hand_and_foot.rules.state import (
     SET_FIELDS,
@@ -46,10 +46,10 @@ EVENTS = {
     Did.DISCARDED: Carries(("card",)),
     Did.WENT_OUT: Carries(("round",)),
     Did.RAN_OUT: Carries(("round",)),
-    Did.COUNTED_BOOK: Carries((*_COUNTED, "rank")),
-    Did.COUNTED_SET: Carries((*_COUNTED, "rank")),
-    Did.COUNTED_HAND: Carries(_COUNTED),
-    Did.COUNTED_FOOT: Carries(_COUNTED),
+    Did.COUNTED_BOOK: Carries((*_COUNTED, "rank", "jokers")),
+    Did.COUNTED_SET: Carries((*_COUNTED, "rank", "jokers")),
+    Did.COUNTED_HAND: Carries((*_COUNTED, "red_threes", "jokers")),
+    Did.COUNTED_FOOT: Carries((*_COUNTED, "red_threes", "jokers")),
     Did.COUNTED_CUT: Carries(("points", "team")),
     Did.COUNTED_BONUS: Carries(("points", "team", "kind_of_set")),
     Did.COUNTED_THREES: Carries(("points", "team")),
@@ -79,8 +79,9 @@ class HandAndFoot(Definition):
     name = "hand-and-foot"
     title = "Hand and Foot"
     aim = (
-        "With your partner, lay down sets of cards of one rank and build them up into books, which score for you. "
-        "Every other card counts against you, so play out your hand and then your foot before the round ends."
+        "Lay down sets of cards of one rank and build them up into books, which score for your team. "
+        "The cards that you still hold count against you, so play out your hand and then your foot before the round "
+        "ends."
     )
     rules = Rules(
         state=STATE,
@@ -89,6 +90,7 @@ class HandAndFoot(Definition):
         forbids=legality.forbids,
         apply=play.apply,
         redeal=dealing.redeal,
+        random=beginner.any_move,
         greedy=greedy.greedy,
         standing=greedy.standing,
         round_is_horizon=True,
@@ -112,7 +114,7 @@ class HandAndFoot(Definition):
 
     @property
     def cards(self) -> Mapping[int, str]:
-        return dict(enumerate(NAMES))
+        return {card: NAMES[card] for card, copies in enumerate(self.options.copies) if copies}
 
     @property
     def moves(self) -> Mapping[int, str]:
@@ -150,14 +152,18 @@ class HandAndFoot(Definition):
         }
 
     def set_up(self, state: State) -> None:
-        state.book_size = self.options.book
-        state.values[:] = [scoring.card_value(card, self.options.three_points) for card in range(CARDS)]
+        options = self.options
+        state.book_size, state.foot_cards = options.book, options.foot
+        state.values[:], state.copies[:] = options.values, options.copies
+        state.round_openings[:] = [NOTHING if points is None else points for points in options.round_openings]
 
     def place(self, state: State, keys: HandAndFootPosition) -> None:
         position.place(state, keys)
 
     def _feet(self, state: State) -> list[list[str]]:
-        return [[] if state.in_foot[seat] else _named(state.feet[seat]) for seat in range(self.players)]
+        return [
+            [] if state.in_foot[seat] else _named(state.feet[seat, : state.foot_cards]) for seat in range(self.players)
+        ]
 
     def _public(self, state: State) -> dict[str, Any]:
         seats = range(self.players)
@@ -197,7 +203,7 @@ class HandAndFoot(Definition):
             "stock_size": state.n_stock,
         }
         if sees(viewer, player) and not state.opened[team_of(player)]:
-            view["best_opening"] = legality.best_opening(state, player, NOTHING, legality.lowest_to_meld(state))
+            view["best_opening"] = legality.best_opening(state, player, legality.lowest_to_meld(state))
         if viewer == ALL_UP:
             view |= {"hands": [_hand(state, seat) for seat in range(self.players)], "feet": self._feet(state)}
         return view
@@ -208,13 +214,13 @@ class HandAndFoot(Definition):
         return Counter(card for heap in heaps for card in heap)
 
     def rulebook(self) -> Mapping[Any, tuple[str, str]]:
-        return wording.rulebook(self.options)
+        return rulebook.rulebook(self.options)
 
     def refusal(self, view: View, move: str, rule: Any) -> str:
         return wording.refusal(self.options, view, move, rule)
 
     def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return wording.narrate(event, names)
+        return wording.narrate(self.options, event, names)
 
     def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
         """A run of melds is one scene. A draw that the viewer cannot see joins what follows it."""

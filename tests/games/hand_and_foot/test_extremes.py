@@ -31,7 +31,12 @@ def cards_of(table):
 def play_on(table, moves):
     """Random moves, with every card accounted for and nobody left without a move."""
     chance, cards = random.Random(0), cards_of(table)
-    assert cards == Counter(dict.fromkeys([*RANKS, "2"], 4 * table.game.players), joker=2 * table.game.players)
+    options = table.game.options
+    decks = options["players"] + options["extra_decks"]
+    red = Counter(red3=0 if options["red_three_points"] is None else 2 * decks)
+    assert cards == Counter(dict.fromkeys([*RANKS, "2"], 4 * decks), joker=2 * decks) + red - Counter(
+        {"3": red.total()}
+    )
     for _ in range(moves):
         if not table.is_over:
             table.play(chance.choice(table.legal_moves))

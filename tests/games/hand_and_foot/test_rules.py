@@ -69,8 +69,8 @@ def test_table_seating_and_hand_and_foot(players):
     assert cards.pop("joker") == 2 * players and list(cards.values()) == [4 * players] * 13
 
 
-def test_table_is_for_four_six_or_eight():
-    with pytest.raises(cardlab.BadValue, match="Players must be 4, 6 or 8"):
+def test_table_is_for_two_four_six_or_eight():
+    with pytest.raises(cardlab.BadValue, match="Players must be 2, 4, 6 or 8"):
         cardlab.load("hand-and-foot", players=5)
 
 

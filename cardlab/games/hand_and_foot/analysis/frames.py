@@ -3,7 +3,8 @@
 import polars as pl
 
 from cardlab.analysis.simulation import Run
-from cardlab.games.hand_and_foot.picture.faces import worth
+from cardlab.games.hand_and_foot.definition import options_of
+from cardlab.games.hand_and_foot.rules.cards import JOKER, RED_THREE, THREE, TWO
 
 # The lines of a score sheet, by the events that count them.
 PLACES = {
@@ -20,7 +21,13 @@ _KEYS = ["game", "round", "team"]
 def counted(run: Run, games: int | None = None) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Both frames, from one replay of the games."""
     events, kind = run.events(*PLACES, "went-out", "ran-out", "scored", games=games), pl.col("kind")
-    sign = pl.when(kind == "counted-book").then(1).otherwise(-1)
+    values = options_of(run.game).values
+
+    def points_from(cards: str, usual: int, special_cards: str, special: int) -> pl.Expr:
+        """A line's points from its 3s, some of which are red; or from its wilds, some of which are Jokers."""
+        count, specials = pl.col(cards).fill_null(0), pl.col(special_cards).fill_null(0)
+        return pl.col("points").sign() * ((count - specials) * values[usual] + specials * values[special])
+
     lines = (
         events.with_columns(round=pl.col("round").forward_fill())
         .filter(kind.is_in(list(PLACES)))
@@ -31,8 +38,8 @@ def counted(run: Run, games: int | None = None) -> tuple[pl.DataFrame, pl.DataFr
             rank="rank",
             cards="cards",
             points="points",
-            from_threes=sign * pl.col("threes").fill_null(0) * worth(run.game, ["3"]),
-            from_wilds=sign * pl.col("wilds").fill_null(0) * worth(run.game, ["2"]),
+            from_threes=points_from("threes", THREE, "red_threes", RED_THREE),
+            from_wilds=points_from("wilds", TWO, "jokers", JOKER),
         )
     )
     sums = lines.group_by(_KEYS).agg(

@@ -4,7 +4,7 @@ import math
 
 from cardlab.engine.bits import members
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import NOTHING, Outcome, best_by
+from cardlab.engine.core import Outcome, best_by
 from cardlab.games.hand_and_foot.rules.cards import (
     CLEAN,
     DECK_SIZE,
@@ -14,8 +14,8 @@ from cardlab.games.hand_and_foot.rules.cards import (
     OPEN,
     PAIR,
     PICKUP,
-    PILE_SIZE,
     RANKS,
+    RED_THREE,
     SMALLEST_SET,
     THREE,
     TWO,
@@ -26,8 +26,15 @@ from cardlab.games.hand_and_foot.rules.cards import (
     is_wild,
     parts_of,
 )
-from cardlab.games.hand_and_foot.rules.legality import best_opening, has_both_books, is_opening, most_wilds
-from cardlab.games.hand_and_foot.rules.scoring import foot_parts, hand_points, points_needed, table_score
+from cardlab.games.hand_and_foot.rules.legality import (
+    KEPT,
+    best_opening,
+    books_missing,
+    has_the_books,
+    is_opening,
+    most_wilds,
+)
+from cardlab.games.hand_and_foot.rules.scoring import foot_points, hand_points, points_needed, table_score
 from cardlab.games.hand_and_foot.rules.state import (
     NATURALS,
     TEAMS,
@@ -35,6 +42,7 @@ from cardlab.games.hand_and_foot.rules.state import (
     State,
     has_any_set,
     has_book,
+    has_partners,
     has_set,
     other_team,
     seats_of,
@@ -47,8 +55,24 @@ from cardlab.games.hand_and_foot.rules.state import (
 # A meld that the bot wants has an appeal above 0. Discards lie between that and these.
 RATHER_NOT, NEVER = -1000, -2000
 HELD_CARD = 15  # a guess at the cost of an unseen card, 3s aside
-THREES_IN_A_DECK = 4
-THREES_SHARE = THREES_IN_A_DECK / DECK_SIZE
+
+
+@hot
+def cards_in_play(state: State) -> int:
+    return (state.core.players + state.options.extra_decks) * DECK_SIZE
+
+
+@hot
+def threes_per_card(state: State) -> int:
+    """What the 3s add to the cost of an unseen card."""
+    points = state.copies[RED_THREE] * state.values[RED_THREE] + state.copies[THREE] * state.values[THREE]
+    return points // cards_in_play(state)
+
+
+@hot
+def feared_three(state: State) -> int:
+    """The red 3, where there is one."""
+    return RED_THREE if state.copies[RED_THREE] else THREE
 
 
 @rule
@@ -64,17 +88,17 @@ def collecting_threes(state: State, seat: int) -> bool:
         seen += size_of(state, team, state.slots[team, OPEN, THREE])
     for partner in seats_of(state, team):
         if not state.in_foot[partner]:
-            unseen += PILE_SIZE
+            unseen += state.foot_cards
         if partner != seat and not started:
             unseen += state.sizes[partner]
-    return seen + unseen * THREES_SHARE >= state.book_size - 1
+    return seen + unseen * (state.copies[THREE] / cards_in_play(state)) >= state.book_size - 1
 
 
 @rule
 def loose_cards(state: State, seat: int) -> int:
     """The naturals that could not be melded, even with a wild for each pair."""
-    team, loose, wilds = team_of(seat), 0, wilds_held(state, seat)
-    for rank in range(RANKS):
+    team, loose, wilds = team_of(seat), state.hands[seat, RED_THREE], wilds_held(state, seat)
+    for rank in range(THREE, RANKS):
         held = state.hands[seat, rank]
         if rank == THREE:
             if not collecting_threes(state, seat):
@@ -94,7 +118,7 @@ def outlook(state: State, team: int) -> int:
     for seat in seats_of(state, team):
         points -= state.sizes[seat] * HELD_CARD
         if not state.in_foot[seat]:
-            points -= PILE_SIZE * (HELD_CARD + state.values[THREE] * THREES_IN_A_DECK // DECK_SIZE)
+            points -= state.foot_cards * (HELD_CARD + threes_per_card(state))
     return points
 
 
@@ -120,32 +144,54 @@ def good_time_to_go_out(state: State, team: int) -> bool:
 
 
 @rule
-def best_clean_hope(state: State, team: int) -> int:
-    """The rank to keep wilds away from: the longest clean set, while the team has no clean book."""
-    if state.ranks[team, CLEAN]:
-        return NOTHING
-    best, most = NOTHING, 0
-    for rank in members(state.ranks[team, OPEN]):
-        slot = state.slots[team, OPEN, rank]
-        if not wilds_in(state, team, slot) and size_of(state, team, slot) > most:
-            best, most = rank, size_of(state, team, slot)
-    return best
+def is_a_clean_hope(state: State, team: int, rank: int) -> bool:
+    """Whether to keep wilds off an open set: it is among the longest clean ones, and clean books are missing."""
+    slot, longer = state.slots[team, OPEN, rank], 0
+    if wilds_in(state, team, slot) or books_missing(state, team, CLEAN) <= 0:
+        return False
+    for other in members(state.ranks[team, OPEN]):
+        its = state.slots[team, OPEN, other]
+        lead = size_of(state, team, its) - size_of(state, team, slot)
+        if not wilds_in(state, team, its) and (lead > 0 or (lead == 0 and other < rank)):
+            longer += 1
+    return longer < books_missing(state, team, CLEAN)
+
+
+@rule
+def ready_to_go_out(state: State, seat: int) -> bool:
+    team = team_of(seat)
+    return has_the_books(state, team) and loose_cards(state, seat) <= 1 and good_time_to_go_out(state, team)
+
+
+@hot
+def is_going_out(state: State, seat: int) -> bool:
+    return state.permission == Permission.YES if has_partners(state) else ready_to_go_out(state, seat)
+
+
+@rule
+def wild_set_appeal(state: State, seat: int, kind: int) -> float:
+    """A set of wilds is begun only for a bonus, and with most of its cards in the hand."""
+    if kind == NEW:
+        return 70 if state.options.wild_bonus and wilds_held(state, seat) >= state.book_size - 2 else RATHER_NOT - 50
+    return 70 if kind == OPEN else 15
 
 
 @rule
 def wild_appeal(state: State, seat: int, kind: int, rank: int) -> float:
     """Wilds close sets. They are spent more freely to open, to reach the foot and to go out."""
     team, wilds, worth = team_of(seat), wilds_held(state, seat), state.values[rank] / 10
+    if is_wild(rank):
+        return wild_set_appeal(state, seat, kind)
     if kind == CLEAN:
         return RATHER_NOT - 200
-    emptying = (state.permission == Permission.YES or not state.in_foot[seat]) and loose_cards(state, seat) <= 1
+    emptying = (not state.in_foot[seat] or is_going_out(state, seat)) and loose_cards(state, seat) <= 1
     hurried = emptying or not state.opened[team]
     if kind == NEW:
         wanted = hurried and state.hands[seat, rank] == PAIR and not has_book(state, team, rank)
         return 40 + worth if wanted else RATHER_NOT
     if kind == DIRTY:
         return 20 if hurried or wilds > 2 or state.n_stock < 4 * state.core.players else RATHER_NOT
-    if rank == best_clean_hope(state, team):
+    if is_a_clean_hope(state, team, rank):
         return RATHER_NOT - 100
     slot = state.slots[team, OPEN, rank]
     short, used = state.book_size - size_of(state, team, slot), wilds_in(state, team, slot)
@@ -161,8 +207,12 @@ def meld_appeal(state: State, seat: int, move: int) -> float:
     if rank == THREE and (not threes or (kind == NEW and has_book(state, team, THREE))):
         return RATHER_NOT - 300
     lowest_rank = THREE if threes else FOUR
-    if not state.n_sets[team] and best_opening(state, seat, NOTHING, lowest_rank) < points_needed(state, team):
+    if not state.n_sets[team] and best_opening(state, seat, lowest_rank) < points_needed(state, team):
         return RATHER_NOT
+    if not has_partners(state) and state.in_foot[seat]:  # with a partner, asking is what holds a player back
+        left = state.sizes[seat] - (SMALLEST_SET if kind == NEW else 1)
+        if left < KEPT and not good_time_to_go_out(state, team):
+            return RATHER_NOT
     if is_wild(card):
         return wild_appeal(state, seat, kind, rank)
     if rank == THREE and kind != NEW:  # first, since the last two cards of a foot must stay in the hand
@@ -175,6 +225,8 @@ def meld_appeal(state: State, seat: int, move: int) -> float:
 @hot
 def discard_appeal(state: State, seat: int, card: int) -> float:
     """A 3 goes first, unless they are being collected; then the card with the least use; then the cheapest."""
+    if card == RED_THREE:
+        return -0.5
     if card == THREE:
         return -900 if collecting_threes(state, seat) else -1
     team, uses = team_of(seat), state.hands[seat, card]
@@ -190,7 +242,7 @@ def discard_appeal(state: State, seat: int, card: int) -> float:
 @rule
 def pile_is_clear(state: State) -> bool:
     for at in range(max(state.n_pile - PICKUP, 0), state.n_pile):  # noqa: SIM110 (Numba has no `all`)
-        if state.pile[at] == THREE:
+        if state.pile[at] == feared_three(state):
             return False
     return True
 
@@ -204,13 +256,12 @@ def appeal(state: State, move: int) -> float:
     if is_discard(move):
         return discard_appeal(state, seat, discarded(move))
     if move == Move.ASK:
-        ready = has_both_books(state, team) and loose_cards(state, seat) <= 1 and good_time_to_go_out(state, team)
-        return 5 if ready else NEVER
+        return 5 if ready_to_go_out(state, seat) else NEVER
     if move == Move.YES:
-        return 1 if not state.hands[seat, THREE] and good_time_to_go_out(state, team) else NEVER
+        return 1 if not state.hands[seat, feared_three(state)] and good_time_to_go_out(state, team) else NEVER
     if move == Move.TAKE_PILE:
         return 1 if pile_is_clear(state) else NEVER
-    return NEVER if is_opening(state, team) else 0
+    return NEVER if is_opening(state, team) or move == Move.TAKE_PILE_FOR_A_NEW_SET else 0
 
 
 greedy = best_by(appeal)
@@ -224,7 +275,7 @@ def standing(state: State, seat: int) -> int:
         return core.scores[seat]
     points = core.scores[seat] + table_score(state, team)
     for partner in seats_of(state, team):
-        points -= hand_points(state, partner) + foot_parts(state, partner)[0]
+        points -= hand_points(state, partner) + foot_points(state, partner)
     return points
 
 

@@ -10,13 +10,13 @@ from cardlab.basics.english import amount
 from cardlab.drawing.markup import h, piece
 from cardlab.engine.game import Game
 from cardlab.games.hand_and_foot.definition import options_of
-from cardlab.games.hand_and_foot.rules.cards import NUMBERS, WILDS
-from cardlab.games.hand_and_foot.rules.scoring import card_value
+from cardlab.games.hand_and_foot.rules.cards import NUMBERS, THREES, WILDS
 from cardlab.games.hand_and_foot.rules.wording import set_name, spoken
 
 
 def worth(game: Game, cards: Iterable[str]) -> int:
-    return sum(card_value(NUMBERS[name], options_of(game).three_points) for name in cards)
+    values = options_of(game).values
+    return sum(values[NUMBERS[name]] for name in cards)
 
 
 def by_rank(cards: Sequence[str]) -> list[list[str]]:
@@ -24,11 +24,11 @@ def by_rank(cards: Sequence[str]) -> list[list[str]]:
 
 
 def _sign(name: str) -> str:
-    return "★" if name == "joker" else name
+    return {"joker": "★", "red3": "3♥"}.get(name, name)
 
 
 def _tint(name: str) -> str:
-    return "hf-wild" if name in WILDS else "hf-three" if name == "3" else ""
+    return "hf-wild" if name in WILDS else "hf-three" if name in THREES else ""
 
 
 def card(

@@ -20,12 +20,13 @@ def selected(hand: Sequence[str], picked: Sequence[str]) -> list[str]:
 
 def adding(cards: Sequence[str], laid: Sequence[str], book: int) -> list[str]:
     """The moves that put cards on a set, whose name changes on the way if it closes or gets dirty."""
-    rank, moves, laid = laid[0], [], list(laid)
+    moves, laid = [], list(laid)
+    rank = "wilds" if laid[0] in WILDS else laid[0]
     if any(card not in (rank, *WILDS) for card in cards):
         return MIXED
     for card in cards:
-        kind = "open" if len(laid) < book else "dirty" if set(laid) & set(WILDS) else "clean"
-        moves.append(f"add {card} to {kind} {rank}")
+        closed = "closed" if rank == "wilds" else "dirty" if set(laid) & set(WILDS) else "clean"
+        moves.append(f"add {card} to {'open' if len(laid) < book else closed} {rank}")
         laid.append(card)
     return moves
 
@@ -33,10 +34,8 @@ def adding(cards: Sequence[str], laid: Sequence[str], book: int) -> list[str]:
 def starting(cards: Sequence[str], book: int) -> list[str]:
     """The moves that lay cards as a new set. If they are no set, a move whose refusal says why."""
     naturals = [card for card in cards if card not in WILDS]
-    if not naturals:
-        return ["meld 2 2 2"]
     if len(set(naturals)) > 1:
         return MIXED
     if len(cards) < SMALLEST_SET:
-        return [f"meld {' '.join(naturals)}"]
+        return [f"meld {' '.join(naturals or ['2'])}"]
     return [f"meld {' '.join(cards[:SMALLEST_SET])}", *adding(cards[SMALLEST_SET:], cards[:SMALLEST_SET], book)]

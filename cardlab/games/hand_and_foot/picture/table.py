@@ -12,11 +12,11 @@ from cardlab.drawing.scene import Scene
 from cardlab.engine.events import Event
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture import faces
-from cardlab.games.hand_and_foot.picture.counting import score_sheet, signed
+from cardlab.games.hand_and_foot.picture.counting import score_sheet, signed, unsigned
 from cardlab.games.hand_and_foot.picture.selection import adding, selected, starting, tokens
-from cardlab.games.hand_and_foot.rules.cards import NUMBERS, PILE_SIZE, WILDS
-from cardlab.games.hand_and_foot.rules.state import team_of
-from cardlab.games.hand_and_foot.rules.wording import in_one_breath, spoken, team_name
+from cardlab.games.hand_and_foot.rules.cards import NUMBERS, WILDS
+from cardlab.games.hand_and_foot.rules.state import TEAMS, team_of
+from cardlab.games.hand_and_foot.rules.wording import books, in_one_breath, needs, plural, spoken, team_name
 
 COUNT = "count"  # the beat in which a round is counted
 READ = "read"  # picked once a player has seen the last round's count
@@ -105,6 +105,8 @@ def prompt(scene: Scene) -> str:
 
 
 def _title(scene: Scene, team: int) -> str:
+    if scene.game.players == TEAMS:
+        return scene.names[team]
     if isinstance(scene.viewer, int) and scene.names[scene.viewer] == "You":
         return "Your team" if team == team_of(scene.viewer) else "Other team"
     return f"Team {team}"
@@ -163,16 +165,14 @@ def _meter(scene: Scene, team: int, chosen: Sequence[str]) -> Markup:
     )
 
 
-def _needs(kinds: Sequence[str]) -> Markup:
-    books = (
-        h(
-            "span.hf-need",
-            f"✓ {kind} book" if kind in kinds else f"needs a {kind} book",
-            cls=[kind in kinds and "hf-met"],
-        )
-        for kind in ("clean", "dirty")
-    )
-    return h("div.hf-opening", h("span", "To go out:"), books)
+def _needs(scene: Scene, kinds: Sequence[str]) -> Markup | None:
+    def need(kind: str, count: int) -> Markup:
+        if (made := kinds.count(kind)) >= count:
+            return h("span.hf-need.hf-met", f"✓ {books(count, kind).removeprefix('a ')}")
+        return h("span.hf-need", f"{made} of {count} {kind} books" if made else f"needs {books(count, kind)}")
+
+    wanted = [need(kind, count) for kind, count in needs(options_of(scene.game)).items()]
+    return h("div.hf-opening", h("span", "To go out:"), wanted) if wanted else None
 
 
 def _sets(scene: Scene, team: int, chosen: Sequence[str]) -> Iterator[Markup]:
@@ -199,8 +199,8 @@ def _team(scene: Scene, team: int, near: bool) -> Markup:
     chosen = _chosen(scene) if own is not None and team_of(own) == team else []
     head = h(
         "div.hf-head",
-        h("span", h("b", _title(scene, team)), " · score ", signed(view["scores"][team]).lstrip("+")),
-        _needs(view["kinds"][team]) if view["needed"][team] is None else _meter(scene, team, chosen),
+        h("span", h("b", _title(scene, team)), " · score ", unsigned(view["scores"][team])),
+        _needs(scene, view["kinds"][team]) if view["needed"][team] is None else _meter(scene, team, chosen),
     )
     sets = h("div.hf-sets", list(_sets(scene, team, chosen)) or h("span.hf-bare", "No sets on the table yet"))
     seats = h("div.hf-seats", (_seat(scene, seat) for seat in scene.game.teams[team] if seat != own))
@@ -221,7 +221,9 @@ def _centre(scene: Scene) -> Markup:
         data_focus="draw" in (scene.legal or ()),
     )
     move = f"discard {chosen[0]}" if len(chosen) == 1 else "take pile"
-    do, lit = make(move) if scene.legal and len(chosen) < 2 else None, _hinted(scene, move) and "cl-legal"
+    undecided = "take pile for a new set" in (scene.legal or ())  # two buttons offer the choice
+    do = make(move) if scene.legal and len(chosen) < 2 and not undecided else None
+    lit = _hinted(scene, move) and "cl-legal"
     thrower = next((event.seat for event in scene.events if event.kind == "discarded"), None)
     note = f"on the discard pile: {move}" if do else "on the discard pile"
     if view["pile"]:
@@ -287,7 +289,10 @@ def _buttons(scene: Scene) -> Iterator[Markup]:
     if "yes" in legal:
         yield offer("Yes, go out", ["yes"], "yes", False, data_focus=True)
         yield offer("No, not yet", ["no"], "no", False)
-    if "take pile" in legal:
+    if "take pile for a new set" in legal:
+        yield offer("Take the pile, for the book", ["take pile"], "take", False)
+        yield offer("Take the pile, for a new set", ["take pile for a new set"], "take-new", False)
+    elif "take pile" in legal:
         yield offer("Take the pile", ["take pile"], "take", False)
     if not _melding(scene):
         return
@@ -297,7 +302,7 @@ def _buttons(scene: Scene) -> Iterator[Markup]:
         kind: cards for cards, kind in zip(view["sets"][team], view["kinds"][team], strict=True) if {cards[0]} == ranks
     }
     for kind, cards in homes.items():
-        where = f"{spoken(cards[0])}s" if kind == "open" else f"{kind} book"
+        where = plural(cards[0]) if kind == "open" else f"{kind} book"
         yield offer(f"Add to the {where}", adding(chosen, cards, book), f"add-{kind}")
     yield offer("Discard", [f"discard {chosen[0]}"] if len(chosen) == 1 else [], "discard", bool(ranks) and not homes)
     if view["opening"]:
@@ -315,7 +320,7 @@ def _own(scene: Scene, seat: int) -> Markup:
     )
     groups = [_group(scene, alike, drawn[alike[0]]) for alike in faces.by_rank(cards)]
     foot = seat not in view["in_foot"] and piece(
-        ".cl-card.cl-back.hf-foot", f"Your foot, {PILE_SIZE} cards face down", None, h("b", "foot")
+        ".cl-card.cl-back.hf-foot", f"Your foot, {options_of(scene.game).foot} cards face down", None, h("b", "foot")
     )
     return h(
         "div.cl-seat.hf-own",
@@ -355,7 +360,7 @@ def sheet(scene: Scene) -> Markup:
         if event.kind == "scored":
             rounds.setdefault(event["round"], []).append(signed(event["points"]))
     rows = [[number, *points] for number, points in rounds.items()]
-    total = ["Total", *(signed(score).lstrip("+") for score in scene.view["scores"][:2])]
+    total = ["Total", *(unsigned(score) for score in scene.view["scores"][:2])]
     header = ["Round", _title(scene, 0), _title(scene, 1)]
     return h("div", h("h4", "Score sheet"), grid(header, [*rows, total], total=True))
 

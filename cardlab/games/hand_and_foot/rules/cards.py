@@ -1,32 +1,36 @@
-"""Cards and moves as numbers, and their names. Suits never matter, so a card is its rank."""
+"""Cards and moves as numbers, and their names. Suits never matter, so a card is its rank.
+
+The one exception is a red 3, where that has a value of its own. A plain "3" is then a black one.
+"""
 
 from enum import IntEnum
 
 from cardlab.engine.bits import all_below
 from cardlab.engine.compiling.marks import hot
 
-NAMES = ("3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "joker")
-THREE, FOUR, TEN, ACE, TWO, JOKER = (NAMES.index(name) for name in ("3", "4", "10", "A", "2", "joker"))
+NAMES = ("red3", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "joker")
+RED_THREE, THREE, FOUR, ACE, TWO, JOKER = (NAMES.index(name) for name in ("red3", "3", "4", "A", "2", "joker"))
 CARDS, RANKS = len(NAMES), ACE + 1  # the natural ranks come first
-WILDS = NAMES[TWO:]
-DECK_SIZE, PILE_SIZE = 54, 11
+THREES, WILDS = NAMES[:FOUR], NAMES[TWO:]
+WILD_RANK = TWO  # the rank of a set of wilds
+DECK_SIZE = 54
 PAIR, SMALLEST_SET, SMALLEST_BOOK = 2, 3, 4
 DRAWN, PICKUP = 2, 7  # cards that a turn takes from the stock, or from the discard pile
 
-# The kinds of set that a meld goes to: a new set, or the open set, a clean book or a dirty book of a rank.
-NEW, OPEN, CLEAN, DIRTY = range(4)
-SET_KINDS = ("new", "open", "clean", "dirty")
+# The kinds of set that a meld goes to: a new set, the open set of a rank, or a clean, a dirty or a wild book.
+NEW, OPEN, CLEAN, DIRTY, WILD = range(5)
+SET_KINDS = ("new", "open", "clean", "dirty", "wild")
 # These are never legal. They have names so that whoever tries them can be told why.
-TOO_FEW, TOO_WILD, MIXED = 4, 5, 6
+TOO_FEW, TOO_WILD, MIXED = 5, 6, 7
 FIELD = 4  # the bits that each of a meld's kind, rank and card takes in its number
 FIELD_MASK = all_below(FIELD)
 FIRST_DISCARD = (MIXED + 1) << 2 * FIELD  # the melds are numbered below the discards, and the other moves above
-Move = IntEnum("Move", "DRAW TAKE_PILE TAKE_BACK ASK YES NO", start=FIRST_DISCARD + CARDS)
+Move = IntEnum("Move", "DRAW TAKE_PILE TAKE_BACK ASK YES NO TAKE_PILE_FOR_A_NEW_SET", start=FIRST_DISCARD + CARDS)
 
 
 @hot
 def meld(kind: int, rank: int, card: int) -> int:
-    """The move that adds a card to a set. A new set is that card and a natural pair."""
+    """The move that adds a card to a set. A new set is that card and a pair of `rank`."""
     return kind << 2 * FIELD | rank << FIELD | card
 
 
@@ -63,8 +67,13 @@ def is_answer(move: int) -> bool:
 
 
 @hot
+def is_pickup(move: int) -> bool:
+    return move == Move.TAKE_PILE or move == Move.TAKE_PILE_FOR_A_NEW_SET
+
+
+@hot
 def homes(kind: int, ranks: int) -> int:
-    """A home for a card is a kind of set and a rank. This is the bit set of those of one kind, with these ranks."""
+    """A home for a card is a kind of set and a natural rank. This is the bit set of one kind, with these ranks."""
     return ranks << (kind << FIELD)
 
 
@@ -79,8 +88,14 @@ def is_wild(card: int) -> bool:
 
 
 @hot
-def copies(card: int, decks: int) -> int:
-    return decks * (2 if card == JOKER else 4)
+def is_three(card: int) -> bool:
+    return card <= THREE
+
+
+@hot
+def rank_of_set(pair: int) -> int:
+    """The rank of the set that starts with a pair of this card. 2s and Jokers make one set between them."""
+    return min(pair, WILD_RANK)
 
 
 def _move_names() -> dict[int, str]:
@@ -90,12 +105,17 @@ def _move_names() -> dict[int, str]:
             names[meld(NEW, rank, card)] = f"meld {natural} {natural} {NAMES[card]}"
             for kind in (OPEN, CLEAN, DIRTY):
                 names[meld(kind, rank, card)] = f"add {NAMES[card]} to {SET_KINDS[kind]} {natural}"
-        for size in range(1, SMALLEST_SET):
-            names[meld(TOO_FEW, rank, size)] = "meld" + f" {natural}" * size
-    for rank, first in enumerate(NAMES[:JOKER]):
         for jokers in range(3):
-            names[meld(TOO_WILD, rank, jokers)] = f"meld {first}" + " 2" * (2 - jokers) + " joker" * jokers
-    names |= {meld(TOO_WILD, JOKER, 0): "meld joker joker joker", meld(MIXED, 0, 0): "mix ranks"}
+            names[meld(TOO_WILD, rank, jokers)] = f"meld {natural}" + " 2" * (2 - jokers) + " joker" * jokers
+    for wild in (TWO, JOKER):
+        for pair in (TWO, JOKER):
+            names[meld(NEW, pair, wild)] = "meld " + " ".join(NAMES[card] for card in sorted([pair, pair, wild]))
+        names[meld(OPEN, WILD_RANK, wild)] = f"add {NAMES[wild]} to open wilds"
+        names[meld(WILD, WILD_RANK, wild)] = f"add {NAMES[wild]} to closed wilds"
+    for rank, name in enumerate(NAMES[:JOKER]):
+        for size in range(1, SMALLEST_SET):
+            names[meld(TOO_FEW, rank, size)] = "meld" + f" {name}" * size
+    names[meld(MIXED, 0, 0)] = "mix ranks"
     return names | {int(move): move.name.lower().replace("_", " ") for move in Move}
 
 

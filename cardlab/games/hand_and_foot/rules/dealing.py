@@ -4,7 +4,7 @@ from cardlab.engine.bits import only
 from cardlab.engine.chance import below, shuffle, sort, uniform
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import emit, next_round, plant
-from cardlab.games.hand_and_foot.rules.cards import CARDS, PILE_SIZE, copies
+from cardlab.games.hand_and_foot.rules.cards import CARDS
 from cardlab.games.hand_and_foot.rules.legality import is_stranded
 from cardlab.games.hand_and_foot.rules.state import TEAMS, Did, Rule, State, begin_turn, clear_sets, give, off_stock
 
@@ -20,7 +20,7 @@ def onto_stock(state: State, card: int, count: int) -> None:
 
 @rule
 def deal_foot(state: State, seat: int) -> None:
-    for at in range(PILE_SIZE):
+    for at in range(state.foot_cards):
         state.feet[seat, at] = off_stock(state)
 
 
@@ -30,17 +30,18 @@ def deal(state: State) -> None:
     next_round(core)
     state.n_stock = state.n_pile = state.round_turns = state.exact_cuts = 0
     for card in range(CARDS):
-        onto_stock(state, card, copies(card, core.players))
+        onto_stock(state, card, state.copies[card])
     shuffle(core.deck, state.stock, state.n_stock)
-    dealt_before = core.planted_seat * 2 * PILE_SIZE  # a hand and a foot for each earlier seat
-    plant(core, state.stock, state.n_stock, state.n_stock - dealt_before - PILE_SIZE, PILE_SIZE)
+    hand = state.options.hand_size
+    dealt_before = core.planted_seat * (hand + state.foot_cards)  # to the earlier seats
+    plant(core, state.stock, state.n_stock, state.n_stock - dealt_before - hand, hand)
     first = (core.round - 1) % core.players
     emit(core, Did.DEALT, Rule.HAND_AND_FOOT, first, core.round)
     for seat in range(core.players):
         state.sizes[seat] = state.in_foot[seat] = 0
         for card in range(CARDS):
             state.hands[seat, card] = 0
-        for _ in range(PILE_SIZE):
+        for _ in range(hand):
             give(state, seat, off_stock(state), 1)
         deal_foot(state, seat)
         if uniform(core.deck) < state.options.exact_cut_rate:
@@ -79,7 +80,7 @@ def redeal(state: State, viewer: int) -> None:
         if seat != viewer:
             return_hand(state, seat)
         if not state.in_foot[seat]:
-            for at in range(PILE_SIZE):
+            for at in range(state.foot_cards):
                 onto_stock(state, state.feet[seat, at], 1)
     sort(state.stock, state.n_stock)
     if state.player != viewer:

@@ -6,7 +6,7 @@ Only two stretches of a turn need looking ahead: the opening, and the last cards
 
 from cardlab.engine.bits import all_below, members, without
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import NOTHING, offer, offer_if
+from cardlab.engine.core import offer, offer_if
 from cardlab.games.hand_and_foot.rules.cards import (
     ACE,
     CARDS,
@@ -20,23 +20,29 @@ from cardlab.games.hand_and_foot.rules.cards import (
     PAIR,
     PICKUP,
     RANKS,
+    RED_THREE,
     SMALLEST_SET,
     THREE,
     TOO_FEW,
     TOO_WILD,
     TWO,
+    WILD,
+    WILD_RANK,
     Move,
     discard,
     discarded,
     homes,
     is_answer,
     is_discard,
+    is_pickup,
+    is_three,
     is_wild,
     kind_and_rank,
     meld,
     parts_of,
+    rank_of_set,
 )
-from cardlab.games.hand_and_foot.rules.scoring import points_laid, points_needed
+from cardlab.games.hand_and_foot.rules.scoring import counts_plus, points_laid, points_needed, wild_points
 from cardlab.games.hand_and_foot.rules.state import (
     MAX_CARDS,
     NATURALS,
@@ -45,6 +51,7 @@ from cardlab.games.hand_and_foot.rules.state import (
     Rule,
     State,
     has_book,
+    has_partners,
     has_set,
     kind_of_set,
     put,
@@ -83,13 +90,16 @@ def forbids_set(state: State, seat: int, move: int) -> Rule:
     team = team_of(seat)
     if not holds_cards_for(state, seat, move):
         return Rule.TURN
-    if rank == THREE and (is_wild(card) or not state.options.meld_threes):
-        return Rule.WILDS if state.options.meld_threes else Rule.THREES
+    if is_three(rank):
+        if rank == RED_THREE or not state.options.meld_threes:
+            return Rule.THREES
+        if is_wild(card):
+            return Rule.WILDS
     if kind == NEW:
-        return Rule.CLOSED_SETS if has_set(state, team, OPEN, rank) else Rule.NONE
+        return Rule.CLOSED_SETS if has_set(state, team, OPEN, rank_of_set(rank)) else Rule.NONE
     if not has_set(state, team, kind, rank):
         return Rule.PARTNERS
-    if not is_wild(card):
+    if not is_wild(card) or rank == WILD_RANK:
         return Rule.NONE
     slot = state.slots[team, kind, rank]
     if kind == OPEN and wilds_in(state, team, slot) >= most_wilds(state.sets[team, slot, NATURALS]):
@@ -106,21 +116,17 @@ def lowest_to_meld(state: State) -> int:
 
 
 @rule
-def best_opening(state: State, seat: int, wild_on: int, lowest_rank: int) -> int:
-    """The most that an opening from `lowest_rank` up can come to, given that a wild goes on `wild_on`, if any.
+def naturals_to_lay(state: State, seat: int, wilds: int, lowest_rank: int) -> tuple[int, int]:
+    """The most points in naturals that can be laid with so many wilds, and how many of those wilds find a place.
 
-    Every natural that can be laid is. Wilds all count the same, so they go first to the best pairs,
-    which each need one to be a set, and then wherever there is room.
+    Wilds go first to the best pairs, which each need one to be a set, and then wherever there is room.
     """
-    team, wilds = team_of(seat), wilds_held(state, seat)
-    points, room = points_laid(state, team), 0
-    spare = wilds if wild_on == NOTHING else wilds - 1
+    team, points, room, spare = team_of(seat), 0, 0, wilds
     for rank in range(ACE, lowest_rank - 1, -1):
-        naturals, book = state.hands[seat, rank], has_book(state, team, rank)
-        used = 1 if rank == wild_on else 0
+        naturals, used, book = state.hands[seat, rank], 0, has_book(state, team, rank)
         if has_set(state, team, OPEN, rank):
             slot = state.slots[team, OPEN, rank]
-            naturals, used = naturals + state.sets[team, slot, NATURALS], used + wilds_in(state, team, slot)
+            naturals, used = naturals + state.sets[team, slot, NATURALS], wilds_in(state, team, slot)
         needs_a_wild = naturals == PAIR and not used and not book and rank != THREE
         if needs_a_wild and spare:
             spare, used = spare - 1, 1
@@ -129,13 +135,46 @@ def best_opening(state: State, seat: int, wild_on: int, lowest_rank: int) -> int
             if rank != THREE:
                 closes = book or naturals + most_wilds(naturals) >= state.book_size
                 room += MAX_CARDS if closes else most_wilds(naturals) - used
-    left_over = max(spare - room, 0)
-    return points + state.values[TWO] * (wilds - left_over)
+    return points, wilds - max(spare - room, 0)
 
 
 @hot
-def can_open(state: State, seat: int, wild_on: int) -> bool:
-    return best_opening(state, seat, wild_on, lowest_to_meld(state)) >= points_needed(state, team_of(seat))
+def dearest_wilds(state: State, seat: int, count: int) -> int:
+    """The most points in so many of a seat's wilds."""
+    if state.values[JOKER] >= state.values[TWO]:
+        jokers = min(count, state.hands[seat, JOKER])
+    else:
+        jokers = max(count - state.hands[seat, TWO], 0)
+    return wild_points(state, count - jokers, jokers)
+
+
+@rule
+def best_opening(state: State, seat: int, lowest_rank: int) -> int:
+    """The most that an opening from `lowest_rank` up can come to."""
+    team, wilds = team_of(seat), wilds_held(state, seat)
+    naturals, placed = naturals_to_lay(state, seat, wilds, lowest_rank)
+    best = naturals + dearest_wilds(state, seat, placed)
+    if state.options.wild_books:  # a set of wilds has room for them all, but may cost a pair its wild
+        started = has_set(state, team, OPEN, WILD_RANK) or has_set(state, team, WILD, WILD_RANK)
+        spare = wilds if started else wilds - SMALLEST_SET
+        if spare >= 0:
+            naturals, _ = naturals_to_lay(state, seat, spare, lowest_rank)
+            best = max(best, naturals + dearest_wilds(state, seat, wilds))
+    return points_laid(state, team) + best
+
+
+@hot
+def can_open(state: State, seat: int) -> bool:
+    return best_opening(state, seat, lowest_to_meld(state)) >= points_needed(state, team_of(seat))
+
+
+@rule
+def can_open_after(state: State, seat: int, move: int) -> bool:
+    slot = slot_for(state, team_of(seat), move)
+    put(state, seat, move, slot)
+    possible = can_open(state, seat)
+    undo_put(state, seat, move, slot)
+    return possible
 
 
 @hot
@@ -147,30 +186,43 @@ def is_opening(state: State, team: int) -> bool:
 @hot
 def may_take_back(state: State, seat: int) -> bool:
     """A hand that `redeal` imagined may be unable to open, and then there is no limit."""
-    return is_opening(state, team_of(seat)) and (state.take_backs < TAKE_BACKS or not can_open(state, seat, NOTHING))
+    return is_opening(state, team_of(seat)) and (state.take_backs < TAKE_BACKS or not can_open(state, seat))
 
 
 # The last cards of the foot
 
 
 @hot
-def has_both_books(state: State, team: int) -> bool:
-    return state.ranks[team, CLEAN] != 0 and state.ranks[team, DIRTY] != 0
+def books_missing(state: State, team: int, kind: int) -> int:
+    """How many more clean or dirty books a team needs to go out. It is negative if there are some to spare."""
+    needed = state.options.clean_books_needed if kind == CLEAN else state.options.dirty_books_needed
+    return needed - state.counts[team, kind]
+
+
+@hot
+def has_the_books(state: State, team: int) -> bool:
+    return books_missing(state, team, CLEAN) <= 0 and books_missing(state, team, DIRTY) <= 0
+
+
+@hot
+def has_permission(state: State) -> bool:
+    """A player with no partner has nobody to ask."""
+    return state.permission == Permission.YES or not has_partners(state)
 
 
 @rule
 def last_card_scores(state: State, seat: int) -> bool:
-    """Whether a player's only card can go out by ending in a book, where it counts plus."""
+    """Whether a player's only card can go out by ending in a set where it counts plus."""
     team, card, scores = team_of(seat), 0, False
     while not state.hands[seat, card]:
         card += 1
-    for rank in range(RANKS):
-        for kind in (OPEN, CLEAN, DIRTY):
+    for rank in range(THREE, WILD_RANK + 1):
+        for kind in (OPEN, CLEAN, DIRTY, WILD):
             move = meld(kind, rank, card)
             if (is_wild(card) or card == rank) and forbids_set(state, seat, move) == Rule.NONE:
                 slot = slot_for(state, team, move)
                 put(state, seat, move, slot)
-                if kind_of_set(state, team, slot) != OPEN and has_both_books(state, team):
+                if counts_plus(state, kind_of_set(state, team, slot)) and has_the_books(state, team):
                     scores = True
                 undo_put(state, seat, move, slot)
     return scores
@@ -178,14 +230,14 @@ def last_card_scores(state: State, seat: int) -> bool:
 
 @rule
 def can_go_out(state: State, seat: int) -> bool:
-    """With one card or none: the team has both books, or the last card will see to it."""
-    return has_both_books(state, team_of(seat)) or (state.sizes[seat] == 1 and last_card_scores(state, seat))
+    """With one card or none: the team has the books, or the last card will see to it."""
+    return has_the_books(state, team_of(seat)) or (state.sizes[seat] == 1 and last_card_scores(state, seat))
 
 
 @rule
 def forbids_last_cards(state: State, seat: int, move: int) -> Rule:
     """Below two foot cards, a turn can end only by going out."""
-    if state.permission != Permission.YES:
+    if not has_permission(state):
         return Rule.PERMISSION if state.permission == Permission.UNASKED else Rule.PERMISSION_BINDS
     slot = slot_for(state, team_of(seat), move)
     put(state, seat, move, slot)
@@ -199,9 +251,9 @@ def is_stranded(state: State) -> bool:
     """Whether the turn cannot be finished. No legal move leads here, but a position or a re-deal might."""
     seat = state.player
     if is_opening(state, team_of(seat)):
-        return not can_open(state, seat, NOTHING)
+        return not can_open(state, seat)
     if state.phase != Phase.DRAW and state.in_foot[seat] and state.sizes[seat] == 1:
-        return not (state.permission == Permission.YES and can_go_out(state, seat))
+        return not (has_permission(state) and can_go_out(state, seat))
     return False
 
 
@@ -210,12 +262,13 @@ def is_stranded(state: State) -> bool:
 
 @hot
 def forbids_meld(state: State, seat: int, move: int) -> Rule:
-    kind, rank, card = parts_of(move)
+    kind, _, card = parts_of(move)
     why = forbids_set(state, seat, move)
     if why != Rule.NONE:
         return why
-    if not state.opened[team_of(seat)]:
-        return Rule.NONE if can_open(state, seat, rank if is_wild(card) else NOTHING) else Rule.OPENING
+    if not state.opened[team_of(seat)]:  # only a wild can be laid in the wrong place
+        possible = can_open_after(state, seat, move) if is_wild(card) else can_open(state, seat)
+        return Rule.NONE if possible else Rule.OPENING
     left = state.sizes[seat] - (SMALLEST_SET if kind == NEW else 1)
     if state.in_foot[seat] and left < KEPT:
         return forbids_last_cards(state, seat, move)
@@ -233,19 +286,27 @@ def forbids_discard(state: State, seat: int) -> Rule:
 
 
 @rule
-def forbids_pickup(state: State, seat: int) -> Rule:
-    if not (state.options.pile_pickup and state.opened[team_of(seat)] and state.n_pile):
+def forbids_pickup(state: State, seat: int, move: int) -> Rule:
+    team = team_of(seat)
+    if not (state.options.pile_pickup and state.opened[team] and state.n_pile):
         return Rule.DISCARD
     top = state.pile[state.n_pile - 1]
-    if top == THREE or is_wild(top) or state.hands[seat, top] < PAIR:
+    if is_three(top) or is_wild(top) or state.hands[seat, top] < PAIR:
         return Rule.DISCARD
     left = state.sizes[seat] + min(state.n_pile, PICKUP) - SMALLEST_SET
-    return Rule.PERMISSION if state.in_foot[seat] and left < KEPT else Rule.NONE
+    if state.in_foot[seat] and left < KEPT:
+        return Rule.PERMISSION if has_partners(state) else Rule.DISCARD
+    if move == Move.TAKE_PILE:
+        return Rule.NONE
+    # Only a book leaves a choice: an open set must take the cards, and with no set they start one anyway.
+    if has_set(state, team, OPEN, top):
+        return Rule.CLOSED_SETS
+    return Rule.NONE if has_book(state, team, top) else Rule.DISCARD
 
 
 @hot
 def may_ask(state: State, seat: int) -> bool:
-    return state.in_foot[seat] != 0 and state.permission == Permission.UNASKED
+    return state.in_foot[seat] != 0 and state.permission == Permission.UNASKED and has_partners(state)
 
 
 @rule
@@ -255,8 +316,8 @@ def forbids(state: State, move: int) -> Rule:
         return Rule.NONE if is_answer(move) else Rule.PERMISSION
     if is_answer(move):
         return Rule.PERMISSION
-    if move == Move.TAKE_PILE:
-        return forbids_pickup(state, seat) if state.phase == Phase.DRAW else Rule.DISCARD
+    if is_pickup(move):
+        return forbids_pickup(state, seat, move) if state.phase == Phase.DRAW else Rule.DISCARD
     if state.phase == Phase.DRAW:
         return Rule.NONE if move == Move.DRAW else Rule.TURN
     if move == Move.DRAW:
@@ -268,8 +329,10 @@ def forbids(state: State, move: int) -> Rule:
     if is_discard(move):
         return forbids_discard(state, seat) if state.hands[seat, discarded(move)] else Rule.DISCARD
     kind, rank, _ = parts_of(move)
+    if is_wild(rank) and not state.options.wild_books:
+        return Rule.THREES
     if kind == TOO_WILD:
-        return Rule.THREES if is_wild(rank) else Rule.WILDS
+        return Rule.WILDS
     if kind in (TOO_FEW, MIXED):
         return Rule.SET
     return forbids_meld(state, seat, move)
@@ -289,6 +352,18 @@ def offer_meld(state: State, seat: int, move: int) -> None:
     offer_if(state.core, move, forbids_meld(state, seat, move) == Rule.NONE)
 
 
+@rule
+def offer_sets_of_wilds(state: State, seat: int) -> None:
+    for wild in (TWO, JOKER):
+        for move in (
+            meld(NEW, TWO, wild),
+            meld(NEW, JOKER, wild),
+            meld(OPEN, WILD_RANK, wild),
+            meld(WILD, WILD_RANK, wild),
+        ):
+            offer_meld(state, seat, move)
+
+
 @hot
 def offer_melds(state: State, seat: int) -> None:
     """Ask `forbids_meld` about each meld for which there are cards and a set."""
@@ -301,6 +376,8 @@ def offer_melds(state: State, seat: int) -> None:
             for home in members(homes_for(state, team, ranks_held(state, seat, PAIR), all_below(RANKS))):
                 kind, rank = kind_and_rank(home)
                 offer_meld(state, seat, meld(kind, rank, wild))
+    if state.options.wild_books:
+        offer_sets_of_wilds(state, seat)
 
 
 @rule
@@ -308,12 +385,14 @@ def legal(state: State) -> None:
     core, seat = state.core, state.player
     if state.phase == Phase.DRAW:
         offer(core, Move.DRAW)
-        offer_if(core, Move.TAKE_PILE, forbids_pickup(state, seat) == Rule.NONE)
+        if state.options.pile_pickup:
+            for move in (Move.TAKE_PILE, Move.TAKE_PILE_FOR_A_NEW_SET):
+                offer_if(core, move, forbids_pickup(state, seat, move) == Rule.NONE)
     elif state.phase == Phase.ANSWER:
         offer(core, Move.YES)
         offer(core, Move.NO)
     else:
-        if state.opened[team_of(seat)] or can_open(state, seat, NOTHING):
+        if state.opened[team_of(seat)] or can_open(state, seat):
             offer_melds(state, seat)
         if forbids_discard(state, seat) == Rule.NONE:
             for card in range(CARDS):

@@ -10,13 +10,13 @@ from cardlab.games.hand_and_foot.rules.cards import (
     NEW,
     OPEN,
     PICKUP,
-    PILE_SIZE,
     SMALLEST_SET,
     TWO,
     Move,
     discarded,
     is_discard,
     is_meld,
+    is_pickup,
     meld,
     parts_of,
 )
@@ -53,9 +53,9 @@ from cardlab.games.hand_and_foot.rules.state import (
 @rule
 def take_foot(state: State, seat: int) -> None:
     state.in_foot[seat] = True
-    for at in range(PILE_SIZE):
+    for at in range(state.foot_cards):
         give(state, seat, state.feet[seat, at], 1)
-    emit(state.core, Did.TOOK_FOOT, Rule.INTO_FOOT, seat, PILE_SIZE)
+    emit(state.core, Did.TOOK_FOOT, Rule.INTO_FOOT, seat, state.foot_cards)
 
 
 @rule
@@ -164,8 +164,8 @@ def kind_to_join(state: State, team: int, rank: int) -> int:
 
 
 @rule
-def take_pile(state: State, seat: int) -> None:
-    """The top card and its pair join the rank's open set, or else its book, or else start a set."""
+def take_pile(state: State, seat: int, move: int) -> None:
+    """The top card and its pair join the rank's open set, or else its book. Or they start a set."""
     team, rank, count = team_of(seat), state.pile[state.n_pile - 1], min(state.n_pile, PICKUP)
     for _ in range(count):
         state.n_pile -= 1
@@ -173,7 +173,7 @@ def take_pile(state: State, seat: int) -> None:
     state.phase = Phase.MELD
     emit(state.core, Did.TOOK_PILE, Rule.DISCARD, seat, count, rank)
     for _ in range(SMALLEST_SET):
-        kind = kind_to_join(state, team, rank)
+        kind = kind_to_join(state, team, rank) if move == Move.TAKE_PILE else NEW
         lay(state, seat, meld(kind, rank, rank))
         if kind == NEW:  # that has laid all three
             return
@@ -220,8 +220,8 @@ def apply(state: State, move: int) -> None:
         end_turn(state, seat)
     elif move == Move.DRAW:
         draw(state, seat)
-    elif move == Move.TAKE_PILE:
-        take_pile(state, seat)
+    elif is_pickup(move):
+        take_pile(state, seat, move)
     elif move == Move.TAKE_BACK:
         take_back(state, seat)
     else:

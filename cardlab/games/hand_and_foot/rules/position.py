@@ -9,60 +9,78 @@ from cardlab.basics.models import whole
 from cardlab.engine.bits import only
 from cardlab.engine.chance import shuffle
 from cardlab.games.hand_and_foot.rules.cards import (
+    DECK_SIZE,
     DRAWN,
     JOKER,
     NAMES,
     NUMBERS,
     OPEN,
-    PILE_SIZE,
+    RED_THREE,
     SMALLEST_SET,
     THREE,
     TWO,
-    copies,
+    WILD_RANK,
     is_wild,
 )
 from cardlab.games.hand_and_foot.rules.legality import is_stranded, most_wilds
 from cardlab.games.hand_and_foot.rules.options import HandAndFootPosition
 from cardlab.games.hand_and_foot.rules.scoring import points_laid, points_needed
-from cardlab.games.hand_and_foot.rules.state import Permission, Phase, State, give, has_set, index_sets, team_of
+from cardlab.games.hand_and_foot.rules.state import (
+    Permission,
+    Phase,
+    State,
+    give,
+    has_partners,
+    has_set,
+    index_sets,
+    team_of,
+)
+from cardlab.games.hand_and_foot.rules.wording import plural, spoken
 
 MAX_SCORE = 100_000_000
 SPELLINGS = NUMBERS | {word: NUMBERS[word[0].upper()] for word in ("jack", "queen", "king", "ace")}
+SPELLINGS |= {"r3": RED_THREE, "black 3": THREE, "b3": THREE}
+
+
+def card_named(name: str, has_red_threes: bool) -> int:
+    """Where 3s are all alike, a red one is just a 3."""
+    card: int = look_up("card", name, SPELLINGS)
+    return card if has_red_threes else max(card, THREE)
 
 
 class Pack:
     """The cards that a position has not used yet."""
 
-    def __init__(self, decks: int) -> None:
-        self.decks, self.left = decks, Counter({card: copies(card, decks) for card in range(len(NAMES))})
+    def __init__(self, state: State) -> None:
+        self.copies = state.copies.tolist()
+        self.decks, self.left = sum(self.copies) // DECK_SIZE, Counter(dict(enumerate(self.copies)))
 
     def take(self, names: Sequence[str]) -> list[int]:
         cards = []
         for name in names:
-            cards.append(card := look_up("card", name, SPELLINGS))
+            cards.append(card := card_named(name, self.copies[RED_THREE] > 0))
             self.left[card] -= 1
             if self.left[card] < 0:
-                most = copies(card, self.decks)
-                raise BadValue(f"There are too many {NAMES[card]}s: {self.decks} decks have only {most}.")
+                what = "black 3" if card == THREE and self.copies[RED_THREE] else spoken(NAMES[card])
+                raise BadValue(f"There are too many {what}s: {self.decks} decks have only {self.copies[card]}.")
         return cards
 
 
 def _add_set(state: State, team: int, cards: list[int]) -> None:
-    ranks, size = {card for card in cards if not is_wild(card)}, len(cards)
+    naturals, size = [card for card in cards if not is_wild(card)], len(cards)
     shown = " ".join(NAMES[card] for card in cards[:20]) or "An empty set"
-    if len(ranks) != 1 or size < SMALLEST_SET:
+    if len(set(naturals)) > 1 or size < SMALLEST_SET or not (naturals or state.options.wild_books):
         raise BadValue(f"{shown} is not a set. A set is three or more cards of one rank, and perhaps some wilds.")
-    rank = ranks.pop()
-    naturals = cards.count(rank)
-    if rank == THREE and (naturals < size or not state.options.meld_threes):
-        raise BadValue(
-            f"{shown} is not a set: {'3s take no wilds' if state.options.meld_threes else '3s cannot be melded'}."
-        )
-    if min(size, state.book_size) - naturals > most_wilds(naturals):
+    rank = naturals[0] if naturals else WILD_RANK
+    if rank == RED_THREE or (rank == THREE and not state.options.meld_threes):
+        raise BadValue(f"{shown} is not a set: {plural(NAMES[rank])} cannot be melded.")
+    if rank == THREE and len(naturals) < size:
+        raise BadValue(f"{shown} is not a set: 3s take no wilds.")
+    if naturals and min(size, state.book_size) - len(naturals) > most_wilds(len(naturals)):
         raise BadValue(f"{shown} has too many wilds. Until it is closed, a set has more natural cards than wilds.")
     if size < state.book_size and has_set(state, team, OPEN, rank):
-        raise BadValue(f"A team cannot have two open sets of {NAMES[rank]}s. Put them together.")
-    state.sets[team, state.n_sets[team]] = rank, naturals, cards.count(TWO), cards.count(JOKER)
+        raise BadValue(f"A team cannot have two open sets of {plural(NAMES[rank])}. Put them together.")
+    state.sets[team, state.n_sets[team]] = rank, len(naturals), cards.count(TWO), cards.count(JOKER)
     state.n_sets[team] += 1
     state.opened[team] = 1
     index_sets(state, team)
@@ -80,7 +98,7 @@ def lay_out(state: State, position: HandAndFootPosition) -> None:
         if len(given) != wanted:
             each = "teams" if key == "sets" else "seats"
             raise BadValue(f"{key} needs one entry for each of the {wanted} {each}, not {len(given)}.")
-    pack, in_foot = Pack(players), _seats("in_foot", position.in_foot, players)
+    pack, in_foot = Pack(state), _seats("in_foot", position.in_foot, players)
     for seat, hand in enumerate(position.hands):
         for card in pack.take(hand):
             give(state, seat, card, 1)
@@ -92,7 +110,7 @@ def lay_out(state: State, position: HandAndFootPosition) -> None:
     shuffle(core.deck, rest, len(rest))
     for seat, foot in enumerate(named_feet):
         state.in_foot[seat] = seat in in_foot
-        size = 0 if seat in in_foot else PILE_SIZE
+        size = 0 if seat in in_foot else state.foot_cards
         if len(foot) > size:
             why = f"a foot has {size}" if size else "it is in its foot, so they belong in hands"
             raise BadValue(f"Seat {seat} has {amount(len(foot), 'card')} in feet, but {why}.")
@@ -124,6 +142,8 @@ def _place_turn(state: State, position: HandAndFootPosition) -> None:
         state.phase = Phase.MELD if drawn else Phase.DRAW
     state.permission = Permission[(position.permission or "unasked").upper()]
     state.take_backs, team = position.take_backs, team_of(seat)
+    if (asking or position.permission) and not has_partners(state):
+        raise BadValue("With two players there is no partner to ask, so leave out asker and permission.")
     if asking and (position.permission or seat == core.to_move or team != team_of(core.to_move)):
         raise BadValue("With an asker, to_move is a partner who has yet to answer, and there is no permission yet.")
     if (asking or position.permission) and not state.in_foot[seat]:
@@ -152,6 +172,6 @@ def place(state: State, position: HandAndFootPosition) -> None:
         why = (
             "its cards cannot make up the opening"
             if position.opening
-            else "a last foot card needs permission='yes', and a way to have a clean and a dirty book"
+            else "a last foot card needs permission='yes' from any partner, and a way to have the books for going out"
         )
         raise BadValue(f"Seat {state.player} could not finish its turn: {why}.")

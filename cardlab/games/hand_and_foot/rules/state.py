@@ -17,15 +17,22 @@ from cardlab.games.hand_and_foot.rules.cards import (
     NEW,
     OPEN,
     PAIR,
-    PILE_SIZE,
     RANKS,
     SET_KINDS,
     SMALLEST_BOOK,
+    THREE,
     TWO,
+    WILD,
     is_wild,
     parts_of,
+    rank_of_set,
 )
-from cardlab.games.hand_and_foot.rules.options import HandAndFootOptions
+from cardlab.games.hand_and_foot.rules.options import (
+    MOST_DEALT,
+    MOST_EXTRA_DECKS,
+    OPENINGS_BY_ROUND,
+    HandAndFootOptions,
+)
 
 Rule = IntEnum(
     "Rule",
@@ -47,7 +54,7 @@ Permission = IntEnum("Permission", "UNASKED YES NO", start=0)
 TEAMS = 2
 SET_FIELDS = 4
 RANK, NATURALS, TWOS, JOKERS = range(SET_FIELDS)  # what is kept of a set
-MAX_CARDS = MAX_SEATS * DECK_SIZE
+MAX_CARDS = (MAX_SEATS + MOST_EXTRA_DECKS) * DECK_SIZE
 MAX_SETS = MAX_CARDS // SMALLEST_BOOK + RANKS
 
 
@@ -55,7 +62,10 @@ class Fixed(BaseState[HandAndFootOptions]):
     """What the options and the deck settle."""
 
     book_size: int
+    foot_cards: int
     values: Row = array(np.int64, CARDS)
+    copies: Row = array(np.int64, CARDS)
+    round_openings: Row = array(np.int64, OPENINGS_BY_ROUND)  # NOTHING where the score decides
 
 
 class State(Fixed):
@@ -74,12 +84,13 @@ class State(Fixed):
     sizes: Row = array(np.int64, MAX_SEATS)
     in_foot: Row = array(np.int64, MAX_SEATS)
     n_sets: Row = array(np.int64, TEAMS)
-    # What `index_sets` finds in each team's sets, for each kind: the ranks as a bit set, and their slots.
+    # What `index_sets` finds in each team's sets, for each kind: how many, the ranks as a bit set, and their slots.
+    counts: Rows = array(np.int64, TEAMS, len(SET_KINDS))
     ranks: Rows = array(np.int64, TEAMS, len(SET_KINDS))
-    slots: Rows = array(np.int8, TEAMS, len(SET_KINDS), RANKS)
+    slots: Rows = array(np.int16, TEAMS, len(SET_KINDS), CARDS)
     sets: Rows = array(np.int32, TEAMS, MAX_SETS, SET_FIELDS)  # a set's slot is its index here
     hands: Rows = array(np.int32, MAX_SEATS, CARDS)  # copies of each card; a foot in play is the hand
-    feet: Rows = array(np.int8, MAX_SEATS, PILE_SIZE)
+    feet: Rows = array(np.int8, MAX_SEATS, MOST_DEALT)
     stock: Row = array(np.int8, MAX_CARDS)  # top last
     pile: Row = array(np.int8, MAX_CARDS)
 
@@ -101,6 +112,11 @@ def other_team(team: int) -> int:
 @hot
 def seats_of(state: State, team: int) -> range:
     return range(team, state.core.players, TEAMS)
+
+
+@hot
+def has_partners(state: State) -> bool:
+    return state.core.players > TEAMS
 
 
 @hot
@@ -139,9 +155,9 @@ def give(state: State, seat: int, card: int, count: int) -> None:
 
 @hot
 def ranks_held(state: State, seat: int, at_least: int) -> int:
-    """The bit set of the natural ranks of which a seat holds this many."""
+    """The bit set of the ranks, from the 3 to the Ace, of which a seat holds this many."""
     ranks = 0
-    for rank in range(RANKS):
+    for rank in range(THREE, RANKS):
         ranks |= only_if(rank, state.hands[seat, rank] >= at_least)
     return ranks
 
@@ -163,9 +179,11 @@ def size_of(state: State, team: int, slot: int) -> int:
 
 @hot
 def kind_of_set(state: State, team: int, slot: int) -> int:
-    """A set is open until it has the size of a book. A book with any wild is dirty."""
+    """A set is open until it has the size of a book. A book with any wild is dirty, unless it is all wilds."""
     if size_of(state, team, slot) < state.book_size:
         return OPEN
+    if not state.sets[team, slot, NATURALS]:
+        return WILD
     return DIRTY if wilds_in(state, team, slot) else CLEAN
 
 
@@ -187,9 +205,11 @@ def has_any_set(state: State, team: int, rank: int) -> bool:
 @rule
 def index_sets(state: State, team: int) -> None:
     """Index a team's sets. Of several books of one rank and kind, a move goes to the first."""
-    state.ranks[team, OPEN] = state.ranks[team, CLEAN] = state.ranks[team, DIRTY] = 0
+    for kind in (OPEN, CLEAN, DIRTY, WILD):
+        state.counts[team, kind] = state.ranks[team, kind] = 0
     for slot in range(state.n_sets[team] - 1, -1, -1):
         kind, rank = kind_of_set(state, team, slot), state.sets[team, slot, RANK]
+        state.counts[team, kind] += 1
         state.ranks[team, kind] |= only(rank)
         state.slots[team, kind, rank] = slot
 
@@ -215,8 +235,8 @@ def put(state: State, seat: int, move: int, slot: int) -> None:
     team = team_of(seat)
     if kind == NEW:
         state.n_sets[team] += 1
-        state.sets[team, slot, RANK] = rank
-        state.sets[team, slot, NATURALS] += PAIR
+        state.sets[team, slot, RANK] = rank_of_set(rank)
+        state.sets[team, slot, field_for(rank)] += PAIR
         take(state, seat, rank, PAIR)
     state.sets[team, slot, field_for(card)] += 1
     take(state, seat, card, 1)
@@ -240,7 +260,7 @@ def undo_put(state: State, seat: int, move: int, slot: int) -> None:
     team = team_of(seat)
     if kind == NEW:
         state.n_sets[team] -= 1
-        state.sets[team, slot, NATURALS] -= PAIR
+        state.sets[team, slot, field_for(rank)] -= PAIR
         give(state, seat, rank, PAIR)
     state.sets[team, slot, field_for(card)] -= 1
     give(state, seat, card, 1)

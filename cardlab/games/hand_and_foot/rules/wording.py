@@ -1,19 +1,19 @@
-"""Hand and Foot in words: the rulebook, refusals and narration."""
+"""Hand and Foot in words: names, refusals and narration."""
 
 from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
 from cardlab.basics.english import amount, listed, winners_named
-from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
+from cardlab.engine.definition import View
 from cardlab.engine.events import Event, with_sentence
-from cardlab.games.hand_and_foot.rules.cards import PICKUP, WILDS
-from cardlab.games.hand_and_foot.rules.legality import TAKE_BACKS
+from cardlab.games.hand_and_foot.rules.cards import PAIR, SMALLEST_SET, THREES, WILDS
+from cardlab.games.hand_and_foot.rules.legality import KEPT, TAKE_BACKS
 from cardlab.games.hand_and_foot.rules.options import HandAndFootOptions
 from cardlab.games.hand_and_foot.rules.scoring import CUT_POINTS
-from cardlab.games.hand_and_foot.rules.state import Rule, team_of
+from cardlab.games.hand_and_foot.rules.state import TEAMS, Rule, team_of
 
-_SPOKEN = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "joker": "Joker"}
+_SPOKEN = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "joker": "Joker", "red3": "red 3"}
 _COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 2))
 _OF_A_TURN = ("drew", "melded", "added", "closed", "dirtied", "opened", "discarded")
 
@@ -30,141 +30,38 @@ def several(count: int, card: str) -> str:
     return one(card) if count == 1 else f"{_COUNTS.get(count, count)} {spoken(card)}s"
 
 
+def plural(rank: str) -> str:
+    """What a set is a set of. One that starts with a wild is all wilds."""
+    return "wilds" if rank in (*WILDS, "wilds") else f"{spoken(rank)}s"
+
+
+def _kind_of(kind: str, rank: str) -> str:
+    if kind == "open":
+        return f"open set of {plural(rank)}"
+    return f"{kind} book of {plural(rank)}" if kind in ("clean", "dirty") else "book of wilds"
+
+
 def set_name(kind: str, rank: str) -> str:
-    return f"{kind.capitalize()} {'set' if kind == 'open' else 'book'} of {spoken(rank)}s"
+    name = _kind_of(kind, rank)
+    return name[0].upper() + name[1:]
+
+
+def books(count: int, kind: str) -> str:
+    return f"a {kind} book" if count == 1 else f"{_COUNTS.get(count, count)} {kind} books"
+
+
+def needs(options: HandAndFootOptions) -> dict[str, int]:
+    """The books that a team needs to go out, by kind."""
+    needed = {"clean": options.clean_books_needed, "dirty": options.dirty_books_needed}
+    return {kind: count for kind, count in needed.items() if count}
+
+
+def books_needed(options: HandAndFootOptions) -> str:
+    return listed(books(count, kind) for kind, count in needs(options).items()) or "no books"
 
 
 def team_name(team: int, names: Sequence[str]) -> str:
     return listed(names[team::2])
-
-
-def rulebook(options: HandAndFootOptions) -> dict[Rule, tuple[str, str]]:
-    pile = (
-        f"Once your team has opened you may, instead of drawing, take the top {PICKUP} discards, or all if there are "
-        "fewer. You must meld the top one at once with two like it from your hand, and it cannot be a 3 or a wild."
-        if options.pile_pickup
-        else "Nobody ever takes cards from the discard pile."
-    )
-    bonuses = (
-        f"A team gets {options.clean_bonus:,} for each clean book, {options.dirty_bonus:,} for each dirty book "
-        f"and {options.out_bonus:,} for going out."
-        if options.clean_bonus or options.dirty_bonus or options.out_bonus
-        else "There is no bonus for a book or for going out."
-    )
-    return {
-        Rule.VALUES: (
-            PRINTED,
-            "A 4 to 9 counts 5, a 10, Jack, Queen or King 10, and an Ace 20. "
-            f"Jokers and 2s are wild, and count 50. A 3 counts {options.three_points:,}.",
-        ),
-        Rule.TABLE: (
-            PRINTED,
-            f"{options.players} play, in teams of {options.players // 2} partners, "
-            f"with {options.players} decks shuffled together.",
-        ),
-        Rule.SEATING: (
-            RULING,
-            "The two teams sit in alternate seats. A deck has 52 cards and two Jokers, and suits never matter. "
-            "Each round the deal moves one seat to the left.",
-        ),
-        Rule.CUT: (
-            PRINTED,
-            "Each player tries to lift exactly 22 cards off the stock, and then puts the count right. "
-            f"An exact cut earns the team {CUT_POINTS}.",
-        ),
-        Rule.CUT_CHANCE: (
-            STAND_IN,
-            f"Chance decides who cuts exactly 22 cards: {options.exact_cut_rate * 100:.3g}% of cuts do. "
-            f"Every player can earn the {CUT_POINTS} in every round.",
-        ),
-        Rule.HAND_AND_FOOT: (
-            PRINTED,
-            "Your 22 cards make two piles of 11: your hand and your foot. "
-            "You may not look at the foot until your hand is used up.",
-        ),
-        Rule.INTO_FOOT: (
-            RULING,
-            "If you meld the last card of your hand, pick up your foot and carry on. "
-            "If you discard it, the foot waits for your next turn.",
-        ),
-        Rule.TURN: (
-            PRINTED,
-            "The player on the dealer's left starts. On your turn, draw two cards. "
-            "Then you may meld, which means laying cards from your hand on the table in sets.",
-        ),
-        Rule.DISCARD: (RULING, f"You never have to meld. End your turn by discarding one card. {pile}"),
-        Rule.SET: (PRINTED, "A set is three or more cards of the same rank."),
-        Rule.OPENING: (
-            PRINTED,
-            f"The first cards that a team melds in a round are its opening, "
-            f"and must count {options.opening:,} or more. "
-            f"A team with {options.high_opening_from:,} points needs {options.high_opening:,}.",
-        ),
-        Rule.OPENING_COUNT: (
-            RULING,
-            "An opening may be several sets, and its wilds count. One player lays it all in one turn. Until it reaches "
-            f"the total the cards can be taken back, up to {TAKE_BACKS} times a turn. "
-            "The score at the start of the round decides the total.",
-        ),
-        Rule.PARTNERS: (
-            PRINTED,
-            "Once a team has opened, each partner may start new sets of any value, and add to any of the team's sets.",
-        ),
-        Rule.WILDS: (
-            PRINTED,
-            "A wild can stand in for any rank but 3s and 2s. "
-            "Until a set is closed, it must have more natural cards, the ones that are not wild, than wilds.",
-        ),
-        Rule.THREES: (
-            RULING,
-            f"3s {'may make a set of their own' if options.meld_threes else 'cannot be melded'}. "
-            "Wilds alone make no set.",
-        ),
-        Rule.BOOK: (
-            PRINTED,
-            f"At {options.book} cards a set closes and becomes a book. "
-            "A book with no wilds is clean, or red. One with any wild is dirty, or black.",
-        ),
-        Rule.CLOSED_SETS: (
-            RULING,
-            "The card that closes a set must keep to the limit on wilds too. After that a book takes more of its rank "
-            "and any number of wilds, but a wild makes a clean book dirty. "
-            "A team may start a second set of a rank only when the first is closed.",
-        ),
-        Rule.TWO_BOOKS: (PRINTED, "A team needs a clean book and a dirty book."),
-        Rule.TWO_BOOKS_FOR: (RULING, "The two books are needed for going out. A team without them still scores."),
-        Rule.GOING_OUT: (
-            PRINTED,
-            "You go out by playing all of your foot. You may discard the last card only if it cannot be melded, "
-            "or if melding it would count against you.",
-        ),
-        Rule.PERMISSION: (PRINTED, "Before you go out, you must ask your partner."),
-        Rule.PERMISSION_BINDS: (
-            RULING,
-            "Ask before you meld down to fewer than two foot cards, and only once in a turn. Every partner must agree. "
-            "After a no you may not go out in that turn; after a yes you may, but need not. Going out needs no "
-            "discard. If you do not go out, you must keep one card to discard and one to hold.",
-        ),
-        Rule.ROUND_END: (RULING, "The round ends when a player goes out, or when a player cannot draw two cards."),
-        Rule.SCORING: (
-            PRINTED,
-            "Cards in books count for your team. Cards in open sets, in hands and in unplayed feet count against it.",
-        ),
-        Rule.BONUSES: (RULING, bonuses),
-        Rule.GAME: (
-            PRINTED,
-            f"The game lasts {amount(options.rounds, 'round')}, and the higher score wins."
-            if options.rounds
-            else f"The first team to reach {options.target_score:,} points wins.",
-        ),
-        Rule.GAME_END: (
-            RULING,
-            "If the scores are level after the last round, the game is a draw."
-            if options.rounds
-            else "Scores are checked after each round. If both teams have reached the target the higher wins, "
-            f"and a tie plays on. After {amount(options.max_rounds, 'round')} the game is stopped without a winner.",
-        ),
-    }
 
 
 def _pickup_refusal(options: HandAndFootOptions, view: View) -> str:
@@ -177,24 +74,31 @@ def _pickup_refusal(options: HandAndFootOptions, view: View) -> str:
     if not view["pile"]:
         return "The discard pile is empty."
     top = view["pile"][0]
-    if top in ("3", *WILDS):
+    if top in (*THREES, *WILDS):
         return f"The pile cannot be taken with {one(top)} on top."
-    return f"To take the pile you need two {spoken(top)}s in your hand, to meld with its top card."
+    if view["hand"].count(top) < PAIR:
+        return f"To take the pile you need two {plural(top)} in your hand, to meld with its top card."
+    if view["seat"] in view["in_foot"] and len(view["hand"]) + len(view["pile"]) - SMALLEST_SET < KEPT:
+        return "That would leave you fewer than two cards of your foot. Draw instead."
+    return f"You have no book of {plural(top)}, so there is nothing to choose. Just take the pile."
 
 
 def _turn_refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule) -> str | None:
     """Why a move does not suit this point of the turn, whatever set it is for."""
     team = team_of(view["seat"])
     needed, laid = view["needed"][team], view["laid"][team]
+    use = "elsewhere" if options.wild_books or options.two_points != options.joker_points else "with a pair"
     match rule:
         case Rule.PERMISSION if view["asker"] is not None:
             return "Your partner has asked to go out. Answer yes or no."
         case Rule.PERMISSION if move in ("yes", "no"):
             return "Nobody has asked you anything."
-        case Rule.PERMISSION if move == "take pile":
+        case Rule.PERMISSION if move.startswith("take pile"):
             return "That would leave you fewer than two cards of your foot before you could ask. Draw instead."
         case Rule.PERMISSION:
             return "That would leave you fewer than two cards, so you would have to go out. Ask your partner first."
+        case Rule.PERMISSION_BINDS if options.players == TEAMS:
+            return "You have no partner to ask. You may go out whenever you are able to."
         case Rule.PERMISSION_BINDS if move == "ask" and view["permission"]:
             return f"You may ask only once in a turn, and the answer was {view['permission']}."
         case Rule.PERMISSION_BINDS if move == "ask":
@@ -205,8 +109,10 @@ def _turn_refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule
             return "You have already drawn. Meld if you like, and then discard one card."
         case Rule.TURN if not view["drawn"]:
             return "Start your turn by drawing two cards."
-        case Rule.DISCARD if move == "take pile":
+        case Rule.DISCARD if move.startswith("take pile"):
             return _pickup_refusal(options, view)
+        case Rule.CLOSED_SETS if move.startswith("take pile"):
+            return f"Your team's set of {plural(view['pile'][0])} is still open, so the cards must join it."
         case Rule.DISCARD:
             return f"You have no {spoken(move.split()[1])} to discard."
         case Rule.OPENING_COUNT if move != "take back":
@@ -218,12 +124,13 @@ def _turn_refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule
         case Rule.OPENING if view["best_opening"] < needed:
             return f"Your team needs {needed} points to open, and the most you can lay is {view['best_opening']}."
         case Rule.OPENING:
-            return f"With a wild there you could not reach the {needed} points needed to open. Use it with a pair."
+            return f"With a wild there you could not reach the {needed} points needed to open. Use it {use}."
         case Rule.GOING_OUT:
-            return "Your last card would count for you in a book, so you must meld it, not discard it."
+            home = "set" if options.open_sets_count_for else "book"
+            return f"Your last card would count for you in a {home}, so you must meld it, not discard it."
         case Rule.TWO_BOOKS:
             return (
-                "To go out your team needs both a clean book and a dirty book, and this would leave it without. "
+                f"To go out your team needs {books_needed(options)}, and this would leave it without. "
                 "Keep two cards: one to discard and one to hold."
             )
     return None
@@ -236,44 +143,45 @@ def refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule) -> s
         return "The cards of a set must all have the same rank. Only wilds can join them. Lay one set at a time."
     verb, *words = move.split()
     cards, rank = (words, words[0]) if verb == "meld" else (words[:1], words[-1])
-    ranks = f"{spoken(rank)}s"
+    ranks = plural(rank)
     match rule:
         case Rule.TURN:
             card = next(iter(Counter(cards) - Counter(view["hand"])))
             held = view["hand"].count(card)
-            return f"You can meld only your own cards, and you have {f'only {held}' if held else 'no'} of rank {card}."
+            have = f"only {several(held, card)}" if held else f"no {spoken(card)}"
+            return f"You can meld only your own cards, and you have {have}."
         case Rule.SET:
             return "A new set needs at least three cards: three of one rank, or two and a wild."
         case Rule.THREES:
-            return "Wilds cannot make a set of their own." if rank in WILDS else "3s cannot be melded at this table."
-        case Rule.WILDS if rank == "3":
+            if ranks == "wilds":
+                return "Wilds cannot make a set of their own."
+            return f"{'Red 3s' if options.meld_threes else '3s'} cannot be melded at this table."
+        case Rule.WILDS if rank in THREES:
             return "A wild cannot stand in for a 3."
         case Rule.WILDS:
             return f"Until it is closed, a set needs more natural cards than wilds. That takes more {ranks} first."
         case Rule.CLOSED_SETS:
             return f"Your team's set of {ranks} is still open. Add to it instead of starting another."
-    return f"Your team has no {words[-2]} {'set' if words[-2] == 'open' else 'book'} of {ranks} to add to."
+    return f"Your team has no {_kind_of(words[-2], rank)} to add to."
 
 
-def narrate(event: Event, names: Sequence[str]) -> str:
+def narrate(options: HandAndFootOptions, event: Event, names: Sequence[str]) -> str:
     """The lines of the count have no sentence: the score sheet shows them."""
     who = "" if event.seat is None else names[event.seat]
-    ranks = f"{spoken(event.details.get('rank', ''))}s"
+    ranks = plural(event.details.get("rank", ""))
     match event.kind:
         case "dealt":
             return f"Round {event['round']}: everyone got a hand and a foot. {who} had the first turn."
         case "cut":
-            return f"{who} cut exactly 22 cards, for {CUT_POINTS} points."
+            return f"{who} cut exactly {options.hand_size + options.foot} cards, for {CUT_POINTS} points."
         case "drew" if event["first"]:
             return f"{who} drew {one(event['first'])} and {one(event['second'])}."
         case "drew":
             return f"{who} drew two cards."
         case "took-pile":
             return f"{who} took {amount(event['cards'], 'card')} from the discard pile."
-        case "melded" if event["card"] in WILDS:
-            return f"{who} laid two {ranks} and {one(event['card'])}."
         case "melded":
-            return f"{who} laid three {ranks}."
+            return f"{who} laid {_counted([event['rank'], event['rank'], event['card']])}."
         case "added" if event["kind_of_set"] == "open" and event["card"] not in WILDS:
             return f"{who} added {one(event['card'])}."
         case "added":
@@ -284,7 +192,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case "opened":
             return f"That opened for the team: {event['points']:,} points, with {event['needed']:,} needed."
         case "closed":
-            return f"That closed a {event['kind_of_set']} book of {ranks}."
+            return f"That closed a {_kind_of(event['kind_of_set'], event['rank'])}."
         case "dirtied":
             return f"That made the book of {ranks} dirty."
         case "took-foot":
@@ -315,14 +223,23 @@ def move_in_words(view: View, move: str) -> str:
         case ["meld", *cards]:
             return f"lay {_counted(cards)}"
         case ["add", card, _, "open", rank]:
-            return f"add {one(card)} to the {spoken(rank)}s"
+            return f"add {one(card)} to the {plural(rank)}"
         case ["add", card, _, kind, rank]:
-            return f"add {one(card)} to the {kind} book of {spoken(rank)}s"
-    return {"ask": "ask to go out", "take pile": "take the pile", "take back": "take the cards back"}.get(move, move)
+            return f"add {one(card)} to the {_kind_of(kind, rank)}"
+        case ["take", "pile", *purpose]:
+            return " ".join(["take the pile", *purpose])
+    return {"ask": "ask to go out", "take back": "take the cards back"}.get(move, move)
 
 
 def _counted(cards: Sequence[str]) -> str:
     return listed(several(count, card) for card, count in Counter(cards).items())
+
+
+def _new_set(cards: Sequence[str]) -> str:
+    naturals, wilds = [card for card in cards if card not in WILDS], [card for card in cards if card in WILDS]
+    if not naturals:
+        return f"a set of {_COUNTS.get(len(wilds), len(wilds))} wilds"
+    return f"{_counted(naturals)} with {_counted(wilds)}" if wilds else _counted(naturals)
 
 
 def _melds(events: Sequence[Event]) -> list[str]:
@@ -336,12 +253,8 @@ def _melds(events: Sequence[Event]) -> list[str]:
         elif event.kind == "added":
             older = wilds.setdefault(event["rank"], []) if event["card"] in WILDS else added
             new.get(event["set"], older).append(event["card"])
-    sets = [
-        several(cards.count(cards[0]), cards[0]) + (f" with {wild}" if wild else "")
-        for cards in new.values()
-        for wild in [_counted([card for card in cards if card in WILDS])]
-    ]
-    homes = [f"{_counted(cards)} on the {spoken(rank)}s" for rank, cards in wilds.items() if cards]
+    sets = [_new_set(cards) for cards in new.values()]
+    homes = [f"{_counted(cards)} on the {plural(rank)}" for rank, cards in wilds.items() if cards]
     clauses = {"laid": listed(sets), "added": _counted(added), "put": listed(homes)}
     return [f"{verb} {what}" for verb, what in clauses.items() if what]
 
@@ -357,13 +270,13 @@ def in_one_breath(events: Sequence[Event], names: Sequence[str]) -> list[Event]:
 
     *most, last = [*clauses_for("drew"), *_melds(run), *clauses_for("discarded")]
     comma = "," if len(most) > 1 or any(" and " in clause for clause in (*most, last)) else ""
-    books = [book.removeprefix("That closed ") for book in clauses_for("closed")]
+    closed = [book.removeprefix("That closed ") for book in clauses_for("closed")]
     sentences = [
         f"{names[seat]} {', '.join(most)}{comma} and {last}" if most else f"{names[seat]} {last}",
         *clauses_for("opened"),
     ]
-    if books:
-        sentences.append(f"That closed {listed(books)}")
+    if closed:
+        sentences.append(f"That closed {listed(closed)}")
     sentences += clauses_for("dirtied")
     return [
         with_sentence(run[0], f"{'. '.join(sentences)}."),

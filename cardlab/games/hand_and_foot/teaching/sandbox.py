@@ -1,146 +1,100 @@
 """A scorer for a real table: enter the end of a round, and get the sheet that the game would give."""
 
+import base64
 import re
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.english import amount
-from cardlab.basics.errors import BadValue, look_up
-from cardlab.basics.models import whole
-from cardlab.drawing.controls import box, fold, menu, option_controls, tick_box, with_option
-from cardlab.drawing.markup import act, button, h, join
+from cardlab.basics.english import winners_named
+from cardlab.basics.errors import BadValue
+from cardlab.drawing.controls import Download, box, fold, menu, option_controls, tick_box, upload, with_option
+from cardlab.drawing.markup import act, button, grid, h, join
 from cardlab.engine.events import Event
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, printed, ruleset_of
+from cardlab.files.reading import decode
 from cardlab.games.hand_and_foot.definition import options_of
-from cardlab.games.hand_and_foot.picture.counting import count, score_sheet
-from cardlab.games.hand_and_foot.rules.cards import JOKER, NAMES, PILE_SIZE, RANKS, TWO, copies
-from cardlab.games.hand_and_foot.rules.position import MAX_SCORE, SPELLINGS
-from cardlab.games.hand_and_foot.rules.state import MAX_CARDS, TEAMS, team_of
-from cardlab.games.hand_and_foot.rules.wording import spoken, team_name
+from cardlab.games.hand_and_foot.picture.counting import kind_counted, score_sheet, unsigned
+from cardlab.games.hand_and_foot.rules.cards import WILDS
+from cardlab.games.hand_and_foot.rules.options import PRESETS
+from cardlab.games.hand_and_foot.rules.state import TEAMS, team_of
+from cardlab.games.hand_and_foot.rules.wording import books_needed, needs, plural, team_name
+from cardlab.games.hand_and_foot.teaching import score_pad
+from cardlab.games.hand_and_foot.teaching.score_pad import SET_RANKS, Pad, RoundEntry, SeatEntry, SetEntry
 
-SCORING_OPTIONS = ("three_points", "meld_threes", "book_size", "clean_bonus", "dirty_bonus", "out_bonus")
-MOST_PLAYERS = 8
+SCORING_RULES = {"table", "hand-and-foot", "values", "threes", "book", "two-books", "scoring", "bonuses", "game"}
 
 
-@dataclass
-class _Round:
-    """What has been entered, just as it was typed, so that a slip loses nothing."""
+def _set(rank: str, naturals: int, wilds: int = 0) -> SetEntry:
+    return SetEntry(rank=rank, naturals=str(naturals), wilds=str(wilds))
 
-    sets: list[list[dict[str, str]]] = field(default_factory=lambda: [[], []])
-    seats: list[dict[str, Any]] = field(
-        default_factory=lambda: [{"held": "", "foot": "", "cut": False} for _ in range(MOST_PLAYERS)]
+
+def _example(game: Game) -> RoundEntry:
+    options = options_of(game)
+    book, wilds = options.book, min(2, options.book // 3)
+    entered = RoundEntry(
+        sets=[[_set("9", book), _set("Q", book - wilds, wilds), _set("A", 3)], [_set("K", book), _set("5", 2, 1)]],
+        out="0" if max(needs(options).values(), default=0) <= 1 else "",
     )
-    scores: list[str] = field(default_factory=lambda: ["0", "0"])
-    out: str = ""
-
-
-def _set(rank: str, naturals: int, wilds: int = 0) -> dict[str, str]:
-    return {"rank": rank, "naturals": str(naturals), "wilds": str(wilds)}
-
-
-def _example(book: int) -> _Round:
-    wilds = min(2, book // 3)
-    entered = _Round(
-        sets=[[_set("9", book), _set("Q", book - wilds, wilds), _set("A", 3)], [_set("K", book), _set("5", 2, 1)]]
-    )
-    entered.seats[1]["held"], entered.seats[2]["held"] = "4 8 J", "3"
-    entered.seats[3] |= {"held": "7 7", "foot": "3 4 4 6 8 10 J J A 2 joker"}
-    entered.out = "0"
+    foot = "3 4 4 6 8 10 J J A 2 joker 5 6 7 7 8 10 J A 4".split()[: options.foot]  # noqa: SIM905
+    entered.seats[1:4] = SeatEntry(held="4 8 J"), SeatEntry(held="3"), SeatEntry(held="7 7", foot=" ".join(foot))
     return entered
 
 
-def _number(what: str, typed: str, low: int, high: int) -> int:
-    typed = typed.strip() or "0"
-    return whole(what, int(typed) if re.fullmatch(r"[+-]?\d{1,18}", typed) else typed, low, high)
+def _scores(events: Sequence[Event]) -> list[int]:
+    return [event["total"] for event in events if event.kind == "scored"]
 
 
-def _cards(what: str, typed: str) -> list[str]:
-    try:
-        return [NAMES[look_up("card", word, SPELLINGS)] for word in re.findall(r"[^\s,;]+", typed)]
-    except BadValue as error:
-        raise BadValue(f"{what}: {error}") from None
+def _as_shown(typed: str) -> str:
+    return unsigned(int(typed)) if re.fullmatch(score_pad.WHOLE_NUMBER, typed) else typed
 
 
 class Sandbox:
     def __init__(self, game: Game) -> None:
-        self._game, self._round = game, _example(options_of(game).book)
-        self._typed_names = [""] * MOST_PLAYERS
-        self._earlier: list[_Round] = []
+        self._game, self._pad = game, Pad(rounds=[_example(game)])
+        self._put_aside: list[tuple[Game, Pad]] = []  # so that no click loses a sheet
 
     @property
     def scores(self) -> list[int]:
-        """Each team's score once the round that is entered has been added."""
-        return [event["total"] for event in self._count() if event.kind == "scored"]
+        """Each team's score once the round that is entered has been added; none while an entry is wrong."""
+        try:
+            return _scores(score_pad.counted(self._game, self._pad))
+        except BadValue:
+            return []
+
+    @property
+    def _round(self) -> RoundEntry:
+        return self._pad.rounds[-1]
 
     @property
     def _names(self) -> list[str]:
-        return [self._typed_names[seat].strip() or f"Player {seat + 1}" for seat in range(self._game.players)]
+        return self._pad.named(self._game)
 
-    @property
-    def _out(self) -> int | None:
-        return next((seat for seat in range(self._game.players) if str(seat) == self._round.out), None)
-
-    def _laid(self, held: list[str]) -> list[list[list[str]]]:
-        """Each team's sets as cards. 2s and Jokers count the same, so any that nobody holds will do."""
-        spare = [NAMES[wild] for wild in (TWO, JOKER) for _ in range(copies(wild, self._game.players))]
-        most = len(spare)
-        for card in held:
-            if card in spare:
-                spare.remove(card)
-        teams: list[list[list[str]]] = [[], []]
-        for sets, entries in zip(teams, self._round.sets, strict=True):
-            for entry in entries:
-                ranks = f"{spoken(entry['rank'])}s"
-                naturals = _number(f"The number of {ranks}", entry["naturals"], 0, MAX_CARDS)
-                wilds = _number(f"The number of wilds with the {ranks}", entry["wilds"], 0, MAX_CARDS)
-                if wilds > len(spare):
-                    raise BadValue(f"There are too many wilds: {self._game.players} decks have only {most}.")
-                sets.append([entry["rank"]] * naturals + [spare.pop(0) for _ in range(wilds)])
-        return teams
-
-    def _count(self) -> list[Event]:
-        seats, names, out = self._round.seats[: self._game.players], self._names, self._out
-        hands = [_cards(f"Cards held by {name}", seat["held"]) for name, seat in zip(names, seats, strict=True)]
-        feet = [_cards(f"The foot of {name}", seat["foot"]) for name, seat in zip(names, seats, strict=True)]
-        for name, foot in zip(names, feet, strict=True):
-            if len(foot) not in (0, PILE_SIZE):
-                raise BadValue(
-                    f"An unplayed foot has {PILE_SIZE} cards, but that of {name} has {len(foot)}. "
-                    "If it was picked up, enter what is left of it as cards held."
-                )
-        if out is not None and (left := len(hands[out] + feet[out])):
-            raise BadValue(f"{names[out]} cannot have gone out with {amount(left, 'card')} left.")
-        return count(
-            self._game,
-            out,
-            hands=hands,
-            feet=feet,
-            in_foot=[seat for seat, foot in enumerate(feet) if not foot],
-            sets=self._laid([card for pile in hands + feet for card in pile]),
-            exact_cuts=[at for at, seat in enumerate(seats) if seat["cut"]],
-            scores=[_number("A score", score, -MAX_SCORE, MAX_SCORE) for score in self._round.scores],
-        )
+    def _turn_to(self, game: Game, pad: Pad) -> None:
+        self._put_aside.append((self._game, self._pad))
+        self._game, self._pad = game, pad
 
     def on_option(self, name: str, value: Any) -> None:
         self._game = with_option(self._game, name, value)
 
-    def on_family(self) -> None:
-        self._game = self._game.replace(preset="family")
+    def on_preset(self, name: str | None) -> None:
+        self._game = printed(self._game, "players").replace(preset=name)
 
     def on_name(self, seat: int, value: str) -> None:
-        self._typed_names[seat] = value
+        self._pad.names[seat] = value
 
     def on_seat(self, seat: int, what: str, value: Any) -> None:
-        self._round.seats[seat][what] = value
+        setattr(self._round.seats[seat], what, value)
 
     def on_set(self, team: int, at: int, what: str, value: str) -> None:
-        self._round.sets[team][at][what] = value
+        setattr(self._round.sets[team][at], what, value)
 
     def on_add(self, team: int) -> None:
-        used = {entry["rank"] for entry in self._round.sets[team]}
-        rank = next((rank for rank in NAMES[1:RANKS] if rank not in used), "A")
+        used = {entry.rank for entry in self._round.sets[team]}
+        rank = next((rank for rank in SET_RANKS[1:-1] if rank not in used), "A")
         self._round.sets[team].append(_set(rank, options_of(self._game).book))
 
     def on_remove(self, team: int, at: int) -> None:
@@ -149,39 +103,64 @@ class Sandbox:
     def on_score(self, team: int, value: str) -> None:
         self._round.scores[team] = value
 
+    def on_round(self, value: str) -> None:
+        self._round.number = value
+
     def on_out(self, value: str) -> None:
         self._round.out = value
 
-    def on_fresh(self, carry: bool) -> None:
-        scores = list(map(str, self.scores)) if carry else ["0", "0"]
-        self._earlier.append(self._round)
-        self._round = _Round(scores=scores)
+    def on_onward(self) -> None:
+        scores = list(map(str, _scores(score_pad.counted(self._game, self._pad))))
+        self._pad.rounds.append(RoundEntry(scores=scores, number=str(int(self._round.number) + 1)))
+
+    def on_fresh(self) -> None:
+        self._turn_to(self._game, Pad(names=list(self._pad.names), rounds=[RoundEntry()]))
 
     def on_back(self) -> None:
-        if self._earlier:
-            self._round = self._earlier.pop()
+        if len(self._pad.rounds) > 1:
+            self._turn_to(self._game, self._pad.model_copy(deep=True))
+            self._pad.rounds.pop()
 
-    def _set_entry(self, team: int, at: int, entry: dict[str, str]) -> Markup:
-        ranks = {rank: f"{spoken(rank)}s" for rank in NAMES[:RANKS]}
+    def on_undo(self) -> None:
+        if self._put_aside:
+            self._game, self._pad = self._put_aside.pop()
+
+    def on_save(self) -> Download:
+        return Download("hand-and-foot-scores.json", score_pad.to_text(self._game, self._pad))
+
+    def on_open(self, value: dict[str, str]) -> None:
+        text = decode(base64.b64decode(value["base64"]), value["name"])
+        self._turn_to(*score_pad.from_text(self._game, text, value["name"]))
+
+    def _set_entry(self, team: int, at: int, entry: SetEntry) -> Markup:
+        of_wilds = entry.rank in WILDS
+        ranks = {
+            rank: plural(rank) for rank in SET_RANKS[: None if of_wilds or options_of(self._game).wild_books else -1]
+        }
+        labels = {} if of_wilds else {"naturals": "naturals"}
+        apart = score_pad.wilds_differ(self._game) or entry.jokers.strip("0 ")
+        labels |= {"wilds": "2s", "jokers": "Jokers"} if apart else {"wilds": "wilds"}
         numbers = (
-            box(label, entry[what], act("set", team=team, at=at, what=what), type="number", min=0)
-            for what, label in (("naturals", "naturals"), ("wilds", "wilds"))
+            box(label, getattr(entry, what), act("set", team=team, at=at, what=what), type="number", min=0)
+            for what, label in labels.items()
         )
         return h(
             "div.cl-row.hf-laid",
-            menu("Rank", entry["rank"], ranks, act("set", team=team, at=at, what="rank")),
+            menu("Rank", entry.rank, ranks, act("set", team=team, at=at, what="rank")),
             numbers,
-            button("✕", act("remove", team=team, at=at), aria_label=f"Remove the {ranks[entry['rank']]}"),
+            button("✕", act("remove", team=team, at=at), aria_label=f"Remove the {ranks[entry.rank]}"),
         )
 
     def _seat_entry(self, seat: int) -> Markup:
-        entry = self._round.seats[seat]
+        entry, options = self._round.seats[seat], options_of(self._game)
         return h(
             "div.hf-player",
-            box("Name", self._typed_names[seat], act("name", seat=seat), placeholder=f"Player {seat + 1}"),
-            box("Cards held", entry["held"], act("seat", seat=seat, what="held"), placeholder="none"),
-            box("Unplayed foot", entry["foot"], act("seat", seat=seat, what="foot"), placeholder="it was picked up"),
-            tick_box("Cut exactly 22 cards", entry["cut"], act("seat", seat=seat, what="cut")),
+            box("Name", self._pad.names[seat], act("name", seat=seat), placeholder=f"Player {seat + 1}"),
+            box("Cards held", entry.held, act("seat", seat=seat, what="held"), placeholder="none"),
+            box("Unplayed foot", entry.foot, act("seat", seat=seat, what="foot"), placeholder="it was picked up"),
+            tick_box(
+                f"Cut exactly {options.hand_size + options.foot} cards", entry.cut, act("seat", seat=seat, what="cut")
+            ),
             role="group",
             aria_label=self._names[seat],
         )
@@ -198,38 +177,84 @@ class Sandbox:
             map(self._seat_entry, self._game.teams[team]),
         )
 
+    def _doubt(self, events: Sequence[Event]) -> Markup | None:
+        """A word on going out without the books. The round is counted all the same."""
+        if (out := self._pad.out(self._game)) is None:
+            return None
+        options, books = options_of(self._game), [event for event in events if event.kind == "counted-book"]
+        made = Counter(kind_counted(book) for book in books if book["team"] == team_of(out))
+        if made >= Counter(needs(options)):
+            return None
+        return h("p.cl-note", f"By the rules, {self._names[out]} needed {books_needed(options)} to go out.")
+
+    def _totals(self, scores: Sequence[int]) -> Markup | None:
+        """The scores after each round. Those of an earlier round are what the next one started from."""
+        rows = [[done.number, *map(_as_shown, later.scores)] for done, later in pairwise(self._pad.rounds)]
+        header = ["After round", *(team_name(team, self._names) for team in range(TEAMS))]
+        return grid(header, [*rows, [self._round.number, *map(unsigned, scores)]], total=True) if rows else None
+
+    def _outcome(self, events: Sequence[Event], scores: Sequence[int]) -> Markup:
+        ended = next((event for event in events if event.kind == "ended"), None)
+        if ended is None:
+            return h("div", button("Next round: carry these scores over", act("onward"), "cl-main"))
+        final = " to ".join(map(unsigned, sorted(scores, reverse=True)))
+        result = winners_named(ended["winners"], self._names).removesuffix(".")
+        return join(
+            h("p.cl-note.cl-right.hf-result", h("strong", f"{result}, {final}."), role="status"),
+            h("div", button("New game", act("fresh"), "cl-main")),
+        )
+
     def _result(self) -> Markup:
         try:
-            events = self._count()
+            events = score_pad.counted(self._game, self._pad)
         except BadValue as error:
             return h("p.cl-note.cl-wrong", h("strong", "Not counted yet. "), str(error), role="alert")
-        out, doubt = self._out, None
-        books = [event for event in events if event.kind == "counted-book"]
-        if out is not None and len({book["wilds"] > 0 for book in books if book["team"] == team_of(out)}) < 2:
-            doubt = h("p.cl-note", f"By the rules, {self._names[out]} needed a clean book and a dirty book to go out.")
+        scores = _scores(events)
         return join(
-            doubt,
+            self._doubt(events),
             h("div.cl-felt", score_sheet(self._game, events, self._names), role="group", aria_label="The score sheet"),
-            h("div", button("Next round: carry these scores over", act("fresh", carry=True), "cl-main")),
+            self._totals(scores),
+            self._outcome(events, scores),
+        )
+
+    def _house_rules(self) -> Markup:
+        settings = ruleset_of(self._game).settings
+        names = [name for name, each in settings.items() if SCORING_RULES & {*each.rules} and name != "players"]
+        presets = (button(f"Use the {name} preset", act("preset", name=name)) for name in PRESETS)
+        return fold(
+            "House rules for scoring",
+            h("div.cl-row", button("Use the printed rules", act("preset", name=None)), presets),
+            option_controls(self._game, names),
         )
 
     def draw(self) -> Markup:
         players = {"": "nobody: the stock ran out"} | {str(seat): name for seat, name in enumerate(self._names)}
+        tables = {count: str(count) for count in ruleset_of(self._game).settings["players"].choices}
+        red = options_of(self._game).has_red_threes
         return h(
             "div.cl-stack",
-            h("p", "Enter the end of a round. Type cards with spaces between them, like this: 3 10 K K 2 joker."),
+            h(
+                "p",
+                "Enter the end of a round. Type cards with spaces between them, like this: 3 10 K K 2 joker.",
+                red and " A plain 3 is a black one; for a red one, type “red 3”.",
+            ),
             h(
                 "div.cl-row",
-                button("Clear everything", act("fresh", carry=False)),
-                button("↶ Back to the last sheet", act("back") if self._earlier else None),
-                menu("Players", self._game.players, {n: str(n) for n in (4, 6, 8)}, act("option", name="players")),
+                button("Clear everything", act("fresh")),
+                button("← Back a round", act("back") if len(self._pad.rounds) > 1 else None),
+                button(
+                    "↶ Undo", act("undo") if self._put_aside else None, title="Undo clearing, going back or opening"
+                ),
+                button("Save this sheet", act("save")),
+                upload("Open a sheet…", act("open"), ".json"),
+            ),
+            h(
+                "div.cl-row.hf-about",
+                menu("Players", self._game.players, tables, act("option", name="players")),
+                box("Round", self._round.number, act("round"), type="number", min=1),
                 menu("Who went out?", self._round.out, players, act("out")),
             ),
             h("div.hf-entries", map(self._team_entry, range(TEAMS))),
             h("div.cl-stack", self._result(), key="result"),
-            fold(
-                "House rules for scoring",
-                option_controls(self._game, SCORING_OPTIONS),
-                button("Use the common family rules", act("family")),
-            ),
+            self._house_rules(),
         )
