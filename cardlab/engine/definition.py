@@ -77,7 +77,7 @@ class Definition(ABC):
 
     name: ClassVar[str]  # as typed: "hand-and-foot"
     title: ClassVar[str]
-    aim: ClassVar[str]  # two sentences for someone who has never seen the game
+    aim: str  # two sentences for someone who has never seen the game; a property, if options change them
     rules: ClassVar[Rules]
     Rule: ClassVar[type[IntEnum]]  # the rules' names, from 1; a member NONE may stand for 0
     events: ClassVar[Mapping[Any, Carries]]  # by the members of an IntEnum

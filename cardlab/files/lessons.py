@@ -27,6 +27,7 @@ class Lesson(Start):
     key: str = ""  # what stored progress calls it, so that the title may be reworded; the title, if none is given
     core: bool = True
     rules: tuple[str, ...] = ()
+    needs: str = ""  # what must be true of the house rules for the idea to hold
     idea: str
     goal: str
     hint: str
@@ -40,12 +41,14 @@ class Lesson(Start):
     wrong: tuple[str, ...] = ()  # a try that must fail
     strict: bool = False
     all_up: bool = False
+    written: dict[str, Any] | None = None  # set by the reader in format 2: the keys with their blanks unfilled
 
 
 class Note(Model):
     after: int  # this many moves
     say: str
     answer: str | None = None  # makes it a pause for "what would you play?"
+    accept: tuple[str, ...] = ()  # moves that are as good as the one played; * stands for anything
 
 
 class Example(Start):
@@ -60,7 +63,8 @@ class Example(Start):
 
 
 class LessonFile(Model):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1  # in 2, lessons may have blanks
     game: str
+    options: dict[str, Any] = {}  # noqa: RUF012 (for every lesson)
     lessons: list[Any]
     example: dict[str, Any] | None = None

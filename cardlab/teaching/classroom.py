@@ -1,31 +1,39 @@
 """One game's course: its tabs, under one set of house rules."""
 
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 from markupsafe import Markup
 
+from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import Download, house_rules, with_option
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.drawing.page import picture
-from cardlab.drawing.story import Story
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game, printed
 from cardlab.teaching.example import ExamplePlayer
+from cardlab.teaching.fitting import Syllabus, syllabus
+from cardlab.teaching.front import doors, start_page
 from cardlab.teaching.host import PERSON, Host
 from cardlab.teaching.lesson_player import LessonPlayer
 from cardlab.teaching.lessons import Course
 from cardlab.teaching.practice import Practice, makers
-from cardlab.teaching.printing import page_of, rule_sheet, rules_html, worksheet
-from cardlab.teaching.progress import Progress
+from cardlab.teaching.printing import page_of, question_sheet, rule_sheet, rules_html
+from cardlab.teaching.progress import Progress, kept_in_browser
 from cardlab.teaching.room import teaching_of
 
+
+class Tab(NamedTuple):
+    icon: str
+    label: str
+    offer: str = ""  # what the start page and the finish say of it
+
+
 TABS = {
-    "aim": "The aim",
-    "lessons": "Lessons",
-    "example": "Watch a game",
-    "play": "Play",
-    "practice": "Practice",
-    "sandbox": "Try things out",
-    "rules": "Rules",
+    "aim": Tab("🏠", "Home"),
+    "lessons": Tab("⭐", "Lessons"),
+    "example": Tab("👀", "Watch a game", "See a whole game, and guess the moves."),
+    "play": Tab("🃏", "Play", "Take on the bots. A coach helps if you ask."),
+    "practice": Tab("🎯", "Practice", "Quick questions, as many as you like."),
+    "sandbox": Tab("🧪", "Try things out"),
+    "rules": Tab("📖", "Rules"),
 }
 
 
@@ -35,13 +43,22 @@ class Classroom:
     def __init__(self, game: Game, course: Course, seed: int, progress: Progress) -> None:
         self._game, self._course, self._seed, self._progress = game, course, seed, progress
         self._open: dict[str, Any] = {}
+        # On a page that a class shares, the answers are the teacher's, and so are any rules that the teacher set.
+        self._shared = kept_in_browser()
+        self._fixed = self._shared and (course.teachers or game != printed(game))
         self._tab = "lessons" if self._progress.solved else "aim"
+
+    @property
+    def taught(self) -> Syllabus:
+        if "syllabus" not in self._open:
+            self._open["syllabus"] = syllabus(self._course, self._game)
+        return cast(Syllabus, self._open["syllabus"])
 
     def _current(self) -> Any:
         game, example = self._game, self._course.example
         make = {
-            "lessons": lambda: LessonPlayer(game, self._course, self._progress),
-            "example": lambda: example and ExamplePlayer(game, example),
+            "lessons": lambda: LessonPlayer(game, self.taught, self._progress, self._doors()),
+            "example": lambda: example and ExamplePlayer(game, example, kept=self._course.teachers),
             "play": lambda: Host(game.deal(), [PERSON]),
             "practice": lambda: Practice(game, self._seed, self._progress),
             "sandbox": lambda: (screen := teaching_of(game).sandbox) and screen(game),
@@ -50,14 +67,14 @@ class Classroom:
             self._open[self._tab] = make()  # type: ignore[no-untyped-call]
         return self._open.get(self._tab)
 
-    def _tabs(self) -> dict[str, str]:
+    def _tabs(self) -> dict[str, Tab]:
         has: dict[str, Any] = {
             "lessons": self._course.lessons,
             "example": self._course.example,
             "practice": makers(self._game),
         }
         has["sandbox"] = teaching_of(self._game).sandbox
-        return {name: label for name, label in TABS.items() if has.get(name, True)}
+        return {name: tab for name, tab in TABS.items() if has.get(name, True)}
 
     def parts(self) -> list[Any]:
         return [self._current()]
@@ -71,7 +88,7 @@ class Classroom:
         return self._game, self._tab, self._open.get("play")
 
     def go_to(self, game: Game, tab: str, host: Host | None) -> None:
-        if game != self._game:
+        if game != self._game and not self._fixed:
             self._game, self._open = game, {}
         if host:
             self._open["play"] = host
@@ -86,6 +103,8 @@ class Classroom:
         if self._tab == "sandbox":  # Its controls are its own, and so are its deals.
             self._current().on_option(name, value)
             return
+        if self._fixed:
+            raise BadValue("Your teacher has set the rules for this page.")
         game, kept = with_option(self._game, name, value), {}
         if (host := self._open.get("play")) and host.game == self._game:
             host.on_option(name, value)  # the same people, and the same deal
@@ -114,23 +133,17 @@ class Classroom:
 
     def on_worksheet(self) -> Download:
         seed = self._open["practice"].seed
-        return Download(f"{self._game.name}-worksheet-{seed}.html", page_of(worksheet(self._game, seed=seed)))
+        sheet = question_sheet(self._game, seed, with_key=not self._shared)
+        return Download(f"{self._game.name}-worksheet-{seed}.html", page_of(sheet))
 
-    def _aim(self) -> Markup:
-        names = ["You", *(f"Bot {seat}" for seat in range(1, self._game.players))]
-        onward = "lessons" if self._course.lessons else "play"
-        return h(
-            "div.cl-stack.cl-still",
-            h("p.cl-aim", definition_of(self._game).aim),
-            h("div", button(f"Start: {TABS[onward].lower()} →", act("tab", name=onward), "cl-main", key="start")),
-            picture(Story(self._game.deal(7), 0, names).scenes[-1]),
-            h("p.cl-quiet", "This is the table at the start of a game, as you would see it."),
-        )
+    def _doors(self) -> Markup:
+        return doors((*tab, act("tab", name=name)) for name, tab in self._tabs().items() if tab.offer)
 
     def _rules(self) -> Markup:
         return h(
             "div.cl-stack",
-            house_rules(self._game, "The lessons, the game, the coach, practice and this sheet all follow these."),
+            not self._fixed
+            and house_rules(self._game, "The lessons, the game, the coach, practice and this sheet all follow these."),
             h("div", button("Printable rule sheet", act("rule_sheet"))),
             rules_html(self._game),
         )
@@ -138,7 +151,9 @@ class Classroom:
     def _content(self) -> Markup:
         match self._tab, self._current():
             case "aim", _:
-                return self._aim()
+                return start_page(self._game, self.taught, self._progress.solved, self._doors())
+            case "play", host:
+                return Markup(host.draw(rules=not self._fixed))
             case "rules", _:
                 return self._rules()
             case "example", example:
@@ -147,12 +162,20 @@ class Classroom:
             case _, other:
                 return Markup(other.draw())
 
+    def _tab_button(self, name: str, tab: Tab) -> Markup:
+        first, space, rest = tab.label.partition(" ")
+        return button(
+            h("span", first, rest and h("span.cl-wide", space, rest)),
+            act("tab", name=name),
+            "cl-tab",
+            aria_label=tab.label,
+            aria_current=name == self._tab and "page",
+            data_icon=tab.icon,
+            key=f"tab-{name}",
+        )
+
     def draw(self, *before: Any) -> Markup:
         content = self._content()
-        tabs = (
-            button(label, act("tab", name=name), "cl-tab", aria_current=name == self._tab and "page", key=f"tab-{name}")
-            for name, label in self._tabs().items()
-        )
-        title = h("h3", self._game.title)
-        heading = h("nav.cl-row.cl-tabs", before, title, h("div.cl-row", tabs), aria_label="Parts of the course")
+        tabs = h("div.cl-row", (self._tab_button(name, tab) for name, tab in self._tabs().items()))
+        heading = h("nav.cl-row.cl-tabs", before, h("h3", self._game.title), tabs, aria_label="Parts of the course")
         return join(heading, h("div", content, key=self._tab))

@@ -1,6 +1,7 @@
 """An example game, with commentary at the turning points and pauses to think."""
 
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from itertools import takewhile
 from typing import Any
 
@@ -11,21 +12,41 @@ from cardlab.basics.errors import IllegalMove, Refusal
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import move_in_words
 from cardlab.drawing.replay import Replay
-from cardlab.engine.game import Game, printed, ruleset_of
+from cardlab.engine.game import Game, printed
 from cardlab.files.lessons import Example, Note
+from cardlab.teaching.commentary import commented, still_true
+from cardlab.teaching.fitting import departures
 from cardlab.teaching.live_table import refusal_note
 
 
+def _accepted(move: str, note: Note) -> bool:
+    return any(fnmatchcase(move.lower(), pattern.lower()) for pattern in note.accept)
+
+
 class ExamplePlayer:
-    def __init__(self, game: Game, example: Example) -> None:
-        self._example, self._house_rules = example, bool(ruleset_of(game).changes.keys() - {"players"})
-        table = example.finished(printed(game))
+    """A recorded game that the house rules would change gives way to one by bots, unless it must be `kept`."""
+
+    def __init__(self, game: Game, example: Example, *, kept: bool = False) -> None:
+        self._title, self._aside, seat, notes = (
+            example.title,
+            departures(example, game),
+            example.seat,
+            list(example.notes),
+        )
+        if still_true(example, game):
+            table = example.finished(game)
+        elif not kept and (made := commented(game)):
+            (table, notes), seat = made, 0
+            self._title, self._aside = "A game by your house rules", ""
+        else:
+            table = example.finished(printed(game))
+            self._aside = "This game was played by the printed rules, not by your house rules."
         self._history = table.history
-        names = ["You" if seat == example.seat else f"Bot {seat}" for seat in range(table.game.players)]
-        self.replay = Replay(table, example.seat, names)
+        names = ["You" if each == seat else f"Bot {each}" for each in range(table.game.players)]
+        self.replay = Replay(table, seat, names)
         steps = [scene.step for scene in self.replay.slides.scenes]
         # A note stands at the last scene of its move.
-        self._notes = {max(at for at, step in enumerate(steps) if step <= note.after): note for note in example.notes}
+        self._notes = {max(at for at, step in enumerate(steps) if step <= note.after): note for note in notes}
         self._guesses: dict[int, Sequence[str]] = {}
         self.on_go(0)
 
@@ -60,19 +81,32 @@ class ExamplePlayer:
         if note.answer is None:
             return h("p.cl-note", note.say, role="status", data_rest=True)
         guess = list(self._guesses[self.replay.at])
-        following = self._history[note.after : note.after + max(len(guess), 1)]
-        played = [step.move for step in takewhile(lambda step: step.seat == following[0].seat, following)]
-        opening = "✓ That is what was played." if guess == played else f"The move played was {self._quoted(played)}."
-        yours = f"You chose {self._quoted(guess)}. " if guess and guess != played else ""
-        return h(
-            "p.cl-note",
-            yours,
-            h("strong", opening),
-            " ",
-            note.answer,
-            cls=[guess == played and "cl-right"],
-            role="status",
-        )
+        following = self._history[note.after :]
+        turn = [step.move for step in takewhile(lambda step: step.seat == following[0].seat, following)]
+        played = turn[: max(len(guess), 1)]
+        good = bool(guess) and (self._begins(guess, turn) or all(_accepted(move, note) for move in guess))
+        if guess == played:
+            opening = "✓ That is what was played."
+        elif good:
+            opening = f"✓ Yes, {self._quoted(guess)} works too."
+        else:
+            opening = f"The move played was {self._quoted(played)}."
+        yours = f"You chose {self._quoted(guess)}. " if guess and not good else ""
+        return h("p.cl-note", yours, h("strong", opening), " ", note.answer, cls=[good and "cl-right"], role="status")
+
+    def _begins(self, guess: Sequence[str], turn: Sequence[str]) -> bool:
+        """Whether the turn that was played could as well have begun with these of its moves."""
+        table, rest = self.replay.table, list(turn)
+        seat = table.to_move
+        for move in guess:
+            if move not in rest:
+                return False
+            rest.remove(move)
+        for move in (*guess, *rest):
+            if table.to_move != seat or table.why_not(move):
+                return False
+            table.play(move)
+        return True
 
     def draw(self, *tools: Any) -> Markup:
         replay = self.replay
@@ -88,9 +122,8 @@ class ExamplePlayer:
         below = join(self._refusal and refusal_note(self._refusal), h("div.cl-row", onward, tools))
         return h(
             "div.cl-stack",
-            h("h3", self._example.title),
-            self._house_rules
-            and h("p.cl-quiet", "This game was played by the printed rules, not by your house rules."),
+            h("h3", self._title),
+            self._aside and h("p.cl-quiet", self._aside),
             h("div.cl-comment", self._comment(note, asking) if note else h("p.cl-quiet", "Press Next to go on.")),
             h("div", replay.slides.draw(replay.at, below, asking=scene)),
         )

@@ -7,100 +7,129 @@ from markupsafe import Markup
 from cardlab.drawing.controls import fold
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.engine.game import Game
-from cardlab.teaching.lessons import Attempt, Course, contradiction
+from cardlab.teaching.fitting import Syllabus, count_solved, departures
+from cardlab.teaching.front import finish_page
+from cardlab.teaching.lessons import Attempt, worded
 from cardlab.teaching.progress import Progress
+
+_GROUPS = {True: "The basics", False: "Special cases"}
 
 
 class LessonPlayer:
-    def __init__(self, game: Game, course: Course, progress: Progress) -> None:
-        self._game, self._progress = game, progress
-        self._afterwards = ("example", "watch") if course.example else ("play", "play")
-        reasons = [(lesson, contradiction(lesson, game)) for lesson in course.lessons]
-        self._left_out = [(lesson.title, why) for lesson, why in reasons if why]
-        self._lessons = sorted((lesson for lesson, why in reasons if not why), key=lambda lesson: not lesson.core)
-        self._attempt: Attempt | None = None
-        unsolved = (at for at, lesson in enumerate(self._lessons) if lesson.key not in progress.solved)
-        self.on_lesson(next(unsolved, 0))
+    """`afterwards` is what the finish offers."""
+
+    def __init__(self, game: Game, taught: Syllabus, progress: Progress, afterwards: Markup) -> None:
+        self._game, self._taught, self._progress, self._afterwards = game, taught, progress, afterwards
+        self._lessons = taught.lessons
+        self._attempt: Attempt | None = None  # None at the finish
+        self._at, self._tries = -1, 0
+        if (at := self._next_unsolved(core=True)) is not None:
+            self.on_lesson(at)
+        elif self._lessons and not taught.basics:
+            self.on_lesson(self._next_unsolved(core=False) or 0)
 
     def parts(self) -> list[Any]:
         return [self._attempt.live] if self._attempt and self._attempt.verdict is None else []
 
+    def _next_unsolved(self, core: bool) -> int | None:
+        """The next among the basics or the special cases, going round to any that were skipped."""
+        solved = self._progress.solved
+        waiting = [at for at, lesson in enumerate(self._lessons) if lesson.core == core and lesson.key not in solved]
+        return min(waiting, key=lambda at: at <= self._at, default=None)
+
     def on_lesson(self, at: int) -> None:
-        self._at, self._hinted = at, False
-        self._attempt = Attempt(self._lessons[at], self._game) if self._lessons else None
+        self._attempt = Attempt(worded(self._lessons[at], self._game), self._game)
+        self._at, self._hinted, self._tries = at, False, self._tries + 1
 
     def on_hint(self) -> None:
         self._hinted = True
+
+    def on_finish(self) -> None:
+        if self._next_unsolved(core=True) is None:
+            self._attempt, self._at = None, -1
 
     def on_forget(self) -> None:
         self._progress.keep(set())
         self.on_lesson(0)
 
-    def _path(self, label: str, core: bool) -> Markup | None:
+    def _path(self, core: bool) -> Markup | None:
         solved = self._progress.solved
-        lessons = [(at, lesson) for at, lesson in enumerate(self._lessons) if lesson.core == core]
+        lessons = {at: lesson for at, lesson in enumerate(self._lessons) if lesson.core == core}
         stops = [
             button(
-                "✓" if lesson.key in solved else at + 1,
+                "★" if lesson.key in solved else at + 1,
                 act("lesson", at=at),
                 "cl-stop",
-                lesson.key in solved and "cl-main",
+                lesson.key in solved and "cl-solved",
                 title=lesson.title,
                 aria_label=f"Lesson {at + 1}: {lesson.title}{', solved' if lesson.key in solved else ''}",
                 aria_current=at == self._at and "step",
             )
-            for at, lesson in lessons
+            for at, lesson in lessons.items()
         ]
-        done = sum(lesson.key in solved for _, lesson in lessons)
-        return h("div.cl-row.cl-path", h("span.cl-quiet", f"{label}: {done} of {len(stops)}"), stops) if stops else None
+        count = f"{_GROUPS[core]}: {count_solved(lessons.values(), solved)} of {len(stops)}"
+        return h("div.cl-row.cl-path", h("span.cl-quiet", count), stops) if stops else None
+
+    def _onward(self, core: bool) -> Markup:
+        at = self._next_unsolved(core=core)
+        at = self._next_unsolved(core=True) if at is None else at
+        if at is None:
+            label, do = "You are ready: get your prize →", act("finish")
+        else:
+            label, do = f"Next: {self._lessons[at].title} →", act("lesson", at=at)
+        return button(label, do, "cl-main", "cl-go", data_focus=True, key="on")
 
     def _result(self, attempt: Attempt, verdict: bool | None) -> Markup:
         lesson, again = attempt.lesson, act("lesson", at=self._at)
-        hint = h("p.cl-note", h("strong", "Hint: "), lesson.hint, role="status")
         if verdict is None:
-            return join(
-                self._hinted and hint, h("div.cl-row", button("Hint", act("hint")), button("Start again", again))
-            )
-        if not verdict:
-            sorry = h(
-                "p.cl-note.cl-wrong",
-                h("strong", "✗ Not quite. "),
-                "That did not reach the goal. ",
-                lesson.hint,
-                role="alert",
-            )
-            return join(sorry, h("div.cl-row", button("Try again", again, "cl-main", data_focus=True, key="again")))
-        following = self._lessons[self._at + 1 : self._at + 2]
-        more = following and button(
-            f"Next: {following[0].title} →", act("lesson", at=self._at + 1), "cl-main", data_focus=True, key="on"
-        )
-        tab, verb = self._afterwards
-        ready = (not following or following[0].core != lesson.core) and button(
-            f"You are ready: {verb} a game →", act("tab", name=tab), "cl-main", key="ready"
-        )
-        well_done = h("p.cl-note.cl-right", h("strong", "✓ Well done. "), lesson.explanation, role="status")
-        return join(well_done, h("div.cl-row", ready, more or None))
+            note = self._hinted and h("p.cl-note", h("strong", "Hint: "), lesson.hint, role="status", key="hint")
+            buttons = join(not self._hinted and button("Hint", act("hint"), key="hint"), button("Start again", again))
+        elif verdict:
+            note = h("p.cl-note.cl-right", h("strong", "★ Well done! "), lesson.explanation, role="status", key="right")
+            buttons = self._onward(lesson.core)
+        else:
+            note = h("p.cl-note.cl-wrong", h("strong", "✗ Not quite. "), lesson.hint, role="alert", key="wrong")
+            buttons = button("Try again", again, "cl-main", "cl-go", data_focus=True, key="again")
+        return h("div.cl-stack.cl-result", note, h("div.cl-row", buttons), cls=[verdict is not None and "cl-judged"])
 
-    def draw(self) -> Markup:
-        left_out = [h("p.cl-quiet", f"“{title}” is left out, because {why}.") for title, why in self._left_out]
-        if not (attempt := self._attempt):
-            return h("div.cl-stack", h("p", "There are no lessons here. Read the rules, and play."), left_out)
+    def _lesson(self, attempt: Attempt) -> Markup:
         lesson, verdict = attempt.lesson, attempt.verdict
         self._progress.tally_attempt(attempt)
         if verdict and lesson.key not in self._progress.solved:
             self._progress.keep(self._progress.solved | {lesson.key})
+        aside = departures(lesson, self._game)
         return h(
-            "div.cl-stack",
-            h("div.cl-row.cl-paths", self._path("The basics", True), self._path("The corners", False)),
-            h("h3", f"{self._at + 1}. {lesson.title}"),
-            h("p.cl-prose", lesson.idea),
-            h("p.cl-note.cl-goal", h("strong", "Your goal: "), lesson.goal),
+            "section.cl-lesson",
+            self._path(lesson.core),
             h(
-                "div",
-                attempt.live.draw(self._result(attempt, verdict), wait=verdict is not None),
-                key=f"lesson-{self._at}",
+                "div.cl-stack.cl-idea",
+                h("h3", f"{self._at + 1}. {lesson.title}"),
+                h("p", lesson.idea),
+                aside and h("p.cl-quiet", aside),
+                data_show=True,
             ),
-            left_out,
-            bool(self._progress.solved)
-            and fold("Start the whole course again", button("Forget my progress", act("forget"))),
+            h("p.cl-note.cl-goal", h("strong", "Your goal: "), lesson.goal),
+            h("div.cl-trying", attempt.live.draw(wait=verdict is not None), data_show=True),
+            self._result(attempt, verdict),
+            key=f"try-{self._tries}",
         )
+
+    def _finish(self) -> Markup:
+        at = self._next_unsolved(core=False)
+        more = at is not None and h("p", "For the gold cup, solve the special cases too. ", self._onward(core=False))
+        return finish_page(
+            self._game, self._taught, self._progress.solved, h("h3", "What next?"), self._afterwards, more
+        )
+
+    def draw(self) -> Markup:
+        left_out = [
+            h("p.cl-quiet", f"“{title}” is left out, because of {why}.") for title, why in self._taught.left_out.items()
+        ]
+        if not self._lessons:
+            return h("div.cl-stack", h("p", "There are no lessons here. Read the rules, and play."), left_out)
+        page = self._lesson(self._attempt) if self._attempt else self._finish()
+        shown = self._attempt and self._attempt.lesson.core
+        others = [self._path(core) for core in _GROUPS if core is not shown]
+        forget = bool(self._progress.solved) and button("Forget my progress", act("forget"))
+        more = [each for each in (*others, *left_out, forget) if each]
+        return join(page, fold("More lessons, and starting again", *more) if more else None)

@@ -3,41 +3,31 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cardlab.basics.english import listed
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, look_up, plain
 from cardlab.basics.models import proper_names, validate
 from cardlab.bots.players import Player
-from cardlab.engine.events import Event
-from cardlab.engine.game import Game, definition_of, printed, ruleset_of
+from cardlab.engine.events import Step
+from cardlab.engine.game import Game, printed
 from cardlab.engine.steps import GREEDY
 from cardlab.engine.table import Table, legal_number, playthrough_of, seat_in
 from cardlab.files.decks import deck_in_document
 from cardlab.files.documents import read_document
 from cardlab.files.lessons import Example, Lesson, LessonFile, Note, Pattern, Start
 from cardlab.files.reading import as_path
+from cardlab.teaching.facts import facts_of, fill, has_blank, holds, matches
 from cardlab.teaching.live_table import LiveTable
 from cardlab.teaching.room import teaching_of
 
 MAX_LESSONS = 200
+WORDS = ("idea", "goal", "hint", "explanation")
+_LISTS = ("rules", "before", "solution", "replies", "wrong")
 
 S = TypeVar("S", bound=Start)
-
-
-def _matches(event: Event, pattern: Pattern) -> bool:
-    named = {"kind": event.kind, "rule": event.rule, "seat": event.seat, **event.details}
-    facts = {plain(key): fact for key, fact in named.items()}
-
-    def spellings(fact: object) -> set[str]:
-        return {plain(fact), "yes" if fact else "no"} if isinstance(fact, bool) else {plain(fact)}
-
-    return all(
-        plain(key) in facts
-        and spellings(facts[plain(key)]) & set(map(plain, [wanted] if isinstance(wanted, str) else wanted))
-        for key, wanted in pattern.items()
-    )
 
 
 @dataclass(frozen=True)
@@ -52,9 +42,11 @@ class _Scripted(Player):
 
 
 class Attempt:
-    """One try at a lesson."""
+    """One try at a lesson. A `patient` one does not count the learner's turns."""
 
-    def __init__(self, lesson: Lesson, game: Game) -> None:
+    def __init__(self, lesson: Lesson, game: Game, *, patient: bool = False) -> None:
+        self._game = game
+        self._patient = patient or (lesson.spare_moves > 0 and lesson.written is None)
         table = lesson.table(game)
         for move in lesson.before:
             table.play(move)
@@ -66,15 +58,28 @@ class Attempt:
         self.live = LiveTable(table, seats, strict=lesson.strict, all_up=lesson.all_up, step_by_step=True)
 
     @property
+    def steps(self) -> list[Step]:
+        return self.live.table.history[self._start :]
+
+    @property
+    def turns(self) -> int:
+        """How often the move has been the learner's."""
+        return sum(seat == self.lesson.seat for seat, _ in groupby(step.seat for step in self.steps))
+
+    @cached_property
+    def _turns_allowed(self) -> int:
+        return solved(self.lesson, self._game).turns
+
+    @property
     def verdict(self) -> bool | None:
         """Whether the goal was reached; None while the attempt goes on."""
         lesson, live, table = self.lesson, self.live, self.live.table
-        steps = table.history[self._start :]
+        steps = self.steps
         own = [plain(step.move) for step in steps if step.seat == lesson.seat and not step.move.startswith("mistake ")]
         solution = [plain(move) for move in lesson.solution if not move.startswith("pick ")]
 
         def happened(pattern: Pattern | None) -> bool:
-            return bool(pattern) and any(_matches(event, pattern or {}) for step in steps for event in step.events)
+            return bool(pattern) and any(matches(event, pattern or {}) for step in steps for event in step.events)
 
         reached = happened(lesson.solved_by) if lesson.solved_by else own == solution
         replying = not table.is_over and not live.my_turn and self._others.replies
@@ -84,7 +89,11 @@ class Attempt:
             return False
         if replying:
             return None
-        return True if reached else False if table.is_over or len(own) >= len(solution) + lesson.spare_moves else None
+        if reached:
+            return True
+        out_of_moves = len(own) >= len(solution) + lesson.spare_moves
+        handed_on = bool(own) and not (live.my_turn or self._patient)
+        return False if table.is_over or out_of_moves or (handed_on and self.turns >= self._turns_allowed) else None
 
     def run(self, moves: Sequence[str]) -> bool:
         """Play some moves as a learner would, and say whether they solve the lesson."""
@@ -103,36 +112,50 @@ class Attempt:
         return False
 
 
-def _fault(lesson: Lesson, game: Game) -> str | None:
+def solved(lesson: Lesson, game: Game) -> Attempt:
+    """The lesson, played by its solution."""
+    attempt = Attempt(lesson, game, patient=True)
+    attempt.run(lesson.solution)
+    return attempt
+
+
+def fault_of(lesson: Lesson, game: Game) -> str | None:
     """Why a lesson does not work in a game."""
-    attempt = Attempt(lesson, game)
-    if not attempt.run(lesson.solution):
+    attempt = solved(lesson, game)
+    if not attempt.verdict:
         return f"its solution does not reach its goal. {attempt.live.refusal or ''}".strip()
     if lesson.wrong and Attempt(lesson, game).run(lesson.wrong):
         return "its wrong answer reaches the goal too."
     return None
 
 
-def contradiction(lesson: Lesson, game: Game) -> str | None:
-    """Why a lesson is left out under a game's house rules, if it is."""
-    own = proper_names(definition_of(game).Options, lesson.options, "option")
-    changes = [
-        ruleset_of(game).settings[name] for name in ruleset_of(game).changes if name not in own and name != "players"
-    ]
-    if any(setting.name == "deck" for setting in changes):
-        return "it needs the built-in deck"
-    taught = set(map(plain, lesson.rules))
-    against = [f"“{setting.label}”" for setting in changes if taught & set(map(plain, setting.rules))]
-    if against:
-        return f"you changed {listed(against)}"
-    try:
-        return (
-            "its moves work differently under your house rules"
-            if ruleset_of(game).changes and _fault(lesson, game)
-            else None
-        )
-    except CardlabError:
-        return "its cards cannot be set out under your house rules"
+def _lesson(given: Mapping[str, Any]) -> Lesson:
+    # A single move or rule need not be written as a list, and several may be separated by commas.
+    lists = {key: given[key].split(",") for key in _LISTS if isinstance(given.get(key), str)}
+    given = {**given, **{key: [part.strip() for part in parts if part.strip()] for key, parts in lists.items()}}
+    return validate(Lesson, {key: value for key, value in given.items() if value is not None}, "key")
+
+
+def staged(lesson: Lesson, house: Game, lent: Mapping[str, Any]) -> Lesson:
+    """A lesson with the blanks in its cards and moves filled, and with options `lent` to it. Its words wait."""
+    written = lesson.written or {}
+    options = {**lent, **lesson.options}
+    if has_blank(own := written.get("options")):
+        options |= fill(own, facts_of(house.replace(**lent), house))
+    blanks = {key: value for key, value in written.items() if key not in (*WORDS, "options")}
+    if not blanks:
+        return lesson.model_copy(update={"options": options})
+    return _lesson(dict(lesson) | fill(blanks, facts_of(house.replace(**options), house)) | {"options": options})
+
+
+def worded(lesson: Lesson, house: Game) -> Lesson:
+    """A staged lesson with the blanks in its words filled."""
+    blanks = {key: value for key, value in (lesson.written or {}).items() if key in WORDS}
+    if not blanks:
+        return lesson
+    attempt = solved(lesson, house)
+    facts = facts_of(attempt.live.table.game, house, [event for step in attempt.steps for event in step.events])
+    return lesson.model_copy(update=fill(blanks, facts, prose=True))
 
 
 @dataclass(frozen=True)
@@ -140,12 +163,13 @@ class Course:
     name: str  # under which progress is kept
     lessons: Sequence[Lesson] = ()
     example: Example | None = None
+    teachers: bool = False  # whether it comes from a teacher's file
 
 
 def _with_deck(start: S, game: Game, folder: Path) -> S:
     """A lesson or an example with the deck that it names read in full."""
     key = next((key for key in start.options if plain(key) == "deck"), None)
-    if key is None:
+    if key is None or start.options[key] is None:
         return start
     source = start.options[key]
     if isinstance(source, str) and not os.path.exists(folder / source) and os.path.exists(source):  # noqa: PTH110
@@ -161,18 +185,25 @@ def _example(entry: Mapping[str, Any]) -> Example:
     return validate(Example, given, "key")
 
 
-def _checked(entry: Mapping[str, Any], game: Game, folder: Path, thorough: bool) -> Lesson:
-    # A single move or rule need not be written as a list, and several may be separated by commas.
-    lists = ("rules", "before", "solution", "replies", "wrong")
-    given = proper_names(Lesson, entry, "key")
-    given |= {key: [part.strip() for part in given[key].split(",")] for key in lists if isinstance(given.get(key), str)}
-    lesson = validate(Lesson, {key: value for key, value in given.items() if value is not None}, "key")
-    lesson = _with_deck(lesson.model_copy(update={"key": lesson.key or lesson.title}), game, folder)
+def _checked(entry: Mapping[str, Any], file: LessonFile, game: Game, folder: Path, thorough: bool) -> Lesson:
+    given = proper_names(Lesson, entry, "key") | {"written": None}
+    if file.options and isinstance(own := given.get("options") or {}, dict):
+        given["options"] = file.options | own
+    if file.format > 1:
+        given["written"] = {key: value for key, value in given.items() if has_blank(value) and key != "needs"}
+        if isinstance(own := given.get("options"), dict):
+            given["written"]["options"] = {name: value for name, value in own.items() if has_blank(value)}
+            given["options"] = {name: value for name, value in own.items() if not has_blank(value)}
+    lesson = _lesson(given)
+    lesson = staged(_with_deck(lesson.model_copy(update={"key": lesson.key or lesson.title}), game, folder), game, {})
     if thorough:
         for rule in lesson.rules:
             look_up("rule", rule, game.rules)
-        if fault := _fault(lesson, game):
+        if lesson.needs:
+            holds(lesson.needs, facts_of(game, game))
+        if fault := fault_of(lesson, game):
             raise BadValue(fault)
+        worded(lesson, game)
     return lesson
 
 
@@ -189,17 +220,18 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
             raise BadValue(f"these are lessons for {parts.game}, not {game.name}.")
         if len(parts.lessons) > MAX_LESSONS:
             raise BadValue(f"there are more than the limit of {MAX_LESSONS} lessons.")
+        as_printed = printed(game)
         lessons: list[Lesson] = []
         for number, entry in enumerate(parts.lessons, 1):
             where = f"{file.name}, lesson {number}"
-            lessons.append(_checked(entry, printed(game), file.parent, path is not None))
+            lessons.append(_checked(entry, parts, as_printed, file.parent, path is not None))
             for part in ("title", "key"):
                 if (name := getattr(lessons[-1], part)) in (getattr(lesson, part) for lesson in lessons[:-1]):
                     raise BadValue(f"the {part} {name!r} is used twice.")
         where = f"{file.name}, example"
-        example = None if parts.example is None else _with_deck(_example(parts.example), printed(game), file.parent)
+        example = None if parts.example is None else _with_deck(_example(parts.example), as_printed, file.parent)
         if example and path is not None:
-            example.finished(printed(game))
+            example.finished(as_printed)
     except CardlabError as error:
         raise BadFile(f"{where}: {error}") from None
-    return Course(game.name if path is None else f"{game.name}/{file.stem}", lessons, example)
+    return Course(game.name if path is None else f"{game.name}/{file.stem}", lessons, example, path is not None)

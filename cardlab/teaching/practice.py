@@ -1,7 +1,7 @@
 """Endless practice, from simulated positions. Question number n depends only on the seed and n."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import count, islice, product
 
 import numpy as np
 from markupsafe import Markup
@@ -50,14 +50,29 @@ def _made(game: Game, maker: Maker, key: Sequence[int], rule: str | None = None)
     return next((each for each in questions if each and rule in (None, *(c.rule for c in each.explained))), None)
 
 
-def question(game: Game, seed: int, number: int) -> tuple[Maker, Question]:
-    """The kinds of question take turns."""
-    kinds = makers(game)
-    for turn in range(len(kinds)):
-        maker = kinds[(number + turn) % len(kinds)]
-        if made := _made(game, maker, [seed, number]):
-            return maker, made
-    raise BadValue(f"{game.title} has no practice questions under these rules.")
+def _looks(asked: Question) -> tuple[str, ...]:
+    return asked.text, drawn(asked), *(choice.label for choice in asked.choices)
+
+
+def questions(game: Game, seed: int) -> Iterator[tuple[Maker, Question]]:
+    """A question set, without end. The kinds take turns, and one that would repeat itself gives way to the next."""
+    kinds, seen = makers(game), set()
+    for number in count():
+        turns = [kinds[(number + turn) % len(kinds)] for turn in range(len(kinds))]
+        found = None
+        for key, maker in product(([seed, number], [seed, number, 2]), turns):
+            if made := _made(game, maker, key):
+                found = maker, made
+                if _looks(made) not in seen:
+                    break
+        if found is None:
+            raise BadValue(f"{game.title} has no practice questions under these rules.")
+        seen.add(_looks(found[1]))
+        yield found
+
+
+def _rule_name(rule: str) -> str:
+    return rule.replace("-", " ")
 
 
 def drawn(asked: Question) -> Markup:
@@ -70,7 +85,8 @@ class Practice:
         self.on_seed(str(seed))
 
     def on_seed(self, value: str) -> None:
-        self.seed = int(typed_number("The number", value, 0, MAX_SEED, whole=True))
+        self.seed = int(typed_number("The question set", value, 0, MAX_SEED, whole=True))
+        self._questions = questions(self._game, self.seed)
         self._number, self._answered, self._right = -1, 0, 0
         self._missed: dict[str, Maker] = {}  # by rule, oldest first
         self._again: str | None = None
@@ -88,7 +104,7 @@ class Practice:
                 return
             del self._missed[rule]
         self._number += 1
-        self._maker, self._question = question(self._game, self.seed, self._number)
+        self._maker, self._question = next(self._questions)
 
     def on_tick(self, at: int) -> None:
         if not self._marked:
@@ -143,7 +159,9 @@ class Practice:
 
     def draw(self) -> Markup:
         asked = self._question
-        heading = f"Once more, on the rule “{self._again}”" if self._again else f"Question {self._number + 1}"
+        heading = (
+            f"Once more, on the rule “{_rule_name(self._again)}”" if self._again else f"Question {self._number + 1}"
+        )
         check = asked.many and h("div", button("Check my answer", act("mark"), "cl-main", key="mark"))
         return h(
             "div.cl-stack.cl-practice",
@@ -155,7 +173,7 @@ class Practice:
             h(
                 "div.cl-row.cl-for-teachers",
                 box(
-                    "Class number (the same number gives the same questions)",
+                    "Question set (the same number gives the same questions)",
                     self.seed,
                     act("seed"),
                     type="number",

@@ -3,6 +3,7 @@
 import os
 import textwrap
 from dataclasses import dataclass, field
+from itertools import islice
 
 from markupsafe import Markup
 
@@ -15,14 +16,15 @@ from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
 from cardlab.files.writing import write_text
-from cardlab.teaching.practice import drawn, question
+from cardlab.teaching.fitting import option_in_words
+from cardlab.teaching.practice import drawn
+from cardlab.teaching.practice import questions as question_set
 
 SOURCES = {
     "printed": "from the printed rules",
     "ruling": "ours, where the printed rules are silent or unclear",
     "stand-in": "ours, for a component whose printed form we do not have",
 }
-_SWITCH = {"True": "on", "False": "off"}
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,8 @@ def page_of(sheet: Sheet) -> str:
 
 
 def _changes(game: Game) -> str:
-    changed = [
-        f"{ruleset_of(game).settings[name].label}: {'your own' if name == 'deck' else _SWITCH.get(repr(value), value)}"
-        for name, value in ruleset_of(game).changes.items()
-    ]
-    return f"You changed: {'; '.join(changed)}." if changed else ""
+    changed = [option_in_words(game, name) for name in ruleset_of(game).changes]
+    return f"House rules. {'. '.join(changed)}." if changed else ""
 
 
 def _marks(rule: RuleText) -> list[str]:
@@ -101,8 +100,11 @@ def rule_sheet(game: Game | str) -> Sheet:
 
 def worksheet(game: Game | str, *, seed: int = 0, questions: int = 10) -> Sheet:
     """The practice questions of a seed, for paper, with the answer key on a page of its own."""
-    game, seed = as_game(game), seed_of(seed)
-    asked = [question(game, seed, number)[1] for number in range(whole("questions", questions, 1, 200))]
+    return question_sheet(as_game(game), seed_of(seed), whole("questions", questions, 1, 200))
+
+
+def question_sheet(game: Game, seed: int, questions: int = 10, *, with_key: bool = True) -> Sheet:
+    asked = [each for _, each in islice(question_set(game, seed), questions)]
     answers = [", ".join(choice.label for choice in each.choices if choice.right) or "None of them" for each in asked]
     items = (
         h(
@@ -119,11 +121,12 @@ def worksheet(game: Game | str, *, seed: int = 0, questions: int = 10) -> Sheet:
     )
     body = join(
         h("p", "Name: ", "_" * 30),
-        h("p.cl-quiet", f"Class number {seed}. {_changes(game)}"),
+        h("p.cl-quiet", f"Question set {seed}. {_changes(game)}"),
         h("ol.cl-questions", items),
-        h("section.cl-key", h("h2", "Answer key"), h("ol", key)),
+        with_key and h("section.cl-key", h("h2", "Answer key"), h("ol", key)),
     )
     text = "\n".join(
-        f"{at}. {each.text} Answer: {answer}." for at, (each, answer) in enumerate(zip(asked, answers, strict=True), 1)
+        f"{at}. {each.text}" + (f" Answer: {answer}." if with_key else "")
+        for at, (each, answer) in enumerate(zip(asked, answers, strict=True), 1)
     )
     return Sheet(game, f"{game.title}: practice", body, text)

@@ -1,9 +1,9 @@
 """`Teaching`: what a game adds to the course that any game gets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from markupsafe import Markup
 
@@ -24,6 +24,10 @@ class Teaching(Room):
 
     lessons: Path | None = None
     """Its lesson file."""
+    facts: Callable[[Game], Mapping[str, Any]] = lambda game: {}
+    """What its lessons' blanks may name, beside the options."""
+    cover: Callable[[Game], Markup] | None = None
+    """A few cards, for the front page."""
     practice: Sequence[Maker] = ()
     """The kinds of question, which take turns."""
     sandbox: Callable[[Game], Screen] | None = None

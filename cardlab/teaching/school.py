@@ -7,12 +7,12 @@ from markupsafe import Markup
 
 from cardlab.basics.errors import look_up
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.drawing.page import styles
 from cardlab.drawing.responder import Responder
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.registry import GAMES, as_game
 from cardlab.teaching.bookmark import Bookmark
 from cardlab.teaching.classroom import Classroom
+from cardlab.teaching.front import front_page
 from cardlab.teaching.hand_in import HandIn
 from cardlab.teaching.lessons import Course
 from cardlab.teaching.progress import Progress, kept_in_browser, stored
@@ -30,16 +30,21 @@ class School(Responder):
         self._rooms: dict[str, tuple[Classroom, Bookmark]] = {}
         self._open: str | None = None  # the name of the game whose room is shown
         self._progress = {name: Progress(name) for name in games} if game is None else {}  # by game
+        self._games = [game] if game else list(map(as_game, games))
         if game:
             self._enter(game)
         self._hand_in = HandIn(list(self._progress.values())) if kept_in_browser() else None
-        super().__init__(*filter(None, [game]))
+        super().__init__(*self._games)
 
-    def _enter(self, game: Game) -> None:
+    def _room_of(self, game: Game) -> Classroom:
         if game.name not in self._rooms:
             course = self._course_of(game)
             room = Classroom(game, course, self._seed, self._progress.setdefault(game.name, Progress(course.name)))
             self._rooms[game.name] = room, Bookmark(room, game, course.name)
+        return self._rooms[game.name][0]
+
+    def _enter(self, game: Game) -> None:
+        self._room_of(game).welcome_back()
         self._open = game.name
 
     @property
@@ -54,7 +59,6 @@ class School(Responder):
         self._open = None
         if game:
             self._enter(game)
-        self._styles = styles(*filter(None, [game]))
 
     # What the browser keeps. `remember` in cardlab.js stores it, or sends `recall` if it finds something else there.
 
@@ -85,8 +89,4 @@ class School(Responder):
     def _page(self) -> Markup:
         if self._room:
             return self._room.draw(self._front_page and button("← All games", act("game")))
-        tiles = (
-            h("button.cl-tile", h("b", game.title), h("span", definition_of(game).aim), do=act("game", name=game.name))
-            for game in map(as_game, self._progress)
-        )
-        return h("div.cl-stack", h("h3", "Learn a card game in ten minutes. Which one?"), h("div.cl-tiles", tiles))
+        return front_page((game, self._room_of(game).taught, self._progress[game.name].solved) for game in self._games)

@@ -7,8 +7,8 @@ import pytest
 import cardlab
 from cardlab.drawing.page import move_in_words
 from cardlab.engine.registry import GAMES
-from cardlab.teaching.lessons import Attempt, contradiction, read_course
-from cardlab.teaching.practice import _made, makers, question
+from cardlab.teaching.lessons import Attempt, read_course, worded
+from cardlab.teaching.practice import _made, makers, questions
 from tests.clicking import click, controls, text, wait
 
 pytestmark = pytest.mark.parametrize("name", list(GAMES))
@@ -42,7 +42,6 @@ def test_every_lesson_is_solved_by_its_solution_and_refuses_a_wrong_one(name):
         assert lesson.wrong and not attempt.run(lesson.wrong), lesson.title
         refusal = attempt.live.refusal
         assert refusal.rule in game.rules if refusal else attempt.verdict is False, f"{lesson.title} gives no verdict"
-        assert contradiction(lesson, game) is None
 
 
 def test_every_lesson_can_be_opened(name):
@@ -51,7 +50,7 @@ def test_every_lesson_can_be_opened(name):
     for number, lesson in enumerate(sorted(course(name)[1].lessons, key=lambda lesson: not lesson.core), 1):
         click(widget, f"Lesson {number}:")
         wait(widget)
-        assert " ".join(lesson.goal.split()) in text(widget)
+        assert " ".join(worded(lesson, cardlab.load(name)).goal.split()) in text(widget)
 
 
 def test_the_example_is_a_whole_game_or_round_with_pauses_at_the_learners_own_turns(name):
@@ -96,7 +95,7 @@ def test_a_seed_gives_the_same_questions_on_screen_and_on_paper(name):
     assert paper._body != cardlab.worksheet(game, seed=5, questions=3)._body
     widget = cardlab.learn(game, seed=4)
     click(widget, "Practice")
-    first = question(game, 4, 0)[1]
+    first = next(questions(game, 4))[1]
     assert first.text in text(widget) and str(paper).count(first.text) >= 1
     assert len(re.findall(r"^\d\. ", str(paper), re.MULTILINE)) == 3
 

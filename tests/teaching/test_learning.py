@@ -54,7 +54,7 @@ def test_house_rules_carry_through():
     widget._act({"act": "option", "name": "stacking", "value": False})
     assert "A +2 cannot be answered" in text(widget) and "Draw cards can be stacked: off" in text(widget)
     click(widget, "Lessons")
-    assert "“Pass it on” is left out, because you changed “Draw cards can be stacked”" in text(widget)
+    assert "“Pass it on” is left out, because of “Draw cards can be stacked: off”" in text(widget)
     assert "0 of 8" in text(widget)
     click(widget, "Play")
     assert widget._room._current().game.options["stacking"] is False
@@ -70,7 +70,8 @@ def test_a_teachers_own_lesson_as_the_manual_gives_it(tmp_path):
     click(widget, "blue +2")
     wait(widget)
     assert "2 and 2 make 4" in text(widget) and "<Pass>" not in html(widget)
-    assert "You are ready: play a game" in text(widget)  # this file has no game to watch
+    click(widget, "You are ready")
+    assert "You can play Grimy!" in text(widget) and "Watch" not in text(widget)  # this file has no game to watch
 
 
 @pytest.mark.parametrize(
@@ -167,7 +168,7 @@ def test_a_house_rule_keeps_the_people_and_the_deal_in_the_play_tab():
 
 
 def test_a_new_deal_after_taking_the_example_over_is_under_the_house_rules():
-    game = cardlab.load("grimy", stacking=False)
+    game = cardlab.load("grimy", players=5)  # the example has three
     widget = cardlab.learn(game)
     for name in ("Watch a game", "Take over"):
         click(widget, name)

@@ -161,7 +161,7 @@ export function mount(el, send) {
     const before = places(el);
     const focused = document.activeElement;
     const hadFocus = el.contains(focused);
-    const notes = new Set(el.querySelectorAll(".cl-note[role]"));
+    const notes = new Set(el.querySelectorAll(".cl-note[role], [data-show]"));
     morph(el, fresh);
     glide(before, places(el));
     // A played card takes the focus away with it. Keep a keyboard player at the table.
@@ -171,6 +171,9 @@ export function mount(el, send) {
     }
     const news = [...el.querySelectorAll(".cl-note[role]")].find((note) => !notes.has(note));
     if (hadFocus) news?.scrollIntoView({ block: "nearest" });
+    // A new lesson brings its table into view, and then what is to be read above it.
+    const shown = [...el.querySelectorAll("[data-show]")].filter((node) => !notes.has(node));
+    if (hadFocus) for (const node of shown.reverse()) node.scrollIntoView({ block: "nearest" });
     remember();
     schedule(failed);
   };

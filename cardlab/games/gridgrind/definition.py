@@ -45,10 +45,6 @@ EVENTS = {
 class GridGrind(Definition):
     name = "gridgrind"
     title = "GridGrind"
-    aim = (
-        "Attack your opponent's front cards along your own cards' arrows: the bigger number wins, and cards "
-        "in the back row add theirs. Grind a column empty, then attack it to win."
-    )
     rules = Rules(
         state=STATE,
         deal=dealing.deal,
@@ -168,6 +164,10 @@ class GridGrind(Definition):
         if state.mirrored:  # each seat has its own copy of the deck
             piles.append(aside)
         return Counter(name.rstrip("*") for pile in (*piles, aside) for name in pile if name)
+
+    @cached_property
+    def aim(self) -> str:
+        return wording.aim(self.options)
 
     def rulebook(self) -> Mapping[Any, tuple[str, str]]:
         return wording.rulebook(self.options, self.copies.total())

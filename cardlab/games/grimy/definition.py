@@ -44,10 +44,6 @@ EVENTS = {
 class Grimy(Definition):
     name = "grimy"
     title = "Grimy"
-    aim = (
-        "Be the first to get rid of all your cards, by playing one of the same colour or number as the last. "
-        "Draw cards make the next player pick up, unless they can stack another on top and pass the chain on."
-    )
     rules = Rules(
         state=STATE,
         deal=dealing.deal,
@@ -72,6 +68,10 @@ class Grimy(Definition):
     picture = loaded_later(f"{__package__}.picture:PICTURE")
     teaching = loaded_later(f"{__package__}.teaching:TEACHING")
     analysis = loaded_later(f"{__package__}.analysis:ANALYSIS")
+
+    @cached_property
+    def aim(self) -> str:
+        return wording.aim(self.options)
 
     @property
     def deck(self) -> Rows:

@@ -60,10 +60,6 @@ TRUTH = {0: False, 1: True}
 class RunTheGamut(Definition):
     name = "run-the-gamut"
     title = "Run the Gamut"
-    aim = (
-        "Be the first to get rid of your pictures, by laying them in order along a scale such as Smallest to Biggest. "
-        "Anyone who thinks that a picture is out of place can challenge it, and then everybody votes."
-    )
     rules = Rules(
         state=STATE,
         deal=dealing.deal,
@@ -233,6 +229,10 @@ class RunTheGamut(Definition):
             *(keys[key] for key in ("row", "stock", "swept", "gamut", "gamut_stock", "gamut_used")),
         ]
         return Counter(card for heap in heaps for card in heap)
+
+    @cached_property
+    def aim(self) -> str:
+        return wording.aim(self.options)
 
     def rulebook(self) -> Mapping[Any, tuple[str, str]]:
         return wording.rulebook(self.options, self.pictures)

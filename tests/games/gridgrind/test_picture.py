@@ -7,6 +7,7 @@ import random
 import re
 from collections import Counter
 from fractions import Fraction
+from itertools import islice
 
 import polars as pl
 import pytest
@@ -18,7 +19,7 @@ from cardlab.engine.table import playthrough_of
 from cardlab.games.gridgrind.picture.unfolding import _show, sums
 from cardlab.games.gridgrind.teaching import odds
 from cardlab.games.gridgrind.teaching.sandbox import EXAMPLES
-from cardlab.teaching.practice import question
+from cardlab.teaching.practice import questions
 from tests.clicking import click, controls, html, send, text, wait
 
 GAME = cardlab.load("gridgrind")
@@ -232,8 +233,7 @@ def test_every_question_is_answered_for_any_run(options, games):
 
 @pytest.mark.parametrize("options", [{"deck": OWN}, {"flips_per_turn": 0}, {"flips_per_turn": 3}])
 def test_practice_follows_a_deck_and_house_rules(options):
-    for number in range(4):
-        made = question(GAME.replace(**options), 1, number)[1]
+    for _, made in islice(questions(GAME.replace(**options), 1), 4):
         assert made.many or sum(choice.right for choice in made.choices) == 1
         assert "gg-field" in picture(made.picture)
 

@@ -13,6 +13,14 @@ from cardlab.games.gridgrind.rules.state import Rule
 _SPELT = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
+def aim(options: GridGrindOptions) -> str:
+    helped = "add theirs" if options.attackers_get_support else "add theirs to a defender's"
+    return (
+        "Knock out your opponent's cards until a column is empty, then attack it to win. "
+        f"Cards attack along their arrows: the bigger number wins, and face-up cards in the back row {helped}."
+    )
+
+
 def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str]]:
     o = options
     flips = "one support card" if o.flips_per_turn == 1 else amount(o.flips_per_turn, "support card")
@@ -99,8 +107,8 @@ def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str
         Rule.EMPTY_COLUMN: (PRINTED, "If you are attacked in an empty column, you lose the game."),
         Rule.EMPTY_COLUMN_WHEN: (
             RULING,
-            "A column is empty when both of its slots are. That is judged at Compare, "
-            "so the defender has time to destroy the attacker.",
+            "A column is empty when both of its slots are. That is judged at Compare"
+            + (", so the defender has time to destroy the attacker." if o.ones_are_mighty else "."),
         ),
         Rule.RESTOCK: (
             PRINTED,

@@ -1,11 +1,13 @@
+format: 2
 game: gridgrind
+options: {deck: null}  # the words speak of these cards' arrows
 lessons:
   - title: The bigger number wins
     key: The bigger number wins
     rules: deck, setup, attack
     idea: >
-      Each player lays out two rows of four cards, numbered from 1 to 9. Your rows are at the bottom.
-      The white front rows are the Attack Lines, and they fight. The blue cards behind are face down: ignore them for now.
+      Your cards are at the bottom, in two rows. The white cards in front do the fighting, and the bigger number wins.
+      Ignore the blue cards behind them for now.
     options: {flips_per_turn: 0}
     position:
       attack: [[7, 8, 7, 7], [9, 5, 8, 9]]
@@ -18,31 +20,35 @@ lessons:
     spare_moves: 3
     wrong: attack a a, done
     hint: Look at column b, where your 8 faces a 5. Click the 8, then the 5, then Done.
-    explanation: 8 beats 5, so the 5 went to the discards. An attacker that is too small is discarded instead.
+    explanation: >
+      8 beats 5, so the 5 is out of the game. An attacker that is too small
+      {{ 'is out instead' if attacker_can_die else 'fails, but stays' }}.
 
   - title: Follow the arrows
     key: Follow the arrows
     rules: attack, arrows, attack-reach
     idea: >
-      The arrows on a card are its Influence Arrows. It can attack only where one of them points:
-      straight ahead, or one column to the side.
+      A card can attack only where one of its arrows points: straight ahead, or one column to the side.
     options: {flips_per_turn: 0}
     position:
       attack: [[2, 5, 6, 3], [7, 8, 4, 9]]
       support: [[7, 6, 2, 9], [3, 6, 4, 2]]
       libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
-    goal: Defeat the 4 in column c, and lose no card. Press Done after your attack.
+    goal: Beat the 4 in column c. Press Done after your attack.
     solution: attack b c, done
     solved_by: {kind: fought, seat: 0, won: true}
     failed_by: {kind: fought, seat: 0, won: false}
     spare_moves: 3
     wrong: attack c c
     hint: Your 6 faces it, but has no forward arrow. Your 5 points right, at the 4.
-    explanation: The 5 reached it with its slanting arrow. Small cards have three arrows, and big cards only one.
+    explanation: >
+      The 5 reached it with its slanting arrow. {% if not house.deck %}Small cards have three arrows, and big cards
+      only one.{% endif %}
 
   - title: A tie goes to the attacker
     key: A tie goes to the attacker
     rules: compare, failed-attack
+    needs: attacker_wins_ties
     idea: When both sides have the same number, the attacker wins.
     options: {flips_per_turn: 0}
     position:
@@ -62,14 +68,14 @@ lessons:
     key: Several attacks at once
     rules: one-attacker, must-attack
     idea: >
-      In your turn you must attack at least once if you can, and you may attack with several cards.
-      But two cards may never attack the same card.
+      In your turn you may attack with several cards{% if must_attack %}, and you must attack with one if you
+      can{% endif %}. But two cards may never attack the same card.
     options: {flips_per_turn: 0}
     position:
       attack: [[2, 7, 6, 2], [9, 3, 8, 5]]
       support: [[7, 6, 4, 9], [3, 6, 4, 2]]
       libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
-    goal: Defeat both the 3 and the 5. Choose both attacks before you press Done.
+    goal: Beat both the 3 and the 5. Choose both attacks before you press Done.
     solution: attack b b, attack c d, done
     solved_by: {kind: declared, seat: 0, attacks: 2}
     failed_by: {kind: fought, seat: 0, won: false}
@@ -80,15 +86,16 @@ lessons:
   - title: Help from behind
     key: Help from behind
     rules: support, support-face-up
+    needs: attackers_get_support
     idea: >
-      Your back row is your Support Line. A support that is face up (white) adds its number to each of your
-      front cards that its arrows point at. A face-down (blue) one adds nothing.
+      The cards in your back row are supports. One that is face up (white) adds its number to each front card that it
+      points at. A face-down (blue) one adds nothing.
     options: {flips_per_turn: 0}
     position:
       attack: [[2, 4, 3, 2], [8, 9, 6, 9]]
       support: [[9, 3*, 8, 7], [3, 6, 4, 2]]
       libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
-    goal: Defeat the 6 in column c, with help from your face-up 3.
+    goal: Beat the 6 in column c, with help from your face-up 3.
     solution: attack b c, done
     solved_by: {kind: fought, seat: 0, won: true}
     failed_by: {kind: fought, seat: 0, won: false}
@@ -100,9 +107,11 @@ lessons:
   - title: Defend
     key: Defend
     rules: defend, defend-limits, peek
+    needs: flips_per_turn > 0
     idea: >
-      The lessons so far skipped a step. Whenever you are attacked, you turn up one of your supports, and it stays up.
-      You may peek at your own face-down cards, which is why you see their numbers. Your opponent cannot.
+      When you are attacked, you turn up {{ count(house.flips_per_turn, 'support') }} before the fight. You may peek
+      at your own face-down cards, so you can see their numbers. Your opponent cannot.
+    options: {flips_per_turn: "{{ min(flips_per_turn, 3) }}"}
     position:
       attack: [[8, 4, 9, 7], [2, 7, 3, 6]]
       support: [[8, 6, 5, 9], [3, 6, 4, 2]]
@@ -110,31 +119,34 @@ lessons:
       to_move: 1
     before: attack b b, done
     goal: A 7 is attacking your 4. Click the support that will save it.
-    solution: flip c
-    wrong: flip b
+    solution: "flip c{% if flips_per_turn > 1 %}, flip a{% endif %}{% if flips_per_turn > 2 %}, flip d{% endif %}"
+    solved_by: {kind: fought, won: false}
+    wrong: "flip b{% if flips_per_turn > 1 %}, flip a{% endif %}{% if flips_per_turn > 2 %}, flip d{% endif %}"
     hint: The 6 just behind your 4 points only to the sides. Find a support with an arrow that points at the 4.
-    explanation: 4 + 5 = 9 against 7. Your 4 held, and the attacker was discarded.
+    explanation: >
+      4 + 5 = 9 against 7, so your 4 held{% if attacker_can_die %}, and the attacker is out{% endif %}. A support that
+      you turn up stays up.
 
   - title: Restock
     key: Restock
     rules: restock, restock-who, phases
     idea: >
-      A turn goes Attack, Defend, Compare, Restock. You fill your gaps only in your own Restock: supports slide up,
-      and new ones come face down from your library, the pile at your right. You lost two cards in the last turn.
+      At the end of {{ 'every' if both_restock else 'your own' }} turn you restock, which means filling your gaps.
+      Supports slide forward, and new ones come from your library, the pile at your right.
     position:
       attack: [[null, 9, null, 2], [7, 3, 8, 9]]
       support: [[6, 4, 8, 5], [7, 6, 9, 4]]
       libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
     goal: Attack with your 9 and press Done. Then watch your gaps fill.
     solution: attack b b, done
-    replies: flip a
+    replies: "{{ 'flip a, ' * flips_per_turn }}"
     solved_by: {kind: refilled, seat: 0}
     spare_moves: 1
     wrong: attack a a
     hint: Click your 9, then the 3 that faces it, then Done.
     explanation: >
-      Your supports slid up, and the library refilled from the right. It is never reshuffled,
-      so once it runs out your gaps stay.
+      Your supports slid forward, and the library filled the back row. Once the library runs out, your gaps stay. So a
+      turn goes: Attack, Defend, Compare, Restock.
 
   - title: Win through an empty column
     key: Win through an empty column
@@ -155,9 +167,11 @@ lessons:
   - title: The Mighty 1
     key: The Mighty 1
     rules: mighty, mighty-when, mighty-effect
+    needs: ones_are_mighty and has(1)
     idea: >
-      A face-up 1 is a Mighty 1. Give it up, and it destroys any one of your opponent's cards, wherever its arrows point.
-      The table asks you before the attacks, before the fights and after them. Pass means that you keep it for now.
+      A face-up 1 is a Mighty 1. Give it up, and it destroys any
+      {{ 'one' if mighty_hits_face_down else 'face-up one' }} of your opponent's cards, near or far. To keep it for
+      later, press Pass.
     position:
       attack: [[1, 4, 3, 5], [6, 2, 7, 9]]
       support: [[7, 6, 2, 8], [3, 6, 4, 2]]
@@ -166,12 +180,16 @@ lessons:
     solution: mighty a1 d1
     wrong: mighty a1 b1
     hint: Your 1 has a lightning bolt on it. The 9 is in column d.
-    explanation: Your smallest card took their biggest. Both went to the discards.
+    explanation: >
+      Your smallest card took their biggest, and both are out. The table asks about your 1 before the attacks, before
+      the fights and after them.
 
   - title: A 1 to the rescue
     key: A 1 to the rescue
     rules: mighty, mighty-effect
+    needs: ones_are_mighty and has(1) and flips_per_turn > 0
     idea: A 1 is mighty in the back row too, as soon as it is turned up. It can destroy an attacker before the fight.
+    options: {flips_per_turn: 1}
     position:
       attack: [[5, 7, 4, 8], [2, 9, 3, 6]]
       support: [[7, 6, 8, 1], [3, 6, 4, 2]]
@@ -189,7 +207,11 @@ lessons:
     key: One support, two fights
     core: no
     rules: support-face-up, defend-limits
-    idea: You turn up only one support, however many attacks there are. But it gives its full number to every card that it points at.
+    needs: flips_per_turn > 0
+    idea: >
+      You turn up only {{ count(house.flips_per_turn, 'support') }}, however many attacks there are. But a support
+      gives its full number to every card that it points at.
+    options: {flips_per_turn: 1}
     position:
       attack: [[4, 9, 3, 8], [7, 2, 8, 6]]
       support: [[9, 6, 8, 2], [3, 6, 4, 2]]
@@ -200,20 +222,23 @@ lessons:
     solution: flip b
     wrong: flip a
     hint: The 9 and the 8 would each save one. Which support points at both?
-    explanation: 4 + 6 = 10 against 7, and 3 + 6 = 9 against 8. Both attackers were discarded.
+    explanation: 4 + 6 = 10 against 7, and 3 + 6 = 9 against 8. Both attacks failed.
 
   - title: Two 1s open a column
     key: Two 1s open a column
     core: no
     rules: mighty-effect, empty-column
-    idea: A Mighty 1 can hit a face-down card too, and the gap stays until its owner's Restock. So two 1s can win a game in its first turn.
+    needs: ones_are_mighty and has(1) and mighty_hits_face_down
+    idea: >
+      A Mighty 1 can hit a face-down card too, and the gap stays until the next Restock of its owner. So two 1s can
+      win a game in its first turn.
     position:
       attack: [[1, 1, 7, 8], [9, 8, 9, 9]]
       support: [[7, 6, 2, 5], [3, 6, 4, 2]]
       libraries: [[3, 5, 6, 2], [4, 7, 3, 6]]
     goal: Win in this turn.
     solution: mighty a1 c1, mighty b1 c2, attack c c, done
-    replies: flip a
+    replies: "{{ 'flip a, ' * min(flips_per_turn, 3) }}"
     solved_by: {kind: broke-through, seat: 0}
     failed_by: {kind: began}
     spare_moves: 4
@@ -225,6 +250,7 @@ lessons:
     key: The last line of defence
     core: no
     rules: empty-column-when
+    needs: ones_are_mighty and has(1)
     idea: An attack on an empty column wins only at Compare. Until then, a Mighty 1 can stop it.
     position:
       attack: [[6, null, 1, 8], [9, 7, 3, null]]
@@ -241,7 +267,8 @@ lessons:
     key: Wiped out
     core: no
     rules: wipe-out, wipe-out-when
-    idea: If your whole Attack Line has been destroyed, you may turn up one support after your Restock.
+    idea: >
+      If your whole front row, the Attack Line, has been destroyed, you may turn up one support after your Restock.
     position:
       attack: [[null, null, null, null], [7, 5, 8, 6]]
       support: [[4, 7, 2, 5], [3, 6, 4, 2]]
@@ -250,7 +277,9 @@ lessons:
     solution: done, flip c
     wrong: done, pass
     hint: Your new 6 points both left and right.
-    explanation: That 6 now adds to columns b and d, in attack and in defence.
+    explanation: >
+      That 6 now adds to columns b and d,
+      {{ 'in attack and in defence' if attackers_get_support else 'when they are attacked' }}.
 
   - title: The last card
     key: The last card
@@ -314,6 +343,7 @@ example:
     - after: 19
       say: Your turn, with two Mighty 1s, and they have none showing.
       answer: Two 1s can empty a column. Column b will do, because your 8 points at it.
+      accept: ["mighty ?? b?"]
     - after: 21
       say: Both cards of column b are gone.
       answer: The 8 attacks the empty column. Only a Mighty 1 could stop it now.

@@ -49,8 +49,9 @@ def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
             support[1 - seat][COLUMNS.index(event["column"])] = f"{event['card']}*"
     rule = "support" if "+" in sums(beat, fight) and fight["attack"] != fight["defence"] else fight.rule
     why = f"It is {sums(beat, fight)}. {table.game.rules['compare' if rule == 'failed-attack' else rule]}"
+    strikes = ", and no 1 strikes" if table.game.options["ones_are_mighty"] else ""
     return Question(
-        "You attack along the thick arrow. No more cards turn up, and no 1 strikes. Who wins this fight?",
+        f"You attack along the thick arrow. No more cards turn up{strikes}. Who wins this fight?",
         _still(table, seat, attacks={fight["column"]: fight["target"]}, support=support, phase="after-compare"),
         [
             Choice(f"Your {face(fight['card'])}, the attacker", fight["won"], rule, why),

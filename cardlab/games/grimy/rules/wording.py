@@ -9,6 +9,19 @@ from cardlab.games.grimy.rules.options import DrawWhen, GrimyOptions, Mode
 from cardlab.games.grimy.rules.state import Rule
 
 
+def aim(options: GrimyOptions) -> str:
+    chain = ", unless they can stack another on top and pass the chain on" if options.stacking else ""
+    match = {
+        Mode.SINGLE: "",
+        Mode.TOURNAMENT: f" The most wins in {amount(options.rounds, 'round')} takes the game.",
+        Mode.EXTENDED: f" Each round scores points, and {options.target_score:,} points win the game.",
+    }[options.mode]
+    return (
+        "Be the first to get rid of all your cards, by playing one of the same colour or number as the last. "
+        f"Draw cards make the next player pick up{chain}.{match}"
+    )
+
+
 def rulebook(options: GrimyOptions, cards: int, colours: Sequence[str]) -> dict[Rule, tuple[str, str]]:
     o = options
     own_deck = f"The deck is your own: {cards} cards in {listed(colours)}."
@@ -57,14 +70,14 @@ def rulebook(options: GrimyOptions, cards: int, colours: Sequence[str]) -> dict[
             PRINTED,
             "A card with the top card's number may be played in any colour. Its colour becomes the current colour.",
         ),
-        Rule.WILD: (PRINTED, "A G goes on any card, and changes the colour."),
+        Rule.WILD: (PRINTED, "A G changes the colour, and can be played at any time."),
         Rule.WILD_LIMITS: (
             RULING,
-            "Play a G only in your own turn, and name any colour. "
+            "“Any time” means on any card, in your own turn. You name any colour. "
             + (
-                "It cancels any cards that you owe."
+                "A G cancels any cards that you owe."
                 if o.wild_escapes_draw
-                else "It cannot save you from cards that you owe."
+                else "A G cannot save you from cards that you owe."
             ),
         ),
         Rule.MUST_DRAW: (PRINTED, "If you have no card of the current colour, draw from the deck."),

@@ -1,9 +1,34 @@
 """How Grimy is taught."""
 
 from pathlib import Path
+from typing import Any
 
+from markupsafe import Markup
+
+from cardlab.drawing.markup import join
+from cardlab.engine.compiling.plain import opened
+from cardlab.engine.game import Game, definition_of, ruleset_of
+from cardlab.games.grimy.picture.faces import Faces
+from cardlab.games.grimy.rules.cards import face_of
+from cardlab.games.grimy.rules.play import points
 from cardlab.games.grimy.teaching.practice import MAKERS
 from cardlab.games.grimy.teaching.sandbox import Sandbox
 from cardlab.teaching.room import Teaching
 
-TEACHING = Teaching(lessons=Path(__file__).with_name("lessons.yaml"), practice=MAKERS, sandbox=Sandbox)
+
+def _facts(game: Game) -> dict[str, Any]:
+    numbers = {name: card for card, name in definition_of(game).cards.items()}
+    faces = {name.rpartition(" ")[2] for name in numbers}
+    return {
+        "has": lambda face: face in faces,
+        "cost": lambda card: int(points(opened(ruleset_of(game).blank), face_of(numbers[card]))),
+    }
+
+
+def _cover(game: Game) -> Markup:
+    return join(map(Faces(["red", "green", "blue", "black"]).card, ["red 7", "green skip", "G", "blue +2"]))
+
+
+TEACHING = Teaching(
+    lessons=Path(__file__).with_name("lessons.yaml"), facts=_facts, cover=_cover, practice=MAKERS, sandbox=Sandbox
+)

@@ -1,19 +1,19 @@
+format: 2
 game: grimy
 lessons:
   - title: Follow the colour
     key: Follow the colour
     rules: deal, follow-colour
     idea: >
-      Everyone starts with seven cards, and takes turns to put one on the pile in the middle.
-      Your hand is at the bottom. The card that you play must have the same colour as the top of the pile.
-      The Knock button comes in a later lesson.
+      Everyone starts with {{ count(house.hand_size, 'card') }}, and wants to get rid of them. On your turn, put one
+      on the pile in the middle. It must have the same colour as the top card.
     options: {players: 2}
     position:
       hands:
         - [red 5, green 2, green 9, blue 7, blue 10, black 1, black 8]
         - [red 9, green 4, green 6, blue 1, blue 2, black 6, black 7]
       top: red 3
-    goal: Click a card that has the pile's colour.
+    goal: Click the card in your hand that has the pile's colour.
     solution: red 5
     replies: red 9
     wrong: blue 7
@@ -23,7 +23,7 @@ lessons:
   - title: Match the number
     key: Match the number
     rules: match-number
-    idea: A card with the same number as the top card may be played in any colour. Its colour then takes over.
+    idea: A card with the same number as the top card can be played too, in any colour. Then its colour takes over.
     options: {players: 2}
     position:
       hands: [[green 2, blue 7, blue 10, black 1], [red 9, red 4, blue 1, black 6]]
@@ -39,8 +39,9 @@ lessons:
     key: Draw when you must
     rules: must-draw, draw-choice, drawn-card
     idea: >
-      With nothing to play, you draw one card from the deck, the face-down heap. If it has the pile's colour you may
-      play it at once, or keep it. You may never draw while you hold that colour.
+      Nothing to play? {% if draw_until_playable %}Draw from the deck, the face-down heap, until you get a card that
+      you may play.{% else %}Draw one card from the deck, the face-down heap. If it has the pile's colour, you may
+      play it at once.{% endif %}
     options: {players: 2}
     position:
       hands: [[green 2, blue 7, black 1], [red 9, red 4, blue 1, black 6]]
@@ -50,11 +51,16 @@ lessons:
     solution: draw, red 8
     wrong: draw, keep
     hint: Click the deck. The card that you get is red, so click that too.
-    explanation: A lucky draw! Any other colour would have stayed in your hand, and ended your turn.
+    explanation: >
+      A lucky draw! {% if not draw_until_playable %}Any other colour would have stayed in your hand, and ended your
+      turn.{% endif %} {% if draw_when == 'any' %}You may draw even when you could
+      play.{% elif draw_when == 'no_play' %}You may draw only when you have nothing to play.{% else %}You may not draw
+      while you hold the pile's colour.{% endif %}
 
   - title: The G
     key: The G
     rules: wild, wild-limits
+    needs: has('G')
     idea: A G goes on any card, and you choose the new colour. Choose one that you have plenty of.
     options: {players: 2}
     position:
@@ -70,7 +76,10 @@ lessons:
   - title: Skip
     key: Skip
     rules: skip
-    idea: A Skip (⊘) makes the next player lose a turn. It has no number to match, so it must have the pile's colour.
+    needs: has('skip')
+    idea: >
+      A Skip (⊘) makes the next player lose a turn. It must have the pile's colour{% if actions_match %}, or go on
+      another Skip{% endif %}.
     options: {players: 3}
     position:
       hands: [[blue 4, blue skip, red skip, green 8], [blue 9], [blue 1, red 2, black 5, green 5]]
@@ -85,7 +94,10 @@ lessons:
   - title: Reverse
     key: Reverse
     rules: reverse
-    idea: Turns go clockwise. A Reverse (⇄) sends them the other way round. It too must have the pile's colour.
+    needs: has('reverse')
+    idea: >
+      Turns go clockwise. A Reverse (⇄) sends them the other way round. It must have the pile's
+      colour{% if actions_match %}, or go on another Reverse{% endif %}.
     options: {players: 4}
     position:
       hands: [[green 4, green reverse, red 8, black 2], [green 9], [red 1, red 2, blue 5], [green 1, black 3, black 9]]
@@ -100,9 +112,10 @@ lessons:
   - title: Draw two
     key: Draw two
     rules: draw-penalty
+    needs: has('+2')
     idea: >
-      After a +2, the next player owes two cards. They take them from the deck, and lose their turn.
-      A +2 must have the pile's colour, and does not match the number 2.
+      After a +2, the next player must take two cards from the deck, and loses the turn. A +2 must have the pile's
+      colour{% if actions_match %}, or go on another +2{% endif %}. It does not match the number 2.
     options: {players: 3}
     position:
       hands: [[red 4, red +2, green 8, blue 3], [red 9, blue 2], [red 1, black 5, green 5]]
@@ -118,9 +131,10 @@ lessons:
   - title: Pass it on
     key: Pass it on
     rules: stack-twos, stack-colour
+    needs: stacking and has('+2')
     idea: >
-      When a +2 is played at you, you may answer with a +2 of any colour instead of drawing.
-      The cards owed add up. This is a draw chain.
+      When a +2 is played at you, you may answer with a +2 of any colour instead of drawing. The cards add up, and the
+      next player owes them all. This is a chain.
     options: {players: 3}
     position:
       hands: [[red 4, blue +2, green 8, G], [red 9, blue 2, black 7], [red +2, black 5, green 5]]
@@ -138,30 +152,32 @@ lessons:
   - title: The chain of 15
     key: The chain of 15
     rules: big-draws, stack-big
+    needs: stacking and has('+5') and has('+10')
     idea: >
-      There is one +5 and one +10. Both are black, and can be played only when the colour is black.
-      Each answers the other.
+      The +5 and the +10 are the big draw cards. {% if big_draws_need_black %}They can be played only when the pile
+      has their colour, black.{% else %}They go on any colour.{% endif %} Each one answers the other.
     options: {players: 3}
     position:
       hands: [[black 4, black +10, black +2, green 8], [red 9, blue 2, black 7], [black +5, red 5, green 5]]
       top: black 6
       to_move: 2
     before: black +5
-    goal: You owe five cards. Pass the chain on.
+    goal: You owe five cards. Make Bot 1 take 15 instead.
     solution: black +10
     replies: draw
     solved_by: {kind: paid, seat: 1, cards: 15}
-    wrong: black +2
-    hint: A +2 does not answer a +5. Your other draw card does.
+    wrong: "{{ 'draw' if mixed_stacks else 'black +2' }}"
+    hint: >
+      {% if mixed_stacks %}Your +2 would make only 7.{% else %}A +2 does not answer a +5.{% endif %} Try your other
+      draw card.
     explanation: 5 and 10 made 15, and Bot 1 took them all.
 
   - title: Knock, and win
     key: Knock, and win
     rules: call, dummy-card, win-round, single
     idea: >
-      The first player with no cards wins. But when you go down to one card you must knock and say “Grimy”.
-      Forgetting is a mistake, like playing a wrong card or out of turn, and costs you an extra card from the deck,
-      the dummy card. This table is strict: it gives no hints, and mistakes cost.
+      The first player with no cards wins. But before you go down to one card, you must knock and say “Grimy”. If you
+      forget, or play a wrong card, you get an extra card.
     options: {players: 2, mode: single}
     strict: yes
     position:
@@ -174,12 +190,13 @@ lessons:
     failed_by: {kind: erred}
     wrong: red 4
     hint: Press the Knock button under your hand first, and only then click a card.
-    explanation: You won. In the Play tab the table knocks for you, unless you make it a strict table.
+    explanation: You won! When you play the bots, the table knocks for you, unless you make it a strict table.
 
   - title: The first card counts
     key: The first card counts
     core: no
     rules: first-card, first-card-effect
+    needs: first_card_binds and has('+10')
     idea: The card turned up at the start counts as if someone had played it, even a +5 or a +10.
     options: {players: 3}
     seed: 116
@@ -187,30 +204,40 @@ lessons:
     solution: draw
     solved_by: {kind: paid, seat: 0, cards: 10}
     wrong: keep
-    hint: Only the +5 could answer it. Click the deck.
+    hint: >
+      {% if stacking %}You have no card that answers it.{% endif %} Click the deck.
     explanation: Ten more cards before you have played one! Luckily, that is rare.
 
   - title: No escape
     key: No escape
     core: no
     rules: wild-limits, stack-apart
-    idea: A G cannot save you from cards that you owe. And the +5 and the +10 do not answer a +2.
+    needs: not wild_escapes_draw and has('G') and has('+2')
+    idea: >
+      A G cannot save you from cards that you owe. {% if not (mixed_stacks and stacking) %}And the +5 and the +10 do
+      not answer a +2.{% endif %}
     options: {players: 3}
     position:
-      hands: [[G, black +5, black 3, green 8], [red 9, blue 2, black 7], [black +2, red 5, green 5]]
+      hands:
+        - [G, "{{ 'red 5' if mixed_stacks and stacking else 'black +5' }}", black 3, green 8]
+        - [red 9, blue 2, black 7]
+        - [black +2, red 5, green 5]
       top: black 6
       to_move: 2
     before: black +2
-    goal: Try your G and your +5, and then do the only thing that you can.
+    goal: Try your cards, and then do the only thing that you can.
     solution: draw
     wrong: G red
     hint: Click the deck to take the two cards.
-    explanation: Only another +2 answers a +2.
+    explanation: >
+      {% if not stacking %}No card answers a +2.{% elif mixed_stacks %}Only another draw card answers a
+      +2.{% else %}Only another +2 answers a +2.{% endif %}
 
   - title: Black first
     key: Black first
     core: no
     rules: big-draws, wild
+    needs: big_draws_need_black and has('G') and has('+5')
     idea: The +5 and the +10 have to wait for black. A G can bring it.
     options: {players: 2}
     position:
@@ -222,16 +249,16 @@ lessons:
     solved_by: {kind: paid, seat: 1, cards: 5}
     wrong: black +5
     hint: Play the G and name black. Play the +5 on your next turn.
-    explanation: After a G, the colour named is the current colour, for every card.
+    explanation: After a G, the colour that you name is the pile's colour, for every card.
 
   - title: Counting the points
     key: Counting the points
     core: no
     rules: extended, scoring
     idea: >
-      Extended play goes on for several rounds, to 150 points. A round's winner gains 50. The others lose points
-      for the cards that they hold: 5 for a 1 to 5, 10 for a 6 to 10, 15 for a G, Skip or Reverse,
-      20 for the +5 and 25 for the +10. The Rules tab gives the cost of a +2.
+      You can also play several rounds for points, up to {{ target_score }}. A round's winner gains {{ win_points }}.
+      The others lose points for the cards that they still hold: {{ cost('blue 5') }} for a 1 to 5,
+      {{ cost('blue 6') }} for a 6 to 10, and {{ cost('G') }} for a G, Skip or Reverse.
     options: {players: 2, mode: extended}
     all_up: yes
     position:
@@ -242,48 +269,57 @@ lessons:
     solved_by: {kind: scored, seat: 1, points: -35}
     wrong: draw
     hint: Click your red 4.
-    explanation: A Skip, a 5 and a Reverse cost 15 + 5 + 15, so Bot 1 scored -35. Then the next round was dealt.
+    explanation: >
+      A Skip, a 5 and a Reverse cost {{ cost('green skip') }} + {{ cost('blue 5') }} + {{ cost('black reverse') }}, so
+      Bot 1 scored {{ points('scored', seat=1) }}. A +2 would cost {{ cost('red +2') }}, the +5 {{ cost('black +5') }}
+      and the +10 {{ cost('black +10') }}.
 
   - title: Back from below zero
     key: Back from below zero
     core: no
     rules: scoring, last-card
-    idea: Scores can go below zero, and the next win adds its 50 all the same. Any card may be your last.
-    options: {players: 2, mode: extended}
+    idea: >
+      Scores can go below zero, and the next win adds its {{ win_points }} all the same. Any card may be your last.
+    options: {players: 2, mode: extended, rounds: "{{ max(rounds, 2) }}", target_score: "{{ max(target_score, 11) }}"}
     position:
       hands: [[red +2], [green 3, blue 5]]
       top: red 6
       round: 2
-      scores: [-35, 50]
+      scores: [-35, 10]
     goal: This time it is you who are on -35. Win the round.
     solution: red +2
-    solved_by: {kind: scored, seat: 0, total: 15}
+    solved_by: {kind: scored, seat: 0}
     wrong: draw
     hint: You may go out on a +2.
-    explanation: -35 and 50 make 15. The round ended at once, so nobody drew for your +2.
+    explanation: >
+      Your -35 and {{ win_points }} make {{ event('scored', seat=0).total }}. The round ended at once, so nobody drew
+      for your +2.
 
   - title: A tournament
     key: A tournament
     core: no
     rules: tournament, reverse-two
     idea: >
-      Two or three can play a tournament. There are seven rounds and no points, and the most round wins takes it.
+      Two or three can play a tournament. It has {{ count(rounds, 'round') }} and no points. Whoever wins the most
+      rounds takes it.
     options: {players: 2, mode: tournament}
     position:
-      hands: [[blue skip, blue reverse], [blue 3]]
+      hands: [[blue skip, "{{ 'blue 4' if reverse_skips else 'blue reverse' }}"], [blue 3]]
       top: blue 6
-      round: 7
-      scores: [3, 3]
-    goal: It is three rounds each, and Bot 1 is on its last card. Win the last round.
-    solution: blue skip, blue reverse
+      round: "{{ rounds }}"
+      scores: ["{{ rounds // 2 }}", "{{ (rounds - 1) // 2 }}"]
+    goal: This is the last round, and Bot 1 is on its last card. Win the tournament.
+    solution: "blue skip, {{ 'blue 4' if reverse_skips else 'blue reverse' }}"
     solved_by: {kind: went-out, seat: 0}
-    wrong: blue reverse
-    hint: With two players a Reverse changes nothing, but a Skip gives you another turn.
-    explanation: Four rounds to three wins the tournament.
+    wrong: "{{ 'blue 4' if reverse_skips else 'blue reverse' }}"
+    hint: >
+      {{ rule('reverse-two') }} A Skip gives you another turn.
+    explanation: >
+      You won {{ count(rounds // 2 + 1, 'round') }} out of {{ spelt(rounds) }}, and with that the tournament.
 
 example:
   title: A patient hand of black cards
-  options: {players: 3}
+  options: {players: 3, mode: single}
   seed: 5613825497822505291
   moves: >
     green skip, green 7, green 1, green 8, green 2, blue 2, blue 6, green 6, draw, green 10, green 3, draw,
@@ -292,7 +328,7 @@ example:
   notes:
     - after: 0
       say: >
-        You watch this game from one player's chair. The hand has three black cards, two of them +2s,
+        You watch this game from one player's chair. You have three black cards, two of them +2s,
         but the pile is green. Those cards will have to wait.
     - after: 1
       say: The Skip went first. It has no number to match, so it is good to play one while the colour suits.

@@ -378,6 +378,7 @@ example:
     - after: 13
       say: You have drawn again, and now hold pairs of 5s and Jacks as well. Can you reach 150?
       answer: Three Queens are 30, two Jacks and the Joker 70, and two 5s and the 2 are 60. That makes 160.
+      accept: ["meld *"]
     - after: 30
       say: >
         Your partner has laid three 3s. As a book they would earn 3,500, but while the set is open each one costs 500.
@@ -396,6 +397,7 @@ example:
       answer: >
         No: just discard. The open 3s would cost 3,000, and your partner has not even picked up the foot, where the
         seventh 3 may be.
+      accept: ["discard *"]
     - after: 186
       say: There it was. The 3s are a book, a swing of 6,500 points, and your partner has played nearly all of the foot.
     - after: 192

@@ -12,6 +12,14 @@ from cardlab.games.run_the_gamut.rules.state import Rule
 WHERE = {"left": "before the first card", "inside": "before the last card", "right": "after the last card"}
 
 
+def aim(options: GamutOptions) -> str:
+    return "Be the first to get rid of your pictures, by laying them in order along a scale. " + (
+        "Anyone who thinks that a picture is out of place can challenge it, and then everybody votes."
+        if options.challenges_each
+        else "Nobody has a Challenge card, so every picture stays where it is laid."
+    )
+
+
 def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
     size = f"{amount(len(deck.names), 'picture')} and {amount(len(deck.scales), 'scale')}"
     stand_in = f"The deck has {size}. Bots get their opinions from model-labelled ratings, which are no answer key."
@@ -74,13 +82,13 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         ),
         Rule.CHALLENGE: (
             PRINTED,
-            "With a Challenge card you can object to a picture that was just laid. "
+            "At any point, any player may use a Challenge card to object to the last picture laid. "
             "A picture can be challenged only once, and the one that opens a run not at all.",
         ),
         Rule.CHALLENGE_WHEN: (
             RULING,
-            "After each turn the other players are asked, clockwise. They may challenge any picture of that turn, "
-            "one at a time, until a challenge is won.",
+            "“At any point” means just after each turn, when the other players are asked, clockwise. "
+            "They may challenge any picture of that turn, one at a time, until a challenge is won.",
         ),
         Rule.VOTE: (
             PRINTED,

@@ -1,29 +1,30 @@
+format: 2
 game: run-the-gamut
 lessons:
   - title: Keep the row in order
     key: Keep the row in order
     rules: deal, fit
     idea: >
-      Your hand of pictures is at the bottom, and you want to get rid of them. The row in the middle is in order,
-      along the scale above it: here, from Smallest on the left to Biggest on the right.
-      With four players, everyone starts with 13 pictures. These lessons use fewer.
+      Everyone starts with {{ count(house.pictures_each, 'picture') }}, and wants to get rid of them. Here you have
+      three left. The row in the middle must stay in order: this one goes from Smallest to Biggest.
     options: {players: 4, disagreement: 0}
     position:
       hands: [[whale, ant, elephant], [rose, key], [soap, egg], [drum, bus]]
       scale: Smallest to Biggest
       row: [mouse, dog]
-    goal: Click a picture in your hand. Then click the empty slot at the end of the row where it belongs.
+    goal: Click a picture in your hand. Then click the empty space where it belongs.
     solution: right whale
     solved_by: {kind: laid}
     failed_by: {kind: laid, bluff: true}
     wrong: left whale
-    hint: A whale is bigger than a dog, so it goes in the slot on the far right.
+    hint: A whale is bigger than a dog, so it goes on the far right.
     explanation: The row still goes from small to big, and you have one picture fewer.
 
   - title: Squeeze one in
     key: Squeeze one in
     rules: three-slots
-    idea: There is a slot at each end of the row, and a third just before the last card. There are no others.
+    idea: >
+      There are three spaces, called slots: one at each end of the row, and one just before the last card.
     options: {players: 4, disagreement: 0}
     position:
       hands: [[car, horse, bicycle], [rose, key], [soap, egg], [drum, bus]]
@@ -72,8 +73,8 @@ lessons:
     key: Sweep, and start a new row
     rules: cards, sweep, open-run
     idea: >
-      When everyone has passed, whoever laid the last picture sweeps the row away and leads a new one, called a run.
-      The leader draws a Gamut card, chooses one of its four scales, and lays exactly one picture.
+      When everyone has passed, whoever laid the last picture sweeps the row away. That player chooses a new scale,
+      such as Slowest to Fastest, and lays just one picture to start a new row.
     options: {players: 4}
     position:
       hands: [[cat, dog, rabbit], [rose, key], [soap, egg], [drum, bus]]
@@ -81,22 +82,22 @@ lessons:
       row: [ant, mouse, elephant, whale]
       passes: 3
       gamut_stock: [Quietest to Loudest, Slowest to Fastest, Ugly to Beautiful, Serious to Silly]
-    goal: You laid the whale, and the others have all passed. Pass too, choose a scale, and open a new run.
+    goal: You laid the whale, and the others have all passed. Pass too, choose a scale, and start a new row.
     solution: pass, scale Quietest to Loudest, open cat
     solved_by: {kind: opened}
     failed_by: {kind: laid}
     wrong: inside dog
     hint: Press Pass. Then click any scale, and any picture in your hand.
     explanation: >
-      Leading gets rid of a picture, and you choose the scale. A picture from the middle of your hand's range
-      leaves room on both sides for the rest.
+      A new row is called a run. Starting one gets rid of a picture, and lets you choose a scale that suits your hand.
 
   - title: Challenge!
     key: Challenge!
     rules: cards, challenge, challenge-won
+    needs: challenges_each > 0
     idea: >
-      Nothing stops a player from laying a picture out of order. But after each turn, the others may object with
-      a Challenge card: the red flags (⚑) by your name. Then everybody votes on whether it fits, or is a misfit.
+      Is a picture out of order? Then challenge it! That takes a Challenge card: one of the red flags (⚑) by your
+      name. Everybody votes on whether the picture fits, or is a misfit.
     options: {players: 4}
     position:
       hands: [[cat, dog, rabbit], [rose, key], [soap, egg], [drum, bus]]
@@ -115,12 +116,13 @@ lessons:
       You won the vote, so you keep your Challenge card. Bot 3 took the strawberry back, and had to draw
       one more picture as well.
 
-  - title: A tie goes to the defendant
+  - title: A tie keeps the picture
     key: A tie goes to the defendant
     rules: vote, vote-secret, challenge-lost
+    needs: challenges_each > 0
     idea: >
-      The player whose picture is challenged is the defendant. Both sides make their case, and then everybody votes
-      in secret, those two included. A challenge needs more than half of the votes.
+      Everybody votes in secret, even the player who laid the picture, who is called the defendant. A challenge needs
+      more than half of the votes.
     options: {players: 4}
     seed: 7
     position:
@@ -130,7 +132,7 @@ lessons:
       defendant: 2
       to_move: 3
       laid: {right: guitar}
-      challenge_cards: [0, 0, 2, 2]
+      challenge_cards: [0, 0, 1, 1]
     before: challenge guitar, vote misfit
     goal: Is a guitar more exciting than a football? There is no right answer. This time, vote to let it stay.
     solution: vote fits
@@ -143,9 +145,10 @@ lessons:
   - title: Save your Challenge cards
     key: Save your Challenge cards
     rules: challenge-lost, challenge-when
+    needs: challenges_each > 0
     idea: >
-      With four players you get only two Challenge cards for the whole game, and with more players only one.
-      Challenge only when you think that the others will agree.
+      You get only {{ count(house.challenges_each, 'Challenge card') }} for the whole game, and a lost vote costs you
+      one. Challenge only when you think that the others will agree.
     options: {players: 4}
     position:
       hands: [[cat, dog, rabbit], [rose, key], [soap, egg], [drum, bus]]
@@ -153,7 +156,7 @@ lessons:
       row: [ice cube, cup of tea, volcano]
       defendant: 3
       laid: {right: volcano}
-      challenge_cards: [1, 2, 2, 2]
+      challenge_cards: [1, 1, 1, 1]
     goal: Bot 3 has laid the volcano. Decide what to do, and keep your last Challenge card.
     solution: allow
     replies: allow, allow
@@ -165,8 +168,8 @@ lessons:
     key: Go out, and wait
     rules: win, win-when
     idea: >
-      The first player to lay all their pictures wins, but not at once: the last picture can still be challenged.
-      The win stands when somebody else lays a picture, or all the others pass.
+      The first player to lay all their pictures wins, but not at once{% if house.challenges_each %}: the last picture
+      can still be challenged{% endif %}. You have won when somebody else lays a picture, or all the others pass.
     options: {players: 4, disagreement: 0}
     position:
       hands: [[fireworks], [snail, key], [soap, egg], [drum, bus]]
@@ -174,16 +177,17 @@ lessons:
       row: [mouse, cat, dog]
     goal: Lay your last picture where nobody could object, and win.
     solution: right fireworks
-    replies: allow, allow, allow, left snail
+    replies: "{% if challenges_each %}allow, allow, allow,{% endif %} left snail"
     solved_by: {kind: ended}
     failed_by: {kind: laid, seat: 0, bluff: true}
     wrong: left fireworks
     hint: Fireworks are louder than a dog.
-    explanation: Nobody challenged, and Bot 1 laid a picture. Only then could you say that you had won.
+    explanation: Bot 1 laid a picture after yours. Only then could you say that you had won.
 
   - title: Keep count
     key: Keep count
     rules: secret-count, counting, win
+    needs: challenges_each > 0
     idea: >
       Nobody has to say how many pictures they hold, so the other hands always look the same, even when they are
       empty. Keep count yourself. Bot 3 had just one picture before this turn.
@@ -225,14 +229,16 @@ lessons:
     key: Get away with it
     core: no
     rules: fit-is-opinion
-    idea: Only a challenge can remove a picture. So watch the flags, which show who can still make one.
+    idea: >
+      Only a challenge can remove a picture. {% if challenges_each %}So watch the flags, which show who can still make
+      one.{% else %}And in this game nobody has a Challenge card.{% endif %}
     options: {players: 4}
     position:
       hands: [[cat, dog, rabbit], [rose, key], [soap, egg], [drum, bus]]
       scale: Smallest to Biggest
       row: [ant, mouse, elephant, whale]
-      challenge_cards: [1, 0, 0, 0]
-    goal: None of your pictures fits, but the bots have no Challenge cards left. Win the game.
+      challenge_cards: ["{{ min(challenges_each, 1) }}", 0, 0, 0]
+    goal: None of your pictures fits, but the bots have no Challenge cards. Win the game.
     solution: left rabbit, inside cat, right dog
     replies: left key
     solved_by: {kind: ended}
@@ -245,6 +251,7 @@ lessons:
     key: One vote for each picture
     core: no
     rules: challenge, challenge-when
+    needs: challenges_each > 0
     idea: >
       A picture can be challenged only once. But until a challenge is won, the other pictures of that turn
       are still open to one.
@@ -256,7 +263,7 @@ lessons:
       defendant: 3
       laid: {left: castle, right: lollipop}
       upheld: [lollipop]
-      challenge_cards: [1, 2, 2, 2]
+      challenge_cards: [1, 1, 1, 1]
     goal: The lollipop has somehow survived a vote. Send a picture back all the same.
     solution: challenge castle, vote misfit
     replies: vote misfit, vote misfit, vote fits
@@ -270,6 +277,7 @@ lessons:
     key: The safest last picture
     core: no
     rules: challenge, sweep-who, win-when
+    needs: challenges_each > 0
     idea: The picture that opens a run cannot be challenged. So the leader can go out in perfect safety.
     options: {players: 4}
     position:
@@ -291,6 +299,7 @@ lessons:
     key: The last Challenge card
     core: no
     rules: no-challenges-left, no-challenges-when
+    needs: end_without_challenges and challenges_each > 0
     idea: >
       When the last Challenge card at the table is lost, the game ends, and the fewest pictures win.
       Players who tie share the win. For this lesson, all the hands are face up.
@@ -327,7 +336,7 @@ example:
   notes:
     - after: 0
       say: >
-        You watch this game from one player's chair. To keep it short, everyone has five pictures instead of 13.
+        You watch this game from one player's chair. To keep it short, everyone has just five pictures.
         You lead, so you choose a scale.
     - after: 2
       say: >

@@ -38,9 +38,16 @@ def _voted_on(table: Table, chance: np.random.Generator) -> list[Event]:
     return events[1:]
 
 
+def _counted(table: Table, verdict: Event) -> str:
+    against, players = len(verdict["against"]), table.game.players
+    return f"{against} of {players} voted “misfit”, and a challenge needs more than half."
+
+
 def _votes(table: Table, verdict: Event) -> Markup:
     roles = {verdict.seat: ", challenger", verdict["defendant"]: ", defendant"}
-    return ballots((f"Seat {seat}{roles.get(seat, '')}" for seat in range(table.game.players)), verdict["against"])
+    return ballots(
+        (f"Player {seat + 1}{roles.get(seat, '')}" for seat in range(table.game.players)), verdict["against"]
+    )
 
 
 def who_wins_the_vote(table: Table, chance: np.random.Generator) -> Question | None:
@@ -48,7 +55,7 @@ def who_wins_the_vote(table: Table, chance: np.random.Generator) -> Question | N
         return None
     verdict = events[0]
     answers = {"The challenger": verdict["won"], "The defendant": not verdict["won"], "Nobody: they vote again": False}
-    choices = [Choice(label, right, verdict.rule, str(verdict)) for label, right in answers.items()]
+    choices = [Choice(label, right, verdict.rule, _counted(table, verdict)) for label, right in answers.items()]
     return Question(f"Somebody challenged {verdict['card']}. Who wins this vote?", _votes(table, verdict), choices)
 
 
@@ -58,7 +65,7 @@ def after_the_vote(table: Table, chance: np.random.Generator) -> Question | None
         return None
     verdict, after = events[0], table.view(None)
     rule = events[1].rule
-    why = f"{verdict} {table.game.rules[rule]}"
+    why = f"{_counted(table, verdict)} {table.game.rules[rule]}"
     key, seat, text = (
         ("hand_sizes", verdict["defendant"], "The defendant had {} left in hand before this vote. How many now?")
         if chance.random() < 0.5

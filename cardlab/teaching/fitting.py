@@ -1,0 +1,98 @@
+"""A course's lessons, fitted to the house rules. One is left out only if its idea no longer holds."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from cardlab.basics.english import listed
+from cardlab.basics.errors import CardlabError, plain
+from cardlab.basics.models import proper_names
+from cardlab.engine.game import Game, definition_of, printed, ruleset_of
+from cardlab.files.lessons import Lesson, Start
+from cardlab.teaching.facts import facts_of, holds
+from cardlab.teaching.lessons import Course, fault_of, staged
+
+
+@dataclass(frozen=True)
+class Syllabus:
+    lessons: list[Lesson]  # the basics first
+    left_out: dict[str, str]  # why, by title
+
+    @property
+    def basics(self) -> list[Lesson]:
+        return [lesson for lesson in self.lessons if lesson.core]
+
+
+def count_solved(lessons: Collection[Lesson], solved: Collection[str]) -> int:
+    return sum(lesson.key in solved for lesson in lessons)
+
+
+def _said(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list):
+        return listed(value)
+    return "as printed" if value is None else f"{value:,}" if isinstance(value, int) else str(value).replace("_", " ")
+
+
+def option_in_words(game: Game, name: str) -> str:
+    value = game.options[name]
+    said = ("a special one" if value else "the usual one") if name == "deck" else _said(value)
+    return f"{ruleset_of(game).settings[name].label}: {said}"
+
+
+def departures(start: Start, house: Game) -> str:
+    """Tells the learner which of the house rules a lesson's or an example's table does without."""
+    game = house.replace(**start.options)
+    own, changes = game.options | {"players": house.players}, ruleset_of(house).changes  # who sits there is plain
+    differing = [option_in_words(game, name) for name, value in changes.items() if own[name] != value]
+    return f"This table is not quite like your game. {'. '.join(differing)}." if differing else ""
+
+
+def _works(lesson: Lesson, house: Game, lent: Collection[str]) -> Lesson | None:
+    """The lesson, with these options as printed, if it can be set out and solved."""
+    settings = ruleset_of(house).settings
+    try:
+        fitted = staged(lesson, house, {name: settings[name].default for name in lent})
+        return None if fault_of(fitted, house) else fitted
+    except CardlabError:
+        return None
+
+
+def _because_of(house: Game, names: Collection[str]) -> str:
+    return listed(f"“{option_in_words(house, name)}”" for name in names) or "the house rules"
+
+
+def fit(lesson: Lesson, house: Game) -> Lesson | str:
+    """The lesson as it is played under the house rules; or else the house rules that are against its idea."""
+    ruleset = ruleset_of(house)
+    if house == printed(house):
+        return lesson
+    own = proper_names(definition_of(house).Options, lesson.options, "option")
+    free = [name for name in ruleset.changes if name not in own]
+    taught = set(map(plain, lesson.rules))
+    touching = [name for name in free if name != "players" and taught & set(map(plain, ruleset.settings[name].rules))]
+    if lesson.needs and not holds(lesson.needs, facts := facts_of(house, house)):
+        named = [
+            name for name in ruleset.changes if holds(lesson.needs, {**facts, name: ruleset.settings[name].default})
+        ]
+        return _because_of(house, named or touching or list(ruleset.changes))
+    if touching and lesson.written is None:  # its words cannot follow
+        return _because_of(house, touching)
+    if fitted := _works(lesson, house, ()):
+        return fitted
+    # A house rule that is beside the point may still upset the cards. The lesson does without as few as it can.
+    lent = [name for name in free if name not in touching or name == "deck"]
+    if not (fitted := _works(lesson, house, lent)):
+        return _because_of(house, touching)
+    for name in list(lent) if len(lent) > 1 else ():
+        if closer := _works(lesson, house, fewer := [other for other in lent if other != name]):
+            fitted, lent = closer, fewer
+    return fitted
+
+
+def syllabus(course: Course, house: Game) -> Syllabus:
+    fits = [(lesson.title, fit(lesson, house)) for lesson in course.lessons]
+    kept = [each for _, each in fits if isinstance(each, Lesson)]
+    left_out = {title: each for title, each in fits if isinstance(each, str)}
+    return Syllabus(sorted(kept, key=lambda lesson: not lesson.core), left_out)
