@@ -97,11 +97,11 @@ def offer_if(core: Core, move: int, allowed: bool) -> None:
 
 
 @hot
-def offer_run(core: Core, first: int, count: int) -> None:
-    """Offer up to SPARE moves that follow one another, without a branch."""
+def offer_run(core: Core, first: int, step: int, count: int) -> None:
+    """Offer up to SPARE moves that are `step` apart, without a branch."""
     at = core.n_legal
     for slot in range(SPARE):
-        core.legal[at + slot] = first + slot
+        core.legal[at + slot] = first + slot * step
     core.n_legal = at + count
 
 

@@ -16,7 +16,7 @@ from cardlab.engine.core import KINDS
 from cardlab.engine.game import ruleset_of
 from cardlab.engine.registry import GAMES
 from cardlab.engine.table import playthrough_of
-from tests.games.varied import varied
+from tests.games.varied import EVERY_OTHER_KIND, varied
 
 # Decks that reach bit 63 of a set of cards, and the bit sets after it.
 EIGHT_COLOURS = [
@@ -24,6 +24,7 @@ EIGHT_COLOURS = [
     for colour in "abcdefgh"
     for card in (1, 2, "skip", "draw 2", "draw 5", "draw 10")
 ]
+OTHER_CARDS = [*EIGHT_COLOURS, *({"colour": "h", "card": card, "copies": 4} for card in EVERY_OTHER_KIND)]
 MANY_PICTURES = [{"name": f"picture {n}", "Low to High": n % 97} for n in range(130)]
 
 
@@ -56,7 +57,9 @@ def test_seeded_games_have_identical_events(name, seed):
     same_both_ways(game.replace(max_moves=600), seed)
 
 
-@pytest.mark.parametrize(("name", "deck"), [("grimy", EIGHT_COLOURS), ("run-the-gamut", MANY_PICTURES)])
+@pytest.mark.parametrize(
+    ("name", "deck"), [("grimy", EIGHT_COLOURS), ("grimy", OTHER_CARDS), ("run-the-gamut", MANY_PICTURES)]
+)
 def test_so_do_those_with_large_sets_of_cards(name, deck):
     same_both_ways(cardlab.load(name, deck=deck, hand_size=20, max_moves=400), 2**63 - 1, games=3)
 

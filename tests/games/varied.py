@@ -5,6 +5,26 @@ import random
 import cardlab
 from cardlab.engine.game import ruleset_of
 
+# Grimy's cards that the printed deck lacks: each kind, and the least and the most of the draw cards.
+EVERY_OTHER_KIND = (
+    "0",
+    "swap",
+    "draw 1",
+    "draw 3",
+    "draw 20",
+    "wild swap",
+    "wild draw 1",
+    "wild draw 4",
+    "wild draw 20",
+)
+
+
+def with_every_kind_of_card(name):
+    game = cardlab.load(name)
+    if name != "grimy":
+        return game
+    return game.replace(deck=game.deck + [{"colour": "red", "card": card, "copies": 1} for card in EVERY_OTHER_KIND])
+
 
 def varied(name, seed):
     """The game with about half of its options changed, to values near their defaults."""

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
-from cardlab.engine.bits import blocks_for
+from cardlab.engine.bits import add_to, blocks_for
 from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import Carries, Event, Viewer, sees
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Row
 from cardlab.games.grimy.bot import features, greedy
 from cardlab.games.grimy.rules import dealing, legality, play, wording
-from cardlab.games.grimy.rules.cards import DRAW, FACES, KEEP, NAME, PLAY_G, G, face_of
+from cardlab.games.grimy.rules.cards import DRAW, KEEP, NAME, SWAP_WITH, Face, card_of, face_of, is_swap, is_wild
 from cardlab.games.grimy.rules.deck import BUILT_IN, Deck, Rows
 from cardlab.games.grimy.rules.options import GrimyOptions, GrimyPosition
 from cardlab.games.grimy.rules.position import place
@@ -38,6 +38,7 @@ EVENTS = {
     Did.WENT_OUT: Carries(("round", "owed")),
     Did.SCORED: Carries(("points", "total", "round")),
     Did.ENDED: Carries(("winners",)),
+    Did.SWAPPED: Carries(("cards", "other", "given")),
 }
 
 
@@ -82,18 +83,24 @@ class Grimy(Definition):
         return Deck(self.deck)
 
     @property
+    def _has_swaps(self) -> bool:
+        return any(map(is_swap, self._deck.faces))
+
+    @property
     def cards(self) -> Mapping[int, str]:
         return self._deck.names
 
     @property
     def moves(self) -> Mapping[int, str]:
         colours = list(enumerate(self._deck.colours))
+        wilds = [card for card in self.cards if is_wild(face_of(card))]
         return {
-            **{card: name for card, name in self.cards.items() if card != G},
-            **{PLAY_G + number: f"G {colour}" for number, colour in colours},
-            **{NAME + number: f"name {colour}" for number, colour in colours},
+            **{card: name for card, name in self.cards.items() if card not in wilds},
+            **{card_of(at, face_of(card)): f"{self.cards[card]} {colour}" for card in wilds for at, colour in colours},
+            **{NAME + card_of(at, Face.G): f"name {colour}" for at, colour in colours},
             DRAW: "draw",
             KEEP: "keep",
+            **{SWAP_WITH + seat: f"swap with {seat}" for seat in range(self.players) if self._has_swaps},
         }
 
     @property
@@ -121,7 +128,9 @@ class Grimy(Definition):
         cards = sorted(self._deck.copies.elements())
         state.n_deck, state.cards[: len(cards)] = len(cards), cards
         state.colours = len(self._deck.colours)
-        state.blocks = blocks_for(state.colours * FACES)
+        state.blocks = blocks_for(cards[-1] + 1)
+        for card in self.cards:
+            add_to(state.kinds, card)
 
     def place(self, state: State, position: GrimyPosition) -> None:
         place(state, position, self._deck)
@@ -140,6 +149,7 @@ class Grimy(Definition):
             "colour": None if state.phase == Phase.NAMING else self._deck.colours[state.colour],
             "owed": state.owed,
             "direction": state.direction,
+            "swapping": state.phase == Phase.SWAPPING,
             "pile": self._named(state.pile[: state.n_pile][::-1]),
         }
 
@@ -181,7 +191,7 @@ class Grimy(Definition):
         return Counter([keys["top"], *keys["pile"], *keys["stock"], *(card for hand in keys["hands"] for card in hand)])
 
     def rulebook(self) -> Mapping[Any, tuple[str, str]]:
-        return wording.rulebook(self.options, self._deck.copies.total(), self._deck.colours)
+        return wording.rulebook(self.options, self._deck)
 
     def refusal(self, view: View, move: str, rule: Any) -> str:
         return wording.refusal(view, move, rule)
@@ -197,5 +207,7 @@ class Grimy(Definition):
 
     def penalty(self, move: str, in_turn: bool, events: Sequence[Event] | None, picked: Sequence[str]) -> str | None:
         if events is None:
-            return None if move == "draw" else "wrong_card" if in_turn else "out_of_turn"
+            if move == "draw" or move.startswith("swap with"):
+                return None
+            return "wrong_card" if in_turn else "out_of_turn"
         return "forgot_call" if "knock" not in picked and any(event.kind == "called" for event in events) else None

@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -7,7 +8,6 @@ from hypothesis import strategies as st
 import cardlab
 from cardlab.engine.game import definition_of, ruleset_of
 from cardlab.engine.table import playthrough_of
-from cardlab.games.grimy.rules.deck import FACE_NAMES
 
 DECK = "colour,card,copies\nyellow,1,9\nyellow,2,9\nyellow,draw 2,3\nteal,1,9\nteal,skip,4\n,G,2\n"
 
@@ -37,6 +37,44 @@ def test_cards_may_be_spelt_out(tmp_path, name):
     assert load(tmp_path, spelt) == load(tmp_path, DECK)
 
 
+UNO = (
+    "Color,Card,Count\n"
+    + "".join(
+        f"{colour},{card},{1 if card == 'Zero' else 2}\n"
+        for colour in ("Red", "Yellow", "Green", "Blue")
+        for card in ("Zero", "One", "Two", *"3456789", "Skip", "Reverse", "Draw Two")
+    )
+    + "Black,Wild,4\nBlack,Wild Draw Four,4\nBlack,Wild Swap Hands,1\n"
+)
+
+
+def test_a_deck_with_unos_names_reads_and_is_written_back(tmp_path):
+    game = load(tmp_path, UNO)
+    cards = definition_of(game).census(playthrough_of(game.deal(0)).state)
+    assert [cards.total(), *(cards[card] for card in ("G", "G +4", "G swap", "red 0", "blue +2"))] == [
+        109,
+        4,
+        4,
+        1,
+        1,
+        2,
+    ]
+    game.save_deck(tmp_path / "out.csv")
+    assert "any,wild draw 4,4" in (tmp_path / "out.csv").read_text(encoding="utf-8")
+    assert game.replace(deck=tmp_path / "out.csv") == game
+
+
+@pytest.mark.parametrize("row", ["Wild,Draw Four", "any,+4", ",wild +4", ",G +4", "Wild,Wild Draw 4 card"])
+def test_a_wild_draw_card_may_be_written_in_many_ways(tmp_path, row):
+    assert load(tmp_path, UNO.replace("Black,Wild Draw Four", row)) == load(tmp_path, UNO)
+
+
+def test_wild_stays_a_colour_where_it_has_a_printed_face_and_a_warning_says_so(tmp_path):
+    with pytest.warns(UserWarning, match="row 4: 'wild' was read as a colour.*'wild draw 2'"):
+        game = load(tmp_path, DECK.replace("yellow,draw 2", "wild,draw 2"))
+    assert "wild +2" in definition_of(game).cards.values()
+
+
 def test_a_row_may_be_one_card(tmp_path):
     rows = [line.rpartition(",") for line in DECK.splitlines()[1:]]
     each = "colour,card\n" + "".join(f"{card}\n" * int(copies) for card, _, copies in rows)
@@ -56,8 +94,10 @@ def test_the_written_deck_has_no_plus_for_a_spreadsheet_to_eat(tmp_path):
         ("skip", "skipp", r"row 6: There is no card 'skipp'. Did you mean 'skip'"),
         ("teal,1,9", "teal,1,499", r"row 5: .* The limit is 500"),
         ("teal,1,9", "teal,1,two", r"row 5: 'copies' must be a whole number"),
-        ("draw 2", "Wild Draw Four", r"no card 'Wild Draw Four'. Grimy's cards are 1 to 10"),
-        ("draw 2", "draw 4", r"no card 'draw 4'. Grimy's cards are 1 to 10"),
+        ("draw 2", "Wild Shuffle", r"no card 'Wild Shuffle'. Grimy's cards are 0 to 10"),
+        ("draw 2", "draw 21", r"no card 'draw 21'. .* draw 1 to draw 20"),
+        ("draw 2", "draw 0", r"no card 'draw 0'. .* draw 1 to draw 20"),
+        ("yellow,draw 2", ",draw 4", r"row 4: 'colour' is empty"),
         ("teal,1", "7,1", r"row 5: '7' cannot be a colour"),
     ],
 )
@@ -76,7 +116,8 @@ def extreme(setting):
 
 
 OPTIONS = {name: extreme(each) for name, each in ruleset_of(cardlab.load("grimy")).settings.items() if each.kind}
-CARDS = st.tuples(st.sampled_from("abcdefgh"), st.sampled_from(FACE_NAMES))
+COLOURED = ["1", "2", "10", "skip", "reverse", "+2", "+5", "+10", "+3", "swap", "0"]
+CARDS = st.sampled_from([*product("abcdefgh", COLOURED), *product(["any"], ["G", "wild +4", "wild swap"])])
 
 
 def test_extreme_options_and_decks_are_refused_or_play_and_a_fair_share_play():
@@ -87,7 +128,7 @@ def test_extreme_options_and_decks_are_refused_or_play_and_a_fair_share_play():
         st.fixed_dictionaries(
             OPTIONS | {"max_moves": st.sampled_from([1, 2000]), "hand_size": st.sampled_from([1, 2, 30])}
         ),
-        st.dictionaries(CARDS, st.sampled_from([0, 1, 7, 240]), min_size=1, max_size=14),
+        st.dictionaries(CARDS, st.sampled_from([7, 0, 1, 240]), min_size=1, max_size=14),
         st.integers(10, 5000),
     )
     def play(options, cards, owed):

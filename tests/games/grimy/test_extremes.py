@@ -15,7 +15,7 @@ from tests.games.extremes import play_on
 
 GAME = cardlab.load("grimy")
 COLOURS = ["black", "red", "green", "blue", "pink", "grey", "gold", "teal"]
-FACES = ["1", "10", "skip", "reverse", "draw 2", "draw 5", "draw 10"]
+FACES = ["1", "10", "skip", "reverse", "draw 2", "draw 5", "draw 10", "0", "swap", "draw 1", "draw 20"]
 OPTIONS = st.fixed_dictionaries(
     {
         name: st.sampled_from(each.choices or (each.low, each.high, each.default))
@@ -38,11 +38,12 @@ def deck_of(cards):
     st.lists(st.sampled_from(FACES), min_size=1, max_size=3, unique=True),
     st.sampled_from([500, 7, 31]),
     st.sampled_from([0, 0.2, 1]),
+    st.sampled_from(["G", "wild draw 20", "wild swap"]),
 )
-def test_extreme_options_and_decks_play_to_an_end(options, colours, faces, size, wild_share):
+def test_extreme_options_and_decks_play_to_an_end(options, colours, faces, size, wild_share, wild):
     wilds = int((size - 1) * wild_share)
     cards = (list(product(COLOURS[:colours], faces)) * size)[: size - wilds]
-    deck = deck_of({card: cards.count(card) for card in cards} | {("any", "G"): wilds})
+    deck = deck_of({card: cards.count(card) for card in cards} | {("any", wild): wilds})
     hand_size = min(options["hand_size"], (size - 1) // options["players"])
     game = GAME.replace(deck=deck, **options | {"hand_size": hand_size})
     for bots in ("random", "greedy"):
@@ -54,7 +55,7 @@ def test_extreme_options_and_decks_play_to_an_end(options, colours, faces, size,
 
 CARD = st.sampled_from(["G", "black 1", "black +2", "black +10", "teal 10", "teal skip", "teal reverse", "teal +5"])
 PILE = st.builds(lambda card, count: [card] * count, CARD, st.sampled_from([0, 1, 2]))
-WIDE = deck_of(dict.fromkeys([*product(COLOURS, FACES), ("any", "G")], 8))
+WIDE = deck_of(dict.fromkeys([*product(COLOURS, FACES), ("any", "G")], 5))
 
 
 def test_a_position_is_refused_or_plays_and_a_fair_share_do_each():
@@ -111,7 +112,7 @@ def test_drawing_until_a_play_stops_when_the_deck_is_used_up():
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"top": "red +2", "owed": 5001}, "nearest valid value is 5,000"),
+        ({"top": "red +2", "owed": 10_001}, "nearest valid value is 10,000"),
         ({"owed": -1}, "nearest valid value is 0"),
         ({"to_move": -1}, "nearest valid value is 0"),
         ({"round": 8}, "nearest valid value is 7"),

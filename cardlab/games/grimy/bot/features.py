@@ -1,22 +1,25 @@
 """What a trained bot sees in a move of Grimy."""
 
 from cardlab.engine.bits import how_many
-from cardlab.engine.compiling.marks import hot
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.features import Features, note
-from cardlab.games.grimy.bot.greedy import CLOSE
+from cardlab.games.grimy.bot.greedy import CLOSE, swap_gain
 from cardlab.games.grimy.rules.cards import (
     DRAW,
     KEEP,
+    SWAP_WITH,
     Face,
-    G,
     card_of,
     card_played,
+    chooses_a_hand,
     colour_after,
     draws,
     face_of,
     is_big_draw,
     is_draw_card,
     is_number,
+    is_swap,
+    is_wild,
     names_first_colour,
 )
 from cardlab.games.grimy.rules.options import Mode
@@ -49,6 +52,12 @@ class Feature(Features):
     HITS_A_SMALL_HAND = 0, "makes a player with few cards draw"
     TURNS_TO_A_SMALL_HAND = 0, "turns the play towards a player with fewer cards"
     SHEDS_POINTS = 0.5, "gets rid of a card that would cost many points"
+    # Cards that only a user's own deck has.
+    PLAYS_A_WILD_DRAW = 1, "plays a wild card that also makes the next player draw"
+    SPENDS_A_SWAP = -4, "spends a Swap, which is worth more when you are behind"
+    SWAPS_FOR_FEWER = 16, "lets you swap your hand for a smaller one"
+    SWAPS_FOR_MORE = -16, "makes you swap your hand for a bigger one"
+    TAKES_A_SMALL_HAND = 10, "takes a hand with few cards"
 
 
 @hot
@@ -92,6 +101,23 @@ def note_card(state: State, seat: int, card: int, colour: int) -> None:
         note(state, Feature.SHEDS_POINTS, points(state, face) / 20)
 
 
+@rule
+def note_swap(state: State, seat: int) -> None:
+    gain = swap_gain(state, seat)
+    note(state, Feature.SPENDS_A_SWAP)
+    if gain:
+        note(state, Feature.SWAPS_FOR_FEWER if gain > 0 else Feature.SWAPS_FOR_MORE, abs(gain) / 4)
+
+
+@hot
+def note_wild(state: State, seat: int, face: int) -> None:
+    note(state, Feature.SPENDS_A_G)
+    note(state, Feature.SPENDS_A_G_LATE, 2 / state.sizes[seat])
+    if is_draw_card(face):
+        note(state, Feature.PLAYS_A_WILD_DRAW)
+        note_action(state, seat, face)
+
+
 @hot
 def features(state: State, move: int) -> None:
     seat = state.core.to_move
@@ -99,11 +125,18 @@ def features(state: State, move: int) -> None:
         note(state, Feature.PAYS if state.owed else Feature.DRAWS)
         return
     if move == KEEP:
-        note(state, Feature.KEEPS_A_G if state.drawn == G else Feature.KEEPS_A_CARD)
+        note(state, Feature.KEEPS_A_G if is_wild(face_of(state.drawn)) else Feature.KEEPS_A_CARD)
+        return
+    if chooses_a_hand(move):
+        note(state, Feature.TAKES_A_SMALL_HAND, 1 / state.sizes[move - SWAP_WITH])
         return
     card, colour = card_played(move), colour_after(move)
+    face = face_of(card)
+    if is_swap(face) and state.sizes[seat] > 1:  # the rest of the hand goes, so its colours do not matter
+        note_swap(state, seat)
+        return
     left = how_many(faces_held(state, seat, colour))
-    if card != G and state.hands[seat, card] == 1:
+    if not is_wild(face) and state.hands[seat, card] == 1:
         left -= 1
     note(state, Feature.LONG_COLOUR, left / 3)
     if not left:
@@ -116,8 +149,7 @@ def features(state: State, move: int) -> None:
         note(state, Feature.CHANGES_COLOUR)
         if state.sizes[after(state, seat)] <= CLOSE:
             note(state, Feature.CHANGES_ON_THE_LEADER)
-    if card == G:
-        note(state, Feature.SPENDS_A_G)
-        note(state, Feature.SPENDS_A_G_LATE, 2 / state.sizes[seat])
+    if is_wild(face):
+        note_wild(state, seat, face)
     else:
         note_card(state, seat, card, colour)

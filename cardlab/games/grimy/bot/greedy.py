@@ -5,37 +5,61 @@ from cardlab.engine.chance import uniform
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import best_by, mistake
 from cardlab.games.grimy.rules.cards import (
+    DRAW,
+    SWAP_WITH,
     Face,
-    G,
-    card_played,
+    chooses_a_hand,
     colour_after,
     draws,
     face_of,
+    is_big_draw,
+    is_draw_card,
     is_number,
+    is_swap,
+    is_wild,
     names_first_colour,
-    plays_a_card,
 )
 from cardlab.games.grimy.rules.options import Mode
 from cardlab.games.grimy.rules.play import points
-from cardlab.games.grimy.rules.state import Slip, State, after, faces_held
+from cardlab.games.grimy.rules.state import Slip, State, after, faces_held, smallest_other_hand
 
 CLOSE = 2  # a player with this few cards is about to win
 
 
+@rule
+def swap_gain(state: State, seat: int) -> int:
+    """How many cards fewer a seat can hold by swapping hands, once the Swap itself has gone."""
+    left = state.sizes[seat] - 1
+    return left - smallest_other_hand(state, seat) if left else 0
+
+
+@rule
+def swap_appeal(state: State, seat: int) -> int:
+    """Swap for a smaller hand. Otherwise the card goes last, and even a draw is better than a much bigger hand."""
+    gain = swap_gain(state, seat)
+    if gain > 0:
+        return 40 + gain
+    return -70 if gain >= -1 else -200
+
+
 @hot
 def appeal(state: State, move: int) -> float:
-    """Shed rather than draw, keep to a long colour, save the G, and attack whoever is about to win."""
+    """Shed rather than draw, keep to a long colour, save the wild cards, and attack whoever is about to win."""
     seat = state.core.to_move
-    if not plays_a_card(move) and not names_first_colour(move):
-        return -100
+    if move >= DRAW:
+        return -state.sizes[move - SWAP_WITH] if chooses_a_hand(move) else -100
+    face = Face.G if names_first_colour(move) else face_of(move)  # naming the first colour is judged like a G
     length = how_many(faces_held(state, seat, colour_after(move)))
-    if card_played(move) == G:  # naming the first colour is judged alike
-        return length - 50
-    face, worth = face_of(move), 4 * length
+    worth = 4 * length
     if not is_number(face):
-        if state.sizes[after(state, seat)] <= CLOSE:
+        if is_swap(face):
+            return swap_appeal(state, seat) + length
+        attacks = face != Face.G and state.sizes[after(state, seat)] <= CLOSE
+        if attacks:
             worth += 20 + draws(face)
-        elif face == Face.PLUS_TWO:
+        elif is_wild(face):
+            return length - 50 - draws(face)
+        elif is_draw_card(face) and not is_big_draw(face):
             worth -= 2  # kept to answer a chain with
         else:
             worth += 2  # an action card matches no number, so it is the harder kind to be left with

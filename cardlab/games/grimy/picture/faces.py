@@ -8,13 +8,21 @@ from markupsafe import Markup
 from cardlab.drawing.markup import h, piece
 from cardlab.drawing.scene import Scene
 from cardlab.engine.game import ruleset_of
+from cardlab.games.grimy.rules.names import is_wild_card
 
 _INKS = {
     "red": "#c62f26", "green": "#1d7f3f", "blue": "#1f5fbf", "black": "#23262d", "yellow": "#9a7400",
     "purple": "#7a3fb0", "orange": "#bd5500", "pink": "#bf3580", "brown": "#77492a", "grey": "#68707c",
 }  # fmt: skip
 _SHAPES = [f"{shape}\ufe0e" for shape in "♥♣♦♠★●▲■"]  # the selector keeps them from turning into emoji
-_SIGNS = {"skip": "⊘", "reverse": "⇄"}
+_SIGNS = {"skip": "⊘", "reverse": "⇄", "swap": "↔\ufe0e"}
+
+
+def _sign(face: str) -> Markup:
+    """What is written large. A Swap's arrow has two hands of cards drawn above it."""
+    if face == "swap":
+        return h("b.gr-swap", _SIGNS[face])
+    return h("b.gr-long" if face.startswith("+") and len(face) > 2 else "b", _SIGNS.get(face, face))
 
 
 class Faces:
@@ -30,20 +38,26 @@ class Faces:
 
     def card(self, name: str, do: dict[str, Any] | None = None, note: str = "", **attributes: Any) -> Markup:
         label = f"{name}, {note}" if note else name
-        if name == "G":
-            return piece(".cl-card.gr-card.gr-wild", label, do, h("b", "G"), h("small", "any"), **attributes)
         colour, _, face = name.rpartition(" ")
+        if is_wild_card(name):
+            marks = [h("i", "G") if colour else None, _sign(face), h("small", "swap" if face == "swap" else "any")]
+            return piece(".cl-card.gr-card.gr-wild", label, do, marks, style=self._wheel(), title=name, **attributes)
         return piece(
             ".cl-card.gr-card",
             label,
             do,
             h("i", self.shape[colour]),
-            h("b", _SIGNS.get(face, face), cls=[len(face) == 3 and "gr-long"]),
+            _sign(face),
             h("small", face if face in _SIGNS else colour),
             style=f"--suit:{self.ink[colour]}",
             title=name,
             **attributes,
         )
+
+    def _wheel(self) -> str:
+        """A wild card shows every colour of its deck."""
+        slices = (f"{ink} 0 {at / len(self.ink):.1%}" for at, ink in enumerate(self.ink.values(), 1))
+        return f"--suit:conic-gradient({','.join(slices)})"
 
     def chip(self, colour: str) -> Markup:
         return h("span.gr-chip", f"{self.shape[colour]} {colour}", style=f"--suit:{self.ink[colour]}")

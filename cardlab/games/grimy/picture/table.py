@@ -11,12 +11,15 @@ from cardlab.basics.english import amount
 from cardlab.drawing.markup import button, grid, h, join, make, pick, piece
 from cardlab.drawing.scene import Scene
 from cardlab.games.grimy.picture.chains import Chain, chain_in
+from cardlab.games.grimy.picture.ending import going_out, verdict
 from cardlab.games.grimy.picture.faces import Faces
+from cardlab.games.grimy.rules.names import a_move_for, card_and_colour, is_wild_card
 
 # Where the seats go, clockwise from the viewer's.
 PLACES = {2: "s n", 3: "s w e", 4: "s w n e", 5: "s w nw ne e", 6: "s w nw n ne e"}
 SPOTS = {"s": (0, 1), "w": (-2, 0), "nw": (-1, -1), "n": (0, -1), "ne": (1, -1), "e": (2, 0)}
 MOST_BACKS = 24
+ORDINALS = ("", "next", "second", "third", "fourth", "fifth")
 
 
 def beats(scene: Scene) -> list[Scene]:
@@ -38,10 +41,17 @@ def beats(scene: Scene) -> list[Scene]:
     ]
 
 
+def _picked_wild(scene: Scene) -> str | None:
+    """The wild card whose colour is being chosen."""
+    return next(filter(is_wild_card, scene.picked), None)
+
+
 def prompt(scene: Scene) -> str:
     view, legal = scene.view, scene.legal or ()
-    if view["colour"] is None or "G" in scene.picked:
+    if view["colour"] is None or _picked_wild(scene):
         return "Choose a colour."
+    if view["swapping"]:
+        return "Choose whose hand to take in exchange for yours."
     if view["drawn"]:
         return f"You drew {view['drawn']}. Play it, or keep it."
     if view["owed"]:
@@ -56,7 +66,12 @@ def prompt(scene: Scene) -> str:
 
 
 def move_in_words(view: dict[str, Any], move: str) -> str:
-    return f"G, naming {move[2:]}" if move.startswith("G ") else move
+    if view["swapping"]:
+        other, sizes = int(move.split()[-1]), view["hand_sizes"]
+        place = ORDINALS[(other - view["to_move"]) % len(sizes)]
+        return f"swap hands with the {place} player clockwise, who holds {amount(sizes[other], 'card')}"
+    card, colour = card_and_colour(move)
+    return f"{card}, naming {colour}" if colour else move
 
 
 def _cards_of(view: dict[str, Any], seat: int) -> list[str] | None:
@@ -72,17 +87,30 @@ def _player(scene: Scene) -> int | None:
 
 def _click(scene: Scene, faces: Faces, card: str) -> tuple[dict[str, Any], bool]:
     """What a click on a card does, and whether the card can be played."""
-    move = f"G {faces.colours[0]}" if card == "G" else card
+    move = a_move_for(card, faces.colours)
     legal = move in (scene.legal or ())
-    return pick(*{*scene.picked} ^ {"G"}) if card == "G" and legal else make(move), legal
+    if not (legal and is_wild_card(card)):
+        return make(move), legal
+    others = [each for each in scene.picked if not is_wild_card(each)]
+    return pick(*others) if card in scene.picked else pick(*others, card), legal
+
+
+def _swapped_with(scene: Scene, seat: int) -> int | None:
+    """The seat whose hand this one has just taken."""
+    for event in scene.events:
+        if event.kind == "swapped" and seat in (event.seat, event["other"]):
+            return event["other"] if seat == event.seat else event.seat
+    return None
 
 
 def _hand(scene: Scene, faces: Faces, seat: int, chain: Chain | None) -> Iterator[Markup]:
     cards, earlier = _cards_of(scene.view, seat), Counter(_cards_of(scene.before, seat))
+    partner = _swapped_with(scene, seat)
+    origin = "deck" if partner is None else f"hand-{partner}"
     if cards is None:
         for at in range(min(scene.view["hand_sizes"][seat], MOST_BACKS)):
-            new = at >= scene.before["hand_sizes"][seat]
-            yield h("span.cl-card.cl-back", cls=[new and "gr-new"], key=f"back-{seat}-{at}", origin="deck")
+            new = partner is None and at >= scene.before["hand_sizes"][seat]
+            yield h("span.cl-card.cl-back", cls=["gr-new" if new else None], key=f"back-{seat}-{at}", origin=origin)
         return
     # A hand that has just paid is judged as it was before.
     answers = (scene.before if chain and chain.ending else scene.view).get("answers")
@@ -90,20 +118,18 @@ def _hand(scene: Scene, faces: Faces, seat: int, chain: Chain | None) -> Iterato
     for card in cards:
         copies[card] += 1
         do, legal = _click(scene, faces, card) if seat == _player(scene) else (None, False)
-        new = copies[card] > earlier[card]
+        new = partner is None and copies[card] > earlier[card]
         answer = bool(chain and answers and card in answers[seat] and not new)
-        marks = {"cl-legal": legal and scene.hints, "gr-answer": answer, "gr-new": new}
+        picked = do is not None and card in scene.picked
+        marks = {"cl-legal": legal and scene.hints, "gr-answer": answer, "gr-new": new, "cl-picked": picked}
         notes = {"can be played": marks["cl-legal"], "could answer": answer, "just drawn": new}
         yield faces.card(
             card,
             do,
             ", ".join(note for note, true in notes.items() if true),
-            cls=[
-                *(name for name, true in marks.items() if true),
-                do and card in scene.picked and "cl-picked",
-            ],
+            cls=[name for name, true in marks.items() if true],
             key=f"{seat}-{card}-{copies[card]}",
-            origin="deck",
+            origin=origin,
             data_focus=bool(do and scene.legal and (legal or not scene.hints)),
         )
 
@@ -115,8 +141,12 @@ def _tags(scene: Scene, seat: int, chain: Chain | None) -> Iterator[Markup]:
         yield h("span.cl-tag.cl-red.gr-owes", f"{owes} {view['owed']}", key="owes")
     if chain and not chain.ending and view.get("answers") and view["answers"][seat]:
         yield h("span.cl-tag", "↩ can answer")
+    if (partner := _swapped_with(scene, seat)) is not None:
+        yield h("span.cl-tag.cl-gold.gr-swapped", f"swapped with {scene.names[partner]}")
     for event in (event for event in scene.events if event.seat == seat):
-        if event.kind == "paid":
+        if event.kind == "scored":
+            yield h("span.cl-tag", f"{event['points']:+} points", cls=["cl-gold" if event["points"] > 0 else "cl-red"])
+        elif event.kind == "paid":
             yield h("span.cl-tag.cl-red.gr-paid", f"{takes} {event['cards']}", key="owes")
             yield h("span.cl-tag", "⊘ turn lost")
             if event["answer"]:
@@ -127,7 +157,7 @@ def _tags(scene: Scene, seat: int, chain: Chain | None) -> Iterator[Markup]:
             yield h("span.cl-tag", text)
     if seat in view["winners"] or not view["hand_sizes"][seat]:
         yield h("span.cl-tag.cl-gold", "★ winner" if seat in view["winners"] else "out")
-    elif view["hand_sizes"][seat] == 1:
+    elif view["hand_sizes"][seat] == 1 and not going_out(scene):
         yield h("span.cl-tag.cl-gold", "last card")
 
 
@@ -152,7 +182,8 @@ def _hop(seat: int, places: dict[int, str], chain: Chain | None) -> Markup | Non
 def _seat(scene: Scene, faces: Faces, seat: int, places: dict[int, str], chain: Chain | None) -> Markup:
     view, name = scene.view, scene.names[seat]
     size, before = view["hand_sizes"][seat], scene.before["hand_sizes"][seat]
-    count = f"{before} → {amount(size, 'card')}" if size > before + 1 else amount(size, "card")
+    jumped = size > before + 1 or (size != before and _swapped_with(scene, seat) is not None)
+    count = f"{before} → {amount(size, 'card')}" if jumped else amount(size, "card")
     hidden = _cards_of(view, seat) is None
     return h(
         "div.cl-seat",
@@ -168,12 +199,13 @@ def _seat(scene: Scene, faces: Faces, seat: int, places: dict[int, str], chain: 
 
 def _pile(scene: Scene, faces: Faces, chain: Chain | None) -> Markup:
     """The top card; or, in a chain, each card stacked, with who played it and the running total."""
-    view = scene.view
+    view, marks = scene.view, ["gr-winning"] if going_out(scene) else []
     if not chain or not chain.links:
         played = next((event for event in scene.events if event.kind == "played"), None)
         origin = f"hand-{played.seat}" if played else "deck"
-        top = faces.card(view["top"], note="on top of the pile", key=f"top-{len(view['pile'])}", origin=origin)
-        return h("div.gr-heap", top, h("span", "pile"))
+        key = f"top-{len(view['pile'])}"
+        top = faces.card(view["top"], note="on top of the pile", cls=marks, key=key, origin=origin)
+        return h("div.gr-heap", top, h("span", "last card" if marks else "pile"))
     links = [
         h(
             "div.gr-heap.gr-link",
@@ -183,49 +215,50 @@ def _pile(scene: Scene, faces: Faces, chain: Chain | None) -> Markup:
         )
         for link in chain.links
     ]
-    closer = (
-        chain.ending and chain.ending.kind != "paid" and h("div.gr-heap", faces.card(view["top"]), h("span", "ends it"))
+    if chain.ending and chain.ending.kind != "paid":
+        links.append(h("div.gr-heap", faces.card(view["top"], cls=marks), h("span", "ends it")))
+    return h("div.gr-chain", links, role="group", aria_label="The draw chain")
+
+
+def _colour_and_way(scene: Scene, faces: Faces) -> Markup:
+    colour, clockwise = scene.view["colour"], scene.view["direction"] == 1
+    return h(
+        "div.cl-row.cl-centred",
+        faces.chip(colour) if colour else h("span.cl-tag", "colour to be named"),
+        h("span.gr-way", h("b", "↻" if clockwise else "↺"), " clockwise" if clockwise else " counter-clockwise"),
     )
-    return h("div.gr-chain", links, closer, role="group", aria_label="The draw chain")
 
 
 def _centre(scene: Scene, faces: Faces, chain: Chain | None) -> Markup:
     view = scene.view
-    may_draw = "draw" in (scene.legal or ())
+    lit = scene.hints and "draw" in (scene.legal or ())
     words = f"Take {view['owed']}" if view["owed"] else "Draw"
     deck = piece(
         ".cl-card.cl-back.gr-deck",
         f"{words} from the deck" if scene.legal is not None else f"The deck, {amount(view['stock_size'], 'card')}",
         None if scene.legal is None else make("draw"),
-        may_draw and scene.hints and h("b", words),
-        cls=[may_draw and scene.hints and "cl-legal"],
+        h("b", words) if lit else None,
+        cls=["cl-legal" if lit else None],
         key="deck",
         data_focus=scene.legal == ["draw"] and scene.hints,
     )
-    clockwise = view["direction"] == 1
-    return h(
-        "div.gr-centre",
-        h(
-            "div.gr-heaps",
-            h("div.gr-heap", deck, h("span", f"deck: {view['stock_size']}")),
-            _pile(scene, faces, chain),
-        ),
-        h(
-            "div.cl-row.cl-centred",
-            faces.chip(view["colour"]) if view["colour"] else h("span.cl-tag", "colour to be named"),
-            h(
-                "span.gr-way",
-                h("b", "↻" if clockwise else "↺"),
-                " clockwise" if clockwise else " counter-clockwise",
-            ),
-        ),
+    heaps = h(
+        "div.gr-heaps", h("div.gr-heap", deck, h("span", f"deck: {view['stock_size']}")), _pile(scene, faces, chain)
     )
+    out = going_out(scene)
+    return h("div.gr-centre", heaps, verdict(scene, out) if out else _colour_and_way(scene, faces))
+
+
+def _hands_to_take(scene: Scene) -> Iterator[Markup]:
+    for seat, (name, size) in enumerate(zip(scene.names, scene.view["hand_sizes"], strict=True)):
+        if (move := f"swap with {seat}") in (scene.legal or ()):
+            yield button(f"Swap with {name}: {amount(size, 'card')}", make(move), "cl-main", key=move, data_focus=True)
 
 
 def _buttons(scene: Scene, faces: Faces) -> Markup | None:
-    if scene.legal is None:
+    if scene.legal is None or scene.view["outcome"]:
         return None
-    verb = "name" if scene.view["colour"] is None else "G" if "G" in scene.picked else None
+    verb = "name" if scene.view["colour"] is None else _picked_wild(scene)
     colours = [
         button(
             faces.chip(colour),
@@ -248,8 +281,8 @@ def _buttons(scene: Scene, faces: Faces) -> Markup | None:
         else "This table knocks for you if you forget",
         key="knock",
     )
-    keep = "keep" in scene.legal and button("Keep it", make("keep"), "cl-main", key="keep")
-    return h("div.cl-row.cl-centred.gr-buttons", colours, keep, knock)
+    keep = button("Keep it", make("keep"), "cl-main", key="keep") if "keep" in scene.legal else None
+    return h("div.cl-row.cl-centred.gr-buttons", colours, _hands_to_take(scene), keep, knock)
 
 
 def draw(scene: Scene) -> Markup:

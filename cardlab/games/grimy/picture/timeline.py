@@ -93,5 +93,5 @@ def timeline(scenes: Sequence[Scene]) -> Markup | None:
             role="img",
             aria_label=f"Hand sizes, from 0 to {most} cards, with {len(chains)} draw chains marked",
         ),
-        bool(jumps) and h("div.cl-row", h("span.cl-quiet", "Jump to a chain:"), jumps),
+        h("div.cl-row", h("span.cl-quiet", "Jump to a chain:"), jumps) if jumps else None,
     )

@@ -1,9 +1,10 @@
 """The deal, and the re-deal of what a seat cannot see."""
 
+from cardlab.engine.bits import member_at, members
 from cardlab.engine.chance import below, shuffle, sort
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, emit, next_round, plant
-from cardlab.games.grimy.rules.cards import CARD_KINDS, Face, colour_of, face_of, is_draw_card, is_number
+from cardlab.games.grimy.rules.cards import Face, colour_of, face_of, is_draw_card, is_number, is_wild
 from cardlab.games.grimy.rules.legality import playable_when_drawn
 from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, empty_hand
 from cardlab.games.grimy.rules.turns import add_to_chain, draw_one, skip
@@ -40,7 +41,7 @@ def deal(state: State) -> None:
     emit(core, Did.DEALT, Rule.DEAL, core.to_move, core.round, size)
     emit(core, Did.TURNED, Rule.FIRST_CARD, NOTHING, state.top)
     face = face_of(state.top)
-    state.phase = Phase.NAMING if face == Face.G else Phase.PLAY
+    state.phase = Phase.NAMING if is_wild(face) else Phase.PLAY
     if face == Face.SKIP:
         skip(state, Rule.FIRST_CARD_EFFECT)
     elif face == Face.REVERSE:
@@ -52,10 +53,11 @@ def deal(state: State) -> None:
 
 @rule
 def copy_to_deck(state: State, seat: int) -> None:
-    for card in range(CARD_KINDS):
-        for _ in range(state.hands[seat, card]):
-            state.stock[state.n_stock] = card
-            state.n_stock += 1
+    for block in range(state.blocks):
+        for place in members(state.held[seat, block]):
+            for _ in range(state.hands[seat, member_at(block, place)]):
+                state.stock[state.n_stock] = member_at(block, place)
+                state.n_stock += 1
 
 
 @rule

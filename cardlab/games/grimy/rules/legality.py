@@ -1,28 +1,25 @@
 """What may be played in Grimy. Each check returns the rule that forbids, or Rule.NONE."""
 
-from cardlab.engine.bits import add_to, has, lowest, member_at, only, without
+from cardlab.engine.bits import has, lowest, member_at, members, only, only_if, without
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import (
-    NOTHING,
-    offer,
-    offer_each,
-    offer_if,
-    offer_run,
-)
+from cardlab.engine.core import NOTHING, offer, offer_each, offer_if, offer_run
 from cardlab.games.grimy.rules.cards import (
     DRAW,
-    FACES,
+    GROUP,
     KEEP,
     NAME,
-    PLAY_G,
+    SWAP_WITH,
     Face,
     G,
     card_played,
+    chooses_a_hand,
     colour_of,
     face_of,
     is_big_draw,
     is_draw_card,
     is_number,
+    is_printed,
+    is_wild,
     names_first_colour,
     plays_a_card,
 )
@@ -32,9 +29,9 @@ from cardlab.games.grimy.rules.state import OWING, Phase, Rule, State, faces_hel
 
 @rule
 def forbids_follow(state: State, card: int, top_face: int, colour: int) -> Rule:
-    """Follow the colour, match the number, or play a G."""
+    """Follow the colour, match the number, or play a wild card."""
     face = face_of(card)
-    if card == G or colour_of(card) == colour:
+    if is_wild(face) or colour_of(card) == colour:
         return Rule.NONE
     if is_number(face):
         return Rule.NONE if face == top_face else Rule.FOLLOW_COLOUR
@@ -44,17 +41,20 @@ def forbids_follow(state: State, card: int, top_face: int, colour: int) -> Rule:
         return Rule.NONE
     if face == Face.SKIP:
         return Rule.SKIP
+    if face == Face.SWAP:
+        return Rule.SWAP
     return Rule.REVERSE if face == Face.REVERSE else Rule.STACK_COLOUR
 
 
-@rule
+@hot
 def stacking_rule(face: int) -> Rule:
-    return Rule.STACK_TWOS if face == Face.PLUS_TWO else Rule.STACK_BIG
+    """A draw card chains like a +2, or like the +5 and the +10."""
+    return Rule.STACK_BIG if is_big_draw(face) else Rule.STACK_TWOS
 
 
 @rule
 def forbids_answer(state: State, card: int, top_face: int) -> Rule:
-    """A +2 answers a +2; the +5 and the +10 answer each other."""
+    """Small draw cards answer each other, and so do big ones."""
     face = face_of(card)
     if card == G:
         return Rule.NONE if state.options.wild_escapes_draw else Rule.WILD_LIMITS
@@ -62,9 +62,7 @@ def forbids_answer(state: State, card: int, top_face: int) -> Rule:
         return Rule.DRAW_PENALTY
     if not state.options.stacking:
         return stacking_rule(top_face)
-    return (
-        Rule.NONE if state.options.mixed_stacks or stacking_rule(face) == stacking_rule(top_face) else Rule.STACK_APART
-    )
+    return Rule.NONE if state.options.mixed_stacks or is_big_draw(face) == is_big_draw(top_face) else Rule.STACK_APART
 
 
 @rule
@@ -80,9 +78,10 @@ def to_follow(state: State) -> int:
 
 @rule
 def note_fitting(state: State, colour: int, top_face: int) -> None:
-    for card in range(state.colours * FACES):
-        if forbids_card(state, card, colour, top_face) == Rule.NONE:
-            add_to(state.fitting[colour, top_face, :], card)
+    for block in range(state.blocks):
+        for place in members(state.kinds[block]):
+            fits = forbids_card(state, member_at(block, place), colour, top_face) == Rule.NONE
+            state.fitting[block, colour, top_face] |= only_if(place, fits)
     state.noted[colour, top_face] = True
 
 
@@ -92,7 +91,7 @@ def playable(state: State, seat: int, block: int) -> int:
     colour, top_face = to_follow(state), face_of(state.top)
     if not state.noted[colour, top_face]:
         note_fitting(state, colour, top_face)
-    return state.held[seat, block] & state.fitting[colour, top_face, block]
+    return state.held[seat, block] & state.fitting[block, colour, top_face]
 
 
 @rule
@@ -115,14 +114,27 @@ def may_draw(state: State, seat: int) -> bool:
 
 @hot
 def playable_when_drawn(state: State, card: int) -> bool:
-    """A drawn card may be played at once if it has the current colour, or is a G."""
-    return card == G or colour_of(card) == state.colour
+    """A drawn card may be played at once if it has the current colour, or is wild."""
+    return is_wild(face_of(card)) | (colour_of(card) == state.colour)
 
 
 @hot
 def offer_colours(state: State, first: int, allowed: bool) -> None:
     """A move for each colour that can be named."""
-    offer_run(state.core, first, state.colours if allowed else 0)
+    offer_run(state.core, first, GROUP, state.colours * allowed)
+
+
+@hot
+def offer_card(state: State, card: int) -> None:
+    """The move that plays a card; or for a wild card, one for each colour."""
+    offer_run(state.core, card, GROUP, state.colours if is_wild(face_of(card)) else 1)
+
+
+@rule
+def offer_later_blocks(state: State, seat: int) -> None:
+    for block in range(1, state.blocks):
+        for place in members(playable(state, seat, block)):
+            offer_card(state, member_at(block, place))
 
 
 @hot
@@ -130,22 +142,27 @@ def legal(state: State) -> None:
     core, seat = state.core, state.core.to_move
     if state.phase == Phase.PLAY:
         cards = playable(state, seat, 0)
-        offer_colours(state, PLAY_G, has(cards, G))
+        offer_colours(state, G, has(cards, G))
         offer_each(core, 0, without(cards, only(G)))
         if state.blocks > 1:
-            offer_each(core, member_at(1, 0), playable(state, seat, 1))
+            offer_later_blocks(state, seat)
         offer_if(core, DRAW, may_draw(state, seat))
     elif state.phase == Phase.DRAWN:
-        offer_colours(state, PLAY_G, state.drawn == G)
-        offer_if(core, state.drawn, state.drawn != G)
+        offer_card(state, state.drawn)
         offer(core, KEEP)
-    else:
+    elif state.phase == Phase.NAMING:
         offer_colours(state, NAME, True)
+    else:
+        for other in range(core.players):
+            offer_if(core, SWAP_WITH + other, other != seat)
 
 
 @rule
 def forbids(state: State, move: int) -> Rule:
     seat, card = state.core.to_move, card_played(move)
+    if chooses_a_hand(move) or state.phase == Phase.SWAPPING:
+        allowed = chooses_a_hand(move) and state.phase == Phase.SWAPPING and move != SWAP_WITH + seat
+        return Rule.NONE if allowed else Rule.SWAP
     if names_first_colour(move) != (state.phase == Phase.NAMING):
         return Rule.FIRST_CARD_EFFECT
     if state.phase == Phase.NAMING:
@@ -161,14 +178,17 @@ def forbids(state: State, move: int) -> Rule:
     return forbids_card(state, card, to_follow(state), face_of(state.top))
 
 
-@hot
+@rule
 def allowed_by(state: State, card: int) -> Rule:
     """The rule under which a legal card is played."""
+    face = face_of(card)
     if card == G:
         return Rule.WILD
+    if is_wild(face):
+        return Rule.WILD_DRAW if is_draw_card(face) else Rule.WILD_SWAP
     if state.owed:
-        return stacking_rule(face_of(card))
+        return stacking_rule(face) if is_printed(face) and is_printed(face_of(state.top)) else Rule.OTHER_DRAWS
     if state.phase == Phase.DRAWN:
         return Rule.DRAWN_CARD
-    by_number = is_number(face_of(card)) and colour_of(card) != state.colour
+    by_number = is_number(face) and colour_of(card) != state.colour
     return Rule.MATCH_NUMBER if by_number else Rule.FOLLOW_COLOUR

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from cardlab.basics.models import Model, NamedValue
 from cardlab.engine.options import Options, option
-from cardlab.games.grimy.rules.cards import MAX_CARDS
+from cardlab.games.grimy.rules.cards import MAX_CARDS, MAX_DRAW
 from cardlab.games.grimy.rules.deck import BUILT_IN, Rows, read_deck
 
 
@@ -62,12 +62,13 @@ class GrimyOptions(Options):
 class GrimyPosition(Model):
     hands: list[list[str]]
     top: str
-    colour: str | None = None  # the top card's if left out; on a G, still to be named
-    owed: int = Field(0, ge=0, le=10 * MAX_CARDS)
+    colour: str | None = None  # the top card's if left out; on a wild card, still to be named
+    owed: int = Field(0, ge=0, le=MAX_DRAW * MAX_CARDS)
     direction: Literal[1, -1] = 1
     to_move: int = 0
     stock: list[str] = Field(default_factory=list)  # top first
     pile: list[str] = Field(default_factory=list)  # beneath the top card, latest first
     drawn: str | None = None  # a card in the mover's hand, just drawn, to play or keep
+    swapping: bool = False  # the mover has just played the Swap on top, and is to choose a hand
     round: int = Field(1, ge=1)
     scores: list[int] | None = None

@@ -1,5 +1,6 @@
 """What happens in Grimy: each move, and the end of a round."""
 
+from cardlab.engine.bits import member_at, members
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import (
     NOTHING,
@@ -11,33 +12,40 @@ from cardlab.engine.core import (
 )
 from cardlab.games.grimy.rules.cards import (
     DRAW,
-    FACES,
     KEEP,
+    SWAP_WITH,
     Face,
     card_played,
+    chooses_a_hand,
     colour_after,
+    draws,
     face_of,
+    is_big_draw,
     is_draw_card,
     is_number,
+    is_swap,
+    is_wild,
     plays_a_card,
 )
 from cardlab.games.grimy.rules.dealing import deal
 from cardlab.games.grimy.rules.legality import allowed_by, first_playable, playable_when_drawn, stacking_rule
 from cardlab.games.grimy.rules.options import Mode
 from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, remove
-from cardlab.games.grimy.rules.turns import add_to_chain, draw_one, end_turn, skip
+from cardlab.games.grimy.rules.turns import add_to_chain, draw_one, end_turn, skip, swap_hands
 
 
 @rule
 def points(state: State, face: int) -> int:
     """What a card costs if it is still in the hand when the round ends."""
     if is_number(face):
-        return 5 if face <= 5 else 10
-    if face == Face.PLUS_TWO:
+        return 10 if 6 <= face <= 10 else 5
+    if is_wild(face):
+        return 15 if face == Face.G else 25
+    if not is_draw_card(face):
+        return 15
+    if not is_big_draw(face):
         return state.options.plus_two_points
-    if face == Face.PLUS_FIVE:
-        return 20
-    return 25 if face == Face.PLUS_TEN else 15
+    return 20 if draws(face) < 10 else 25
 
 
 @rule
@@ -46,8 +54,10 @@ def score_hands(state: State, winner: int) -> None:
     core = state.core
     for seat in range(core.players):
         change = state.options.win_points if seat == winner else 0
-        for card in range(state.colours * FACES):
-            change -= state.hands[seat, card] * points(state, face_of(card))
+        for block in range(state.blocks):
+            for place in members(state.held[seat, block]):
+                card = member_at(block, place)
+                change -= state.hands[seat, card] * points(state, face_of(card))
         core.scores[seat] += change
         emit(core, Did.SCORED, Rule.SCORING, seat, change, core.scores[seat], core.round)
 
@@ -82,20 +92,38 @@ def end_round(state: State, winner: int) -> None:
         emit(core, Did.ENDED, why, NOTHING, core.winners)
 
 
+@rule
+def swap_with(state: State, seat: int, other: int) -> None:
+    swap_hands(state, seat, other, Rule.SWAP)
+    end_turn(state)
+
+
+@rule
+def begin_swap(state: State, seat: int) -> None:
+    """With only two players there is nobody to choose."""
+    if state.core.players == 2:
+        swap_with(state, seat, 1 - seat)
+    else:
+        state.phase = Phase.SWAPPING
+
+
 @hot
 def play(state: State, seat: int, move: int) -> None:
     core, card = state.core, card_played(move)
-    face, colour = face_of(card), colour_after(move)
+    face, colour = face_of(move), colour_after(move)
     why = allowed_by(state, card) if core.logging else Rule.NONE  # only a log has room for it
     emit(core, Did.PLAYED, why, seat, card, colour)
     remove(state, seat, card)
     state.pile[state.n_pile] = state.top
     state.n_pile += 1
     state.top, state.colour = card, colour
-    if state.sizes[seat] <= 1:
-        if not state.sizes[seat]:
-            end_round(state, seat)
-            return
+    if not state.sizes[seat]:
+        end_round(state, seat)
+        return
+    if is_swap(face):
+        begin_swap(state, seat)
+        return
+    if state.sizes[seat] == 1:
         state.called = True
         emit(core, Did.CALLED, Rule.CALL, seat)
     if face == Face.REVERSE:
@@ -162,6 +190,8 @@ def apply(state: State, move: int) -> None:
     elif move == KEEP:
         emit(state.core, Did.KEPT, Rule.DRAWN_CARD, seat, state.drawn)
         end_turn(state)
+    elif chooses_a_hand(move):
+        swap_with(state, seat, move - SWAP_WITH)
     else:
         state.phase, state.colour = Phase.PLAY, colour_after(move)
         emit(state.core, Did.NAMED, Rule.FIRST_CARD_EFFECT, seat, state.colour)

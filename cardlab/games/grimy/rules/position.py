@@ -6,7 +6,7 @@ from cardlab.basics.english import amount
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.models import whole
 from cardlab.engine.chance import shuffle
-from cardlab.games.grimy.rules.cards import G, colour_of, draws, face_of
+from cardlab.games.grimy.rules.cards import colour_of, draws, face_of, is_swap, is_wild
 from cardlab.games.grimy.rules.deck import Deck
 from cardlab.games.grimy.rules.legality import playable_when_drawn
 from cardlab.games.grimy.rules.options import GrimyPosition, Mode
@@ -53,9 +53,9 @@ def _place_turn(state: State, position: GrimyPosition, deck: Deck, numbers: Mapp
     state.colour = colour_of(state.top)
     if position.colour is not None:
         state.colour = look_up("colour", position.colour, {name: at for at, name in enumerate(colours)})
-        if state.top != G and state.colour != colour_of(state.top):
+        if not is_wild(face_of(state.top)) and state.colour != colour_of(state.top):
             raise BadValue(f"On {top} the colour is {colours[colour_of(state.top)]}. Only a G has another.")
-    elif state.top == G:
+    elif is_wild(face_of(state.top)):
         state.phase = Phase.NAMING
     least = draws(face_of(state.top))
     if position.owed and not least:
@@ -69,6 +69,10 @@ def _place_turn(state: State, position: GrimyPosition, deck: Deck, numbers: Mapp
         if state.owed or state.phase != Phase.PLAY or not held or not playable_when_drawn(state, state.drawn):
             raise BadValue("drawn must be a G or a card of the current colour in the mover's hand, with nothing owed.")
         state.phase = Phase.DRAWN
+    if position.swapping:
+        if state.phase != Phase.PLAY or not is_swap(face_of(state.top)) or state.core.players == 2:
+            raise BadValue("swapping needs a Swap on top, a current colour, no drawn card, and three players or more.")
+        state.phase = Phase.SWAPPING
 
 
 def _place_match(state: State, position: GrimyPosition) -> None:

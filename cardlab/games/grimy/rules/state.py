@@ -4,44 +4,55 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.bits import add_to, blocks_for, only, part_of, remove_if, without
-from cardlab.engine.compiling.marks import hot
+from cardlab.engine.bits import add_to, blocks_for, member_at, members, part_of, remove_if, without
+from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import BaseState, layout
 from cardlab.engine.state import Row, Rows, array
-from cardlab.games.grimy.rules.cards import CARD_KINDS, FACES, MAX_CARDS, MAX_COLOURS, Face, card_of
+from cardlab.games.grimy.rules.cards import (
+    CARD_KINDS,
+    FACES,
+    GROUP,
+    GROUP_KINDS,
+    MAX_CARDS,
+    MAX_COLOURS,
+    WILDS,
+    card_of,
+)
 from cardlab.games.grimy.rules.options import GrimyOptions
 
 SEATS = 6
 OWING = MAX_COLOURS  # in place of the current colour, which does not matter while cards are owed
 BLOCKS = blocks_for(CARD_KINDS)  # bit sets in a set of cards
+PRINTED_BLOCKS = blocks_for(GROUP_KINDS)  # those of the printed faces
 
 Rule = IntEnum(
     "Rule",
     "NONE DECK DEAL FIRST_CARD FIRST_CARD_EFFECT FOLLOW_COLOUR MATCH_NUMBER WILD WILD_LIMITS MUST_DRAW "
     "DRAW_CHOICE DRAWN_CARD DRAWN_CARD_LIMITS SKIP REVERSE REVERSE_TWO DRAW_PENALTY STACK_TWOS STACK_COLOUR "
     "BIG_DRAWS STACK_BIG STACK_APART CALL DUMMY_CARD DUMMY_CARD_EFFECT WIN_ROUND LAST_CARD RESHUFFLE SINGLE "
-    "TOURNAMENT EXTENDED SCORING SCORING_TWO MATCH_ORDER",
+    "TOURNAMENT EXTENDED SCORING SCORING_TWO MATCH_ORDER ZERO OTHER_DRAWS WILD_DRAW SWAP SWAP_LIMITS WILD_SWAP",
     start=0,
 )
 Did = IntEnum(
     "Did",
     "DEALT TURNED NAMED PLAYED CALLED SKIPPED REVERSED CHAINED PAID ESCAPED DREW KEPT RESHUFFLED ERRED "
-    "WENT_OUT SCORED ENDED",
+    "WENT_OUT SCORED ENDED SWAPPED",
     start=0,
 )
 Slip = IntEnum("Slip", "FORGOT_CALL WRONG_CARD OUT_OF_TURN", start=0)  # the kinds of mistake
-Phase = IntEnum("Phase", "PLAY NAMING DRAWN", start=0)
+Phase = IntEnum("Phase", "PLAY NAMING DRAWN SWAPPING", start=0)
 
 
 class Fixed(BaseState[GrimyOptions]):
     """What the options and the deck settle."""
 
     colours: int
-    blocks: int  # those that the deck's colours use
+    blocks: int  # those that the deck's cards use
+    kinds: Row = array(np.int64, BLOCKS)  # the set of the deck's cards
     n_deck: int
     cards: Row = array(np.int16, MAX_CARDS)
     # The cards that may be played, by the current colour or OWING, and by the top card's face.
-    fitting: Rows = array(np.int64, OWING + 1, FACES, BLOCKS)
+    fitting: Rows = array(np.int64, BLOCKS, OWING + 1, FACES)
     noted: Rows = array(np.int8, OWING + 1, FACES)  # which of those have been worked out so far
 
 
@@ -84,17 +95,30 @@ def remove(state: State, seat: int, card: int) -> None:
 
 @hot
 def empty_hand(state: State, seat: int) -> None:
-    for card in range(CARD_KINDS):
-        state.hands[seat, card] = 0
-    for block in range(BLOCKS):
+    for block in range(state.blocks):
+        for place in members(state.held[seat, block]):
+            state.hands[seat, member_at(block, place)] = 0
         state.held[seat, block] = 0
     state.sizes[seat] = 0
 
 
 @hot
 def faces_held(state: State, seat: int, colour: int) -> int:
-    """The bit set of the faces that a seat holds in a colour. A G has no colour."""
-    return without(part_of(state.held[seat], card_of(colour, 0), FACES), only(Face.G))
+    """The bit set of the faces that a seat holds in a colour. A wild card has no colour."""
+    faces = part_of(state.held[seat], card_of(colour, 0), GROUP)
+    if state.blocks > PRINTED_BLOCKS:
+        for first in range(GROUP, FACES, GROUP):
+            faces |= part_of(state.held[seat], card_of(colour, first), GROUP) << first
+    return without(faces, WILDS)
+
+
+@rule
+def smallest_other_hand(state: State, seat: int) -> int:
+    fewest = MAX_CARDS
+    for other in range(state.core.players):
+        if other != seat:
+            fewest = min(fewest, state.sizes[other])
+    return fewest
 
 
 @hot

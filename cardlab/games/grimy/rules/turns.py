@@ -1,5 +1,6 @@
-"""What both the deal and a move can set off: a draw, a skip, a chain, and the next turn."""
+"""What both the deal and a move can set off: a draw, a skip, a chain, a swap, and the next turn."""
 
+from cardlab.engine.bits import BLOCK
 from cardlab.engine.chance import shuffle
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, emit
@@ -41,6 +42,17 @@ def end_turn(state: State) -> None:
 def skip(state: State, why: int) -> None:
     emit(state.core, Did.SKIPPED, why, state.core.to_move)
     state.core.to_move = after(state, state.core.to_move)
+
+
+@rule
+def swap_hands(state: State, seat: int, other: int, why: int) -> None:
+    """The event tells only how many cards each seat now holds."""
+    for card in range(state.blocks * BLOCK):
+        state.hands[seat, card], state.hands[other, card] = state.hands[other, card], state.hands[seat, card]
+    for block in range(state.blocks):
+        state.held[seat, block], state.held[other, block] = state.held[other, block], state.held[seat, block]
+    state.sizes[seat], state.sizes[other] = state.sizes[other], state.sizes[seat]
+    emit(state.core, Did.SWAPPED, why, seat, state.sizes[seat], other, state.sizes[other])
 
 
 @hot

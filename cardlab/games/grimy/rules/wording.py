@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from cardlab.basics.english import amount, listed, winners_named
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
 from cardlab.engine.events import Event
+from cardlab.games.grimy.rules.cards import BIG_DRAW, Face, is_draw_card, is_printed, is_swap, is_wild
+from cardlab.games.grimy.rules.deck import Deck
+from cardlab.games.grimy.rules.names import card_and_colour, is_wild_card
 from cardlab.games.grimy.rules.options import DrawWhen, GrimyOptions, Mode
 from cardlab.games.grimy.rules.state import Rule
 
@@ -22,8 +25,48 @@ def aim(options: GrimyOptions) -> str:
     )
 
 
-def rulebook(options: GrimyOptions, cards: int, colours: Sequence[str]) -> dict[Rule, tuple[str, str]]:
-    o = options
+def _rulings_on_other_cards(options: GrimyOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
+    """The printed rules know none of these cards. Each ruling is stated only if the deck has its card."""
+    other_draws = [face for face in deck.faces if is_draw_card(face) and not is_printed(face)]
+    small, big = f"+1 to +{BIG_DRAW - 1}", f"+{BIG_DRAW} and over"
+    if not options.stacking:
+        chains = "None can be answered."
+    elif options.mixed_stacks:
+        chains = "Any of them answers any other."
+    else:
+        chains = "Small ones answer each other, and so do big ones, but the two kinds never mix."
+    matching = ", or go on another Swap" if options.actions_match else ""
+    texts = {}
+    if Face.ZERO in deck.faces:
+        texts[Rule.ZERO] = "A 0 is a number like any other. Left in your hand, it costs 5."
+    if other_draws:
+        texts[Rule.OTHER_DRAWS] = (
+            f"A small draw card, {small}, is played like a +2. A big one, {big}, is played like a +5. {chains} "
+            f"Left in your hand, a small one costs {options.plus_two_points}, a +{BIG_DRAW} to +9 costs 20, "
+            "and a bigger one 25."
+        )
+    if any(map(is_wild, other_draws)):
+        texts[Rule.WILD_DRAW] = (
+            "A wild draw card goes on any card, and you name the colour. In a chain it is a draw card of its size. "
+            "If it is turned up first, the first player names a colour and then owes it. "
+            "Left in your hand, it costs 25."
+        )
+    if any(map(is_swap, deck.faces)):
+        texts[Rule.SWAP] = (
+            "After playing a Swap, choose another player, and exchange your whole hands unseen by the rest. "
+            f"A coloured Swap must have the current colour{matching}. Left in your hand, it costs 15."
+        )
+        texts[Rule.SWAP_LIMITS] = (
+            "A Swap cannot answer a draw card. As your last card it wins the round, and turned up first it swaps "
+            "nothing. Nobody has to knock for a swap that leaves them one card."
+        )
+    if Face.WILD_SWAP in deck.faces:
+        texts[Rule.WILD_SWAP] = "A wild Swap goes on any card, and you name the colour. Left in your hand, it costs 25."
+    return {rule: (RULING, text) for rule, text in texts.items()}
+
+
+def rulebook(options: GrimyOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
+    o, cards, colours = options, deck.copies.total(), deck.colours
     own_deck = f"The deck is your own: {cards} cards in {listed(colours)}."
     stand_in_deck = (
         f"The deck has {cards} cards. Red, green, blue and black each have two of every number from 1 to 10, "
@@ -176,15 +219,21 @@ def rulebook(options: GrimyOptions, cards: int, colours: Sequence[str]) -> dict[
             RULING,
             "Seat 0 starts the first round, and the next seat clockwise starts each later one. A tie is a shared win.",
         ),
+        **_rulings_on_other_cards(options, deck),
     }
 
 
 def refusal(view: View, move: str, rule: Rule) -> str:
     colour, top, owed = view["colour"], view["top"], amount(view["owed"], "card")
-    card = "G" if move.startswith("G ") else move
+    card, _ = card_and_colour(move)
+    own, _, face = card.rpartition(" ")
     match rule:
+        case Rule.SWAP if view["swapping"]:
+            return "You have played a Swap, so now choose another player to swap hands with."
+        case Rule.SWAP if move.startswith("swap with"):
+            return "You can swap hands only just after you have played a Swap."
         case Rule.FIRST_CARD_EFFECT if colour is None:
-            return "The first card is a G, so name a colour before you do anything else."
+            return f"The first card is a {top}, so name a colour before you do anything else."
         case Rule.FIRST_CARD_EFFECT:
             return f"The colour is already {colour}. Play a G if you want to change it."
         case Rule.DRAWN_CARD:
@@ -201,17 +250,16 @@ def refusal(view: View, move: str, rule: Rule) -> str:
             number = top.rpartition(" ")[2]
             needs = f"the colour {colour} or the number {number}" if number.isdigit() else f"the colour {colour}"
             return f"You cannot play {card} on {top}, because it does not have {needs}."
-        case Rule.SKIP | Rule.REVERSE:
+        case Rule.SKIP | Rule.REVERSE | Rule.SWAP:
             return f"A {rule.name.title()} must have the current colour, and that is {colour}."
         case Rule.STACK_COLOUR:
-            return f"Nobody owes any cards, so a +2 must have the current colour, and that is {colour}."
+            return f"Nobody owes any cards, so a {face} must have the current colour, and that is {colour}."
         case Rule.BIG_DRAWS:
-            own, _, face = card.rpartition(" ")
             return f"The {face} can be played only while the colour is {own}, and it is {colour} now."
         case Rule.WILD_LIMITS:
             return f"A G cannot save you from the {owed} that you owe."
         case Rule.STACK_APART:
-            return f"A {card.rpartition(' ')[2]} does not answer a {top.rpartition(' ')[2]}, so you still owe {owed}."
+            return f"A {face} does not answer a {top.rpartition(' ')[2]}, so you still owe {owed}."
         case Rule.STACK_TWOS | Rule.STACK_BIG:
             return f"Draw cards cannot be stacked at this table, so you must draw the {owed}."
     return f"You owe {owed}, and {card} is not a draw card, so it cannot pass them on."
@@ -233,8 +281,8 @@ def narrate(event: Event, names: Sequence[str]) -> str:
             return f"The first card was {event['card']}."
         case "named":
             return f"{who} named {event['colour']}."
-        case "played" if event.rule == "wild":
-            return f"{who} played a G and named {event['colour']}."
+        case "played" if is_wild_card(event["card"]):
+            return f"{who} played a {event['card']} and named {event['colour']}."
         case "played" if event.rule == "match-number":
             return f"{who} matched the number with {event['card']}."
         case "played":
@@ -260,6 +308,9 @@ def narrate(event: Event, names: Sequence[str]) -> str:
             return f"{who} drew {event['cards']} cards{f', ending with {last}' if (last := event['card']) else ''}."
         case "drew":
             return f"{who} drew {event['card'] or 'a card'}."
+        case "swapped":
+            gave, got = amount(event["given"], "card"), event["cards"]
+            return f"{who} swapped hands with {names[event['other']]}, giving {gave} and getting {got}."
         case "kept":
             return f"{who} kept it."
         case "reshuffled":

@@ -11,6 +11,7 @@ from cardlab.engine.game import definition_of, ruleset_of
 from cardlab.engine.table import Table, playthrough_of
 from cardlab.games.grimy.picture.faces import Faces
 from cardlab.games.grimy.rules.cards import face_of
+from cardlab.games.grimy.rules.names import a_move_for
 from cardlab.games.grimy.rules.play import points
 from cardlab.teaching.quiz import Choice, Question, number_choices
 
@@ -27,11 +28,11 @@ def _group(label: str, faces: Faces, cards: list[str], *more: object) -> Markup:
 
 def playable_cards(table: Table, chance: np.random.Generator) -> Question | None:
     view, faces = table.view(table.to_move), _faces(table)
-    if view["drawn"] or not view["colour"] or not 3 <= len(view["hand"]) <= MOST_CARDS:
+    if view["drawn"] or view["swapping"] or not view["colour"] or not 3 <= len(view["hand"]) <= MOST_CARDS:
         return None
     choices = []
     for card in dict.fromkeys(view["hand"]):
-        move = f"G {faces.colours[0]}" if card == "G" else card
+        move = a_move_for(card, faces.colours)
         if refusal := table.why_not(move):
             choices.append(Choice(card, False, refusal.rule, str(refusal)))
         else:
@@ -70,7 +71,8 @@ def hand_score(table: Table, chance: np.random.Generator) -> Question | None:
     choices = number_choices(score, [score - 10, score - 5, score + 5, score + 10, -score], "scoring", why, chance)
     text = "In extended play, for points, somebody else has just won the round. What do you score?"
     # The basic lessons do not give the costs, so the question does.
-    rules = h("p.gr-costs", *(f"{table.game.rules[rule]} " for rule in ("scoring", "scoring-two")))
+    costing = ("scoring", "scoring-two", "zero", "other-draws", "wild-draw", "swap", "wild-swap")
+    rules = h("p.gr-costs", *(f"{table.game.rules[rule]} " for rule in costing if rule in table.game.rules))
     return Question(text, join(_group("Your hand", _faces(table), hand), rules), choices)
 
 

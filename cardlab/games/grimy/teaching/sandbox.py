@@ -16,6 +16,7 @@ from cardlab.engine.table import Table, playthrough_of
 from cardlab.games.grimy.picture.chains import ENDINGS
 from cardlab.games.grimy.picture.faces import Faces
 from cardlab.games.grimy.rules.cards import draws, face_of
+from cardlab.games.grimy.rules.names import card_and_colour, is_wild_card
 
 SWITCHES = ("stacking", "mixed_stacks", "wild_escapes_draw", "big_draws_need_black", "players")
 EXAMPLES = {
@@ -50,7 +51,7 @@ class Sandbox:
         draw_cards = {name for card, name in definition_of(game).cards.items() if draws(face_of(card))}
         while not table.is_over and (not playthrough_of(table).taken or table.view(0)["owed"]):
             legal = table.legal_moves
-            stack = [move for move in legal if move in draw_cards]
+            stack = [move for move in legal if card_and_colour(move)[0] in draw_cards]
             if not stack and not playthrough_of(table).taken:
                 break
             table.play((stack or legal)[0])
@@ -119,7 +120,7 @@ class Sandbox:
                 button(
                     f"Seat {seat}",
                     act("seat", seat=seat),
-                    seat == self._seat and "cl-main",
+                    "cl-main" if seat == self._seat else "",
                     aria_pressed=str(seat == self._seat).lower(),
                 ),
                 (
@@ -134,7 +135,7 @@ class Sandbox:
             "div.cl-stack.gr-editor",
             h(
                 "div.cl-row",
-                menu("Top card", self._top, {card: card for card in cards if card != "G"}, act("top")),
+                menu("Top card", self._top, {card: card for card in cards if not is_wild_card(card)}, act("top")),
             ),
             h("p.cl-quiet", "Click a card in a hand to take it away."),
             h("div.cl-fields", hands),
