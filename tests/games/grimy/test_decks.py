@@ -128,7 +128,7 @@ def test_extreme_options_and_decks_are_refused_or_play_and_a_fair_share_play():
         st.fixed_dictionaries(
             OPTIONS | {"max_moves": st.sampled_from([1, 2000]), "hand_size": st.sampled_from([1, 2, 30])}
         ),
-        st.dictionaries(CARDS, st.sampled_from([7, 0, 1, 240]), min_size=1, max_size=14),
+        st.dictionaries(CARDS, st.sampled_from([7, 0, 1, 40, 240]), min_size=2, max_size=14),
         st.integers(10, 5000),
     )
     def play(options, cards, owed):

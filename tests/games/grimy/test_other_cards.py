@@ -156,8 +156,8 @@ def test_chains_of_new_cards_reach_the_frames_and_the_sandbox():
 
 
 def test_practice_asks_about_them():
-    table, chance = set_out("G +4, red swap, blue +3, blue 0", "green 1"), np.random.default_rng(0)
+    table, chance = set_out("G +4, red swap, red +3, red 0", "green 1", top="blue 3"), np.random.default_rng(0)
     choices = practice.playable_cards(table, chance).choices
-    assert {each.label for each in choices if each.right} == {"G +4", "red swap"}
+    assert {each.label for each in choices if each.right} == {"G +4"}
     question = practice.hand_score(table, chance)
     assert [each.label for each in question.choices if each.right] == ["-60"] and "costs 25" in question.picture
