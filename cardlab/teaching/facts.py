@@ -106,11 +106,18 @@ def fill(value: Any, facts: Facts, *, prose: bool = False) -> Any:
     if isinstance(value, dict):
         return {key: fill(each, facts, prose=prose) for key, each in value.items()}
     if not isinstance(value, str):
-        return [fill(each, facts, prose=prose) for each in value]
+        return [item for each in value for item in _items(each, facts)]
     try:
         return " ".join(_template(value, prose).render(facts).split())
     except Exception as error:  # whatever a slip in a blank raises, its writer needs to know which
         raise BadValue(f"{value.strip()[:60]!r} cannot be filled in: {str(error).rstrip('.')}.") from None
+
+
+def _items(item: Any, facts: Facts) -> list[Any]:
+    """In a list, a text with a blank may become several items, separated by commas; or none."""
+    if not (isinstance(item, str) and has_blank(item)):
+        return [fill(item, facts)]
+    return [part.strip() for part in fill(item, facts).split(",") if part.strip()]
 
 
 def holds(condition: str, facts: Facts) -> bool:

@@ -63,28 +63,31 @@ def _because_of(house: Game, names: Collection[str]) -> str:
     return listed(f"“{option_in_words(house, name)}”" for name in names) or "the house rules"
 
 
+def _touching(lesson: Lesson, house: Game) -> list[str]:
+    """The house rules that change a rule which the lesson teaches, and that it does not set for itself."""
+    ruleset, taught = ruleset_of(house), set(map(plain, lesson.rules))
+    own = {"players", *proper_names(definition_of(house).Options, lesson.options, "option")}
+    changed = [ruleset.settings[name] for name in ruleset.changes if name not in own]
+    return [setting.name for setting in changed if taught & set(map(plain, setting.rules))]
+
+
 def fit(lesson: Lesson, house: Game) -> Lesson | str:
     """The lesson as it is played under the house rules; or else the house rules that are against its idea."""
     ruleset = ruleset_of(house)
     if house == printed(house):
         return lesson
-    own = proper_names(definition_of(house).Options, lesson.options, "option")
-    free = [name for name in ruleset.changes if name not in own]
-    taught = set(map(plain, lesson.rules))
-    touching = [name for name in free if name != "players" and taught & set(map(plain, ruleset.settings[name].rules))]
     if lesson.needs and not holds(lesson.needs, facts := facts_of(house, house)):
-        named = [
-            name for name in ruleset.changes if holds(lesson.needs, {**facts, name: ruleset.settings[name].default})
-        ]
-        return _because_of(house, named or touching or list(ruleset.changes))
-    if touching and lesson.written is None:  # its words cannot follow
+        defaults = {name: ruleset.settings[name].default for name in ruleset.changes}
+        blamed = [name for name in defaults if holds(lesson.needs, {**facts, name: defaults[name]})]
+        return _because_of(house, blamed or _touching(lesson, house))
+    if lesson.written is None and (touching := _touching(lesson, house)):  # its words cannot follow
         return _because_of(house, touching)
     if fitted := _works(lesson, house, ()):
         return fitted
-    # A house rule that is beside the point may still upset the cards. The lesson does without as few as it can.
-    lent = [name for name in free if name not in touching or name == "deck"]
+    # The idea holds, but the cards do not work. The lesson does without as few house rules as it can.
+    lent = list(ruleset.changes)
     if not (fitted := _works(lesson, house, lent)):
-        return _because_of(house, touching)
+        return _because_of(house, ())
     for name in list(lent) if len(lent) > 1 else ():
         if closer := _works(lesson, house, fewer := [other for other in lent if other != name]):
             fitted, lent = closer, fewer

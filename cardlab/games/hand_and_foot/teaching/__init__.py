@@ -1,20 +1,16 @@
 """How Hand and Foot is taught."""
 
 from pathlib import Path
-from typing import Any
 
 from markupsafe import Markup
 
 from cardlab.drawing.markup import join
 from cardlab.engine.game import Game
 from cardlab.games.hand_and_foot.picture import faces
+from cardlab.games.hand_and_foot.teaching.facts import facts
 from cardlab.games.hand_and_foot.teaching.practice import MAKERS
 from cardlab.games.hand_and_foot.teaching.sandbox import Sandbox
 from cardlab.teaching.room import Teaching
-
-
-def _facts(game: Game) -> dict[str, Any]:
-    return {"worth": lambda cards: faces.worth(game, cards.split())}
 
 
 def _cover(game: Game) -> Markup:
@@ -22,5 +18,5 @@ def _cover(game: Game) -> Markup:
 
 
 TEACHING = Teaching(
-    lessons=Path(__file__).with_name("lessons.yaml"), facts=_facts, cover=_cover, practice=MAKERS, sandbox=Sandbox
+    lessons=Path(__file__).with_name("lessons.yaml"), facts=facts, cover=_cover, practice=MAKERS, sandbox=Sandbox
 )

@@ -1,46 +1,58 @@
+format: 2
 game: hand-and-foot
+options:  # a table of four, or of two with enough cards
+  players: "{{ min(players, 4) }}"
+  extra_decks: "{{ extra_decks or max(4 - players, 0) }}"
+  book_size: "{{ book }}"
 lessons:
   - title: Draw two, discard one
     key: Draw two, discard one
     rules: table, turn, discard
     idea: >
-      Four play, in two teams, with four decks shuffled together. Bot 2 is your partner, and your cards are at the
-      bottom. Every turn starts with drawing two cards from the stock, the face-down heap in the middle, and ends with
-      discarding one. Suits never matter, so the cards here show none. The foot and the points come in later lessons.
+      {% if players > 2 %}You and Bot 2 are a team. {% endif %}Your cards are at the bottom. Every turn starts with
+      drawing two cards from the stock, the face-down heap. It ends with discarding one, which means throwing it away.
     position:
-      hands: [4 6 6 8 8 9 9 J J K K, 4 5 5 7 8 9 10 J Q A A, 4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A]
+      hands: [4 6 6 8 8 9 9 J J K K, 4 5 5 7 8 9 10 J Q A A, "{{ of_four('4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A') }}"]
       stock: 6 K
     goal: Click the stock to draw. Then click your 4, and press Discard.
     solution: draw, discard 4
     wrong: discard 4
     hint: Draw first. Then click the 4 so that it rises, and press the Discard button under your cards.
-    explanation: That is a whole turn. You are collecting cards of the same rank, so the lonely 4 was the one to lose.
+    explanation: >
+      That is a whole turn. You are collecting cards that match, so the lonely 4 was the one to lose.
+      {% if pile_pickup %}Later on, you may sometimes take from the discard pile instead of drawing.{% endif %}
 
   - title: Lay a set
     key: Lay a set
     rules: set
     idea: >
-      Between drawing and discarding you may meld, which means laying cards on the table in sets. A set is three or
-      more cards of one rank. Your partner has already laid some Aces and Queens, and you have drawn.
+      After you draw, you may lay sets on the table. That is called melding. A set is three or more matching cards,
+      such as three Kings.
     position:
-      hands: [4 6 8 8 9 J K K K, 4 5 5 7 8 9 10 J, 4 5 7 7 9, 4 5 6 7 8 10 J Q]
-      sets: [[A A A A A A, Q Q Q], []]
+      hands: [4 6 8 8 9 J K K K, 4 5 5 7 8 9 10 J, "{{ of_four('4 5 7 7 9, 4 5 6 7 8 10 J Q') }}"]
+      sets:
+        - ["{{ clean('A', 1) }}", Q Q Q]
+        - []
       drawn: yes
     goal: Select your three Kings, and press “Lay a new set”.
     solution: meld K K K
     wrong: meld 8 8
     hint: Click each King, or click “all 3” under them. Then press “Lay a new set”.
-    explanation: The Kings now lie with your team's sets. The dots show that the set has three cards, on its way to seven.
+    explanation: >
+      The Kings now lie with your team's sets. The dots show that the set has three cards, on its way to
+      {{ spelt(book) }}.
 
-  - title: Help your partner
+  - title: Add to a set
     key: Help your partner
     rules: partners
     idea: >
-      Sets belong to the team. Either partner may add to them, even one card at a time. A gold edge under a card in
-      your hand means that it can be melded.
+      {% if players > 2 %}Sets belong to the team, and either partner may add to them{% else %}You may add to your own
+      sets{% endif %}, even one card at a time. A gold edge under a card means that you can lay it.
     position:
-      hands: [4 6 8 8 9 J Q, 4 5 5 7 8, 4 5 7 7 9, 4 5 6 7 8 10 J Q]
-      sets: [[A A A A A A, Q Q Q, K K K], [9 9 9, A A A A A A, 10 10 10]]
+      hands: [4 6 8 8 9 J Q, 4 5 5 7 8, "{{ of_four('4 5 7 7 9, 4 5 6 7 8 10 J Q') }}"]
+      sets:
+        - ["{{ clean('A', 1) }}", Q Q Q, K K K]
+        - [9 9 9, 6 6 2, 10 10 10]
       drawn: yes
     goal: Select a card that matches one of your team's sets, and then click that set.
     solution: add Q to open Q
@@ -52,11 +64,13 @@ lessons:
     key: Close a book
     rules: book
     idea: >
-      A set is open until it has seven cards. Then it closes, and is called a book. Books are the point of the game: only cards in books score
-      for you.
+      A set is open until it has {{ spelt(house.book) }} cards. Then it closes, and is called a book.
+      {% if not open_sets_count_for %}Only cards in books score for you.{% endif %}
     position:
-      hands: [4 6 8 K A, 4 5 5 7 8, 4 5 7 7 9, 4 5 6 7 8 10 J Q]
-      sets: [[A A A A A A, Q Q Q Q, K K K], [9 9 9, A A A A A A, 10 10 10]]
+      hands: [4 6 8 K A, 4 5 5 7 8, "{{ of_four('4 5 7 7 9, 4 5 6 7 8 10 J Q') }}"]
+      sets:
+        - ["{{ clean('A', 1) }}", Q Q Q, K K K]
+        - [9 9 9, 6 6 2, 10 10 10]
       drawn: yes
     goal: Make a book.
     solution: add A to open A
@@ -64,282 +78,348 @@ lessons:
     failed_by: {kind: discarded, seat: 0}
     spare_moves: 1
     wrong: discard A
-    hint: Which of your team's sets says “6 of 7”?
-    explanation: Seven Aces make a book. It holds nothing but Aces, so it is called clean, and is shown in red.
+    hint: Which of your team's sets says “{{ book - 1 }} of {{ book }}”? Add one more card to it.
+    explanation: >
+      Your {{ spelt(book) }} Aces make a book. It holds nothing but Aces, so it is called clean, and is shown in red.
+      {% if clean_bonus %}It earns a bonus of {{ clean_bonus }}.{% endif %}
 
   - title: Wild cards
     key: Wild cards
     rules: wilds
     idea: >
-      Jokers and 2s are wild: they can stand in for any rank but 3s. Other cards are called natural. Until it is a
-      book, a set must have more naturals than wilds. So two naturals take one wild, and three take two.
-      On a set, ★1 means that one of its cards is wild.
+      Jokers and 2s are wild: they can join a set of anything but 3s. But an open set must always have more real cards
+      than wild ones. On a set, ★1 means one wild card.
+    options: {book_size: "{{ max(book, 6) }}"}
     position:
-      hands: [4 6 8 joker, 4 5 5 7 8, 4 5 7 7 10, 4 5 6 7 8 10 J Q]
-      sets: [[K K 2, 9 9 9 2, J J J 2 2], []]
+      hands: [4 6 8 joker, 4 5 5 7 8, "{{ of_four('4 5 7 7 10, 4 5 6 7 8 10 J Q') }}"]
+      sets:
+        - [K K 2, 9 9 9 2, J J J 2 2]
+        - []
       drawn: yes
     goal: Select your Joker, and click the one set that can take it.
     solution: add joker to open 9
     wrong: add joker to open K
-    hint: The Kings are two naturals and a wild. The Jacks are three naturals and two wilds. What about the 9s?
-    explanation: Three 9s take two wilds. Another would make it three against three, which is one too many.
+    hint: The Kings are two real cards and a wild. The Jacks are three real cards and two wilds. What about the 9s?
+    explanation: Three 9s can take two wilds, but not three. The rules call the real cards “naturals”.
 
   - title: The opening
     key: The opening
     rules: values, opening
     idea: >
-      The first cards that a team lays in a round are its opening. They must count 150 points, all in one turn, in as
-      many sets as you like. Each card shows its points: 5 for a 4 to 9, 10 for a 10 to King, 20 for an Ace and 50
-      for a wild.
+      {% if house.first_opening %}The first cards that your team lays in a round must add up to
+      {{ house.first_opening }} points, all in one turn.{% else %}The first cards that your team lays may add up to
+      any number of points.{% endif %} That is called opening. Each card shows its points.
     position:
-      hands: [4 6 7 9 10 J Q K K A A 2 joker, 4 5 5 7 8 9 10 J Q A A, 4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A]
+      hands: ["4 6 7 9 {{ reaching(first_opening) }}", 4 5 5 7 8 9 10 J Q A A, "{{ of_four('4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A') }}"]
       drawn: yes
     goal: Open for your team. Lay one set at a time, and watch the meter fill.
-    solution: meld A A 2, meld K K joker
+    solution: "{{ reaching(first_opening, 'meld') }}"
     solved_by: {kind: opened, seat: 0}
     failed_by: {kind: discarded, seat: 0}
     spare_moves: 10
-    wrong: meld A A 2, discard 4
-    hint: A pair and a wild make a set. Lay both Aces with one wild, and then both Kings with the other.
-    explanation: 90 and 70 make 160. From now on, you and your partner may lay sets of any value.
+    wrong: discard 4
+    hint: A pair and a wild make a set. Start with both Aces and the 2.
+    explanation: >
+      You laid {{ points('opened') }} points. From now on, your team may lay sets of any value. {{ rule('values') }}
 
   - title: Into the foot
     key: Into the foot
     rules: hand-and-foot, into-foot
     idea: >
-      Everyone is dealt two piles of 11 cards. The first is the hand. The second, the foot, waits face down until the
-      hand is used up. If you meld your last card, you pick the foot up at once and play on.
+      Everyone is dealt a hand of {{ hand_size }} cards, and a second pile of {{ foot }}, called the foot. It waits
+      face down until your hand is used up.
     position:
-      hands: [8 8 8 Q, 4 5 5 7 8, 4 5 7 7 10, 4 5 6 7 8 10 J Q]
-      feet: [4 5 5 7 9 10 J Q K A 2, [], [], []]
-      sets: [[A A A A A A A, Q Q Q Q], [9 9 9, K K 2, 10 10 joker]]
+      hands: [8 8 8 Q, 4 5 5 7 8, "{{ of_four('4 5 7 7 10, 4 5 6 7 8 10 J Q') }}"]
+      sets:
+        - ["{{ clean('A') }}", Q Q Q]
+        - [9 9 9, K K 2, 10 10 joker]
       drawn: yes
-    goal: Pick up your foot in this turn.
+    goal: Lay all your cards, so that you pick up your foot.
     solution: meld 8 8 8, add Q to open Q
     solved_by: {kind: took-foot, seat: 0}
     failed_by: {kind: discarded, seat: 0}
     wrong: meld 8 8 8, discard Q
     hint: Lay the 8s, add the Queen, and discard nothing.
-    explanation: Eleven new cards, and it is still your turn. Had you discarded the last card, the foot would have waited.
+    explanation: >
+      You have {{ spelt(foot) }} new cards, and it is still your turn. If you discard your last card instead, the foot
+      waits for your next turn.
 
-  - title: One clean, one dirty
+  - title: Clean and dirty books
     key: One clean, one dirty
     rules: two-books, two-books-for
+    needs: clean_books_needed or dirty_books_needed
     idea: >
-      A book with any wild in it is dirty, and is shown in black. A player who has played the whole foot “goes out”,
-      and ends the round. But for that, the team needs both a clean book and a dirty book.
+      A book with a wild card in it is dirty, and is shown in black. Before it can end the round, your team needs
+      {{ house.books_needed }}.
     position:
-      hands: [4 5 7 10 J 2, 4 5 5 7 8, 4 5 7 7 10, 4 5 6 7 8 10 J Q]
+      hands: [4 5 7 10 J 2, 4 5 5 7 8, "{{ of_four('4 5 7 7 10, 4 5 6 7 8 10 J Q') }}"]
+      sets:
+        - ["{{ clean('A') }}", "{{ clean('Q', 1) }}", 8 8 8]
+        - [9 9 9, K K 2, 10 10 joker]
       in_foot: [0]
-      sets: [[A A A A A A A, Q Q Q Q Q Q, 8 8 8], [9 9 9, K K 2, 10 10 joker]]
       drawn: yes
     goal: Use your 2 so that your team has both kinds of book.
     solution: add 2 to open Q
     wrong: add 2 to clean A
     hint: On the Aces, the wild would spoil your only clean book. Which set is one card short?
-    explanation: The Aces are clean and the Queens are dirty. Now your team is able to go out.
+    explanation: >
+      The Aces are clean, and the Queens are dirty.
+      {% if dirty_bonus or clean_bonus %}{{ rule('bonuses') }}{% endif %}
 
   - title: Plus and minus
     key: Plus and minus
     rules: scoring, round-end
     idea: >
-      When a round ends, cards in books count plus. All others count minus: in open sets, in hands, and in feet that
-      were never picked up. And a 3 counts 500! A round also ends when the stock runs out, as it is about to.
-    options: {rounds: 1}
+      When a round ends, cards in {{ 'books and open sets' if open_sets_count_for else 'books' }} count plus. All your
+      team's other cards count minus. A {{ 'red 3' if has_red_threes else '3' }} counts {{ worth(three) }}! This round is ending, because the stock
+      has run out.
+    options: {rounds: "{{ rounds or 1 }}"}
     position:
-      hands: [3 8 K, 4 5 7, 4, 6 8]
-      in_foot: [0, 1, 2, 3]
-      sets: [[9 9 9 9 9 9 9, Q Q Q Q Q 2 joker, A A A], [K K K K K K K, 10 10 joker]]
+      hands: ["{{ three ~ ' 8 K' }}", 4 5 7, "{{ of_four('4, 6 8') }}"]
+      sets:
+        - ["{{ clean('9') }}", "{{ dirty('Q') }}", A A A]
+        - ["{{ clean('K') }}", 10 10 joker]
+      in_foot: [0, 1, "{{ of_four('2, 3') }}"]
       drawn: yes
       stock_size: 0
-    goal: This is the last discard of the round. Lose as little as you can, and read the score sheet.
-    solution: discard 3
-    wrong: discard K
+      round: "{{ rounds }}"
+    goal: Discard the card that would cost you most.
+    solution: "discard {{ dearest(three ~ ' 8 K', 1) }}"
+    solved_by: {kind: discarded, card: ["{{ dearest(three ~ ' 8 K') }}"]}
+    wrong: "{% if worth('8') < worth(dearest(three ~ ' 8 K', 1)) %}discard 8{% endif %}"
     hint: Look at the points at the bottom of each card.
     explanation: >
-      The books earned 35 and 150, the open Aces cost 60, and the cards still held cost 20. That leaves 105.
-      A 3 in a hand would have cost 500 more.
+      The books earned {{ points('counted-book', team=0) }}. {% if points('counted-set', team=0) < 0 %}The open Aces
+      cost {{ -points('counted-set', team=0) }}{% elif points('counted-set', team=0) %}The open Aces earned
+      {{ points('counted-set', team=0) }}{% else %}No set was open{% endif %}, and the cards still held cost
+      {{ -points('counted-hand', team=0) }}. {% if points('counted-bonus', team=0) %}Bonuses added
+      {{ points('counted-bonus', team=0) }}.{% endif %} That leaves {{ points('scored', team=0) }}.
 
-  - title: Ask, and go out
+  - title: Go out
     key: Ask, and go out
     rules: permission, going-out, game
     idea: >
-      To go out, play every card of your foot. But first you must ask your partner, whose cards will count against you
-      both. Rounds are played until a team has 10,000 points, and yours is nearly there.
+      Playing every card of your foot is called going out. It ends the round. {% if players > 2 %}But first you must
+      ask your partner.{% endif %} {% if house.rounds %}The best score after {{ count(house.rounds, 'round') }}
+      wins.{% else %}The first team to {{ house.target_score }} points wins.{% endif %}
     position:
-      hands: [Q A A, 4 5 5 7 8, 4 7, 4 5 6 7 8 10 J Q]
-      in_foot: [0, 2]
-      sets: [[A A A A A A A, Q Q Q Q Q 2 joker], [9 9 9, K K 2, 10 10 joker]]
+      hands: [Q A A, 4 5 5 7 8, "{{ of_four('4 7, 4 5 6 7 8 10 J Q') }}"]
+      sets:
+        - ["{{ books() }}"]
+        - [9 9 9, K K 2, 10 10 joker]
+      in_foot: [0, "{{ of_four('2') }}"]
       drawn: yes
-      round: 5
-      scores: [9800, 7400]
-    goal: Press “Ask to go out”. If the answer is yes, add all your cards to your books.
-    solution: ask, add Q to dirty Q, add A to clean A, add A to clean A
-    replies: yes
+      round: "{{ rounds or min(5, max_rounds) }}"
+      scores: ["{{ 2400 if rounds else max(target_score - 100, 0) }}", "{{ 2000 if rounds else target_score // 2 }}"]
+    goal: >
+      {% if players > 2 %}Press “Ask to go out”. If the answer is yes, add{% else %}Add{% endif %} all your cards to
+      your books.
+    solution: "{{ of_four('ask') }}, add Q to dirty Q, add A to clean A, add A to clean A"
+    replies: "{{ of_four('yes') }}"
     solved_by: {kind: went-out, seat: 0}
     failed_by: {kind: discarded, seat: 0}
-    wrong: add Q to dirty Q, add A to clean A
-    hint: Ask first. Then select the Queen and click the book of Queens, and do the same with the Aces.
-    explanation: You went out, and passed 10,000. The score sheet under the table shows what each card was worth.
+    wrong: discard Q
+    hint: >
+      {{ of_four('Ask first.') }} Select the Queen and click the book of Queens. Then do the same with the Aces.
+    explanation: >
+      You went out, and your score is now {{ event('scored', team=0).total }}. The score sheet shows what each card
+      was worth.
 
   - title: When to say no
     key: When to say no
     rules: permission, permission-binds
+    needs: players > 2
     idea: >
-      Going out is often a mistake, since open sets and a partner's cards all count minus. A team that goes out as soon
-      as it can will often score less than nothing. That is why your partner has to ask, and why a no is binding.
+      When your partner goes out, all the cards that you still hold count minus. That is why your partner has to ask,
+      and why a no means no.
     position:
-      hands: [3 3 5 8 J, 4 5 7, Q A, 6 8]
+      hands: ["{{ three }} {{ three }} 5 8 J", 4 5 7, Q A, 6 8]
+      sets:
+        - ["{{ books() }}"]
+        - ["{{ clean('9') }}", K K 2]
       in_foot: [1, 2, 3]
-      sets: [[A A A A A A A, Q Q Q Q Q 2 joker], [9 9 9 9 9 9 9, K K K K 2]]
       asker: 2
     goal: Bot 2 asks to go out. Look at your cards and your foot, and answer.
     solution: no
     wrong: yes
-    hint: Your two 3s would cost 1,000, and the eleven cards of your foot would count minus too.
+    hint: >
+      Your two 3s would cost {{ 2 * worth(three) }}, and the {{ spelt(foot) }} cards of your foot would count minus
+      too.
     explanation: >
-      The two books are worth only 290. Wait until both partners are in the foot and free of 3s, and your books are
-      worth more than the other team's.
+      Your hand alone would have cost {{ 2 * worth(three) + worth('5 8 J') }}, and your whole foot on top of that. Now
+      you have time to play them.
 
   - title: Not enough to open
     key: Not enough to open
     core: no
     rules: opening, opening-count
+    needs: first_opening > worth('K K K')
     idea: >
-      An opening is all or nothing. If your cards cannot reach the total, you may not lay any of them, and must wait
-      for better ones.
+      An opening is all or nothing. If your cards cannot reach {{ first_opening }}, you may not lay any of them, and
+      must wait for better ones.
     position:
-      hands: [4 5 6 7 8 9 J K K A A A 2, 4 5 5 7 8 9 10 J Q A A, 4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A]
+      hands: ["4 5 6 7 8 9 J K K {{ 'A A A 2' if first_opening > worth('A A A K K 2') else 'K' }}", 4 5 5 7 8 9 10 J Q A A, "{{ of_four('4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A') }}"]
       drawn: yes
-    goal: Open if you can. If you cannot, discard a card that has no partner.
+    goal: Open if you can. If you cannot, discard a card that matches no other.
     solution: discard 4
     solved_by: {kind: discarded, seat: 0, card: [4, 5, 6, 7, 8, 9, J]}
-    wrong: meld A A A
-    hint: Three Aces count 60. Two Kings and the 2 count 70. Is that enough?
-    explanation: 60 and 70 make only 130. One more Ace or wild would do it.
+    wrong: "meld {{ 'A A A' if first_opening > worth('A A A K K 2') else 'K K K' }}"
+    hint: >
+      {% if first_opening > worth('A A A K K 2') %}Three Aces count {{ worth('A A A') }}. Two Kings and the 2 count
+      {{ worth('K K 2') }}.{% else %}Three Kings count {{ worth('K K K') }}.{% endif %} Is that enough?
+    explanation: >
+      Your sets made only {{ worth('A A A K K 2' if first_opening > worth('A A A K K 2') else 'K K K') }}, and you
+      need {{ first_opening }}.
 
   - title: A higher bar
     key: A higher bar
     core: no
     rules: opening, opening-count
-    idea: >
-      A team with 5,000 points needs 250 to open. Until the meter is full, you may take your cards back and lay them
-      another way. Here you have begun by putting a wild with your Aces, which could have become a clean book.
+    needs: late_opening > first_opening
+    idea: Later in the game, opening gets harder. {{ rule('opening') }}
     position:
-      hands: [4 7 J J Q Q K K joker joker, 4 5 5 7 8 9 10 J Q A A, 4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A]
-      sets: [[A A A 2], []]
-      opening: yes
-      round: 4
-      scores: [5200, 3100]
-    goal: Press “Take back”, and then open with no wild on the Aces.
-    solution: take back, meld A A A, meld J J 2, meld Q Q joker, meld K K joker
-    solved_by: {kind: opened, seat: 0, points: 270}
-    failed_by: {kind: opened, points: 250}
+      hands: ["4 6 7 9 {{ reaching(late_opening) }}", 4 5 5 7 8 9 10 J Q A A, "{{ of_four('4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A') }}"]
+      drawn: yes
+      round: "{{ late_round }}"
+      scores: ["{{ high_opening_from }}", 3100]
+    goal: Open with {{ late_opening }} points or more.
+    solution: "{{ reaching(late_opening, 'meld') }}"
+    solved_by: {kind: opened, seat: 0}
+    failed_by: {kind: discarded, seat: 0}
     spare_moves: 10
-    wrong: meld Q Q joker, meld K K joker
-    hint: Lay the three Aces alone. Then give each pair one wild.
-    explanation: The Aces count 60, and each pair with its wild 70. That is 270, and the Aces are still clean.
+    wrong: discard 4
+    hint: Give each pair one wild.
+    explanation: >
+      That is {{ points('opened') }}. Until the meter is full, you may always press “Take back” and lay your cards
+      another way.
 
   - title: The last card
     key: The last card
     core: no
     rules: going-out
+    needs: not open_sets_count_for
     idea: >
-      You may go out by discarding your last card, but only if it cannot be melded, or if melding it would count against
-      you. Your partner has said yes.
-    options: {rounds: 1}
+      You may go out by discarding your last card, but only if you cannot lay it, or if laying it would count against
+      you. {{ of_four('Your partner has said yes.') }}
+    options: {rounds: "{{ rounds or 1 }}", book_size: "{{ max(book, 5) }}"}
     position:
-      hands: [K, 4 5 7, 4 7, 6 8]
-      in_foot: [0, 1, 2, 3]
-      sets: [[A A A A A A A, Q Q Q Q Q 2 joker, K K K], [9 9 9 9 9 9 9, 10 10 joker]]
-      permission: yes
+      hands: [K, 4 5 7, "{{ of_four('4 7, 6 8') }}"]
+      sets:
+        - ["{{ books() }}", K K K]
+        - ["{{ clean('9') }}", 10 10 joker]
+      in_foot: [0, 1, "{{ of_four('2, 3') }}"]
+      drawn: yes
+      permission: "{{ of_four('yes') }}"
+      round: "{{ rounds }}"
     goal: Go out with the best score that you can.
     solution: discard K
     wrong: add K to open K
     hint: The Kings are an open set. Do its cards count plus or minus?
-    explanation: On the open set, the King would have cost 10 more. If it had fitted a book, you would have had to meld it.
+    explanation: >
+      On the open set, the King would have cost {{ worth('K') }} more. If it had fitted a book, you would have had to
+      lay it.
 
-  - title: Keep one book clean
+  - title: Keep a book clean
     key: Keep one book clean
     core: no
     rules: closed-sets, two-books
+    needs: clean_books_needed > 0
     idea: >
-      A book takes more cards of its rank, and any number of wilds. But one wild makes a clean book dirty for good.
-      Your partner has said that you may go out.
-    options: {rounds: 1}
+      A book takes more matching cards, and any number of wilds. But one wild makes a clean book dirty for good.
+      {{ of_four('Your partner has said that you may go out.') }}
+    options: {rounds: "{{ rounds or 1 }}"}
     position:
-      hands: [A 2 joker, 4 5 7, 4 7, 6 8]
-      in_foot: [0, 1, 2, 3]
-      sets: [[A A A A A A A, Q Q Q Q 2 2 joker], [9 9 9 9 9 9 9, 10 10 joker]]
-      permission: yes
+      hands: [A 2 joker, 4 5 7, "{{ of_four('4 7, 6 8') }}"]
+      sets:
+        - ["{{ books() }}"]
+        - ["{{ clean('9') }}", 10 10 joker]
+      in_foot: [0, 1, "{{ of_four('2, 3') }}"]
+      drawn: yes
+      permission: "{{ of_four('yes') }}"
+      round: "{{ rounds }}"
     goal: Go out.
     solution: add A to clean A, add 2 to dirty Q, add joker to dirty Q
     solved_by: {kind: went-out, seat: 0}
     failed_by: {kind: [dirtied, discarded], seat: 0}
     wrong: add 2 to clean A
     hint: The wilds belong on the book that is already dirty.
-    explanation: The Queens now hold more wilds than naturals, which a book may. The Aces stayed clean, so you could go out.
+    explanation: The Queens were dirty already, so the wilds did no harm. The Aces stayed clean, so you could go out.
 
   - title: A book of 3s
     key: A book of 3s
     core: no
     rules: threes, values
+    needs: meld_threes
     idea: >
-      3s may make a set of their own, though no wild can join it. It is a gamble: left open, each of them costs 500.
-      The stock has run out, so this is the last turn.
-    options: {rounds: 1}
+      {{ 'Black 3s' if has_red_threes else '3s' }} may make a set of their own, though no wild can join it. Each
+      counts {{ three_points }}{% if not open_sets_count_for %}: plus in a book, but minus in an open set{% endif %}.
+      This is the last turn.
+    options: {rounds: "{{ rounds or 1 }}"}
     position:
-      hands: [3 5 8, 4 5 7, 4 7, 6 8]
-      in_foot: [0, 1, 2, 3]
-      sets: [[3 3 3 3 3 3, Q Q Q], [9 9 9 9 9 9 9, 10 10 joker]]
+      hands: [3 5 8, 4 5 7, "{{ of_four('4 7, 6 8') }}"]
+      sets:
+        - ["{{ clean('3', 1) }}", Q Q Q]
+        - ["{{ clean('9') }}", 10 10 joker]
+      in_foot: [0, 1, "{{ of_four('2, 3') }}"]
       drawn: yes
       stock_size: 0
+      round: "{{ rounds }}"
     goal: Make the most of your 3, and then discard.
     solution: add 3 to open 3, discard 5
     solved_by: {kind: counted-book, rank: 3}
     wrong: discard 3
     hint: The set of 3s is one card short of a book.
-    explanation: Six 3s in an open set would have cost 3,000. Seven in a book earn 3,500.
+    explanation: >
+      Your book of 3s earned {{ points('counted-book', rank=3) }}. {% if not open_sets_count_for %}Left open, the set
+      would have cost {{ (book - 1) * three_points }}.{% endif %}
 
   - title: The exact cut
     key: The exact cut
     core: no
     rules: cut, cut-chance
+    needs: exact_cut_rate > 0
     idea: >
-      At a real table, each player lifts what they hope is exactly 22 cards off the stock, and then puts the count right.
-      An exact cut earns 100. Here chance does the cutting, and in this round you were lucky.
-    options: {rounds: 1}
+      At a real table, you try to lift exactly {{ hand_size + foot }} cards off the stock for your hand and foot. An
+      exact cut earns {{ points('counted-cut') }}. Here chance does the cutting, and this time you were lucky.
+    options: {rounds: "{{ rounds or 1 }}"}
     position:
-      hands: [5 8 A, 4 5 7, 4 7, 6 8]
-      in_foot: [0, 1, 2, 3]
-      sets: [[K K K K K K K, 6 6 6], [9 9 9 9 9 9 9, 10 10 10]]
+      hands: [5 8 A, 4 5 7, "{{ of_four('4 7, 6 8') }}"]
+      sets:
+        - ["{{ clean('K') }}", 6 6 6]
+        - ["{{ clean('9') }}", 10 10 10]
+      in_foot: [0, 1, "{{ of_four('2, 3') }}"]
       drawn: yes
       stock_size: 0
       exact_cuts: [0]
+      round: "{{ rounds }}"
     goal: The stock has run out. Discard the card that would cost most, and find your cut on the score sheet.
     solution: discard A
-    wrong: discard 5
-    hint: An Ace counts 20.
-    explanation: The 100 stands under “Extras”. It is the only bonus in the printed rules.
+    solved_by: {kind: discarded, card: ["{{ dearest('A 5 8') }}"]}
+    wrong: "{% if worth('5') < worth('A') %}discard 5{% endif %}"
+    hint: An Ace counts {{ worth('A') }}.
+    explanation: Your {{ points('counted-cut') }} stands under “Extras”. {{ rule('bonuses') }}
 
   - title: A table of eight
     key: A table of eight
     core: no
     rules: table, book
-    idea: Six or eight can play too, still in two teams, with a deck for each player. With eight, a book takes ten cards.
-    options: {players: 8}
+    needs: players > 2
+    idea: Six or eight can play too, still in two teams. With eight, a book takes {{ spelt(book) }} cards.
+    options: {players: 8, book_size: "{{ book_size }}"}
     position:
       hands: [4 6 9 K K K, 4 5 7, 4 7 J, 6 8 Q, 5 9 A, 4 10 J, 6 7 8, 5 Q A]
-      sets: [[K K K K K K K, A A A A 2], [9 9 9 9 9 9 9 9, 10 10 joker, J J 2]]
+      sets:
+        - ["{{ clean('K', 3) }}", A A A A 2]
+        - [9 9 9, 10 10 joker, J J 2]
       drawn: yes
-    goal: Your team's seven Kings are still open. Close them.
+    goal: Your team's {{ spelt(book - 3) }} Kings are still open. Close them.
     solution: add K to open K, add K to open K, add K to open K
     solved_by: {kind: closed, seat: 0}
     failed_by: {kind: discarded, seat: 0}
     spare_moves: 1
     wrong: add K to open K, discard K
     hint: Select all three Kings, and add them together.
-    explanation: Ten Kings make the book. To go out at this table, all three of your partners must say yes.
+    explanation: The Kings are a book. To go out at this table, all three of your partners must say yes.
 
 example:
   title: One round, and a gamble on 3s

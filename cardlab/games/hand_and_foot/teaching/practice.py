@@ -35,7 +35,7 @@ def _holding(game: Game, hand: list[str], sets: list[list[str]]) -> Table:
 
 def _opening(game: Game, hand: list[str], points: int) -> str:
     """Sets from a hand that reach these points, found by laying them."""
-    table = _holding(game.replace(opening=points, high_opening=points), hand, [])
+    table = _holding(game.replace(round_1_opening=points), hand, [])
     while table.view(0)["needed"][0] is not None:
         table.play(next(move for move in table.legal_moves if move.startswith(("meld", "add"))))
     sets = table.view(0)["sets"][0]
@@ -97,7 +97,8 @@ def round_score(table: Table, chance: np.random.Generator) -> Question | None:
     choices = number_choices(score, [*slips, -score, score + 50], "scoring", why, chance)
     groups = [(f"{amount(len(cards), 'card')} on the table", cards) for cards in laid.values()]
     book = options_of(game).book
-    text = f"The round is over, and these are all your team's cards. A book takes {book}. What do you score?"
+    bonuses = f" {game.rules['bonuses']}" if game.rules["bonuses"].changed else ""
+    text = f"The round is over, and these are all your team's cards. A book takes {book}.{bonuses} What do you score?"
     return Question(text, _shown(game, [*groups, ("Still in your hand", hand)]), choices)
 
 
