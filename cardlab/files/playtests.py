@@ -33,8 +33,8 @@ _HEADINGS = {
     "scores": r"(final)?scores",
     "outcome": r"outcome",
 }
-_SEAT = re.compile(r"(?:seat|player)(\d)")
-_SCORE = re.compile(r".+(score|points)|(score|points).+")
+_SEAT = re.compile(r"(seat|player)\d")
+_LETTER = re.compile(r"[^\W\d_]")
 _ASIDE = re.compile(r"game(no\.?|number|#)?|#|no\.?|date|notes?|comments?")  # left out with no warning
 _NUMBERED = re.compile(r"(seat|player|team|side|p)?(\d{1,3})(?:\.0+)?")
 _NOT_NOTED = re.compile(r"[-–—?]*|n/?a|nan|null|unknown")
@@ -42,8 +42,8 @@ _NO_WINNER = re.compile(r"drawn?|tied?|nobody|noone|none")
 _UNFINISHED = re.compile(r"unfinished|abandoned|stopped|capped|dnf")
 _SUMMARY = re.compile(r"((grand|sub)?totals?|sum|averages?|avg\.?|mean|median):?")
 _USUAL = [
-    *_HEADINGS, WINNER, "winners", "who won",
-    *(f"{word} {number}" for word in ("seat", "player", "score") for number in range(MAX_SEATS + 1)),
+    *_HEADINGS, WINNER, "winners", "who won", "winner (from 0)", "winner (from 1)",
+    *(f"score {number}" for number in range(MAX_SEATS + 1)),
 ]  # fmt: skip
 
 
@@ -78,6 +78,10 @@ def _parts(cell: str) -> list[str]:
     return [part for part in re.split(r"(?i)\s*(?:[,;/&+]|\b(?:and|vs?\.?)\s)\s*", cell) if part]
 
 
+def _with_word(word: str, known: Sequence[str]) -> list[str]:
+    return [heading for heading in known if word in plain(heading)]
+
+
 class _Sheet:
     """The rows, and which of their headings holds what."""
 
@@ -90,8 +94,10 @@ class _Sheet:
                 raise BadFile(f"{self.name}: {listed(map(repr, found))} could each be the {column}. Keep just one.")
             if found:
                 self.heading[column] = found[0]
-        self.seats = sorted((each for each in known if _SEAT.fullmatch(plain(each))), key=lambda each: each[-1])
-        self.scores = [each for each in known if _SCORE.fullmatch(plain(each)) and each != self.heading.get("scores")]
+        # Numbers under "Player 1" might be anything, so only names are taken.
+        named = (each for each in known if any(_LETTER.search(row.cells.get(each, "")) for row in rows))
+        self.seats = sorted((each for each in named if _SEAT.fullmatch(plain(each))), key=lambda each: each[-1])
+        self.scores = sorted(_with_word("score", known) or _with_word("points", known), key=plain)
         if len(self.scores) == 1 or "scores" in self.heading:
             self.scores = []
         if not self.scores and not set(self.heading) - {"players", "outcome"}:
@@ -221,7 +227,7 @@ class _Sheet:
                 seats.append(place)
             elif _NUMBERED.fullmatch(plain(part)):
                 continue
-            elif names or place is not None or not re.search(r"[^\W\d]", part):
+            elif names or place is not None or not _LETTER.search(part):
                 choices = advice(part, self.names(row) or ORDINALS[: game.players])
                 raise row.error(f"the winner {part[:60]!r} is not one of the players. {choices}")
             else:

@@ -7,6 +7,7 @@ from cardlab.analysis.study import make_study, read_study
 from cardlab.basics.errors import CardlabWarning
 from cardlab.files.playtests import as_rows, form_columns, read_playtests
 from cardlab.files.studies import study_text
+from tests.files.workbook import write_workbook
 
 pytestmark = pytest.mark.filterwarnings("error::cardlab.basics.errors.CardlabWarning")
 THREE = cardlab.load("grimy", players=3)
@@ -49,6 +50,7 @@ def test_winners_that_leave_nothing_to_guess(read, text, how):
         ("winner,turns\nAnn,30", "not who sat where", [()]),
         ("game,winner,turns\n1,1st,30\nTotal,,30", "row 3 looks like a total", [(0,)]),
         ("winner,turns\n1st,30\nabandoned,4", "unfinished", [(0,)]),
+        ("player 1,player 2,winner (from 1)\n7,1,1", "'player 2' were left out", [(0,)]),
         ("winner,time\n1st,30", "'time' was left out", [(0,)]),
     ],
 )
@@ -94,6 +96,13 @@ def test_a_sheet_as_people_type_it(read):
     ]
 
 
+def test_a_workbook_is_read_from_the_sheet_that_has_the_games(tmp_path):
+    games = [["Friday"], ["Winner (1 = first)", "Turns", "Minutes"], [2, 31, 7.5], ["draw", 40, 9]]
+    write_workbook(tmp_path / "nights.xlsx", "ABC", {"Snacks": [["what", "who"], ["tea", "all"]], "Games": games})
+    found = read_playtests(THREE, tmp_path / "nights.xlsx")
+    assert [(one.winners, one.turns, one.minutes) for one in found] == [((1,), 31, 7.5), ((), 40, 9)]
+
+
 def test_partners_win_together(read):
     game = cardlab.load("hand-and-foot", players=4)
     assert winners(read("winner (from 1)\nTeam 2\n3\n2 & 4", game)) == [(1,), (0,), (1,)]
@@ -104,6 +113,15 @@ def test_the_printed_form_is_read_with_no_guess(read):
     assert as_rows(read(",".join(columns) + "\n1,3,2,40,2,9,10,50,-5,close\n2")) == [
         {"players": 3, "winner": "2nd", "turns": 40, "rounds": 2, "minutes": 9, "scores": "10 50 -5"}
     ]
+
+
+def test_a_saved_run_is_a_sheet_too(tmp_path):
+    run = cardlab.simulate("hand-and-foot", 3)
+    run.save(tmp_path / "run.csv")
+    with pytest.warns(CardlabWarning, match="left out"):
+        games = read_playtests(run.game, tmp_path / "run.csv", seats_from=0)
+    expected = run.games.select("winners", "turns", "score_0", "score_1").rows()
+    assert [(run.game.teams[one.winners[0]], one.turns, *one.scores) for one in games] == expected
 
 
 def test_a_study_carries_its_playtests(tmp_path):

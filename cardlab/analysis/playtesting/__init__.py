@@ -1,0 +1,1 @@
+"""Playtests against the simulation. `question.py` asks it."""
