@@ -22,6 +22,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.analysis.fairness import fairness as fairness
     from cardlab.analysis.ladder import ladder as ladder
     from cardlab.analysis.length import length as length
+    from cardlab.analysis.playtesting.question import playtests as playtests
     from cardlab.analysis.simulation import Run as Run
     from cardlab.analysis.simulation import simulate as simulate
     from cardlab.analysis.sweeping import sweep as sweep
@@ -36,6 +37,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.reporting.course_file.page import course as course
     from cardlab.reporting.investigations import investigate as investigate
     from cardlab.reporting.reports import report as report
+    from cardlab.teaching.print_and_play import print_and_play as print_and_play
     from cardlab.teaching.printing import rule_sheet as rule_sheet
     from cardlab.teaching.printing import worksheet as worksheet
     from cardlab.widgets.learn import learn as learn
@@ -59,6 +61,7 @@ _HOMES = {
     "check": "analysis.conformance",
     "fairness": "analysis.fairness",
     "length": "analysis.length",
+    "playtests": "analysis.playtesting.question",
     "decisions": "analysis.decisions",
     "comebacks": "analysis.comebacks",
     "win_chances": "analysis.win_chances",
@@ -76,6 +79,7 @@ _HOMES = {
     "course": "reporting.course_file.page",
     "class_results": "analysis.class_results",
     "worksheet": "teaching.printing",
+    "print_and_play": "teaching.print_and_play",
     "rule_sheet": "teaching.printing",
     "investigate": "reporting.investigations",
     "report": "reporting.reports",

@@ -2,6 +2,7 @@
 
 from cardlab.analysis.room import Analysis
 from cardlab.drawing.markup import act, button, h, make
+from cardlab.drawing.pack import Pack, Pile
 from cardlab.drawing.picture import Picture
 from cardlab.drawing.plot import Plot
 from cardlab.drawing.scene import Scene
@@ -26,7 +27,9 @@ __all__ = [
     "Definition",
     "Features",
     "Options",
+    "Pack",
     "Picture",
+    "Pile",
     "Plot",
     "Question",
     "Rules",

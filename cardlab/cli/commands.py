@@ -253,8 +253,25 @@ def worksheet(game: str, options: dict[str, str], out: str, **how: Any) -> None:
 
 @main.command()
 @click.argument("game")
-@click.option("--out", metavar="FILE.csv", required=True)
-def deck(game: str, out: str) -> None:
-    """Write a game's deck, to edit and load with --set deck=FILE."""
-    cardlab.load(game).save_deck(out)
+@_set
+@click.option("--paper", metavar="A4|Letter", help="For cards to print. Default: A4.")
+@click.option("--backs", is_flag=True, help="Add the cards' backs, for printing on both sides.")
+@click.option("--out", metavar="FILE.html|FILE.csv", required=True)
+@_plugin()
+def deck(game: str, options: dict[str, str], paper: str | None, backs: bool, out: str) -> None:
+    """Write a game's cards: to print (.html), or to edit (.csv).
+
+    The cards to print come with the rules and a playtest form. Load an edited deck with --set deck=FILE.
+    """
+    chosen, kind = cardlab.load(game, **options), Path(out).suffix.lower()
+    if kind == ".pdf":
+        raise BadValue(f"Write {Path(out).with_suffix('.html')}, open it in a browser, and print it to PDF from there.")
+    if kind in (".html", ".htm"):
+        pages = cardlab.print_and_play(chosen, backs=backs, **_given(paper=paper))
+        pages.save(out)
+        click.echo(pages)
+    elif paper or backs:
+        raise BadValue("--paper and --backs are for cards to print, whose file ends in .html.")
+    else:
+        chosen.save_deck(out)
     click.echo(f"Wrote {out}")

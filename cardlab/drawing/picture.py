@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from cardlab.basics.english import in_words
 from cardlab.drawing.markup import button, h, join, make
+from cardlab.drawing.pack import Pack, plain_pack
 from cardlab.drawing.scene import Scene, Showpiece
 from cardlab.engine.definition import Room, View
 from cardlab.engine.game import Game, definition_of
@@ -44,6 +45,8 @@ class Picture(Room):
     """An overview of a whole game, below a replay."""
     showpieces: Callable[[Sequence[Scene]], Iterable[Showpiece]] | None = None
     """The stretches of a game that a report might show."""
+    pack: Callable[[Game], Pack] = plain_pack
+    """The cards to print."""
 
 
 def picture_of(game: Game) -> Picture:

@@ -33,6 +33,12 @@ def test_a_written_deck_can_be_edited_and_used(run, tmp_path):
     assert "teal" in sheet and "deck [stand-in, changed]" in sheet
 
 
+def test_a_deck_is_printed_under_its_options(run, tmp_path):
+    said = run("deck gridgrind --set mirrored_decks=yes --paper letter --backs --out cards.html").output
+    assert "88 cards on 10 sheets" in said and "Letter paper, on both sides" in said
+    assert "size: Letter" in (tmp_path / "cards.html").read_text(encoding="utf-8")
+
+
 def test_paper_is_written(run, tmp_path):
     run("worksheet grimy --questions 2 --out a.html")
     run("rules grimy --out b.html")
@@ -62,6 +68,8 @@ def test_only_an_explicit_plugin_loads_code(run, tmp_path):
         ("report missing.yaml", "missing.yaml"),
         ("report grimy --set stackng=no", "Did you mean 'stacking'?"),
         ("rules grimy --out rules.pdf", "Did you mean 'rules.html'?"),
+        ("deck grimy --out cards.pdf", "print it to PDF"),
+        ("deck grimy --backs --out deck.csv", "ends in .html"),
         ("teach --set stacking=no", "Name the game"),
         ("rules grimy --plugin missing.py", "no Python file"),
     ],

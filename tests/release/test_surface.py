@@ -14,6 +14,10 @@ from tests.release.observe import RELEASES, recorded
 ADDITIONS = [
     "cardlab.class_results",
     "cardlab.course",
+    "cardlab.playtests",
+    "cardlab.print_and_play",
+    "cardlab.authoring.Pack",
+    "cardlab.authoring.Pile",
     "cardlab.TrainedBot",
     "cardlab.expert",
     "cardlab.train",

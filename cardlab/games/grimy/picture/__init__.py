@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from cardlab.drawing.picture import Picture
+from cardlab.games.grimy.picture.pack import pack
 from cardlab.games.grimy.picture.table import beats, draw, move_in_words, prompt, sheet
 from cardlab.games.grimy.picture.timeline import showpieces, timeline
 
@@ -14,5 +15,6 @@ PICTURE = Picture(
     beats=beats,
     timeline=timeline,
     showpieces=showpieces,
+    pack=pack,
     style=Path(__file__).with_name("style.css").read_text(encoding="utf-8"),
 )

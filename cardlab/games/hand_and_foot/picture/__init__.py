@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from cardlab.drawing.picture import Picture
+from cardlab.games.hand_and_foot.picture.pack import pack
 from cardlab.games.hand_and_foot.picture.table import beats, draw, prompt, sheet, timeline
 from cardlab.games.hand_and_foot.rules.wording import move_in_words
 
@@ -13,5 +14,6 @@ PICTURE = Picture(
     move_in_words=move_in_words,
     beats=beats,
     timeline=timeline,
+    pack=pack,
     style=Path(__file__).with_name("style.css").read_text(encoding="utf-8"),
 )

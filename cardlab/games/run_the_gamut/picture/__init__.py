@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from cardlab.drawing.picture import Picture
+from cardlab.games.run_the_gamut.picture.pack import pack
 from cardlab.games.run_the_gamut.picture.table import draw, move_in_words, prompt, sheet
 
 PICTURE = Picture(
@@ -10,5 +11,6 @@ PICTURE = Picture(
     prompt=prompt,
     sheet=sheet,
     move_in_words=move_in_words,
+    pack=pack,
     style=Path(__file__).with_name("style.css").read_text(encoding="utf-8"),
 )

@@ -1,0 +1,79 @@
+"""Run the Gamut on paper: its pictures, and the Gamut and Challenge cards, which a table only counts."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from cardlab.drawing.markup import h
+from cardlab.drawing.pack import Pack, Pile, lettering
+from cardlab.engine.game import Game, definition_of
+from cardlab.games.run_the_gamut.definition import RunTheGamut
+from cardlab.games.run_the_gamut.picture.faces import Faces, scale_bar
+from cardlab.games.run_the_gamut.rules.deck import poles
+
+SCALES_ON_A_CARD = 4
+STYLE = """
+.cl-cut-out .rg-card i { font-size: 32mm; line-height: 1.2; }
+.cl-cut-out .rg-card small { max-width: 52mm; font-size: var(--letters); overflow-wrap: anywhere; }
+.cl .cl-card:is(.rg-gamut-card, .rg-challenge-card) { align-content: space-evenly; padding: 0 3mm; text-align: center; }
+.cl .cl-card.rg-gamut-card { grid-template-columns: minmax(0, 1fr); place-items: stretch; }
+.cl .rg-gamut-card > b, .cl .rg-challenge-card > b { font-size: 8mm; }
+.rg-gamut-card .rg-scale { display: grid; grid-template-columns: auto auto; gap: 1.5mm 2mm; }
+.rg-gamut-card .rg-scale b { font-size: var(--letters); text-align: left; }
+.rg-gamut-card .rg-scale b:last-child { text-align: right; }
+.rg-gamut-card .rg-scale span { grid-area: 2 / 1 / 3 / 3; background: #1c2430; }
+.rg-challenge-card i { font-size: 32mm; font-style: normal; font-weight: 800; color: #b8261c; }
+.rg-challenge-card small { font-size: 3.8mm; line-height: 1.25; }
+"""
+
+
+def _gamut_cards(scales: Sequence[str]) -> dict[str, list[str]]:
+    """Every scale is on a card. The last card is filled up from the first."""
+    ring, each = [*scales, *scales], min(SCALES_ON_A_CARD, len(scales))
+    return {f"Gamut {at // each + 1}": ring[at : at + each] for at in range(0, len(scales), each)}
+
+
+def _gamut_face(scales: Sequence[str]) -> Markup:
+    def bar(scale: str) -> Markup:
+        size = max(min(4.4, 74 / sum(map(len, poles(scale)))), 2.6 if len(scale) <= 70 else 2)
+        return h("div", scale_bar(scale), style=f"--letters:{size:.1f}mm")
+
+    return h("span.cl-card.rg-gamut-card", h("b", "Gamut"), map(bar, scales))
+
+
+def _challenge_face(name: str) -> Markup:
+    words = "Is that picture out of order? Make your case, and everybody votes. If you win, keep this card."
+    return h("span.cl-card.rg-challenge-card", h("b", name), h("i", "!"), h("small", words))
+
+
+def pack(game: Game) -> Pack:
+    definition, faces = definition_of(game), Faces(game)
+    assert isinstance(definition, RunTheGamut)
+    deck, options = definition.pictures, definition.options
+    gamut, ours = _gamut_cards(deck.scales), options.deck is None
+
+    def picture(name: str) -> Markup:
+        return faces.card(name, style=f"--letters:{lettering(name, 7)}mm")
+
+    piles = [
+        Pile(
+            dict.fromkeys(deck.names, 1),
+            picture,
+            "Picture",
+            "the pictures are our own, not the published ones." if ours else "",
+        ),
+        Pile(
+            dict.fromkeys(gamut, 1),
+            lambda name: _gamut_face(gamut[name]),
+            "Gamut",
+            "the scales on the Gamut cards are our own choice." if ours else "",
+        ),
+        Pile({"Challenge": options.challenges_each * game.players}, _challenge_face, "Challenge"),
+    ]
+    return Pack(
+        [pile for pile in piles if any(pile.copies.values())],
+        turn="one player's go, whether they open a run, lay pictures or pass. A challenge is part of that turn",
+        rounds=False,
+        scores=False,
+        style=STYLE,
+    )
