@@ -43,6 +43,10 @@ def test_that_holds_with_scores_gaps_in_the_sheet_mixed_tables_and_few_simulated
     assert 32 <= called <= 68
 
 
+def test_one_game_beyond_a_few_simulated_ones_is_no_finding():
+    assert not ask([{"turns": 1}], games=20).different
+
+
 def test_longer_games_are_found():
     answer = ask([row | {"turns": row["turns"] * 2} for row in sheet()])
     assert answer.different and answer.more_games == 0

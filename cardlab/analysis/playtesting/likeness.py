@@ -67,7 +67,8 @@ class Likeness:
         imagined = np.zeros((IMAGINED, 2, width))
         for size, games in people.items():
             theirs, ours = _places(games, bots[size]), _places(bots[size], bots[size])
-            total += np.nansum(theirs, axis=0)
+            # Beating all of a few games is no rarer than being the highest of them.
+            total += np.nansum(theirs, axis=0) * _known(ours) / (_known(ours) + 1)
             noted += _known(theirs)
             own_variance = _known(theirs) * _share(np.nansum(ours**2, axis=0), _known(ours))
             variance += own_variance

@@ -202,11 +202,12 @@ class Playtested(Result):
             yield "No more games are needed to show that they differ."
             return
         closest, more = self.closest, self.more_games(self.closest)
-        for level in self.fitting:
-            if level is not closest:
-                needed, pair = self.more_games(level), f"{closest.name} from {level.name}"
-                too_alike = f"Even {BEYOND_REACH:,} more such games would not tell {pair}."
-                yield f"About {needed:,} more games should tell {pair}." if needed else too_alike
+        rivals = {level.name: self.more_games(level) for level in self.fitting if level is not closest}
+        for name, needed in rivals.items():
+            if needed:
+                yield f"About {needed:,} more games should tell {closest.name} from {name}."
+        if alike := listed((name for name, needed in rivals.items() if not needed), "or"):
+            yield f"Even {BEYOND_REACH:,} more such games would not tell {closest.name} from {alike}."
         if more:
             yield (
                 f"Compared with {closest.name}, the biggest gap is that {self._leaning(closest, self.telling)}. "

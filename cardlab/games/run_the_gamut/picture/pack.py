@@ -1,5 +1,6 @@
 """Run the Gamut on paper: its pictures, and the Gamut and Challenge cards, which a table only counts."""
 
+import re
 from collections.abc import Sequence
 
 from markupsafe import Markup
@@ -12,8 +13,9 @@ from cardlab.games.run_the_gamut.picture.faces import Faces, scale_bar
 from cardlab.games.run_the_gamut.rules.deck import poles
 
 SCALES_ON_A_CARD = 4
+_JOINED = re.compile("\u200d.|[\ufe0f\U0001f3fb-\U0001f3ff]")  # what adds to an emoji, and takes no room
 STYLE = """
-.cl-cut-out .rg-card i { font-size: 32mm; line-height: 1.2; }
+.cl-cut-out .rg-card i { font-size: var(--emoji); line-height: 1.2; }
 .cl-cut-out .rg-card small { max-width: 52mm; font-size: var(--letters); overflow-wrap: anywhere; }
 .cl .cl-card:is(.rg-gamut-card, .rg-challenge-card) { align-content: space-evenly; padding: 0 3mm; text-align: center; }
 .cl .cl-card.rg-gamut-card { grid-template-columns: minmax(0, 1fr); place-items: stretch; }
@@ -35,7 +37,9 @@ def _gamut_cards(scales: Sequence[str]) -> dict[str, list[str]]:
 
 def _gamut_face(scales: Sequence[str]) -> Markup:
     def bar(scale: str) -> Markup:
-        size = max(min(4.4, 74 / sum(map(len, poles(scale)))), 2.6 if len(scale) <= 70 else 2)
+        on_one_line = 74 / sum(map(len, poles(scale)))
+        words_unbroken = 68 / sum(max(map(len, pole.split())) for pole in poles(scale))
+        size = max(min(4.4, max(on_one_line, 2.6 if len(scale) <= 70 else 2), words_unbroken), 2)
         return h("div", scale_bar(scale), style=f"--letters:{size:.1f}mm")
 
     return h("span.cl-card.rg-gamut-card", h("b", "Gamut"), map(bar, scales))
@@ -53,7 +57,8 @@ def pack(game: Game) -> Pack:
     gamut, ours = _gamut_cards(deck.scales), options.deck is None
 
     def picture(name: str) -> Markup:
-        return faces.card(name, style=f"--letters:{lettering(name, 7)}mm")
+        emoji = max(1, len(_JOINED.sub("", deck.emoji[name])))
+        return faces.card(name, style=f"--letters:{lettering(name, 7)}mm;--emoji:{max(min(32, 40 // emoji), 8)}mm")
 
     piles = [
         Pile(
