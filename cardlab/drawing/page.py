@@ -9,7 +9,9 @@ from markupsafe import Markup
 
 from cardlab.basics.english import winners_named
 from cardlab.drawing.markup import h, join
-from cardlab.drawing.picture import picture_of
+from cardlab.drawing.outline import outline
+from cardlab.drawing.picture import PROMPT, last_words, picture_of
+from cardlab.drawing.players import face, is_person
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.story import Story
 from cardlab.engine.game import Game
@@ -17,6 +19,7 @@ from cardlab.engine.table import Table
 
 STATIC = Path(__file__).with_name("static")
 ACCOUNT_LINES = 12
+CONFETTI = 24
 
 
 @cache
@@ -35,9 +38,11 @@ def move_in_words(table: Table, move: str) -> str:
     return picture_of(table.game).move_in_words(table.view(table.to_move), move)
 
 
-def picture(scene: Scene) -> Markup:
-    label = f"The {scene.game.title} table"
-    return h("div.cl-felt", picture_of(scene.game).draw(scene), role="group", aria_label=label)
+def picture(scene: Scene, prompt: Markup | None = None) -> Markup:
+    """The felt, with the `prompt` where the game's picture wants it."""
+    above, _, below = Markup(picture_of(scene.game).draw(scene)).partition(PROMPT)
+    slot = prompt and h("div.cl-prompt", prompt)
+    return h("div.cl-felt", above, slot, below, role="group", aria_label=f"The {scene.game.title} table")
 
 
 def state_of_play(scene: Scene) -> str:
@@ -52,6 +57,23 @@ def state_of_play(scene: Scene) -> str:
     return f"To move: {scene.names[view['to_move']]}."
 
 
+def victory(scene: Scene) -> Markup:
+    """Who won, and why. A person's win is cheered."""
+    winners, own = scene.view["winners"], picture_of(scene.game)
+    why = own.why_won(scene) if scene.view["outcome"] == "won" else last_words(scene)
+    cheered = scene.people is not None and any(is_person(scene, seat) for seat in winners)
+    return h(
+        "div.cl-victory",
+        h("div.cl-winners", (h("span", face(scene, seat)) for seat in winners), aria_hidden="true"),
+        h("div", h("p.cl-status", state_of_play(scene)), h("p.cl-why", why)),
+        cheered
+        and h(
+            "div.cl-confetti", (h("i", style=f"--n:{n};--m:{n * 7 % 11}") for n in range(CONFETTI)), aria_hidden="true"
+        ),
+        cls=[bool(winners) and "cl-won"],
+    )
+
+
 def account(scenes: Sequence[Scene]) -> Markup:
     """The latest sentences, newest first."""
     lines = [scene.sentence for scene in reversed(scenes[-ACCOUNT_LINES:]) if scene.sentence]
@@ -59,10 +81,10 @@ def account(scenes: Sequence[Scene]) -> Markup:
     return h("ol.cl-account", items, aria_label="What has happened, newest first", tabindex=0)
 
 
-def board(scene: Scene, scenes: Sequence[Scene], *below: Any) -> Markup:
+def board(scene: Scene, scenes: Sequence[Scene], *below: Any, prompt: Markup | None = None) -> Markup:
     """The picture with things `below` it, and beside it the account of `scenes` and the score sheet."""
     side = h("div.cl-side", h("div", h("h4", "What happened"), account(scenes)), picture_of(scene.game).sheet(scene))
-    return h("div.cl-board", h("div.cl-stage", picture(scene), *below), side)
+    return h("div.cl-board", h("div.cl-stage", picture(scene, prompt), *below), side)
 
 
 def styled(game: Game, *content: Any) -> Markup:
@@ -70,8 +92,18 @@ def styled(game: Game, *content: Any) -> Markup:
     return join(h("style", Markup(styles(game)), data_once=f"cardlab-{game.name}"), h("div.cl", *content))
 
 
+def pictured(game: Game, html: Markup) -> Markup:
+    """A table for a notebook's output. The style sheet shows it; where that is stripped, its outline shows instead."""
+    sheet = h("style", Markup(styles(game)), data_once=f"cardlab-{game.name}")
+    return join(
+        sheet, h("div.cl.cl-styled", html, hidden=True, style="display:none"), h("div.cl-outline", outline(html))
+    )
+
+
 def still(table: Table) -> str:
     """A table as the seat to move sees it."""
     scene = Story(table, "all" if table.is_over else table.to_move).scenes[-1]
-    moves = "" if table.is_over else f" Legal moves: {', '.join(table.legal_moves)}."
-    return str(styled(table.game, h("div.cl-still", picture(scene), h("p.cl-status", state_of_play(scene), moves))))
+    if table.is_over:
+        return str(pictured(table.game, h("div.cl-still", picture(scene, victory(scene)))))
+    said = h("p.cl-status", state_of_play(scene), f" Legal moves: {', '.join(table.legal_moves)}.")
+    return str(pictured(table.game, h("div.cl-still", picture(scene), said)))

@@ -5,12 +5,20 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from cardlab.basics.english import in_words
+from cardlab.basics.english import in_words, winners_named
 from cardlab.drawing.markup import button, h, join, make
 from cardlab.drawing.pack import Pack, plain_pack
 from cardlab.drawing.scene import Scene, Showpiece
 from cardlab.engine.definition import Room, View
 from cardlab.engine.game import Game, definition_of
+
+PROMPT = Markup("<!--prompt-->")
+"""Where a picture wants the prompt: just above the hand. Otherwise it goes at the foot of the table."""
+
+
+def last_words(scene: Scene) -> str:
+    """What the last step's events said, but for who won."""
+    return scene.sentence.replace(winners_named(scene.view["winners"], scene.names), "").strip()
 
 
 def _plain_picture(scene: Scene) -> Markup:
@@ -35,6 +43,10 @@ class Picture(Room):
     """CSS for it."""
     prompt: Callable[[Scene], str] = lambda scene: "Your turn: choose a move."
     """What to do now, when it is the viewer's turn."""
+    in_the_open: Callable[[View], bool] = lambda view: False
+    """Whether the mover can decide without seeing a secret. People who share a screen then need not pass it."""
+    why_won: Callable[[Scene], str] = last_words
+    """Why the winners won, from the last scene."""
     sheet: Callable[[Scene], Markup | None] = lambda scene: None
     """A score sheet, beside the table."""
     move_in_words: Callable[[View, str], str] = lambda view, move: move

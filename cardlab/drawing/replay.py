@@ -14,7 +14,7 @@ from markupsafe import Markup
 from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import menu
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.drawing.page import STATIC, board, read, state_of_play, styled
+from cardlab.drawing.page import STATIC, board, pictured, read, state_of_play, victory
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.story import Story
@@ -59,13 +59,18 @@ class Slideshow:
         )
         said = h("p.cl-status.cl-said", scene.sentence or state_of_play(scene), role="status", key="said")
         timeline = self._timeline and h("div.cl-timeline", self._timeline, style=f"--at:{at / max(self.last, 1):.4f}")
-        return join(transport, board(scene, [*self.scenes[:at], partway or self.scenes[at]], said, *below), timeline)
+        won = victory(scene) if self._whole_game and scene is self.scenes[-1] and scene.view["outcome"] else None
+        so_far = [*self.scenes[:at], partway or self.scenes[at]]
+        return join(transport, board(scene, so_far, said, *below, prompt=won), timeline)
 
 
 class Replay:
     """A replay with a kernel behind it, which can change whose view is shown."""
 
-    def __init__(self, table: Table, viewer: Viewer, names: Sequence[str] | None) -> None:
+    def __init__(
+        self, table: Table, viewer: Viewer, names: Sequence[str] | None, people: Sequence[int] | None = None
+    ) -> None:
+        self._people = people
         self._table, self._names, self.at = copy.copy(table), names, 0
         self.steps = len(playthrough_of(table).taken)
         self._partway: Scene | None = None  # a step that has no scene of its own
@@ -81,7 +86,7 @@ class Replay:
         return table_at(self._table, self.scene.step)
 
     def _load(self, viewer: Viewer) -> None:
-        self.viewer, self._story = viewer, Story(self._table, viewer, self._names)
+        self.viewer, self._story = viewer, Story(self._table, viewer, self._names, self._people)
         self.slides = Slideshow(self._story.scenes)
 
     def seek(self, step: int) -> None:
@@ -129,7 +134,7 @@ def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True) 
     host = h("div", frames[opening], data_opening=opening, data_frames=base64.b64encode(data).decode())
     module = base64.b64encode(read(STATIC / "cardlab.js").encode()).decode()
     start = f'import {{ replayAll }} from "data:text/javascript;base64,{module}"; replayAll(document);'
-    return join(styled(scenes[0].game, host), h("script", Markup(start), type="module"))
+    return join(pictured(scenes[0].game, host), h("script", Markup(start), type="module"))
 
 
 def offline(table: Table, seat: int | None = None) -> Markup:

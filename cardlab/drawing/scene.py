@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from markupsafe import Markup
+
 from cardlab.engine.definition import View
 from cardlab.engine.events import Event, Viewer
 from cardlab.engine.game import Game
@@ -24,7 +26,8 @@ class Scene:
     picked: Sequence[str] = ()
     hints: bool = True  # whether to mark the legal moves
     strict: bool = False
-    people: Sequence[int] | None = None  # the seats that people play; None in a replay
+    people: Sequence[int] | None = None  # the seats that people play; None if that is not known
+    seat_menus: Sequence[Markup] = ()  # at a live table, each seat's menu of who plays there
     step: int = 0  # how many steps the table has taken
     _story: list[Event] = field(default_factory=list, repr=False)  # shared by a story's scenes
     _so_far: int = 0

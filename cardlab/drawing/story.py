@@ -22,7 +22,10 @@ class _Telling(NamedTuple):
 class Story:
     """The scenes of a table for one viewer, kept up to date as the table moves on or goes back."""
 
-    def __init__(self, table: Table, viewer: Viewer, names: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, table: Table, viewer: Viewer, names: Sequence[str] | None = None, people: Sequence[int] | None = None
+    ) -> None:
+        self._people = people
         self.scenes: list[Scene] = []
         self._game, self._own = table.game, playthrough_of(table).at(0)
         self._viewer, self._names = viewer, names or self._own.ruleset.seat_names
@@ -65,7 +68,9 @@ class Story:
 
     def _scene(self, events: Sequence[Event], before: View | None) -> Scene:
         view, step = self._own.view(self._viewer), len(self._own.taken)
-        return Scene(self._game, self._viewer, self._names, view, before or view, list(events), step=step)
+        return Scene(
+            self._game, self._viewer, self._names, view, before or view, list(events), people=self._people, step=step
+        )
 
     def _tell(self) -> None:
         """Make the story end with its last telling. The beats share that scene's events out, in order."""

@@ -20,7 +20,7 @@ from cardlab.analysis.win_chances import win_chances
 from cardlab.basics.english import capital, listed
 from cardlab.basics.intervals import Estimate
 from cardlab.drawing.markup import h, join
-from cardlab.drawing.page import picture, read, styled
+from cardlab.drawing.page import picture, pictured, read
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.replay import offline, packed
 from cardlab.drawing.story import Story
@@ -125,7 +125,7 @@ def about(game: Game) -> Section:
         [
             join(
                 h("p", definition_of(game).aim, changed and f" Set for this study: {changed}."),
-                styled(game, h("div.cl-still", picture(Story(game.deal(7), 0).scenes[-1]))),
+                pictured(game, h("div.cl-still", picture(Story(game.deal(7), 0).scenes[-1]))),
                 h("p.caveat", f"A deal for {game.players}, as seat 0 sees it. Seats are numbered from 0, clockwise."),
                 h("details", h("summary", "The rules in brief"), h("ul", printed)),
             )

@@ -9,7 +9,7 @@ from cardlab.basics.errors import CardlabError
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.classroom import Classroom
-from cardlab.teaching.host import PERSON, Host
+from cardlab.teaching.host import Host
 
 
 class Bookmark:
@@ -26,11 +26,7 @@ class Bookmark:
 
     def to_keep(self) -> dict[str, Any]:
         game, tab, host = self._room.place
-        hand = host and {
-            "saved": to_text(host.live.table),
-            "seats": [bot.name if bot else PERSON for bot in host.live.seats],
-            "strict": host.live.strict,
-        }
+        hand = host and {"saved": to_text(host.live.table)}
         return {"tab": tab, "options": self._controlled(game.options), "hand": hand}
 
     def recall(self, before: dict[str, Any], now: dict[str, Any]) -> None:
@@ -42,5 +38,5 @@ class Bookmark:
         with suppress(CardlabError, LookupError, TypeError, AttributeError):  # a damaged bookmark counts as none
             game, host = self._game.replace(**self._controlled(now["options"])), None
             if hand := now["hand"]:
-                host = Host(from_text(hand["saved"], "The game in hand"), hand["seats"], strict=bool(hand["strict"]))
+                host = Host(from_text(hand["saved"], "The game in hand"))
             self._room.go_to(game, now["tab"] if first else self._room.place[1], host)

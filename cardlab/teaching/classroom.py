@@ -8,10 +8,11 @@ from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import Download, house_rules, with_option
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.engine.game import Game, printed
+from cardlab.engine.seating import PERSON
 from cardlab.teaching.example import ExamplePlayer
 from cardlab.teaching.fitting import Syllabus, syllabus
 from cardlab.teaching.front import doors, start_page
-from cardlab.teaching.host import PERSON, Host
+from cardlab.teaching.host import Host
 from cardlab.teaching.lesson_player import LessonPlayer
 from cardlab.teaching.lessons import Course
 from cardlab.teaching.practice import Practice, makers
@@ -106,8 +107,8 @@ class Classroom:
         if self._fixed:
             raise BadValue("Your teacher has set the rules for this page.")
         game, kept = with_option(self._game, name, value), {}
-        if (host := self._open.get("play")) and host.game == self._game:
-            host.on_option(name, value)  # the same people, and the same deal
+        if host := self._open.get("play"):
+            host.deal_again(game)
             kept["play"] = host
         self._game, self._open = game, kept
 
@@ -115,10 +116,8 @@ class Classroom:
         """A game that was taken over or resumed may have other rules. The next one has the course's again."""
         if self._tab == "sandbox":
             self._current().on_deal()
-        elif (host := self._open.get("play")) and host.game == self._game:
-            host.on_deal()
-        else:
-            self._open.pop("play", None)
+        elif host := self._open.get("play"):
+            host.on_deal(self._game)
 
     def on_try_it(self) -> None:
         """Take the example game over at the step shown."""

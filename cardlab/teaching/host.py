@@ -1,129 +1,208 @@
 """A table with all that surrounds it: seats, house rules, the coach, saving and the replay."""
 
 import base64
+from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.errors import BadFile, look_up, plain
-from cardlab.bots.players import BUILT_IN, Bot, Player, player
-from cardlab.drawing.controls import Download, fold, house_rules, menu, tick_box, upload, with_option
+from cardlab.basics.errors import BadFile, look_up
+from cardlab.bots.players import Bot
+from cardlab.drawing.controls import Download, box, fold, house_rules, menu, tick_box, upload, with_option
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.replay import Replay
-from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game, definition_of
-from cardlab.engine.table import Table, playthrough_of, table_at
-from cardlab.files.bots import is_bot_file
+from cardlab.engine.events import ALL_UP, Viewer
+from cardlab.engine.game import Game, definition_of, ruleset_of
+from cardlab.engine.seating import PERSON as PERSON
+from cardlab.engine.table import Table, playthrough_of, seat_in, table_at
 from cardlab.files.reading import decode
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.coach import Coach
 from cardlab.teaching.live_table import PAUSE, LiveTable
+from cardlab.teaching.party import Party, bot_for, on_offer, party_from, usual_bot
 
-PERSON = "person"
 PACES = {1800: "slow", PAUSE: "normal", 350: "quick", 0: "at once"}
-
-
-def bot_for(game: Game, who: Bot) -> Player | None:
-    if isinstance(who, str) and not plain(who).startswith("search") and not is_bot_file(who):
-        who = look_up("player", who, {name: name for name in (PERSON, *BUILT_IN)} | {"human": PERSON})
-    return None if who == PERSON else player(game, who)
+GAMES_KEPT = 10
+LONGEST_NAME = 20
 
 
 class Host:
-    """Runs a table: its seats, its house rules, its coach, and the replay of its game."""
+    """Runs a table: its seats, its house rules, its coach, and the replay of its game.
+
+    Without `seats`, a restored game gets its own again, and any other has one person against the usual bots.
+    """
 
     def __init__(
-        self, table: Table, seats: Sequence[Bot], names: Sequence[str] | None = None, strict: bool = False
+        self, table: Table, seats: Sequence[Bot] | None = None, names: Sequence[str] | None = None, strict: bool = False
     ) -> None:
-        self._seats, self._names, self._strict, self._pause = list(seats), names, strict, PAUSE
+        self._pause = PAUSE
+        self._left: deque[tuple[Table, Party]] = deque(maxlen=GAMES_KEPT)  # games that were left, the latest last
         self._original: Replay | None = None  # the replay that was taken over
-        self._sit(table)
+        now = playthrough_of(table)
+        saved = party_from(now.seating, table.game) if seats is None and now.restored and now.seating else None
+        party = saved or Party(seats or [PERSON])
+        self._sit(table, Party(party.seats, names or party.names, strict or party.strict))
 
-    def _sit(self, table: Table) -> None:
-        game = table.game
-        seats = [*self._seats, *[usual_bot(game)] * game.players][: game.players]
-        names = self._names if self._names and len(self._names) == game.players else None
-        bots = [bot_for(game, who) for who in seats]
-        self.live = LiveTable(table, bots, names, strict=self._strict, pause=self._pause)
-        self._seats, self._coach = seats, Coach(self.live)
+    def _sit(self, table: Table, party: Party) -> None:
+        party = party.fitted(table.game)
+        bots = [bot_for(table.game, who) for who in party.seats]
+        self.live = LiveTable(table, bots, party.called(bots), strict=party.strict, pause=self._pause)
+        self._party, self._coach = party, Coach(self.live)
+        playthrough_of(table).seating = party.seating(bots)
         self.replay: Replay | None = None
+        self.only_watching = False  # there is then no table behind the replay
+        self._left_at: int | None = None  # this game's step, when another was left for it
+
+    def _move_to(self, table: Table, party: Party | None = None) -> None:
+        """Sit at another game, and keep a way back to this one."""
+        leaving, worth_keeping = (self.live.table, self._party), self.begun
+        just_left = worth_keeping or self._just_left
+        self._sit(table, party or self._party)
+        if worth_keeping:
+            self._left.append(leaving)
+        self._left_at = self._steps_by_people if just_left else None
 
     @property
     def game(self) -> Game:
         return self.live.table.game
 
+    @property
+    def file_name(self) -> str:
+        return f"{self.game.name}.json"
+
+    @property
+    def begun(self) -> bool:
+        """Whether leaving this game would lose something."""
+        now = playthrough_of(self.live.table)
+        played = self.live.can_undo if self.live.people else bool(now.taken)
+        return not self.only_watching and (played or now.position is not None)
+
+    @property
+    def _steps_by_people(self) -> int:
+        return sum(taken.seat in self.live.people for taken in playthrough_of(self.live.table).taken)
+
+    @property
+    def _just_left(self) -> bool:
+        return self._left_at is not None and self._left_at == self._steps_by_people
+
+    def watch(self, table: Table, viewer: Viewer) -> Replay:
+        """Replay a game that was not played here."""
+        given = self._party.fitted(table.game).names
+        names = [name or usual for name, usual in zip(given, ruleset_of(table.game).seat_names, strict=True)]
+        self._sit(table_at(table, 0), self._party)
+        gone = isinstance(viewer, int) and viewer >= table.game.players
+        self.replay, self.only_watching = Replay(table, ALL_UP if gone else viewer, names), True
+        return self.replay
+
     def show(self, table: Table) -> None:
-        """Put another game here: to replay if a replay is showing, and otherwise to play."""
-        viewer = self.replay.viewer if self.replay else None
-        replaying = self.replay is not None
-        self._sit(table_at(table, 0) if replaying else table)
-        if replaying:
-            gone = isinstance(viewer, int) and viewer >= table.game.players
-            names = self._names if self._names and len(self._names) == table.game.players else None
-            self.replay = Replay(table, ALL_UP if gone else viewer, names)
-
-    def parts(self) -> list[Any]:
-        return [self.replay] if self.replay else [self.live, self._coach]
-
-    def on_deal(self) -> None:
-        self._sit(self.game.deal())
-
-    def on_option(self, name: str | None = None, value: Any = None) -> None:
-        self._sit(with_option(self.game, name, value).deal(playthrough_of(self.live.table).seed))
-
-    def on_seat(self, seat: int, value: str) -> None:
-        bot_for(self.game, value)
-        self._seats[seat] = value
-        self._sit(self.live.table)
-
-    def on_strict(self, value: bool) -> None:
-        self._strict = self.live.strict = bool(value)
-
-    def on_pace(self, value: str) -> None:
-        self._pause = self.live.pause = int(value)
-
-    def on_save(self) -> Download:
-        return Download(f"{self.game.name}.json", to_text(self.live.table))
-
-    def on_resume(self, value: dict[str, str]) -> None:
-        table = from_text(decode(base64.b64decode(value["base64"]), value["name"]), value["name"])
-        if table.game.name != self.game.name:
-            raise BadFile(f"{value['name']} is a game of {table.game.title}, not {self.game.title}.")
-        self._sit(table)
+        """Put another game here: to replay if this is only a replay, and otherwise to play."""
+        if self.replay and self.only_watching:
+            self.watch(table, self.replay.viewer)
+        else:
+            self._move_to(table)
 
     def replaying(self) -> Replay:
         """The replay, opened if need be. It shows nobody's cards to the others before the game is over."""
         if self.replay is None:
             live = self.live
-            self.replay = Replay(
-                live.table, ALL_UP if live.viewer is None and live.finished else live.viewer, live.names
-            )
+            viewer = ALL_UP if len(live.people) > 1 and live.finished else live.viewer
+            self.replay = Replay(live.table, viewer, live.names, live.people)
         return self.replay
+
+    def parts(self) -> list[Any]:
+        return [self.replay] if self.replay else [self.live, self._coach]
+
+    # Another game
+
+    def on_deal(self, game: Game | None = None) -> None:
+        self._move_to((game or self.game).deal())
+
+    def on_option(self, name: str | None = None, value: Any = None) -> None:
+        self.deal_again(with_option(self.game, name, value))
+
+    def deal_again(self, game: Game) -> None:
+        """The same people and the same shuffle, under these rules."""
+        self._move_to(game.deal(playthrough_of(self.live.table).seed))
+
+    def on_go_back(self) -> None:
+        """This game goes to the far end of those that were left, so that going back again reaches each in turn."""
+        if self._left:
+            leaving, worth_keeping = (self.live.table, self._party), self.begun
+            self._sit(*self._left.pop())
+            if worth_keeping:
+                self._left.appendleft(leaving)
+
+    def on_save(self) -> Download:
+        return Download(self.file_name, to_text(self.live.table))
+
+    def on_resume(self, value: dict[str, str]) -> None:
+        self.on_carry_on(decode(base64.b64decode(value["base64"]), value["name"]), value["name"])
+
+    def on_carry_on(self, text: str, name: str = "The earlier game") -> None:
+        table = from_text(text, name)
+        if table.game.name != self.game.name:
+            raise BadFile(f"{name} is a game of {table.game.title}, not {self.game.title}.")
+        own = {bot.name: who for bot, who in zip(self.live.seats, self._party.seats, strict=True) if bot}
+        seating = playthrough_of(table).seating
+        self._move_to(table, seating and party_from(seating, table.game, own))
+
+    # Who plays
+
+    def on_seat(self, seat: int, value: str) -> None:
+        who = look_up("player", value, {each: each for each in on_offer(self.game)})
+        self._sit(self.live.table, self._party.seated(seat_in(self.game, seat), who))
+
+    def on_name(self, seat: int, value: str) -> None:
+        name = " ".join(value.split())[:LONGEST_NAME] or None
+        self._sit(self.live.table, self._party.named(seat_in(self.game, seat), name))
+
+    def on_strict(self, value: bool) -> None:
+        self._party, self.live.strict = replace(self._party, strict=bool(value)), bool(value)
+        playthrough_of(self.live.table).seating = self._party.seating(self.live.seats)
+
+    def on_pace(self, value: str) -> None:
+        self._pause = self.live.pause = int(value)
+
+    # The replay
 
     def on_replay(self) -> None:
         self.replaying()
+
+    def on_leave_replay(self) -> None:
+        if not self.only_watching:
+            self.replay = None
 
     def on_original(self) -> None:
         self.replay = self._original
 
     def on_resit(self, step: int) -> None:
         self._original = self.replaying()
-        self._sit(table_at(self.live.table, step))
+        self._move_to(table_at(self.live.table, step))
 
     def on_take_over(self) -> None:
         """Play on from the step shown: in the seat that was being watched, or else the seat to move."""
         if (replay := self.replay) and not (table := replay.table).is_over:
             seat = replay.viewer if isinstance(replay.viewer, int) else table.to_move
-            self._seats = [PERSON if other == seat else usual_bot(table.game) for other in range(table.game.players)]
+            party = self._party
+            if self.only_watching or seat not in self.live.people:
+                seats = [PERSON if other == seat else usual_bot(table.game) for other in range(table.game.players)]
+                party = replace(party, seats=seats)
             self._original = replay
-            self._sit(table)
+            self._move_to(table, party)
+
+    # Drawing
 
     def draw(self, rules: bool = True) -> Markup:
         if self.replay:
             over = self.replay.scene.view["outcome"]
-            return self.replay.draw(button("Take over from here", None if over else act("take_over"), key="take"))
+            return self.replay.draw(
+                button("Take over from here", None if over else act("take_over"), key="take"),
+                not self.only_watching and button("Back to the table", act("leave_replay"), "cl-main", key="replay"),
+            )
         live = self.live
+        back = bool(self._left) and button("↩ Back to the earlier game", act("go_back"), key="go-back")
         tools = h(
             "div.cl-row",
             button("↶ Undo", act("undo") if live.can_undo else None, key="undo"),
@@ -131,29 +210,50 @@ class Host:
             live.finished and button("Replay", act("replay"), key="replay"),
             self._original and button("Back to the replay", act("original"), key="original"),
             button("New deal", act("deal"), live.finished and "cl-main", key="deal"),
+            not self._just_left and back,
             key="tools",
         )
+        kept = self._just_left and h("p.cl-note.cl-row", "The game that you left is kept. ", back, key="kept")
         files = h("div.cl-row", button("Save this game", act("save")), upload("Resume a game…", act("resume"), ".json"))
+        menus = () if live.finished else [self._seat_menu(seat) for seat in range(self.game.players)]
         return join(
-            live.draw(tools, self._coach.draw()),
-            fold("Players, pace and saving", self._seat_controls(), files),
-            rules and house_rules(self.game, "A change starts this deal again under the new rules."),
+            live.draw(tools, kept, self._coach.draw(), seat_menus=menus, name_box=self._first_name_box()),
+            fold("Players, pace and saving", self._settings(), files),
+            rules and house_rules(self.game, "A change starts this deal again. The game so far is kept."),
         )
 
-    def _seat_controls(self) -> Markup:
-        usual = {PERSON: "a person"} | {name: f"the {name} bot" for name in BUILT_IN}
-        names = [bot.name if bot else PERSON for bot in self.live.seats]
-        strict = tick_box("Strict table: no hints, and mistakes cost", self._strict, act("strict"))
+    def _seat_menu(self, seat: int) -> Markup:
+        offered, now = on_offer(self.game), bot.name if (bot := self.live.seats[seat]) else PERSON
+        choices = offered | {now: offered.get(now, now)}
+        options = (
+            h("option", text, value=who, selected=who == now, disabled=who not in offered)
+            for who, text in choices.items()
+        )
+        label = f"Who plays seat {seat + 1}"
+        return h(
+            "select.cl-seat-menu", options, do=act("seat", seat=seat), aria_label=label, title="Choose who plays here"
+        )
+
+    def _name_box(self, label: str, seat: int) -> Markup:
+        usual = self.live.names[seat]
+        return box(label, self._party.names[seat], act("name", seat=seat), placeholder=usual, maxlength=LONGEST_NAME)
+
+    def _first_name_box(self) -> Markup | None:
+        """Whoever is handed the screen for the first time can give a name."""
+        seat, taken = self.live.table.to_move, playthrough_of(self.live.table).taken
+        return None if seat is None or any(each.seat == seat for each in taken) else self._name_box("Your name", seat)
+
+    def _settings(self) -> Markup:
+        setting = ruleset_of(self.game).settings.get("players")
+        sizes = setting and (setting.choices or range(int(setting.low or 2), int(setting.high or 8) + 1))
+        strict = tick_box("Strict table: no hints, and mistakes cost", self._party.strict, act("strict"))
         return h(
             "div.cl-fields",
-            (
-                menu(f"Seat {seat}", name, usual | {name: usual.get(name, name)}, act("seat", seat=seat))
-                for seat, name in enumerate(names)
+            (self._name_box(f"Name for seat {seat + 1}", seat) for seat in range(self.game.players)),
+            sizes
+            and menu(
+                "Seats at the table", self.game.players, {n: str(n) for n in sizes}, act("option", name="players")
             ),
             menu("Bots' pace", self._pause, PACES, act("pace")),
             bool(definition_of(self.game).mistakes) and strict,
         )
-
-
-def usual_bot(game: Game) -> str:
-    return PERSON if definition_of(game).no_bots else "greedy"

@@ -7,8 +7,10 @@ from markupsafe import Markup
 
 from cardlab.basics.errors import IllegalMove, Refusal
 from cardlab.bots.players import Player, bot_key
-from cardlab.drawing.markup import act, button, h
-from cardlab.drawing.page import board, state_of_play
+from cardlab.drawing.markup import act, button, h, join
+from cardlab.drawing.page import board, state_of_play, victory
+from cardlab.drawing.picture import picture_of
+from cardlab.drawing.players import face
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP, Event, Viewer
@@ -57,7 +59,11 @@ class LiveTable:
     @property
     def my_turn(self) -> bool:
         """Whether the person at the screen has a decision to make."""
-        return self.caught_up and self.table.to_move in self.people and self.viewer in (ALL_UP, self.table.to_move)
+        if not self.caught_up or self.table.to_move not in self.people:
+            return False
+        if self.viewer is None:
+            return picture_of(self.table.game).in_the_open(self._scenes()[-1].view)
+        return self.viewer in (ALL_UP, self.table.to_move)
 
     @property
     def finished(self) -> bool:
@@ -65,7 +71,7 @@ class LiveTable:
 
     @property
     def _handing_over(self) -> bool:
-        return self.viewer is None and self.caught_up and self.table.to_move in self.people
+        return self.viewer is None and self.caught_up and self.table.to_move in self.people and not self.my_turn
 
     @property
     def can_undo(self) -> bool:
@@ -84,6 +90,8 @@ class LiveTable:
             self._show_news()
         elif seat is not None and not self.my_turn:
             self.look_as(None)
+        if self.my_turn or self._handing_over:
+            self.refusal = None  # It covers the prompt.
 
     def _show_news(self) -> None:
         self._shown = min(self._shown + 1, len(self._scenes()) - 1)
@@ -144,23 +152,39 @@ class LiveTable:
         shown = self._scenes()[self._shown]
         return shown.but(legal=legal, picked=self.picked, hints=hints, strict=self.strict, people=self.people)
 
-    def draw(self, *below: Any, wait: bool = False) -> Markup:
+    def _prompt(self, scene: Scene, wait: bool, name_box: Markup | None) -> Markup:
+        """What has just happened, over what to do now."""
+        seat = scene.view["to_move"]
+        if self.finished and not wait:
+            return victory(scene)
+        if wait:
+            return join(h("div.cl-turn", h("p", data_said=scene.sentence)), self.refusal and refusal_note(self.refusal))
+        yours = self.my_turn or self._handing_over
+        status = h("p.cl-status", state_of_play(scene), data_said=scene.sentence, cls=[yours and "cl-yours"])
+        if self._handing_over:
+            status = h(
+                "p.cl-status.cl-yours",
+                f"Pass the screen to {self.names[seat]}. Everyone else, look away.",
+                data_said=scene.sentence,
+            )
+            show = button(f"I am {self.names[seat]}: show my cards", act("reveal"), key="reveal", data_focus=True)
+            return h("div.cl-turn.cl-hand-over", face(scene, seat), status, h("div.cl-row", show, name_box))
+        turn = h("div.cl-turn", seat is not None and face(scene, seat), status)
+        return join(turn, self.refusal and refusal_note(self.refusal))
+
+    def draw(
+        self, *below: Any, wait: bool = False, seat_menus: Sequence[Markup] = (), name_box: Markup | None = None
+    ) -> Markup:
         """The table, what to do now, and things `below`. With `wait`, play stops where it is."""
         scene = self.scene().but(legal=None) if wait else self.scene()
-        status: Any = state_of_play(scene)
-        if self._handing_over:
-            name = self.names[scene.view["to_move"]]
-            show = button(f"I am {name}: show my cards", act("reveal"), "cl-main", key="reveal", data_focus=True)
-            status = [h("span", f"Pass the screen to {name}. Everyone else, look away. "), show]
         moving_on = not (self.my_turn or self._handing_over or self.finished or (wait and self.caught_up))
         return board(
-            scene,
+            scene.but(seat_menus=seat_menus),
             self._scenes()[: self._shown + 1],
-            not wait and h("p.cl-status", status, cls=[(self.my_turn or self._handing_over) and "cl-yours"]),
-            self.refusal and refusal_note(self.refusal),
             *below,
             h("span.cl-unseen", scene.sentence, " ", state_of_play(scene), role="status", key="said"),
             moving_on and h("span", hidden=True, do=act("next"), data_after=self.pause),
+            prompt=self._prompt(scene, wait, name_box),
         )
 
 

@@ -2,8 +2,11 @@
 
 import anywidget
 import traitlets
+from IPython.display import display
+from markupsafe import Markup
 
-from cardlab.drawing.page import STATIC, read, styles
+from cardlab.drawing.markup import h
+from cardlab.drawing.page import STATIC, pictured, read, styles
 from cardlab.drawing.responder import Responder
 from cardlab.engine.game import Game
 
@@ -26,5 +29,32 @@ class Panel(Responder, anywidget.AnyWidget):
     def _publish(self) -> None:
         """Bring the public traits up to date with what is shown."""
 
+    def __repr__(self) -> str:
+        return "This part of cardlab is interactive. Run its cell in Jupyter to use it."
+
     def _download(self, name: str, text: str) -> None:
         self.send({"download": name, "text": text})
+
+
+class Pictured(Panel):
+    """A panel that leaves a still picture in the notebook, for when there is no kernel."""
+
+    _still_id = traitlets.Unicode().tag(sync=True)
+
+    def _still(self) -> tuple[Game, Markup]:
+        raise NotImplementedError
+
+    def _ipython_display_(self) -> None:
+        """Two outputs, since JupyterLab shows an error, not another form, for a widget whose kernel has gone.
+
+        The live widget takes the still picture off the page, but not out of the file.
+        """
+        self._still_id = self.model_id
+        game, html = self._still()
+        caption = "This is a still picture. Run the cell to use it."
+        still = h(
+            "div", pictured(game, h("div", html, inert=True)), h("p", h("i", caption)), data_still_of=self._still_id
+        )
+        display({"text/html": str(still), "text/plain": f"A {game.title} table. {caption}"}, raw=True)  # type: ignore[no-untyped-call]
+        data, metadata = self._repr_mimebundle_() or ({}, {})
+        display(data | {"text/plain": ""}, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]

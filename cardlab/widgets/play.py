@@ -10,28 +10,41 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.models import whole
 from cardlab.bots.players import Bot, per_seat
 from cardlab.drawing.page import styles
-from cardlab.drawing.replay import Replay, viewer_of
+from cardlab.drawing.replay import viewer_of
 from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
+from cardlab.engine.seating import PERSON
 from cardlab.engine.table import Table, playthrough_of, seat_in, table_at
-from cardlab.teaching.host import PERSON, Host
-from cardlab.widgets.panel import Panel
+from cardlab.files.saves import to_text
+from cardlab.teaching.host import Host
+from cardlab.widgets.panel import Pictured
 
 
-class TableWidget(Panel):
+class TableWidget(Pictured):
     """The widget that `play` and `step_through` return. Its traits can be observed, linked and set."""
 
     table = traitlets.Instance(Table, help="The game as it stands; in a replay, a copy of it at the step shown.")
     step = traitlets.Int(help="How many steps `table` has taken. Setting it replays the game there.").tag(sync=True)
     steps = traitlets.Int(read_only=True, help="The game's last step so far.").tag(sync=True)
     viewer = traitlets.Any(help='Whose cards are shown: a seat, "all", or None for what an onlooker sees.')
+    _saved = traitlets.Dict(None, allow_none=True).tag(sync=True)  # the browser keeps it, in case the kernel stops
 
     def __init__(self, host: Host) -> None:
         self._host = host
         self._published: dict[str, Any] = {}
         self._position: object = None  # tells when `table` is due to change
         super().__init__(host.game)
+
+    def _show(self, error: str | None = None) -> None:
+        host = self._host
+        if not host.only_watching:
+            text = to_text(host.live.table) if host.live.can_undo else None
+            self._saved = {"download": host.file_name, "text": text, "over": host.live.table.is_over}
+        super()._show(error)
+
+    def _still(self) -> tuple[Game, Markup]:
+        return self._host.game, (self._host.replay or self._host.live).draw()
 
     def _publish(self) -> None:
         live, replay = self._host.live, self._host.replay
@@ -101,11 +114,12 @@ def play(
 ) -> TableWidget:
     """A table to play at: a new deal of a game, or a table to carry on with.
 
-    `seats` has "person" or a bot for each seat. By default you have seat 0, against greedy bots.
+    `seats` has "person" or a bot for each seat. By default you have seat 0, against greedy bots,
+    and a restored game has its own seats, names and strictness again.
     At a `strict` table there are no hints, and mistakes are punished.
     """
     table = game if isinstance(game, Table) else as_game(game).deal(seed)
-    who = [PERSON] if seats is None else per_seat(table.game, seats, "player")
+    who = None if seats is None else per_seat(table.game, seats, "player")
     return TableWidget(Host(table, who, _seat_names(table.game, names), strict))
 
 
@@ -115,7 +129,7 @@ def step_through(
     """Step through a game: as one `seat` saw it, or by default with all cards up. It opens after `step` steps."""
     viewer: Viewer = viewer_of(table, seat)
     host = Host(table_at(table, 0), [PERSON], _seat_names(table.game, names))
-    host.replay = Replay(table, viewer, _seat_names(table.game, names))
-    if step := whole("The step", step, 0, host.replay.steps):
-        host.replay.seek(step)
+    replay = host.watch(table, viewer)
+    if step := whole("The step", step, 0, replay.steps):
+        replay.seek(step)
     return TableWidget(host)

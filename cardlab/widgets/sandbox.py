@@ -10,10 +10,10 @@ from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
 from cardlab.engine.table import Table
 from cardlab.teaching.room import Screen, teaching_of
-from cardlab.widgets.panel import Panel
+from cardlab.widgets.panel import Pictured
 
 
-class SandboxWidget(Panel):
+class SandboxWidget(Pictured):
     """The widget that `sandbox` returns."""
 
     table = traitlets.Instance(
@@ -24,12 +24,20 @@ class SandboxWidget(Panel):
     )
 
     def __init__(self, game: Game, screen: Screen) -> None:
+        self._game = game
         self._screen: Any = screen
         super().__init__(game)
 
     def _publish(self) -> None:
         self.set_trait("table", getattr(self._screen, "table", None))
-        self.set_trait("scores", [int(score) for score in getattr(self._screen, "scores", ())])
+        try:
+            scores = [int(score) for score in getattr(self._screen, "scores", ())]
+        except BadValue:  # The entry is impossible so far, which the screen says.
+            scores = []
+        self.set_trait("scores", scores)
+
+    def _still(self) -> tuple[Game, Markup]:
+        return self._game, self._draw()
 
     def _helpers(self) -> list[Any]:
         return [self._screen]

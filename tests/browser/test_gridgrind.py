@@ -52,9 +52,9 @@ def drive_the_sandbox(sandbox):
 def play_a_turn(table):
     named(table, "You a1: 7").click()
     expect(table.locator(".gg-field .cl-legal")).to_have_count(1)
-    named(table, "Bot 1 b1").click()
+    named(table, "Pip b1").click()
     expect(table.get_by_role("alert")).to_contain_text("cannot reach column b")
-    named(table, "Bot 1 a1: 4 pointing left and right, can be chosen").press("Enter")
+    named(table, "Pip a1: 4 pointing left and right, can be chosen").press("Enter")
     expect(table.locator(".gg-attack")).to_have_count(1)
     named(table, "Done").click()
     # The bot turns up its 7, which saves its 4.

@@ -41,7 +41,7 @@ def test_a_round_is_played_to_its_end_saved_and_resumed(notebook):
         table.get_by_role("button", name="Save this game").click()
     download.value.save_as(page.folder / "game.json")
     ended = cardlab.restore(page.folder / "game.json")
-    expect(status).to_contain_text(["You won", "Bot 1 won"][ended.winners[0]])
+    expect(status).to_contain_text(["You won", "Pip won"][ended.winners[0]])
     assert len(ended.history) > 6
 
     table.get_by_role("button", name="New deal").click()

@@ -20,9 +20,9 @@ def sizes(widget):
 def test_bots_move_one_at_a_time_and_undo_returns_to_the_person():
     widget = seated()
     click(widget, "red 5")
-    assert "You played red 5." in text(widget) and "Bot 1 played" not in text(widget)
+    assert "You played red 5." in text(widget) and "Pip played" not in text(widget)
     widget._act({"act": "next"})
-    assert "Bot 1 played red 1." in text(widget) and "Bot 2 played" not in text(widget)
+    assert "Pip played red 1." in text(widget) and "Juno played" not in text(widget)
     wait(widget)
     click(widget, "↶ Undo")
     assert not widget.table.history and "Your turn" in text(widget)

@@ -3,6 +3,8 @@
 
 const GLIDE = { duration: 420, easing: "cubic-bezier(.2,.7,.3,1)" };
 const AUTOPLAY_PAUSE = 1500;
+const PATIENCE = 3000; // how long a click may go unanswered before the player is told
+const BUILDING = ["pick", "go"]; // actions that the next click builds on
 const MAX_UPLOAD = 7e6; // what a kernel's socket takes in one message
 
 const keyOf = (node) => node.dataset?.key;
@@ -87,10 +89,50 @@ async function valueOf(field) {
   return { name: file.name, base64: url.split(",")[1] ?? "" };
 }
 
+const actionOf = (node) => node?.dataset.do && JSON.parse(node.dataset.do);
+
+/** The control that stands for `node` in the latest picture. */
+function successor(el, node) {
+  if (el.contains(node)) return node;
+  const same = keyOf(node) ? (each) => keyOf(each) === keyOf(node) : (each) => each.dataset.do === node.dataset.do;
+  return (keyOf(node) || node.matches("input, select")) && [...el.querySelectorAll(node.nodeName)].find(same);
+}
+
+/** Where an arrow key leads on the table: along a hand or from button to button, or to the nearest above or below. */
+function neighbour(from, key) {
+  const buttons = (within) => [...(within?.querySelectorAll("button") ?? [])].filter((each) => each.offsetParent);
+  const all = buttons(from.closest(".cl-felt"));
+  if (!all.includes(from)) return;
+  const along = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  const row = from.closest(".cl-hand") ? buttons(from.closest(".cl-hand")) : all;
+  if (along) return row.at((row.indexOf(from) + along) % row.length);
+  const way = { ArrowUp: -1, ArrowDown: 1 }[key];
+  const here = from.getBoundingClientRect();
+  const beyond = all
+    .map((node) => ({ node, box: node.getBoundingClientRect() }))
+    .filter(({ box }) => way * (box.top + box.bottom - here.top - here.bottom) > here.height);
+  const distance = ({ box }) => Math.hypot((box.x - here.x) / 4, box.y - here.y);
+  return way && (beyond.sort((a, b) => distance(a) - distance(b))[0]?.node ?? from);
+}
+
 /** Take charge of `el`. Returns `draw(html)`; each action goes to `send`. */
 export function mount(el, send) {
   let timer;
-  const fire = (node, more) => node?.dataset.do && send({ ...JSON.parse(node.dataset.do), ...more });
+  let building = false; // whether such an action has yet to be answered
+  let spent; // the control that was just used up, from which the focus may move on
+  const held = []; // presses that wait for that answer, and then mean what they do in the new picture
+  function fire(node, more) {
+    const action = actionOf(node);
+    if (!action) return;
+    building ||= BUILDING.includes(action.act);
+    send({ ...action, ...more });
+  }
+  function press(find) {
+    if (building) return held.push(find);
+    const node = find();
+    spent = node && (node.hasAttribute("data-focus") || actionOf(node)?.act === "move") ? node : null;
+    if (node) fire(node);
+  }
   const hotkey = (name) => el.querySelector(`[data-hotkey="${name}"][data-do]`);
   const playing = (on) => el.classList.toggle("cl-playing", on);
 
@@ -122,13 +164,15 @@ export function mount(el, send) {
 
   el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys
   el.tabIndex = -1;
-  el.addEventListener("click", ({ target }) => {
+  el.addEventListener("click", ({ target, detail }) => {
     if (target.closest(".cl-autoplay")) {
       if (playing(!el.classList.contains("cl-playing"))) fire(hotkey("ArrowRight") ?? hotkey("Home"));
       else schedule();
     } else if (!target.closest("input, select")) {
       if (target.closest(".cl-transport")) playing(false);
-      fire(target.closest("[data-do]"));
+      const node = target.closest("[data-do], button");
+      const again = detail > 1 && ["move", "deal", "reveal"].includes(actionOf(node)?.act); // a double click is one
+      if (node && !again) press(() => successor(el, node));
     }
   });
   el.addEventListener("change", async ({ target }) => {
@@ -143,15 +187,20 @@ export function mount(el, send) {
   });
   el.addEventListener("keydown", (event) => {
     const { target, key } = event;
+    // JupyterLab would move to another cell on an arrow key, and edit the cell on Enter.
+    event.stopPropagation();
+    if (key === "Enter" && target.matches("input[type=file], input[type=checkbox]")) {
+      event.preventDefault();
+      target.click();
+    }
     if (key === "Enter" && target.matches("input[type=text], input[type=number]")) {
       target.blur(); // JupyterLab swallows Enter, and leaving the box is what sends its value
       target.focus();
     }
     if (target.matches("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
-    const row = [...(target.closest(".cl-hand")?.querySelectorAll("button") ?? [])];
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (step && row.length) row.at((row.indexOf(target) + step) % row.length).focus();
-    else if (/^\w+$/.test(key) && hotkey(key)) fire(hotkey(key));
+    const next = neighbour(target, key);
+    if (next) next.focus();
+    else if (/^\w+$/.test(key) && el.querySelector(`[data-hotkey="${key}"]`)) press(() => hotkey(key));
     else return;
     event.preventDefault();
   });
@@ -165,9 +214,12 @@ export function mount(el, send) {
     morph(el, fresh);
     glide(before, places(el));
     // A played card takes the focus away with it. Keep a keyboard player at the table.
-    if (hadFocus && (focused === el || !el.contains(document.activeElement))) {
-      const same = keyOf(focused) && el.querySelector(`button[data-key="${CSS.escape(keyOf(focused))}"]`);
-      (same || el.querySelector("[data-focus]") || el).focus({ preventScroll: true });
+    if (hadFocus) {
+      const same = focused !== el && successor(el, focused);
+      const invited = el.querySelector("[data-focus]");
+      const movesOn = invited && focused === spent && same?.hasAttribute?.("data-focus") === false;
+      const next = (!movesOn && same) || invited || el;
+      if (next !== document.activeElement) next.focus({ preventScroll: true });
     }
     const news = [...el.querySelectorAll(".cl-note[role]")].find((note) => !notes.has(note));
     if (hadFocus) news?.scrollIntoView({ block: "nearest" });
@@ -176,6 +228,12 @@ export function mount(el, send) {
     if (hadFocus) for (const node of shown.reverse()) node.scrollIntoView({ block: "nearest" });
     remember();
     schedule(failed);
+    building = false;
+    while (held.length && !building) {
+      const find = held.shift();
+      if (actionOf(find() || null)?.act === "move") held.length = 0; // what follows was aimed at an older table
+      press(find);
+    }
   };
 }
 
@@ -204,20 +262,102 @@ export function download({ download, text }) {
   setTimeout(() => URL.revokeObjectURL(href), 10000);
 }
 
+/** A line above the table, with buttons. Python does not draw it, since it is about Python not being there. */
+function notice(el, words, buttons = {}) {
+  const make = (tag, className, textContent, more) =>
+    Object.assign(document.createElement(tag), { className, textContent, ...more });
+  el.replaceChildren(...(words ? [make("p", "cl-note cl-row", words, { role: "alert" })] : []));
+  for (const [label, onclick] of Object.entries(buttons)) el.firstChild.append(make("button", "cl-button", label, { onclick }));
+}
+
+/** The tab keeps each game in progress, so that it outlives its kernel. Given no text, this reads it. */
+function keep({ download: name }, text) {
+  try {
+    if (text === undefined) return sessionStorage.getItem(`cardlab-${name}`);
+    if (text) sessionStorage.setItem(`cardlab-${name}`, text);
+    else sessionStorage.removeItem(`cardlab-${name}`);
+  } catch {} // storage that is forbidden or full must not stop the game
+}
+
 export default {
   initialize({ model }) {
     model.on("msg:custom", (message) => message.download && download(message));
   },
   render({ model, el }) {
     const style = document.createElement("style");
-    const host = Object.assign(document.createElement("div"), { className: "cl" });
-    el.append(style, host);
-    const draw = mount(host, (action) => model.send({ ...action, tick: model.get("_frame").tick }));
+    const [page, line, host] = ["cl", "cl-notice", "cl-page"].map((className) =>
+      Object.assign(document.createElement("div"), { className }),
+    );
+    page.append(line, host);
+    el.append(style, page);
+    line.addEventListener("keydown", (event) => event.stopPropagation());
+    const frame = () => model.get("_frame");
+    let unanswered;
+    let used = false; // only a table that somebody plays at replaces the game that the tab keeps
+
+    function cutOff(why) {
+      const saved = model.get("_saved");
+      page.classList.add("cl-cut-off");
+      const advice = saved?.text ? "run this cell again: the new table will offer to carry on." : "run this cell again.";
+      notice(line, `${why} ${advice}`, saved?.text ? { "Save the game so far": () => download(saved) } : {});
+    }
+    const gone = () => cutOff("Python has stopped or restarted. Once it is running,");
+    const silent = () =>
+      cutOff("Python has not answered yet. If it is busy, wait. If the kernel or its server has stopped, start it and");
+    function send(action) {
+      try {
+        model.send({ ...action, tick: frame().tick });
+      } catch {
+        gone();
+      }
+    }
+    // Only a person's wait is timed: the coach and the bots may think for longer.
+    const expectAnswer = ({ target }) => {
+      used = true;
+      if (target.closest("[data-do]") && !page.classList.contains("cl-cut-off")) unanswered ??= setTimeout(silent, PATIENCE);
+    };
+    host.addEventListener("click", (event) => event.detail < 2 && event.target.closest("button") && expectAnswer(event), true);
+    host.addEventListener("change", expectAnswer, true);
+
+    const draw = mount(host, send);
+    let earlier = model.get("_saved") && keep(model.get("_saved"));
+    if (earlier === model.get("_saved")?.text) earlier = null;
+    function show() {
+      const [{ html, failed }, saved] = [frame(), model.get("_saved")];
+      unanswered = clearTimeout(unanswered);
+      page.classList.remove("cl-cut-off");
+      if (saved?.text && used) {
+        earlier = null;
+        keep(saved, saved.over ? "" : saved.text);
+      }
+      const answer = (action) => () => {
+        if (action) send({ act: action, text: earlier });
+        else keep(saved, "");
+        earlier = null;
+        notice(line);
+        host.focus({ preventScroll: true });
+      };
+      if (!earlier) notice(line);
+      else if (!line.firstChild) {
+        notice(line, "An earlier game was left unfinished.", { "Carry on with it": answer("carry_on"), "No, thanks": answer() });
+      }
+      draw(html ?? "", failed);
+    }
     const restyle = () => (style.textContent = model.get("_styles"));
-    const show = () => draw(model.get("_frame").html ?? "", model.get("_frame").failed);
     model.on("change:_styles", restyle);
     model.on("change:_frame", show);
+    model.on("comm:close", gone);
+    model.on("comm_live_update", () => queueMicrotask(() => (el.closest(".jupyter-widgets-disconnected") ? gone : show)()));
     restyle();
     show();
+
+    // The still picture stands in until this is on the page.
+    const arrived = new ResizeObserver(() => {
+      const still = document.querySelector(`[data-still-of="${model.get("_still_id")}"]`);
+      (still?.closest(".jp-OutputArea-child") ?? still)?.style.setProperty("display", "none");
+      still?.remove();
+    });
+    arrived.observe(page);
+    return () => (arrived.disconnect(), clearTimeout(unanswered));
   },
 };

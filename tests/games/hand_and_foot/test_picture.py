@@ -77,9 +77,9 @@ def test_the_count_explains_itself_and_stays_until_it_has_been_read():
         "Clean book of 9s 7 × 5 +35",
         "Dirty book of Queens 5 × 10 + 2 × 50 +150",
         "Open set of Aces 3 × 20 −60",
-        "Still held: Bot 2 500 for a 3 −500",
+        "Still held: Juno 500 for a 3 −500",
         "Bonus for 1 clean book 1 × 500 +500",
-        "Exact cut: Bot 2 +100",
+        "Exact cut: Juno +100",
         "Going out: You +100",
         "This round +625",
     ):

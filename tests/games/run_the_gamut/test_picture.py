@@ -88,7 +88,7 @@ def test_a_bot_states_its_own_opinion_and_no_words_are_put_in_a_persons_mouth():
 def test_the_votes_are_shown_together():
     table = played(set_out(), "left cow, done, challenge cow")
     voted(table, {1, 3})
-    shown = "You ✓ Fits Bot 1 ✗ Misfit Bot 2 ✓ Fits Bot 3 ✗ Misfit A tie, 2 to 2, goes to the defendant: cow stays."
+    shown = "You ✓ Fits Pip ✗ Misfit Juno ✓ Fits Milo ✗ Misfit A tie, 2 to 2, goes to the defendant: cow stays."
     assert shown in text(cardlab.play(table))
 
 

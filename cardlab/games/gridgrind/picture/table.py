@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount
 from cardlab.drawing.markup import act, button, grid, h, make, pick
+from cardlab.drawing.players import nameplate
 from cardlab.drawing.scene import Scene
 from cardlab.engine.game import definition_of
 from cardlab.games.gridgrind.picture.faces import described, drawn
@@ -219,7 +220,7 @@ def _corner(field: Field, seat: int) -> Markup:
         "div.gg-corner",
         h(
             "div.cl-name",
-            h("b", scene.names[seat]),
+            nameplate(scene, seat),
             tag if not view["outcome"] or seat in view["winners"] else None,
             h("span.cl-tag.cl-red", "wiped out") if wiped_out else None,
         ),

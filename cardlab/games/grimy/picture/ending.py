@@ -30,9 +30,18 @@ def _match_won(scene: Scene, ended: Event) -> str:
     return f"{winners} had the highest score after {amount(rounds, 'round')}: {score}."
 
 
-def verdict(scene: Scene, out: Event) -> Markup:
+def _reasons(scene: Scene, out: Event) -> tuple[str, str]:
     """What decided it comes first: in a match, the last round's winner need not be the game's."""
     went_out = f"{scene.names[out.seat or 0]} went out with the {scene.view['top']}."
     ended = next((event for event in scene.events if event.kind == "ended" and event.rule != "single"), None)
-    why, more = (_match_won(scene, ended), went_out) if ended else (went_out, _closest(scene))
+    return (_match_won(scene, ended), went_out) if ended else (went_out, _closest(scene))
+
+
+def why_won(scene: Scene) -> str:
+    out = going_out(scene)
+    return " ".join(_reasons(scene, out)) if out else ""
+
+
+def verdict(scene: Scene, out: Event) -> Markup:
+    why, more = _reasons(scene, out)
     return h("div.gr-verdict", h("b", why), h("span", more))

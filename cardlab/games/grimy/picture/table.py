@@ -9,6 +9,8 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount
 from cardlab.drawing.markup import button, grid, h, join, make, pick, piece
+from cardlab.drawing.picture import PROMPT
+from cardlab.drawing.players import nameplate
 from cardlab.drawing.scene import Scene
 from cardlab.games.grimy.picture.chains import Chain, chain_in
 from cardlab.games.grimy.picture.ending import going_out, verdict
@@ -187,7 +189,7 @@ def _seat(scene: Scene, faces: Faces, seat: int, places: dict[int, str], chain: 
     hidden = _cards_of(view, seat) is None
     return h(
         "div.cl-seat",
-        h("div.cl-name", h("b", name), h("span.gr-count", count), _tags(scene, seat, chain)),
+        h("div.cl-name", nameplate(scene, seat), h("span.gr-count", count), _tags(scene, seat, chain)),
         h("div.cl-hand", _hand(scene, faces, seat, chain), cls=[hidden and "gr-fan"], key=f"hand-{seat}"),
         _hop(seat, places, chain),
         cls=[f"gr-{places[seat]}", seat == view["to_move"] and "cl-to-move", seat == scene.viewer and "gr-mine"],
@@ -290,7 +292,7 @@ def draw(scene: Scene) -> Markup:
     first = scene.viewer if isinstance(scene.viewer, int) else 0
     places = {(first + turn) % players: place for turn, place in enumerate(PLACES[players].split())}
     seats = [_seat(scene, faces, seat, places, chain) for seat in places]
-    table = h("div.gr-table", seats[1:], _centre(scene, faces, chain), seats[0], cls=[f"gr-for-{players}"])
+    table = h("div.gr-table", seats[1:], _centre(scene, faces, chain), PROMPT, seats[0], cls=[f"gr-for-{players}"])
     return join(table, _buttons(scene, faces))
 
 

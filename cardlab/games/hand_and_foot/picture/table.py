@@ -8,6 +8,8 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount
 from cardlab.drawing.markup import act, button, grid, h, join, make, pick, piece
+from cardlab.drawing.picture import PROMPT
+from cardlab.drawing.players import nameplate
 from cardlab.drawing.scene import Scene
 from cardlab.engine.events import Event
 from cardlab.games.hand_and_foot.definition import options_of
@@ -139,7 +141,7 @@ def _seat(scene: Scene, seat: int) -> Markup:
         cards = h("div.hf-backs", [h("span.cl-card.cl-back")] * min(size, MOST_BACKS))
     return h(
         "div.cl-seat.hf-seat",
-        h("div.cl-name", h("b", scene.names[seat]), h("span", amount(size, "card")), _tags(scene, seat)),
+        h("div.cl-name", nameplate(scene, seat), h("span", amount(size, "card")), _tags(scene, seat)),
         cards,
         cls=[seat == view["to_move"] and "cl-to-move"],
         role="group",
@@ -324,7 +326,7 @@ def _own(scene: Scene, seat: int) -> Markup:
     )
     return h(
         "div.cl-seat.hf-own",
-        h("div.cl-name", h("b", scene.names[seat]), h("span", amount(len(cards), "card")), _tags(scene, seat)),
+        h("div.cl-name", nameplate(scene, seat), h("span", amount(len(cards), "card")), _tags(scene, seat)),
         h("div.cl-hand.hf-hand", groups, foot),
         scene.legal is not None and h("div.cl-row.cl-centred.hf-buttons", _buttons(scene)),
         cls=[seat == view["to_move"] and "cl-to-move"],
@@ -350,7 +352,7 @@ def draw(scene: Scene) -> Markup:
         open=ended,
         key=f"count-{ended}",
     )
-    return h("div.hf-table", table, own is not None and _own(scene, own), folded)
+    return h("div.hf-table", table, PROMPT, own is not None and _own(scene, own), folded)
 
 
 def sheet(scene: Scene) -> Markup:

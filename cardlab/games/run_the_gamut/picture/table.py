@@ -1,12 +1,15 @@
 """Run the Gamut's table: the row under its scale, the three slots, and the argument."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.english import amount
+from cardlab.basics.english import amount, listed
 from cardlab.drawing.markup import button, grid, h, join, make, pick, piece
+from cardlab.drawing.picture import PROMPT
+from cardlab.drawing.players import is_person, nameplate
 from cardlab.drawing.scene import Scene
 from cardlab.engine.definition import View
 from cardlab.engine.events import Event, sees
@@ -16,12 +19,29 @@ from cardlab.games.run_the_gamut.rules.wording import WHERE, cases
 SLOT_LABELS = {"left": "before first", "inside": "before last", "right": "after last"}
 MOST_FLAGS = 3
 HIDDEN_BACKS = 3
-_FOCUSED = ("allow", "vote fits")
 _MOVING_ON = ("laid", "passed", "opened")  # these take an argument off the table
+
+
+def in_the_open(view: View) -> bool:
+    """A challenge and a vote are about the row, which everyone can see."""
+    return view["phase"] in ("ask", "vote")
+
+
+def _asked_in_a_row(scene: Scene) -> list[int]:
+    """The people who will be asked for a challenge one after another, from the seat to move."""
+    view, players = scene.view, scene.game.players
+    waiting = ((view["to_move"] + turn) % players for turn in range((view["defendant"] - view["to_move"]) % players))
+    able = (seat for seat in waiting if view["challenge_cards"][seat])
+    return list(takewhile(lambda seat: seat in (scene.people or ()), able))
 
 
 def prompt(scene: Scene) -> str:
     view = scene.view
+    if len(scene.people or ()) > 1 and in_the_open(view):
+        name = scene.names[view["to_move"]]
+        if view["phase"] == "ask":
+            return f"{name}, is a new picture out of order?"
+        return f"{name}, does {view['challenged']} fit? Vote while the others look away."
     match view["phase"]:
         case "scale":
             return "You lead. Choose a scale on the Gamut card."
@@ -43,11 +63,6 @@ def move_in_words(view: View, move: str) -> str:
     if verb in WHERE:
         return f"lay {what} {WHERE[verb]}"
     return {"open": f"open with {what}", "scale": what, "done": "end my turn", "allow": "no challenge"}.get(verb, move)
-
-
-def _is_person(scene: Scene, seat: int) -> bool:
-    """A replay does not say who the people were, so there bots are known by their usual names."""
-    return scene.names[seat] not in (f"Bot {seat}", f"Seat {seat}") if scene.people is None else seat in scene.people
 
 
 def _player(scene: Scene) -> int | None:
@@ -80,7 +95,7 @@ def _hand(scene: Scene, faces: Faces, seat: int, cards: list[str]) -> Iterator[M
             cls=[picked and "cl-picked", card in new and "rg-new"],
             aria_pressed=mine and phase == "lay" and str(picked).lower(),
             key=f"card-{card}",
-            data_focus=mine and bool(scene.legal) and phase in ("lay", "open"),
+            data_focus=mine and bool(scene.legal) and phase in ("lay", "open") and not _picked(scene),
         )
 
 
@@ -117,7 +132,9 @@ def _seat(scene: Scene, faces: Faces, seat: int) -> Markup:
     else:
         hand = h("div.cl-hand", _hand(scene, faces, seat, cards), key=f"hand-{seat}")
     count = bool("hands" in view or view["outcome"]) and h("span", amount(size, "picture"))
-    title = h("div.cl-name", h("b", name), count, cards is None and hand, _flags(view["challenge_cards"][seat]))
+    title = h(
+        "div.cl-name", nameplate(scene, seat), count, cards is None and hand, _flags(view["challenge_cards"][seat])
+    )
     return h(
         "div.cl-seat",
         title,
@@ -169,6 +186,7 @@ def _slot(scene: Scene, faces: Faces, slot: str) -> Markup | None:
         h("small", SLOT_LABELS[slot]),
         cls=[picked and scene.hints and "cl-legal"],
         key=f"slot-{slot}",
+        data_focus=bool(picked),
     )
 
 
@@ -229,7 +247,7 @@ def _argument(scene: Scene) -> Markup | None:
         h(
             "div.rg-case",
             h("b", f"{scene.names[seat]} ({role})"),
-            h("p", f"“{case}”") if case and not _is_person(scene, seat) else h("p.rg-speak", cue),
+            h("p", f"“{case}”") if case and not is_person(scene, seat) else h("p.rg-speak", cue),
         )
         for seat, role, case, cue in zip(seats, ("challenger", "defendant"), said, asked, strict=True)
     ]
@@ -243,11 +261,23 @@ def _buttons(scene: Scene) -> Markup | None:
     labels = {"pass": "Pass", "done": "End my turn", "allow": "No challenge"}
     labels |= {f"vote {vote}": label for vote, label in BALLOTS.items()}
     labels |= {f"challenge {card}": f"⚑ Challenge {card}" for card in scene.view["laid"].values()}
+    party = _asked_in_a_row(scene) if "allow" in scene.legal else []
+    if party[1:]:
+        labels["allow"] = f"Ask {scene.names[party[1]]}"
+
+    def offer(label: str, moves: list[str], main: bool) -> Markup:
+        # Each voter gets new buttons, or the focus would show how the last one voted.
+        key = f"{' '.join(moves)}-{scene.view['to_move']}"
+        return button(label, make(*moves), main and "cl-main", key=key, data_focus=main or moves == ["vote fits"])
+
     shown = [
-        button(labels[move], make(move), move in ("allow", "done") and "cl-main", key=move, data_focus=move in _FOCUSED)
+        offer(labels[move], [move], move in ("allow", "done") and not party[1:])
         for move in scene.legal
         if move in labels
     ]
+    if party[1:]:
+        names = listed((scene.names[seat] for seat in party), "or") if len(party) == 2 else "any of us"
+        shown.append(offer(f"No challenge from {names}", ["allow"] * len(party), True))
     return h("div.cl-row.cl-centred.rg-buttons", shown)
 
 
@@ -257,7 +287,7 @@ def draw(scene: Scene) -> Markup:
     order = range(players) if seated is None else [(seated + turn) % players for turn in range(1, players)]
     others = h("div.rg-others", (_seat(scene, faces, seat) for seat in order), cls=["hands" in view and "rg-all-up"])
     run = _gamut(scene) if view["scale"] is None else [scale_bar(view["scale"]), _row(scene, faces)]
-    middle = [h("div.rg-run", run), _argument(scene), _buttons(scene)]
+    middle = [h("div.rg-run", run), _argument(scene), PROMPT, _buttons(scene)]
     # Open hands change height, so they go below the row, which then keeps still.
     parts = (
         [middle, others] if "hands" in view else [others, middle, seated is not None and _seat(scene, faces, seated)]

@@ -1,0 +1,38 @@
+"""The players as every table shows them: a face and a name. A bot is a robot, and each seat has its colour."""
+
+from markupsafe import Markup
+
+from cardlab.drawing.markup import h, join
+from cardlab.drawing.scene import Scene
+
+COLOURS = ("#ffd9a8", "#8fd3ff", "#ffb3c7", "#c5e88a", "#d4bfff", "#ffe680", "#8fe8d8", "#ffb08a")
+# Paths on a square of 32. A seat's features differ as well as its colour.
+_AERIALS = ("M16 9V3", "M11 9 8 3M21 9l3-6", "M16 9V4M12 3h8", "M11 9V5M16 9V3M21 9V5")
+_ROBOT_EYES = ("M11 16v2M21 16v2", "M11 17h.1M21 17h.1", "M10 17h3M19 17h3")
+_ROBOT_MOUTHS = ("M12 24h8", "M12 23q4 3 8 0", "M12 24l8-1")
+_HAIR = ("M3 15A13 13 0 0 1 29 15Q20 13 13 7 9 13 3 15", "M3 15A13 13 0 0 1 29 15L26 11H6Z")
+_EYES, _SMILE, _GRIN = "M11.5 17h.1M20.5 17h.1", "M11 22q5 4 10 0", "M11 22q5 7 10 0Z"
+
+
+def is_person(scene: Scene, seat: int) -> bool:
+    """A replay may not say who the people were. There bots are known by their usual names."""
+    return scene.names[seat] not in (f"Bot {seat}", f"Seat {seat}") if scene.people is None else seat in scene.people
+
+
+def face(scene: Scene, seat: int) -> Markup:
+    colour, won = COLOURS[seat % len(COLOURS)], seat in scene.view["winners"]
+    if is_person(scene, seat):
+        head = [h("circle", cx=16, cy=17, r=14, fill=colour), h("path.cl-hair", d=_HAIR[seat % 2])]
+        eyes, mouth = _EYES, _SMILE
+    else:
+        aerial = h("path", d=_AERIALS[seat % len(_AERIALS)], stroke=colour)
+        head = [aerial, h("rect", x=3, y=9, width=26, height=21, rx=6, fill=colour)]
+        eyes, mouth = _ROBOT_EYES[seat % 3], _ROBOT_MOUTHS[seat % 3]
+    features = h("path.cl-eyes", d=eyes), h("path.cl-mouth", d=_GRIN if won else mouth)
+    return h("svg.cl-face", head, features, viewBox="0 0 32 32", aria_hidden="true")
+
+
+def nameplate(scene: Scene, seat: int) -> Markup:
+    """What a picture puts first in a seat's `cl-name`. At a live table it includes the menu of who plays there."""
+    menu = scene.seat_menus[seat] if scene.seat_menus else None
+    return join(h("span.cl-player", face(scene, seat), h("b", scene.names[seat])), menu)
