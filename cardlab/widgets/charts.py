@@ -52,7 +52,7 @@ THEME = go.layout.Template(
         "yaxis": _AXIS,
         # Placed by the container, a legend gets room of its own, however many rows it needs.
         "legend": {"orientation": "h", "xref": "container", "x": 0, "yref": "container", "y": 0, "yanchor": "bottom"},
-        "hoverlabel": {"namelength": -1},
+        "hoverlabel": {"namelength": -1, "bgcolor": "#fff", "bordercolor": QUIET, "font": {"color": INK}},
         "modebar": {"remove": ["sendChartToCloud", "lasso2d", "select2d"]},
         "margin": {"l": 8, "r": 20, "t": 36, "b": 12},
     }
@@ -319,7 +319,7 @@ def _note(plot: Plot, data: pl.DataFrame) -> str:
 
 def caption(plot: Plot, data: pl.DataFrame) -> Markup:
     """The title as HTML, which wraps at any width. It reads well with no style, as in an untrusted notebook."""
-    return h("div.cl-caption", h("b", plot.title), h("br"), h("small", _note(plot, data)))
+    return h("div.cl-caption", h("b", plot.title), " ", h("br"), h("small", _note(plot, data)))
 
 
 def untitled(plot: Plot, data: pl.DataFrame) -> go.Figure:
