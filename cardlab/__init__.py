@@ -40,6 +40,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.teaching.print_and_play import print_and_play as print_and_play
     from cardlab.teaching.printing import rule_sheet as rule_sheet
     from cardlab.teaching.printing import worksheet as worksheet
+    from cardlab.widgets.controls import controls as controls
     from cardlab.widgets.learn import learn as learn
     from cardlab.widgets.play import play as play
     from cardlab.widgets.play import step_through as step_through
@@ -74,6 +75,7 @@ _HOMES = {
     "play": "widgets.play",
     "step_through": "widgets.play",
     "sandbox": "widgets.sandbox",
+    "controls": "widgets.controls",
     "workbench": "widgets.workbench",
     "learn": "widgets.learn",
     "course": "reporting.course_file.page",

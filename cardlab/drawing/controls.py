@@ -8,8 +8,10 @@ from markupsafe import Markup
 from cardlab.basics.errors import look_up
 from cardlab.basics.models import Setting
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.engine.game import Game, definition_of, printed, ruleset_of
+from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import by_topic
+
+AS_PRINTED = "as printed"  # what an option that is left empty means
 
 
 def tick_box(label: str, value: bool, do: dict[str, Any], *classes: Any) -> Markup:
@@ -38,14 +40,18 @@ def upload(label: str, do: dict[str, Any], accept: str) -> Markup:
     return h("label.cl-button.cl-upload", label, h("input", type="file", accept=accept, do=do))
 
 
+def choices_of(setting: Setting) -> dict[Any, str]:
+    return {each: str(each).replace("_", " ") for each in setting.choices}
+
+
 def option_control(setting: Setting, value: Any) -> Markup:
     do, changed = act("option", name=setting.name), value != setting.default and "cl-changed"
     if setting.kind is bool:
         return tick_box(setting.label, value, do, changed)
     if setting.choices:
-        return menu(setting.label, value, {each: str(each).replace("_", " ") for each in setting.choices}, do, changed)
+        return menu(setting.label, value, choices_of(setting), do, changed)
     limits = {"min": setting.low, "max": setting.high, "step": "any" if setting.kind is float else 1}
-    hint = "as printed" if setting.optional else None
+    hint = AS_PRINTED if setting.optional else None
     return box(setting.label, value, do, changed, type="number", placeholder=hint, **limits)
 
 
@@ -81,10 +87,15 @@ def house_rules(game: Game, note: str, open: bool = False) -> Markup:
     )
 
 
+def printed_options(game: Game) -> dict[str, Any]:
+    """What "Back to the printed rules" sets. The table's size, an edited deck and rules written in Python stay."""
+    return {name: each.default for name, each in ruleset_of(game).settings.items() if name not in ("players", "deck")}
+
+
 def with_option(game: Game, name: str | None, value: Any) -> Game:
     """The game after a control was changed; with no name, the printed game at the same table."""
     if name is None:
-        return printed(game, "players", "deck")
+        return game.replace(**printed_options(game))
     # Only what has a control: a served page must not be able to name a file.
     controlled = {each: each for each, setting in ruleset_of(game).settings.items() if setting.kind}
     return game.replace(**{look_up("option", name, controlled): value})

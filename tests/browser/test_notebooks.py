@@ -1,5 +1,7 @@
 """Every shipped notebook, after Run All in JupyterLab as it is installed."""
 
+import re
+
 from playwright.sync_api import expect
 
 from cardlab.reporting.notebooks import shipped
@@ -9,9 +11,10 @@ from tests.test_notebooks import NOTEBOOKS, each
 # The outputs that are drawn in the browser, and what each one becomes there.
 DRAWN = {
     "application/vnd.plotly.v1+json": ".jp-RenderedPlotly .svg-container",
-    "application/vnd.jupyter.widget-view+json": ".jp-OutputArea-output:not(.jp-RenderedHTML) .cl",
+    "application/vnd.jupyter.widget-view+json": ".jp-OutputArea-output.lm-Panel > .lm-Widget",
 }
 SMALLEST = {"width": 600, "height": 100}
+SMALLEST_CONTROL = {"width": 200, "height": 20}
 
 
 def assert_all_is_drawn(page):
@@ -25,8 +28,10 @@ def assert_all_is_drawn(page):
         expect(page.locator(selector)).to_have_count(kinds.count(kind))
         for output in page.locator(selector).all():
             expect(output).to_be_visible()
+            expect(output).not_to_have_class(re.compile("jupyter-widgets-error-widget"))
             size = output.bounding_box()
-            assert all(size[side] >= least for side, least in SMALLEST.items()), (kind, size)
+            smallest = SMALLEST if output.locator(".cl, .main-svg").count() else SMALLEST_CONTROL
+            assert all(size[side] >= least for side, least in smallest.items()), (kind, size)
     assert (page.errors, page.requests_blocked) == ([], [])
     return kinds.count("application/vnd.plotly.v1+json")
 

@@ -1,37 +1,68 @@
-from pathlib import Path
+"""Controls, charts and replays, driving one another in JupyterLab."""
 
 from playwright.sync_api import expect
 
 import cardlab
 from cardlab.analysis.study import read_study
+from tests.browser.harness import dark_theme
 
-NOTEBOOK = Path(__file__).parents[2] / "notebooks" / "explore" / "balance.ipynb"
+LINKED = """
+import cardlab, plotly.graph_objects as go
+def ask(game): return cardlab.fairness(game, games=200).chart
+rules = cardlab.controls("grimy")
+chart = go.FigureWidget(ask(rules.value))
+rules.observe(lambda change: chart.update(ask(change.new).to_dict(), overwrite=True), "value")
+display(rules, chart)"""
 
 
-def test_a_control_changes_the_chart_and_a_bar_opens_a_game(notebook, tmp_path):
-    page = notebook(NOTEBOOK)
-    bench = page.locator(".cl").first
-    verdict, lengths = bench.locator(".cl-verdict"), bench.locator(".cl-chart", has_text="How long is it?")
-    expect(verdict).to_contain_text("These are the printed rules")
-    expect(lengths.locator(".cl-ours")).to_have_count(0)
+def test_a_control_drives_a_chart_and_charts_follow_the_theme(notebook):
+    page = notebook(LINKED, "ask(rules.value)", "go.Figure(go.Scatter(y=[1, 2]))")
+    bars = page.locator(".js-plotly-plot").first.locator(".bars .point")
+    expect(bars).to_have_count(4)
+    page.get_by_label("Players", exact=True).fill("3")
+    page.keyboard.press("Tab")
+    expect(bars).to_have_count(3)
+    page.get_by_label("Players", exact=True).fill("9")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("alert").filter(has_text="The nearest valid value is 6")).to_be_in_viewport()
+    expect(bars).to_have_count(3)
 
-    bench.get_by_label("Draw cards can be stacked").uncheck()
-    expect(verdict).to_contain_text("With your rules, turns went from")
-    ours, printed = (lengths.get_by_label(f"30 to 39 turns, under {who} rules") for who in ("your", "the printed"))
-    height = "bar => parseFloat(getComputedStyle(bar, '::before').height)"
-    expect(ours).to_be_visible()
-    assert 0 < ours.evaluate(height) < printed.evaluate(height)  # without stacking, fewer games are short
+    darkened = "charts => charts.map(chart => getComputedStyle(chart).filter.includes('invert'))"
+    assert page.locator(".svg-container").evaluate_all(darkened) == [False] * 3
+    dark_theme(page)
+    assert page.locator(".svg-container").evaluate_all(darkened) == [True, True, False]  # the last is not ours
 
-    ours.click()
-    expect(bench.locator("h3").first).to_contain_text("under your rules")
-    expect(bench.locator(".cl-felt")).to_be_visible()
-    bench.get_by_role("button", name="Next", exact=True).click()
-    expect(bench.locator(".cl-where")).to_contain_text("Step 1 of")
-    bench.get_by_role("button", name="Back to the charts").click()
 
+def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook, tmp_path):
+    page = notebook("import cardlab\ncardlab.workbench('grimy', games=2_000)")
+    series = page.locator(".cl-bench .trace.bars")
+    expect(series).to_have_count(1)
+    page.get_by_label("Draw cards can be stacked").uncheck()
+    expect(series).to_have_count(2)
+    page.get_by_role("button", name="Who wins?").click()
+    bars = series.last.locator(".point")
+    expect(bars).to_have_count(4)
+    expect(page.locator(".cl-verdict h3")).to_be_visible()
+
+    bars.nth(2).hover(force=True)  # Plotly lays a sheet over the bars
+    expect(page.locator(".hovertext")).to_contain_text("your rules")
+    bars.nth(2).click(force=True)
+    expect(page.get_by_role("heading", name="under your rules")).to_be_in_viewport()
+    expect(page.locator(".cl-felt")).to_be_in_viewport()
+    page.get_by_role("button", name="Next", exact=True).click()
+    expect(page.locator(".cl-where")).to_contain_text("Step 1 of")
+    page.get_by_role("button", name="Back to the charts").click()
+
+    page.get_by_role("tab", name="Deck").click()
+    page.get_by_label("Remove row 3", exact=True).dblclick(delay=200)
+    page.get_by_label("copies, row 1", exact=True).fill("5")
+    page.keyboard.press("Tab")
+    deck = cardlab.load("grimy").deck
+    deck = [deck[0] | {"copies": 5}, deck[1], *deck[3:]]
+    expect(page.get_by_text(f"{sum(row['copies'] for row in deck)} cards, changed")).to_be_visible()
     with page.expect_download() as download:
-        bench.get_by_role("button", name="Save as a study file").click()
+        page.get_by_role("button", name="Save as a study file").click()
     download.value.save_as(tmp_path / "study.yaml")
     study = read_study(tmp_path / "study.yaml")
-    assert study.load(study.variants[1]) == cardlab.load("grimy", stacking=False)
+    assert study.load(study.variants[1]) == cardlab.load("grimy", stacking=False, deck=deck)
     assert page.errors == [] and page.requests_blocked == []

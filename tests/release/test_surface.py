@@ -34,6 +34,7 @@ ADDITIONS = [
     "cardlab.authoring.button",
     "cardlab.authoring.h",
     "cardlab.authoring.make",
+    "cardlab.controls",
 ]
 
 

@@ -3,28 +3,55 @@
 import base64
 import json
 
+import ipywidgets
+import plotly.graph_objects as go
 import pytest
 
 import cardlab
 from cardlab.analysis.study import read_study
+from cardlab.bots.levels import levels_of
 from cardlab.engine.game import ruleset_of
 from cardlab.engine.registry import GAMES
 from cardlab.engine.table import playthrough_of
+from cardlab.widgets.play import TableWidget
 from cardlab.widgets.workbench import experiment
-from tests import clicking as widgets
-from tests.clicking import click, text, wait
+from cardlab.widgets.workbench.decks import DeckEditor
+from tests import clicking
+from tests.clicking import click, text
+from tests.widgets.test_controls import inside, named, words
 
 
-def change(bench, value, **action):
-    control = next(each for each in widgets.controls(bench) if action.items() <= json.loads(each["data-do"]).items())
-    widgets.send(bench, control, value=value)
+def part(bench, kind):
+    return next(each for each in inside(bench) if isinstance(each, kind))
 
 
-def downloaded(bench, name):
+def wait(bench):
+    clicking.wait(bench._verdict)
+
+
+def ask(bench, question):
+    part(bench, ipywidgets.ToggleButtons).value = question
+    return part(bench, go.FigureWidget)
+
+
+def change(deck, value, **action):
+    control = next(each for each in clicking.controls(deck) if action.items() <= json.loads(each["data-do"]).items())
+    clicking.send(deck, control, value=value)
+
+
+def upload(deck, file):
+    change(deck, {"name": "mine.csv", "base64": base64.b64encode(file.encode()).decode()}, act="import")
+
+
+def downloaded(panel, name):
     files = []
-    bench.send = files.append
-    click(bench, name)
+    panel.send = files.append
+    click(panel, name)
     return files[0]["text"]
+
+
+def cards(game):
+    return {" ".join(map(str, row.values())) for row in game.deck}
 
 
 @pytest.fixture
@@ -33,114 +60,204 @@ def bench(monkeypatch):
     return cardlab.workbench("grimy", games=6)
 
 
+@pytest.fixture
+def deck(bench):
+    named(bench, "Game").value = "gridgrind"
+    return part(bench, DeckEditor)
+
+
+def test_the_first_answer_is_in_words_and_needs_no_chart():
+    bench = cardlab.workbench("grimy", games=2)
+    sentence = cardlab.length("grimy", games=2).sentence
+    assert sentence in bench._repr_mimebundle_()["text/plain"]
+    assert not any(isinstance(each, go.FigureWidget) for each in inside(bench))
+
+
 def test_the_verdict_waits_for_the_last_game_and_is_that_of_compare(bench, monkeypatch):
-    change(bench, "2000", name="games")
-    change(bench, False, name="stacking")
-    assert "2 of 2,000 games so far" in text(bench) and "went from" not in text(bench)
-    assert any("under your rules" in each["label"] for each in widgets.controls(bench))
+    named(bench, "Games").value = "2000"
+    named(bench, "Draw cards can be stacked").value = False
+    bench._verdict._act({"act": "next"})
+    assert "2 of 2,000 games so far" in text(bench._verdict)
+    assert [trace.name for trace in ask(bench, "Who wins?").data] == ["the printed rules", "your rules"]
+    assert "judged after the last game" in words(bench)
     monkeypatch.setattr(experiment, "SLICE_SECONDS", 0.1)
     wait(bench)
     names = ("the printed rules", "your rules")
-    assert cardlab.compare("grimy", bench.game, 2000, names=names).sentence in text(bench)
-    assert bench.game == cardlab.load("grimy", stacking=False)
+    assert cardlab.compare("grimy", bench.game, 2000, names=names).sentence in text(bench._verdict)
+    assert bench.game == cardlab.load("grimy", stacking=False) and "judged after" not in words(bench)
+
+
+def test_its_charts_are_those_of_the_answers():
+    def drawn(chart):
+        plain = json.loads(chart.to_json())
+        return (
+            [trace | {"uid": None} for trace in plain["data"]],
+            plain["layout"].get("shapes"),
+            plain["layout"]["xaxis"],
+        )
+
+    bench = cardlab.workbench("grimy", games=200, bots="random")
+    wait(bench)
+    run = cardlab.simulate("grimy", 200, "random")
+    questions = {"Who wins?": cardlab.fairness, "Real decisions?": cardlab.decisions, "How long is it?": cardlab.length}
+    for question, answer in questions.items():
+        assert drawn(ask(bench, question)) == drawn(answer(run).chart)
+    bench.game = bench.game.replace(hand_size=3)
+    wait(bench)
+    assert drawn(ask(bench, "What changed?")) == drawn(cardlab.compare(run, bench.game).chart)
+    assert named(bench, "Cards dealt to each").value == 3
 
 
 def test_a_change_cancels_the_old_run(bench):
-    stale = {"act": "next", "tick": bench._frame["tick"]}
+    stale = {"act": "next", "tick": bench._verdict._frame["tick"]}
     old = bench._experiment
-    change(bench, "5", name="hand_size")
-    bench._act(stale)
-    assert bench._experiment.played == 2
+    named(bench, "Cards dealt to each").value = 5
+    bench._verdict._act(stale)
+    assert bench._experiment.played == 0
     wait(bench)
     assert (old.played, bench._experiment.played) == (2, 6)
 
 
 def test_a_refused_change_is_explained_and_the_games_go_on(bench):
-    change(bench, "99", name="players")
+    named(bench, "Players").value = 99
+    named(bench, "Seed").value = "lucky"
     wait(bench)
-    assert "The nearest valid value is 6" in text(bench) and bench._experiment.done
+    assert "The nearest valid value is 6" in words(bench) and "lucky" in words(bench) and bench._experiment.done
     assert bench.game == cardlab.load("grimy")
-    change(bench, "3", name="players")
-    assert "nearest" not in text(bench) and "under your rules" not in widgets.html(bench)
+    named(bench, "Players").value = 3
+    assert "is 6" not in words(bench) and list(bench._experiment.longest) == ["the printed rules"]
 
 
 def test_each_bar_and_outlier_opens_a_game_behind_it():
     bench = cardlab.workbench(cardlab.load("grimy", stacking=False), games=300)
     wait(bench)
 
-    def watch(name):
-        click(bench, name)
-        table = bench._watching[1]._table
-        click(bench, "← Back to the charts")
-        return table
+    def watched():
+        replay = part(bench, TableWidget)
+        replay.step = replay.steps
+        named(bench, "← Back to the charts").click()
+        return replay.table
 
-    for rules, stacking in [("the printed rules", True), ("your rules", False)]:
-        table = watch(f"Seat 2, under {rules}")
+    def pick(start):
+        menu = named(bench, "Click a bar, or pick a game")
+        menu.value = next(each for each in menu.options if each.startswith(start))
+        named(bench, "Watch").click()
+        return watched()
+
+    assert 40 <= playthrough_of(pick("40 to 49, under your")).core.turns <= 49
+    assert playthrough_of(pick("The longest")).core.turns == cardlab.simulate(bench.game, 300).games["turns"].max()
+    assert pick("The greatest comeback").is_over
+    for trace, stacking in enumerate([True, False]):
+        points = {"trace_indexes": [trace], "point_indexes": [2], "xs": [None], "ys": [None]}
+        ask(bench, "Who wins?")._js2py_pointsCallback = {"event_type": "plotly_click", "points": points}
+        table = watched()
         assert list(table.winners) == [2] and table.game.options["stacking"] == stacking
-    assert 40 <= playthrough_of(watch("40 to 49 turns")).core.turns <= 49
-    assert playthrough_of(watch("Longest")).core.turns == cardlab.simulate(bench.game, 300).games["turns"].max()
-    assert watch("Greatest comeback").is_over
 
 
-def test_the_deck_is_edited_saved_and_loaded(bench):
-    change(bench, "gridgrind", act="game")
-    change(bench, "L", row=8, column="arrows")
-    change(bench, "9", row=0, column="copies")
+def test_the_deck_is_edited_saved_and_loaded(bench, deck):
+    change(deck, "L", row=8, column="arrows")
+    change(deck, "9", row=0, column="copies")
     for column, value in {"value": "7", "arrows": "none", "copies": "2"}.items():
-        change(bench, value, row=None, column=column)
-    click(bench, "Add the new row")
-    click(bench, "Remove row 2")
-    edited = bench.game
-    assert {"1 LFR 9", "7 none 2", "9 L 4"} <= {" ".join(map(str, row.values())) for row in edited.deck}
-    assert all(row["value"] != 2 for row in edited.deck)
-    change(bench, "<b>up</b>", row=0, column="arrows")
-    assert "cannot be arrows" in text(bench) and "<b>up" not in widgets.html(bench) and bench.game == edited
-    file = downloaded(bench, "Save as CSV")
-    click(bench, "Back to the printed rules")
+        change(deck, value, row=None, column=column)
+    click(deck, "Add the new row")
+    click(deck, "Remove row 2")
+    edited, file = bench.game, downloaded(deck, "Save as CSV")
+    assert {"1 LFR 9", "7 none 2", "9 L 4"} <= cards(edited) and all(row["value"] != 2 for row in edited.deck)
+    change(deck, "<b>up</b>", row=0, column="arrows")
+    assert "cannot be arrows" in text(deck) and "<b>up" not in clicking.html(deck) and bench.game == edited
+    click(deck, "The printed deck")
     assert bench.game == cardlab.load("gridgrind")
-    change(bench, {"name": "mine.csv", "base64": base64.b64encode(file.encode()).decode()}, act="import")
-    assert bench.game == edited and "left out" not in text(bench)
+    upload(deck, file)
+    assert bench.game == edited and "left out" not in text(deck)
+
+
+def test_rows_stay_where_they_are_though_the_game_sorts_them(bench, deck):
+    change(deck, "8", row=0, column="value")
+    change(deck, "R", row=0, column="arrows")
+    assert {"8 R 6", "2 LFR 5"} <= cards(bench.game) and bench.game.deck[0]["value"] == 2
+
+
+def test_a_card_is_changed_by_way_of_a_deck_that_is_refused(bench):
+    deck = part(bench, DeckEditor)
+    change(deck, "blue", row=0, column="colour")
+    assert "listed twice" in text(deck) and bench.game == cardlab.load("grimy")
+    change(deck, "draw 5", row=0, column="card")
+    assert "listed twice" not in text(deck) and bench.game.deck[0]["card"] == "draw 5"
+
+
+def test_a_double_click_removes_one_row_and_undo_brings_it_back(bench, deck):
+    def third_cross():
+        buttons = clicking.html(deck).split("<tr")[4]
+        return [each for each in clicking._Buttons(buttons).found if each["text"] == "✕"]
+
+    (cross,) = third_cross()
+    clicking.send(deck, cross)
+    clicking.send(deck, cross)  # if the page is slow
+    assert not third_cross()  # and if it is quick
+    assert cards(cardlab.load("gridgrind")) - cards(bench.game) == {"3 LFR 5"}
+    click(deck, "Undo")
+    assert bench.game == cardlab.load("gridgrind")
+    click(deck, "Redo")
+    assert len(bench.game.deck) == 8
+    click(deck, "Put the row back")
+    assert bench.game == cardlab.load("gridgrind")
+
+
+def test_no_single_click_loses_an_edited_deck(bench, deck):
+    change(deck, "9", row=0, column="copies")
+    edited = bench.game
+    named(bench, "You must attack if you can").value = False
+    named(bench, "Game").value = "grimy"
+    named(bench, "Game").value = "gridgrind"
+    assert bench.game == edited.replace(must_attack=False) and part(bench, DeckEditor) is deck
+    named(bench, "Back to the printed rules").click()
+    assert bench.game == edited
+    for replace in (lambda: click(deck, "The printed deck"), lambda: upload(deck, "value,arrows,copies\n5,F,40")):
+        replace()
+        assert bench.game != edited
+        click(deck, "Undo")
+        assert bench.game == edited
 
 
 def test_an_uploaded_deck_is_spoken_of_by_its_own_name(bench):
-    def upload(file):
-        change(bench, {"name": "mine.csv", "base64": base64.b64encode(file.encode()).decode()}, act="import")
-
-    upload("colour,card,qty\nred,1,many")
-    assert "mine.csv, row 2" in text(bench)
+    deck = part(bench, DeckEditor)
+    upload(deck, "colour,card,qty\nred,1,many")
+    assert "mine.csv, row 2" in text(deck)
     for _ in range(2):
-        upload("colour,card,qty,Artist\nred,1,40,Zoë")
-        assert "mine.csv: the column" in text(bench) and "Artist" in text(bench)
-    click(bench, "Back to the printed rules")
-    assert "Artist" not in text(bench)
+        upload(deck, "colour,card,qty,Artist\nred,1,40,Zoë")
+        assert "mine.csv: the column" in text(deck) and "Artist" in text(deck)
+    click(deck, "The printed deck")
+    assert "Artist" not in text(deck)
 
 
 def test_the_settings_are_saved_as_a_study(bench, tmp_path):
     def saved():
-        (tmp_path / "study.yaml").write_text(downloaded(bench, "Save as a study"), encoding="utf-8")
+        (tmp_path / "study.yaml").write_text(downloaded(bench._verdict, "Save as a study"), encoding="utf-8")
         return read_study(tmp_path / "study.yaml")
 
-    change(bench, "3", name="players")
+    named(bench, "Players").value = 3
     assert (saved().kind, saved().load()) == ("balance", bench.game)
-    change(bench, "random", act="bots")
-    change(bench, "7", name="seed")
-    change(bench, "5", row=0, column="copies")
+    named(bench, "Level of play").label = "Beginners (random bots)"
+    named(bench, "Seed").value = "7"
+    change(part(bench, DeckEditor), "5", row=0, column="copies")
     study = saved()
     assert (study.games, study.bots, study.seed) == (6, "random", 7)
     assert [study.load(each) for each in study.variants] == [cardlab.load("grimy", players=3), bench.game]
 
 
-@pytest.mark.parametrize("name", [name for name, home in GAMES.items() if isinstance(home, str)])
-def test_every_game_can_be_picked_changed_and_watched(bench, name):
-    change(bench, name, act="game")
-    change(bench, "4", name="games")
-    setting = next(each for each in ruleset_of(bench.game).settings.values() if each.kind is bool)
-    change(bench, not setting.default, name=setting.name)
-    wait(bench)
-    assert "Too few games to tell" in text(bench)
-    click(bench, "Shortest")
-    click(bench, "Next")
-    assert "Step 1 of" in text(bench)
+def test_every_game_can_be_picked_changed_and_watched_at_its_highest_level(bench):
+    named(bench, "Games").value = "2"
+    for name in [name for name, home in GAMES.items() if isinstance(home, str)]:
+        named(bench, "Game").value = name
+        level = named(bench, "Level of play")
+        assert [bots for _, bots in level.options] == list(levels_of(bench.game))
+        level.index = len(level.options) - 1
+        setting = next(each for each in ruleset_of(bench.game).settings.values() if each.kind is bool)
+        named(bench, setting.label).value = not setting.default
+        wait(bench)
+        assert [set(run.bots) for run in bench._experiment.runs.values()] == [{level.value}] * 2
+        named(bench, "Watch").click()
+        assert part(bench, TableWidget).table.game == bench.game
 
 
 def test_mistakes_are_named():

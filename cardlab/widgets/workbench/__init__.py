@@ -1,158 +1,168 @@
 """`workbench`: change a game's options and deck, and see at once how it plays beside the printed rules."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
+import ipywidgets
+import traitlets
 
-from cardlab.analysis.leads import highlights
-from cardlab.basics.errors import BadValue, look_up
-from cardlab.basics.models import Model, validate
+from cardlab.basics.english import capital
+from cardlab.basics.errors import BadValue
+from cardlab.basics.models import Model, settings, validate
 from cardlab.bots.batches import setup_of
 from cardlab.bots.effort import affordable, effort
-from cardlab.drawing.controls import Download, box, fold, menu, option_controls, with_option
-from cardlab.drawing.markup import act, button, h, join
-from cardlab.drawing.page import styles
-from cardlab.drawing.replay import Replay
-from cardlab.engine.events import ALL_UP
+from cardlab.bots.levels import bots_named, levels_of
+from cardlab.drawing.markup import h
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import option
 from cardlab.engine.registry import GAMES, as_game, load
-from cardlab.files.studies import study_text
-from cardlab.widgets.panel import Panel
+from cardlab.engine.table import Table
+from cardlab.widgets.controls import Controls, GameTrait, Problem, push_button, styled, stylesheet
+from cardlab.widgets.play import step_through
 from cardlab.widgets.workbench.decks import DeckEditor
-from cardlab.widgets.workbench.experiment import Experiment, baseline
-from cardlab.widgets.workbench.results import results
+from cardlab.widgets.workbench.experiment import Experiment
+from cardlab.widgets.workbench.results import Results
+from cardlab.widgets.workbench.verdict import Verdict
 
 WORK = 40_000_000  # in simple compiled moves, when the number of games is left open
 USUAL_GAMES = 100_000
 
+Bots = str | tuple[str, ...]
+
 
 class _Plan(Model):
-    games: int = option(USUAL_GAMES, "Games", ge=1, le=2_000_000)
+    games: int | None = option(None, "Games", ge=1, le=2_000_000)
     seed: int = option(0, "Seed", ge=0, le=2**63 - 1)
-    seconds_per_turn: float = option(10, "Seconds a turn", ge=0.1, le=3_600)
+    seconds_per_turn: float | None = option(None, "Seconds a turn", ge=0.1, le=3_600)
 
 
-class Workbench(Panel):
-    """The widget that `workbench` returns. The page asks for each slice of games, so nothing runs behind its back."""
+class Workbench(ipywidgets.VBox):  # type: ignore[misc]
+    """The widget that `workbench` returns."""
 
-    _playing = False  # whether the action in hand is the page asking for more games
+    game = GameTrait(help="The game under the present options and deck, ready for `compare`, `ladder` or `report`.")
 
-    def __init__(self, game: Game, games: int | None, bots: str | Sequence[str], seed: int) -> None:
-        self._bots, self._asked = bots, games
+    def __init__(self, game: Game, games: int | None, bots: Bots, seed: int) -> None:
+        self._plan = validate(_Plan, {"games": games, "seed": seed}, "setting")
+        setup_of(game, bots, seed)
+        self._bots, self._given = bots, (game.name, game.players, bots)
+        self._left: dict[str, Game] = {}  # each game as it was last set, so that picking another loses nothing
+        self._decks: dict[str, DeckEditor] = {}
+        self._affordable: dict[tuple[str, Bots], int] = {}
+        self._experiment: Experiment | None = None
+        self._filling = False  # whether the menus are being made to match the game
+        super().__init__()
+        self._lay_out(game)
+        self.game = game
+        traitlets.link((self, "game"), (self._controls, "value"))
+        if self._experiment:
+            self._experiment.advance()
+            self._verdict.follow(self._experiment)
+            self._results.show(chart=False)
+
+    def _lay_out(self, game: Game) -> None:
         self._titles = {name: load(name).title for name in GAMES}
-        self._problem: str | None = None
-        self._begin(game, seed)
-        self._experiment.advance()
-        super().__init__(game)
+        self._picker = ipywidgets.Dropdown(description="Game")
+        self._level = ipywidgets.Dropdown(description="Level of play")
+        # Text, since a browser's numbers cannot hold every seed.
+        self._numbers = {
+            name: ipywidgets.Text("" if value is None else str(value), description=each.label, continuous_update=False)
+            for name, each in settings(_Plan).items()
+            for value in [getattr(self._plan, name)]
+        }
+        for field in (self._picker, self._level, *self._numbers.values()):
+            field.observe(self._edited, "value")
+        self._problem, self._controls, self._deck = Problem(), Controls(game), ipywidgets.VBox()
+        self._results = Results(self._watch)
+        self._verdict = Verdict(self._results.played)
+        numbers = styled(ipywidgets.Box(list(self._numbers.values())), "cl-topics")
+        tabs = ipywidgets.Tab([self._controls, self._deck, numbers], titles=["Rules", "Deck", "Games"])
+        top = styled(ipywidgets.HBox([self._picker, self._level]), "cl-tools")
+        right = ipywidgets.VBox([self._problem, self._verdict, self._results])
+        self._bench = styled(ipywidgets.Box([top, tabs, right]), "cl-bench")
+        self._back, self._heading = push_button("← Back to the charts", self._stop_watching), ipywidgets.HTML()
+        self._bar = styled(ipywidgets.HBox([self._back, self._heading]), "cl-tools")
+        self._watching = styled(ipywidgets.VBox([self._bar]), "cl-away")
+        self.children = [stylesheet(Path(__file__).with_name("workbench.css")), self._watching, self._bench]
+        self.add_class("cl-workbench")
 
-    @property
-    def game(self) -> Game:
-        """The game under the present options and deck, ready for `compare`, `ladder` or `report`."""
-        return self._experiment.game
+    def _levels(self) -> dict[Bots, str]:
+        """Other bots are offered only at the table for which they were given."""
+        levels: dict[Bots, str] = {bot: f"{capital(who)} ({bot} bots)" for bot, who in levels_of(self.game).items()}
+        name, players, given = self._given
+        if name == self.game.name and (isinstance(given, str) or players == self.game.players):
+            levels.setdefault(given, capital(bots_named([given] if isinstance(given, str) else given)))
+        return levels
 
-    def _begin(self, game: Game, seed: int) -> None:
-        setup = setup_of(game, self._bots, seed)
-        games = affordable(WORK, effort(setup), USUAL_GAMES) if self._asked is None else self._asked
-        plan = {"games": games, "seed": seed, "seconds_per_turn": definition_of(game).seconds_per_turn}
-        self._plan = validate(_Plan, plan, "setting")
-        self._experiment = Experiment(game, self._bots, seed, self._plan.games)
-        self._deck = DeckEditor(lambda: self.game, self._change)
-        self._watching: tuple[str, Replay] | None = None
+    @traitlets.observe("game")
+    def _changed(self, _: object) -> None:
+        game, levels = self.game, self._levels()
+        self._left[game.name], self._titles[game.name] = game, game.title
+        if game.name not in self._decks:
+            self._decks[game.name] = DeckEditor(game, lambda edited: setattr(self, "game", edited))
+        self._decks[game.name].follow(game)
+        self._deck.children = [self._decks[game.name]]
+        self._bots = next((bots for bots in (self._bots, "greedy", *levels) if bots in levels), "greedy")
+        self._filling = True
+        try:
+            self._picker.options, self._picker.value = [(b, a) for a, b in self._titles.items()], game.name
+            self._level.options, self._level.value = [(b, a) for a, b in levels.items()], self._bots
+        finally:
+            self._filling = False
+        self._begin()
 
-    def _change(self, game: Game, bots: str | Sequence[str] | None = None, plan: _Plan | None = None) -> None:
-        """Drop the old experiment, finished or not, once the new one is known to be valid."""
-        bots, plan = bots or self._bots, plan or self._plan
-        experiment = Experiment(game, bots, plan.seed, plan.games, self._experiment)
-        experiment.advance()
-        self._experiment, self._bots, self._plan, self._watching = experiment, bots, plan, None
+    def _edited(self, change: traitlets.Bunch) -> None:
+        if self._filling:
+            return
+        with self._problem.shown():
+            if change.owner is self._picker:
+                self.game = self._left.get(change.new) or load(change.new)
+            elif change.owner is self._level:
+                self._bots = change.new
+                self._begin()
+            else:
+                self._plan = validate(_Plan, {name: each.value for name, each in self._numbers.items()}, "setting")
+                self._begin()
 
-    def _helpers(self) -> list[Any]:
-        return [self._watching[1] if self._watching else self._deck]
+    def _begin(self) -> None:
+        """Drop the old experiment, finished or not. The page will ask for the new one's games."""
+        game, plan, key = self.game, self._plan, (self.game.name, self._bots)
+        if plan.games is None and key not in self._affordable:
+            self._verdict.follow(None)
+            self._affordable[key] = affordable(WORK, effort(setup_of(game, self._bots, plan.seed)), USUAL_GAMES)
+        games, pace = plan.games or self._affordable[key], definition_of(game).seconds_per_turn
+        self._numbers["games"].placeholder = f"{self._affordable[key]:,}" if key in self._affordable else ""
+        self._numbers["seconds_per_turn"].placeholder = f"{pace:g}"
+        self._experiment = Experiment(game, self._bots, plan.seed, games, self._experiment)
+        self._results.follow(self._experiment, plan.seconds_per_turn or pace)
+        self._verdict.follow(self._experiment)
 
-    def _act(self, action: dict[str, Any]) -> None:
-        self._playing = action["act"] == "next"
-        self._problem = self._problem if self._playing else None
-        super()._act(action)
+    def _watch(self, heading: str, table: Table) -> None:
+        replay = step_through(table)
+        self._close_replay()
+        self._heading.value, self._watching.children = str(h("div.cl", h("h3", heading))), [self._bar, replay]
+        self._watching.remove_class("cl-away")
+        self._bench.add_class("cl-away")
+        self._back.focus()  # which also scrolls to it
 
-    def _show(self, error: str | None = None) -> None:
-        """A refused change is explained until the next one, and meanwhile the games go on."""
-        if error and not self._playing:
-            self._problem, error = error, None
-        super()._show(error)
+    def _close_replay(self) -> None:
+        replays, self._watching.children = self._watching.children[1:], [self._bar]
+        for replay in replays:
+            replay.close()
 
-    def _on_next(self) -> None:
-        self._experiment.advance()
+    def _stop_watching(self) -> None:
+        self._close_replay()
+        self._watching.add_class("cl-away")
+        self._bench.remove_class("cl-away")
+        self._results.focus()
 
-    def _on_game(self, value: str) -> None:
-        game, self._asked = load(value), None
-        self._bots = self._bots if isinstance(self._bots, str) else "greedy"
-        self._begin(game, self._plan.seed)
-        self._styles = styles(game)
-        self._experiment.advance()
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        """Where there is no kernel, the first finding shows in words."""
+        finding = self._results.finding()
+        return {**super()._repr_mimebundle_(**kwargs), "text/html": str(finding), "text/plain": finding.striptags()}
 
-    def _on_bots(self, value: str) -> None:
-        self._change(self.game, bots=value)
-
-    def _on_plan(self, name: str, value: str) -> None:
-        self._change(self.game, plan=validate(_Plan, dict(self._plan) | {name: value}, "setting"))
-
-    def _on_option(self, name: str | None = None, value: Any = None) -> None:
-        self._change(baseline(self.game) if name is None else with_option(self.game, name, value))
-
-    def _on_preset(self, name: str) -> None:
-        self._change(self.game.replace(preset=name))
-
-    def _on_watch(self, rules: str, game: int | None = None) -> None:
-        """Open a game by its number, or without one, the greatest comeback."""
-        run = look_up("set of rules", rules, self._experiment.runs)
-        if game is None:
-            if not (found := highlights(run).get("comeback")):
-                raise BadValue("There was no comeback: no winner was ever behind.")
-            game = found.game
-        self._watching = f"Game {game}, under {rules}", Replay(run.replay(game), ALL_UP, None)
-
-    def _on_charts(self) -> None:
-        self._watching = None
-
-    def _on_study(self) -> Download:
-        return Download(f"{self.game.name}-study.yaml", study_text(self._experiment.study()))
-
-    def _draw(self) -> Markup:
-        problem = self._problem and h("p.cl-note.cl-wrong", self._problem, role="alert", key="problem")
-        if self._watching:
-            heading, replay = self._watching
-            back = button("← Back to the charts", act("charts"), "cl-main", data_focus=True, key="charts")
-            top = h("div.cl-row.cl-note", back, h("h3", heading), role="status")  # a new note scrolls into view
-            waiting = h("div.cl-bench", self._controls(), hidden=True, key="bench")  # so open folds stay open
-            return join(h("div.cl-stack", problem, top, h("div", replay.draw()), key="walk"), waiting)
-        shown = results(self._experiment, self._plan.seconds_per_turn)
-        return join(
-            h("div.cl-bench", self._controls(), h("div.cl-results", problem, shown), key="bench"),
-            not self._experiment.done and h("span", do=act("next"), data_after=30, hidden=True, key="timer"),
-        )
-
-    def _controls(self) -> Markup:
-        game, own = self.game, self._bots if isinstance(self._bots, str) else "mixed"
-        numbers = (
-            box(field.title or name, value, act("plan", name=name), type="number", step="any")
-            for name, field in _Plan.model_fields.items()
-            for value in [str(getattr(self._plan, name)).removesuffix(".0")]
-        )
-        presets = [
-            button(f"{name.capitalize()} rules", act("preset", name=name)) for name in definition_of(game).presets
-        ]
-        back = button("Back to the printed rules", act("option") if game != baseline(game) else None)
-        bots = menu("Bots", own, {name: name for name in ("greedy", "random", own)}, act("bots"))
-        return h(
-            "div.cl-settings",
-            menu("Game", game.name, self._titles, act("game")),
-            fold("House rules", option_controls(game), open=True),
-            self._deck.draw(),
-            fold("Bots, games and pace", h("div.cl-fields", bots, numbers)),
-            h("div.cl-row", presets, back, button("Save as a study file", act("study"))),
-        )
+    def __repr__(self) -> str:
+        return f"cardlab.workbench({self.game!r})"
 
 
 def workbench(
@@ -162,6 +172,6 @@ def workbench(
 
     The verdict comes after `games` games: by default, as many as take a few seconds.
     """
-    if any(map(callable, bots if isinstance(bots, list | tuple) else [bots])):
+    if not all(isinstance(bot, str) for bot in (bots if isinstance(bots, list | tuple) else [bots])):
         raise BadValue("The workbench saves its settings as a study, so it takes bots by name only. Try compare.")
-    return Workbench(as_game(game), games, bots, seed)
+    return Workbench(as_game(game), games, bots if isinstance(bots, str) else tuple(bots), seed)

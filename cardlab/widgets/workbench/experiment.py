@@ -41,6 +41,15 @@ class Experiment:
     def done(self) -> bool:
         return self.played == self.games
 
+    @property
+    def rules(self) -> str:
+        """The name of the rules as they are set."""
+        return YOURS if YOURS in self.longest else PRINTED
+
+    @property
+    def run(self) -> Run:
+        return self.runs[self.rules]
+
     def advance(self) -> None:
         """Play on for about one slice, in growing steps, since the pace of a game is not known beforehand."""
         end, step = time.perf_counter() + SLICE_SECONDS, 2

@@ -1,0 +1,39 @@
+"""`LiveChart`: the one Plotly widget of a workbench. It is dear to make, so it takes on one chart after another."""
+
+from collections.abc import Callable
+from typing import Any
+
+import plotly.graph_objects as go
+
+
+class LiveChart(go.FigureWidget):  # type: ignore[misc]
+    """A click on a point calls `clicked` with the number of its trace, and its own within that."""
+
+    def __init__(self, first: go.Figure, clicked: Callable[[int, int], None]) -> None:
+        super().__init__(first)
+        self._clicked = clicked
+        self._config = self._config | {"displaylogo": False, "responsive": True}
+        self._listen()
+
+    def _listen(self) -> None:
+        for trace in self.data:
+            trace.on_click(self._heard)
+
+    def _heard(self, trace: Any, points: Any, state: Any) -> None:
+        if points.point_inds:  # every trace hears of every click
+            self._clicked(points.trace_index, points.point_inds[0])
+
+    def become(self, chart: go.Figure) -> None:
+        """In one message where the traces are alike, so that nothing flickers."""
+        old, new = self.to_dict(), chart.to_dict()
+        layout = dict.fromkeys(old["layout"]) | new["layout"]
+        if [trace.type for trace in self.data] == [trace.type for trace in chart.data]:
+            keys = {key for trace in (*old["data"], *new["data"]) for key in trace} - {"type", "uid"}
+            self.plotly_update({key: [trace.get(key) for trace in new["data"]] for key in keys}, layout)
+        else:
+            self.data = []
+            self.plotly_relayout(layout)
+            self.add_traces(chart.data)
+            self._listen()
+        # A page that is still loading Plotly misses those messages. This sends the whole, for it to start from.
+        self._repr_mimebundle_()
