@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -122,9 +123,7 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
             heading = ipywidgets.HTML(str(h("h4", topic)))
             groups += [styled(ipywidgets.VBox([heading, *fields]), "cl-topic")] if topic else fields
         presets = [
-            push_button(
-                f"{name.replace('-', ' ').capitalize()} rules", lambda name=name: self._choose({"preset": name})
-            )  # type: ignore[misc]
+            push_button(f"{name.replace('-', ' ').capitalize()} rules", partial(self._choose, {"preset": name}))
             for name in (definition_of(self.value).presets if self._only is None else ())
         ]
         tools = styled(ipywidgets.HBox([*presets, self._back]), "cl-tools")

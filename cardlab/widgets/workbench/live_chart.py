@@ -9,6 +9,9 @@ import plotly.graph_objects as go
 class LiveChart(go.FigureWidget):  # type: ignore[misc]
     """A click on a point calls `clicked` with the number of its trace, and its own within that."""
 
+    data: Any
+    _config: dict[str, Any]
+
     def __init__(self, first: go.Figure, clicked: Callable[[int, int], None]) -> None:
         super().__init__(first)
         self._clicked = clicked
