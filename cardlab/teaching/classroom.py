@@ -70,7 +70,7 @@ class Classroom:
 
     def _tabs(self) -> dict[str, Tab]:
         has: dict[str, Any] = {
-            "lessons": self._course.lessons,
+            "lessons": self._course.lessons or self._course.extras,
             "example": self._course.example,
             "practice": makers(self._game),
         }

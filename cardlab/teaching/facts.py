@@ -57,6 +57,7 @@ def facts_of(game: Game, house: Game, events: Sequence[Event] = ()) -> Facts:
     return _of_game(game) | {
         "house": _of_game(house),
         "rule": lambda name: game.rules[name].text,
+        "has_rule": lambda name: name in game.rules,
         "event": lambda kind, **details: next((dict(each.details) for each in found(kind, **details)), {}),
         "points": lambda kind, **details: sum(each["points"] for each in found(kind, **details)),
         "amount": amount,

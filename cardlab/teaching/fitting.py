@@ -96,6 +96,7 @@ def fit(lesson: Lesson, house: Game) -> Lesson | str:
 
 def syllabus(course: Course, house: Game) -> Syllabus:
     fits = [(lesson.title, fit(lesson, house)) for lesson in course.lessons]
-    kept = [each for _, each in fits if isinstance(each, Lesson)]
+    extras = [] if house == printed(house) else [fit(lesson, house) for lesson in course.extras]
+    kept = [each for each in (*(each for _, each in fits), *extras) if isinstance(each, Lesson)]
     left_out = {title: each for title, each in fits if isinstance(each, str)}
     return Syllabus(sorted(kept, key=lambda lesson: not lesson.core), left_out)

@@ -163,6 +163,7 @@ class Course:
     name: str  # under which progress is kept
     lessons: Sequence[Lesson] = ()
     example: Example | None = None
+    extras: Sequence[Lesson] = ()  # lessons for house rules alone: their `needs` fail under the printed ones
     teachers: bool = False  # whether it comes from a teacher's file
 
 
@@ -199,8 +200,6 @@ def _checked(entry: Mapping[str, Any], file: LessonFile, game: Game, folder: Pat
     if thorough:
         for rule in lesson.rules:
             look_up("rule", rule, game.rules)
-        if lesson.needs:
-            holds(lesson.needs, facts_of(game, game))
         if fault := fault_of(lesson, game):
             raise BadValue(fault)
         worded(lesson, game)
@@ -222,16 +221,20 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
             raise BadValue(f"there are more than the limit of {MAX_LESSONS} lessons.")
         as_printed = printed(game)
         lessons: list[Lesson] = []
+        extras: list[Lesson] = []
         for number, entry in enumerate(parts.lessons, 1):
             where = f"{file.name}, lesson {number}"
             lessons.append(_checked(entry, parts, as_printed, file.parent, path is not None))
             for part in ("title", "key"):
                 if (name := getattr(lessons[-1], part)) in (getattr(lesson, part) for lesson in lessons[:-1]):
                     raise BadValue(f"the {part} {name!r} is used twice.")
+            if lessons[-1].needs and not holds(lessons[-1].needs, facts_of(as_printed, as_printed)):
+                extras.append(lessons[-1])
         where = f"{file.name}, example"
         example = None if parts.example is None else _with_deck(_example(parts.example), as_printed, file.parent)
         if example and path is not None:
             example.finished(as_printed)
     except CardlabError as error:
         raise BadFile(f"{where}: {error}") from None
-    return Course(game.name if path is None else f"{game.name}/{file.stem}", lessons, example, path is not None)
+    name = game.name if path is None else f"{game.name}/{file.stem}"
+    return Course(name, [lesson for lesson in lessons if lesson not in extras], example, extras, path is not None)

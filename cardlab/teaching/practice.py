@@ -50,10 +50,6 @@ def _made(game: Game, maker: Maker, key: Sequence[int], rule: str | None = None)
     return next((each for each in questions if each and rule in (None, *(c.rule for c in each.explained))), None)
 
 
-def _looks(asked: Question) -> tuple[str, ...]:
-    return asked.text, drawn(asked), *(choice.label for choice in asked.choices)
-
-
 def questions(game: Game, seed: int) -> Iterator[tuple[Maker, Question]]:
     """A question set, without end. The kinds take turns, and one that would repeat itself gives way to the next."""
     kinds, seen = makers(game), set()
@@ -63,11 +59,11 @@ def questions(game: Game, seed: int) -> Iterator[tuple[Maker, Question]]:
         for key, maker in product(([seed, number], [seed, number, 2]), turns):
             if made := _made(game, maker, key):
                 found = maker, made
-                if _looks(made) not in seen:
+                if (made.text, drawn(made)) not in seen:
                     break
         if found is None:
             raise BadValue(f"{game.title} has no practice questions under these rules.")
-        seen.add(_looks(found[1]))
+        seen.add((found[1].text, drawn(found[1])))
         yield found
 
 

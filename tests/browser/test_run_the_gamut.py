@@ -74,6 +74,6 @@ def test_a_run_with_a_challenge_won_one_lost_and_a_tie_and_then_a_lesson(noteboo
     press(course, "Start: lessons →")
     press(course, "whale")
     press(course, "Lay whale after the last card")
-    expect(course).to_contain_text("Well done.")
+    expect(course).to_contain_text("Well done!")
     expect(course).to_contain_text("The basics: 1 of 10")
     assert not page.errors and not page.requests_blocked

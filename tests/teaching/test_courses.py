@@ -1,5 +1,6 @@
 """Every game's own lessons, example game and practice."""
 
+import random
 import re
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 import cardlab
 from cardlab.drawing.page import move_in_words
 from cardlab.engine.registry import GAMES
-from cardlab.teaching.lessons import Attempt, read_course, worded
+from cardlab.teaching.lessons import Attempt, read_course, solved, worded
 from cardlab.teaching.practice import _made, makers, questions
 from tests.clicking import click, controls, text, wait
 
@@ -106,3 +107,16 @@ def test_no_two_legal_moves_have_the_same_words(name):
     for move in taught.example.moves.split(","):
         assert len({move_in_words(table, legal) for legal in table.legal_moves}) == len(table.legal_moves)
         table.play(move.strip())
+
+
+def test_any_try_gets_its_verdict_within_the_turns_that_the_solution_takes(name):
+    game, taught = course(name)
+    chance = random.Random(0)
+    for lesson in taught.lessons:
+        attempt, allowed = Attempt(lesson, game), solved(lesson, game).turns
+        while attempt.verdict is None:
+            if attempt.live.my_turn:
+                attempt.live.on_move([chance.choice(attempt.live.table.legal_moves)])
+            else:
+                attempt.live.on_next()
+        assert attempt.turns <= allowed, lesson.title

@@ -1,6 +1,7 @@
 """The lesson player, house rules, practice and the coach, on Grimy."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ import pytest
 import cardlab
 from cardlab.bots.advice import turning_points
 from cardlab.games.grimy.teaching import practice
+from cardlab.teaching.example import ExamplePlayer
+from cardlab.teaching.lessons import read_course
 from tests.clicking import click, html, text, wait
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -187,3 +190,106 @@ def test_progress_outlives_a_reworded_title(tmp_path):
     assert "1 of 1" in text(lessons(lessons=own))
     own.write_text(OWN_LESSON.replace("title: Pass it on", "title: Stack up"), encoding="utf-8")
     assert "0 of 1" in text(lessons(lessons=own))
+
+
+def play(widget, *moves):
+    for move in moves:
+        widget._act({"act": "pick", "things": ["knock"]} if move == "pick knock" else {"act": "move", "moves": [move]})
+        wait(widget)
+
+
+def test_the_finish_is_for_all_of_the_basics_and_not_for_the_last():
+    widget = lessons()
+    basics = widget._room.taught.basics
+    click(widget, "Lesson 10:")
+    play(widget, *basics[9].solution)
+    widget._act({"act": "finish"})
+    assert "1 of 10" in text(widget) and "You are ready" not in text(widget) and "You can play" not in text(widget)
+    for lesson in basics[:9]:
+        click(widget, f"Next: {lesson.title}")
+        play(widget, *lesson.solution)
+    click(widget, "You are ready")
+    assert "You can play Grimy! You solved all 10 basic lessons." in text(widget) and "🏅" in text(widget)
+    front = text(cardlab.learn())
+    assert "10 of 10 lessons 🏅" in front and "0 of 11 lessons" in front
+
+
+def test_a_turn_that_misses_the_goal_gets_its_verdict_before_the_bot_plays_on():
+    widget = lessons("gridgrind")
+    click(widget, "Lesson 4:")
+    play(widget, "attack b b", "done")
+    assert "Not quite" in text(widget)
+    assert {step.seat for step in widget._room._current()._attempt.steps} == {0}
+
+
+@pytest.mark.parametrize(
+    ("question", "move", "right"),
+    [
+        ("Can you reach 150?", "meld J J joker", True),
+        ("Can you reach 150?", "meld Q Q Q", True),
+        ("Can you reach 150?", "meld J J 2", True),
+        ("Can you reach 150?", "discard 7", False),
+        ("a Queen and a 7", "discard 7", False),  # it was played, but only after the Queen
+    ],
+)
+def test_the_example_accepts_any_good_answer(question, move, right):
+    player = hand_and_foot_example()
+    player.on_go(next(at for at, note in player._notes.items() if question in note.say))
+    player.on_move([move])
+    assert ("✓" in player._comment(player._notes[player.replay.at], False)) == right
+
+
+@cache
+def hand_and_foot_example():
+    game = cardlab.load("hand-and-foot")
+    return ExamplePlayer(game, read_course(game).example)
+
+
+def test_a_learner_at_a_teachers_page_has_the_teachers_rules_and_no_key(monkeypatch):
+    game = cardlab.load("grimy", stacking=False)
+    own = cardlab.learn(game)
+    monkeypatch.setenv("VOILA_REQUEST_URL", "/")
+    served = cardlab.learn(game)
+    for tab in ("Play", "Rules"):
+        click(served, tab)
+        assert "You changed" not in text(served) and "Back to the printed" not in text(served)
+    assert "House rules. Draw cards can be stacked: off." in text(served)
+    served._act({"act": "option"})
+    assert "Your teacher has set the rules" in text(served) and "A +2 cannot be answered" in text(served)
+    for widget in (own, served):
+        click(widget, "Practice")
+        assert ("Answer key" in widget._room.on_worksheet().text) == (widget is own)
+
+
+WITH_BLANKS = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
+
+
+def test_a_teachers_lesson_with_blanks_as_the_manual_gives_it(tmp_path):
+    (own := tmp_path / "own.yaml").write_text(WITH_BLANKS, encoding="utf-8")
+    widget = lessons(cardlab.load("grimy", hand_size=1, stacking=False, win_points=20), lessons=own)
+    play(widget, "red 4")
+    assert "starts with one card. Your goal: Win 20 points." in text(widget) and "Bot 1 scored -5." in text(widget)
+    assert "is left out" in text(lessons(cardlab.load("grimy", win_points=0), lessons=own))
+
+
+def test_braces_are_plain_text_in_format_1_and_its_words_do_not_outlive_their_rule(tmp_path):
+    (own := tmp_path / "own.yaml").write_text(OWN_LESSON.replace("add up.", "{{ add }} {% up."), encoding="utf-8")
+    assert "{{ add }} {% up." in text(lessons(lessons=own))
+    assert "is left out" in text(lessons(cardlab.load("grimy", stacking=False), lessons=own))
+
+
+@pytest.mark.parametrize(
+    ("blank", "message"),
+    [
+        ("{{ win_ponts }}", "'win_ponts' is undefined"),
+        ("{{ win_points", "unexpected"),
+        ("{{ 9 ** 9 ** 9 }}", "only facts, sums"),
+        ("{{ mode.upper() }}", "only facts, sums"),
+        ("{{ 'a' * 999 * 999 }}", "limit of 1,000"),
+        ("{{ count.__globals__ }}", "unsafe"),
+    ],
+)
+def test_a_blank_that_cannot_be_filled_is_named(tmp_path, blank, message):
+    (own := tmp_path / "own.yaml").write_text(WITH_BLANKS.replace("{{ win_points }}", blank), encoding="utf-8")
+    with pytest.raises(cardlab.BadFile, match=f"own.yaml, lesson 1: .*cannot be filled in: .*{message}"):
+        cardlab.learn("grimy", lessons=own)

@@ -231,7 +231,8 @@ lessons:
     hint: Click the deck to take the two cards.
     explanation: >
       {% if not stacking %}No card answers a +2.{% elif mixed_stacks %}Only another draw card answers a
-      +2.{% else %}Only another +2 answers a +2.{% endif %}
+      +2.{% elif has_rule('other-draws') %}Only another small draw card answers a +2.{% else %}Only another +2 answers
+      a +2.{% endif %}
 
   - title: Black first
     key: Black first
@@ -316,6 +317,43 @@ lessons:
       {{ rule('reverse-two') }} A Skip gives you another turn.
     explanation: >
       You won {{ count(rounds // 2 + 1, 'round') }} out of {{ spelt(rounds) }}, and with that the tournament.
+
+  - title: Swap hands
+    core: no
+    needs: has_rule('swap')
+    idea: Your deck has Swap cards. After you play one, you choose another player, and you trade your whole hands.
+    options:
+      players: 3
+      deck: &other-cards
+        - [colour, card, copies]
+        - [red, 4, 12]
+        - [red, swap, 2]
+        - [blue, 7, 12]
+        - [green, 2, 12]
+        - [any, wild draw 4, 2]
+    position:
+      hands: [[red swap, blue 7, blue 7, green 2, green 2], [blue 7, blue 7, green 2, green 2, red 4], [red 4, red 4]]
+      top: red 4
+    goal: Play your Swap, and take the smallest hand at the table.
+    solution: red swap, swap with 2
+    wrong: red swap, swap with 1
+    hint: Click the Swap. Then choose Bot 2, who has only two cards.
+    explanation: You gave away four cards, and got two.
+
+  - title: Wild draw cards
+    core: no
+    needs: has_rule('wild-draw')
+    idea: Your deck has wild draw cards, like this G +4. It goes on any card, you name the colour, and the next player draws.
+    options: {players: 2, deck: *other-cards}
+    position:
+      hands: [[G +4, blue 7, blue 7], [green 2, red 4]]
+      top: red 4
+    goal: Make Bot 1 draw four cards, and name the colour that suits your hand.
+    solution: G +4 blue
+    replies: draw
+    wrong: G +4 green
+    hint: Click the G +4, and then the colour of your other cards.
+    explanation: Bot 1 took four cards and lost its turn, and now the colour is yours.
 
 example:
   title: A patient hand of black cards

@@ -1,0 +1,234 @@
+"""What is taught stays true under every option of every game."""
+
+import re
+from functools import cache
+from itertools import islice
+
+import pytest
+
+import cardlab
+from cardlab.engine.game import definition_of
+from cardlab.engine.registry import GAMES
+from cardlab.teaching.commentary import commented, still_true
+from cardlab.teaching.fitting import departures, syllabus
+from cardlab.teaching.lessons import WORDS, fault_of, read_course, worded
+from cardlab.teaching.practice import drawn, questions
+from tests.clicking import click, text, wait
+
+SMALL_DECK = [{"colour": colour, "card": str(n), "copies": 3} for colour in ("teal", "pink") for n in range(1, 10)]
+NO_ONES = [{"value": value, "arrows": "F", "copies": 4} for value in range(2, 10)]
+NO_CHALLENGES = (
+    "Challenge!; A tie goes to the defendant; Save your Challenge cards; Keep count; One vote for each picture; "
+    "The safest last picture; The last Challenge card"
+)
+NO_MIGHTY = "The Mighty 1; A 1 to the rescue; Two 1s open a column; The last line of defence"
+
+# An option, a value, what the printed course says that this makes false, and the keys of the lessons that it ends.
+CHANGES = {
+    "grimy": [
+        ("players", 6, "the 4 players", ""),
+        ("hand_size", 5, "(seven|gets 7) cards", ""),
+        ("mode", "extended", "wins the game. That is the game", ""),
+        (
+            "stacking",
+            False,
+            "stack another|may answer|answers the other|[Oo]nly another",
+            "Pass it on; The chain of 15",
+        ),
+        ("mixed_stacks", True, r"not answer a \+|never answer|Only another \+2", ""),
+        ("wild_escapes_draw", True, "cannot save you", "No escape"),
+        ("big_draws_need_black", False, "only (while|when) (black|the pile)|wait for black", "Black first"),
+        ("actions_match", True, r"(It|Skip|Reverse|\+2) must have the (pile's|current) colour\. ?(?!The|Then)", ""),
+        ("reverse_skips", True, "changes nothing", ""),
+        ("first_card_binds", False, "counts (as if|against)", "The first card counts"),
+        ("draw_when", "any", "may not draw", ""),
+        ("draw_when", "no_play", "may not draw while", ""),
+        ("draw_until_playable", True, "Draw one card|is one card|ended your turn", ""),
+        ("forget_rate", 0.5, None, ""),
+        ("rounds", 4, "(seven|7) rounds", ""),
+        ("target_score", 90, "150", ""),
+        ("win_points", 40, r"\b50\b", ""),
+        ("plus_two_points", 12, r"\+2 (would cost|left in your hand costs) 15", ""),
+        (
+            "deck",
+            SMALL_DECK,
+            "110 cards",
+            "The G; Skip; Reverse; Draw two; Pass it on; The chain of 15; The first card counts; No escape; Black "
+            "first",
+        ),
+    ],
+    "gridgrind": [
+        ("must_attack", False, "must (attack|make at least)", ""),
+        ("flips_per_turn", 2, "turns? up (only |exactly )?one support(?! (card )?after)", ""),
+        ("flips_per_turn", 0, "attacked,? you (must )?turn up", "Defend; A 1 to the rescue; One support, two fights"),
+        ("attackers_get_support", False, r"in attack and|attackers and defenders|add theirs\.", "Help from behind"),
+        ("attacker_wins_ties", False, "the attacker wins( a tie|\\.)|tie would go", "A tie goes to the attacker"),
+        ("attacker_can_die", False, "attacker is out|is out instead|even if it was the attacker", ""),
+        ("both_restock", True, "end of your own turn|only in your own turn", ""),
+        ("ones_are_mighty", False, "(is a|[AT]\\w*) Mighty|destroy the attacker", NO_MIGHTY),
+        ("mighty_hits_face_down", False, "face-down (card too|one\\.)|any one of", "Two 1s open a column"),
+        ("mirrored_decks", True, "Each player gets half", ""),
+        ("width", 3, "of four", ""),
+        ("width", 6, "of four", ""),
+        ("deck", NO_ONES, "44 cards|Small cards have three", NO_MIGHTY),
+    ],
+    "hand-and-foot": [
+        ("players", 2, "[Yy]our partner|Bot 2", "When to say no; A table of eight"),
+        ("players", 8, "(until it has seven|At 7) cards|way to seven", ""),
+        ("extra_decks", 1, "4 decks", ""),
+        ("hand_size", 13, "(hand|pile|piles) of 11|eleven|22", ""),
+        ("foot_size", 13, "piles? of 11|eleven|22", ""),
+        ("three_points", 100, r"\b500\b", ""),
+        ("red_three_points", 100, "A 3 counts", ""),
+        ("tens_from", 8, "4 to 9", ""),
+        ("ace_points", 15, "Ace (counts )?20|Aces (count|cost) 60", ""),
+        ("two_points", 20, "and count 50|the 2 count 70", ""),
+        ("joker_points", 30, "and count 50|laid 160", ""),
+        ("meld_threes", False, "3s may make", "A book of 3s"),
+        ("wild_books", True, "Wilds alone make no", ""),
+        ("pile_pickup", True, "Nobody ever takes", ""),
+        ("opening", 90, r"\b150\b", ""),
+        ("high_opening", 200, r"\b250\b", ""),
+        ("high_opening_from", 3000, "5,000", ""),
+        ("round_1_opening", 50, "(up to|reach|need) 150", ""),
+        ("round_2_opening", 90, "opening, and must count 150", ""),
+        ("round_3_opening", 120, "opening, and must count 150", ""),
+        ("round_4_opening", 150, "with 250", "A higher bar"),
+        ("book_size", 6, "[Ss]even|of 7|At 7|takes ten", ""),
+        ("clean_books_needed", 2, "needs a clean book", ""),
+        ("dirty_books_needed", 0, "and a dirty book", ""),
+        (
+            "open_sets_count_for",
+            True,
+            "Only cards in books|open Aces cost|minus in an open|in open sets, in",
+            "The last card",
+        ),
+        ("clean_bonus", 500, "no bonus|leaves 65", ""),
+        ("dirty_bonus", 300, "no bonus|leaves 65", ""),
+        ("wild_bonus", 1500, None, ""),
+        ("out_bonus", 100, "no bonus|now 10,190", ""),
+        ("exact_cut_rate", 0, "10% of|you were lucky", "The exact cut"),
+        ("target_score", 8000, "10,000", ""),
+        ("max_rounds", 3, "40 rounds", ""),
+        ("rounds", 4, "10,000", ""),
+    ],
+    "run-the-gamut": [
+        ("players", 7, "13 pictures|two Challenge cards", ""),
+        ("hand_size", 6, "13 pictures", ""),
+        ("challenge_cards", 3, "(two|2) Challenge cards", ""),
+        ("challenge_cards", 0, "can challenge it|can still be challenged|watch the flags", NO_CHALLENGES),
+        ("end_without_challenges", False, "fewest pictures win", "The last Challenge card"),
+        ("disagreement", 40, "typically 10", ""),
+        ("voting", "tactical", None, ""),
+        ("deck", [{"name": f"thing {n}", "Small to Big": n} for n in range(60)], "model-labelled", ""),
+    ],
+}
+# Only these may put a lesson's table back as printed. Some lessons fix the others for themselves.
+MAY_DEPART = {"deck", "width", "mode", "flips_per_turn", "disagreement", "hand_size", "ones_are_mighty"}
+
+
+@cache
+def course(name):
+    return read_course(cardlab.load(name))
+
+
+def all_that_is_said(game, taught):
+    example = course(game.name).example
+    notes = example.notes if still_true(example, game) and not departures(example, game) else ()
+    lessons = [worded(lesson, game) for lesson in taught.lessons]
+    said = [getattr(lesson, part) for lesson in lessons for part in WORDS]
+    said += [f"{note.say} {note.answer}" for note in notes]
+    return " ".join(" ".join([definition_of(game).aim, *map(str, game.rules.values()), *said]).split())
+
+
+@cache
+def said_as_printed(name):
+    game = cardlab.load(name)
+    return all_that_is_said(game, syllabus(course(name), game))
+
+
+@pytest.mark.parametrize("name", list(GAMES))
+def test_every_option_has_a_row(name):
+    assert {row[0] for row in CHANGES[name]} == set(cardlab.load(name).options) - {"max_moves"}
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "value", "stale", "ended"),
+    [pytest.param(name, *row, id=f"{name}-{row[0]}") for name, rows in CHANGES.items() for row in rows],
+)
+def test_nothing_stale_is_said_and_only_a_lost_idea_is_left_out(name, option, value, stale, ended):
+    game = cardlab.load(name, **{option: value})
+    taught = syllabus(course(name), game)
+    missing = {lesson.key for lesson in course(name).lessons} - {lesson.key for lesson in taught.lessons}
+    assert missing == set(filter(None, ended.split("; ")))
+    assert option in MAY_DEPART or not any(departures(lesson, game) for lesson in taught.lessons)
+    said = all_that_is_said(game, taught)
+    assert "{" not in said
+    if stale:
+        assert re.search(stale, said_as_printed(name)), "the printed course does not say it, so this checks nothing"
+        assert not re.search(stale, said)
+
+
+def test_the_family_game_keeps_its_lessons_and_plus_and_minus_matches_its_score_sheet():
+    game = cardlab.load("hand-and-foot", preset="four-rounds")
+    taught = syllabus(course(game.name), game)
+    assert set(taught.left_out) == {"The last card", "A book of 3s"}
+    assert not any(departures(lesson, game) for lesson in taught.lessons)
+    widget = cardlab.learn(game)
+    click(widget, "Lessons")
+    click(widget, "Lesson 9: Plus and minus")
+    widget._act({"act": "move", "moves": ["discard red3"]})
+    wait(widget)
+    # Books of 7 * 10 and 6 * 10 + 20, open Aces 60, and 500 + 300; held 10 + 10 and the partner's 5.
+    assert "That leaves 985." in text(widget) and "This round +985" in text(widget)
+
+
+def test_a_lesson_says_which_house_rule_it_does_without():
+    widget = cardlab.learn(cardlab.load("hand-and-foot", book_size=20, three_points=100))
+    click(widget, "Lessons")
+    click(widget, "Lesson 9:")
+    assert "This table is not quite like your game. Cards in a book: 7." in text(widget)
+    assert "A 3 counts 100!" in text(widget)
+
+
+def test_a_deck_with_other_cards_gets_lessons_on_them():
+    more = [{"colour": "red", "card": "swap", "copies": 2}, {"colour": "any", "card": "wild draw 4", "copies": 2}]
+    game = cardlab.load("grimy", deck=cardlab.load("grimy").deck + more)
+    taught = syllabus(course("grimy"), game)
+    assert not taught.left_out and [lesson.title for lesson in taught.lessons[-2:]] == ["Swap hands", "Wild draw cards"]
+    assert [fault_of(lesson, game) for lesson in taught.lessons[-2:]] == [None, None]
+    assert "Only another small draw card" in all_that_is_said(game, taught)
+
+
+def test_an_example_that_breaks_the_house_rules_gives_way_to_one_that_keeps_them():
+    game = cardlab.load("grimy", stacking=False)
+    widget = cardlab.learn(game)
+    click(widget, "Watch a game")
+    assert "A game by your house rules" in text(widget)
+    table, notes = commented(game)
+    assert table.game == game and table.is_over and len(notes) > 4
+    quoted = {note.say.removeprefix("A rule to notice: ") for note in notes[1:-1]}
+    assert quoted <= set(map(str, game.rules.values()))
+    assert still_true(course("grimy").example, cardlab.load("grimy", win_points=10))
+
+
+def test_a_question_set_does_not_repeat_itself():
+    asked = [each for _, each in islice(questions(cardlab.load("grimy", stacking=False), 0), 10)]
+    assert len({(each.text, drawn(each)) for each in asked}) == 10
+
+
+def test_a_scoring_question_gives_the_bonuses_that_its_answer_holds():
+    game = cardlab.load("hand-and-foot", preset="four-rounds")
+    asked = [each.text for _, each in islice(questions(game, 0), 3)]
+    assert "needs 50 points" in asked[0] and "500 for each clean book" in asked[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "ruling", "words"),
+    [("grimy", "wild", "wild-limits", "any time"), ("run-the-gamut", "challenge", "challenge-when", "any point")],
+)
+def test_a_printed_rule_is_given_as_printed_and_then_our_ruling(name, rule, ruling, words):
+    rules = cardlab.load(name).rules
+    assert rules[rule].source == "printed" and f"at {words}" in rules[rule].text.lower()
+    assert rules[ruling].source == "ruling" and words in rules[ruling].text.lower()
+    assert list(rules).index(ruling) == list(rules).index(rule) + 1
