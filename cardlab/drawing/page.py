@@ -57,6 +57,13 @@ def state_of_play(scene: Scene) -> str:
     return f"To move: {scene.names[view['to_move']]}."
 
 
+def confetti() -> Markup:
+    """It flies up from the top edge of the box that holds it."""
+    return h(
+        "div.cl-confetti", (h("i", style=f"--n:{n};--m:{n * 7 % 11}") for n in range(CONFETTI)), aria_hidden="true"
+    )
+
+
 def victory(scene: Scene) -> Markup:
     """Who won, and why. A person's win is cheered."""
     winners, own = scene.view["winners"], picture_of(scene.game)
@@ -66,10 +73,7 @@ def victory(scene: Scene) -> Markup:
         "div.cl-victory",
         h("div.cl-winners", (h("span", face(scene, seat)) for seat in winners), aria_hidden="true"),
         h("div", h("p.cl-status", state_of_play(scene)), h("p.cl-why", why)),
-        cheered
-        and h(
-            "div.cl-confetti", (h("i", style=f"--n:{n};--m:{n * 7 % 11}") for n in range(CONFETTI)), aria_hidden="true"
-        ),
+        cheered and confetti(),
         cls=[bool(winners) and "cl-won"],
     )
 

@@ -6,12 +6,11 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.drawing.markup import act, button, h
+from cardlab.drawing.page import confetti
 from cardlab.engine.game import Game, definition_of
 from cardlab.files.lessons import Lesson
 from cardlab.teaching.fitting import Syllabus, count_solved
 from cardlab.teaching.room import teaching_of
-
-CONFETTI = 18
 
 
 def _cover(game: Game) -> Markup:
@@ -87,7 +86,6 @@ def finish_page(game: Game, taught: Syllabus, solved: Collection[str], *below: A
     """For a learner who has solved all of the basics."""
     learnt: Sequence[Lesson] = [lesson for lesson in taught.lessons if lesson.key in solved]
     everything = len(learnt) == len(taught.lessons)
-    confetti = (h("i", style=f"--n:{at};--x:{(at * 37 + 11) % 100}%") for at in range(CONFETTI))
     words = h(
         "div.cl-stack",
         h("h2.cl-big", f"You can play {game.title}!"),
@@ -98,5 +96,5 @@ def finish_page(game: Game, taught: Syllabus, solved: Collection[str], *below: A
         h("ul.cl-learnt", (h("li", lesson.title) for lesson in learnt), aria_label="What you have learnt"),
     )
     medal = h("span.cl-medal", _medal(taught, solved) or "🏆", role="img", aria_label="Your prize")
-    hero = h("div.cl-hero.cl-finish", h("span.cl-confetti", confetti, aria_hidden="true"), medal, words, data_show=True)
+    hero = h("div.cl-hero.cl-finish", confetti(), medal, words, data_show=True)
     return h("div.cl-stack.cl-front", hero, below, key="finish")

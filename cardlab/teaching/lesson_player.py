@@ -70,14 +70,14 @@ class LessonPlayer:
         count = f"{_GROUPS[core]}: {count_solved(lessons.values(), solved)} of {len(stops)}"
         return h("div.cl-row.cl-path", h("span.cl-quiet", count), stops) if stops else None
 
-    def _onward(self, core: bool) -> Markup:
+    def _onward(self, core: bool, main: bool = True) -> Markup:
         at = self._next_unsolved(core=core)
         at = self._next_unsolved(core=True) if at is None else at
         if at is None:
             label, do = "You are ready: get your prize →", act("finish")
         else:
             label, do = f"Next: {self._lessons[at].title} →", act("lesson", at=at)
-        return button(label, do, "cl-main", "cl-go", data_focus=True, key="on")
+        return button(label, do, main and "cl-main", "cl-go", data_focus=main, key="on" if main else "more")
 
     def _result(self, attempt: Attempt, verdict: bool | None) -> Markup:
         lesson, again = attempt.lesson, act("lesson", at=self._at)
@@ -97,7 +97,7 @@ class LessonPlayer:
         self._progress.tally_attempt(attempt)
         if verdict and lesson.key not in self._progress.solved:
             self._progress.keep(self._progress.solved | {lesson.key})
-        aside = departures(lesson, self._game)
+        aside, scored = departures(lesson, self._game), verdict is not None and any(attempt.live.table.scores)
         return h(
             "section.cl-lesson",
             self._path(lesson.core),
@@ -109,14 +109,20 @@ class LessonPlayer:
                 data_show=True,
             ),
             h("p.cl-note.cl-goal", h("strong", "Your goal: "), lesson.goal),
-            h("div.cl-trying", attempt.live.draw(wait=verdict is not None), data_show=True),
+            h(
+                "div.cl-trying",
+                attempt.live.draw(wait=verdict is not None),
+                cls=[scored and "cl-scored"],
+                data_show=True,
+            ),
             self._result(attempt, verdict),
             key=f"try-{self._tries}",
         )
 
     def _finish(self) -> Markup:
         at = self._next_unsolved(core=False)
-        more = at is not None and h("p", "For the gold cup, solve the special cases too. ", self._onward(core=False))
+        cup = h("span", "For the gold cup, solve the special cases too.")
+        more = at is not None and h("div.cl-row", cup, self._onward(core=False, main=False))
         return finish_page(
             self._game, self._taught, self._progress.solved, h("h3", "What next?"), self._afterwards, more
         )

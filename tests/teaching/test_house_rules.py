@@ -68,8 +68,6 @@ CHANGES = {
         ("ones_are_mighty", False, "(is a|[AT]\\w*) Mighty|destroy the attacker", NO_MIGHTY),
         ("mighty_hits_face_down", False, "face-down (card too|one\\.)|any one of", "Two 1s open a column"),
         ("mirrored_decks", True, "Each player gets half", ""),
-        ("width", 3, "of four", ""),
-        ("width", 6, "of four", ""),
         ("deck", NO_ONES, "44 cards|Small cards have three", NO_MIGHTY),
     ],
     "hand-and-foot": [

@@ -282,7 +282,7 @@ def test_braces_are_plain_text_in_format_1_and_its_words_do_not_outlive_their_ru
     ("blank", "message"),
     [
         ("{{ win_ponts }}", "'win_ponts' is undefined"),
-        ("{{ win_points", "unexpected"),
+        ("{{ win_points", "expected token"),
         ("{{ 9 ** 9 ** 9 }}", "only facts, sums"),
         ("{{ mode.upper() }}", "only facts, sums"),
         ("{{ 'a' * 999 * 999 }}", "limit of 1,000"),

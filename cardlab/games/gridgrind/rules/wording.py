@@ -132,8 +132,9 @@ def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str
         Rule.WIPE_OUT_WHEN: (RULING, "You have been wiped out if your Attack Line is empty when your Restock begins."),
         Rule.MIGHTY: (
             PRINTED,
-            "A face-up 1 is a Mighty 1. At any time you may give it up to destroy any one of your opponent's cards, "
-            "even to save a card that is being attacked."
+            "A face-up 1 is a Mighty 1. At any time you may give it up to destroy "
+            f"any {'one' if o.mighty_hits_face_down else 'face-up one'} of your opponent's cards, even to save a card "
+            f"that is being attacked."
             if o.ones_are_mighty
             else "A 1 is a card like any other. It cannot strike.",
         ),
