@@ -17,8 +17,8 @@ from cardlab.games.gridgrind.rules import dealing, legality, play, wording
 from cardlab.games.gridgrind.rules import position as positions
 from cardlab.games.gridgrind.rules.cards import EMPTY, NAMES
 from cardlab.games.gridgrind.rules.deck import BUILT_IN, Rows, copies_of
-from cardlab.games.gridgrind.rules.grid import COLUMNS, SLOT_NAMES, WIDTH
-from cardlab.games.gridgrind.rules.moves import MOVES
+from cardlab.games.gridgrind.rules.grid import COLUMNS, slot_names
+from cardlab.games.gridgrind.rules.moves import move_names
 from cardlab.games.gridgrind.rules.options import GridGrindOptions, GridGrindPosition
 from cardlab.games.gridgrind.rules.state import STATE, Did, Ending, Phase, Rule, State, card_at, support_at
 
@@ -84,11 +84,12 @@ class GridGrind(Definition):
 
     @property
     def moves(self) -> Mapping[int, str]:
-        return MOVES
+        return move_names(self.options.width)
 
     @property
     def labels(self) -> Mapping[str, Mapping[int, Any]]:
-        columns, slots, truth = (dict(enumerate(names)) for names in (COLUMNS, SLOT_NAMES, (False, True)))
+        columns, slots = dict(enumerate(COLUMNS[: self.options.width])), slot_names(self.options.width)
+        truth = {0: False, 1: True}
         return {
             **dict.fromkeys(("card", "defender", "victim"), NAMES),
             **dict.fromkeys(("column", "target"), columns),
@@ -127,9 +128,10 @@ class GridGrind(Definition):
         return [[NAMES[card] for card in reversed(cards[seat, : sizes[seat]].tolist())] for seat in range(2)]
 
     def _seen(self, state: State, viewer: Viewer) -> dict[str, Any]:
+        columns = range(self.options.width)
         return {
-            "attack": [[NAMES.get(card_at(state, seat, column)) for column in range(WIDTH)] for seat in range(2)],
-            "support": [[self._support(state, seat, column, viewer) for column in range(WIDTH)] for seat in range(2)],
+            "attack": [[NAMES.get(card_at(state, seat, column)) for column in columns] for seat in range(2)],
+            "support": [[self._support(state, seat, column, viewer) for column in columns] for seat in range(2)],
             "discards": self._piles(state.discards, state.n_discards),
             "quiet_turns": min(state.quiet_turns, 1),
             "phase": word(Phase(state.phase)),
@@ -176,4 +178,4 @@ class GridGrind(Definition):
         return wording.refusal(self.options, view, move, rule)
 
     def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return wording.narrate(event, names)
+        return wording.narrate(self.options, event, names)

@@ -27,10 +27,11 @@ quick = settings(max_examples=40, derandomize=True, deadline=None, database=None
 @quick
 @given(
     OPTIONS,
-    st.sampled_from([16, 17, 399, 400]),
+    st.sampled_from([0, 1, 399, 400]),
     st.lists(st.tuples(st.sampled_from([1, 2, 99]), st.sampled_from(ARROWS)), min_size=1, max_size=5),
 )
 def test_extreme_options_and_decks_play_to_an_end(options, size, kinds):
+    size += 4 * options["width"] if size < 2 else 0  # the fewest that fill both grids, and one more
     cards = (kinds * size)[:size]
     deck = [{"value": value, "arrows": arrows, "copies": cards.count((value, arrows))} for value, arrows in set(kinds)]
     game = GAME.replace(deck=deck, **options)
@@ -48,17 +49,21 @@ def pair(each):
 
 
 CARD = st.sampled_from(["1LFR", "1-", "99LFR", "5L", "7F"])
-SLOTS = st.lists(st.none() | CARD, min_size=4, max_size=4)
-SUPPORTS = st.lists(st.none() | CARD | CARD.map("{}*".format), min_size=4, max_size=4)
-PILE = st.builds(lambda card, count: [card] * count, CARD, st.sampled_from([0, 1, 2, 96]))
+SLOTS = st.lists(st.none() | CARD, min_size=6, max_size=6)
+SUPPORTS = st.lists(st.none() | CARD | CARD.map("{}*".format), min_size=6, max_size=6)
+PILE = st.builds(lambda card, count: [card] * count, CARD, st.sampled_from([0, 1, 2, 94]))
 GRIDS = {"attack": pair(SLOTS), "support": pair(SUPPORTS), "libraries": pair(PILE), "discards": pair(PILE)}
-COLUMN = st.sampled_from("abcd")
+COLUMN = st.sampled_from("abcf")
+
+
+def cut_to(width, keys):
+    return keys | {row: [line[:width] for line in keys[row]] for row in ("attack", "support")}
 
 
 @quick
 @given(OPTIONS, st.fixed_dictionaries(GRIDS | {"to_move": st.integers(0, 1), "quiet_turns": st.integers(0, 1)}))
 def test_any_grids_play_from_the_start_of_a_turn(options, keys):
-    play_on(GAME.replace(**options).position(**keys), 25)
+    play_on(GAME.replace(**options).position(**cut_to(options["width"], keys)), 25)
 
 
 CHANGES = {
@@ -78,7 +83,7 @@ def test_the_middle_of_a_turn_is_refused_or_plays_and_a_fair_share_play(phase):
     @settings(quick, max_examples=30)
     @given(OPTIONS, st.fixed_dictionaries(GRIDS), st.lists(CHANGE, max_size=3))
     def set_out(options, keys, changes):
-        game = GAME.replace(**options)
+        game, keys = GAME.replace(**options), cut_to(options["width"], keys)
         if phase in ("defend", "after-defend"):  # these need an attack that could have been declared
             keys["attack"][1][1], keys["attack"][0][1], keys["attacks"] = "1LFR", "7F", {"b": "b"}
         try:
@@ -95,13 +100,13 @@ def test_the_middle_of_a_turn_is_refused_or_plays_and_a_fair_share_play(phase):
 
 
 def test_the_busiest_steps_fit_their_lists_of_moves_and_events():
-    grids = {"attack": [["1LFR"] * 4] * 2, "support": [["1LFR*"] * 4] * 2, "libraries": [["1LFR"] * 192] * 2}
-    table = GAME.replace(both_restock=True).position(**grids)
-    assert len(table.legal_moves) == 8 * 8 + 1
-    for move in ("pass", "pass", "attack a a", "attack b b", "attack c c", "attack d d", "done", "pass"):
+    grids = {"attack": [["1LFR"] * 6] * 2, "support": [["1LFR*"] * 6] * 2, "libraries": [["1LFR"] * 188] * 2}
+    table = GAME.replace(both_restock=True, width=6).position(**grids)
+    assert len(table.legal_moves) == 12 * 12 + 1
+    for move in ("pass", "pass", *(f"attack {column} {column}" for column in "abcdef"), "done", "pass"):
         table.play(move)
     kinds = [event.kind for event in table.play("pass")]
-    assert [kinds.count(kind) for kind in ("supported", "fought", "defeated")] == [20, 4, 4]
+    assert [kinds.count(kind) for kind in ("supported", "fought", "defeated")] == [32, 6, 6]
 
 
 @pytest.mark.parametrize(

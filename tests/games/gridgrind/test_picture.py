@@ -58,7 +58,7 @@ def best_results(game, keys, hidden):
     line = [dict(zip(down, hidden, strict=True)).get(at, card) for at, card in enumerate(keys["support"][1])]
     table, results = game.position(**keys | {"support": [keys["support"][0], line]}), []
     for flips in itertools.combinations(down, min(game.options["flips_per_turn"], len(down))):
-        events = [event for move in ("done", *(f"flip {'abcd'[at]}" for at in flips)) for event in table.play(move)]
+        events = [event for move in ("done", *(f"flip {'abcdef'[at]}" for at in flips)) for event in table.play(move)]
         results.append([event["column"] for event in events if event.kind == "fought" and event["won"]])
         playthrough_of(table).rewind(0)
     return [won for won in results if len(won) == min(map(len, results))]
@@ -87,6 +87,22 @@ def test_the_odds_equal_the_engines_results_over_every_deal(options):
     assert odds.chances(table) == {column: wins[column] for column in ATTACKS}
 
 
+def test_so_do_the_odds_on_the_widest_grid():
+    deck = [{"value": value, "arrows": arrows, "copies": 12} for value, arrows in ((3, "LFR"), (5, "LR"), (8, "F"))]
+    game, attacks = GAME.replace(deck=deck, width=6), {"a": "a", "c": "d", "e": "f", "f": "e"}
+    attack, support = [[8, 3, 5, 3, 5, 5], [5, 3, 3, 3, 3, 5]], [[None] * 6, [None, 3, 3, 3, 3, 3]]
+    table = game.position(attack=attack, support=support, phase="attack", attacks=attacks)
+    left, wins = Counter(unseen_names(table)), Counter()
+    for hidden in itertools.product(left, repeat=5):
+        share = Fraction(
+            math.prod(math.perm(left[card], hidden.count(card)) for card in left), math.perm(left.total(), 5)
+        )
+        best = best_results(game, table.snapshot(), hidden)
+        for column in itertools.chain(*best):
+            wins[column] += share / len(best)
+    assert odds.chances(table) == wins and 0 < wins["e"] < 1
+
+
 def test_the_odds_agree_with_simulation():
     game, chance, deals = GAME.replace(ones_are_mighty=False), random.Random(1), 1000
     table = game.position(**GRIDS, phase="attack", attacks=ATTACKS)
@@ -107,7 +123,9 @@ def test_the_odds_do_not_depend_on_the_hidden_cards():
 # The picture
 
 
-@pytest.mark.parametrize("game", [GAME, GAME.replace(both_restock=True, flips_per_turn=2), GAME.replace(deck=OWN)])
+@pytest.mark.parametrize(
+    "game", [GAME, GAME.replace(both_restock=True, flips_per_turn=2, width=6), GAME.replace(deck=OWN, width=3)]
+)
 def test_the_scenes_between_steps_add_up_to_the_engines_own_grids_and_sums(game):
     played = cardlab.simulate(game, 3, "random", seed=2)
     for number, viewer in enumerate((0, 1, "all")):
@@ -130,12 +148,14 @@ def test_the_opponents_supports_never_reach_the_page():
     assert pages[0] == pages[1] and "You a2: 8 pointing forward, face down" in pages[0]
 
 
-@pytest.mark.parametrize("seat", [0, 1])
-def test_whole_games_can_be_played_by_clicking_only_what_is_lit(seat):
+@pytest.mark.parametrize(("seat", "width"), [(0, 4), (1, 5)])
+def test_whole_games_can_be_played_by_clicking_only_what_is_lit(seat, width):
     chance, made = random.Random(seat), set()
     for seed in range(2):
         seats = ["person" if each == seat else "random" for each in range(2)]
-        widget = cardlab.play(GAME.replace(deck=[row | {"copies": 3} for row in GAME.deck]), seats=seats, seed=seed)
+        widget = cardlab.play(
+            GAME.replace(deck=[row | {"copies": 3} for row in GAME.deck], width=width), seats=seats, seed=seed
+        )
         wait(widget)
         while not widget.table.is_over:
             lit = [each for each in controls(widget) if re.search("cl-legal|cl-main", each.get("class", ""))]
@@ -144,6 +164,23 @@ def test_whole_games_can_be_played_by_clicking_only_what_is_lit(seat):
             wait(widget)
         made |= {step.move.split()[0] for step in widget.table.history if step.seat == seat}
     assert made >= {"attack", "done", "flip", "mighty", "pass"}
+
+
+@pytest.mark.parametrize(
+    ("theirs", "moves", "why"),
+    [
+        (None, [], "Seat 1 had no library left to refill it from."),
+        (9, ["mighty b1 a1"], "A Mighty 1 had just cleared it."),
+    ],
+)
+def test_a_win_shows_the_card_the_column_and_why_it_was_empty(theirs, moves, why):
+    table = GAME.position(attack=[[8, 1 if moves else 2, 7, 7], [theirs, 9, 9, 9]])
+    for move in (*moves, "attack a a", "attack c c", "done"):
+        table.play(move)
+    *earlier, last = map(picture, Story(table, 0).scenes)
+    assert f"The 8 broke through the empty column a. {why}" in table._repr_html_()
+    assert last.count("gg-victor") == last.count("gg-breach") == 1
+    assert not any("gg-victor" in each for each in earlier)
 
 
 def test_a_wrong_click_is_explained():
@@ -178,12 +215,32 @@ def test_the_sandbox_follows_each_change():
     assert "a → a" not in text(widget)
 
 
+def test_a_new_value_gives_the_decks_own_card():
+    widget = cardlab.sandbox(GAME)
+    click(widget, "Change Attacker a2: 8 pointing forward")
+    change(widget, "5", part="value")
+    assert "Attacker a2: 5 pointing left and right" in html(widget) and "any of the 32 cards" in text(widget)
+    change(widget, True, part="F")
+    assert "any of the 33 cards" in text(widget) and "more of 5LFR than the deck has" in text(widget)
+
+
+def test_the_sandbox_changes_its_width_and_keeps_the_cards_that_fit():
+    widget = cardlab.sandbox(GAME)
+    change(widget, "6", name="width")
+    assert "7 + 2 = 9 against 4 + 5 = 9: wins" in text(widget) and "any of the 26 cards" in text(widget)
+    click(widget, "Change Defender f2")
+    change(widget, "3", name="width")
+    assert widget.table.game.options["width"] == 3 and "7 + 2 = 9 against 4 + 5 = 9: wins" in text(widget)
+
+
 @pytest.mark.parametrize("deck", [None, OWN])
 def test_no_sequence_of_sandbox_edits_fails(deck):
     widget, chance = cardlab.sandbox(GAME.replace(deck=deck)), random.Random(3)
     for _ in range(60):
         control = chance.choice(controls(widget))
         values = {"checkbox": [True, False], "number": ["1", "3"], "range": ["0", "4"]}.get(control.get("type"))
+        if '"width"' in control["data-do"]:
+            values = ["3", "4"] if deck else ["3", "6"]
         if "question" in control["data-do"]:
             values = widget._screen._turn.questions[control["label"]][1]
         send(widget, control, **({"value": chance.choice(values)} if values else {}))
@@ -231,7 +288,9 @@ def test_every_question_is_answered_for_any_run(options, games):
         assert answer.chart.to_json()
 
 
-@pytest.mark.parametrize("options", [{"deck": OWN}, {"flips_per_turn": 0}, {"flips_per_turn": 3}])
+@pytest.mark.parametrize(
+    "options", [{"deck": OWN}, {"flips_per_turn": 0, "width": 3}, {"flips_per_turn": 3, "width": 6}]
+)
 def test_practice_follows_a_deck_and_house_rules(options):
     for _, made in islice(questions(GAME.replace(**options), 1), 4):
         assert made.many or sum(choice.right for choice in made.choices) == 1
@@ -247,7 +306,7 @@ def test_a_deck_with_too_many_cases_gets_a_reason_instead_of_odds():
     deck = [{"value": value, "arrows": "LFR", "copies": 1} for value in range(2, 100)]
     keys = {"attack": [[99, 98, 97, 96], [2, 3, 4, 5]], "support": [[None] * 4, [6, 7, 8, 9]]}
     table = GAME.replace(deck=deck, flips_per_turn=2).position(**keys, phase="attack", attacks={"b": "b", "c": "c"})
-    with pytest.raises(cardlab.BadValue, match="too many kinds of card"):
+    with pytest.raises(cardlab.BadValue, match="too many ways to count"):
         odds.chances(table)
 
 

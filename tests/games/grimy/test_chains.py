@@ -70,6 +70,26 @@ def test_to_other_seats_a_kept_card_is_one_plain_draw():
     assert [line for line, _ in told("red 9", ["draw", "keep"], 0)] == ["", "Seat 0 drew red 9.", "Seat 0 kept it."]
 
 
+@pytest.mark.parametrize(
+    ("options", "keys", "why"),
+    [
+        ({}, {}, "Seat 0 went out with the red 1. Closest: Seat 2, with 1 card left."),
+        ({"mode": "tournament"}, {"round": 7, "scores": [1, 5, 0]}, "Seat 1 won the most rounds: 5 of 7. Seat 0 went"),
+        ({"mode": "extended"}, {"scores": [110, 0, 0]}, "Seat 0 reached 150 points first, with 160."),
+        ({"mode": "extended"}, {"round": 7}, "Seat 0 had the highest score after 7 rounds: 50."),
+    ],
+)
+def test_a_win_shows_why_it_was_won(options, keys, why):
+    hands = [["red 1"], ["blue 1", "blue 2"], ["green 1"]]
+    widget = cardlab.play(
+        cardlab.load("grimy", players=3, **options).position(hands=hands, top="red 3", **keys),
+        names=["Seat 0", "Seat 1", "Seat 2"],
+    )
+    assert "gr-verdict" not in html(widget)
+    click(widget, "red 1")
+    assert why in text(widget) and "gr-winning" in html(widget) and "green 1" not in html(widget)
+
+
 def test_the_sandbox_follows_its_switches_and_survives_impossible_cards():
     widget = cardlab.sandbox("grimy")
     assert "2 → 4 → 6. Seat 3 takes 6 cards" in text(widget)

@@ -135,11 +135,11 @@ def test_bots_swap_for_the_smallest_hand_and_only_when_behind(bot):
 
 def test_a_person_plays_a_wild_swap_by_clicking():
     table = set_out("G swap, G +4, blue 1", "green 1", "green 2, green 3")
-    widget = cardlab.play(table, seats=["person", "greedy", "greedy"])
-    for label in ("G +4", "G swap", "Name green", "Swap with Bot 2"):
+    widget = cardlab.play(table, seats=["person", "greedy", "greedy"], names=["Al", "Bo", "Cy"])
+    for label in ("G +4", "G swap", "Name green", "Swap with Cy"):
         click(widget, label)
     assert widget.table.view(0)["hand"] == ["green 2", "green 3"]
-    assert "swapped with" in text(widget) and "just drawn" not in html(widget) and "blue 1" not in html(widget)
+    assert "2 cards swapped hands" in text(widget) and "just drawn" not in html(widget) and "blue 1" not in html(widget)
 
 
 def test_chains_of_new_cards_reach_the_frames_and_the_sandbox():

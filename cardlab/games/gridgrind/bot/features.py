@@ -3,7 +3,7 @@
 from cardlab.engine.bits import has, how_many, members, only, only_if, without
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.features import Features, note
-from cardlab.games.gridgrind.rules.cards import EMPTY, points_at, value_of
+from cardlab.games.gridgrind.rules.cards import EMPTY, value_of
 from cardlab.games.gridgrind.rules.fights import is_on, prevails, strength
 from cardlab.games.gridgrind.rules.grid import back_columns, behind, column_of, columns_around, is_support, slots_of
 from cardlab.games.gridgrind.rules.legality import reach
@@ -29,6 +29,7 @@ from cardlab.games.gridgrind.rules.state import (
     is_mighty,
     is_window,
     mighty_ones,
+    reached_by,
     support_at,
     support_gaps,
     support_line,
@@ -100,7 +101,7 @@ def height(state: State, seat: int, slot: int) -> float:
 def help_given(state: State, seat: int, column: int) -> float:
     """What a support would add to all the cards that it points at."""
     card = support_at(state, seat, column)
-    return value_of(card) * how_many(points_at(card, seat, column)) / (2 * HIGH)
+    return value_of(card) * how_many(reached_by(state, card, seat, column)) / (2 * HIGH)
 
 
 @hot
@@ -305,7 +306,7 @@ def note_placing(state: State, seat: int, column: int) -> None:
     if has(empty_columns(state, seat), column):
         note(state, Feature.PLACES_IN_AN_EMPTY_COLUMN)
     note(state, Feature.PLACES_BEHIND_A_WEAK_CARD, 1 - height(state, seat, column))
-    note(state, Feature.PLACES_TO_SUPPORT, how_many(points_at(state.library[seat, 0], seat, column)) / 3)
+    note(state, Feature.PLACES_TO_SUPPORT, how_many(reached_by(state, state.library[seat, 0], seat, column)) / 3)
 
 
 @rule

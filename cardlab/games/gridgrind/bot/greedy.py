@@ -3,9 +3,9 @@
 from cardlab.engine.bits import has, how_many, members, only, without
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import best_by
-from cardlab.games.gridgrind.rules.cards import EMPTY, points_at, value_of
+from cardlab.games.gridgrind.rules.cards import EMPTY, value_of
 from cardlab.games.gridgrind.rules.fights import prevails, strength
-from cardlab.games.gridgrind.rules.grid import WIDTH, column_of, columns_around, slots_of
+from cardlab.games.gridgrind.rules.grid import column_of, columns_around, slots_of
 from cardlab.games.gridgrind.rules.legality import reach, victims
 from cardlab.games.gridgrind.rules.moves import (
     FLIP,
@@ -28,6 +28,7 @@ from cardlab.games.gridgrind.rules.state import (
     filled_slots,
     is_mighty,
     mighty_ones,
+    reached_by,
     support_at,
 )
 
@@ -81,8 +82,8 @@ def at_stake(state: State, seat: int, column: int, turned_up: int) -> int:
 def flip_appeal(state: State, seat: int, column: int) -> float:
     """Save as much as can be saved, and otherwise turn up the card that helps most."""
     card = support_at(state, seat, column)
-    gain = 0.1 * value_of(card) * how_many(points_at(card, seat, column))
-    for attacker in range(WIDTH):
+    gain = 0.1 * value_of(card) * how_many(reached_by(state, card, seat, column))
+    for attacker in members(state.attackers):
         loss = at_stake(state, seat, attacker, state.turned_up[seat] | only(column))
         saves_by_striking = loss == GAME_WORTH and is_mighty(state, card)
         if not saves_by_striking:
@@ -129,7 +130,7 @@ def strike_appeal(state: State, seat: int, one: int, victim: int) -> float:
 @rule
 def placing_appeal(state: State, seat: int, column: int) -> float:
     """Close an empty column first, and otherwise support as many cards as possible."""
-    supported = how_many(points_at(int(state.library[seat, 0]), seat, column))
+    supported = how_many(reached_by(state, int(state.library[seat, 0]), seat, column))
     return GAME_WORTH + supported if has(empty_columns(state, seat), column) else supported
 
 

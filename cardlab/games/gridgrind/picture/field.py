@@ -12,16 +12,18 @@ from cardlab.engine.bits import members
 from cardlab.engine.events import Event
 from cardlab.games.gridgrind.picture.unfolding import Beat, sums, written
 from cardlab.games.gridgrind.rules.cards import NUMBERS, points_at
-from cardlab.games.gridgrind.rules.grid import COLUMNS, WIDTH
+from cardlab.games.gridgrind.rules.grid import COLUMNS
 from cardlab.games.gridgrind.rules.wording import card_in
 
 # In the units of the drawing. The styles use the same ones, as --u.
-WIDE, HIGH = 600, 600
-PITCH = 140  # from one column to the next
+HIGH = 600
+PITCHES = {3: 170, 4: 140, 5: 122, 6: 108}  # from one column to the next: closer on a wide grid, to keep cards large
+MARGIN = 20  # at each side
 EDGE = 40  # from a card's centre to its front or back edge
 ROWS = {"1": 116, "2": 240}  # from the middle of the table to a row's centre
 PLAQUE = 28  # from the middle of the table to a fight's plaque, towards the defender
-SUM = 8.6  # digits that fit across a plaque
+WIDEST_PLAQUE = 134
+DIGIT, TICK = 11.5, 35  # across one of a sum's digits; and across its tick and margins
 HEAD = 17
 
 # Nothing else lies between the grids during Restock, so there is room to say what happens.
@@ -54,12 +56,16 @@ class Field:
     def __init__(self, scene: Scene) -> None:
         self.scene, self.view = scene, scene.view
         self.near = scene.viewer if isinstance(scene.viewer, int) else 0
-        self.columns = COLUMNS[::-1] if self.near else COLUMNS
+        self.width = len(self.view["attack"][0])
+        self.columns = COLUMNS[: self.width][:: -1 if self.near else 1]
+        self.pitch = PITCHES[self.width]
+        self.wide = self.width * self.pitch + 2 * MARGIN
+        self.plaque_width = min(self.pitch - 4, WIDEST_PLAQUE)
         self.beat: Beat = scene.beat or Beat("")
         self.attacker: int = self.view["active"]
 
     def x(self, column: str) -> float:
-        return WIDE / 2 + (self.columns.index(column) - (WIDTH - 1) / 2) * PITCH
+        return self.wide / 2 + (self.columns.index(column) - (self.width - 1) / 2) * self.pitch
 
     def y(self, seat: int, depth: float) -> float:
         """So far from the middle of the table, on a seat's side."""
@@ -77,7 +83,7 @@ class Field:
 
     def _ends(self, seat: int, column: str, target: str, start: float, end: float) -> tuple[Point, Point]:
         """A line between two depths. A slanting one leaves from the corner where its arrow is printed."""
-        slant = (self.x(target) - self.x(column)) / PITCH
+        slant = (self.x(target) - self.x(column)) / self.pitch
         return (self.x(column) + 27 * slant, self.y(seat, start)), (self.x(target) - 29 * slant, self.y(seat, end))
 
     def attack(self, column: str, target: str, selector: str, end: float = EDGE - ROWS["1"], **more: Any) -> Markup:
@@ -92,11 +98,11 @@ class Field:
         flowing = {(event.seat, event["column"], event["target"]) for event in self.beat.of_kind("supported")}
         fresh = {(event.seat, event["column"]) for event in self.told("flipped")}
         for seat, line in enumerate(self.view["support"]):
-            for at, (column, card) in enumerate(zip(COLUMNS, line, strict=True)):
-                reach = points_at(NUMBERS[card[:-1]], seat, at) if card and card.endswith("*") else 0
+            for at, (column, card) in enumerate(zip(COLUMNS, line, strict=False)):
+                reach = points_at(NUMBERS[card[:-1]], seat, at, self.width) if card and card.endswith("*") else 0
                 for target in (COLUMNS[reached] for reached in members(reach)):
                     if (seat, column, target) not in flowing:
-                        new = [(seat, column) in fresh and "gg-fresh"]
+                        new = ["gg-fresh" if (seat, column) in fresh else None]
                         ends = self._support(seat, column, target)
                         yield _arrow("gg-influence", *ends, 10, cls=new, key=f"influence-{seat}{column}{target}")
 
@@ -169,8 +175,10 @@ class Field:
             won = judged and fight["won"] == attacking
             result = "gg-won" if won else "gg-lost"
             working = written(terms, fight[total]).removesuffix(str(fight[total]))
-            working = working.replace(" ", "") if len(working) > 8 else working
-            room = (SUM - 1.4 * len(str(fight[total]))) / max(len(working) - 0.65 * working.count(" "), 1)
+            if len(working) > 8 or self.plaque_width < WIDEST_PLAQUE:
+                working = working.replace(" ", "")
+            digits = (self.plaque_width - TICK) / DIGIT - 1.4 * len(str(fight[total]))
+            room = digits / max(len(working) - 0.65 * working.count(" "), 1)
             return h(
                 "span.gg-sum",
                 h("span", working, style=f"font-size:{room:.2f}em" if room < 1 else None),
@@ -179,7 +187,10 @@ class Field:
                 cls=["gg-attacking" if attacking else "gg-defending", result if judged else None],
             )
 
-        verdict = f"tie: {'attacker' if fight['won'] else 'defender'} wins" if judged and tie else "against"
+        verdict = "against"
+        if judged and tie:
+            wins = " wins" if self.plaque_width == WIDEST_PLAQUE else ""
+            verdict = f"tie: {'attacker' if fight['won'] else 'defender'}{wins}"
         return h(
             "div.gg-plaque",
             side(1 - self.near),
@@ -200,11 +211,11 @@ class Field:
             where = self.style((self.x(event["target"]), self.y(1 - self.attacker, 44)))
             yield h("span.cl-tag.gg-label", words, cls=[not off and "cl-gold"], style=where)
         for column, chance in self.beat.chances.items():
-            slant = (self.x(self.view["attacks"][column]) - self.x(column)) / PITCH
+            slant = (self.x(self.view["attacks"][column]) - self.x(column)) / self.pitch
             where = self.style((self.x(column) + 30 * slant, self.y(self.attacker, 48)))
             yield h("span.gg-label.gg-likely", h("b", chance), "to win", style=where)
         for kind, words in CAPTIONS.items():
             if (told := self.told(kind)) and not self.scene.picked:
                 last = told[0].rule == "last-card"
-                where = self.style((WIDE / 2, self.y(told[0].seat or 0, 34)))
+                where = self.style((self.wide / 2, self.y(told[0].seat or 0, 34)))
                 yield h("span.gg-label.gg-caption", "The last card goes into any gap" if last else words, style=where)

@@ -9,12 +9,12 @@ from cardlab.basics.english import amount
 from cardlab.drawing.markup import act, button, grid, h, make, pick
 from cardlab.drawing.players import nameplate
 from cardlab.drawing.scene import Scene
-from cardlab.engine.game import definition_of
+from cardlab.games.gridgrind.picture.ending import breakthroughs
 from cardlab.games.gridgrind.picture.faces import described, drawn
-from cardlab.games.gridgrind.picture.field import HIGH, ROWS, WIDE, Field
+from cardlab.games.gridgrind.picture.field import HIGH, ROWS, Field
 from cardlab.games.gridgrind.picture.unfolding import latest_fights, phase_of, sums
 from cardlab.games.gridgrind.rules.cards import face
-from cardlab.games.gridgrind.rules.grid import COLUMNS, WIDTH
+from cardlab.games.gridgrind.rules.grid import COLUMNS
 from cardlab.games.gridgrind.rules.wording import card_in
 
 LINES = {"1": "Attack Line", "2": "Support Line"}
@@ -90,12 +90,14 @@ def _marks(field: Field) -> dict[tuple[int, str], tuple[str, Any]]:
         marks[field.attacker, f"{column}1"] = "gg-attacker", None
     for event in field.beat.of_kind("fought", "broke-through"):
         marks[field.attacker, f"{event['column']}1"] = "gg-attacker", None
+    for event in breakthroughs(field.scene):
+        marks[field.attacker, f"{event['column']}1"] = "gg-victor", h("i.gg-star", "★")
     for event in field.beat.of_kind("defeated") if field.beat.stage == "compared" else ():
         marks[event.seat or 0, f"{event['column']}1"] = "gg-beaten", h("i.gg-cross", "✗")
     for event in field.told("flipped"):
         marks[event.seat or 0, f"{event['column']}2"] = "gg-turning", h("span.gg-badge", "turned up")
     for order, event in enumerate(field.told("refilled")):
-        ordinal = ORDINALS[order % WIDTH] if len(field.told("refilled")) > 1 else "new"
+        ordinal = ORDINALS[order % field.width] if len(field.told("refilled")) > 1 else "new"
         badge = h("span.gg-badge", ordinal, cls=["gg-from-right" if event.seat == field.near else "gg-from-left"])
         marks[event.seat or 0, f"{event['column']}2"] = "", badge
     return marks
@@ -118,7 +120,7 @@ def _line(field: Field, seat: int, row: str, marks: dict[tuple[int, str], tuple[
             badge,
             far=seat != field.near,
             down=down,
-            cls=[mark if card else None, lit and "cl-legal", picked and "cl-picked"],
+            cls=[mark if card else None, "cl-legal" if lit else None, "cl-picked" if picked else None],
             style=field.style(field.centre(seat, slot)),
             key=f"{seat}-{slot}" if card else f"gap-{seat}-{slot}",
             origin=source if card else None,
@@ -153,22 +155,24 @@ def _ground(field: Field) -> Iterator[Markup]:
     """The four lines with their names, the column letters, and a warning on each empty column."""
     busy = {(event.seat, event["target"]) for event in field.beat.of_kind("broke-through", "fought")}
     busy |= {(1 - field.attacker, event["column"]) for event in field.beat.of_kind("fought")}
+    breached = {(1 - field.attacker, event["target"]) for event in breakthroughs(field.scene)}
     for seat in range(2):
         for row, name in LINES.items():
             yield h("div.gg-band", h("span", name.split()[0]), style=f"--y:{field.y(seat, ROWS[row]):.0f}")
-        for column in COLUMNS:
+        for column in field.columns:
             yield h("span.gg-letter", column, style=field.style((field.x(column), field.y(seat, HIGH / 2 - 4))))
             if not any(card_in(field.view, seat, column + row) for row in LINES):
                 middle = field.x(column), field.y(seat, sum(ROWS.values()) / 2)
                 warning = None if (1 - seat, column) in busy else h("span.cl-tag.cl-red", "empty column")
-                yield h("div.gg-open", warning, style=field.style(middle))
+                breach = "gg-breach" if (seat, column) in breached else None
+                yield h("div.gg-open", warning, cls=[breach], style=field.style(middle))
 
 
 def _field(field: Field) -> Markup:
     scene, marks, source = field.scene, _marks(field), _picked(field.scene)
     reach = [
         field.attack(source[0], target, "gg-reach")
-        for target in (COLUMNS if source and scene.hints else ())
+        for target in (field.columns if source and scene.hints else ())
         if source and source[1] == "1" and f"attack {source[0]} {target}" in (scene.legal or ())
     ]
     lines = (
@@ -183,9 +187,9 @@ def _field(field: Field) -> Markup:
         h("div", _ground(field), aria_hidden="true"),
         (_line(field, seat, row, marks) for seat, row in ((far, "2"), (far, "1"), (near, "1"), (near, "2"))),
         h("div", _ghosts(field)),
-        h("svg", lines, viewBox=f"0 0 {WIDE} {HIGH}", aria_hidden="true"),
+        h("svg", lines, viewBox=f"0 0 {field.wide} {HIGH}", aria_hidden="true"),
         h("div", field.plaques()),
-        cls=[f"gg-{field.beat.stage or 'still'}-stage"],
+        cls=[f"gg-{field.beat.stage or 'still'}-stage", "gg-decided" if breakthroughs(scene) else None],
     )
 
 
@@ -229,7 +233,7 @@ def _corner(field: Field, seat: int) -> Markup:
             h("div.gg-heap", pile[::-1] or drawn(None, "No discards")),
             h("span", "discards ", h("b", len(lost))),
         ),
-        cls=["gg-far-corner" if far else "gg-near-corner", seat == view["to_move"] and "cl-to-move"],
+        cls=["gg-far-corner" if far else "gg-near-corner", "cl-to-move" if seat == view["to_move"] else None],
     )
 
 
@@ -273,7 +277,8 @@ def draw(scene: Scene) -> Markup:
         _corner(field, near),
         _library(field, near),
         _buttons(scene),
-        cls=[not definition_of(scene.game).options.ones_are_mighty and "gg-meek"],
+        cls=[None if scene.game.options["ones_are_mighty"] else "gg-meek"],
+        style=f"--wide:{field.wide};--plaque:{field.plaque_width}",
     )
 
 

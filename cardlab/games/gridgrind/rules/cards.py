@@ -36,10 +36,10 @@ def turned_round(arrows: int) -> int:
 
 
 @hot
-def points_at(card: int, seat: int, column: int) -> int:
+def points_at(card: int, seat: int, column: int, width: int) -> int:
     """The columns, one row ahead, that a card's arrows reach. Seat 1 faces the other way."""
     arrows = arrows_of(card)
-    return columns_reached(column, arrows if seat == 0 else turned_round(arrows))
+    return columns_reached(column, arrows if seat == 0 else turned_round(arrows), width)
 
 
 def letters(card: int) -> str:

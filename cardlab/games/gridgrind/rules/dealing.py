@@ -5,9 +5,9 @@ from cardlab.engine.chance import shuffle, sort
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, emit, next_round, plant
 from cardlab.games.gridgrind.rules.cards import EMPTY
-from cardlab.games.gridgrind.rules.grid import SLOTS, behind
+from cardlab.games.gridgrind.rules.grid import behind
 from cardlab.games.gridgrind.rules.play import begin_turn, proceed
-from cardlab.games.gridgrind.rules.state import Did, Phase, Rule, State, draw, face_down, support_at
+from cardlab.games.gridgrind.rules.state import Did, Phase, Rule, State, draw, face_down, put, support_at
 
 
 @rule
@@ -20,7 +20,8 @@ def deal(state: State) -> None:
     shuffle(core.deck, state.aside, count)
     state.mirrored = state.options.mirrored_decks
     dealt_before = 0 if state.mirrored else core.planted_seat * half
-    plant(core, state.aside, count, count - dealt_before - SLOTS, SLOTS)
+    width = state.options.width
+    plant(core, state.aside, count, count - dealt_before - 2 * width, 2 * width)
     for seat in range(2):
         state.n_aside = count - half if state.mirrored else count - half * (seat + 1)
         state.n_library[seat] = half
@@ -28,8 +29,10 @@ def deal(state: State) -> None:
             state.library[seat, at] = state.aside[state.n_aside + at]
         if state.mirrored and seat != core.planted_seat:
             shuffle(core.deck, state.library[seat], half)
-        for slot in range(SLOTS):
-            state.grid[seat, slot] = draw(state, seat)
+        for column in range(width):
+            put(state, seat, column, draw(state, seat))
+        for column in range(width):
+            put(state, seat, behind(column), draw(state, seat))
     emit(core, Did.DEALT, Rule.SETUP, NOTHING, half)
     begin_turn(state, 0)
     proceed(state)
@@ -66,7 +69,7 @@ def put_back(state: State, seat: int, viewer: int) -> None:
     for at in range(count):
         state.library[seat, at] = state.pool[seat, at]
     for column in members(unseen_supports(state, seat, viewer)):
-        state.grid[seat, behind(column)] = state.pool[seat, count]
+        put(state, seat, behind(column), state.pool[seat, count])
         count += 1
 
 

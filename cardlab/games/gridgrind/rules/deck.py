@@ -9,11 +9,11 @@ from cardlab.basics.errors import BadValue
 from cardlab.files.decks import count_column, warn_of_columns_left_out
 from cardlab.files.sheets import read_rows
 from cardlab.games.gridgrind.rules.cards import ARROWS, MAX_CARDS, MAX_VALUE, NAMES, card_of, letters, value_of
-from cardlab.games.gridgrind.rules.grid import SLOTS
+from cardlab.games.gridgrind.rules.grid import MIN_WIDTH
 
 Rows = list[dict[str, Any]]
 
-MIN_CARDS = 2 * SLOTS
+CARDS_TO_A_COLUMN = 4  # two in each grid
 BUILT_IN: Rows = [
     {"value": value, "arrows": ("LFR", "LR", "F")[(value - 1) // 3], "copies": copies}
     for value, copies in enumerate((6, 5, 5, 5, 5, 5, 5, 4, 4), 1)
@@ -30,7 +30,7 @@ def read_arrows(text: str) -> int | None:
     return sum(ARROWS[letter] for letter in found) if fits else None
 
 
-def read_deck(source: Any) -> Rows:
+def read_deck(source: Any, width: int) -> Rows:
     """A file's or a list's rows, checked, in order and in the usual spelling. Rows of the same card add up."""
     copies: Counter[int] = Counter()
     rows = read_rows(source, ("value", "arrows"), optional=("copies",))
@@ -43,9 +43,14 @@ def read_deck(source: Any) -> Rows:
         copies[card_of(value, arrows)] += row.whole(count, 0, MAX_CARDS) if count else 1
         if copies.total() > MAX_CARDS:
             raise row.error(f"the deck now has {copies.total()} cards. The limit is {MAX_CARDS}.")
-    if copies.total() < MIN_CARDS:
-        advice = "" if count else " Each row is one card, since no column is headed 'copies'."
-        raise row.error(f"the deck ends with {copies.total()} cards, but two grids need {MIN_CARDS}.{advice}")
+    if (widest := copies.total() // CARDS_TO_A_COLUMN) < width:
+        needed = CARDS_TO_A_COLUMN * width
+        cause = f"the deck ends with {copies.total()} cards, but two grids need {needed} at width {width}."
+        if widest >= MIN_WIDTH:
+            cause += f" Add cards, or set width to {widest}."
+        if not count:
+            cause += " Each row is one card, since no column is headed 'copies'."
+        raise row.error(cause)
     warn_of_columns_left_out(rows, ("value", "arrows", count))
     return [
         {"value": value_of(card), "arrows": letters(card) or "none", "copies": number}

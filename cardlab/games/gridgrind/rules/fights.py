@@ -3,8 +3,17 @@
 from cardlab.engine.bits import has, members, only, only_if, without
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import emit
-from cardlab.games.gridgrind.rules.cards import EMPTY, points_at, value_of
-from cardlab.games.gridgrind.rules.state import Did, Rule, State, card_at, discard, empty_columns, support_at
+from cardlab.games.gridgrind.rules.cards import EMPTY, value_of
+from cardlab.games.gridgrind.rules.state import (
+    Did,
+    Rule,
+    State,
+    card_at,
+    discard,
+    empty_columns,
+    reached_by,
+    support_at,
+)
 
 
 @rule
@@ -14,7 +23,7 @@ def supporters(state: State, seat: int, fighter: int, turned_up: int) -> int:
         return 0
     found = 0
     for column in members(turned_up):
-        found |= only_if(column, has(points_at(support_at(state, seat, column), seat, column), fighter))
+        found |= only_if(column, has(reached_by(state, support_at(state, seat, column), seat, column), fighter))
     return found
 
 

@@ -1,6 +1,7 @@
-"""The shape of a grid. Only this file says how wide it is, and how its slots are numbered.
+"""The shape of a grid. Only this file says how its slots are numbered.
 
 Columns count from 0, at `a`. An Attack Line slot has its column's number, and the Support Line's slots follow.
+Every grid is numbered as if it were the widest, so a slot or a move has the same number at any `width`.
 Sets of columns and of slots are bit sets.
 """
 
@@ -9,11 +10,9 @@ from string import ascii_lowercase
 from cardlab.engine.bits import all_below, only, without
 from cardlab.engine.compiling.marks import hot
 
-WIDTH = 4
-SLOTS = 2 * WIDTH
-ALL_COLUMNS = all_below(WIDTH)
-COLUMNS = ascii_lowercase[:WIDTH]
-SLOT_NAMES = [f"{column}{row}" for row in "12" for column in COLUMNS]
+MIN_WIDTH, MAX_WIDTH = 3, 6
+MAX_SLOTS = 2 * MAX_WIDTH
+COLUMNS = ascii_lowercase[:MAX_WIDTH]
 
 # The ways from a column to the next row. `|` joins them.
 TOWARDS_A, STRAIGHT, AWAY_FROM_A = only(0), only(1), only(2)
@@ -22,35 +21,35 @@ TOWARDS_A, STRAIGHT, AWAY_FROM_A = only(0), only(1), only(2)
 @hot
 def behind(column: int) -> int:
     """A column's slot in the Support Line."""
-    return WIDTH + column
+    return MAX_WIDTH + column
 
 
 @hot
 def column_of(slot: int) -> int:
-    return slot % WIDTH
+    return slot - MAX_WIDTH if is_support(slot) else slot
 
 
 @hot
 def is_support(slot: int) -> bool:
-    return slot >= WIDTH
+    return slot >= MAX_WIDTH
 
 
 @hot
 def front_columns(slots: int) -> int:
     """The columns whose Attack Line slot is among these."""
-    return slots & ALL_COLUMNS
+    return slots & all_below(MAX_WIDTH)
 
 
 @hot
 def back_columns(slots: int) -> int:
     """The columns whose Support Line slot is among these."""
-    return slots >> WIDTH
+    return slots >> MAX_WIDTH
 
 
 @hot
 def slots_at(front: int, back: int) -> int:
     """The Attack Line slots of the columns `front`, and the Support Line slots of the columns `back`."""
-    return front | back << WIDTH
+    return front | back << MAX_WIDTH
 
 
 @hot
@@ -59,23 +58,29 @@ def slots_of(column: int) -> int:
 
 
 @hot
-def other_columns(columns: int) -> int:
-    return without(ALL_COLUMNS, columns)
+def other_columns(columns: int, width: int) -> int:
+    return without(all_below(width), columns)
 
 
 @hot
-def columns_reached(column: int, ways: int) -> int:
+def columns_reached(column: int, ways: int, width: int) -> int:
     """Where these ways lead from a column. None wraps round the edge."""
-    return (ways << column >> 1) & ALL_COLUMNS
+    return (ways << column >> 1) & all_below(width)
 
 
 @hot
 def columns_around(column: int) -> int:
-    """A column and its neighbours."""
-    return columns_reached(column, TOWARDS_A | STRAIGHT | AWAY_FROM_A)
+    """A column and its neighbours, on the widest grid."""
+    return columns_reached(column, TOWARDS_A | STRAIGHT | AWAY_FROM_A, MAX_WIDTH)
 
 
 @hot
-def from_the_right(seat: int, steps: int) -> int:
+def from_the_right(seat: int, steps: int, width: int) -> int:
     """The column so many steps from a seat's right edge. Seat 1 faces the other way, so its right is `a`."""
-    return WIDTH - 1 - steps if seat == 0 else steps
+    return width - 1 - steps if seat == 0 else steps
+
+
+def slot_names(width: int) -> dict[int, str]:
+    """A grid's slots by number, from "a1" to the last of the Support Line."""
+    columns = list(enumerate(COLUMNS[:width]))
+    return {at: f"{name}1" for at, name in columns} | {behind(at): f"{name}2" for at, name in columns}

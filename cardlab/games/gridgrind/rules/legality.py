@@ -3,8 +3,6 @@
 from cardlab.engine.bits import has, members, without
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import offer, offer_each, offer_if
-from cardlab.games.gridgrind.rules.cards import points_at
-from cardlab.games.gridgrind.rules.grid import WIDTH
 from cardlab.games.gridgrind.rules.moves import (
     DONE,
     FLIP,
@@ -31,6 +29,7 @@ from cardlab.games.gridgrind.rules.state import (
     filled_slots,
     is_window,
     mighty_ones,
+    reached_by,
     support_gaps,
 )
 
@@ -46,16 +45,15 @@ def attackable(state: State) -> int:
 def open_attacks(state: State) -> int:
     """The bit set of the attacks that can still be declared: one target for each card, one attacker for each target."""
     free, moves = without(attackable(state), state.targets), 0
-    for column in range(WIDTH):
-        if not has(state.attackers, column):
-            moves |= attack_moves(column, reach(state, column) & free)
+    for column in members(without(attack_line(state, state.active), state.attackers)):
+        moves |= attack_moves(column, reach(state, column) & free)
     return moves
 
 
 @hot
 def reach(state: State, column: int) -> int:
     """The columns that the active player's Attack Line card points at."""
-    return points_at(card_at(state, state.active, column), state.active, column)
+    return reached_by(state, card_at(state, state.active, column), state.active, column)
 
 
 @rule

@@ -1,20 +1,21 @@
 """GridGrind's moves as numbers, and their notation."""
 
+from functools import cache
 from itertools import product
 
 from cardlab.engine.compiling.marks import hot
-from cardlab.games.gridgrind.rules.grid import COLUMNS, SLOT_NAMES, SLOTS, WIDTH
+from cardlab.games.gridgrind.rules.grid import COLUMNS, MAX_SLOTS, MAX_WIDTH, slot_names
 
-DONE = WIDTH * WIDTH  # the attacks come before it
+DONE = MAX_WIDTH * MAX_WIDTH  # the attacks come before it
 PASS = DONE + 1
 FLIP = PASS + 1  # plus the column
-PLACE = FLIP + WIDTH  # plus the column
-MIGHTY = PLACE + WIDTH  # the first of the strikes
+PLACE = FLIP + MAX_WIDTH  # plus the column
+MIGHTY = PLACE + MAX_WIDTH  # the first of the strikes
 
 
 @hot
 def attack_move(column: int, target: int) -> int:
-    return column * WIDTH + target
+    return column * MAX_WIDTH + target
 
 
 @hot
@@ -26,18 +27,18 @@ def attack_moves(column: int, targets: int) -> int:
 @hot
 def attack_parts(move: int) -> tuple[int, int]:
     """The attacker's column, and its target's."""
-    return divmod(move, WIDTH)
+    return divmod(move, MAX_WIDTH)
 
 
 @hot
 def strike_move(one: int, victim: int) -> int:
-    return MIGHTY + one * SLOTS + victim
+    return MIGHTY + one * MAX_SLOTS + victim
 
 
 @hot
 def strike_parts(move: int) -> tuple[int, int]:
     """The Mighty 1's slot, and its victim's."""
-    return divmod(move - MIGHTY, SLOTS)
+    return divmod(move - MIGHTY, MAX_SLOTS)
 
 
 @hot
@@ -60,17 +61,16 @@ def is_strike(move: int) -> bool:
     return move >= MIGHTY
 
 
-MOVES = {
-    **{
-        attack_move(column, target): f"attack {COLUMNS[column]} {COLUMNS[target]}"
-        for column, target in product(range(WIDTH), repeat=2)
-    },
-    DONE: "done",
-    PASS: "pass",
-    **{FLIP + column: f"flip {name}" for column, name in enumerate(COLUMNS)},
-    **{PLACE + column: f"place {name}" for column, name in enumerate(COLUMNS)},
-    **{
-        strike_move(one, victim): f"mighty {SLOT_NAMES[one]} {SLOT_NAMES[victim]}"
-        for one, victim in product(range(SLOTS), repeat=2)
-    },
-}
+@cache
+def move_names(width: int) -> dict[int, str]:
+    columns, slots = dict(enumerate(COLUMNS[:width])), slot_names(width)
+    return {
+        **{attack_move(at, to): f"attack {columns[at]} {columns[to]}" for at, to in product(columns, repeat=2)},
+        DONE: "done",
+        PASS: "pass",
+        **{FLIP + column: f"flip {name}" for column, name in columns.items()},
+        **{PLACE + column: f"place {name}" for column, name in columns.items()},
+        **{
+            strike_move(one, victim): f"mighty {slots[one]} {slots[victim]}" for one, victim in product(slots, repeat=2)
+        },
+    }

@@ -2,12 +2,12 @@
 
 from typing import Any, ClassVar, Literal
 
-from pydantic import Field, StrictInt, field_validator
+from pydantic import Field, StrictInt, ValidationInfo, field_validator
 
 from cardlab.basics.models import Model
 from cardlab.engine.options import Options, option
 from cardlab.games.gridgrind.rules.deck import BUILT_IN, Rows, read_deck
-from cardlab.games.gridgrind.rules.grid import WIDTH
+from cardlab.games.gridgrind.rules.grid import MAX_WIDTH, MIN_WIDTH
 
 Card = str | StrictInt
 
@@ -16,13 +16,13 @@ class GridGrindOptions(Options):
     TOPICS: ClassVar = {
         "Fights": "must_attack flips_per_turn attackers_get_support attacker_wins_ties attacker_can_die",
         "Mighty 1s": "ones_are_mighty mighty_hits_face_down",
-        "Setting up and restocking": "mirrored_decks both_restock",
+        "Setting up and restocking": "width mirrored_decks both_restock",
     }
 
     # Where attackers cannot die, a game can be deadlocked. Any other is over long before this.
     max_moves: int = option(10_000, "Moves after which a game is stopped, as capped", ge=1, le=1_000_000)
     must_attack: bool = option(True, "You must attack if you can", "must-attack")
-    flips_per_turn: int = option(1, "Supports that the defender turns up", "defend defend-limits", ge=0, le=WIDTH)
+    flips_per_turn: int = option(1, "Supports that the defender turns up", "defend defend-limits", ge=0, le=MAX_WIDTH)
     attackers_get_support: bool = option(True, "Attackers get support too", "support-face-up")
     attacker_wins_ties: bool = option(True, "The attacker wins a tie", "compare")
     attacker_can_die: bool = option(True, "A failed attacker is discarded", "failed-attack")
@@ -30,12 +30,14 @@ class GridGrindOptions(Options):
     ones_are_mighty: bool = option(True, "A face-up 1 can strike", "mighty mighty-when mighty-effect")
     mighty_hits_face_down: bool = option(True, "A Mighty 1 can hit a face-down card", "mighty-effect")
     mirrored_decks: bool = option(False, "Both players get the same cards", "setup")
+    width: int = option(4, "Columns in a grid", "setup", ge=MIN_WIDTH, le=MAX_WIDTH)
     deck: Rows | None = option(None, "Deck", "deck arrows")
 
     @field_validator("deck", mode="before")
     @classmethod
-    def _read(cls, source: Any) -> Rows | None:
-        return None if source is None or (rows := read_deck(source)) == BUILT_IN else rows
+    def _read(cls, source: Any, info: ValidationInfo) -> Rows | None:
+        width = info.data.get("width", MIN_WIDTH)  # a width that is missing here has been refused already
+        return None if source is None or (rows := read_deck(source, width)) == BUILT_IN else rows
 
 
 class GridGrindPosition(Model):

@@ -9,15 +9,22 @@ from cardlab.engine.bits import has, how_many, only
 from cardlab.engine.events import word
 from cardlab.games.gridgrind.rules.cards import EMPTY, MAX_OWNED
 from cardlab.games.gridgrind.rules.deck import read_card
-from cardlab.games.gridgrind.rules.grid import COLUMNS, WIDTH, column_of, columns_around, is_support
+from cardlab.games.gridgrind.rules.grid import (
+    COLUMNS,
+    MAX_WIDTH,
+    MIN_WIDTH,
+    column_of,
+    columns_around,
+    is_support,
+    slot_names,
+)
 from cardlab.games.gridgrind.rules.legality import forbids_attack, reach
 from cardlab.games.gridgrind.rules.options import GridGrindPosition
 from cardlab.games.gridgrind.rules.play import declare, enter, proceed
 from cardlab.games.gridgrind.rules.restocking import chooses_gap
-from cardlab.games.gridgrind.rules.state import Phase, Rule, State, card_at, face_down, is_window, support_at
+from cardlab.games.gridgrind.rules.state import Phase, Rule, State, card_at, face_down, is_window, put, support_at
 
 PHASES = {word(phase): phase for phase in Phase}
-_COLUMNS = {name: at for at, name in enumerate(COLUMNS)}
 
 
 def _per_seat(key: str, given: list[list[Any]] | None, slots: int = 0) -> list[list[Any]]:
@@ -27,24 +34,27 @@ def _per_seat(key: str, given: list[list[Any]] | None, slots: int = 0) -> list[l
         raise BadValue(f"{key} needs one list for each of the 2 seats, not {len(given)}.")
     for seat, line in enumerate(given):
         if slots and len(line) != slots:
-            raise BadValue(f"{key} needs {slots} slots for seat {seat}, not {len(line)}. An empty one is None.")
+            other = f" Or load the game with width={len(line)}." if MIN_WIDTH <= len(line) <= MAX_WIDTH else ""
+            raise BadValue(f"{key} needs {slots} slots for seat {seat}, not {len(line)}. An empty one is None.{other}")
     return given
 
 
 def _place_cards(state: State, position: GridGrindPosition, deck: Counter[int]) -> None:
+    width = state.options.width
     lines = zip(
-        _per_seat("attack", position.attack, WIDTH),
-        _per_seat("support", position.support, WIDTH),
+        _per_seat("attack", position.attack, width),
+        _per_seat("support", position.support, width),
         _per_seat("libraries", position.libraries),
         _per_seat("discards", position.discards),
         strict=True,
     )
     for seat, (attack, support, library, discards) in enumerate(lines):
-        grid = {slot: str(name).strip() for slot, name in enumerate(attack + support) if name is not None}
+        slots = zip(slot_names(width), attack + support, strict=True)
+        grid = {slot: str(name).strip() for slot, name in slots if name is not None}
         if (count := len(grid) + len(library) + len(discards)) > MAX_OWNED:
             raise BadValue(f"Seat {seat} has {count} cards. The limit is {MAX_OWNED}.")
         for slot, name in grid.items():
-            state.grid[seat, slot] = read_card(name.removesuffix("*"), deck)
+            put(state, seat, slot, read_card(name.removesuffix("*"), deck))
             if name.endswith("*") and is_support(slot):
                 state.turned_up[seat] |= only(column_of(slot))
         state.n_library[seat], state.n_discards[seat] = len(library), len(discards)
@@ -54,12 +64,13 @@ def _place_cards(state: State, position: GridGrindPosition, deck: Counter[int]) 
 
 def _place_attacks(state: State, position: GridGrindPosition) -> None:
     seat, phase = state.active, state.phase
+    columns = {name: at for at, name in enumerate(COLUMNS[: state.options.width])}
     if position.attacks and phase not in (Phase.ATTACK, Phase.DEFEND, Phase.AFTER_DEFEND):
         raise BadValue(f"No attacks stand in the phase {position.phase}. Give the phase 'attack' or 'defend'.")
     if not position.attacks and phase in (Phase.DEFEND, Phase.AFTER_DEFEND):
         raise BadValue(f"The phase {position.phase} needs attacks, such as {{'a': 'b'}}.")
     for pair in position.attacks.items():
-        column, target = (look_up("column", name, _COLUMNS) for name in pair)
+        column, target = (look_up("column", name, columns) for name in pair)
         if phase == Phase.AFTER_DEFEND:  # a Mighty 1 may have taken either card since
             in_reach = columns_around(column) if card_at(state, seat, column) == EMPTY else reach(state, column)
             allowed = has(in_reach, target) and not has(state.targets, target) and not has(state.attackers, column)
@@ -72,7 +83,7 @@ def _place_attacks(state: State, position: GridGrindPosition) -> None:
             )
         declare(state, column, target)
     for name in position.flipped:
-        column = look_up("column", name, _COLUMNS)
+        column = look_up("column", name, columns)
         state.flipped |= only(column)
         gone = phase == Phase.AFTER_DEFEND and support_at(state, 1 - seat, column) == EMPTY
         if phase not in (Phase.DEFEND, Phase.AFTER_DEFEND) or not (gone or has(state.turned_up[1 - seat], column)):

@@ -8,11 +8,10 @@ from cardlab.engine.bits import only, only_if, without
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import BaseState, layout
 from cardlab.engine.state import Row, Rows, array
-from cardlab.games.gridgrind.rules.cards import EMPTY, MAX_CARDS, MAX_OWNED, value_of
+from cardlab.games.gridgrind.rules.cards import EMPTY, MAX_CARDS, MAX_OWNED, points_at, value_of
 from cardlab.games.gridgrind.rules.grid import (
-    ALL_COLUMNS,
-    SLOTS,
-    WIDTH,
+    MAX_SLOTS,
+    MAX_WIDTH,
     back_columns,
     behind,
     front_columns,
@@ -62,10 +61,13 @@ class State(Fixed):
     targets: int
     flipped: int  # by the defender, in this turn
     turned_up: Row = array(np.int64, 2)  # face-up supports
-    target_of: Row = array(np.int64, WIDTH)  # by the attacker's column
+    target_of: Row = array(np.int64, MAX_WIDTH)  # by the attacker's column
+    # Bit sets of slots, which `put` keeps true to the grid.
+    filled: Row = array(np.int64, 2)
+    ones: Row = array(np.int64, 2)  # with a Mighty 1, whichever way up
     n_library: Row = array(np.int64, 2)
     n_discards: Row = array(np.int64, 2)
-    grid: Rows = array(np.int16, 2, SLOTS)
+    grid: Rows = array(np.int16, 2, MAX_SLOTS)
     library: Rows = array(np.int16, 2, MAX_OWNED)  # top last
     discards: Rows = array(np.int16, 2, MAX_OWNED)
     aside: Row = array(np.int16, MAX_CARDS)  # dealt to nobody: an odd card, or the half that is not mirrored
@@ -90,12 +92,15 @@ def support_at(state: State, seat: int, column: int) -> int:
     return card_at(state, seat, behind(column))
 
 
-@rule
+@hot
+def reached_by(state: State, card: int, seat: int, column: int) -> int:
+    """The columns that a seat's card points at, from either row of a column."""
+    return points_at(card, seat, column, state.options.width)
+
+
+@hot
 def filled_slots(state: State, seat: int) -> int:
-    slots = 0
-    for slot in range(SLOTS):
-        slots |= only_if(slot, card_at(state, seat, slot) != EMPTY)
-    return slots
+    return state.filled[seat]
 
 
 @hot
@@ -112,13 +117,13 @@ def support_line(state: State, seat: int) -> int:
 
 @rule
 def support_gaps(state: State, seat: int) -> int:
-    return other_columns(support_line(state, seat))
+    return other_columns(support_line(state, seat), state.options.width)
 
 
 @rule
 def empty_columns(state: State, seat: int) -> int:
     """Empty means both slots."""
-    return other_columns(attack_line(state, seat) | support_line(state, seat))
+    return other_columns(attack_line(state, seat) | support_line(state, seat), state.options.width)
 
 
 @rule
@@ -141,19 +146,22 @@ def is_mighty(state: State, card: int) -> bool:
 @rule
 def mighty_ones(state: State, seat: int) -> int:
     """The slots with a face-up 1, where 1s are mighty."""
-    if not state.options.ones_are_mighty:
-        return 0
-    ones = 0
-    for slot in range(SLOTS):
-        ones |= only_if(slot, is_mighty(state, card_at(state, seat, slot)))
-    return ones & slots_at(ALL_COLUMNS, state.turned_up[seat])
+    return state.ones[seat] & face_up_slots(state, seat)
+
+
+@hot
+def put(state: State, seat: int, slot: int, card: int) -> None:
+    """Set what a slot holds, which may be EMPTY."""
+    state.grid[seat, slot] = card
+    state.filled[seat] = without(state.filled[seat], only(slot)) | only_if(slot, card != EMPTY)
+    state.ones[seat] = without(state.ones[seat], only(slot)) | only_if(slot, is_mighty(state, card))
 
 
 @rule
 def take(state: State, seat: int, slot: int) -> int:
     """Lift a card off the grid."""
     card = card_at(state, seat, slot)
-    state.grid[seat, slot] = EMPTY
+    put(state, seat, slot, EMPTY)
     state.turned_up[seat] = without(state.turned_up[seat], back_columns(only(slot)))
     return card
 

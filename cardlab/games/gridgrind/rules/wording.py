@@ -6,7 +6,7 @@ from cardlab.basics.english import amount, listed, winners_named
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
 from cardlab.engine.events import Event
 from cardlab.games.gridgrind.rules.cards import face
-from cardlab.games.gridgrind.rules.grid import COLUMNS, SLOT_NAMES, SLOTS, WIDTH
+from cardlab.games.gridgrind.rules.grid import COLUMNS, slot_names
 from cardlab.games.gridgrind.rules.options import GridGrindOptions
 from cardlab.games.gridgrind.rules.state import Rule
 
@@ -48,7 +48,7 @@ def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str
                 if o.mirrored_decks
                 else "Each player gets half of the shuffled deck."
             )
-            + f" Lay two rows of {_SPELT[WIDTH]}: the Attack Line in front, face up, and the Support Line behind it, "
+            + f" Lay two rows of {_SPELT[o.width]}: the Attack Line in front, face up, and the Support Line behind it, "
             "face down. Your other cards are your library.",
         ),
         Rule.PEEK: (PRINTED, "You may look at your own Support Line at any time. Attack Lines are always face up."),
@@ -188,7 +188,11 @@ def move_in_words(view: View, move: str) -> str:
         case "place":
             return f"put the last card in column {where[0]}"
         case "mighty":
-            ones = [slot for slot in SLOT_NAMES if (card := card_in(view, seat, slot)) and card[0] == "1"]
+            ones = [
+                card
+                for card in view["attack"][seat] + view["support"][seat]
+                if card not in (None, "?") and face(card) == 1
+            ]
             which = f" with the 1 {_at(where[0])}" if len(ones) > 1 else ""
             return f"destroy {the(1 - seat, where[1])} {_at(where[1])}{which}"
     return "attack no more" if verb == "done" else move
@@ -211,7 +215,7 @@ _NOW = {
 def refusal(options: GridGrindOptions, view: View, move: str, rule: Rule) -> str:
     seat, (_, *where) = view["to_move"], move.split()
     now = _NOW.get(view["phase"], "Now you use a Mighty 1, or pass.")
-    slot = next((name if name in SLOT_NAMES else f"{name}1" for name in where), "a1")
+    slot = next((name if name in slot_names(options.width).values() else f"{name}1" for name in where), "a1")
     card = card_in(view, seat, slot)
     match rule:
         case Rule.ATTACK if card is None:
@@ -260,12 +264,12 @@ def _fight(event: Event) -> str:
     return f"The {face(event['card'])} {result}{totals}{tie}."
 
 
-def narrate(event: Event, names: Sequence[str]) -> str:
+def narrate(options: GridGrindOptions, event: Event, names: Sequence[str]) -> str:
     who = "" if event.seat is None else names[event.seat]
     card = face(name) if (name := event.details.get("card")) else None
     match event.kind:
         case "dealt":
-            return f"Each player got {event['cards']} cards, and laid out {_SPELT[SLOTS]}."
+            return f"Each player got {event['cards']} cards, and laid out {_SPELT[2 * options.width]}."
         case "began":
             return f"{who} began turn {event['turn']}."
         case "attacked":

@@ -1,6 +1,6 @@
 format: 2
 game: gridgrind
-options: {deck: null}  # the words speak of these cards' arrows
+options: {deck: null, width: 4}  # the words speak of these cards' arrows and columns
 lessons:
   - title: The bigger number wins
     key: The bigger number wins

@@ -7,25 +7,30 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, count
 
-from cardlab.basics.english import amount
+from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue
 from cardlab.engine.bits import only
 from cardlab.engine.table import Table, playthrough_of
-from cardlab.games.gridgrind.rules.cards import NUMBERS
+from cardlab.games.gridgrind.rules.cards import NAMES, NUMBERS
 from cardlab.games.gridgrind.rules.deck import copies_of
 from cardlab.games.gridgrind.rules.fights import prevails, strength
 from cardlab.games.gridgrind.rules.grid import COLUMNS, behind
+from cardlab.games.gridgrind.rules.state import put
 
 MOST_CASES = 30_000
 
 Help = tuple[int, ...]  # what one support would add to each fight's defence, as far as it matters
 
 
-def unseen(table: Table) -> Counter[int]:
-    """The deck, less every card that the attacker can see."""
+def _seen(table: Table) -> Counter[int]:
     view = table.view(playthrough_of(table).state.active)
     seen = (card for key in ("attack", "support", "discards") for line in view[key] for card in line)
-    return copies_of(table.game.deck) - Counter(NUMBERS[card.rstrip("*")] for card in seen if card not in (None, "?"))
+    return Counter(NUMBERS[card.rstrip("*")] for card in seen if card not in (None, "?"))
+
+
+def unseen(table: Table) -> Counter[int]:
+    """The deck, less every card that the attacker can see."""
+    return copies_of(table.game.deck) - _seen(table)
 
 
 def assumption(table: Table) -> str:
@@ -36,23 +41,32 @@ def assumption(table: Table) -> str:
         if flips
         else "None of them is turned up."
     )
+    extra = [NAMES[card] for card in _seen(table) - copies_of(table.game.deck)]
+    beyond = f" The table shows more of {listed(extra)} than the deck has." if extra else ""
     return (
         f"Each face-down support of the defender is taken to be any of the {unseen(table).total()} cards of the deck "
-        f"that the attacker cannot see. {choice} Nobody uses a Mighty 1."
+        f"that the attacker cannot see.{beyond} {choice} Nobody uses a Mighty 1."
     )
 
 
-def _deals(kinds: Counter[tuple[Help, ...]], slots: int) -> Iterator[tuple[list[Help], int]]:
+def _worth_flipping(helps: Sequence[Help], flips: int) -> tuple[Help, ...]:
+    """With one flip, a support that saves fewer fights than another is never chosen, so it can be forgotten."""
+    if flips > 1:
+        return tuple(sorted(helps))
+    saves = [sum(map(bool, each)) for each in helps]
+    return tuple(sorted(each for each, saved in zip(helps, saves, strict=True) if saved == max(saves)))
+
+
+def _deals(kinds: Counter[tuple[Help, ...]], slots: int, flips: int) -> Iterator[tuple[Sequence[Help], int]]:
     """Each way in which the slots could help, and how many deals give it. A kind has a `Help` for each slot."""
-    ways: Counter[tuple[Help | None, ...]] = Counter({(None,) * slots: 1})
+    ways: Counter[tuple[frozenset[int], tuple[Help, ...]]] = Counter({(frozenset(range(slots)), ()): 1})
     for helps, copies in kinds.items():
-        for dealt, number in list(ways.items()):
-            free = [slot for slot in range(slots) if dealt[slot] is None]
+        for (free, dealt), number in list(ways.items()):
             for size in range(1, min(copies, len(free)) + 1):
                 for chosen in combinations(free, size):
-                    more = tuple(helps[slot] if slot in chosen else dealt[slot] for slot in range(slots))
-                    ways[more] += number * math.perm(copies, size)
-    return ((list(filter(None, dealt)), number) for dealt, number in ways.items() if None not in dealt)
+                    more = _worth_flipping([*dealt, *(helps[slot] for slot in chosen)], flips)
+                    ways[free.difference(chosen), more] += number * math.perm(copies, size)
+    return ((dealt, number) for (free, dealt), number in ways.items() if not free)
 
 
 def _best_flips(helps: Sequence[Help], needs: Sequence[int], flips: int) -> list[list[bool]]:
@@ -88,7 +102,7 @@ def chances(table: Table) -> dict[str, Fraction]:
     ]
 
     def help_of(card: int, column: int) -> Help:
-        state.grid[defender, behind(column)] = card
+        put(state, defender, behind(column), card)
         totals = (strength(state, defender, target, up | only(column)) for target in fights.values())
         added = zip((total - defence for total, defence in zip(totals, defences, strict=True)), needs, strict=True)
         if flips > 1:
@@ -98,10 +112,10 @@ def chances(table: Table) -> dict[str, Fraction]:
     kinds: Counter[tuple[Help, ...]] = Counter()
     for card, copies in unseen(table).items():
         kinds[tuple(help_of(card, column) for column in hidden)] += copies
-    if math.prod(len(set(helps)) + 1 for helps in zip(*kinds, strict=True)) > MOST_CASES:
-        raise BadValue("This deck has too many kinds of card to count every case. Turn some supports face up.")
+    if flips > 1 and math.prod(len(set(helps)) + 1 for helps in zip(*kinds, strict=True)) > MOST_CASES:
+        raise BadValue("These cards can fall in too many ways to count every case. Turn some supports face up.")
     wins, deals = [Fraction(0)] * len(fights), 0
-    for helps, number in _deals(kinds, len(hidden)):
+    for helps, number in _deals(kinds, len(hidden), flips):
         best = _best_flips(helps, needs, flips)
         wins = [total + Fraction(number * sum(won), len(best)) for total, *won in zip(wins, *best, strict=True)]
         deals += number

@@ -61,12 +61,13 @@ def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
 
 
 def targets(table: Table, chance: np.random.Generator) -> Question | None:
-    view, column = table.view(table.to_move), str(chance.choice(list(COLUMNS)))
+    columns = COLUMNS[: table.game.options["width"]]
+    view, column = table.view(table.to_move), str(chance.choice(list(columns)))
     seat = view["to_move"]
     if view["phase"] != "attack" or column in view["attacks"] or not (card := card_in(view, seat, f"{column}1")):
         return None
     choices = []
-    for target in COLUMNS[::-1] if seat else COLUMNS:
+    for target in columns[::-1] if seat else columns:
         refusal = table.why_not(f"attack {column} {target}")
         rule, why = (refusal.rule, str(refusal)) if refusal else ("attack", f"An arrow points at column {target}.")
         choices.append(Choice(f"column {target}", not refusal, rule, why))

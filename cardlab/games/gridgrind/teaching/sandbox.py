@@ -1,6 +1,7 @@
 """A sandbox for attacks: set any cards, declare attacks, choose the flip, and watch the turn unfold."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
@@ -19,16 +20,24 @@ from cardlab.engine.game import Game, set_out
 from cardlab.engine.table import Table
 from cardlab.games.gridgrind.picture.faces import described, drawn
 from cardlab.games.gridgrind.picture.unfolding import sums
-from cardlab.games.gridgrind.rules.cards import ARROWS, MAX_VALUE, NAMES, face
+from cardlab.games.gridgrind.rules.cards import ARROWS, MAX_VALUE, NAMES, NUMBERS, face
 from cardlab.games.gridgrind.rules.deck import copies_of, read_card
-from cardlab.games.gridgrind.rules.grid import COLUMNS, SLOT_NAMES, WIDTH, behind, is_support
+from cardlab.games.gridgrind.rules.grid import COLUMNS, slot_names
 from cardlab.games.gridgrind.teaching import odds
 
 SEATS = ("Attacker", "Defender")
-SWITCHES = ("flips_per_turn", "attackers_get_support", "attacker_wins_ties", "attacker_can_die", "both_restock")
+SWITCHES = (
+    "flips_per_turn",
+    "attackers_get_support",
+    "attacker_wins_ties",
+    "attacker_can_die",
+    "both_restock",
+    "width",
+)
 LIBRARY = 6  # cards for each seat to restock from
 FLIP, STRIKES = "Defender turns up", tuple(f"{name}'s Mighty 1" for name in SEATS)
 
+EXAMPLE_WIDTH = 4
 # Each seat's slots from a1 to d2, with "." for an empty one, and the answers to the turn's questions.
 EXAMPLES = {
     "Three fights": (
@@ -50,11 +59,48 @@ EXAMPLES = {
 }
 
 
+Grid = dict[str, str | None]  # one seat's cards, by slot
+
+
 @dataclass(frozen=True)
 class Setup:
     game: Game
-    grids: list[list[str | None]]
+    grids: list[Grid]
     answers: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> str:
+        return COLUMNS[: self.game.options["width"]]
+
+    def lines(self, row: str) -> list[list[str | None]]:
+        return [[grid[column + row] for column in self.columns] for grid in self.grids]
+
+
+def _grid(cards: Sequence[str | None]) -> Grid:
+    """From the Attack Line's cards, and then the Support Line's."""
+    return dict(zip(slot_names(len(cards) // 2).values(), cards, strict=True))
+
+
+def _fitted(game: Game, grids: list[Grid]) -> list[Grid]:
+    """The grids at the game's width. New columns get cards that the deck has left, as long as there are any."""
+    laid = Counter(NUMBERS[card.rstrip("*")] for grid in grids for card in grid.values() if card)
+    left = sorted(NAMES[card] for card in (copies_of(game.deck) - laid).elements())
+    spare = iter(np.random.default_rng(0).permutation(left).tolist())
+    slots = slot_names(game.options["width"]).values()
+    return [{slot: grid[slot] if slot in grid else next(spare, None) for slot in slots} for grid in grids]
+
+
+def _with_value(card: str | None, value: str, game: Game) -> str:
+    """The deck's own card of a value. The old card's arrows stay only if the deck allows them, or lacks the value."""
+    arrows = "".join(letter for letter in ARROWS if letter in (card or "F")) or "-"
+    typed = NAMES[read_card(value + arrows, Counter())]
+    real = [NAMES[each] for each in copies_of(game.deck) if face(NAMES[each]) == face(typed)]
+    return real[0] if real and typed not in real else typed
+
+
+def _with_arrow(card: str, letter: str, wanted: bool) -> str:
+    arrows = "".join(each for each in ARROWS if (wanted if each == letter else each in card))
+    return f"{face(card)}{arrows or '-'}"
 
 
 def _stage(scene: Scene) -> str | None:
@@ -74,12 +120,12 @@ class Turn:
         self._answers = setup.answers
         # Attacks are declared one menu at a time, so having none must be allowed.
         game = setup.game.replace(must_attack=False, max_moves=1000)
-        lines = {"attack": [row[:WIDTH] for row in setup.grids], "support": [row[WIDTH:] for row in setup.grids]}
+        lines = {"attack": setup.lines("1"), "support": setup.lines("2")}
         left = sorted(NAMES[card] for card in odds.unseen(set_out(game, 0, {**lines, "phase": "attack"})).elements())
         cards = np.random.default_rng(0).permutation(left).tolist()
         libraries = [cards[:LIBRARY], cards[LIBRARY : 2 * LIBRARY]]
         self.table = table = set_out(game, 0, {**lines, "libraries": libraries, "phase": "attack"})
-        for column in COLUMNS:
+        for column in setup.columns:
             attack = f"attack {column}"
             self._ask(f"Column {column}", ["", *(move for move in table.legal_moves if move.startswith(attack))])
         try:
@@ -126,12 +172,18 @@ def _worded(move: str) -> str:
 
 class Sandbox:
     def __init__(self, game: Game) -> None:
-        self._seat, self._slot = 0, 0
+        self._seat, self._slot = 0, "a1"
         self._setup = Setup(game, [])
-        if game.options["deck"]:
-            self.on_deal()
+        if self._examples:
+            self.on_example(self._examples[0])
         else:
-            self.on_example(next(iter(EXAMPLES)))
+            self.on_deal()
+
+    @property
+    def _examples(self) -> list[str]:
+        """They need the built-in cards, and all of their columns."""
+        options = self._setup.game.options
+        return [] if options["deck"] or options["width"] < EXAMPLE_WIDTH else list(EXAMPLES)
 
     @property
     def table(self) -> Table:
@@ -144,24 +196,28 @@ class Sandbox:
         self._turn = turn = Turn(setup)
         self._setup, self._slides = setup, Slideshow(turn.scenes, timeline=False)
         self._at = next((at for at, scene in enumerate(turn.scenes) if scene is turn.compared), 0)
+        if self._slot not in setup.grids[0]:
+            self._slot = "a1"
 
     def on_example(self, name: str) -> None:
-        grids, answers = look_up("example", name, EXAMPLES)
-        self._set(grids=[[None if card == "." else card for card in row.split()] for row in grids], answers=answers)
+        rows, answers = look_up("example", name, EXAMPLES)
+        grids = [_grid([None if card == "." else card for card in row.split()]) for row in rows]
+        self._set(grids=_fitted(self._setup.game, grids), answers=answers)
 
     def on_deal(self) -> None:
         keys = self._setup.game.deal().snapshot()
-        grids = [keys["attack"][seat] + keys["support"][seat] for seat in range(2)]
+        grids = [_grid(keys["attack"][seat] + keys["support"][seat]) for seat in range(2)]
         attacks = self._setup.game.position(attack=keys["attack"], phase="attack").legal_moves
         self._set(grids=grids, answers={f"Column {move.split()[1]}": move for move in attacks if move != "done"})
 
     def on_option(self, name: str, value: Any) -> None:
-        self._set(game=with_option(self._setup.game, name, value))
+        game = with_option(self._setup.game, name, value)
+        self._set(game=game, grids=_fitted(game, self._setup.grids))
 
     def on_answer(self, question: str, value: str) -> None:
         self._set(answers={**self._setup.answers, question: value})
 
-    def on_slot(self, seat: int, slot: int) -> None:
+    def on_slot(self, seat: int, slot: str) -> None:
         self._seat, self._slot = seat, slot
 
     def on_go(self, to: int | None = None, value: str = "0") -> None:
@@ -170,39 +226,39 @@ class Sandbox:
     def on_card(self, part: str, value: Any) -> None:
         """Change the chosen card's value, one of its arrows or which way up it lies. No value empties the slot."""
         old = self._setup.grids[self._seat][self._slot]
-        number = str(value).strip() if part == "value" else str(face(old or "5F"))
-        marks = {mark for mark in (*ARROWS, "*") if (value if mark == part else mark in (old or "F"))}
-        card = None
-        if number:
-            card = NAMES[read_card(number + ("".join(marks - {"*"}) or "-"), copies_of(self._setup.game.deck))]
-            if "*" in marks and is_support(self._slot):
-                card += "*"
-        grids = [list(row) for row in self._setup.grids]
-        grids[self._seat][self._slot] = card
+        card, face_up = old and old.rstrip("*"), bool(old and old.endswith("*"))
+        if part == "value":
+            card = _with_value(card, typed, self._setup.game) if (typed := str(value).strip()) else None
+        elif part == "*":
+            face_up = bool(value) and self._slot[1] == "2"
+        elif card:
+            card = _with_arrow(card, part, bool(value))
+        grids = [dict(grid) for grid in self._setup.grids]
+        grids[self._seat][self._slot] = f"{card}*" if card and face_up else card
         self._set(grids=grids)
 
     def _slots(self) -> Iterator[Markup]:
-        yield from (h("span", column) for column in COLUMNS)
-        for seat, first in ((1, behind(0)), (1, 0), (0, 0), (0, behind(0))):
-            for slot in range(first, first + WIDTH):
+        yield from (h("span", column) for column in self._setup.columns)
+        for seat, row in ((1, "2"), (1, "1"), (0, "1"), (0, "2")):
+            for slot in (column + row for column in self._setup.columns):
                 card, chosen = self._setup.grids[seat][slot], (seat, slot) == (self._seat, self._slot)
-                down = is_support(slot) and card is not None and not card.endswith("*")
+                down = row == "2" and card is not None and not card.endswith("*")
                 yield drawn(
                     card,
-                    f"Change {SEATS[seat]} {SLOT_NAMES[slot]}: {described(card, down)}",
+                    f"Change {SEATS[seat]} {slot}: {described(card, down)}",
                     act("slot", seat=seat, slot=slot),
                     far=bool(seat),
                     down=down,
-                    cls=[chosen and "cl-picked"],
+                    cls=["cl-picked" if chosen else None],
                     aria_pressed=str(chosen).lower(),
-                    style="margin-top:.6em" if (seat, first) == (0, 0) else None,
+                    style="margin-top:.6em" if (seat, row) == (0, "1") else None,
                 )
 
     def _editor(self) -> Markup:
         card = self._setup.grids[self._seat][self._slot]
-        ticks = {"L": "left", "F": "forward", "R": "right"} | ({"*": "face up"} if is_support(self._slot) else {})
+        ticks = {"L": "left", "F": "forward", "R": "right"} | ({"*": "face up"} if self._slot[1] == "2" else {})
         value = box(
-            f"{SEATS[self._seat]} {SLOT_NAMES[self._slot]}",
+            f"{SEATS[self._seat]} {self._slot}",
             face(card) if card else None,
             act("card", part="value"),
             type="number",
@@ -213,7 +269,7 @@ class Sandbox:
         cards = h(
             "div",
             h("h4", "1. Click a card to change it"),
-            h("div.cl-felt.gg-slots", self._slots(), style=f"--columns:{WIDTH}"),
+            h("div.cl-felt.gg-slots", self._slots(), style=f"--columns:{len(self._setup.columns)}"),
             h("div.cl-row", value, button("Empty", act("card", part="value", value="") if card else None)),
             h("div.cl-row", boxes) if boxes else None,
         )
@@ -238,7 +294,7 @@ class Sandbox:
 
     def draw(self) -> Markup:
         game = self._setup.game
-        examples = (button(name, act("example", name=name)) for name in EXAMPLES if not game.options["deck"])
+        examples = (button(name, act("example", name=name)) for name in self._examples)
         return join(
             h("div.cl-row", examples, button("Random cards", act("deal"))),
             h("div.gg-sandbox", h("div", self._slides.draw(self._at, self._odds())), self._editor()),

@@ -143,8 +143,8 @@ def _tags(scene: Scene, seat: int, chain: Chain | None) -> Iterator[Markup]:
         yield h("span.cl-tag.cl-red.gr-owes", f"{owes} {view['owed']}", key="owes")
     if chain and not chain.ending and view.get("answers") and view["answers"][seat]:
         yield h("span.cl-tag", "↩ can answer")
-    if (partner := _swapped_with(scene, seat)) is not None:
-        yield h("span.cl-tag.cl-gold.gr-swapped", f"swapped with {scene.names[partner]}")
+    if _swapped_with(scene, seat) is not None:
+        yield h("span.cl-tag.cl-gold", "swapped hands")
     for event in (event for event in scene.events if event.seat == seat):
         if event.kind == "scored":
             yield h("span.cl-tag", f"{event['points']:+} points", cls=["cl-gold" if event["points"] > 0 else "cl-red"])
@@ -190,7 +190,7 @@ def _seat(scene: Scene, faces: Faces, seat: int, places: dict[int, str], chain: 
     return h(
         "div.cl-seat",
         h("div.cl-name", nameplate(scene, seat), h("span.gr-count", count), _tags(scene, seat, chain)),
-        h("div.cl-hand", _hand(scene, faces, seat, chain), cls=[hidden and "gr-fan"], key=f"hand-{seat}"),
+        h("div.cl-hand", _hand(scene, faces, seat, chain), cls=["gr-fan" if hidden else None], key=f"hand-{seat}"),
         _hop(seat, places, chain),
         cls=[f"gr-{places[seat]}", seat == view["to_move"] and "cl-to-move", seat == scene.viewer and "gr-mine"],
         role="group",
@@ -260,6 +260,8 @@ def _hands_to_take(scene: Scene) -> Iterator[Markup]:
 def _buttons(scene: Scene, faces: Faces) -> Markup | None:
     if scene.legal is None or scene.view["outcome"]:
         return None
+    if scene.view["swapping"]:
+        return h("div.cl-row.cl-centred.gr-buttons", _hands_to_take(scene))
     verb = "name" if scene.view["colour"] is None else _picked_wild(scene)
     colours = [
         button(
@@ -284,7 +286,7 @@ def _buttons(scene: Scene, faces: Faces) -> Markup | None:
         key="knock",
     )
     keep = button("Keep it", make("keep"), "cl-main", key="keep") if "keep" in scene.legal else None
-    return h("div.cl-row.cl-centred.gr-buttons", colours, _hands_to_take(scene), keep, knock)
+    return h("div.cl-row.cl-centred.gr-buttons", colours, keep, knock)
 
 
 def draw(scene: Scene) -> Markup:
