@@ -11,7 +11,7 @@ from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Row
-from cardlab.games.hand_and_foot.bot import beginner, greedy
+from cardlab.games.hand_and_foot.bot import beginner, features, greedy
 from cardlab.games.hand_and_foot.rules import dealing, legality, play, position, rulebook, scoring, wording
 from cardlab.games.hand_and_foot.rules.cards import MOVES, NAMES, SET_KINDS
 from cardlab.games.hand_and_foot.rules.options import PRESETS, HandAndFootOptions, HandAndFootPosition
@@ -92,11 +92,13 @@ class HandAndFoot(Definition):
         redeal=dealing.redeal,
         random=beginner.any_move,
         greedy=greedy.greedy,
+        features=features.features,
         standing=greedy.standing,
         round_is_horizon=True,
         value=greedy.value,
     )
     Rule = Rule
+    Feature = features.Feature
     events = EVENTS
     options: HandAndFootOptions
     Options = HandAndFootOptions

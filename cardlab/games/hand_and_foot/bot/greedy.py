@@ -75,14 +75,10 @@ def feared_three(state: State) -> int:
     return RED_THREE if state.copies[RED_THREE] else THREE
 
 
-@rule
-def collecting_threes(state: State, seat: int) -> bool:
-    """3s are kept while those in sight, and the team's share of those to come, nearly make a book."""
+@hot
+def threes_in_prospect(state: State, seat: int) -> float:
+    """The 3s in sight for a team's first book of them, and its share of those to come."""
     team = team_of(seat)
-    if not state.options.meld_threes:
-        return False
-    if has_book(state, team, THREE):
-        return True
     started, seen, unseen = has_set(state, team, OPEN, THREE), state.hands[seat, THREE], state.n_stock // TEAMS
     if started:
         seen += size_of(state, team, state.slots[team, OPEN, THREE])
@@ -91,7 +87,15 @@ def collecting_threes(state: State, seat: int) -> bool:
             unseen += state.foot_cards
         if partner != seat and not started:
             unseen += state.sizes[partner]
-    return seen + unseen * (state.copies[THREE] / cards_in_play(state)) >= state.book_size - 1
+    return seen + unseen * (state.copies[THREE] / cards_in_play(state))
+
+
+@rule
+def collecting_threes(state: State, seat: int) -> bool:
+    """3s are kept while those in prospect nearly make a book."""
+    if not state.options.meld_threes:
+        return False
+    return has_book(state, team_of(seat), THREE) or threes_in_prospect(state, seat) >= state.book_size - 1
 
 
 @rule
