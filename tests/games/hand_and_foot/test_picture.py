@@ -166,7 +166,9 @@ def test_the_scorer_counts_a_familys_round_and_names_the_winner_after_the_last()
     for _ in range(3):
         assert "won the game" not in text(widget)
         click(widget, "Next round")
-    assert "Player 1 and Player 3 won the game, 70 to −505." in text(widget) and "Next round" not in text(widget)
+    assert "won the game" not in text(widget) and "This is the last round" in text(widget)
+    click(widget, "+ Add a set")
+    assert "Player 1 and Player 3 won the game, 605 to −505." in text(widget) and "Next round" not in text(widget)
 
 
 def test_the_scorer_names_the_winner_past_the_target_and_a_tie_plays_on():

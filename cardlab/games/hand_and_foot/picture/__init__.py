@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from cardlab.drawing.picture import Picture
+from cardlab.games.hand_and_foot.picture import art
 from cardlab.games.hand_and_foot.picture.ending import why_won
 from cardlab.games.hand_and_foot.picture.pack import pack
 from cardlab.games.hand_and_foot.picture.table import beats, draw, prompt, sheet, timeline
@@ -17,5 +18,5 @@ PICTURE = Picture(
     beats=beats,
     timeline=timeline,
     pack=pack,
-    style=Path(__file__).with_name("style.css").read_text(encoding="utf-8"),
+    style=Path(__file__).with_name("style.css").read_text(encoding="utf-8") + art.style(),
 )

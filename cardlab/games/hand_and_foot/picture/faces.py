@@ -31,15 +31,25 @@ def _tint(name: str) -> str:
     return "hf-wild" if name in WILDS else "hf-three" if name in THREES else ""
 
 
+def _index(name: str) -> Markup:
+    """The rank over its suit, for a corner."""
+    if name in WILDS:
+        return h("b", _sign(name), h("i", "wild"))
+    return h("b", "3", h("i", "♥")) if name == "red3" else h("b", name, h("i", "♠"))
+
+
+def _looks(name: str) -> list[str]:
+    return [f"hf-art-{name}", _tint(name)]
+
+
 def card(
     game: Game, name: str, do: dict[str, Any] | None = None, note: str = "", *classes: str | bool, **attributes: Any
 ) -> Markup:
-    """A card, with its rank in the corner so that it can be read in a fan, and its points at the foot."""
+    """A card, with its rank and its points down the left edge, so that both can be read in a fan."""
     points = worth(game, [name])
     label = ", ".join(filter(None, [spoken(name), "wild" if name in WILDS else "", f"{points} points", note]))
-    middle = h("em", "joker" if name == "joker" else "wild") if name in WILDS else None
-    face = h("b", _sign(name)), middle, h("small", points)
-    return piece(".cl-card.hf-card", label, do, face, cls=[_tint(name), *classes], **attributes)
+    face = _index(name), _index(name), h("small", points)
+    return piece(".cl-card.hf-card", label, do, face, cls=[*_looks(name), *classes], **attributes)
 
 
 def fan(game: Game, cards: Sequence[str]) -> Markup:
@@ -54,6 +64,19 @@ def strip(label: str, cards: Sequence[str], *classes: str) -> Markup:
     return h("div.hf-strip", h("i", label), groups, cls=classes, role="img", aria_label=said)
 
 
+def _spread(cards: Sequence[str], book: int) -> Markup:
+    """An open set runs down the table with every card's edge showing, and a natural on top."""
+    *under, top = sorted(cards, key=lambda name: name not in WILDS)
+    edges = (h("i", cls=[name in WILDS and "hf-wild"]) for name in under)
+    return h("span.hf-spread", edges, h("span.cl-card.hf-top", _index(top), cls=_looks(top)), style=f"--book:{book}")
+
+
+def _book(rank: str, kind: str) -> Markup:
+    """A book is squared up, as at a real table: a red card on top if it is clean, and a black one if it is dirty."""
+    sign, suit = ("", "★") if kind == "wild" else (rank, "♥" if kind == "clean" else "♠")
+    return h("span.cl-card.hf-book", h("b", sign), h("span", suit), h("em", kind), cls=[f"hf-{kind}"])
+
+
 def laid_set(
     game: Game,
     cards: Sequence[str],
@@ -62,18 +85,12 @@ def laid_set(
     *classes: str | bool,
     **attributes: Any,
 ) -> Markup:
-    """A set as a squared-up heap. An open one has a pip for each card of its book, and a book is red or black."""
+    """A set on the table, over the count of its cards. A badge counts its wilds."""
     book, wilds = options_of(game).book, sum(name in WILDS for name in cards)
     size = f"{len(cards)} of {book}" if kind == "open" else amount(len(cards), "card")
-    pips = (h("i", cls=["hf-gap" if at >= len(cards) else cards[at] in WILDS and "hf-wild"]) for at in range(book))
-    heap = h(
-        "span.cl-card.hf-heap",
-        h("b", cards[0]),
-        h("span.hf-pips", pips) if kind == "open" else h("em", kind),
-        wilds > 0 and h("span.hf-wilds", f"★{wilds}"),
-        cls=[f"hf-{kind}"],
-    )
+    badge = 0 < wilds < len(cards) and h("span.hf-wilds", f"★{wilds}")
+    heap = h("span.hf-heap", _spread(cards, book) if kind == "open" else _book(cards[0], kind), badge)
     label = f"{set_name(kind, cards[0])}, {size}"
-    if wilds:
+    if badge:
         label += f", with {amount(wilds, 'wild')}"
     return piece(".hf-set", label, do, heap, h("small", size), cls=classes, title=label, **attributes)

@@ -39,7 +39,7 @@ lessons:
     wrong: meld 8 8
     hint: Click each King, or click “all 3” under them. Then press “Lay a new set”.
     explanation: >
-      The Kings now lie with your team's sets. The dots show that the set has three cards, on its way to
+      The Kings now lie with your team's sets. The label says that the set has three cards, on its way to
       {{ spelt(book) }}.
 
   - title: Add to a set

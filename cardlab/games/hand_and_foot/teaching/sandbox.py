@@ -195,6 +195,8 @@ class Sandbox:
 
     def _outcome(self, events: Sequence[Event], scores: Sequence[int]) -> Markup:
         ended = next((event for event in events if event.kind == "ended"), None)
+        if ended and not any(self._round.sets) and self._pad.rounds[1:]:
+            return h("p.cl-note", "This is the last round. Enter it to see who has won.")
         if ended is None:
             return h("div", button("Next round: carry these scores over", act("onward"), "cl-main"))
         final = " to ".join(map(unsigned, sorted(scores, reverse=True)))
