@@ -7,8 +7,10 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.drawing.page import picture
+from cardlab.drawing.page import picture, styles
 from cardlab.drawing.story import Story
+from cardlab.games.hand_and_foot.picture import faces
+from cardlab.games.hand_and_foot.rules.cards import NAMES
 from cardlab.games.hand_and_foot.teaching import practice
 from cardlab.teaching.practice import _made
 from tests.clicking import click, controls, html, send, text, wait
@@ -87,6 +89,29 @@ def test_the_count_explains_itself_and_stays_until_it_has_been_read():
     assert "Draw two" not in html(widget)
     clicks(widget, "Next round", "Draw two")
     assert "How round 1 was counted" in text(widget) and "Next round" not in text(widget)
+
+
+@pytest.mark.parametrize(
+    ("options", "theirs", "why"),
+    [
+        ({}, "3 3", "180 points to −1,020, after the last round. The winners gained most on 3s: 1,000 points more"),
+        ({"preset": "family"}, "3", "gained most on bonuses: 900 points more"),
+        ({"two_points": 0, "joker_points": 0}, "A", "gained most on ordinary cards: 120 points more"),
+    ],
+)
+def test_a_win_says_where_the_points_came_from(options, theirs, why):
+    keys = {"hands": ["4", theirs, "6", "7"], "in_foot": [0, 1, 2, 3], "permission": "yes"}
+    game = GAME.replace(rounds=1, **options)
+    widget = cardlab.play(game.position(sets=[BOOKS, ["8 8 8"]], **keys))
+    clicks(widget, "4,", "Discard")
+    wait(widget)
+    assert why in text(widget) and "How round 1 was counted" in text(widget)
+
+
+def test_every_card_has_its_drawing_and_an_open_set_shows_each_cards_edge():
+    assert all(f".hf-art-{name} {{" in styles(GAME) for name in NAMES)
+    drawn = faces.laid_set(GAME, ["K", "K", "K", "2", "joker"], "open")
+    assert drawn.count('<i class="hf-wild">') == drawn.count("<i></i>") == 2 and "hf-top hf-art-K" in drawn
 
 
 def test_the_page_holds_no_hidden_card():
