@@ -136,7 +136,8 @@ def train(
     own earlier selves, or only the bot `against`. The same arguments give the same bot, whatever the `workers`.
     """
     game, seed, workers = as_game(game), seed_of(seed), workers_for(workers)
-    work = WORK * typed_number("effort", effort, 0.001, 1_000, whole=False)
+    effort = typed_number("effort", effort, 0.001, 1_000, whole=False)
+    work = WORK * effort
     if start is None or (start == "expert" and definition_of(game).expert is None):
         first = untrained(game)
     elif (first := trained_bot(game, start)) is None:  # type: ignore[assignment]
