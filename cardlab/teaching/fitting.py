@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 from cardlab.basics.english import listed
 from cardlab.basics.errors import CardlabError, plain
@@ -27,26 +26,31 @@ def count_solved(lessons: Collection[Lesson], solved: Collection[str]) -> int:
     return sum(lesson.key in solved for lesson in lessons)
 
 
-def _said(value: Any) -> str:
+def _said(game: Game, name: str) -> str:
+    value = game.options[name]
+    if name == "deck":
+        return "a special one" if value else "the usual one"
     if isinstance(value, bool):
         return "on" if value else "off"
-    if isinstance(value, list):
-        return listed(value)
     return "as printed" if value is None else f"{value:,}" if isinstance(value, int) else str(value).replace("_", " ")
 
 
 def option_in_words(game: Game, name: str) -> str:
-    value = game.options[name]
-    said = ("a special one" if value else "the usual one") if name == "deck" else _said(value)
-    return f"{ruleset_of(game).settings[name].label}: {said}"
+    return f"{ruleset_of(game).settings[name].label}: {_said(game, name)}"
 
 
 def departures(start: Start, house: Game) -> str:
     """Tells the learner which of the house rules a lesson's or an example's table does without."""
     game = house.replace(**start.options)
     own, changes = game.options | {"players": house.players}, ruleset_of(house).changes  # who sits there is plain
-    differing = [option_in_words(game, name) for name, value in changes.items() if own[name] != value]
-    return f"This table is not quite like your game. {'. '.join(differing)}." if differing else ""
+    differing = [
+        "It has other cards."
+        if name == "deck"
+        else f"{option_in_words(game, name)} here, but {_said(house, name)} in yours."
+        for name, value in changes.items()
+        if own[name] != value
+    ]
+    return " ".join(["This table is not quite like your game.", *differing]) if differing else ""
 
 
 def _works(lesson: Lesson, house: Game, lent: Collection[str]) -> Lesson | None:

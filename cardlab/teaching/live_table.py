@@ -188,6 +188,11 @@ class LiveTable:
         )
 
 
+def rule_tag(rule: str) -> Markup:
+    """A rule's name, as the rule sheet heads it."""
+    return h("span.cl-rule", f"Rule: {rule.replace('-', ' ')}")
+
+
 def refusal_note(refusal: Refusal) -> Markup:
-    rule = refusal.rule not in ("turn", "notation", "game-over") and h("span.cl-rule", f"rule: {refusal.rule}")
+    rule = refusal.rule not in ("turn", "notation", "game-over") and rule_tag(refusal.rule)
     return h("p.cl-note.cl-wrong", h("strong", "✗ "), str(refusal), " ", rule, role="alert", key="refusal")

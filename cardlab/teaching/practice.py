@@ -16,6 +16,7 @@ from cardlab.drawing.scene import Scene
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import MAX_SEED
 from cardlab.engine.table import Table, playthrough_of, table_at
+from cardlab.teaching.live_table import rule_tag
 from cardlab.teaching.progress import Progress
 from cardlab.teaching.quiz import Maker, Question
 from cardlab.teaching.room import teaching_of
@@ -65,10 +66,6 @@ def questions(game: Game, seed: int) -> Iterator[tuple[Maker, Question]]:
             raise BadValue(f"{game.title} has no practice questions under these rules.")
         seen.add((found[1].text, drawn(found[1])))
         yield found
-
-
-def _rule_name(rule: str) -> str:
-    return rule.replace("-", " ")
 
 
 def drawn(asked: Question) -> Markup:
@@ -146,7 +143,7 @@ class Practice:
             h(
                 "div.cl-note",
                 h("p", h("strong", "✗ Not quite. " if wrong else "✓ Right. "), f"The answer is: {answer}."),
-                (h("p", why, " ", rule and h("span.cl-rule", f"rule: {rule}")) for why, rule in reasons),
+                (h("p", why, " ", rule and rule_tag(rule)) for why, rule in reasons),
                 cls=["cl-wrong" if wrong else "cl-right"],
                 role="status",
             ),
@@ -155,9 +152,7 @@ class Practice:
 
     def draw(self) -> Markup:
         asked = self._question
-        heading = (
-            f"Once more, on the rule “{_rule_name(self._again)}”" if self._again else f"Question {self._number + 1}"
-        )
+        heading = join("Once more. ", rule_tag(self._again)) if self._again else f"Question {self._number + 1}"
         check = asked.many and h("div", button("Check my answer", act("mark"), "cl-main", key="mark"))
         return h(
             "div.cl-stack.cl-practice",

@@ -6,16 +6,20 @@ import time
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 
+import pytest
 from playwright.sync_api import expect
 
+from cardlab.drawing.page import STATIC, read
 from cardlab.reporting.notebooks import shipped
+from cardlab.teaching.lessons import read_course
+from cardlab.teaching.school import School
 from tests.browser.harness import START_SECONDS, free_port, offline_page, stop
 
 
 def first_lesson(page):
     page.get_by_role("button", name="Start: lessons").click()
     page.get_by_role("button", name="blue 7").click()
-    expect(page.get_by_role("alert")).to_contain_text("rule: follow-colour")
+    expect(page.get_by_role("alert")).to_contain_text("Rule: follow colour")
     page.get_by_role("button", name="red 5").click()
     expect(page.get_by_text("Well done")).to_be_visible()
 
@@ -38,6 +42,55 @@ def served(*arguments, cwd):
             yield f"http://127.0.0.1:{port}", status
         finally:
             stop(server)
+
+
+MOUNT = """async ([source, html]) => {
+    const { mount } = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    window.draw = mount(document.querySelector(".cl"), async (action) => draw(await answer(action)));
+    draw(html);
+}"""
+
+
+def show_course(page):
+    """The course in a bare page, with Python in this process."""
+    school = School(None, read_course, 0)
+
+    def answer(action):
+        school._act(action)
+        return school._frame["html"].replace('data-after="900"', 'data-after="0"')
+
+    page.expose_function("answer", answer)
+    page.set_content(f"<!doctype html><style>{school._styles}</style><body style='margin:12px'><div class='cl'></div>")
+    page.evaluate(MOUNT, [read(STATIC / "cardlab.js"), school._frame["html"]])
+    return school
+
+
+def expect_goal_and_table_in_view(page):
+    for part in (".cl-idea", ".cl-goal", ".cl-felt"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99, timeout=5000)
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (1280, 800)])
+def test_next_brings_the_goal_and_its_cards_into_view(browser, width, height):
+    with offline_page(browser, viewport={"width": width, "height": height}, reduced_motion="reduce") as page:
+        school = show_course(page)
+        for title, tallest in (("Grimy", 6), ("GridGrind", 6), ("Hand and Foot", 10), ("Run the Gamut", 7)):
+            for name in (title, "Start: lessons", f"Lesson {tallest}:"):
+                page.get_by_role("button", name=name).click()
+            expect(page.locator(".cl-idea h3")).to_contain_text(f"{tallest}. ")
+            expect_goal_and_table_in_view(page)
+            if title != "Run the Gamut":
+                page.get_by_role("button", name="All games").click()
+        page.get_by_role("button", name="Lesson 3:").click()
+        expect(page.get_by_text("3. Three in one turn")).to_be_visible()
+        page.evaluate(
+            "async moves => draw(await answer({act: 'move', moves}))", school._room.taught.lessons[2].solution
+        )
+        page.get_by_role("button", name="Next: Pass").click()
+        expect(page.locator(".cl-goal")).to_contain_text("between the mouse and the elephant")
+        expect_goal_and_table_in_view(page)
+        expect(page.get_by_role("img", name="mouse")).to_be_in_viewport()
+        assert page.evaluate("document.documentElement.scrollWidth") <= width and not page.errors
 
 
 def test_a_lesson_in_jupyterlab(notebook):

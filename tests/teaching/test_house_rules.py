@@ -68,6 +68,8 @@ CHANGES = {
         ("ones_are_mighty", False, "(is a|[AT]\\w*) Mighty|destroy the attacker", NO_MIGHTY),
         ("mighty_hits_face_down", False, "face-down (card too|one\\.)|any one of", "Two 1s open a column"),
         ("mirrored_decks", True, "Each player gets half", ""),
+        ("width", 3, "of four", ""),
+        ("width", 6, "of four", ""),
         ("deck", NO_ONES, "44 cards|Small cards have three", NO_MIGHTY),
     ],
     "hand-and-foot": [
@@ -185,7 +187,7 @@ def test_a_lesson_says_which_house_rule_it_does_without():
     widget = cardlab.learn(cardlab.load("hand-and-foot", book_size=20, three_points=100))
     click(widget, "Lessons")
     click(widget, "Lesson 9:")
-    assert "This table is not quite like your game. Cards in a book: 7." in text(widget)
+    assert "This table is not quite like your game. Cards in a book: 7 here, but 20 in yours." in text(widget)
     assert "A 3 counts 100!" in text(widget)
 
 

@@ -27,7 +27,7 @@ def lessons(game="grimy", **how):
 def test_a_wrong_move_shows_its_rule_and_progress_is_kept():
     widget = lessons()
     click(widget, "blue 7")
-    assert "rule: follow-colour" in text(widget) and "0 of 10" in text(widget)
+    assert "Rule: follow colour" in text(widget) and "0 of 10" in text(widget)
     click(widget, "red 5")
     wait(widget)
     assert "Well done" in text(widget)

@@ -37,7 +37,7 @@ def test_a_card_is_laid_with_two_clicks_and_a_used_slot_is_refused():
     assert widget.table.view(0)["row"] == ["mouse", "horse", "cat", "whale"]
     click(widget, "dog")
     click(widget, "cat, new")
-    assert "rule: three-slots" in text(widget)
+    assert "Rule: three slots" in text(widget)
 
 
 def test_secret_count_the_screen_is_the_same_whatever_another_hand_holds():
