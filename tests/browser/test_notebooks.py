@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from cardlab.reporting.notebooks import shipped
-from tests.browser.harness import scroll_to_end
+from tests.browser.harness import run_all, scroll_to_end
 from tests.test_notebooks import NOTEBOOKS, each
 
 # The outputs that are drawn in the browser, and what each one becomes there.
@@ -42,9 +42,11 @@ def test_it_runs_and_every_chart_and_widget_has_a_size(notebook, path, tmp_path)
         text = path.read_text(encoding="utf-8")
         assert "games = None" in text
         (path := tmp_path / path.name).write_text(text.replace("games = None", "games = 100"), encoding="utf-8")
-    charts = assert_all_is_drawn(notebook(path))
+    charts = assert_all_is_drawn(page := notebook(path))
     if path == shipped() / "start-here.ipynb":
         assert charts >= 2
+        run_all(page)  # once more, since the harness has scrolled
+        expect(page.locator(".cl-felt").first).to_be_in_viewport(ratio=0.95)
 
 
 def test_an_answer_and_its_bare_chart_follow_the_windows_width(notebook):
