@@ -125,5 +125,5 @@ class ExamplePlayer:
             h("h3", self._title),
             self._aside and h("p.cl-quiet", self._aside),
             h("div.cl-comment", self._comment(note, asking) if note else h("p.cl-quiet", "Press Next to go on.")),
-            h("div", replay.slides.draw(replay.at, below, asking=scene)),
+            h("div.cl-trying", replay.slides.draw(replay.at, below, asking=scene)),
         )
