@@ -9,7 +9,7 @@ from cardlab.basics.models import proper_names
 from cardlab.engine.game import Game, definition_of, printed, ruleset_of
 from cardlab.files.lessons import Lesson, Start
 from cardlab.teaching.facts import facts_of, holds
-from cardlab.teaching.lessons import Course, fault_of, staged
+from cardlab.teaching.lessons import Course, fault_of, solved, staged, worded
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,8 @@ class Syllabus:
         return [lesson for lesson in self.lessons if lesson.core]
 
 
-def count_solved(lessons: Collection[Lesson], solved: Collection[str]) -> int:
-    return sum(lesson.key in solved for lesson in lessons)
+def count_solved(lessons: Collection[Lesson], keys: Collection[str]) -> int:
+    return sum(lesson.key in keys for lesson in lessons)
 
 
 def _said(game: Game, name: str) -> str:
@@ -39,6 +39,15 @@ def option_in_words(game: Game, name: str) -> str:
     return f"{ruleset_of(game).settings[name].label}: {_said(game, name)}"
 
 
+def added_rules(game: Game) -> list[str]:
+    """The sentences of the rules that `with_rules` added."""
+    return [rule.text for rule in game.rules.values() if rule.source == "house rule"]
+
+
+def house_rules_in_words(game: Game) -> list[str]:
+    return [*(f"{option_in_words(game, name)}." for name in ruleset_of(game).changes), *added_rules(game)]
+
+
 def departures(start: Start, house: Game) -> str:
     """Tells the learner which of the house rules a lesson's or an example's table does without."""
     game = house.replace(**start.options)
@@ -50,6 +59,8 @@ def departures(start: Start, house: Game) -> str:
         for name, value in changes.items()
         if own[name] != value
     ]
+    if "house_rules" in start.options:
+        differing += [f"It does without this rule: {sentence}" for sentence in added_rules(house)]
     return " ".join(["This table is not quite like your game.", *differing]) if differing else ""
 
 
@@ -77,6 +88,24 @@ def _touching(lesson: Lesson, house: Game) -> list[str]:
 
 def fit(lesson: Lesson, house: Game) -> Lesson | str:
     """The lesson as it is played under the house rules; or else the house rules that are against its idea."""
+    if not (added := added_rules(house)):
+        return _fit_options(lesson, house)
+    # No blank can know what an added rule does, so only playing the lesson can tell.
+    without = house.replace(house_rules=[])
+    if isinstance(fitted := _fit_options(lesson, without), str):
+        return fitted
+    try:
+        attempt = solved(fitted, house)
+        if (refusal := attempt.live.refusal) and (rule := house.rules.get(refusal.rule)) and rule.text in added:
+            return f"“{rule.text.rstrip('.')}”"
+        if attempt.verdict and attempt.steps == solved(fitted, without).steps:
+            return fitted
+    except CardlabError:  # it forbids a move that leads up to the lesson
+        pass
+    return fitted.model_copy(update={"options": fitted.options | {"house_rules": []}})
+
+
+def _fit_options(lesson: Lesson, house: Game) -> Lesson | str:
     ruleset = ruleset_of(house)
     if house == printed(house):
         return lesson
@@ -98,7 +127,22 @@ def fit(lesson: Lesson, house: Game) -> Lesson | str:
     return fitted
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Prepared(Course):
+    house: Game
+    taught: Syllabus
+
+
+def prepared(course: Course, house: Game) -> Course:
+    """The course with its lessons fitted and worded ahead, for a page whose Python is slow."""
+    taught = syllabus(course, house)
+    ready = Syllabus([worded(lesson, house) for lesson in taught.lessons], taught.left_out)
+    return _Prepared(**vars(course), house=house, taught=ready)
+
+
 def syllabus(course: Course, house: Game) -> Syllabus:
+    if isinstance(course, _Prepared) and course.house == house:
+        return course.taught
     fits = [(lesson.title, fit(lesson, house)) for lesson in course.lessons]
     extras = [] if house == printed(house) else [fit(lesson, house) for lesson in course.extras]
     kept = [each for each in (*(each for _, each in fits), *extras) if isinstance(each, Lesson)]

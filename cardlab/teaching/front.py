@@ -9,7 +9,7 @@ from cardlab.drawing.markup import act, button, h
 from cardlab.drawing.page import confetti
 from cardlab.engine.game import Game, definition_of
 from cardlab.files.lessons import Lesson
-from cardlab.teaching.fitting import Syllabus, count_solved
+from cardlab.teaching.fitting import Syllabus, count_solved, house_rules_in_words
 from cardlab.teaching.room import teaching_of
 
 
@@ -79,7 +79,9 @@ def start_page(game: Game, taught: Syllabus, solved: Collection[str], *below: An
         _stars(taught, solved),
         h("div", button(f"Start: {onward} →", act("tab", name=onward), "cl-main", "cl-go", key="start")),
     )
-    return h("div.cl-stack.cl-front", h("div.cl-hero", _cover(game), words), below)
+    changed = house_rules_in_words(game)
+    house = h("p.cl-note", h("strong", "House rules. "), " ".join(changed)) if changed else None
+    return h("div.cl-stack.cl-front", h("div.cl-hero", _cover(game), words), house, below)
 
 
 def finish_page(game: Game, taught: Syllabus, solved: Collection[str], *below: Any) -> Markup:

@@ -155,7 +155,7 @@ def worded(lesson: Lesson, house: Game) -> Lesson:
         return lesson
     attempt = solved(lesson, house)
     facts = facts_of(attempt.live.table.game, house, [event for step in attempt.steps for event in step.events])
-    return lesson.model_copy(update=fill(blanks, facts, prose=True))
+    return lesson.model_copy(update=fill(blanks, facts, prose=True) | {"written": {}})
 
 
 @dataclass(frozen=True)

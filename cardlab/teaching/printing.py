@@ -11,12 +11,12 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.models import whole
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styled
-from cardlab.engine.game import Game, RuleText, definition_of, ruleset_of
+from cardlab.engine.game import Game, RuleText, definition_of
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
 from cardlab.files.writing import write_text
-from cardlab.teaching.fitting import option_in_words
+from cardlab.teaching.fitting import added_rules, house_rules_in_words
 from cardlab.teaching.practice import drawn
 from cardlab.teaching.practice import questions as question_set
 
@@ -59,17 +59,21 @@ def page_of(sheet: Sheet) -> str:
 
 
 def _changes(game: Game) -> str:
-    changed = [option_in_words(game, name) for name in ruleset_of(game).changes]
-    return f"House rules. {'. '.join(changed)}." if changed else ""
+    changed = house_rules_in_words(game)
+    return " ".join(["House rules.", *changed]) if changed else ""
+
+
+def _sources(game: Game) -> dict[str, str]:
+    return SOURCES | ({"house rule": "added for this table"} if added_rules(game) else {})
 
 
 def _marks(rule: RuleText) -> list[str]:
-    return [rule.source, "changed"] if rule.changed else [rule.source]
+    return [rule.source, "changed"] if rule.changed and rule.source in SOURCES else [rule.source]
 
 
 def rules_html(game: Game) -> Markup:
     def mark(name: str) -> Markup:
-        return h(f"span.cl-source.cl-{name}", name)
+        return h(f"span.cl-source.cl-{name.replace(' ', '-')}", name)
 
     rows = (
         h("div", h("dt", rule.name.replace("-", " "), h("br"), map(mark, _marks(rule))), h("dd", rule.text))
@@ -77,8 +81,8 @@ def rules_html(game: Game) -> Markup:
     )
     return join(
         h("p.cl-prose", definition_of(game).aim),
-        h("p.cl-quiet", (h("span", mark(name), f" {meaning}. ") for name, meaning in SOURCES.items())),
-        bool(ruleset_of(game).changes) and h("p.cl-note", mark("changed"), " ", _changes(game)),
+        h("p.cl-quiet", (h("span", mark(name), f" {meaning}. ") for name, meaning in _sources(game).items())),
+        _changes(game) and h("p.cl-note", mark("changed"), " ", _changes(game)),
         h("dl.cl-rules", rows),
     )
 
@@ -88,7 +92,7 @@ def rule_sheet(game: Game | str) -> Sheet:
     game = as_game(game)
     paragraphs = [
         textwrap.fill(definition_of(game).aim, 88),
-        "\n".join(f"[{name}] {meaning}" for name, meaning in SOURCES.items()),
+        "\n".join(f"[{name}] {meaning}" for name, meaning in _sources(game).items()),
         textwrap.fill(_changes(game), 88),
         *(
             f"{rule.name} [{', '.join(_marks(rule))}]\n{textwrap.indent(textwrap.fill(rule.text, 86), '  ')}"

@@ -1,5 +1,6 @@
 """What is taught stays true under every option of every game."""
 
+import pickle
 import re
 from functools import cache
 from itertools import islice
@@ -10,7 +11,7 @@ import cardlab
 from cardlab.engine.game import definition_of
 from cardlab.engine.registry import GAMES
 from cardlab.teaching.commentary import commented, still_true
-from cardlab.teaching.fitting import departures, syllabus
+from cardlab.teaching.fitting import departures, prepared, syllabus
 from cardlab.teaching.lessons import WORDS, fault_of, read_course, worded
 from cardlab.teaching.practice import drawn, questions
 from tests.clicking import click, text, wait
@@ -232,3 +233,11 @@ def test_a_printed_rule_is_given_as_printed_and_then_our_ruling(name, rule, ruli
     assert rules[rule].source == "printed" and f"at {words}" in rules[rule].text.lower()
     assert rules[ruling].source == "ruling" and words in rules[ruling].text.lower()
     assert list(rules).index(ruling) == list(rules).index(rule) + 1
+
+
+def test_a_prepared_course_is_the_same_and_still_follows_other_rules():
+    game = cardlab.load("grimy", hand_size=5)
+    ready = pickle.loads(pickle.dumps(prepared(course("grimy"), game)))
+    assert "starts with five cards" in syllabus(ready, game).lessons[0].idea
+    other = game.replace(hand_size=6)
+    assert "starts with six cards" in worded(syllabus(ready, other).lessons[0], other).idea

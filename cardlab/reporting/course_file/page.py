@@ -15,6 +15,7 @@ from cardlab.engine.registry import GAMES, as_game
 from cardlab.files.reading import as_path
 from cardlab.files.writing import require_writable, write_text
 from cardlab.reporting.course_file import bundle
+from cardlab.teaching.fitting import prepared
 from cardlab.teaching.lessons import read_course
 from cardlab.teaching.standalone import Plan, preview
 
@@ -45,7 +46,7 @@ def course(
         raise BadValue(f"The course is a web page, so its name must end in .html, unlike {file.name!r}.")
     require_writable(file)
     games = [chosen] if chosen else [as_game(name) for name, home in GAMES.items() if isinstance(home, str)]
-    plan = Plan(chosen, {each.name: read_course(each, lessons) for each in games}, seed_of(seed))
+    plan = Plan(chosen, {each.name: prepared(read_course(each, lessons), each) for each in games}, seed_of(seed))
     write_text(file, _page(plan))
     return file
 
