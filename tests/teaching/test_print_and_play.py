@@ -24,6 +24,11 @@ def test_mirrored_decks_need_two_of_everything():
     assert "88 cards on 10 sheets" in str(cardlab.print_and_play(cardlab.load("gridgrind", mirrored_decks=True)))
 
 
+def test_a_family_gets_five_decks_with_red_and_black_threes():
+    page = page_of(cardlab.print_and_play(cardlab.load("hand-and-foot", preset="four-rounds")))
+    assert "270 cards" in page and page.count("· red 3<") == page.count("· 3<") == 10
+
+
 def test_what_cannot_be_printed_is_refused(tmp_path):
     with pytest.raises(cardlab.BadValue, match="A4, Letter"):
         cardlab.print_and_play("grimy", paper="foolscap")

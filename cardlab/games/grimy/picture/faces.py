@@ -13,6 +13,7 @@ from cardlab.games.grimy.rules.names import is_wild_card
 _INKS = {
     "red": "#c62f26", "green": "#1d7f3f", "blue": "#1f5fbf", "black": "#23262d", "yellow": "#9a7400",
     "purple": "#7a3fb0", "orange": "#bd5500", "pink": "#bf3580", "brown": "#77492a", "grey": "#68707c",
+    "teal": "#0b7a7a", "navy": "#1b2a63", "violet": "#6a4bc4", "gold": "#8f6b00",
 }  # fmt: skip
 _SHAPES = [f"{shape}\ufe0e" for shape in "♥♣♦♠★●▲■"]  # the selector keeps them from turning into emoji
 _SIGNS = {"skip": "⊘", "reverse": "⇄", "swap": "↔\ufe0e"}

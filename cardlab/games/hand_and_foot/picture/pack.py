@@ -13,8 +13,10 @@ STYLE = """
 
 
 def pack(game: Game) -> Pack:
+    copies = dealt(game)
+    names = {name.replace("red3", "red 3"): name for name in copies}
     return Pack(
-        [Pile(dealt(game), lambda name: card(game, name))],
+        [Pile({said: copies[name] for said, name in names.items()}, lambda said: card(game, names[said]))],
         note="Ordinary playing cards with their Jokers do as well. These show their points under your rules.",
         turn="one player's go, from the draw to the discard",
         style=STYLE,
