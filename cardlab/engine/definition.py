@@ -77,7 +77,6 @@ class Definition(ABC):
 
     name: ClassVar[str]  # as typed: "hand-and-foot"
     title: ClassVar[str]
-    aim: str  # two sentences for someone who has never seen the game; a property, if options change them
     rules: ClassVar[Rules]
     Rule: ClassVar[type[IntEnum]]  # the rules' names, from 1; a member NONE may stand for 0
     events: ClassVar[Mapping[Any, Carries]]  # by the members of an IntEnum
@@ -93,6 +92,12 @@ class Definition(ABC):
     picture: "Picture | None" = None
     teaching: "Teaching | None" = None
     analysis: "Analysis | None" = None
+
+    if TYPE_CHECKING:
+
+        @property
+        def aim(self) -> str:
+            """Two sentences for someone who has never seen the game: a text, or a property if options change them."""
 
     def __init__(self, options: Any) -> None:
         self.options = options

@@ -27,14 +27,9 @@ class ExamplePlayer:
     """A recorded game that the house rules would change gives way to one by bots, unless it must be `kept`."""
 
     def __init__(self, game: Game, example: Example, *, kept: bool = False) -> None:
-        self._title, self._aside, seat, notes = (
-            example.title,
-            departures(example, game),
-            example.seat,
-            list(example.notes),
-        )
+        self._title, seat, notes = example.title, example.seat, list(example.notes)
         if still_true(example, game):
-            table = example.finished(game)
+            table, self._aside = example.finished(game), departures(example, game)
         elif not kept and (made := commented(game)):
             (table, notes), seat = made, 0
             self._title, self._aside = "A game by your house rules", ""

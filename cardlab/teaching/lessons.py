@@ -191,10 +191,11 @@ def _checked(entry: Mapping[str, Any], file: LessonFile, game: Game, folder: Pat
     if file.options and isinstance(own := given.get("options") or {}, dict):
         given["options"] = file.options | own
     if file.format > 1:
-        given["written"] = {key: value for key, value in given.items() if has_blank(value) and key != "needs"}
+        written = {key: value for key, value in given.items() if has_blank(value) and key != "needs"}
         if isinstance(own := given.get("options"), dict):
-            given["written"]["options"] = {name: value for name, value in own.items() if has_blank(value)}
+            written["options"] = {name: value for name, value in own.items() if has_blank(value)}
             given["options"] = {name: value for name, value in own.items() if not has_blank(value)}
+        given["written"] = written
     lesson = _lesson(given)
     lesson = staged(_with_deck(lesson.model_copy(update={"key": lesson.key or lesson.title}), game, folder), game, {})
     if thorough:

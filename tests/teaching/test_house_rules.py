@@ -201,6 +201,11 @@ def test_a_deck_with_other_cards_gets_lessons_on_them():
     assert "Only another small draw card" in all_that_is_said(game, taught)
 
 
+def test_a_deck_without_its_big_draws_keeps_the_lesson_on_points():
+    game = cardlab.load("grimy", deck=[row for row in cardlab.load("grimy").deck if row["copies"] > 1])
+    assert "so Bot 1 scored -35" in all_that_is_said(game, syllabus(course("grimy"), game))
+
+
 def test_an_example_that_breaks_the_house_rules_gives_way_to_one_that_keeps_them():
     game = cardlab.load("grimy", stacking=False)
     widget = cardlab.learn(game)

@@ -167,7 +167,7 @@ class GridGrind(Definition):
             piles.append(aside)
         return Counter(name.rstrip("*") for pile in (*piles, aside) for name in pile if name)
 
-    @cached_property
+    @property
     def aim(self) -> str:
         return wording.aim(self.options)
 

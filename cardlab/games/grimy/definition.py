@@ -70,7 +70,7 @@ class Grimy(Definition):
     teaching = loaded_later(f"{__package__}.teaching:TEACHING")
     analysis = loaded_later(f"{__package__}.analysis:ANALYSIS")
 
-    @cached_property
+    @property
     def aim(self) -> str:
         return wording.aim(self.options)
 

@@ -230,7 +230,7 @@ class RunTheGamut(Definition):
         ]
         return Counter(card for heap in heaps for card in heap)
 
-    @cached_property
+    @property
     def aim(self) -> str:
         return wording.aim(self.options)
 

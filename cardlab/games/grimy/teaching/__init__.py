@@ -9,19 +9,20 @@ from cardlab.drawing.markup import join
 from cardlab.engine.compiling.plain import opened
 from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.games.grimy.picture.faces import Faces
-from cardlab.games.grimy.rules.cards import face_of
+from cardlab.games.grimy.rules.names import FACE_NAMES
 from cardlab.games.grimy.rules.play import points
 from cardlab.games.grimy.teaching.practice import MAKERS
 from cardlab.games.grimy.teaching.sandbox import Sandbox
 from cardlab.teaching.room import Teaching
 
+_FACES = {name: face for face, name in FACE_NAMES.items()}
+
 
 def _facts(game: Game) -> dict[str, Any]:
-    numbers = {name: card for card, name in definition_of(game).cards.items()}
-    faces = {name.rpartition(" ")[2] for name in numbers}
+    faces = {name.rpartition(" ")[2] for name in definition_of(game).cards.values()}
     return {
         "has": lambda face: face in faces,
-        "cost": lambda card: int(points(opened(ruleset_of(game).blank), face_of(numbers[card]))),
+        "cost": lambda face: int(points(opened(ruleset_of(game).blank), _FACES[face])),
     }
 
 

@@ -258,8 +258,8 @@ lessons:
     rules: extended, scoring
     idea: >
       You can also play several rounds for points, up to {{ target_score }}. A round's winner gains {{ win_points }}.
-      The others lose points for the cards that they still hold: {{ cost('blue 5') }} for a 1 to 5,
-      {{ cost('blue 6') }} for a 6 to 10, and {{ cost('G') }} for a G, Skip or Reverse.
+      The others lose points for the cards that they still hold: {{ cost('5') }} for a 1 to 5,
+      {{ cost('6') }} for a 6 to 10, and {{ cost('G') }} for a G, Skip or Reverse.
     options: {players: 2, mode: extended}
     all_up: yes
     position:
@@ -271,9 +271,9 @@ lessons:
     wrong: draw
     hint: Click your red 4.
     explanation: >
-      A Skip, a 5 and a Reverse cost {{ cost('green skip') }} + {{ cost('blue 5') }} + {{ cost('black reverse') }}, so
-      Bot 1 scored {{ points('scored', seat=1) }}. A +2 would cost {{ cost('red +2') }}, the +5 {{ cost('black +5') }}
-      and the +10 {{ cost('black +10') }}.
+      A Skip, a 5 and a Reverse cost {{ cost('skip') }} + {{ cost('5') }} + {{ cost('reverse') }}, so
+      Bot 1 scored {{ points('scored', seat=1) }}. A +2 would cost {{ cost('+2') }}, the +5 {{ cost('+5') }}
+      and the +10 {{ cost('+10') }}.
 
   - title: Back from below zero
     key: Back from below zero
