@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
@@ -99,6 +100,7 @@ class HandAndFoot(Definition):
     )
     Rule = Rule
     Feature = features.Feature
+    expert = Path(features.__file__).with_name("expert.json")
     events = EVENTS
     options: HandAndFootOptions
     Options = HandAndFootOptions
