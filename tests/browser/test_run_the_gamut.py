@@ -41,12 +41,14 @@ def test_a_run_with_a_challenge_won_one_lost_and_a_tie_and_then_a_lesson(noteboo
                 expect(table.get_by_role("button", name=button, exact=True)).to_have_count(0)
 
     def challenge(challenger, card, against, result):
-        turn(challenger, f"⚑ Challenge {card}")
+        expect(table.locator(".cl-status")).to_contain_text(f"{challenger}, is a new picture out of order?")
+        go_on(f"⚑ Challenge {card}")
         expect(table).to_contain_text(f"Say aloud why {card} is out of order.")
-        go_on("✗ Misfit")
-        for name in (NAMES * 2)[NAMES.index(challenger) + 1 :][:3]:
+        for name in (NAMES * 2)[NAMES.index(challenger) :][:4]:
+            expect(table.locator(".cl-status")).to_contain_text(f"{name}, does {card} fit?")
+            expect(table.locator(".cl-hand")).to_have_count(0)
             expect(table.locator(".rg-ballot")).to_have_count(0)
-            turn(name, "✗ Misfit" if name in against else "✓ Fits")
+            press(table, "✗ Misfit" if name in against else "✓ Fits")
         expect(table.locator(".rg-result")).to_have_text(result)
         expect(table.locator(".rg-ballot.rg-misfit small")).to_have_text(against)
 

@@ -1,8 +1,11 @@
 import base64
+import json
+import re
 
 import pytest
 
 import cardlab
+from cardlab.bots.players import play_to_end, players
 from cardlab.files.saves import to_text
 from tests.clicking import click, controls, html, send, text, wait
 
@@ -151,3 +154,112 @@ def test_a_strict_table_invites_no_answer_to_a_draw_card_that_cannot_be_stacked(
         game = cardlab.load("grimy", players=3, stacking=stacking)
         widget = cardlab.play(game.position(hands=HANDS, top="red +2", owed=2), strict=True)
         assert "You owe 2 cards." in text(widget) and ("Answer with a card" in text(widget)) == stacking
+
+
+def upload(widget, content):
+    widget._act({"act": "resume", "value": {"name": "a.json", "base64": base64.b64encode(content.encode()).decode()}})
+
+
+def party(widget):
+    live = widget._host.live
+    return [bot and bot.name for bot in live.seats], list(live.names), live.strict
+
+
+def test_a_saved_game_keeps_its_seats_names_and_strictness(tmp_path):
+    widget = seated(seats=["person", "person", "random"], names=["Ann", "Ben", "Cy"], strict=True)
+    click(widget, "I am Ann")
+    click(widget, "red 5")
+    widget.table.save(tmp_path / "game.json")
+    other = cardlab.play("grimy")
+    upload(other, (tmp_path / "game.json").read_text(encoding="utf-8"))
+    for resumed in (other, cardlab.play(cardlab.restore(tmp_path / "game.json"))):
+        wait(resumed)
+        assert party(resumed) == ([None, None, "random"], ["Ann", "Ben", "Cy"], True) and resumed.step == 1
+    assert party(cardlab.play(cardlab.restore(tmp_path / "game.json"), seats="person"))[0] == [None] * 3
+    assert party(cardlab.play(widget.table))[0] == [None, "greedy", "greedy"]
+
+
+@pytest.mark.parametrize("bot", ["mine", "mine.json"])
+def test_a_saved_bot_that_is_not_here_gives_way_and_no_file_is_read(bot):
+    saved = json.loads(to_text(seated().table))
+    del saved["check"]
+    saved["seating"]["seats"][1] = bot
+    widget = cardlab.play("grimy")
+    upload(widget, json.dumps(saved))
+    assert f"The bot '{bot}' is not at this table" in text(widget) and party(widget)[0] == [None, "greedy", "greedy"]
+    saved["seating"]["names"].pop()
+    upload(widget, json.dumps(saved))
+    assert "a player and a name for each of the 3 seats" in text(widget)
+
+
+def test_seats_are_set_on_the_table():
+    widget = cardlab.play("grimy", seed=2)
+    assert party(widget)[1] == ["You", "Pip", "Juno", "Milo"]
+    for seat, who in ((2, "person"), (1, "random")):
+        send(
+            widget, next(each for each in controls(widget) if each["label"] == f"Who plays seat {seat + 1}"), value=who
+        )
+    widget._act({"act": "name", "seat": 0, "value": " Milo "})
+    assert party(widget)[:2] == ([None, "random", None, "greedy"], ["Milo", "Pip", "Player 2", "Bot 3"])
+    widget._act({"act": "seat", "seat": 1, "value": "mine.json"})
+    assert widget._frame["failed"] and party(widget)[0][1] == "random"
+
+
+@pytest.mark.parametrize("place", ["table", "course"])
+def test_no_click_loses_a_game(place):
+    widget = cardlab.play("grimy") if place == "table" else cardlab.learn("grimy")
+    if place == "course":
+        widget._act({"act": "tab", "name": "play"})
+    host = widget._host if place == "table" else widget._room.place[2]
+    games = []
+    for leave in ({"act": "deal"}, {"act": "option", "name": "players", "value": "2"}):
+        wait(widget)
+        widget._act({"act": "move", "moves": host.live.table.legal_moves[:1]})
+        games.append(to_text(host.live.table))
+        for _ in range(2):
+            widget._act(leave)
+        assert "The game that you left is kept" in text(widget) and to_text(host.live.table) not in games
+    for expected in (games[1], games[0], games[1]):
+        click(widget, "↩ Back to the earlier game")
+        assert to_text(host.live.table) == expected
+
+
+def test_a_replay_leads_back_to_the_finished_game():
+    widget = seated([["red 5"], ["red 1", "red 2"]])
+    click(widget, "red 5")
+    wait(widget)
+    click(widget, "Replay")
+    click(widget, "Take over")
+    click(widget, "↩ Back to the earlier game")
+    click(widget, "Replay")
+    click(widget, "Back to the table")
+    assert widget.table.is_over and "Review my game" in text(widget) and "Save this game" in text(widget)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "why"),
+    [
+        ("grimy", {"players": 2}, r"\w+ went out with the "),
+        ("gridgrind", {}, r"\w+ had no card left in column \w, and the \d+ broke through it\."),
+        ("hand-and-foot", {"rounds": 1}, r"That round's count made it \S+ points to \S+, after the last round\."),
+        ("run-the-gamut", {"hand_size": 3}, r".*(no pictures left|fewest pictures)"),
+    ],
+)
+def test_a_win_says_why_and_only_a_persons_is_cheered(name, options, why):
+    game = cardlab.load(name, **options)
+    table = play_to_end(game.deal(1), players(game, "greedy"), 1)
+    for seat in range(2):
+        widget = cardlab.play(table, seats=["person" if at == seat else "greedy" for at in range(game.players)])
+        assert re.search(rf"won the game\. {why}", text(widget))
+        assert ("cl-confetti" in html(widget)) == (seat in table.winners)
+
+
+def test_a_widget_leaves_a_still_picture_that_hides_the_same_cards(monkeypatch):
+    shown = []
+    monkeypatch.setattr("cardlab.widgets.panel.display", lambda data, **_: shown.append(data))
+    seated(names=["<u>", "Ben", "Cy"])._ipython_display_()
+    still, live = shown
+    outline = still["text/html"].partition('<div class="cl-outline">')[2]
+    assert ">blue 7</span>" in outline and "Your turn" in outline and "class=" not in outline
+    assert "green 2" not in still["text/html"] and "<u>" not in still["text/html"]
+    assert "application/vnd.jupyter.widget-view+json" in live

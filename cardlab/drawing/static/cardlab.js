@@ -298,7 +298,7 @@ export default {
     function cutOff(why) {
       const saved = model.get("_saved");
       page.classList.add("cl-cut-off");
-      const advice = saved?.text ? "run this cell again: the new table will offer to carry on." : "run this cell again.";
+      const advice = saved?.text ? "run this cell again: the new table will offer to carry on." : "run this cell again, or reload the page.";
       notice(line, `${why} ${advice}`, saved?.text ? { "Save the game so far": () => download(saved) } : {});
     }
     const gone = () => cutOff("Python has stopped or restarted. Once it is running,");
@@ -347,7 +347,7 @@ export default {
     model.on("change:_styles", restyle);
     model.on("change:_frame", show);
     model.on("comm:close", gone);
-    model.on("comm_live_update", () => queueMicrotask(() => (el.closest(".jupyter-widgets-disconnected") ? gone : show)()));
+    model.on("comm_live_update", gone);
     restyle();
     show();
 

@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 import cardlab
+from cardlab.bots.players import player
 from cardlab.bots.search import weigh
 from cardlab.drawing.replay import offline
 from cardlab.engine import steps
@@ -76,6 +77,32 @@ def test_people_at_one_screen_see_a_hand_only_after_asking():
     click(widget, "Pass")
     wait(widget)
     assert "Pass the screen to Ben" in text(widget) and "card-cat" not in html(widget)
+
+
+def test_a_party_challenges_and_votes_without_passing_the_screen():
+    table = played(set_out(), "left cow, done")
+    widget = cardlab.play(table, seats=["greedy", "person", "person", "greedy"], names=PEOPLE)
+    click(widget, "No challenge from Ben or Cleo")
+    assert [(step.seat, step.move) for step in table.history[2:]] == [(1, "allow"), (2, "allow")]
+    for name in ("↶ Undo", "↶ Undo", "Ask Cleo", "⚑ Challenge cow", "✗ Misfit"):
+        click(widget, name)
+    wait(widget)
+    assert "Ben, does cow fit?" in text(widget) and "cl-hand" not in html(widget)
+    click(widget, "✓ Fits")
+    assert [step.seat for step in table.history[2:]] == [1, 2, 2, 3, 0, 1]
+
+
+def test_two_people_pass_the_screen_only_to_see_a_hand():
+    widget, bot = cardlab.play(load(hand_size=4), seed=1, seats=["person", "greedy"] * 2), player(load(), "greedy")
+    table, phases = widget.table, set()
+    while wait(widget) or not table.is_over:
+        if "Pass the screen" in text(widget):
+            phases.add(table.view(None)["phase"])
+            click(widget, "I am")
+        move = playthrough_of(table).ruleset.step_names[bot.choose(table, 1)]
+        widget._act({"act": "move", "moves": [move]})
+    assert "lay" in phases and not phases & {"ask", "vote"}
+    assert any(step.move == "allow" and step.seat in (0, 2) for step in table.history)
 
 
 def test_a_bot_states_its_own_opinion_and_no_words_are_put_in_a_persons_mouth():

@@ -132,7 +132,7 @@ def _hand(scene: Scene, faces: Faces, seat: int, chain: Chain | None) -> Iterato
             cls=[name for name, true in marks.items() if true],
             key=f"{seat}-{card}-{copies[card]}",
             origin=origin,
-            data_focus=bool(do and scene.legal and (legal or not scene.hints)),
+            data_focus=bool(do and scene.legal and (legal or not scene.hints) and "G" not in scene.picked),
         )
 
 

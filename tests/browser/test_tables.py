@@ -1,0 +1,156 @@
+"""What every table shares, in a default JupyterLab: the keyboard, quick clicks, and outliving a kernel."""
+
+import re
+
+import nbformat
+from playwright.sync_api import expect
+
+import cardlab
+from tests.browser.harness import command, run_all, wait_until_idle
+
+# Options, and a seed at which the first thing on offer, every time, soon ends the game.
+SHORT_GAMES = {
+    "grimy": ({"players": 2, "hand_size": 4}, 6),
+    "gridgrind": ({}, 2),
+    "hand-and-foot": ({"rounds": 1}, 3),
+    "run-the-gamut": ({"players": 3, "hand_size": 2}, 6),
+}
+FOCUSED = """() => {
+    const el = document.activeElement, name = el.ariaLabel ?? el.textContent;
+    return el.matches("button, select") ? name + ("focus" in el.dataset ? " (offered)" : "") : "";
+}"""
+WATCH = "el => { el.changed = false; new MutationObserver(() => el.changed = true).observe(el, {subtree: true, attributes: true, childList: true}) }"
+WANTED = """el => {
+    if (!el.changed || el.querySelector("[data-after]")) return false;
+    el.changed = false;
+    if (el.querySelector(".cl-victory")) return "over";
+    if (el.querySelector(".hf-own .cl-picked")) return "^Discard";
+    return el.querySelector("[data-focus]") ? "offered" : "^(Done|Pass)";
+}"""
+
+
+def tab_to(page, pattern, key="Tab"):
+    """Returns how many presses it took."""
+    for presses in range(60):
+        if re.search(pattern, page.evaluate(FOCUSED)):
+            return presses
+        page.keyboard.press(key)
+    raise AssertionError(f"{key} never reached {pattern!r}.")
+
+
+def test_a_round_of_each_game_is_played_by_keyboard_alone(notebook):
+    cells = [f"cardlab.play(cardlab.load({name!r}, **{how}), seed={seed})" for name, (how, seed) in SHORT_GAMES.items()]
+    page = notebook("import cardlab", *cells)
+    page.emulate_media(reduced_motion="reduce")
+    for at, name in enumerate(SHORT_GAMES, 1):
+        page.evaluate("at => jupyterapp.shell.currentWidget.content.scrollToItem(at)", at)
+        table = page.locator(".cl-page").filter(has=page.get_by_label(f"The {cardlab.load(name).title} table"))
+        table.get_by_text("Players, pace and saving").press("Enter")
+        table.evaluate(WATCH)
+        tab_to(page, "Bots' pace")
+        for pace in ("quick", "at once"):
+            page.keyboard.press("ArrowDown")
+            expect(table.get_by_label("Bots' pace").locator("[selected]")).to_have_text(pace)
+        element = table.element_handle()
+        for turn in range(100):
+            wanted = page.wait_for_function(WANTED, arg=element).json_value()
+            if wanted == "over":
+                break
+            presses = tab_to(page, wanted, "Tab" if turn and wanted != "offered" else "Shift+Tab")
+            assert not (turn and presses and wanted == "offered" and name != "gridgrind"), "the focus was left behind"
+            page.keyboard.press("Enter")
+        expect(table.locator(".cl-victory")).to_contain_text("won the game")
+
+    tab_to(page, "^Replay")
+    page.keyboard.press("Enter")
+    table.get_by_role("slider").focus()
+    page.keyboard.press("ArrowRight")
+    expect(table.locator(".cl-where")).to_contain_text("Step 1 of")
+    expect(table.get_by_role("slider")).to_be_focused()
+    tab_to(page, "Back to the table")
+    page.keyboard.press("Enter")
+    expect(table.get_by_role("button", name="Review my game")).to_be_visible()
+    assert page.errors == []
+
+
+def test_five_quick_clicks_select_five_cards_and_a_slider_drives_a_replay(notebook):
+    page = notebook(
+        """
+import time, cardlab, ipywidgets
+table = cardlab.load("hand-and-foot").deal(1)
+table.play("draw")
+widget = cardlab.play(table, seats=["person" if seat == table.to_move else "greedy" for seat in range(4)])
+widget.observe(lambda change: time.sleep(0.3), "_frame")  # as on a slow connection
+replay, slider = cardlab.step_through(table), ipywidgets.IntSlider(max=1)
+ipywidgets.jslink((slider, "value"), (replay, "step"))
+ipywidgets.VBox([widget, slider, replay])"""
+    )
+    table, replay = (page.locator(".cl-page").nth(at) for at in range(2))
+    cards = table.locator(".hf-own button.cl-card")
+    cards.first.scroll_into_view_if_needed()
+    cards.evaluate_all("cards => cards.slice(0, 5).forEach((card, at) => setTimeout(() => card.click(), 30 * at))")
+    expect(table.locator(".cl-picked")).to_have_count(5)
+    page.locator(".noUi-handle").press("ArrowRight")
+    expect(replay.locator(".cl-where")).to_have_text("Step 1 of 1")
+    replay.get_by_role("button", name="Rewind").click()
+    expect(page.locator(".widget-readout")).to_have_text("0")
+
+
+def test_two_people_resume_their_game_after_a_kernel_restart(notebook):
+    page = notebook("import cardlab; cardlab.play('grimy', seed=2)")
+    page.emulate_media(reduced_motion="reduce")
+    table = page.locator(".cl:has(.cl-page)")
+
+    def press(name):
+        table.get_by_role("button", name=name).first.click()
+
+    def is_bens_turn():
+        expect(table.locator(".cl-status")).to_contain_text("Pass the screen to Ben")
+        assert table.locator(".cl-seat-menu [selected]").all_inner_texts().count("person") == 2
+
+    table.get_by_label("Who plays seat 4").select_option("person")
+    table.get_by_label("Your name").fill("Ann")
+    table.get_by_label("Your name").press("Enter")
+    press("I am Ann")
+    table.locator(".cl-legal").first.click()
+    table.get_by_label("Your name").fill("Ben")
+    table.get_by_label("Your name").press("Enter")
+    is_bens_turn()
+    account = table.locator(".cl-account").inner_text()
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(table.get_by_role("alert")).to_contain_text("run this cell again")
+    expect(table.locator(".cl-status")).to_be_hidden()
+    with page.expect_download() as download:
+        press("Save the game so far")
+    download.value.save_as(page.folder / "game.json")
+    wait_until_idle(page)
+    run_all(page)
+    press("Carry on with it")
+    is_bens_turn()
+    assert table.locator(".cl-account").inner_text() == account
+
+    table.get_by_label("Who plays seat 4").select_option("greedy")
+    press("New deal")
+    table.get_by_text("Players, pace and saving").click()
+    with page.expect_file_chooser() as chooser:
+        table.locator("input[type=file]").press("Enter")
+    chooser.value.set_files(page.folder / "game.json")
+    is_bens_turn()
+
+    # With no kernel, the saved notebook shows a still picture; a copy that is not trusted shows its outline.
+    command(page, "docmanager:save")
+    saved = nbformat.read(page.folder / "notebook.ipynb", as_version=4)
+    saved.cells[0].source += "  # from a friend"
+    nbformat.write(saved, page.folder / "sent.ipynb")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    press("I am Ben")
+    expect(table.get_by_role("alert")).to_contain_text("run this cell again")
+    page.reload()
+    expect(page.locator("[data-styled] .gr-mine .cl-card:visible")).to_have_count(7)
+    expect(page.locator(".jp-OutputArea-child:visible")).to_have_count(1)
+    command(page, "docmanager:open", path=f"{page.folder.name}/sent.ipynb")
+    outline = page.locator(".cl-outline:visible")
+    expect(outline).to_contain_text("Pip 7 cards")
+    expect(outline).to_contain_text(cardlab.load("grimy").deal(2).view(0)["hand"][0])
+    page.screenshot(path="/tmp/tables-shots/untrusted.png")
