@@ -100,7 +100,9 @@ def pictured(game: Game, html: Markup) -> Markup:
     """A table for a notebook's output. The style sheet shows it; where that is stripped, its outline shows instead."""
     sheet = h("style", Markup(styles(game)), data_once=f"cardlab-{game.name}")
     return join(
-        sheet, h("div.cl", html, data_styled=True, hidden=True, style="display:none"), h("div.cl-outline", outline(html))
+        sheet,
+        h("div.cl", html, data_styled=True, hidden=True, style="display:none"),
+        h("div.cl-outline", outline(html)),
     )
 
 

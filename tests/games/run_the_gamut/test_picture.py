@@ -84,7 +84,7 @@ def test_a_party_challenges_and_votes_without_passing_the_screen():
     widget = cardlab.play(table, seats=["greedy", "person", "person", "greedy"], names=PEOPLE)
     click(widget, "No challenge from Ben or Cleo")
     assert [(step.seat, step.move) for step in table.history[2:]] == [(1, "allow"), (2, "allow")]
-    for name in ("↶ Undo", "↶ Undo", "Ask Cleo", "⚑ Challenge cow", "✗ Misfit"):
+    for name in ("↶ Undo", "↶ Undo", "Leave it to Cleo", "⚑ Challenge cow", "✗ Misfit"):
         click(widget, name)
     wait(widget)
     assert "Ben, does cow fit?" in text(widget) and "cl-hand" not in html(widget)

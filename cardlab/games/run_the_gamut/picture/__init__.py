@@ -4,12 +4,13 @@ from pathlib import Path
 
 from cardlab.drawing.picture import Picture
 from cardlab.games.run_the_gamut.picture.pack import pack
-from cardlab.games.run_the_gamut.picture.table import draw, in_the_open, move_in_words, prompt, sheet
+from cardlab.games.run_the_gamut.picture.table import draw, in_the_open, move_in_words, prompt, sheet, why_won
 
 PICTURE = Picture(
     draw=draw,
     prompt=prompt,
     in_the_open=in_the_open,
+    why_won=why_won,
     sheet=sheet,
     move_in_words=move_in_words,
     pack=pack,

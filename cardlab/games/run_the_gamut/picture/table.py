@@ -58,6 +58,14 @@ def prompt(scene: Scene) -> str:
     return "Your turn. Click a picture in your hand and then a slot, or pass."
 
 
+def why_won(scene: Scene) -> str:
+    ending, winner = scene.events[-1]["ending"], scene.view["winners"][0]
+    if ending == "no-challenges":
+        return f"The Challenge cards ran out, so the fewest pictures won: {scene.view['hand_sizes'][winner]}."
+    settled = "all the others passed" if ending == "all-passed" else "somebody else laid one"
+    return f"{scene.names[winner]} had no pictures left, and no challenge sent one back before {settled}."
+
+
 def move_in_words(view: View, move: str) -> str:
     verb, _, what = move.partition(" ")
     if verb in WHERE:
@@ -263,7 +271,7 @@ def _buttons(scene: Scene) -> Markup | None:
     labels |= {f"challenge {card}": f"⚑ Challenge {card}" for card in scene.view["laid"].values()}
     party = _asked_in_a_row(scene) if "allow" in scene.legal else []
     if party[1:]:
-        labels["allow"] = f"Ask {scene.names[party[1]]}"
+        labels["allow"] = f"Leave it to {scene.names[party[1]]}"
 
     def offer(label: str, moves: list[str], main: bool) -> Markup:
         # Each voter gets new buttons, or the focus would show how the last one voted.
