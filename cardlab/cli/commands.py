@@ -139,6 +139,7 @@ def course(game: str | None, options: dict[str, str], lessons: Path | None, seed
 @_set
 @_lessons
 @_question_set
+@click.option("--learners", type=click.IntRange(1, 1000), default=12, help="The most pages open at once. Default: 12.")
 @click.option("--ip", default="127.0.0.1", help="0.0.0.0 opens it to the network.")
 @click.option("--port", type=click.IntRange(1, 65535), default=8866)
 @click.option("--token/--no-token", default=True, help="Whether the address needs its secret token.")
@@ -147,7 +148,7 @@ def course(game: str | None, options: dict[str, str], lessons: Path | None, seed
 def teach(
     game: str | None, options: dict[str, str], lessons: Path | None, seed: int, plugin: list[str], **server: Any
 ) -> None:
-    """Serve the lessons as a web app with no code."""
+    """Serve the course to a small group. For a class, see `course`."""
     from cardlab.cli import servers
     from cardlab.engine.game import ruleset_of
     from cardlab.engine.options import seed_of

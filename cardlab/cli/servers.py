@@ -39,12 +39,13 @@ def _compile(name: str) -> None:
         player(table.game, "greedy").move(table, 0)
 
 
-def teach(code: str, game: str | None, ip: str, port: int, token: bool, browser: bool) -> None:
-    """Serve a notebook of this one cell of `code`."""
+def teach(code: str, game: str | None, learners: int, ip: str, port: int, token: bool, browser: bool) -> None:
+    """Serve a notebook of this one cell of `code`, to at most so many `learners` at once."""
     if importlib.util.find_spec("voila") is None:
         raise CardlabError("This needs Voila, which comes with cardlab's `teach` extra: see the README.")
     import nbformat
-    from voila.app import Voila
+
+    from cardlab.cli.class_server import ClassServer
 
     for name in [game] if game else GAMES:
         _compile(name)
@@ -55,8 +56,9 @@ def teach(code: str, game: str | None, ip: str, port: int, token: bool, browser:
         f"--port={port}",
         "--Voila.port_retries=0",
         f"--Voila.open_browser={browser}",
-        "--MappingKernelManager.cull_idle_timeout=600",
-        "--MappingKernelManager.cull_interval=60",
+        # For pages that vanish without a word. An open page is never culled, and a slow one has time to connect.
+        "--MappingKernelManager.cull_idle_timeout=90",
+        "--MappingKernelManager.cull_interval=10",
     ]
     if token:
         secret = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(12)
@@ -71,4 +73,5 @@ def teach(code: str, game: str | None, ip: str, port: int, token: bool, browser:
         }
         nbformat.write(notebook, Path(folder, "cardlab.ipynb"))
         print(f"The lessons are at {address}", file=sys.stderr, flush=True)
-        Voila.launch_instance([str(Path(folder, "cardlab.ipynb")), *flags])
+        ClassServer.places = learners
+        ClassServer.launch_instance([str(Path(folder, "cardlab.ipynb")), *flags])

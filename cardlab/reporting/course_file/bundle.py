@@ -16,13 +16,14 @@ LICENCES = Path(__file__).with_name("licences")  # of what comes without one
 
 _UNUSED_OF_WHEELS = re.compile(r"/tests/|_tests\.|\.(pyi|pxd|h|a|c)$|^numpy/(f2py|testing|random/_examples)/|/v1/")
 _UNUSED_OF_CARDLAB = re.compile(r"(^|/)(__pycache__|analysis|cli|notebooks|reporting|widgets)/|\.yaml$")
+_EMPTY_ZIP = b"PK\x05\x06" + bytes(18)
 _LICENCE = re.compile(r"([^/]+)\.dist-info/(?:licenses/)?(.*(?:LICEN[CS]E|COPYING).*)")
 
 Files = Iterator[tuple[str, bytes]]
 
 
-def _from_wheel(wheel: Path) -> Files:
-    with zipfile.ZipFile(wheel) as archive:
+def _unzipped(file: Path) -> Files:
+    with zipfile.ZipFile(file) as archive:
         for name in archive.namelist():
             if not (name.endswith("/") or _UNUSED_OF_WHEELS.search(name)):
                 yield name, archive.read(name)
@@ -44,10 +45,13 @@ def _own() -> Files:
 
 
 def contents() -> dict[str, bytes]:
-    """Pyodide's files under "pyodide/", and the rest as they lie in site-packages."""
+    """Pyodide's files under "runtime/", and the rest as they lie in Python's library."""
     fetched = runtime.files()
-    found = {f"pyodide/{name}": fetched[name].read_bytes() for name in runtime.PYODIDE}
-    for files in (*(_from_wheel(fetched[name]) for name in runtime.WHEELS), *map(_installed, INSTALLED), _own()):
+    found = {f"runtime/{name}": fetched[name].read_bytes() for name in runtime.PYODIDE}
+    # Python compiles a module twice if it comes from a zip, which would add a third to the wait.
+    found["runtime/python_stdlib.zip"] = _EMPTY_ZIP
+    zipped = "python_stdlib.zip", *runtime.WHEELS
+    for files in (*(_unzipped(fetched[name]) for name in zipped), *map(_installed, INSTALLED), _own()):
         found.update(files)
     return found
 

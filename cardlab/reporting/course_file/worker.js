@@ -1,6 +1,6 @@
 // Runs the course's Python, off the page's thread. The first message is the bundle, and each later one an action.
 
-const SITE = "/course";
+const LIBRARY = "/course";
 const post = (message) => postMessage(JSON.stringify(message));
 
 /** The files that bundle.py packed. */
@@ -16,19 +16,19 @@ async function unpack(base64) {
 }
 
 async function startPython(files) {
-  const file = (name, type) => new Blob([files.get(`pyodide/${name}`)], { type });
+  const file = (name, type) => new Blob([files.get(`runtime/${name}`)], { type });
   const module = (name) => import(new FileReaderSync().readAsDataURL(file(name, "text/javascript")));
   // Pyodide fetches its other files by name.
   self.fetch = async (url) => new Response(file(String(url).split("/").pop(), "application/wasm"));
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(module));
-  const python = await loadPyodide({ indexURL: "file:///pyodide/", createPyodideModule, env: { PYTHONPATH: SITE } });
-  for (const [name, bytes] of files) {
-    if (name.startsWith("pyodide/")) continue;
-    python.FS.mkdirTree(`${SITE}/${name}`.replace(/\/[^/]*$/, ""));
-    python.FS.writeFile(`${SITE}/${name}`, bytes, { canOwn: true });
+  function fsInit(disk) {
+    for (const [name, bytes] of files) {
+      if (name.startsWith("runtime/")) continue;
+      disk.mkdirTree(`${LIBRARY}/${name}`.replace(/\/[^/]*$/, ""));
+      disk.writeFile(`${LIBRARY}/${name}`, bytes, { canOwn: true });
+    }
   }
-  python.runPython("import importlib; importlib.invalidate_caches()");
-  return python;
+  return loadPyodide({ indexURL: "file:///runtime/", createPyodideModule, fsInit, env: { PYTHONPATH: LIBRARY } });
 }
 
 async function start(base64) {
@@ -41,7 +41,7 @@ async function start(base64) {
   post({ stage: "Reading the rules…", percent: 65 });
   const standalone = python.pyimport("cardlab.teaching.standalone");
   post({ stage: "Shuffling…", percent: 85 });
-  return standalone.start(`${SITE}/plan.pickle`, (text) => postMessage(text));
+  return standalone.start(`${LIBRARY}/plan.pickle`, (text) => postMessage(text));
 }
 
 let answer;
