@@ -8,8 +8,9 @@ from cardlab.basics.errors import CardlabError, plain
 from cardlab.basics.models import proper_names
 from cardlab.engine.game import Game, definition_of, printed, ruleset_of
 from cardlab.files.lessons import Lesson, Start
+from cardlab.teaching.attempt import fault_of, solved
 from cardlab.teaching.facts import facts_of, holds
-from cardlab.teaching.lessons import Course, fault_of, solved, staged, worded
+from cardlab.teaching.lessons import Course, staged, worded
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,15 @@ def _because_of(house: Game, names: Collection[str]) -> str:
     return listed(f"“{option_in_words(house, name)}”" for name in names) or "the house rules"
 
 
+def _meets(lesson: Lesson, house: Game, *lent: str) -> bool:
+    """Whether the house rules, with these options as printed, meet the lesson's needs."""
+    try:
+        game = house.replace(**{name: ruleset_of(house).settings[name].default for name in lent})
+    except CardlabError:
+        return False
+    return holds(lesson.needs, facts_of(game, game))
+
+
 def _touching(lesson: Lesson, house: Game) -> list[str]:
     """The house rules that change a rule which the lesson teaches, and that it does not set for itself."""
     ruleset, taught = ruleset_of(house), set(map(plain, lesson.rules))
@@ -109,9 +119,8 @@ def _fit_options(lesson: Lesson, house: Game) -> Lesson | str:
     ruleset = ruleset_of(house)
     if house == printed(house):
         return lesson
-    if lesson.needs and not holds(lesson.needs, facts := facts_of(house, house)):
-        defaults = {name: ruleset.settings[name].default for name in ruleset.changes}
-        blamed = [name for name in defaults if holds(lesson.needs, {**facts, name: defaults[name]})]
+    if lesson.needs and not _meets(lesson, house):
+        blamed = [name for name in ruleset.changes if _meets(lesson, house, name)]
         return _because_of(house, blamed or _touching(lesson, house))
     if lesson.written is None and (touching := _touching(lesson, house)):  # its words cannot follow
         return _because_of(house, touching)

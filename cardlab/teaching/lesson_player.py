@@ -7,9 +7,10 @@ from markupsafe import Markup
 from cardlab.drawing.controls import fold
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.engine.game import Game
+from cardlab.teaching.attempt import Attempt
 from cardlab.teaching.fitting import Syllabus, count_solved, departures
 from cardlab.teaching.front import finish_page
-from cardlab.teaching.lessons import Attempt, worded
+from cardlab.teaching.lessons import worded
 from cardlab.teaching.progress import Progress
 
 _GROUPS = {True: "The basics", False: "Special cases"}

@@ -10,9 +10,10 @@ import pytest
 import cardlab
 from cardlab.engine.game import definition_of
 from cardlab.engine.registry import GAMES
+from cardlab.teaching.attempt import fault_of
 from cardlab.teaching.commentary import commented, still_true
 from cardlab.teaching.fitting import departures, prepared, syllabus
-from cardlab.teaching.lessons import WORDS, fault_of, read_course, worded
+from cardlab.teaching.lessons import WORDS, read_course, worded
 from cardlab.teaching.practice import drawn, questions
 from tests.clicking import click, text, wait
 
