@@ -134,6 +134,8 @@ class LessonPlayer:
         ]
         if not self._lessons:
             return h("div.cl-stack", h("p", "There are no lessons here. Read the rules, and play."), left_out)
+        if not self._attempt and (at := self._next_unsolved(core=True)) is not None:  # another tab has started afresh
+            self.on_lesson(at)
         page = self._lesson(self._attempt) if self._attempt else self._finish()
         shown = self._attempt and self._attempt.lesson.core
         others = [self._path(core) for core in _GROUPS if core is not shown]

@@ -18,7 +18,8 @@ lessons:
     replies: red 9
     wrong: blue 7
     hint: The pile shows a red card, marked with a heart. Find the red one in your hand.
-    explanation: Red goes on red. Then Bot 1 did the same. Each card that you play brings you nearer to winning.
+    explanation: >
+      Red goes on red. Then Bot 1 did the same. Leave the Knock button for now: it has a lesson of its own.
 
   - title: Match the number
     key: Match the number
