@@ -153,4 +153,3 @@ def test_two_people_resume_their_game_after_a_kernel_restart(notebook):
     outline = page.locator(".cl-outline:visible")
     expect(outline).to_contain_text("Pip 7 cards")
     expect(outline).to_contain_text(cardlab.load("grimy").deal(2).view(0)["hand"][0])
-    page.screenshot(path="/tmp/tables-shots/untrusted.png")

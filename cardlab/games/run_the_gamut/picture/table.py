@@ -59,7 +59,8 @@ def prompt(scene: Scene) -> str:
 
 
 def why_won(scene: Scene) -> str:
-    ending, winner = scene.events[-1]["ending"], scene.view["winners"][0]
+    ending = next(event["ending"] for event in scene.events if event.kind == "ended")
+    winner = scene.view["winners"][0]
     if ending == "no-challenges":
         return f"The Challenge cards ran out, so the fewest pictures won: {scene.view['hand_sizes'][winner]}."
     settled = "all the others passed" if ending == "all-passed" else "somebody else laid one"
