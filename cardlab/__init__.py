@@ -22,18 +22,20 @@ if _typing.TYPE_CHECKING:
     from cardlab.analysis.fairness import fairness as fairness
     from cardlab.analysis.ladder import ladder as ladder
     from cardlab.analysis.length import length as length
+    from cardlab.analysis.levels import by_level as by_level
     from cardlab.analysis.playtesting.question import playtests as playtests
+    from cardlab.analysis.restoring import restore as restore
     from cardlab.analysis.simulation import Run as Run
     from cardlab.analysis.simulation import simulate as simulate
     from cardlab.analysis.sweeping import sweep as sweep
     from cardlab.analysis.tuning import tune as tune
+    from cardlab.analysis.warning_signs import warning_signs as warning_signs
     from cardlab.analysis.win_chances import win_chances as win_chances
     from cardlab.bots.trained import TrainedBot as TrainedBot
     from cardlab.bots.trained import expert as expert
     from cardlab.bots.training import train as train
     from cardlab.engine.game import Game as Game
     from cardlab.engine.table import Table as Table
-    from cardlab.files.saves import restore as restore
     from cardlab.reporting.course_file.page import course as course
     from cardlab.reporting.investigations import investigate as investigate
     from cardlab.reporting.reports import report as report
@@ -52,13 +54,15 @@ __version__ = "0.1.0"
 _HOMES = {
     "Game": "engine.game",
     "Table": "engine.table",
-    "restore": "files.saves",
+    "restore": "analysis.restoring",
     "Run": "analysis.simulation",
     "simulate": "analysis.simulation",
     "Answer": "analysis.answer",
     "train": "bots.training",
     "expert": "bots.trained",
     "TrainedBot": "bots.trained",
+    "by_level": "analysis.levels",
+    "warning_signs": "analysis.warning_signs",
     "check": "analysis.conformance",
     "fairness": "analysis.fairness",
     "length": "analysis.length",

@@ -1,4 +1,7 @@
-"""All that is needed to write a game of your own. docs/own-games.md says how."""
+"""All that is needed to write a game or a house rule of your own. docs/own-games.md and house-rules.md say how."""
+
+from importlib import import_module as _import_module
+from types import ModuleType as _Module
 
 from cardlab.analysis.room import Analysis
 from cardlab.drawing.markup import act, button, h, make
@@ -12,6 +15,7 @@ from cardlab.engine.core import best_by, emit, finish, layout, next_round, plant
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, Definition
 from cardlab.engine.events import Carries, sees
 from cardlab.engine.features import Features, note
+from cardlab.engine.house_rules.hooks import HouseRule
 from cardlab.engine.options import Options, option
 from cardlab.engine.rules import Rules
 from cardlab.teaching.quiz import Choice, Question
@@ -26,6 +30,7 @@ __all__ = [
     "Choice",
     "Definition",
     "Features",
+    "HouseRule",
     "Options",
     "Pack",
     "Picture",
@@ -54,3 +59,10 @@ __all__ = [
     "sort",
     "top_scorers",
 ]
+
+
+def __getattr__(name: str) -> _Module:
+    """Each built-in game's verbs for house rules, under the game's name."""
+    if name not in ("grimy", "gridgrind", "hand_and_foot", "run_the_gamut"):
+        raise AttributeError(f"module 'cardlab.authoring' has no attribute {name!r}")
+    return _import_module(f"cardlab.games.{name}.rules.verbs")

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
-from cardlab.basics.intervals import FEWEST
+from cardlab.analysis.stats import in_row
+from cardlab.basics.english import continued, listed
+from cardlab.basics.intervals import FEWEST, Difference, Estimate
 from cardlab.drawing.plot import Plot
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ class Answer:
     frame: pl.DataFrame = field(repr=False)
     sentence: str
     _plot: Plot | None = field(default=None, repr=False)  # None if there is nothing to draw
+    _result: "Result | None" = field(default=None, repr=False, compare=False)
 
     @property
     def chart(self) -> "Figure":
@@ -45,6 +48,45 @@ def plot_of(answer: Answer) -> Plot | None:
     return answer._plot  # noqa: SLF001
 
 
+def result_of(answer: Answer) -> "Result | None":
+    """What was measured, unless the answer is from a user's own question."""
+    return answer._result  # noqa: SLF001
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One thing that an answer says, in a form that can be held against the same from other games."""
+
+    estimate: Estimate
+    neutral: float | None = None  # the value that would mean "no effect", if there is one
+
+    @property
+    def size(self) -> float:
+        return self.estimate.value - (self.neutral or 0)
+
+    @property
+    def is_finding(self) -> bool:
+        if isinstance(self.estimate, Difference):
+            return self.estimate.finding
+        return self.neutral is not None and not self.estimate.low <= self.neutral <= self.estimate.high
+
+
+def claims_of(answer: Answer) -> dict[str, Claim]:
+    """By what each is about, with the headline's first. If the question names none, they are its chart's points."""
+    if (result := result_of(answer)) and (own := result.claims()):
+        return own
+    if not (plot := plot_of(answer)):
+        return {}
+    data, measure = answer.frame if plot.data is None else plot.data, plot.value or plot.y
+    keys = [name for name in (plot.x, plot.y, plot.series) if name and name != measure]
+    what = continued(plot.y_title) if plot.y_title and not plot.value else measure.replace("_", " ")
+    neutral, found = plot.reference[0] if plot.reference else None, {}
+    for row in data.drop_nulls(measure).iter_rows(named=True) if {"low", "high"} <= set(data.columns) else ():
+        where = listed(f"{key.replace('_', ' ')} is {row[key]}" for key in keys)
+        found[f"the figure for {what} where {where}"] = Claim(in_row(row, measure, share=plot.percent), neutral)
+    return found
+
+
 class Words(NamedTuple):
     headline: str
     sentence: str
@@ -62,10 +104,14 @@ class Result(ABC):
     @abstractmethod
     def plot(self, headline: str) -> Plot | None: ...
 
-    def parts(self) -> tuple[pl.DataFrame, str, Plot | None]:
+    def claims(self) -> dict[str, Claim]:
+        """See `claims_of`."""
+        return {}
+
+    def parts(self) -> tuple[pl.DataFrame, str, Plot | None, "Result"]:
         """What every kind of `Answer` begins with."""
         headline, sentence = self.describe()
-        return self.frame(), sentence, self.plot(headline)
+        return self.frame(), sentence, self.plot(headline), self
 
     def answer(self) -> Answer:
         return Answer(*self.parts())

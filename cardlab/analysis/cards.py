@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Result, Words
+from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Claim, Result, Words
 from cardlab.analysis.measures import wins
 from cardlab.analysis.simulation import run_of
 from cardlab.basics.english import amount
@@ -92,6 +92,10 @@ class CardValues(Result):
         first = next(iter(ends))
         moved = points(values[first].value, signed=True)
         return Words(f"Being dealt {first} changes a win share by {moved}", " ".join(said))
+
+    def claims(self) -> dict[str, Claim]:
+        ranked = sorted(self.values.items(), key=lambda item: (not item[1].finding, -abs(item[1].value)))
+        return {f"the worth of being dealt {card}": Claim(value, 0) for card, value in ranked}
 
     def plot(self, headline: str) -> Plot:
         data, note = self.frame().with_columns(VERDICT), "Lines show 95% intervals."

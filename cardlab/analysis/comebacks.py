@@ -6,7 +6,7 @@ from typing import Self
 
 import polars as pl
 
-from cardlab.analysis.answer import Answer, Result, Words
+from cardlab.analysis.answer import Answer, Claim, Result, Words
 from cardlab.analysis.leads import TENTHS, leads_of
 from cardlab.analysis.measures import GAMES, as_run, played, wins
 from cardlab.analysis.simulation import Run
@@ -77,6 +77,11 @@ class Comebacks(Result):
             said.append(f"{stopped}. Nobody won those, so their leaders are not counted.")
             headline = stopped if self.capped > 0.5 else headline
         return Words(headline, " ".join(said))
+
+    def claims(self) -> dict[str, Claim]:
+        lead = self.leads.get(HALF_WAY)
+        wins = {"the half-way leader's share of wins": Claim(lead.wins, self.even)} if lead else {}
+        return wins | {"the number of changes of lead": Claim(self.lead_changes)}
 
     def plot(self, headline: str) -> Plot | None:
         if not self.leads:

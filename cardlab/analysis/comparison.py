@@ -1,26 +1,41 @@
 """What does this house rule change? Two variants on the same deals, and their paired differences."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Result, Words
+from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Claim, Result, Words
 from cardlab.analysis.grid import described
-from cardlab.analysis.measures import GAMES, Measure, as_run, edges, label, measures, win_metrics, wins
-from cardlab.analysis.simulation import Run, plan_of, run_of
+from cardlab.analysis.measures import (
+    GAMES,
+    Measure,
+    as_run,
+    edges,
+    label,
+    measures,
+    own_metrics,
+    payoffs,
+    point_metrics,
+    win_metrics,
+)
+from cardlab.analysis.own_metrics import NO_METRICS, OwnMetrics
+from cardlab.analysis.simulation import Run, plan_of, run_of, simulate
 from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.errors import BadValue
-from cardlab.basics.figures import figure, points
+from cardlab.basics.figures import figure
 from cardlab.basics.intervals import FEWEST, Difference, contrast
-from cardlab.basics.models import whole
+from cardlab.basics.models import Default, whole
 from cardlab.bots.batches import Plan, setup_of
-from cardlab.bots.levels import bots_named
+from cardlab.bots.levels import RETRAINED, bots_named
 from cardlab.bots.players import Bot, players
+from cardlab.bots.trained import TrainedBot
+from cardlab.bots.training import train
 from cardlab.drawing.plot import Plot
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import HOUSE_RULES, Game, definition_of, is_for_points, recipe_of
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game
 
@@ -28,11 +43,7 @@ NAMED = 3  # findings that the sentence spells out
 RARE = 0.001  # a share below this is not drawn unless it is a finding: its interval would swamp the rest
 
 
-class _Usual(str):
-    """A default that can be told from the same word given on purpose."""
-
-
-USUAL = _Usual("greedy")
+USUAL = Default("greedy")
 
 
 @dataclass(frozen=True)
@@ -52,7 +63,7 @@ def _names(a: Run, b: Run) -> tuple[str, str]:
     """What tells each variant from the other."""
     if a.game.name != b.game.name:
         return a.game.title, b.game.title
-    ours, theirs = a.game.options, b.game.options
+    ours, theirs = ({HOUSE_RULES: list[str](), **recipe_of(run.game)} for run in (a, b))
     differing = [name for name in ours if ours[name] != theirs[name]]
     first, second = (described({name: options[name] for name in differing}) for options in (ours, theirs))
     if a.bots != b.bots and not differing:
@@ -60,13 +71,15 @@ def _names(a: Run, b: Run) -> tuple[str, str]:
     return (first, second) if first != second and len(differing) <= 2 else ("variant A", "variant B")
 
 
-def _paired(a: Run, b: Run) -> dict[str, tuple[Measure, Measure]]:
-    ours, theirs = measures(a), measures(b)
+def _paired(a: Run, b: Run, own: OwnMetrics) -> dict[str, tuple[Measure, Measure]]:
+    ours, theirs = measures(a, own), measures(b, own)
     if a.game.teams != b.game.teams:  # a win share means something else at another table
         for run, found in ((a, ours), (b, theirs)):
-            for name in win_metrics(run.game):
+            for name in (*win_metrics(run.game), *point_metrics(run.game)):
                 del found[name]
-            found["first_seat_edge"] = Measure(edges(wins(run))[definition_of(run.game).sides[0]], True)
+            found["first_seat_edge"] = Measure(
+                edges(payoffs(run))[definition_of(run.game).sides[0]], not is_for_points(run.game)
+            )
     return {name: (ours[name], theirs[name]) for name in ours if name in theirs}
 
 
@@ -97,7 +110,7 @@ class Effect:
 
     @property
     def is_about_seats(self) -> bool:
-        return self.change.share and self.metric.startswith(("seat_", "team_", "first_seat"))
+        return bool(re.fullmatch(r"(seat|team)_\d_(wins|points)|first_seat_edge", self.metric))
 
     def ends(self, joiner: str = "to") -> str:
         return f" {joiner} ".join(figure(each, percent=self.change.share) for each in (self.before, self.after))
@@ -113,13 +126,16 @@ class Effects(Result):
     names: tuple[str, str]
     deals: int
     bots: str
+    own: tuple[str, ...] = ()  # the metrics that the user asked for
 
     @classmethod
-    def measure(cls, a: Run, b: Run, names: tuple[str, str], comparisons: int = 1) -> Self:
-        pairs, same = _paired(a, b), plan_of(a).setup == plan_of(b).setup
+    def measure(
+        cls, a: Run, b: Run, names: tuple[str, str], comparisons: int = 1, own: OwnMetrics = NO_METRICS
+    ) -> Self:
+        pairs, same = _paired(a, b, own), plan_of(a).setup == plan_of(b).setup
         effects = {name: Effect.measure(name, *pair, len(pairs) * comparisons, same) for name, pair in pairs.items()}
         bots = listed(dict.fromkeys(bots_named(run.bots) for run in (a, b)), "and then")
-        return cls(effects, names, a.games.height, bots)
+        return cls(effects, names, a.games.height, bots, tuple(own))
 
     def frame(self) -> pl.DataFrame:
         return pl.DataFrame(
@@ -138,11 +154,17 @@ class Effects(Result):
         basis = f"over {amount(self.deals, 'deal')} played by {self.bots}"
         return Words(headline, f"From {self.names[0]} to {self.names[1]}, {basis}. {verdict}")
 
+    @property
+    def found(self) -> list[Effect]:
+        """The findings, largest first."""
+        return sorted((each for each in self.effects.values() if each.change.finding), key=lambda each: -each.size)
+
     def _spelt_out(self, found: list[Effect]) -> list[Effect]:
-        """Length and fairness are always spoken of; the rest by their size."""
-        leading = [each for each in found if each.metric == "turns"]
+        """A user's own metrics, early losses, length and fairness are always spoken of; the rest by their size."""
+        leading = [each for metric in (*self.own, "early_losses", "turns") for each in found if each.metric == metric]
         leading += [each for each in found if each.is_about_seats][:1]
-        return (leading + [each for each in found if each not in leading and each.metric != "moves"] or found)[:NAMED]
+        others = [each for each in found if each not in leading and each.metric != "moves"]
+        return (leading + others or found)[: max(NAMED, len(leading))]
 
     def _limits(self) -> dict[str, str]:
         """Where length or fairness was not found to change, the most that it could have."""
@@ -150,15 +172,17 @@ class Effects(Result):
             self.effects["turns"].change,
             [each.change for each in self.effects.values() if each.is_about_seats],
         )
-        limits = {} if turns.finding else {"length": f"{figure(turns.bound)} turns"}
+        own = {name: self.effects[name].change for name in self.own if name in self.effects}
+        limits = {label(name): its.at_most for name, its in own.items() if not its.finding}
+        if not turns.finding:
+            limits["length"] = f"{turns.at_most} turns"
         if not any(each.finding for each in seats):
             what = "any side's win share" if len(seats) > 1 else "the first seat's edge"
-            limits[what] = points(max(each.bound for each in seats))
+            limits[what] = max(seats, key=lambda each: each.bound).at_most
         return limits
 
     def _verdict(self) -> Words:
-        found = sorted((each for each in self.effects.values() if each.change.finding), key=lambda each: -each.size)
-        limits = self._limits().items()
+        found, limits = self.found, self._limits().items()
         if found:
             spelt = self._spelt_out(found)
             headline = f"With {self.names[1]}, {spelt[0].moved}"
@@ -172,6 +196,10 @@ class Effects(Result):
         if (capped := self.effects["capped"]).scale:
             said.append(f"Capped games, counted up to the limit, went from {capped.ends()}.")
         return Words(headline, " ".join(said))
+
+    def claims(self) -> dict[str, Claim]:
+        ranked = [*self._spelt_out(self.found), *(each for each in self.effects.values() if each.metric != "moves")]
+        return {f"the change in {label(each.metric)}": Claim(each.change, 0) for each in ranked}
 
     def plot(self, headline: str) -> Plot:
         """Metrics have different units, so each change is drawn in proportion."""
@@ -196,6 +224,10 @@ class Effects(Result):
             data=pl.DataFrame(rows).with_columns(VERDICT) if rows else pl.DataFrame(),
             span=(-1.1, 1.1) if wide and all(abs(each.change.value) <= each.scale for each in shown) else None,
         )  # fmt: skip
+
+
+def _retrained(game: Game, start: Any, effort: bool | float, seed: int, workers: int | None) -> TrainedBot:
+    return train(game, seed=seed, start=start, effort=1 if effort is True else effort, name=RETRAINED, workers=workers)
 
 
 def _two_runs(
@@ -228,18 +260,32 @@ def compare(
     *,
     names: Sequence[str] | None = None,
     comparisons: int = 1,
+    metrics: Mapping[str, pl.Expr] | None = None,
+    retrain: bool | float = False,
 ) -> Comparison:
     """Play two variants on the same deals, and give each metric's difference, b less a.
 
     A game that is set against a run gets that run's deals, and its bots unless `bots` is given.
     To give each its own bots, pass two runs with the same seed and number of games. If this is one of
-    several `comparisons`, say how many, and a finding will allow for them all.
+    several `comparisons`, say how many, and a finding will allow for them all. `metrics` names your own:
+    `{"quick": pl.col("turns") <= 4}`. With `retrain`, or an effort for `train`, each variant gets experts of its own.
     """
     whole("comparisons", comparisons, 1, 1_000_000)
     if names is not None and (isinstance(names, str) or not isinstance(names, Sequence) or len(names) != 2):
         raise BadValue("names needs one name for each of the two variants.")
+    both = [each.game if isinstance(each, Run) else as_game(each) for each in (a, b)]
+    own = own_metrics(metrics, both)
+    if retrain:
+        if isinstance(a, Run) or isinstance(b, Run):
+            raise BadValue("A run has been played already. To retrain, pass the games.")
+        whole("games", games, 1, MAX_GAMES)
+        start = "expert" if bots is USUAL else bots
+        a, b = (simulate(game, games, _retrained(game, start, retrain, seed, workers), seed, workers) for game in both)
+        bots = USUAL
     first, second = _two_runs(a, b, games, bots, seed, workers)
     if (first.seed, plan_of(first).games) != (second.seed, plan_of(second).games):
         raise BadValue("To be compared, two runs need the same deals: the same seed and the same number of games.")
     called = _names(first, second) if names is None else (str(names[0]), str(names[1]))
-    return Comparison(*Effects.measure(first, second, called, comparisons).parts(), runs=(first, second), names=called)
+    return Comparison(
+        *Effects.measure(first, second, called, comparisons, own).parts(), runs=(first, second), names=called
+    )

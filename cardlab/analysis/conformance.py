@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cardlab.analysis.simulation import simulate
-from cardlab.basics.english import amount
+from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import CardlabError, IllegalMove
 from cardlab.basics.models import whole
 from cardlab.bots.players import Player, player
@@ -17,7 +17,8 @@ from cardlab.drawing.story import Story
 from cardlab.engine import steps
 from cardlab.engine.core import MAX_EVENTS, is_mistake
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game, definition_of, house_rules_of
+from cardlab.engine.house_rules.variants import name_of
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.engine.table import Table, playthrough_of
@@ -35,7 +36,9 @@ def _require(true: object, promise: str, table: Table | None = None) -> None:
     if not true:
         played = table and playthrough_of(table)
         where = f" See the deal with seed {played.seed}, after {len(played.taken)} steps." if played else ""
-        raise BrokenGame(f"This is not so: {promise}.{where}")
+        names = [name_of(each) for each in house_rules_of(table.game)] if table else []
+        under = f", under the house rule {listed(names)}" if names else ""
+        raise BrokenGame(f"This is not so{under}: {promise}.{where}")
 
 
 def _all_of(table: Table) -> tuple[Any, ...]:

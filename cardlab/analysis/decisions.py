@@ -6,7 +6,7 @@ from typing import Self
 
 import polars as pl
 
-from cardlab.analysis.answer import Answer, Result, Words
+from cardlab.analysis.answer import Answer, Claim, Result, Words
 from cardlab.analysis.histograms import histogram, histogram_plot
 from cardlab.analysis.measures import GAMES, as_run, measures, played
 from cardlab.analysis.simulation import Run
@@ -44,6 +44,10 @@ class Decisions(Result):
             f"In {self.basis}, {self.forced} of moves were forced. A player had a choice {self.per_seat} times a game. "
             "That counts every move with an alternative, however obvious the answer.",
         )
+
+    def claims(self) -> dict[str, Claim]:
+        forced = {"the share of moves that are forced": Claim(self.forced)} if self.forced else {}
+        return forced | {"the number of a player's choices": Claim(self.per_seat)}
 
     def plot(self, headline: str) -> Plot | None:
         across = "Moves with a choice in a game, all players together"

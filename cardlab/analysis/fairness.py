@@ -7,7 +7,8 @@ from typing import Literal, Self
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Result, Words
+from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Claim, Result, Words
+from cardlab.analysis.earnings import Earnings
 from cardlab.analysis.measures import ALL_WON, GAMES, as_run, edges, first_game, played, questions, unwon, wins
 from cardlab.analysis.simulation import Run, varied
 from cardlab.basics.english import continued, listed
@@ -17,7 +18,7 @@ from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, cont
 from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import MAX_SEATS
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game, is_for_points, ruleset_of
 from cardlab.engine.state import Array
 
 _SCHEMA = {
@@ -122,6 +123,11 @@ class Seating(Result):
             )
         return Words(headline, f"In {self.basis}, {verdict} {self.unwon}")
 
+    def claims(self) -> dict[str, Claim]:
+        """With two sides, the first one's edge tells the other's."""
+        sides = sorted(self.sides, key=lambda side: -abs(side.edge.value)) if len(self.sides) > 2 else self.sides[:1]
+        return {f"{side.name.lower()}'s edge": Claim(side.edge, 0) for side in sides}
+
     def plot(self, headline: str) -> Plot:
         split = "A shared win is split. " if any(side.shared for side in self.sides) else ""
         return Plot(
@@ -166,6 +172,12 @@ class Seatings(Result):
         unfinished = [table for table in self.tables if table.unwon != ALL_WON]
         said += [f"With {table.players} players, {continued(table.unwon)}" for table in unfinished] or [ALL_WON]
         return Words(headline, " ".join(said))
+
+    def claims(self) -> dict[str, Claim]:
+        found = {
+            f"{what} with {table.players} players": its for table in self.tables for what, its in table.claims().items()
+        }
+        return dict(sorted(found.items(), key=lambda item: -abs(item[1].size)))
 
     def plot(self, headline: str) -> Plot:
         sides = self.frame().drop_nulls("edge").with_columns(low="edge_low", high="edge_high")
@@ -212,12 +224,18 @@ def fairness(
     seed: int = 0,
     workers: int | None = None,
 ) -> Answer:
-    """Win share by seat or team: at the game's own table size, at those in `players`, or at "all"."""
+    """Win share by seat or team: at the game's own table size, at those in `players`, or at "all".
+
+    In a game that is played for points, it is each side's mean score.
+    """
     run = as_run(game, games, bots, seed, workers)
     runs = [run if size == run.game.players else varied(run, players=size) for size in _sizes(run.game, players)]
     among = sum(questions(len(each.game.teams)) for each in runs)
-    tables = [Seating.measure(each, among) for each in runs]
-    answer = (tables[0] if len(tables) == 1 else Seatings(tables)).answer()
+    if is_for_points(run.game):
+        answer = Earnings.measure(runs, among).answer()
+    else:
+        tables = [Seating.measure(each, among) for each in runs]
+        answer = (tables[0] if len(tables) == 1 else Seatings(tables)).answer()
     if len(set(run.bots)) > 1:
         mixed = "The seats had different bots, so this measures the bots as well as the seats."
         return replace(answer, sentence=f"{answer.sentence} {mixed}")

@@ -8,10 +8,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cardlab.analysis.own_metrics import EXAMPLE
 from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.bots.batches import Setup, setup_of
 from cardlab.bots.players import Bot
-from cardlab.engine.game import Game, definition_of, ruleset_of
+from cardlab.bots.trained import TrainedBot
+from cardlab.engine.game import HOUSE_RULES, Game, definition_of, ruleset_of
 
 MAX_CELLS = 5_000
 
@@ -23,18 +25,22 @@ class Cell(NamedTuple):
 
 def option_name(game: Game, name: object, *more: str) -> str:
     """The proper spelling of an option's name."""
-    known = [*ruleset_of(game).settings, *more]
+    known = [*ruleset_of(game).settings, HOUSE_RULES, *more]
     if definition_of(game).presets:
         known.append("preset")
     return look_up("option", name, {each: each for each in known})
 
 
+def _described(name: str, value: Any) -> str:
+    if name == HOUSE_RULES:
+        rules = value if isinstance(value, str) else _house_rules_label(value)
+        return "no house rule" if rules == "none" else rules
+    return f"{value} players" if name == "players" else f"{name.replace('_', ' ')} {value_in_words(value)}"
+
+
 def described(options: Mapping[str, Any]) -> str:
     """Options as a reader sees them: "stacking off, hand size 5"."""
-    return ", ".join(
-        f"{value} players" if name == "players" else f"{name.replace('_', ' ')} {value_in_words(value)}"
-        for name, value in options.items()
-    )
+    return ", ".join(_described(name, value) for name, value in options.items())
 
 
 def value_in_words(value: Any) -> str:
@@ -45,15 +51,34 @@ def value_in_words(value: Any) -> str:
     return "as printed" if value is None else f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
 
 
+def _bot_label(bot: Any) -> str:
+    if isinstance(bot, Mapping):
+        return str(bot.get("name", "trained"))
+    return bot.name if isinstance(bot, TrainedBot) else str(getattr(bot, "__name__", bot))
+
+
 def _bots_label(bots: Any) -> str:
     each = bots if isinstance(bots, list | tuple) else [bots]
-    return " / ".join(str(getattr(bot, "__name__", bot)) for bot in each)
+    return " / ".join(map(_bot_label, each))
+
+
+def _house_rules_label(rules: Any) -> str:
+    each = rules if isinstance(rules, list | tuple) else [rules]
+    return " and ".join(str(getattr(rule, "__name__", rule)).removeprefix(EXAMPLE) for rule in each if rule) or "none"
 
 
 def _deck_label(deck: Any, number: int) -> str:
     if isinstance(deck, str | os.PathLike):
         return re.sub(r"[\s_-]+", " ", Path(deck).stem.lower())
     return "built in" if deck is None else f"edit {number}"
+
+
+def _label(name: str, value: Any, number: int) -> str | None:
+    if name == "deck":
+        return _deck_label(value, number)
+    if name == HOUSE_RULES:
+        return _house_rules_label(value)
+    return _bots_label(value) if name == "bots" else None
 
 
 def axis(name: str, values: Any) -> list[tuple[str | None, Any]]:
@@ -63,10 +88,7 @@ def axis(name: str, values: Any) -> list[tuple[str | None, Any]]:
     elif isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise BadValue(f"A grid needs a list of values for {name}, such as [{repr(values)[:60]}].")
     else:
-        found = [
-            (_deck_label(value, at) if name == "deck" else _bots_label(value) if name == "bots" else None, value)
-            for at, value in zip(range(1, MAX_CELLS + 2), values, strict=False)
-        ]
+        found = [(_label(name, value, at), value) for at, value in zip(range(1, MAX_CELLS + 2), values, strict=False)]
     if not found:
         raise BadValue(f"The grid has no values for {name}. Give it at least one.")
     return found

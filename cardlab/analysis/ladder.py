@@ -8,23 +8,22 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import TOO_FEW, Answer, Result, Words
-from cardlab.analysis.measures import edges, wins
-from cardlab.analysis.simulation import run_of
+from cardlab.analysis.answer import TOO_FEW, Answer, Claim, Result, Words
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue
-from cardlab.basics.figures import figure, points
+from cardlab.basics.figures import figure
 from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
 from cardlab.basics.models import as_list, whole
 from cardlab.basics.notices import progress
-from cardlab.bots.batches import Plan, Setup
+from cardlab.bots.duels import from_every_side, seated
 from cardlab.bots.effort import affordable, effort, work_share
+from cardlab.bots.levels import bots_named, levels_of
 from cardlab.bots.players import Bot, Player, player
 from cardlab.drawing.plot import Plot
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.core import Outcome
+from cardlab.engine.game import Game, definition_of, is_for_points
 from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.registry import as_game
-from cardlab.engine.state import Array
 
 DOUBLINGS = 3
 LEAST_BUDGET = 10  # below which a search is little but noise
@@ -32,21 +31,17 @@ LEAST_BUDGET = 10  # below which a search is little but noise
 RUNG_WORK, TOP_WORK = 25_000_000, 80_000_000
 
 
-def _seated(game: Game, bot: Player, against: Player, side: int, seed: int) -> Setup:
-    return Setup(game, tuple(bot if its == side else against for its in definition_of(game).sides), seed, seed)
-
-
 def _usual_rungs(game: Game, against: Player, seed: int, games: int | None) -> list[Bot]:
     """Search climbs to its default budget, or in a very long game to what there is time for."""
     top = definition_of(game).search_budget
     least = max(2, min(LEAST_BUDGET, top // 2**DOUBLINGS))
     while games is None and top >= 4 * least:
-        each = effort(_seated(game, player(game, f"search:{top}"), against, 0, seed))
+        each = effort(seated(game, player(game, f"search:{top}"), against, 0, seed))
         if FEWEST * len(game.teams) * each <= TOP_WORK * work_share.get():
             break
         top //= 2
     budgets = [top // 2**halvings for halvings in range(DOUBLINGS, -1, -1)]
-    return ["random", "greedy", *(f"search:{budget}" for budget in budgets if budget >= least)]
+    return [*levels_of(game), *(f"search:{budget}" for budget in budgets if budget >= least)]
 
 
 @dataclass(frozen=True)
@@ -60,13 +55,6 @@ class Rung:
     beats_previous: bool | None
 
 
-def _scores(setups: Sequence[Setup], deals: int, workers: int | None) -> tuple[Array, Array]:
-    """A bot's score on each deal, averaged over the sides that it sat on; and how every game ended."""
-    runs = [run_of(Plan(setup, range(deals), workers)) for setup in setups]
-    scores = np.mean([edges(wins(run))[side] + 1 / len(runs) for side, run in enumerate(runs)], axis=0).clip(0, 1)
-    return scores, pl.concat(run.games["outcome"] for run in runs).to_numpy()
-
-
 def _extremes(rungs: Sequence[Rung]) -> list[Rung]:
     """The worst and the best, which may be one."""
     return list(dict.fromkeys(pick(rungs, key=lambda rung: rung.score.value) for pick in (min, max)))
@@ -77,35 +65,36 @@ class Ladder(Result):
     rungs: list[Rung]
     against: str
     sides: int
+    even: float  # what the opponent scores against itself
+    share: bool  # whether scores are shares of wins, and not points
 
     @classmethod
     def measure(
         cls, game: Game, bots: Sequence[Player], against: Player, games: int | None, seed: int, workers: int | None
     ) -> Self:
         sides, among = len(game.teams), 2 * len(bots) - 1
-        even, rungs, below = 1 / sides, list[Rung](), None
+        share, rungs, below = not is_for_points(game), list[Rung](), None
         with progress(len(bots), f"{game.title} ladder", " bots") as advance:
             for bot in bots:
-                setups = [_seated(game, bot, against, side, seed) for side in range(sides)]
-                deals = (
-                    math.ceil(games / sides)
-                    if games
-                    else max(FEWEST, affordable(RUNG_WORK, effort(setups[0])) // sides)
-                )
-                scores, outcomes = _scores(setups, deals, workers)
-                # Against itself, a bot plays the same games from every side.
-                score = Estimate(even, even, even, share=True) if bot == against else average(scores, share=True)
+                usual = affordable(RUNG_WORK, effort(seated(game, bot, against, 0, seed))) if games is None else 0
+                deals = range(math.ceil(games / sides) if games else max(FEWEST, usual // sides))
+                found = from_every_side(game, bot, against, deals, seed, workers)
+                scores = found.scores
+                par = 1 / sides if share else from_every_side(game, against, against, deals, seed, workers).scores
+                even, score = float(np.mean(par)), average(scores, share=share)
+                if bot == against and share:  # it plays the same games from every side
+                    score = Estimate(even, even, even, share)
                 beats_previous = None
                 if below is not None:
-                    step = contrast(scores[: len(below)] - below[: len(scores)], share=True, among=among)
+                    step = contrast(scores[: len(below)] - below[: len(scores)], share=share, among=among)
                     beats_previous = step.finding and step.value > 0
                 name = f"{bot.name} ({len(rungs) + 1})" if any(rung.bot == bot.name for rung in rungs) else bot.name
-                edge = contrast(scores - even, share=True, among=among)
-                drawn, capped = (float((outcomes == kind).mean()) for kind in ("drawn", "capped"))
-                rungs.append(Rung(name, deals * sides, score, edge, drawn, capped, beats_previous))
+                edge = contrast(scores - par, share=share, among=among)
+                drawn, capped = (float((found.outcomes == kind).mean()) for kind in (Outcome.DRAWN, Outcome.CAPPED))
+                rungs.append(Rung(name, len(deals) * sides, score, edge, drawn, capped, beats_previous))
                 below = scores
                 advance(1)
-        return cls(rungs, against.name, sides)
+        return cls(rungs, against.name, sides, even, share)
 
     def frame(self) -> pl.DataFrame:
         rows = [
@@ -117,12 +106,15 @@ class Ladder(Result):
         return pl.DataFrame(rows, schema_overrides={"beats_previous": pl.Boolean})
 
     def describe(self) -> Words:
-        against, even = self.against, figure(1 / self.sides, percent=True)
+        against, even = self.against, figure(self.even, percent=self.share)
         others = [rung for rung in self.rungs if rung.bot != against]
         scored = (
             f"{its.bot} scored {its.score} in {amount(its.games, 'game')}" for its in _extremes(others or self.rungs)
         )
-        said = [f"Against {against} bots, where an even share is {even}, {listed(scored)}."]
+        said = [
+            f"Against {bots_named([against])}, where an even {'share' if self.share else 'score'} is {even}, "
+            f"{listed(scored)}."
+        ]
         if self.rungs[0].games < FEWEST * self.sides:
             return Words(TOO_FEW.headline, f"{said[0]} That is too few to tell: a finding needs {FEWEST} deals.")
         if found := [rung for rung in self.rungs if rung.edge.finding]:
@@ -137,15 +129,22 @@ class Ladder(Result):
         else:
             headline = f"No bot was found to differ from {against}"
         if unsure := [rung for rung in others if not rung.edge.finding]:
-            names, most = listed((rung.bot for rung in unsure), "or"), points(max(rung.edge.bound for rung in unsure))
+            names, most = (
+                listed((rung.bot for rung in unsure), "or"),
+                max((rung.edge for rung in unsure), key=lambda edge: edge.bound).at_most,
+            )
             said.append(f"No difference was found for {names}: any is at most {most}.")
-        if any(rung.drawn or rung.capped for rung in self.rungs):
+        if self.share and any(rung.drawn or rung.capped for rung in self.rungs):
             said.append("A drawn or capped game is split evenly.")
         return Words(headline, " ".join(said))
 
+    def claims(self) -> dict[str, Claim]:
+        return {f"the edge of {rung.bot}": Claim(rung.edge, 0) for rung in self.rungs if rung.bot != self.against}
+
     def plot(self, headline: str) -> Plot:
-        across, even = f"Score against {self.against} bots (share of games won)", (1 / self.sides, "an even share")
-        return Plot("dots", headline, "bot", "score", y_title=across, percent=True, reference=even)
+        across = f"Score against {self.against} bots ({'share of games won' if self.share else 'points in a game'})"
+        even = (self.even, "an even share" if self.share else "an even score")
+        return Plot("dots", headline, "bot", "score", y_title=across, percent=self.share, reference=even)
 
 
 def ladder(
@@ -159,7 +158,7 @@ def ladder(
 ) -> Answer:
     """Each of `bots` plays one side against the bot `against`, from every side of the same deals.
 
-    By default they are random, greedy, and search at doubling budgets. A single bot, such as your own
+    By default they are random, greedy, expert, and search at doubling budgets. A single bot, such as your own
     function, is set beside random and greedy. Each plays `games` games, or as many as take a few seconds.
     """
     game, seed = as_game(game), seed_of(seed)

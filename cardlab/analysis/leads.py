@@ -8,9 +8,8 @@ import numpy as np
 import polars as pl
 
 from cardlab.analysis.measures import wins
-from cardlab.analysis.simulation import Run, plan_of
+from cardlab.analysis.simulation import Run, plan_of, play_again
 from cardlab.basics.english import amount
-from cardlab.bots.batches import in_batches
 from cardlab.engine.bits import only
 from cardlab.engine.compiling.loops import FIRST_VALUE, STANDING
 from cardlab.engine.game import definition_of, ruleset_of
@@ -49,11 +48,11 @@ def leads_of(run: Run) -> pl.DataFrame:
         count = max(1, int((run.games["moves"].cum_sum() <= MOST_MOVES).sum()))
         shares, parts = wins(run), []
 
-        def take(first: int, out: Array, log: Array) -> None:
-            start = first - plan_of(run).games.start
-            parts.append(_leads(log, shares[:, start : start + out.shape[1]]))
+        def take(games: range, log: Array) -> None:
+            start = games.start - plan_of(run).games.start
+            parts.append(_leads(log, shares[:, start : start + len(games)]))
 
-        in_batches(plan_of(run).first(count), (), only(STANDING), take)
+        play_again(run, count, only(STANDING), take)
         _followed[run] = pl.concat(parts, rechunk=True)
     return _followed[run]
 

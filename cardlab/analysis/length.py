@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import Answer, Result, Words
+from cardlab.analysis.answer import Answer, Claim, Result, Words
 from cardlab.analysis.histograms import histogram, histogram_plot
 from cardlab.analysis.measures import GAMES, as_run, played
 from cardlab.analysis.simulation import Run
@@ -91,6 +91,12 @@ class Lengths(Result):
             headline = f"The limit stopped {figure(self.capped / self.games, percent=True)} of games"
         return Words(headline, sentence)
 
+    def claims(self) -> dict[str, Claim]:
+        return {
+            "the length of an average game in turns": Claim(self.turns.mean),
+            "the length of a long game in turns": Claim(self.turns.p95),
+        }
+
     def plot(self, headline: str) -> Plot:
         marks = {self.turns.p95.value: "longest 5%", self.turns.median.value: "median"}
         return histogram_plot(self.bars, headline, "Turns in a game", marks)
@@ -105,7 +111,7 @@ def length(
     seed: int = 0,
     workers: int | None = None,
 ) -> Length:
-    """How long a game is, in turns, moves and minutes. The pace is by default the game's own guess."""
+    """How long a game is in turns moves and minutes. The pace is by default the game's own guess."""
     pace: Any = seconds_per_turn
     if pace is not None and (isinstance(pace, bool) or not isinstance(pace, Real) or not 0 < float(pace) <= 3600):
         raise BadValue(f"seconds_per_turn is a number above 0 and up to 3,600, not {pace!r:.60}.")

@@ -1,12 +1,13 @@
 """What is measured of a run, once for every question that asks. docs/balance.md has the definitions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from cardlab.analysis.own_metrics import NO_METRICS, OwnMetrics, checked, values_of
 from cardlab.analysis.simulation import Run, plan_of, simulate
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue
@@ -15,7 +16,7 @@ from cardlab.basics.intervals import FEWEST, Estimate, average, contrast
 from cardlab.basics.models import whole
 from cardlab.bots.levels import bots_named
 from cardlab.bots.players import Bot, players
-from cardlab.engine.game import Game, definition_of, ruleset_of
+from cardlab.engine.game import Game, definition_of, is_for_points, ruleset_of
 from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.state import Array
 
@@ -38,7 +39,7 @@ class Measure:
 def label(metric: str) -> str:
     """A metric's name as a reader sees it."""
     plainer = {"forced_share": "forced moves", "drawn": "drawn games", "capped": "capped games"}
-    return plainer.get(metric) or re.sub(r"(\d) wins$", r"\1's wins", metric.replace("_", " "))
+    return plainer.get(metric) or re.sub(r"(\d) (wins|points)$", r"\1's \2", metric.replace("_", " "))
 
 
 def as_run(game: Run | Game | str, games: int, bots: Bot | Sequence[Bot], seed: int, workers: int | None) -> Run:
@@ -74,6 +75,21 @@ def wins(run: Run) -> Array:
     return np.asarray(winners / np.maximum(winners.sum(axis=0), 1))
 
 
+def scores(run: Run) -> Array:
+    """Each side's points (a row) in each game (a column)."""
+    return np.array([run.games[f"score_{team[0]}"].to_numpy() for team in run.game.teams], float)
+
+
+def payoffs(run: Run) -> Array:
+    """What each side plays for: its points, or its share of the win."""
+    return scores(run) if is_for_points(run.game) else wins(run)
+
+
+def lost_early(game: Game) -> pl.Expr:
+    """Whether a game was won before every player had had a turn."""
+    return (pl.col("outcome") == "won") & (pl.col("turns") < game.players)
+
+
 def edges(shares: Array) -> Array:
     """Win shares less an even share of the games that somebody won."""
     return np.asarray(shares - shares.mean(axis=0))
@@ -84,11 +100,11 @@ def questions(sides: int) -> int:
     return sides if sides > 2 else 1
 
 
-def unfairness(shares: Array, among: int = 1) -> Estimate:
+def unfairness(shares: Array, among: int = 1, *, share: bool = True) -> Estimate:
     """The largest size of any side's edge, from intervals that hold for all the sides at once."""
-    found = [contrast(edge, share=True, among=among * questions(len(shares))) for edge in edges(shares)]
+    found = [contrast(edge, share=share, among=among * questions(len(shares))) for edge in edges(shares)]
     least = max(0, *(2 * abs(each.value) - each.bound for each in found)) if shares.shape[1] >= FEWEST else 0
-    return Estimate(max(abs(each.value) for each in found), float(least), max(each.bound for each in found), True)
+    return Estimate(max(abs(each.value) for each in found), float(least), max(each.bound for each in found), share)
 
 
 def ratio(top: Array, bottom: Array, *, share: bool = False) -> Measure:
@@ -97,12 +113,28 @@ def ratio(top: Array, bottom: Array, *, share: bool = False) -> Measure:
     return Measure(found + (top - found * bottom) / bottom.mean(), share, ratio=True)
 
 
+def side_metrics(game: Game, what: str) -> list[str]:
+    return [f"{name.lower().replace(' ', '_')}_{what}" for name in ruleset_of(game).side_names]
+
+
 def win_metrics(game: Game) -> list[str]:
-    return [f"{name.lower().replace(' ', '_')}_wins" for name in ruleset_of(game).side_names]
+    return side_metrics(game, "wins")
 
 
-def measures(run: Run) -> dict[str, Measure]:
-    """Every metric that is a mean over games: the common ones, then the game's own."""
+def point_metrics(game: Game) -> list[str]:
+    return side_metrics(game, "points") if is_for_points(game) else []
+
+
+def _of_column(column: pl.Series, share: bool) -> Measure | None:
+    """The mean over the games that have a value, if any has."""
+    values = column.fill_null(0).cast(pl.Float64).to_numpy()
+    if not column.has_nulls():
+        return Measure(values, share)
+    return ratio(values, column.is_not_null().to_numpy().astype(float), share=share) if column.count() else None
+
+
+def measures(run: Run, own: OwnMetrics = NO_METRICS) -> dict[str, Measure]:
+    """Every metric that is a mean over games: the common ones, then the game's, then a user's `own`."""
     games, shares = run.games, wins(run)
 
     def numbers(column: pl.Series) -> Array:
@@ -116,30 +148,45 @@ def measures(run: Run) -> dict[str, Measure]:
     found |= {name: Measure(side, True) for name, side in zip(win_metrics(run.game), shares, strict=True)}
     found["shared_wins"] = Measure(1.0 * ((shares > 0).sum(axis=0) > 1), True)
     found |= {name: Measure(numbers(games["outcome"] == name), True) for name in ("drawn", "capped")}
+    found["early_losses"] = Measure(numbers(games.select(lost_early(run.game)).to_series()), True)
+    found |= {name: Measure(side) for name, side in zip(point_metrics(run.game), scores(run), strict=False)}
     for name, column in definition_of(run.game).columns.items():
-        own = games[name]
         if column.labels:
-            found |= {f"{name}: {each}": Measure(numbers(own == each), True) for each in column.labels}
-        elif column.only_if is None:
-            found[name] = Measure(numbers(own), column.share)
-        elif own.count():
-            found[name] = ratio(numbers(own), numbers(own.is_not_null()))
+            found |= {f"{name}: {each}": Measure(numbers(games[name] == each), True) for each in column.labels}
+        elif measure := _of_column(games[name], column.share):
+            found[name] = measure
+    for name, metric in own.items():
+        if measure := _of_column(values_of(name, metric.expression, games), metric.share):
+            found[name] = measure
     return found
 
 
-def metric_names(game: Game) -> dict[str, bool]:
+def metric_names(game: Game, own: OwnMetrics = NO_METRICS) -> dict[str, bool]:
     """Every metric that `summary` can give for a game, and whether it is a share."""
     names = dict.fromkeys(("turns", "moves", "rounds", "choices"), False)
-    names |= dict.fromkeys(("forced_share", *win_metrics(game), "shared_wins", "drawn", "capped"), True)
+    names |= dict.fromkeys(("forced_share", *win_metrics(game), "shared_wins", "drawn", "capped", "early_losses"), True)
+    names |= dict.fromkeys(point_metrics(game), False)
     for name, column in definition_of(game).columns.items():
         names |= {f"{name}: {each}": True for each in column.labels} or {name: column.share}
-    return names | {"unfairness": True}
+    return names | {name: metric.share for name, metric in own.items()} | {"unfairness": not is_for_points(game)}
 
 
-def summary(run: Run, among: int = 1) -> dict[str, Estimate]:
+def own_metrics(given: object, games: Iterable[Game]) -> OwnMetrics:
+    """A user's `metrics`, tried on a few games of each of these before any more are played."""
+    if given is None:
+        return NO_METRICS
+    found = {}
+    for game in dict.fromkeys(games):
+        found = checked(given, simulate(game, 2, "random", workers=1).games)
+        if taken := [name for name in found if name in metric_names(game)]:
+            raise BadValue(f"There is already a metric {taken[0]!r}. Give yours another name.")
+    return found
+
+
+def summary(run: Run, among: int = 1, own: OwnMetrics = NO_METRICS) -> dict[str, Estimate]:
     """Every metric of a run."""
-    found = {name: measure.estimate(among) for name, measure in measures(run).items()}
-    return found | {"unfairness": unfairness(wins(run), among)}
+    found = {name: measure.estimate(among) for name, measure in measures(run, own).items()}
+    return found | {"unfairness": unfairness(payoffs(run), among, share=not is_for_points(run.game))}
 
 
 def unwon(run: Run) -> str:

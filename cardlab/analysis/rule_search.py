@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from cardlab.analysis.measures import summary
+from cardlab.analysis.own_metrics import OwnMetrics
 from cardlab.analysis.simulation import run_of
 from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import Estimate
@@ -57,9 +58,11 @@ def _optuna() -> Iterator[Any]:
 class RuleSearch:
     """Tries sets of changes, each once and all on the same deals."""
 
-    def __init__(self, game: Game, targets: Targets, games: int, bots: Any, seed: int, workers: int | None) -> None:
+    def __init__(
+        self, game: Game, targets: Targets, games: int, bots: Any, seed: int, workers: int | None, own: OwnMetrics
+    ) -> None:
         self.game, self.targets, self.games = game, targets, games
-        self.bots, self.seed, self.workers = bots, seed, workers
+        self.bots, self.seed, self.workers, self.own = bots, seed, workers, own
         self.work = 4 * games * effort(setup_of(game, bots, seed))
         self.tried: dict[str, Attempt | None] = {}
         self.most_capped = 1.0
@@ -74,7 +77,9 @@ class RuleSearch:
                 setup = setup_of(self.game.replace(**changes), self.bots, self.seed)
             except BadValue:
                 return self.tried.setdefault(key, None)
-            rows = summary(run_of(Plan(setup, range(affordable(self.work, effort(setup), self.games)), self.workers)))
+            rows = summary(
+                run_of(Plan(setup, range(affordable(self.work, effort(setup), self.games)), self.workers)), own=self.own
+            )
             gaps = [outside(rows[name], ends) if name in rows else (1e6, 1e6) for name, ends in self.targets.items()]
             stalls = "capped" not in self.targets and rows["capped"].value > self.most_capped
             miss, doubt = sum(gap for gap, _ in gaps) + (1e3 if stalls else 0), min(max(gap for _, gap in gaps), 1e6)

@@ -1,7 +1,7 @@
 """`simulate`: many games, as a frame with a row to each."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +11,12 @@ import polars as pl
 from cardlab.analysis.answer import Answer, Result
 from cardlab.analysis.room import analysis_of
 from cardlab.basics.english import SEAT_SETS, amount
-from cardlab.basics.errors import BadValue, look_up
+from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.basics.models import whole
 from cardlab.bots.batches import Plan, in_batches, setup_of
 from cardlab.bots.levels import bots_named
 from cardlab.bots.players import Bot
+from cardlab.bots.stored import RUN_KEY, run_text
 from cardlab.engine.bits import only
 from cardlab.engine.core import VALUES
 from cardlab.engine.definition import Column
@@ -23,7 +24,7 @@ from cardlab.engine.events import word
 from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array, place_of
-from cardlab.engine.table import Table
+from cardlab.engine.table import Table, playthrough_of
 from cardlab.files.reading import as_path
 from cardlab.files.writing import replacing, write_failure
 
@@ -67,7 +68,10 @@ class Run:
 
     def replay(self, game: int) -> Table:
         """That very game, as a finished table."""
-        return self._setup.table(whole("The game's number", game, self._plan.games[0], self._plan.games[-1]))
+        number = whole("The game's number", game, self._plan.games[0], self._plan.games[-1])
+        core = playthrough_of(table := self._setup.table(number)).core
+        _require_same(self, number, np.array([[core.outcome], [core.winners], [core.moves], [core.turns]]))
+        return table
 
     def events(self, *kinds: str, games: int | None = None) -> pl.DataFrame:
         """A row for each event of these kinds, hidden details too, in all the games or the first so many."""
@@ -105,21 +109,50 @@ class Run:
         return found.answer() if isinstance(found, Result) else found
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write `games` as Parquet or CSV, by the file's ending. A failed write leaves the old file."""
-        save_frame(self.games, path)
+        """Write `games` as Parquet or CSV, by the file's ending. A failed write leaves the old file.
+
+        `cardlab.restore` makes a run of a Parquet file again.
+        """
+        save_frame(self.games, path, {RUN_KEY: run_text(self._plan)})
 
     def __repr__(self) -> str:
         return f"<{in_brief(self)}>"
 
     def _log(self, kinds: Iterable[int], games: int | None) -> pl.DataFrame:
         """Events are not stored: the games are played again, with the wanted kinds logged."""
-        plan = self._plan.first(None if games is None else whole("games", games, 1, MAX_GAMES))
+        count = None if games is None else whole("games", games, 1, MAX_GAMES)
         parts: list[Array] = []
         wanted = sum(map(only, kinds))
-        in_batches(plan, (), wanted, lambda _, __, log: parts.append(log))
+        play_again(self, count, wanted, lambda _, log: parts.append(log))
         names = ["game", "move", "kind", "rule", "seat", *(f"value_{at}" for at in range(VALUES))]
         log = pl.from_numpy(np.concatenate(parts), names, orient="row")
         return log.with_columns(pl.col(names[-VALUES:]).cast(pl.Int64))  # Polars sums a column in its own type
+
+
+def _require_same(run: Run, first: int, ends: Array) -> None:
+    """Hold games that were played again against their rows. `ends` has their outcomes, winners, moves and turns."""
+    rows = run.games.slice(first - plan_of(run).games.start, ends.shape[1])
+    outcomes, winners = (
+        rows["outcome"].to_physical() + 1,
+        rows["winners"].list.eval(2 ** pl.element().cast(int)).list.sum(),
+    )
+    if (differs := (np.array([outcomes, winners, rows["moves"], rows["turns"]]) != ends).any(axis=0)).any():
+        raise CardlabError(
+            f"Game {first + differs.argmax()} does not play as its row says. "
+            "The rules, a bot or the row have changed since it was first played."
+        )
+
+
+def play_again(run: Run, count: int | None, wanted: int, take: Callable[[range, Array], None]) -> None:
+    """Play a run's first games again, and hand `take` the numbers of each batch's games and its `wanted` log."""
+    layout = ruleset_of(run.game).blank.dtype
+
+    def checked(first: int, ends: Array, log: Array) -> None:
+        _require_same(run, first, ends)
+        take(range(first, first + ends.shape[1]), log)
+
+    picks = [place_of(layout, "core", field) for field in ("outcome", "winners", "moves", "turns")]
+    in_batches(plan_of(run).first(count), picks, wanted, checked)
 
 
 def _labelled(codes: pl.Expr, labels: Any) -> pl.Expr:
@@ -135,7 +168,9 @@ def _safe_to_sum(values: Array) -> Array:
 
 def _play(plan: Plan) -> pl.DataFrame:
     setup, indices = plan.setup, plan.games
-    columns = {**COMMON, **definition_of(setup.game).columns}
+    own = definition_of(setup.game).columns
+    scores = {f"score_{seat}": Column.score(seat, f"Seat {seat}'s score") for seat in range(setup.game.players)}
+    columns = {**COMMON, **own, **{name: column for name, column in scores.items() if name not in own}}
     layout = ruleset_of(setup.game).blank.dtype
 
     def pick(field: str, index: int) -> int:
@@ -172,12 +207,12 @@ def frame_format(path: str | os.PathLike[str]) -> str:
     return look_up("kind of file", as_path(path).suffix, {".parquet": "parquet", ".csv": "csv"})
 
 
-def save_frame(frame: pl.DataFrame, path: str | os.PathLike[str]) -> None:
+def save_frame(frame: pl.DataFrame, path: str | os.PathLike[str], metadata: dict[str, str] | None = None) -> None:
     kind = frame_format(path)
     with replacing(path) as temporary:
         if kind == "parquet":
             try:
-                frame.write_parquet(temporary)
+                frame.write_parquet(temporary, metadata=metadata)
             except pl.exceptions.ComputeError as error:
                 raise write_failure(path, error) from None
             return
@@ -224,7 +259,7 @@ def simulate(
 ) -> Run:
     """Play many games between bots, on every core unless `workers` says otherwise.
 
-    `bots` is one bot or one for each seat: "random", "greedy", "search", "search:BUDGET", or a
-    function of a view, the legal moves and a NumPy generator.
+    `bots` is one bot or one for each seat: "random", "greedy", "expert", "search", "search:BUDGET", a trained
+    bot or its file, or a function of a view, the legal moves and a NumPy generator.
     """
     return run_of(Plan(setup_of(game, bots, seed), range(whole("games", games, 1, MAX_GAMES)), workers))

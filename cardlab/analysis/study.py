@@ -3,6 +3,7 @@
 A `Study` is plain data and stands alone: its values have their proper types, and its decks and playtests are rows.
 """
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,10 @@ from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
 from cardlab.basics.explaining import shown
 from cardlab.basics.models import validate
 from cardlab.bots.batches import setup_of
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.bots.trained import TrainedBot, saved_of
+from cardlab.engine.game import HOUSE_RULES, Game, recipe_of, ruleset_of
 from cardlab.engine.registry import load
+from cardlab.files.bots import is_bot_file, read_bot, saved_bot
 from cardlab.files.decks import deck_in_document
 from cardlab.files.documents import read_document
 from cardlab.files.playtests import as_rows, read_playtests
@@ -30,19 +33,30 @@ def _filled(values: Any, what: str) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def _by_seat(values: dict[str, Any]) -> dict[str, Any]:
-    """Bots may be written "greedy,random", as on the command line."""
-    for key, value in values.items():
-        if plain(key) == "bots" and isinstance(value, str) and "," in value:
-            values[key] = [name.strip() for name in value.split(",")]
-    return values
+def _in_full(bots: Any, folder: Path | None) -> Any:
+    """Bots may be written "greedy,random", as on the command line. A trained bot, or its file, becomes its keys."""
+    if isinstance(bots, str) and "," in bots:
+        bots = [name.strip() for name in bots.split(",")]
+    if isinstance(bots, list | tuple):
+        return [_in_full(bot, folder) for bot in bots]
+    if isinstance(bots, os.PathLike) or (isinstance(bots, str) and is_bot_file(bots)):
+        return read_bot(deck_in_document(str(bots), folder, "bot")).model_dump()
+    if isinstance(bots, Mapping):
+        if "weights" not in bots:
+            raise BadValue("Bots must be text or a list: each is a bot's name, or a trained bot's file.")
+        return saved_bot(bots).model_dump()
+    return saved_of(bots).model_dump() if isinstance(bots, TrainedBot) else bots
+
+
+def _by_seat(values: dict[str, Any], folder: Path | None) -> dict[str, Any]:
+    return {key: _in_full(value, folder) if plain(key) == "bots" else value for key, value in values.items()}
 
 
 def _options(game: Game, given: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
     options = {option_name(game, name): value for name, value in given.items()}
     if "deck" in options:
         options["deck"] = deck_in_document(options["deck"], folder)
-    meant = options | game.replace(**options).options
+    meant: dict[str, Any] = options | {HOUSE_RULES: []} | recipe_of(game.replace(**options))
     return {name: meant[name] for name in options}
 
 
@@ -76,6 +90,12 @@ def _grid(study: Study, game: Game, folder: Path | None) -> dict[str, Any]:
             values = {
                 label: deck_in_document(each, folder) if name == "deck" else each for label, each in named.items()
             }
+        if name == "bots":
+            values = (
+                {label: _in_full(each, folder) for label, each in values.items()}
+                if isinstance(values, dict)
+                else _in_full(values, folder)
+            )
         grid[name] = values
     spread = cells(game, grid, study.bots, study.seed)
     for name, values in grid.items():
@@ -87,10 +107,13 @@ def _grid(study: Study, game: Game, folder: Path | None) -> dict[str, Any]:
 
 def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Study:
     """A study with everything checked, or a `CardlabError`. `folder` is that of its file, if it has one."""
-    values, home = _by_seat(_filled(values, "A study")), None if folder is None else as_path(folder)
+    home = None if folder is None else as_path(folder)
+    values = _by_seat(_filled(values, "A study"), home)
     for key, value in values.items():
         if plain(key) == "variants" and isinstance(value, list):
-            values[key] = [validate(Variant, _by_seat(_filled(each, "A variant")), "variant key") for each in value]
+            values[key] = [
+                validate(Variant, _by_seat(_filled(each, "A variant"), home), "variant key") for each in value
+            ]
         if plain(key) == "grid":
             for name, each in value.items() if isinstance(value, Mapping) else ():
                 axis(str(name), each)

@@ -11,16 +11,17 @@ from typing import Any
 import polars as pl
 
 import cardlab
-from cardlab.analysis.answer import TOO_FEW, Answer, Nothing, Result, Tabled, Words
+from cardlab.analysis.answer import TOO_FEW, Answer, Claim, Nothing, Result, Tabled, Words
 from cardlab.analysis.grid import cells, described, value_in_words
-from cardlab.analysis.measures import GAMES, label, metric_names, summary
+from cardlab.analysis.measures import GAMES, label, metric_names, own_metrics, summary
+from cardlab.analysis.own_metrics import OwnMetrics
 from cardlab.analysis.simulation import run_of, save_frame
-from cardlab.analysis.stats import in_row, metrics_frame
+from cardlab.analysis.stats import by_key, in_row, metrics_frame
 from cardlab.basics.english import amount, capital
 from cardlab.basics.errors import BadFile, BadValue, look_up, warn
 from cardlab.basics.figures import figure, points
-from cardlab.basics.intervals import FEWEST, ROUNDING, critical
-from cardlab.basics.models import whole
+from cardlab.basics.intervals import FEWEST, ROUNDING, apart, critical
+from cardlab.basics.models import Default, whole
 from cardlab.basics.notices import holding, progress, quiet
 from cardlab.bots.batches import MAX_WORKERS, Plan, Setup
 from cardlab.bots.players import Bot
@@ -31,6 +32,7 @@ from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game
 from cardlab.files.reading import AnyPath, as_path
 
+TURNS = Default("turns")
 MOST_LINES = 8
 MOST_DOTS = 24
 _PART = {"metric": pl.String, "value": pl.Float64, "low": pl.Float64, "high": pl.Float64}
@@ -97,6 +99,17 @@ class Variation(Tabled):
             verdict += f" In {amount(len(capped), 'combination')} the limit stopped some games, at most {worst}."
         return Words(headline, f"{self.swept.basis} {verdict}")
 
+    def claims(self) -> dict[str, Claim]:
+        """How each combination differs from the first."""
+        (base, first), *others = by_key(
+            self.rows.with_columns(_cell=_named(self.rows, self.swept.axes)), "_cell", share=self.share
+        ).items()
+        gaps = {
+            f"{label(self.metric)} with {cell}, less with {base}": apart(its, first, len(others))
+            for cell, its in others
+        }
+        return {what: Claim(gap, 0) for what, gap in sorted(gaps.items(), key=lambda each: -abs(each[1].value))}
+
     def _verdict(self) -> Words:
         rows, name, games = self.rows.sort("value", maintain_order=True), label(self.metric), self.rows["games"][0]
         found = [in_row(row, share=self.share) for row in rows.iter_rows(named=True)]
@@ -149,24 +162,25 @@ class Variation(Tabled):
         return plot("dots", x="_cell", subtitle=note, data=data)
 
 
-def _part(setup: Setup, games: int, workers: int | None) -> pl.DataFrame:
+def _part(setup: Setup, games: int, workers: int | None, own: OwnMetrics) -> pl.DataFrame:
     with holding(quiet, True):
-        return metrics_frame(summary(run_of(Plan(setup, range(games), workers))))
+        return metrics_frame(summary(run_of(Plan(setup, range(games), workers)), own=own))
 
 
-def _file_name(setup: Setup, games: int) -> str | None:
+def _file_name(setup: Setup, games: int, own: OwnMetrics) -> str | None:
     """None if an edit to the game or to a bot could go unnoticed."""
     ruleset = ruleset_of(setup.game)
     table = ruleset.rules, ruleset.blank, setup.game.options, dict(ruleset.definition.columns)
-    digest = fingerprint(cardlab.__version__, table, setup.seats, setup.seed, games)
+    metrics = list(metric_names(setup.game, own)), [metric.identity for metric in own.values()]
+    digest = fingerprint(cardlab.__version__, table, setup.seats, setup.seed, games, metrics)
     return digest and f"{setup.game.name}-{digest}.parquet"
 
 
-def _files(folder: AnyPath, setups: list[Setup], games: int) -> dict[int, Path]:
+def _files(folder: AnyPath, setups: list[Setup], games: int, own: OwnMetrics) -> dict[int, Path]:
     home = as_path(folder)
     with suppress(OSError):  # the first part that cannot be saved will say so
         home.mkdir(parents=True, exist_ok=True)
-    return {at: home / name for at, setup in enumerate(setups) if (name := _file_name(setup, games))}
+    return {at: home / name for at, setup in enumerate(setups) if (name := _file_name(setup, games, own))}
 
 
 def _keep(part: pl.DataFrame, file: Path) -> None:
@@ -177,12 +191,12 @@ def _keep(part: pl.DataFrame, file: Path) -> None:
 
 
 def _played(
-    todo: Mapping[int, Setup], games: int, workers: int | None, executor: Executor | None
+    todo: Mapping[int, Setup], games: int, workers: int | None, executor: Executor | None, own: OwnMetrics
 ) -> Iterator[tuple[int, pl.DataFrame]]:
     if executor is None:
-        yield from ((at, _part(setup, games, workers)) for at, setup in todo.items())
+        yield from ((at, _part(setup, games, workers, own)) for at, setup in todo.items())
         return
-    futures = {executor.submit(_part, setup, games, workers or 1): at for at, setup in todo.items()}
+    futures = {executor.submit(_part, setup, games, workers or 1, dict(own)): at for at, setup in todo.items()}
     try:
         yield from ((futures[future], future.result()) for future in as_completed(futures))
     finally:
@@ -194,17 +208,19 @@ def sweep(
     game: Game | str,
     grid: Mapping[str, Any],
     *,
-    metric: str = "turns",
+    metric: str = TURNS,
     games: int = GAMES,
     bots: Bot | Sequence[Bot] = "greedy",
     seed: int = 0,
     workers: int | None = None,
     folder: AnyPath | None = None,
     executor: Executor | None = None,
+    metrics: Mapping[str, pl.Expr] | None = None,
 ) -> Sweep:
     """Every metric for every combination in `grid`, which lists values for options, "deck" and "bots".
 
-    The sentence and chart are of `metric`. Each finished combination is saved in `folder`, if one is
+    `metrics` adds your own, as in `compare`. The sentence and chart are of `metric`: by default the first of your
+    own, or else the turns. Each finished combination is saved in `folder`, if one is
     given, and is not played again. With an `executor`, each combination is a task of its own.
     """
     spread, games = cells(as_game(game), grid, bots, seed), whole("games", games, 1, MAX_GAMES)
@@ -212,16 +228,18 @@ def sweep(
     if executor is not None and not isinstance(executor, Executor):
         raise BadValue(f"Expected a concurrent.futures executor, such as client.get_executor(), not {executor!r:.60}.")
     setups = [cell.setup for cell in spread]
-    shares = {name: share for setup in setups for name, share in metric_names(setup.game).items()}
+    own = own_metrics(metrics, [setups[0].game, setups[-1].game])
+    shares = {name: share for setup in setups for name, share in metric_names(setup.game, own).items()}
+    metric = next(iter(own), metric) if metric is TURNS else metric
     metric = look_up("metric", metric, {name: name for name in shares})
-    files, parts = {} if folder is None else _files(folder, setups, games), {}
+    files, parts = {} if folder is None else _files(folder, setups, games, own), {}
     for at, file in files.items():
         with suppress(OSError, pl.exceptions.PolarsError):  # a part that is missing or damaged is played again
             if (saved := pl.read_parquet(file.read_bytes())).schema == _PART:
                 parts[at] = saved
     todo = {at: setup for at, setup in enumerate(setups) if at not in parts}
     with progress(len(todo), f"{setups[0].game.title} sweep", " combinations") as advance:
-        for at, part in _played(todo, games, workers, executor):
+        for at, part in _played(todo, games, workers, executor, own):
             if at in files:
                 _keep(part, files[at])
             parts[at] = part
@@ -233,5 +251,4 @@ def sweep(
     swept = Swept(
         frame, shares, f"{amount(len(spread), 'combination')} had {amount(games, 'game')} each{who}, on the same deals."
     )
-    _, sentence, plot = swept.about(metric).parts()
-    return Sweep(frame, sentence, plot, _swept=swept)
+    return Sweep(frame, *swept.about(metric).parts()[1:], _swept=swept)

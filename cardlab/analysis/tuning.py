@@ -9,9 +9,11 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import Answer, Result, Words
+from cardlab.analysis.answer import Answer, Claim, Result, Words
+from cardlab.analysis.comparison import Effects
 from cardlab.analysis.grid import axis, described, option_name
-from cardlab.analysis.measures import label, metric_names, summary, unwon
+from cardlab.analysis.measures import label, metric_names, own_metrics, summary, unwon
+from cardlab.analysis.own_metrics import OwnMetrics
 from cardlab.analysis.rule_search import CANDIDATES, Attempt, RuleSearch, Targets, outside
 from cardlab.analysis.simulation import Run, run_of
 from cardlab.basics.english import amount, listed
@@ -27,6 +29,7 @@ from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import MAX_GAMES
 
 WORK = 20_000_000  # for confirming one candidate, in compiled moves, when the number of games is left open
+UNWANTED = ("early_losses", "capped", "drawn", "forced_share")  # more of these is worse
 MOST_VALUES = 21  # of one option
 _TRIALS = {"rules": pl.String, "changes": pl.Int64, "miss": pl.Float64}
 
@@ -40,10 +43,10 @@ class Tuning(Answer):
     trials: pl.DataFrame = field(repr=False, kw_only=True)
 
 
-def _targets(game: Game, targets: Any) -> Targets:
+def _targets(game: Game, targets: Any, own: OwnMetrics) -> Targets:
     if not isinstance(targets, Mapping) or not targets:
         raise BadValue("Give each target as a metric and its range, such as {'turns': (60, 80)}.")
-    known, found = metric_names(game), {}
+    known, found = metric_names(game, own), {}
     for typed, ends in targets.items():
         name = look_up("metric", typed, {each: each for each in known})
         pair = as_list(ends) or []
@@ -110,8 +113,8 @@ class Candidate:
     unwon: str
 
     @classmethod
-    def measure(cls, attempt: Attempt, run: Run, targets: Targets, among: int) -> Self:
-        metrics, enough = summary(run, among), run.games.height >= FEWEST
+    def measure(cls, attempt: Attempt, run: Run, targets: Targets, among: int, own: OwnMetrics) -> Self:
+        metrics, enough = summary(run, among, own), run.games.height >= FEWEST
         found = {name: metrics.get(name, Estimate(math.nan, math.nan, math.nan)) for name in targets}
         inside = {
             name: enough and low <= found[name].low and found[name].high <= high
@@ -134,12 +137,47 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class SideEffects:
+    """What a change did besides meeting its targets, in words. Only findings count."""
+
+    worse: list[str]
+    own: list[str]  # of a user's metrics, where cardlab cannot tell which way is worse
+
+    @classmethod
+    def measure(cls, before: Run, after: Run, targets: Targets, own: OwnMetrics) -> Self:
+        found = [each for each in Effects.measure(before, after, ("", ""), own=own).found if each.metric not in targets]
+        was, now = (summary(run)["unfairness"] for run in (before, after))
+        worse = [
+            f"{each.moved}, by {each.change}" for each in found if each.metric in UNWANTED and each.change.value > 0
+        ]
+        if (
+            "unfairness" not in targets
+            and now.value > was.value
+            and now.low > 0
+            and any(each.is_about_seats for each in found)
+        ):
+            worse.append(f"the largest edge of any side went from {was} to {now}")
+        return cls(worse, [f"{each.moved}, by {each.change}" for each in found if each.metric in own])
+
+    @property
+    def sentence(self) -> str:
+        checked = listed([*map(label, UNWANTED), "fairness"], "or")
+        said = (
+            f"It also made things worse: {'; '.join(self.worse)}."
+            if self.worse
+            else f"No harm was found to {checked}, where those were no targets."
+        )
+        return f"{said} Of your other metrics, {'; '.join(self.own)}." if self.own else said
+
+
+@dataclass(frozen=True)
 class Tuned(Result):
     targets: Targets
     tried: list[Attempt]
     candidates: list[Candidate]  # they end with the one that was confirmed, if any was
     games: int
     bots: str
+    side_effects: SideEffects | None  # of a confirmed change
 
     @property
     def confirmed(self) -> Candidate | None:
@@ -178,6 +216,10 @@ class Tuned(Result):
             f"That is confirmed by {basis}, with each whole interval inside its target: {best.figures}.",
             best.unwon,
         ]
+        if self.side_effects:
+            said.append(self.side_effects.sentence)
+            if self.side_effects.worse:
+                headline += ", but at a cost"
         if len(changes) > 1:
             said.append(f"Rules with fewer changes may exist: {len(self.tried)} sets were tried.")
         return Words(headline, " ".join(said))
@@ -194,6 +236,10 @@ class Tuned(Result):
         elif not nearest.gaps(self.targets)[0]:
             sentence += " Its estimates are inside the targets but its intervals are not, so more games may confirm it."
         return Words(headline, sentence)
+
+    def claims(self) -> dict[str, Claim]:
+        best = self.confirmed or min(self.candidates, key=lambda each: each.gaps(self.targets))
+        return {f"{label(name)} under the best rules found": Claim(each) for name, each in best.found.items()}
 
     def plot(self, headline: str) -> Plot:
         named = {name: f"{label(name)} {low:g} to {high:g}" for name, (low, high) in self.targets.items()}
@@ -221,30 +267,37 @@ def tune(
     bots: Bot | Sequence[Bot] = "greedy",
     seed: int = 0,
     workers: int | None = None,
+    metrics: Mapping[str, pl.Expr] | None = None,
 ) -> Tuning:
     """Search for the fewest changes that put each metric in `targets` within its range.
 
     `vary` names the options that may change, perhaps each with its values; by default all but the
     table size, the deck and the move limit. The best few are then played `games` times with the
     next seed, and one is confirmed only if its whole intervals lie inside. A trial gets a fifth as many.
+    `metrics` adds your own, as in `compare`. The sentence says what else the change made worse.
     """
     setup = setup_of(game, bots, seed)
     game, seed = setup.game, setup.seed
-    wanted, space, trials = _targets(game, targets), _space(game, vary), whole("trials", trials, 1, 100_000)
+    own = own_metrics(metrics, [game])
+    wanted, space, trials = _targets(game, targets, own), _space(game, vary), whole("trials", trials, 1, 100_000)
     games = affordable(WORK, effort(setup), 100_000) if games is None else whole("games", games, 1, MAX_GAMES)
     candidates, fresh = list[Candidate](), (seed + 1) % 2**63
     with progress(trials + CANDIDATES, f"Tuning {game.title}", " trials") as advance:
-        search = RuleSearch(game, wanted, max(games // 5, min(games, FEWEST)), bots, seed, workers)
+        search = RuleSearch(game, wanted, max(games // 5, min(games, FEWEST)), bots, seed, workers, own)
         for _ in search.explore(space, trials):
             advance(1)
         search.simplify()
         for attempt in (liked := search.candidates()):
             run = run_of(Plan(setup_of(attempt.game, bots, fresh), range(games), workers))
-            candidates.append(Candidate.measure(attempt, run, wanted, len(liked) * len(wanted)))
+            candidates.append(Candidate.measure(attempt, run, wanted, len(liked) * len(wanted), own))
             advance(1)
             if candidates[-1].is_confirmed:
                 break
-    found = Tuned(wanted, search.ranked(), candidates, games, setup.bots_named)
+        effects = None
+        if candidates[-1].is_confirmed and attempt.changes:
+            before = run_of(Plan(setup_of(game, bots, fresh), range(games), workers))
+            effects = SideEffects.measure(before, run, wanted, own)
+    found = Tuned(wanted, search.ranked(), candidates, games, setup.bots_named, effects)
     best = found.confirmed.attempt if found.confirmed else None
     return Tuning(
         *found.parts(), game=best.game if best else None, changes=best.changes if best else None, trials=found.history()

@@ -30,6 +30,12 @@ class BadField(CardlabError, AttributeError):
     """A rule uses a field that its state does not have."""
 
 
+class CannotCompile(CardlabError):
+    """A rule does what compiled code cannot. `functions` has it, and then those that call it."""
+
+    functions: tuple[object, ...] = ()
+
+
 class BadFile(CardlabError):
     """A file that cannot be read or written."""
 

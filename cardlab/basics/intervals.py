@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.basics.figures import figure
+from cardlab.basics.figures import figure, points
 
 LEVEL = 0.95
 FEWEST = 20  # deals, below which nothing is called a finding
@@ -68,6 +68,10 @@ class Difference(Estimate):
     finding: bool  # it is not 0
     bound: float  # the most that its size can be
 
+    @property
+    def at_most(self) -> str:
+        return points(self.bound) if self.share else figure(self.bound)
+
     def __str__(self) -> str:
         return self.as_change()
 
@@ -110,6 +114,16 @@ def contrast(differences: Numbers, *, share: bool = False, among: int = 1, exact
     (low, high), (lowest, highest) = (np.clip(interval(mean, variance, n, among=m), -most, most) for m in (1, among))
     finding = bool(n >= FEWEST and (lowest > ROUNDING or highest < -ROUNDING))
     return Difference(mean, float(low), float(high), share, finding=finding, bound=float(max(-lowest, highest)))
+
+
+def apart(one: Estimate, other: Estimate, among: int = 1) -> Difference:
+    """One estimate less another from other games, by their own intervals (Newcombe's method)."""
+    gap, wider = one.value - other.value, float(critical(10**6, among) / critical(10**6))
+    below = math.hypot(one.value - one.low, other.high - other.value)
+    above = math.hypot(one.high - one.value, other.value - other.low)
+    lowest, highest = gap - wider * below, gap + wider * above
+    finding = lowest > ROUNDING or highest < -ROUNDING
+    return Difference(gap, gap - below, gap + above, one.share, finding=finding, bound=max(-lowest, highest))
 
 
 def quantile(ordered: Numbers, level: float) -> Estimate:

@@ -19,6 +19,7 @@ from cardlab.engine.chance import derive
 from cardlab.engine.compiling.loops import FIRST_VALUE, LOG_WIDTH, SCRIPT, STEP, Batch, Scratch, play_games, scratch
 from cardlab.engine.core import NOTHING
 from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.house_rules.blame import blaming
 from cardlab.engine.options import seed_of
 from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.registry import as_game
@@ -93,7 +94,8 @@ class Setup:
         while True:
             log = np.zeros((rows, LOG_WIDTH), np.int32)
             batch = Batch(self.seed, self.bot_seed, first, bots, script, picks, results, wanted, log)
-            rows = ruleset_of(self.game).compiled(play_games)(work, batch)
+            with blaming(ruleset_of(self.game), work.states):
+                rows = ruleset_of(self.game).compiled(play_games)(work, batch)
             if rows <= len(log):
                 return log[:rows].copy()
 

@@ -8,7 +8,7 @@ from cardlab.bots.batches import Plan, Setup, picked
 from cardlab.bots.players import Player
 from cardlab.engine.bits import has
 from cardlab.engine.core import Outcome
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game, definition_of, is_for_points
 from cardlab.engine.state import Array
 
 
@@ -31,7 +31,7 @@ def duel(plan: Plan, side: int) -> Duel:
     outcomes, winners, moves, points = picked(
         plan, ("outcome", 0), ("winners", 0), ("moves", 0), ("scores", firsts[side])
     )
-    if definition_of(game).rules.for_points:
+    if is_for_points(game):
         return Duel(points.astype(float), outcomes, int(moves.sum()))
     won = np.array([has(winners, seat) for seat in firsts]) | (outcomes != Outcome.WON)
     return Duel(won[side] / won.sum(axis=0), outcomes, int(moves.sum()))

@@ -7,6 +7,7 @@ from cardlab.engine.game import Game, definition_of
 from cardlab.engine.rules import has_greedy_bot
 
 LEVELS = {"random": "beginners", "greedy": "casual players", "expert": "experts"}
+RETRAINED = "retrained"  # the name of the bot that `compare` trains for a variant
 
 
 def levels_of(game: Game) -> dict[str, str]:
@@ -20,4 +21,5 @@ def bots_named(names: Sequence[str]) -> str:
     """Who played, as a verdict says it: "casual players (greedy bots)"."""
     if len(set(names)) > 1:
         return f"the bots {listed(names)}"
-    return f"{LEVELS[names[0]]} ({names[0]} bots)" if names[0] in LEVELS else f"{names[0]} bots"
+    level = (LEVELS | {RETRAINED: "experts who have adapted to the rules"}).get(names[0])
+    return f"{level} ({names[0]} bots)" if level else f"{names[0]} bots"

@@ -12,6 +12,8 @@ from cardlab.engine.chance import derive, restart, shuffle
 from cardlab.engine.compiling.loops import Scratch, copy_state, scratch
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, WORLDS, AnyState, Core, Outcome
+from cardlab.engine.house_rules.blame import blaming
+from cardlab.engine.house_rules.variants import base_of
 from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array
@@ -27,6 +29,7 @@ class Trial(NamedTuple):
     moves: Array
     budget: int  # playouts, for all the moves together
     as_expert: bool  # whether the playouts are the policy's
+    for_points: bool  # whether a playout is worth its score, and not its share of the win
     halving: bool  # whether the worse half drops out after each stage
     key: int
     ranking: Array  # places in `moves`: the habit, and then the others from the best down
@@ -64,10 +67,10 @@ def _play_out(rules: Rules, state: AnyState, trial: Trial, move: int, key: int) 
             move = rules.policy(state) if trial.as_expert else rules.playout(state)  # type: ignore[misc]
         steps.advance(rules, state, move)
         if core.outcome == Outcome.WON or core.outcome == Outcome.DRAWN:
-            return core.scores[seat] if rules.for_points else share_of_win(core, seat)
+            return core.scores[seat] if trial.for_points else share_of_win(core, seat)
         new_round = core.round != round_
         if core.outcome == Outcome.CAPPED or core.moves >= horizon or (new_round and rules.round_is_horizon):
-            return core.scores[seat] if rules.for_points else rules.value(state, seat)
+            return core.scores[seat] if trial.for_points else rules.value(state, seat)
         if new_round:  # later rounds then go alike after every move that is tried, and add no noise
             round_ = core.round
             restart(core.dice, key, round_)
@@ -124,7 +127,7 @@ def try_moves(rules: Rules, work: Scratch, trial: Trial) -> int:
 def imagined_weights(now: Playthrough) -> Sequence[float]:
     """The expert's, in a game where imagining experts makes search stronger; or else none."""
     definition = now.ruleset.definition
-    return expert_weights(type(definition)) if definition.search_as_expert else ()
+    return expert_weights(base_of(definition)) if definition.search_as_expert else ()
 
 
 def _tried(now: Playthrough, seat: int, moves: list[int], budget: int, halving: bool, key: int) -> tuple[int, Array]:
@@ -132,9 +135,11 @@ def _tried(now: Playthrough, seat: int, moves: list[int], budget: int, halving: 
     values = np.zeros((budget // (2 if halving else len(moves)) + 16, len(moves)), np.float32)
     key = derive(derive(key, WORLDS), now.core.moves) // 2
     work, ranking, weights = scratch(now.array, 3), np.arange(len(moves), dtype=np.int16), imagined_weights(now)
+    for_points = now.ruleset.rules.for_points and moves != [NOTHING]  # `prospects` are always of winning
     seat_weights(work.states, slice(None), weights)
-    trial = Trial(seat, np.array(moves, np.int64), budget, bool(weights), halving, key, ranking, values)
-    return moves[now.ruleset.compiled(try_moves)(work, trial)], values
+    trial = Trial(seat, np.array(moves, np.int64), budget, bool(weights), for_points, halving, key, ranking, values)
+    with blaming(now.ruleset, work.states):
+        return moves[now.ruleset.compiled(try_moves)(work, trial)], values
 
 
 def search(now: Playthrough, budget: int, key: int) -> int:

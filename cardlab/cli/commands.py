@@ -69,7 +69,7 @@ def _plugins(_: Any, __: Any, files: tuple[str, ...]) -> list[str]:
 
 
 def _plugin(expose: bool = False) -> Callable[..., Any]:
-    words = "Run this .py file, which holds a game of your own."
+    words = "Run this .py file, which holds a game or house rules of your own."
     return click.option("--plugin", metavar="FILE", multiple=True, callback=_plugins, expose_value=expose, help=words)
 
 
@@ -150,14 +150,14 @@ def teach(
 ) -> None:
     """Serve the course to a small group. For a class, see `course`."""
     from cardlab.cli import servers
-    from cardlab.engine.game import ruleset_of
+    from cardlab.engine.game import recipe_of
     from cardlab.engine.options import seed_of
     from cardlab.teaching.lessons import read_course
 
     loading = None
     if chosen := _game_to_teach(game, options, lessons):
         read_course(chosen, lessons)
-        game, loading = chosen.name, f"cardlab.load({chosen.name!r}, **{ruleset_of(chosen).changes!r})"
+        game, loading = chosen.name, f"cardlab.load({chosen.name!r}, **{recipe_of(chosen, in_full=False)!r})"
     lesson_file = None if lessons is None else str(lessons.resolve())
     code = [
         "import cardlab",

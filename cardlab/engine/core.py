@@ -56,6 +56,8 @@ class Core:
     tally: Rows = array(np.int64, KINDS, TALLIES)
     # From here on, what a step works out afresh.
     dice: Stream = record(Stream)  # type: ignore[assignment]
+    house_rule: int  # the one that is running, or 0
+    house_rule_acted: bool
     n_legal: int
     n_events: int
     legal: Row = array(np.int32, MAX_LEGAL + SPARE)

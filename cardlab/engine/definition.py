@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 PRINTED: Final = "printed"
 RULING: Final = "ruling"
 STAND_IN: Final = "stand-in"
+HOUSE: Final = "house rule"
 
 View = dict[str, Any]
 
@@ -87,6 +88,9 @@ class Definition(ABC):
     Feature: ClassVar[type[Features]] = Features  # of a move, for `Rules.features` to note
     expert: ClassVar[Path | None] = None  # the file of the trained bot that "expert" names
     search_as_expert: ClassVar[bool] = False  # whether search and the coach imagine experts, and not greedy bots
+    example_rules: ClassVar[str] = ""  # the "module:name" of house rules that come with the game
+    house_rules: ClassVar[Mapping[int, Any]] = {}  # of a variant, by their numbers among the rules
+    base: ClassVar["type[Definition] | None"] = None  # of a variant
     search_budget: ClassVar[int] = 400  # playouts for a decision
     seconds_per_turn: ClassVar[float] = 10  # a guess at the pace of people
     picture: "Picture | None" = None

@@ -3,7 +3,6 @@
 import os
 import pickle
 import secrets
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -11,17 +10,22 @@ from typing import Any
 
 from cardlab.basics.errors import BadKey, BadValue, look_up, plain, unknown
 from cardlab.basics.models import proper_names, validate
-from cardlab.engine.definition import Definition
+from cardlab.basics.pickling import by_value
+from cardlab.engine.definition import HOUSE, Definition
 from cardlab.engine.events import word
+from cardlab.engine.house_rules.hooks import HouseRule
+from cardlab.engine.house_rules.variants import base_of, house_rules_meant, name_of, with_house_rules
 from cardlab.engine.options import seed_of
 from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.ruleset import Ruleset
 from cardlab.engine.table import Table
 
+HOUSE_RULES = "house_rules"  # beside the options, in `load` and in files
+
 
 @dataclass(frozen=True)
 class RuleText:
-    """A rule in words. Its `source` is "printed", "ruling" or "stand-in"."""
+    """A rule in words. Its `source` is "printed", "ruling", "stand-in" or "house rule"."""
 
     name: str
     text: str
@@ -37,10 +41,14 @@ class _Rulebook(dict[str, RuleText]):
         raise BadKey(unknown("rule", name, self))
 
 
+def _popped(options: dict[str, Any], key: str, default: Any = None) -> Any:
+    return next((options.pop(name) for name in list(options) if plain(name) == plain(key)), default)
+
+
 def _split_preset(definition: type[Definition], options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The options that a `preset` among these stands for, and the others."""
     rest = dict(options)
-    preset = next((rest.pop(name) for name in options if plain(name) == "preset"), None)
+    preset = _popped(rest, "preset")
     return {} if preset is None else look_up(f"{definition.title} preset", preset, definition.presets), rest
 
 
@@ -49,7 +57,9 @@ class Game:
 
     def __init__(self, definition: type[Definition], options: Mapping[str, Any]) -> None:
         chosen, options = _split_preset(definition, options)
-        self._definition = definition(validate(definition.Options, {**chosen, **options}))
+        house_rules = house_rules_meant(definition, _popped(options, HOUSE_RULES))
+        kind = with_house_rules(definition, house_rules)  # type: ignore[arg-type]
+        self._definition = kind(validate(definition.Options, {**chosen, **options}))
         self._ruleset = Ruleset(self._definition)
 
     @property
@@ -79,7 +89,7 @@ class Game:
         """Each rule by name, as it reads under these options."""
         changed = {rule for name in self._ruleset.changes for rule in self._ruleset.settings[name].rules}
         texts = [
-            RuleText(word(rule), text, source, word(rule) in changed)
+            RuleText(word(rule), text, source, word(rule) in changed or source == HOUSE)
             for rule, (source, text) in self._definition.rulebook().items()
         ]
         return MappingProxyType(_Rulebook({text.name: text for text in texts}))
@@ -102,9 +112,14 @@ class Game:
 
     def replace(self, **options: Any) -> "Game":
         """The same game with some options changed."""
-        kind = type(self._definition)
+        kind = base_of(self._definition)
         chosen, options = _split_preset(kind, options)
-        return Game(kind, {**self._ruleset.changes, **chosen, **proper_names(kind.Options, options, "option")})
+        house_rules = {HOUSE_RULES: _popped(options, HOUSE_RULES, house_rules_of(self))}
+        return Game(kind, self._ruleset.changes | chosen | proper_names(kind.Options, options, "option") | house_rules)
+
+    def with_rules(self, *house_rules: type[HouseRule] | str) -> "Game":
+        """The same game with house rules added. Each is a `HouseRule`, or the name of one that is registered."""
+        return self.replace(house_rules=[*house_rules_of(self), *house_rules])
 
     def deal(self, seed: int | None = None) -> Table:
         """Deal a game. The same seed gives the same cards; with none, chance picks one."""
@@ -115,21 +130,28 @@ class Game:
         return set_out(self, seed, keys)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and (self.name, self._ruleset.changes) == (other.name, ruleset_of(other).changes)
+        def identity(game: Game) -> object:
+            return game.name, ruleset_of(game).changes, house_rules_of(game)
+
+        return isinstance(other, Game) and identity(self) == identity(other)
 
     def __hash__(self) -> int:
         return hash(repr(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._ruleset.built_in:
+        if self._ruleset.built_in and not house_rules_of(self):
             return Game, (type(self._definition), self._ruleset.changes)
-        return _unpickled, (_by_value(type(self._definition)), self._ruleset.changes)
+        return _unpickled, (by_value([base_of(self._definition), *house_rules_of(self)]), self._ruleset.changes)
 
     def __repr__(self) -> str:
         changes = [
             f"{name}={'...' if name == 'deck' else repr(value)}" for name, value in self._ruleset.changes.items()
         ]
-        return f"cardlab.load({', '.join([repr(self.name), *changes])})"
+        loading = f"cardlab.load({', '.join([repr(self.name), *changes])})"
+        names = [
+            each.__name__ if name_of(each) == each.__name__ else repr(name_of(each)) for each in house_rules_of(self)
+        ]
+        return f"{loading}.with_rules({', '.join(names)})" if names else loading
 
 
 def ruleset_of(game: Game) -> Ruleset:
@@ -141,10 +163,24 @@ def definition_of(game: Game) -> Definition:
     return ruleset_of(game).definition
 
 
+def house_rules_of(game: Game) -> list[type[HouseRule]]:
+    return list(definition_of(game).house_rules.values())
+
+
+def recipe_of(game: Game, *, in_full: bool = True) -> dict[str, Any]:
+    """What `load` needs to make the same game, as plain data: with every option, or only those that are changed."""
+    names = [name_of(each) for each in house_rules_of(game)]
+    return (game.options if in_full else ruleset_of(game).changes) | ({HOUSE_RULES: names} if names else {})
+
+
+def is_for_points(game: Game) -> bool:
+    return definition_of(game).rules.for_points
+
+
 def printed(game: Game, *kept: str) -> Game:
-    """The same game with every option at its default, but for those that are `kept`."""
+    """The same game with no house rule and every option at its default, but for those that are `kept`."""
     ruleset = ruleset_of(game)
-    return Game(type(ruleset.definition), {name: value for name, value in ruleset.changes.items() if name in kept})
+    return Game(base_of(ruleset.definition), {name: value for name, value in ruleset.changes.items() if name in kept})
 
 
 def set_out(game: Game, seed: int, keys: Mapping[str, Any]) -> Table:
@@ -155,19 +191,6 @@ def set_out(game: Game, seed: int, keys: Mapping[str, Any]) -> Table:
     return Table(game, Playthrough(ruleset, seed_of(seed), validate(ruleset.definition.Position, keys, "position key")))
 
 
-def _by_value(definition: type[Definition]) -> bytes:
-    """A user's game with all its code, since another process may have no way to import it."""
-    import cloudpickle
-
-    module = sys.modules.get(definition.__module__)
-    if module is None or module.__name__ in cloudpickle.list_registry_pickle_by_value():
-        return bytes(cloudpickle.dumps(definition))
-    cloudpickle.register_pickle_by_value(module)
-    try:
-        return bytes(cloudpickle.dumps(definition))
-    finally:
-        cloudpickle.unregister_pickle_by_value(module)
-
-
-def _unpickled(definition: bytes, options: Mapping[str, Any]) -> Game:
-    return Game(pickle.loads(definition), options)
+def _unpickled(classes: bytes, options: Mapping[str, Any]) -> Game:
+    definition, *house_rules = pickle.loads(classes)
+    return Game(definition, {**options, HOUSE_RULES: house_rules})

@@ -13,6 +13,7 @@ from cardlab.engine.compiling.plain import opened
 from cardlab.engine.core import NOTHING, Core, Outcome, is_mistake, mistake_parts, next_round
 from cardlab.engine.definition import View
 from cardlab.engine.events import ALL_UP, Viewer, word
+from cardlab.engine.house_rules.blame import blaming
 from cardlab.engine.ruleset import Ruleset
 from cardlab.engine.seating import Seating
 from cardlab.engine.state import Array, place_of
@@ -65,12 +66,13 @@ class Playthrough:
         """Call one of `engine.steps` on this state. If a rule fails half-way, the state is left as it was."""
         before = self._changing.copy()
         try:
-            if self.compiled:
-                return self.ruleset.compiled(step)(self.array[0], *arguments)  # type: ignore[no-any-return]
-            return step(self.ruleset.rules, self._state_for_rules, *arguments)
+            with blaming(self.ruleset, self.array):
+                if self.compiled:
+                    return self.ruleset.compiled(step)(self.array[0], *arguments)  # type: ignore[no-any-return]
+                return step(self.ruleset.rules, self._state_for_rules, *arguments)
         except BaseException as error:
             self._changing[:] = before
-            if self.compiled or self.ruleset.built_in or not _works_only_compiled(error):
+            if self.compiled or self.ruleset.built_in or not _works_only_compiled(error.__cause__ or error):
                 raise
         self.compiled = True
         return self.run(step, *arguments)

@@ -38,24 +38,31 @@ def as_game(game: "Game | str") -> "Game":
     return load(game)
 
 
-def register(source: "type[Definition] | ModuleType | str | os.PathLike[str]") -> Any:
-    """Add a game of your own: its `Definition`, a module that holds one, or that module's .py file.
+def register(source: "type | ModuleType | str | os.PathLike[str]") -> Any:
+    """Add a game or a house rule of your own: its class, a module that holds some, or that module's .py file.
 
     A file is run as Python. The argument is returned, so this also works as a class decorator.
     """
     from cardlab.engine.definition import Definition
+    from cardlab.engine.house_rules.hooks import HouseRule
+    from cardlab.engine.house_rules.variants import remember
 
     module = _run_file(Path(source)) if isinstance(source, str | os.PathLike) else source
+    if getattr(module, "REGISTERS_ITSELF", False):  # see `files.plugins`
+        return source
     own = isinstance(module, ModuleType)
     things = (
         [each for each in vars(module).values() if getattr(each, "__module__", "") == module.__name__]
         if own
         else [module]
     )
-    if not (found := [each for each in things if isinstance(each, type) and issubclass(each, Definition)]):
-        raise BadValue(f"{str(source)[:80]} holds no game: no subclass of cardlab.authoring.Definition.")
-    for definition in found:
-        _add(definition)
+    if not (found := [each for each in things if isinstance(each, type) and issubclass(each, Definition | HouseRule)]):
+        raise BadValue(f"{str(source)[:80]} holds no game and no house rule: no subclass of Definition or HouseRule.")
+    for each in found:
+        if issubclass(each, Definition):
+            _add(each)
+        else:
+            remember(each)
     return source
 
 
@@ -76,17 +83,6 @@ def _run_file(file: Path) -> ModuleType:
         where = f"{file.name}, line {lines[-1]}" if lines else file.name
         raise BadFile(f"{where}: {type(error).__name__}: {error}") from error
     return module
-
-
-def plugin_file(game: "Game") -> str | None:
-    """The file that another process must load to know a user's game."""
-    from cardlab.engine.game import definition_of
-
-    if isinstance(GAMES.get(game.name), str):
-        return None
-    if not (file := getattr(sys.modules.get(type(definition_of(game)).__module__), "__file__", None)):
-        raise BadValue(f"Another process cannot see {game.title}. Put it in a .py file, and register that file.")
-    return str(file)
 
 
 def _add(definition: type["Definition"]) -> None:

@@ -23,6 +23,16 @@ def _no_features(state: AnyState, move: int) -> None:
 
 
 @rule
+def _no_card(state: AnyState, move: int) -> int:
+    return NOTHING
+
+
+@rule
+def _no_cards(state: AnyState) -> int:
+    return 0
+
+
+@rule
 def _no_slip(state: AnyState, seat: int) -> int:
     return 0
 
@@ -60,6 +70,8 @@ class Rules:
     """How the search bot imagines that everyone plays, if not like `greedy`."""
     features: Callable[[Any, int], None] = _no_features
     """`note` each of the `Definition.Feature`s that a legal move has, by what the seat to move can see."""
+    card_played: Callable[[Any, int], int] = _no_card
+    """Which of the `Definition.cards` a legal move plays, or NOTHING."""
     slip: Callable[[Any, int], int] = _no_slip
     """The mistake that a bot makes after its move, or 0."""
     standing: Callable[[Any, int], int] = _score
@@ -72,6 +84,10 @@ class Rules:
     """A seat's chance of winning, judged where a playout stops."""
     for_points: bool = False
     """Whether the aim is the highest score on average, and not the most wins."""
+    count_cards: Callable[[Any], int] = _no_cards
+    """All the cards, wherever they lie, so that a house rule that loses one is caught."""
+    hooks: tuple[Callable[..., Any], ...] = ()
+    """Those of its house rules, which the functions above already call."""
     policy: Callable[[Any], int] = _any_move
     """The trained bots' choice, which `completed` makes from `features`."""
 
@@ -95,6 +111,12 @@ def has_greedy_bot(rules: Rules) -> bool:
     return rules.greedy is not _any_move
 
 
+def names_cards_played(rules: Rules) -> bool:
+    return rules.card_played is not _no_card
+
+
 def are_built_in(rules: Rules) -> bool:
     """Whether they are all cardlab's own, which the tests keep within their arrays. Others get bounds checks."""
-    return all(part.__module__.startswith("cardlab.") for part in vars(rules).values() if callable(part))
+    return not rules.hooks and all(
+        part.__module__.startswith("cardlab.") for part in vars(rules).values() if callable(part)
+    )

@@ -13,6 +13,7 @@ from cardlab.engine.compiling.plain import opened
 from cardlab.engine.core import NOTHING, mistake
 from cardlab.engine.definition import Definition
 from cardlab.engine.events import Event, Viewer, sees, with_sentence, word
+from cardlab.engine.house_rules.variants import base_of
 from cardlab.engine.rules import are_built_in, completed
 from cardlab.engine.state import Array, Layout, record
 
@@ -21,7 +22,7 @@ class Ruleset:
     def __init__(self, definition: Definition) -> None:
         self.definition = definition
         self.rules = completed(definition.rules)
-        self.built_in = are_built_in(definition.rules)
+        self.built_in = are_built_in(base_of(definition).rules)
         self._loops: dict[Callable[..., Any], Callable[..., Any]] = {}
 
     # Options
@@ -64,7 +65,7 @@ class Ruleset:
     def blank(self) -> Array:
         """An array of one state that holds the options and the deck, with nothing dealt yet."""
         definition, options = self.definition, self._option_numbers()
-        moves = [] if definition.rules.legal else sorted(definition.moves)
+        moves = [] if base_of(definition).rules.legal else sorted(definition.moves)
         blank = np.zeros(1, self._layout(options, len(moves)))
         state, own = opened(blank), self.rules.state.names or ()
         state.move_numbers = moves + [NOTHING] * (len(state.move_numbers) - len(moves))

@@ -3,19 +3,18 @@
 import hashlib
 import json
 import os
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import Field
 
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
 from cardlab.basics.models import Model, validate
-from cardlab.engine.game import ruleset_of, set_out
+from cardlab.engine.game import Game, recipe_of, ruleset_of, set_out
 from cardlab.engine.registry import load
 from cardlab.engine.seating import Seating
 from cardlab.engine.table import Table, legal_number, playthrough_of
 from cardlab.files.documents import parse_json
-from cardlab.files.reading import read_text
 from cardlab.files.writing import write_text
 
 FORMAT = 2  # adds `seating`. A game without one is written in format 1, which every cardlab reads.
@@ -47,7 +46,7 @@ def to_text(table: Table) -> str:
         start["position"] = position.model_dump(mode="json", exclude_unset=True)
     game = table.game
     steps = [ruleset_of(game).step_names[step] for step in playthrough_of(table).steps]
-    content = {"format": 1, "game": game.name, "options": game.options, "start": start, "steps": steps}
+    content = {"format": 1, "game": game.name, "options": recipe_of(game), "start": start, "steps": steps}
     if seating := playthrough_of(table).seating:
         content |= {"format": FORMAT, "seating": seating.model_dump()}
     return json.dumps({"check": _check(content), **content}, indent=1, ensure_ascii=False) + "\n"
@@ -55,6 +54,12 @@ def to_text(table: Table) -> str:
 
 def save(table: Table, path: str | os.PathLike[str]) -> None:
     write_text(path, to_text(table))
+
+
+def loaded_from_file(name: str, options: Mapping[str, Any]) -> Game:
+    if any(plain(option) == "deck" and isinstance(value, str) for option, value in options.items()):
+        raise BadValue("A saved game holds its deck in full, not the name of a file.")
+    return load(name, **options)
 
 
 def _replay(content: Any) -> Table:
@@ -65,9 +70,7 @@ def _replay(content: Any) -> Table:
     if content["format"] not in (1, FORMAT):
         raise BadValue(f"There is no format {content['format']!r}. This cardlab reads formats 1 to {FORMAT}.")
     saved = validate(Saved, content, "key")
-    if any(plain(name) == "deck" and isinstance(value, str) for name, value in saved.options.items()):
-        raise BadValue("A saved game holds its deck in full, not the name of a file.")
-    game, start = load(saved.game, **saved.options), saved.start
+    game, start = loaded_from_file(saved.game, saved.options), saved.start
     table = game.deal(start.seed) if start.position is None else set_out(game, start.seed, start.position)
     for count, step in enumerate(saved.steps, 1):
         try:
@@ -91,8 +94,3 @@ def from_text(text: str, name: str) -> Table:
         return _replay(content)
     except CardlabError as error:
         raise BadFile(f"{name}: {error}") from None
-
-
-def restore(path: str | os.PathLike[str]) -> Table:
-    """Open a saved game."""
-    return from_text(read_text(path), Path(path).name)

@@ -5,15 +5,18 @@ from typing import Any, Literal
 from pydantic import Field
 
 from cardlab.basics.models import Model
-from cardlab.engine.game import Game
+from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.engine.options import MAX_GAMES, MAX_SEED
 from cardlab.engine.registry import load
+from cardlab.files.bots import SavedBot
+
+NamedBot = str | SavedBot  # a trained bot is held in full
 
 
 class Variant(Model):
     name: str = Field(min_length=1, max_length=80)
     options: dict[str, Any] = Field(default_factory=dict)  # on top of the study's
-    bots: str | list[str] | None = None  # the study's if left out
+    bots: NamedBot | list[NamedBot] | None = None  # the study's if left out
 
 
 class Study(Model):
@@ -22,7 +25,7 @@ class Study(Model):
     game: str
     options: dict[str, Any] = Field(default_factory=dict)
     games: int | None = Field(None, ge=1, le=MAX_GAMES)  # None leaves the number to whoever runs it
-    bots: str | list[str] = "greedy"
+    bots: NamedBot | list[NamedBot] = "greedy"
     seed: int = Field(0, ge=0, le=MAX_SEED)
     variants: list[Variant] = Field(default_factory=list)  # the others are compared with the first
     grid: dict[str, list[Any] | dict[str, Any]] = Field(default_factory=dict)  # as `sweep` takes it
@@ -38,6 +41,12 @@ class Study(Model):
         """The study's game, or one variant of it."""
         game = load(self.game, **self.options)
         return game.replace(**variant.options) if variant else game
+
+    def every_game(self) -> list[Game]:
+        """Its game, its variants, and the game under each of its grid's house rules."""
+        axis = self.grid.get(HOUSE_RULES, [])
+        swept = [self.load().replace(house_rules=each) for each in (axis.values() if isinstance(axis, dict) else axis)]
+        return [self.load(), *map(self.load, self.variants), *swept]
 
 
 def _under_a_header(deck: Any) -> Any:

@@ -14,9 +14,9 @@ from nbformat import NotebookNode
 from cardlab.analysis.study import make_study, read_study
 from cardlab.basics.errors import BadValue, warn
 from cardlab.drawing.markup import h
-from cardlab.engine.game import Game, ruleset_of
-from cardlab.engine.registry import plugin_file
+from cardlab.engine.game import Game, recipe_of
 from cardlab.files.ledger import LEDGER, Ledger
+from cardlab.files.plugins import plugin_for
 from cardlab.files.reading import AnyPath, as_path
 from cardlab.files.studies import Study
 from cardlab.files.writing import require_writable
@@ -32,7 +32,7 @@ FOLDER = Path("reports")
 def _study(subject: Subject, options: Mapping[str, Any] | None, changes: Mapping[str, Any]) -> tuple[str, Study]:
     """A name for the page, and the study with the caller's changes."""
     if isinstance(subject, Game):
-        name, values = None, {"game": subject.name, "options": ruleset_of(subject).changes}
+        name, values = None, {"game": subject.name, "options": recipe_of(subject, in_full=False)}
     elif isinstance(subject, str) and not Path(subject).suffix:
         name, values = None, {"game": subject, "options": {}}
     else:
@@ -52,7 +52,7 @@ def _run(study: Study) -> _Result:
     values = study.model_dump(exclude={"variants", "grid"} - {{"compare": "variants", "sweep": "grid"}.get(study.kind)})
     with tempfile.TemporaryDirectory() as scratch:
         data = Path(scratch, "data.parquet")
-        values |= {"plugin": plugin_file(study.load()), "data": str(data)}
+        values |= {"plugin": plugin_for(study.every_game(), Path(scratch)), "data": str(data)}
         notebook = execute(shipped() / "templates" / f"{study.kind}.ipynb", values)
         return _Result(study, notebook, data.read_bytes())
 

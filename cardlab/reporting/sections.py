@@ -25,8 +25,8 @@ from cardlab.drawing.picture import picture_of
 from cardlab.drawing.replay import offline, packed
 from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game, definition_of, ruleset_of
-from cardlab.engine.registry import plugin_file
+from cardlab.engine.game import HOUSE_RULES, Game, definition_of, ruleset_of
+from cardlab.files.plugins import plugin_files
 from cardlab.files.studies import Study, study_text
 from cardlab.widgets.charts import bundle
 
@@ -160,15 +160,25 @@ def replays(name: str, run: Run) -> Section:
 
 
 def _reproduction(study: Study, game: Game) -> Markup:
-    plugin = ["--plugin", Path(file).name] if (file := plugin_file(game)) else []
-    if study.kind != "balance" or study.title or study.question or "deck" in ruleset_of(game).changes:
+    plugin = [
+        part for file in plugin_files(study.every_game()) for part in ("--plugin", Path(file or "your-rules.py").name)
+    ]
+    seats = [study.bots] if not isinstance(study.bots, list) else study.bots
+    names = [bot for bot in seats if isinstance(bot, str)]
+    if (
+        names != seats
+        or study.kind != "balance"
+        or study.title
+        or study.question
+        or {"deck", HOUSE_RULES} & study.options.keys()
+    ):
         text = study_text(study)
         return join(
             h("p", "To reproduce this page, save the study below as study.yaml, and run:"),
             h("pre", shlex.join(["cardlab", "report", "study.yaml", *plugin])),
             h("details", h("summary", "study.yaml"), h("pre", text), open=len(text) < 1500),
         )
-    bots = study.bots if isinstance(study.bots, str) else ",".join(study.bots)
+    bots = ",".join(names)
     flags = ["--games", str(study.games), "--bots", bots, "--seed", str(study.seed), *plugin]
     flags += [part for name, value in ruleset_of(game).changes.items() for part in ("--set", f"{name}={value}")]
     return join(h("p", "To reproduce this page, run:"), h("pre", shlex.join(["cardlab", "report", game.name, *flags])))

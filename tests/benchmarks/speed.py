@@ -100,7 +100,9 @@ def playout_length(place, seed):
     now = playthrough_of(place)
     work, values = scratch(now.array, 3), np.zeros((3, 1), np.float32)
     seat_weights(work.states, slice(None), weights := imagined_weights(now))
-    trial = Trial(place.to_move, np.array([NOTHING]), 1, bool(weights), False, seed, np.zeros(1, np.int16), values)
+    trial = Trial(
+        place.to_move, np.array([NOTHING]), 1, bool(weights), False, False, seed, np.zeros(1, np.int16), values
+    )
     now.ruleset.compiled(try_moves)(work, trial)
     return work.states["core"]["moves"][PLAYOUT] - now.core.moves
 

@@ -31,7 +31,7 @@ from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 from numba.extending import typeof_impl
 
-from cardlab.basics.errors import CardlabError
+from cardlab.basics.errors import CannotCompile
 from cardlab.basics.notices import status
 from cardlab.engine.compiling import cache as disk
 from cardlab.engine.compiling import instructions
@@ -138,13 +138,18 @@ def _adopted(function: Callable[..., Any]) -> FunctionType:
 class _Rule(CPUDispatcher):  # type: ignore[misc]
     """A rule as compiled code calls it: translated once, whatever constants and widths of integer it is given."""
 
-    def __init__(self, function: Callable[..., Any], checked: bool) -> None:
+    def __init__(self, function: Callable[..., Any], checked: bool, failures: list[object]) -> None:
+        self._function, self._failures = function, failures
         options = {"no_cpython_wrapper": True, "forceinline": mark_of(function) == "hot", "boundscheck": checked}
         super().__init__(_adopted(function), targetoptions=OPTIONS | options, pipeline_class=_RuleCompiler)
 
     def get_call_template(self, args: Any, named: Any) -> Any:
         wide = {name: _widen(kind) for name, kind in dict(named).items()}
-        return super().get_call_template(tuple(map(_widen, args)), wide)
+        try:
+            return super().get_call_template(tuple(map(_widen, args)), wide)
+        except Exception:
+            self._failures.append(self._function)
+            raise
 
     def add_overload(self, result: Any) -> None:
         self.overloads[tuple(result.signature.args)] = result
@@ -171,7 +176,8 @@ class _Game:
         self.title, self.digest, self.checked = title, digest, not are_built_in(rules)
         self.rules = ModuleType("rules")  # Numba looks up a module's attributes while it compiles
         vars(self.rules).update(vars(completed(rules)))
-        self.translated = cache(lambda function: _Rule(function, self.checked))
+        self.failures: list[object] = []
+        self.translated = cache(lambda function: _Rule(function, self.checked, self.failures))
         self.loop = cache(lambda function: _Loop(self, function))
         self._streams_told: list[Any] = []
 
@@ -187,7 +193,9 @@ class _Game:
                     print(notice, file=stream, flush=True)
                 yield
         except (NumbaError, UnsupportedBytecodeError, KeyError) as error:
-            raise CardlabError(_in_brief(error)) from None
+            failure = CannotCompile(_in_brief(error))
+            failure.functions = tuple(self.failures)
+            raise failure from None
         finally:
             _compiling.reset(token)
             if collecting:

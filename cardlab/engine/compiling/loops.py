@@ -8,7 +8,7 @@ from cardlab.engine import steps
 from cardlab.engine.bits import has
 from cardlab.engine.chance import derive
 from cardlab.engine.compiling.marks import rule
-from cardlab.engine.core import BOTS, EVENT_SIZE, KINDS, AnyState, Outcome, is_mistake
+from cardlab.engine.core import BOTS, EVENT_SIZE, KINDS, NOTHING, AnyState, Outcome, is_mistake
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array, place_of
 
@@ -17,8 +17,9 @@ SCRIPT = steps.WEIGHTED + 1  # in place of a bot: the seat's steps are known alr
 # A row of the log is its game and move, and then an event: its kind, rule, seat and values.
 GAME, MOVE, KIND, RULE, SEAT, FIRST_VALUE = range(6)
 LOG_WIDTH = KIND + EVENT_SIZE
-# Two kinds of row that are no events. After each step, the values are each side's standing, or the step's number.
+# Kinds of row that are no events. After each step, the values are each side's standing, or the step's number.
 STANDING, STEP = KINDS, KINDS + 1
+CARD = KINDS + 2  # and one before a move, for each card that could be played: the card, and whether it is
 
 
 class Scratch(NamedTuple):
@@ -90,6 +91,18 @@ def _log(rules: Rules, state: AnyState, batch: Batch, game: int, step: int, rows
 
 
 @rule
+def _log_cards(rules: Rules, state: AnyState, batch: Batch, game: int, move: int, rows: int) -> int:
+    core, chosen, last = state.core, rules.card_played(state, move), NOTHING
+    for index in range(core.n_legal):
+        card = rules.card_played(state, core.legal[index])
+        if card != NOTHING and card != last:  # one card's moves often lie together
+            if _begin_row(batch, rows, game, core.moves, CARD):
+                batch.log[rows, FIRST_VALUE], batch.log[rows, FIRST_VALUE + 1] = card, card == chosen
+            rows, last = rows + 1, card
+    return rows
+
+
+@rule
 def play_games(rules: Rules, work: Scratch, batch: Batch) -> int:
     """Play a batch in copy 1 of the state, and return the number of rows that its log needs."""
     state = work.states[1]
@@ -112,6 +125,8 @@ def play_games(rules: Rules, work: Scratch, batch: Batch) -> int:
                 step, cue = batch.script[cue], cue + 1
             else:
                 step = slipped or steps.choose(rules, state, batch.bots[seat], key)
+            if has(batch.wanted, CARD) and not is_mistake(step):
+                rows = _log_cards(rules, state, batch, game, step, rows)
             steps.advance(rules, state, step)
             slipped = 0 if is_mistake(step) else steps.slip(rules, state, seat, key)
         for pick in range(len(batch.picks)):

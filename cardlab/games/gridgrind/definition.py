@@ -20,7 +20,7 @@ from cardlab.games.gridgrind.rules.deck import BUILT_IN, Rows, copies_of
 from cardlab.games.gridgrind.rules.grid import COLUMNS, slot_names
 from cardlab.games.gridgrind.rules.moves import move_names
 from cardlab.games.gridgrind.rules.options import GridGrindOptions, GridGrindPosition
-from cardlab.games.gridgrind.rules.state import STATE, Did, Ending, Phase, Rule, State, card_at, support_at
+from cardlab.games.gridgrind.rules.state import STATE, Did, Ending, Phase, Rule, State, card_at, count_cards, support_at
 
 EVENTS = {
     Did.DEALT: Carries(("cards",)),
@@ -52,7 +52,9 @@ class GridGrind(Definition):
         forbids=legality.forbids,
         apply=play.apply,
         redeal=dealing.redeal,
+        count_cards=count_cards,
         greedy=greedy.greedy,
+        card_played=greedy.card_in,
         features=features.features,
         standing=greedy.standing,
         horizon=600,
@@ -60,6 +62,7 @@ class GridGrind(Definition):
     )
     Feature = features.Feature
     expert = Path(features.__file__).with_name("expert.json")
+    example_rules = f"{__package__}.rules.examples:EXAMPLES"
     Rule = Rule
     events = EVENTS
     Options = GridGrindOptions

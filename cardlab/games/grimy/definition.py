@@ -18,7 +18,7 @@ from cardlab.games.grimy.rules.cards import DRAW, KEEP, NAME, SWAP_WITH, Face, c
 from cardlab.games.grimy.rules.deck import BUILT_IN, Deck, Rows
 from cardlab.games.grimy.rules.options import GrimyOptions, GrimyPosition
 from cardlab.games.grimy.rules.position import place
-from cardlab.games.grimy.rules.state import STATE, Did, Phase, Rule, Slip, State
+from cardlab.games.grimy.rules.state import STATE, Did, Phase, Rule, Slip, State, count_cards
 
 EVENTS = {
     Did.DEALT: Carries(("round", "cards")),
@@ -52,7 +52,9 @@ class Grimy(Definition):
         forbids=legality.forbids,
         apply=play.apply,
         redeal=dealing.redeal,
+        count_cards=count_cards,
         greedy=greedy.greedy,
+        card_played=greedy.card_in,
         features=features.features,
         slip=greedy.slip,
         standing=greedy.standing,

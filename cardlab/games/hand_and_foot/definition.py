@@ -25,6 +25,7 @@ from cardlab.games.hand_and_foot.rules.state import (
     Phase,
     Rule,
     State,
+    count_cards,
     kind_of_set,
     team_of,
 )
@@ -92,8 +93,10 @@ class HandAndFoot(Definition):
         apply=play.apply,
         redeal=dealing.redeal,
         random=beginner.any_move,
+        count_cards=count_cards,
         greedy=greedy.greedy,
         features=features.features,
+        card_played=greedy.card_in,
         standing=greedy.standing,
         round_is_horizon=True,
         value=greedy.value,

@@ -30,7 +30,7 @@ from cardlab.games.run_the_gamut.rules.deck import Deck, Rows, built_in
 from cardlab.games.run_the_gamut.rules.opinions import STANCES, opinion
 from cardlab.games.run_the_gamut.rules.options import GamutOptions, GamutPosition
 from cardlab.games.run_the_gamut.rules.position import place
-from cardlab.games.run_the_gamut.rules.state import STATE, Did, Ending, Phase, Rule, State, listed_scale
+from cardlab.games.run_the_gamut.rules.state import STATE, Did, Ending, Phase, Rule, State, count_cards, listed_scale
 
 EVENTS = {
     Did.DEALT: Carries(("cards", "challenge_cards", "nerve"), secret=("nerve",)),
@@ -67,7 +67,9 @@ class RunTheGamut(Definition):
         forbids=legality.forbids,
         apply=play.apply,
         redeal=dealing.redeal,
+        count_cards=count_cards,
         greedy=greedy.greedy,
+        card_played=greedy.card_in,
         features=features.features,
         standing=greedy.standing,
     )

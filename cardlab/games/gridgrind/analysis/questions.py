@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from cardlab.analysis.answer import Nothing, Result, Tabled, Words
+from cardlab.analysis.answer import Claim, Nothing, Result, Tabled, Words
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import by_key, estimate, overall, shares
 from cardlab.basics.english import amount
@@ -136,6 +136,10 @@ class Endings(Tabled):
             f"in {by_grinding} it was already empty, and {drawn} were drawn."
             + (f" The move limit stopped {stopped}." if stopped.value else ""),
         )
+
+    def claims(self) -> dict[str, Claim]:
+        endings = by_key(self.rows, "ending", "share", share=True)
+        return {f"the share of games with the ending “{ending}”": Claim(share) for ending, share in endings.items()}
 
     def plot(self, headline: str) -> Plot:
         data = self.rows.filter((pl.col("ending") != "capped") | (pl.col("share") > 0)).cast({"ending": pl.String})

@@ -2,7 +2,7 @@
 
 from cardlab.engine.bits import has, how_many, members, only, without
 from cardlab.engine.compiling.marks import rule
-from cardlab.engine.core import best_by
+from cardlab.engine.core import NOTHING, best_by
 from cardlab.games.gridgrind.rules.cards import EMPTY, value_of
 from cardlab.games.gridgrind.rules.fights import prevails, strength
 from cardlab.games.gridgrind.rules.grid import column_of, columns_around, slots_of
@@ -164,3 +164,14 @@ def value(state: State, seat: int) -> float:
     """A playout stops short only in a deadlock or with a huge deck. The share of the cards left then stands in."""
     mine, theirs = standing(state, seat) + 1, standing(state, 1 - seat) + 1
     return mine / (mine + theirs)
+
+
+@rule
+def card_in(state: State, move: int) -> int:
+    """The card that a move attacks with, turns up or strikes with."""
+    seat = state.core.to_move
+    if is_attack(move):
+        return card_at(state, seat, attack_parts(move)[0])
+    if is_flip(move):
+        return support_at(state, seat, move - FLIP)
+    return card_at(state, seat, strike_parts(move)[0]) if is_strike(move) else NOTHING

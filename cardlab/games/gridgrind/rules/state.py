@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.bits import only, only_if, without
+from cardlab.engine.bits import how_many, only, only_if, without
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import BaseState, layout
 from cardlab.engine.state import Row, Rows, array
@@ -178,3 +178,11 @@ def discard(state: State, seat: int, slot: int) -> int:
 def draw(state: State, seat: int) -> int:
     state.n_library[seat] -= 1
     return int(state.library[seat, state.n_library[seat]])
+
+
+@hot
+def count_cards(state: State) -> int:
+    count = state.n_aside
+    for seat in range(2):
+        count += how_many(filled_slots(state, seat)) + state.n_library[seat] + state.n_discards[seat]
+    return count

@@ -3,11 +3,12 @@
 from cardlab.engine.bits import how_many
 from cardlab.engine.chance import uniform
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import best_by, mistake
+from cardlab.engine.core import NOTHING, best_by, mistake
 from cardlab.games.grimy.rules.cards import (
     DRAW,
     SWAP_WITH,
     Face,
+    card_played,
     chooses_a_hand,
     colour_after,
     draws,
@@ -18,6 +19,7 @@ from cardlab.games.grimy.rules.cards import (
     is_swap,
     is_wild,
     names_first_colour,
+    plays_a_card,
 )
 from cardlab.games.grimy.rules.options import Mode
 from cardlab.games.grimy.rules.play import points
@@ -83,3 +85,8 @@ def slip(state: State, seat: int) -> int:
 def standing(state: State, seat: int) -> int:
     """The score leads, and then the fewest cards."""
     return 1000 * state.core.scores[seat] - state.sizes[seat]
+
+
+@rule
+def card_in(state: State, move: int) -> int:
+    return card_played(move) if plays_a_card(move) else NOTHING

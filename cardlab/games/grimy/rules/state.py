@@ -128,3 +128,11 @@ def after(state: State, seat: int) -> int:
     if following < 0:
         return state.core.players - 1
     return 0 if following == state.core.players else following
+
+
+@hot
+def count_cards(state: State) -> int:
+    count = 1 + state.n_stock + state.n_pile
+    for seat in range(state.core.players):
+        count += state.sizes[seat]
+    return count

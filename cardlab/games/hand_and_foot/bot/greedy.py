@@ -4,7 +4,7 @@ import math
 
 from cardlab.engine.bits import members
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import Outcome, best_by
+from cardlab.engine.core import NOTHING, Outcome, best_by
 from cardlab.games.hand_and_foot.rules.cards import (
     CLEAN,
     DECK_SIZE,
@@ -307,3 +307,9 @@ def value(state: State, seat: int) -> float:
     rounds = rounds_left(state, gain + math.sqrt(variance) / 4)
     lead = (core.scores[team] - core.scores[other_team(team)]) / math.sqrt(variance * max(rounds, 1))
     return 0.5 + 0.5 * math.tanh(0.85 * lead)  # close to the normal curve
+
+
+@rule
+def card_in(state: State, move: int) -> int:
+    """The card that a move melds. A discard is no use of a card."""
+    return parts_of(move)[2] if is_meld(move) else NOTHING

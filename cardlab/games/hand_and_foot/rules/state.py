@@ -265,3 +265,14 @@ def undo_put(state: State, seat: int, move: int, slot: int) -> None:
     state.sets[team, slot, field_for(card)] -= 1
     give(state, seat, card, 1)
     index_sets(state, team)
+
+
+@hot
+def count_cards(state: State) -> int:
+    count = state.n_stock + state.n_pile
+    for seat in range(state.core.players):
+        count += state.sizes[seat] + (0 if state.in_foot[seat] else state.foot_cards)
+    for team in range(TEAMS):
+        for slot in range(state.n_sets[team]):
+            count += size_of(state, team, slot)
+    return count

@@ -114,3 +114,9 @@ greedy = best_by(appeal)
 @rule
 def standing(state: State, seat: int) -> int:
     return -state.sizes[seat]
+
+
+@rule
+def card_in(state: State, move: int) -> int:
+    verb, thing = parts_of(move)
+    return thing if is_slot(verb) or verb == OPEN else NOTHING

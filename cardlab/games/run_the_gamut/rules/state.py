@@ -139,3 +139,11 @@ def index_in_row(state: State, card: int) -> int:
 def neighbours(state: State, card: int) -> tuple[int, int]:
     at = index_in_row(state, card)
     return card_at(state, at - 1), card_at(state, at + 1)
+
+
+@hot
+def count_cards(state: State) -> int:
+    count = state.n_row + state.n_stock + state.n_swept
+    for seat in range(state.core.players):
+        count += state.sizes[seat]
+    return count

@@ -1,0 +1,78 @@
+"""A plan as text, to be kept with its results: all that is needed to play the same games again."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import Field
+
+import cardlab
+from cardlab.basics.errors import BadValue, CardlabError
+from cardlab.basics.models import Model, validate
+from cardlab.bots.batches import Plan, Setup
+from cardlab.bots.players import Bot, Player, per_seat, player, players
+from cardlab.bots.trained import saved_of, with_weights
+from cardlab.engine.game import Game, recipe_of
+from cardlab.engine.options import MAX_GAMES, MAX_SEED
+from cardlab.files.bots import SavedBot, is_bot_file
+from cardlab.files.documents import parse_json
+from cardlab.files.saves import loaded_from_file
+
+RUN_KEY = "cardlab"  # in a Parquet file's metadata
+FORMAT = 1
+
+
+class _Function(Model):
+    function: str  # only its name: a file holds no code
+
+
+class _Stored(Model):
+    format: Literal[1]
+    version: str
+    game: str
+    options: dict[str, Any]
+    bots: list[str | SavedBot | _Function]
+    seed: int = Field(ge=0, le=MAX_SEED)
+    bot_seed: int = Field(ge=0, le=MAX_SEED)
+    first: int = Field(ge=0, le=MAX_GAMES)
+
+
+def _stored(game: Game, bot: Player) -> str | SavedBot | _Function:
+    if bot.function:
+        return _Function(function=bot.name)
+    # An expert's weights are kept too, as a later release may ship others.
+    return saved_of(with_weights(game, bot.name, bot.weights)) if bot.weights else bot.name
+
+
+def run_text(plan: Plan) -> str:
+    setup, game = plan.setup, plan.setup.game
+    return _Stored(
+        format=1, version=cardlab.__version__, game=game.name, options=recipe_of(game),
+        bots=[_stored(game, bot) for bot in setup.seats], seed=setup.seed, bot_seed=setup.bot_seed,
+        first=plan.games.start,
+    ).model_dump_json()  # fmt: skip
+
+
+def _absent(name: str) -> Player:
+    def refuse(*given: object) -> str:
+        raise CardlabError("a file holds no code. To play its games again, pass it to restore as bots=")
+
+    return Player(name, function=refuse)
+
+
+def plan_in(text: str, games: int, bots: Bot | Sequence[Bot] | None) -> Plan:
+    """`bots` stands in for those that the text names."""
+    content = parse_json(text, "Its description")
+    if isinstance(content, dict) and type(content.get("format")) is int and content["format"] > FORMAT:
+        raise BadValue(f"It has format {content['format']}, from a newer cardlab. This one reads format {FORMAT}.")
+    stored = validate(_Stored, content, "key")
+    game = loaded_from_file(stored.game, stored.options)
+    if bots is not None:
+        seats = players(game, bots)
+    elif any(isinstance(bot, str) and is_bot_file(bot) for bot in stored.bots):
+        raise BadValue("It holds its bots in full, not the names of files.")
+    else:
+        seats = [
+            _absent(bot.function) if isinstance(bot, _Function) else player(game, bot)
+            for bot in per_seat(game, stored.bots)
+        ]
+    return Plan(Setup(game, tuple(seats), stored.seed, stored.bot_seed), range(stored.first, stored.first + games))

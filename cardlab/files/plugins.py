@@ -1,0 +1,31 @@
+"""A user's own games and house rules, as another process needs them."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from cardlab.basics.pickling import by_value
+from cardlab.engine.game import Game, definition_of, house_rules_of
+from cardlab.engine.house_rules.variants import base_of
+from cardlab.files.writing import write_text
+
+
+def _own_classes(games: Iterable[Game]) -> list[type]:
+    classes = [each for game in games for each in (base_of(definition_of(game)), *house_rules_of(game))]
+    return [each for each in dict.fromkeys(classes) if not each.__module__.startswith("cardlab.")]
+
+
+def plugin_files(games: Iterable[Game]) -> list[str | None]:
+    """The files that hold them, for `--plugin`. None stands for any that were written in a notebook."""
+    homes = (sys.modules.get(each.__module__) for each in _own_classes(games))
+    return list(dict.fromkeys(getattr(home, "__file__", None) for home in homes))
+
+
+def plugin_for(games: Sequence[Game], scratch: Path) -> str | None:
+    """One .py file that registers them all, if there are any: their own, or else one that is written in `scratch`."""
+    if len(files := plugin_files(games)) <= 1 and None not in files:
+        return files[0] if files else None
+    file, packed = scratch / "plugin.py", by_value(_own_classes(games))
+    loading = f"for each in pickle.loads({packed!r}):\n    cardlab.register(each)\n"
+    write_text(file, f"import pickle\n\nimport cardlab\n\nREGISTERS_ITSELF = True\n{loading}")
+    return str(file)

@@ -1,0 +1,90 @@
+"""GridGrind in the words of a house rule: `from cardlab.authoring import gridgrind`. Columns count from 0, at a."""
+
+from cardlab.engine.bits import how_many
+from cardlab.engine.compiling.marks import hot
+from cardlab.engine.core import NOTHING, emit
+from cardlab.engine.house_rules.hooks import acted
+from cardlab.engine.house_rules.verbs import a_seat, detail, kind_of, mover, turns, who, within
+from cardlab.engine.state import Row
+from cardlab.games.gridgrind.rules.cards import EMPTY, value_of
+from cardlab.games.gridgrind.rules.grid import column_of, slots_of
+from cardlab.games.gridgrind.rules.moves import attack_parts, is_attack, is_flip, is_strike, strike_parts
+from cardlab.games.gridgrind.rules.state import Did, Rule, State, card_at, discard, draw, filled_slots
+
+__all__ = [
+    "cards_in_column", "cards_in_library", "column_used", "destroy_front", "discard_from_library", "fought_in",
+    "front_value", "is_attack", "is_flip", "is_strike", "lost_a_fight", "mover", "opponent", "target", "turns", "who",
+    "won_a_fight",
+]  # fmt: skip
+
+
+@hot
+def opponent(state: State) -> int:
+    """The seat that is not the mover."""
+    return 1 - mover(state)
+
+
+@hot
+def target(move: int) -> int:
+    """The opposing column that an attack or a strike is aimed at. For any other move it is -1."""
+    if is_attack(move):
+        return attack_parts(move)[1]
+    return column_of(strike_parts(move)[1]) if is_strike(move) else NOTHING
+
+
+@hot
+def column_used(move: int) -> int:
+    """The mover's column that an attack or a strike comes from. For any other move it is -1."""
+    if is_attack(move):
+        return attack_parts(move)[0]
+    return column_of(strike_parts(move)[0]) if is_strike(move) else NOTHING
+
+
+@hot
+def cards_in_column(state: State, seat: int, column: int) -> int:
+    return how_many(filled_slots(state, a_seat(state, seat)) & slots_of(within(column, state.options.width)))
+
+
+@hot
+def front_value(state: State, seat: int, column: int) -> int:
+    """The value of an Attack Line card, or 0 if there is none."""
+    return value_of(card_at(state, a_seat(state, seat), within(column, state.options.width)))
+
+
+@hot
+def cards_in_library(state: State, seat: int) -> int:
+    return state.n_library[a_seat(state, seat)]
+
+
+@hot
+def won_a_fight(event: Row) -> bool:
+    """Whether an attacker won. `who` is then the attacker."""
+    return kind_of(event) == Did.FOUGHT and detail(event, 0) == 1
+
+
+@hot
+def lost_a_fight(event: Row) -> bool:
+    return kind_of(event) == Did.FOUGHT and detail(event, 0) == 0
+
+
+@hot
+def fought_in(event: Row) -> int:
+    """The attacker's column in a fight."""
+    return detail(event, 1)
+
+
+@hot
+def destroy_front(state: State, seat: int, column: int) -> None:
+    """Discard an Attack Line card, if there is one."""
+    if card_at(state, a_seat(state, seat), within(column, state.options.width)) != EMPTY:
+        emit(state.core, Did.DEFEATED, Rule.COMPARE, seat, discard(state, seat, column), column)
+
+
+@hot
+def discard_from_library(state: State, seat: int) -> None:
+    """Discard the top card of a library, face up, if there is one."""
+    if cards_in_library(state, seat):
+        card = draw(state, seat)
+        state.discards[seat, state.n_discards[seat]] = card
+        state.n_discards[seat] += 1
+        acted(state)

@@ -1,0 +1,76 @@
+"""Run the Gamut in the words of a house rule: `from cardlab.authoring import run_the_gamut`."""
+
+from cardlab.engine.compiling.marks import hot
+from cardlab.engine.core import NOTHING
+from cardlab.engine.house_rules.hooks import acted
+from cardlab.engine.house_rules.verbs import a_seat, kind_of, mover, players, turns, who
+from cardlab.engine.state import Row
+from cardlab.games.run_the_gamut.rules import dealing
+from cardlab.games.run_the_gamut.rules.cards import CHALLENGE, INSIDE, is_slot, parts_of
+from cardlab.games.run_the_gamut.rules.legality import cards_laid
+from cardlab.games.run_the_gamut.rules.options import MAX_CHALLENGES
+from cardlab.games.run_the_gamut.rules.state import Did, State
+
+__all__ = [
+    "cards_held", "cards_in_row", "cards_laid", "draw", "give_challenge_card", "goes_inside", "is_challenge",
+    "is_laying", "lost_a_challenge", "mover", "passed", "players", "swept", "turns", "who",
+]  # fmt: skip
+
+
+@hot
+def is_laying(move: int) -> bool:
+    return is_slot(parts_of(move)[0])
+
+
+@hot
+def goes_inside(move: int) -> bool:
+    return parts_of(move)[0] == INSIDE
+
+
+@hot
+def is_challenge(move: int) -> bool:
+    return parts_of(move)[0] == CHALLENGE
+
+
+@hot
+def cards_held(state: State, seat: int) -> int:
+    return state.sizes[a_seat(state, seat)]
+
+
+@hot
+def cards_in_row(state: State) -> int:
+    return state.n_row
+
+
+@hot
+def passed(event: Row) -> bool:
+    return kind_of(event) == Did.PASSED
+
+
+@hot
+def swept(event: Row) -> bool:
+    return kind_of(event) == Did.SWEPT
+
+
+@hot
+def lost_a_challenge(event: Row) -> bool:
+    """`who` is then the challenger."""
+    return kind_of(event) == Did.DISCARDED
+
+
+@hot
+def draw(state: State, seat: int, count: int) -> None:
+    """Draw pictures, as far as there are any. A player who had gone out is back in."""
+    for _ in range(count):
+        if dealing.draw(state, a_seat(state, seat)) == NOTHING:
+            return
+        if state.out == seat:
+            state.out = NOTHING
+        acted(state)
+
+
+@hot
+def give_challenge_card(state: State, seat: int) -> None:
+    if state.challenges[a_seat(state, seat)] < MAX_CHALLENGES:
+        state.challenges[seat] += 1
+        acted(state)
