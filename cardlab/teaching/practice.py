@@ -6,7 +6,7 @@ from itertools import count, islice, product
 import numpy as np
 from markupsafe import Markup
 
-from cardlab.basics.errors import BadValue
+from cardlab.basics.errors import BadValue, IllegalMove
 from cardlab.basics.models import typed_number
 from cardlab.bots.players import player
 from cardlab.drawing.controls import box
@@ -45,9 +45,16 @@ def makers(game: Game) -> list[Maker]:
     return list(teaching_of(game).practice)
 
 
+def _tried(maker: Maker, table: Table, chance: np.random.Generator) -> Question | None:
+    try:
+        return maker(table, chance)
+    except IllegalMove:  # a house rule forbids a move that the question takes for granted
+        return None
+
+
 def _made(game: Game, maker: Maker, key: Sequence[int], rule: str | None = None) -> Question | None:
     chance = np.random.default_rng(key)
-    questions = (maker(table, chance) for table in islice(_positions(game, chance), MOST_TRIES))
+    questions = (_tried(maker, table, chance) for table in islice(_positions(game, chance), MOST_TRIES))
     return next((each for each in questions if each and rule in (None, *(c.rule for c in each.explained))), None)
 
 

@@ -8,6 +8,7 @@ from itertools import islice
 import pytest
 
 import cardlab
+from cardlab.authoring import HouseRule, grimy
 from cardlab.engine.game import definition_of
 from cardlab.engine.registry import GAMES
 from cardlab.teaching.attempt import fault_of
@@ -247,3 +248,36 @@ def test_a_prepared_course_is_the_same_and_still_follows_other_rules():
     assert "starts with five cards" in syllabus(ready, game).lessons[0].idea
     other = game.replace(hand_size=6)
     assert "starts with six cards" in worded(syllabus(ready, other).lessons[0], other).idea
+
+
+class NoReverse(HouseRule):
+    """With four players, a Reverse may not be played first."""
+
+    def forbids(state, move):
+        return grimy.plays(move, grimy.REVERSE) and grimy.turns(state) <= 1 and grimy.players(state) == 4
+
+
+class SkipCosts(HouseRule):
+    """Whoever plays a Skip draws a card."""
+
+    def after(state, event):
+        if grimy.played(event, grimy.SKIP):
+            grimy.draw(state, grimy.who(event), 1)
+
+
+def test_an_added_rule_is_taught_and_ends_only_the_lesson_that_it_forbids():
+    game = cardlab.load("grimy", hand_size=5).with_rules(NoReverse, SkipCosts)
+    taught = syllabus(course("grimy"), game)
+    assert taught.left_out == {"Reverse": f"“{NoReverse.__doc__[:-1]}”"}
+    without = [lesson.key for lesson in taught.lessons if SkipCosts.__doc__ in departures(lesson, game)]
+    assert without == ["Skip", "A tournament"]
+    assert f"[house rule]\n  {SkipCosts.__doc__}" in str(cardlab.rule_sheet(game))
+    widget = cardlab.learn(game)
+    assert f"House rules. Cards dealt to each: 5. {NoReverse.__doc__}" in text(widget)
+    for name in ("Watch a game", "Practice", "Rules", "Lessons"):
+        click(widget, name)
+    assert "starts with five cards" in text(widget)
+    click(widget, "Lesson 5: Skip")
+    widget._act({"act": "move", "moves": ["blue skip"]})
+    wait(widget)
+    assert "Well done" in text(widget) and "It does without this rule" in text(widget)

@@ -15,6 +15,7 @@ from cardlab.games.hand_and_foot.picture.counting import count, lines, signed
 from cardlab.games.hand_and_foot.rules.cards import WILDS
 from cardlab.games.hand_and_foot.rules.state import team_of
 from cardlab.games.hand_and_foot.rules.wording import several
+from cardlab.teaching.fitting import added_rules
 from cardlab.teaching.quiz import Choice, Question, number_choices
 
 MOST_CARDS = 18
@@ -46,6 +47,8 @@ def _opening(game: Game, hand: list[str], points: int) -> str:
 def can_open(table: Table, chance: np.random.Generator) -> Question | None:
     view = table.view(table.to_move)
     needed, best, hand = view["needed"][team_of(view["seat"])], view["best_opening"], view["hand"]
+    if added_rules(table.game):  # the best opening is worked out without them
+        return None
     if not needed or not view["drawn"] or view["opening"] or len(hand) > MOST_CARDS or best < needed / 2:
         return None
     can = any(move.startswith("meld") for move in table.legal_moves)
