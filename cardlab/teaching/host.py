@@ -146,7 +146,7 @@ class Host:
             raise BadFile(f"{name} is a game of {table.game.title}, not {self.game.title}.")
         own = {bot.name: who for bot, who in zip(self.live.seats, self._party.seats, strict=True) if bot}
         seating = playthrough_of(table).seating
-        self._move_to(table, seating and party_from(seating, table.game, own))
+        self._move_to(table, party_from(seating, table.game, own) if seating else None)
 
     # Who plays
 

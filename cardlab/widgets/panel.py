@@ -55,6 +55,6 @@ class Pictured(Panel):
         still = h(
             "div", pictured(game, h("div", html, inert=True)), h("p", h("i", caption)), data_still_of=self._still_id
         )
-        display({"text/html": str(still), "text/plain": f"A {game.title} table. {caption}"}, raw=True)  # type: ignore[no-untyped-call]
+        display({"text/html": str(still), "text/plain": f"A {game.title} table. {caption}"}, raw=True)
         data, metadata = self._repr_mimebundle_() or ({}, {})
-        display(data | {"text/plain": ""}, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
+        display(data | {"text/plain": ""}, metadata=metadata, raw=True)

@@ -55,9 +55,10 @@ def test_a_round_is_played_to_its_end_saved_and_resumed(notebook):
     page.keyboard.press("End")
     expect(table.locator(".cl-where")).to_have_text(re.compile(r"Step (\d+) of \1$"))
 
-    assert status.evaluate(CONTRAST) > 0.6
+    said = table.locator(".cl-said")
+    assert said.evaluate(CONTRAST) > 0.6
     dark_theme(page)
-    assert status.evaluate(CONTRAST) > 0.6
+    assert said.evaluate(CONTRAST) > 0.6
     assert page.errors == []
 
 
