@@ -247,7 +247,9 @@ lessons:
       too.
     explanation: >
       Your hand alone would have cost {{ 2 * worth(three) + worth('5 8 J') }}, and your whole foot on top of that. Now
-      you have time to play them.
+      you have time to play them. But do not always wait: in the printed game, trained bots do worse if they always wait
+      for the partner's foot, and worse if they always go out at once.{% if house.meld_threes %} They go out early when
+      it catches the other team with 3s lying open.{% endif %}
 
   - title: Not enough to open
     key: Not enough to open

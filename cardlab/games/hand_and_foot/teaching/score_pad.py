@@ -47,8 +47,8 @@ class SeatEntry(_Entry):
 
 class RoundEntry(_Entry):
     number: str = "1"
-    scores: Annotated[list[str], EachTeam] = Field(["0", "0"])  # before the round
-    sets: Annotated[list[Annotated[list[SetEntry], Field(max_length=MAX_SETS)]], EachTeam] = Field([[], []])
+    scores: Annotated[list[str], EachTeam] = Field(default=["0", "0"])  # before the round
+    sets: Annotated[list[Annotated[list[SetEntry], Field(max_length=MAX_SETS)]], EachTeam] = Field(default=[[], []])
     seats: Annotated[list[SeatEntry], EachSeat] = Field(default_factory=lambda: [SeatEntry() for _ in range(MAX_SEATS)])
     out: str = ""  # a seat's number
 
@@ -56,7 +56,7 @@ class RoundEntry(_Entry):
 class Pad(_Entry):
     """A game's rounds so far. The last is the one being entered."""
 
-    names: Annotated[list[str], EachSeat] = Field([""] * MAX_SEATS)
+    names: Annotated[list[str], EachSeat] = Field(default=[""] * MAX_SEATS)
     rounds: list[RoundEntry] = Field(min_length=1, max_length=MAX_ROUNDS)
 
     def named(self, game: Game) -> list[str]:
