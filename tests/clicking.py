@@ -27,6 +27,10 @@ class _Buttons(HTMLParser):
             self._open = None
 
 
+def actions_in(html):
+    return [json.loads(each["data-do"]) for each in _Buttons(str(html)).found]
+
+
 def html(widget):
     return widget._frame["html"]
 

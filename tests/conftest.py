@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from cardlab.engine.registry import GAMES
@@ -16,3 +18,14 @@ def built_in_games_only():
     yield
     GAMES.clear()
     GAMES.update(before)
+
+
+@pytest.fixture(scope="session")
+def course_runtime():
+    """The folder of the Python that the course file embeds. No test fetches it from the internet."""
+    from cardlab.reporting.course_file import runtime
+
+    if not all((runtime.folder() / name).exists() for name in runtime.PYODIDE | runtime.WHEELS):
+        why = "The course's runtime is not in the cache. Run `cardlab course --out course.html` once, or .ci/runtime."
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
+    return runtime.folder()

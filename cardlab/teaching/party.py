@@ -7,6 +7,7 @@ from cardlab.basics.errors import BadValue, look_up, plain, warn
 from cardlab.bots.levels import levels_of
 from cardlab.bots.players import BUILT_IN, Bot, Player, player
 from cardlab.engine.game import Game, definition_of
+from cardlab.engine.ruleset import CAN_COMPILE, NEEDS_COMPILING
 from cardlab.engine.seating import PERSON, Seating
 from cardlab.files.bots import is_bot_file
 
@@ -17,7 +18,10 @@ SHOWN_AS = {PERSON: "person", "random": "beginner bot", "greedy": "casual bot", 
 def bot_for(game: Game, who: Bot) -> Player | None:
     if isinstance(who, str) and not plain(who).startswith("search") and not is_bot_file(who):
         who = look_up("player", who, {name: name for name in (PERSON, *BUILT_IN)} | {"human": PERSON})
-    return None if who == PERSON else player(game, who)
+    bot = None if who == PERSON else player(game, who)
+    if bot and bot.budget and not CAN_COMPILE:
+        raise BadValue(NEEDS_COMPILING)
+    return bot
 
 
 def usual_bot(game: Game) -> str:
@@ -27,7 +31,7 @@ def usual_bot(game: Game) -> str:
 def on_offer(game: Game) -> dict[str, str]:
     """Who can take a seat, as a person would say it, from the weakest bot up."""
     offered = {who: SHOWN_AS[who] for who in (PERSON, *levels_of(game))}
-    return offered if definition_of(game).no_bots else offered | {"search": "thinking bot"}
+    return offered if definition_of(game).no_bots or not CAN_COMPILE else offered | {"search": "thinking bot"}
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from cardlab.drawing.page import STATIC, read
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import GAMES, as_game
+from cardlab.engine.ruleset import NEEDS_COMPILING
 from cardlab.files.reading import as_path
 from cardlab.files.writing import require_writable, write_text
 from cardlab.reporting.course_file import bundle
@@ -64,6 +65,7 @@ def _page(plan: Plan) -> str:
         first_screen=first_screen,
         styles=styles,
         page_styles=read(HERE / "page.css"),
+        left_out=NEEDS_COMPILING,
         licences=bundle.licences(files),
         scripts={"cardlab": _script(STATIC / "cardlab.js"), "worker": _script(HERE / "worker.js")},
         script=read(HERE / "page.js"),

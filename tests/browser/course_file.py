@@ -1,0 +1,68 @@
+"""Open the course file, and solve its lessons by clicking. The clicks are worked out from each lesson's solution."""
+
+import heapq
+import json
+from itertools import count
+
+from cardlab.basics.errors import plain
+from cardlab.teaching.lessons import Attempt, worded
+from tests.browser.harness import START_SECONDS
+from tests.clicking import actions_in
+
+NO_PAUSES = "{ const later = setTimeout; window.setTimeout = (work, ms) => later(work, ms < 2000 ? 0 : ms) }"
+AT_REST = "#course:not([inert])[aria-busy=false]:not(:has([data-after]))"
+MOST_TRIES = 3000
+
+
+def wait_for_rest(page):
+    page.wait_for_selector(f"{AT_REST}, #starting.failed", timeout=START_SECONDS * 1000)
+    assert not page.query_selector("#starting.failed"), page.inner_text("#starting")
+
+
+def press(page, action):
+    """Click what sends this action, as a person would: it must be visible, and not covered."""
+    written = json.dumps(action, separators=(",", ":"))
+    page.locator(f"[data-do={json.dumps(written)}]:visible").first.click()
+    wait_for_rest(page)
+
+
+def _picks_then_move(live, waiting):
+    """The clicks that make the next of the `waiting` moves. Picks that the move names are tried first."""
+    words, order = set(waiting[0].lower().split()), count()
+    queue, seen = [(0, 0, next(order), live.picked, [])], {frozenset(live.picked)}
+    for _ in range(MOST_TRIES):
+        *_, picked, path = heapq.heappop(queue)
+        live.on_pick(picked)
+        for action in actions_in(live.draw()):
+            moves = list(map(plain, action.get("moves", ())))
+            if moves and moves == list(map(plain, waiting[: len(moves)])):
+                return [*path, action]
+            if action["act"] == "pick" and frozenset(things := action["things"]) not in seen:
+                seen.add(frozenset(things))
+                strays = sum(not any(word in thing.lower() for word in words if word) for thing in things)
+                heapq.heappush(queue, (strays, len(path), next(order), things, [*path, action]))
+        if not queue:
+            break
+    raise AssertionError(f"No clicks make the move {waiting[0]!r}.")
+
+
+def clicks_that_solve(lesson, game):
+    attempt = Attempt(worded(lesson, game), game)
+    live, waiting = attempt.live, list(attempt.lesson.solution)
+    while attempt.verdict is None:
+        if not live.my_turn:
+            live.on_next()
+        elif waiting[0].startswith("pick "):
+            live.on_pick(things := waiting.pop(0).split()[1:])
+            yield {"act": "pick", "things": things}
+        else:
+            yield from (clicks := _picks_then_move(live, waiting))
+            live.on_move(moves := clicks[-1]["moves"])
+            del waiting[: len(moves)]
+
+
+def solve(page, at, lesson, game):
+    press(page, {"act": "lesson", "at": at})
+    for action in clicks_that_solve(lesson, game):
+        press(page, action)
+    assert page.query_selector(".cl-result .cl-right"), f"{lesson.title}: {page.inner_text('#course')}"

@@ -1,0 +1,155 @@
+"""The course file, opened from disk with no network. Starting it takes some seconds, so tests share a page."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+import cardlab
+from cardlab.cli import main
+from cardlab.engine.registry import GAMES
+from cardlab.engine.table import playthrough_of
+from cardlab.teaching.lessons import read_course
+from tests.browser.course_file import NO_PAUSES, press, solve, wait_for_rest
+from tests.browser.harness import offline_page
+
+ROOT = Path(__file__).parents[2]
+RELEASED = ROOT / "tests/release/833da23"
+LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
+OLD_LESSON = "The chain of 15"  # as the release called it
+PLAY_OUT = """
+import json, cardlab
+from cardlab.bots.players import bot_key, play_to_end, players
+from cardlab.engine.table import playthrough_of
+game = cardlab.load({name!r}, **{options!r})
+table = play_to_end(game.deal({seed}), players(game, {bots!r}), bot_key({seed}))
+json.dumps([playthrough_of(table).steps, table.scores])
+"""
+
+
+@pytest.fixture(scope="module")
+def file(course_runtime, tmp_path_factory):
+    return cardlab.course(out=tmp_path_factory.mktemp("course") / "course.html")
+
+
+@pytest.fixture(scope="module")
+def started(browser, file):
+    with offline_page(browser) as page:
+        released = json.dumps({"format": 1, "solved": {"grimy": [OLD_LESSON]}})
+        page.add_init_script(f"{NO_PAUSES}; localStorage['cardlab:grimy'] ??= {json.dumps(released)}")
+        page.requested = []
+        page.on("request", lambda request: page.requested.append(request.url[:5]))
+        page.goto(file.as_uri())
+        wait_for_rest(page)
+        yield page
+
+
+@pytest.fixture
+def course(started):
+    started.set_viewport_size(LAPTOP)
+    yield started
+    assert started.errors == [] and started.requests_blocked == []
+    assert set(started.requested) <= {"file:", "data:", "blob:"} and started.requested.count("file:") == 1
+    if not started.query_selector(".cl-tile"):
+        press(started, {"act": "game"})
+
+
+def kept(page, course):
+    return json.loads(page.evaluate("key => localStorage[key]", f"cardlab:{course}"))["solved"][course]
+
+
+def test_the_file_is_small_and_shows_its_games_and_licences_before_any_script_runs(browser, file):
+    assert file.stat().st_size < 20_000_000
+    with offline_page(browser, java_script_enabled=False) as page:
+        page.goto(file.as_uri())
+        assert page.locator(".cl-tile:has(.cl-cover)").count() == 4 and page.is_visible("progress")
+        named = " ".join(page.locator("footer details details summary").all_text_contents()).lower()
+    packages = (
+        "pyodide python emscripten numpy pydantic- pydantic_core markupsafe charset annotated typing_ext typing_ins"
+    )
+    assert [name for name in packages.split() if name not in named] == []
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_core_lessons_can_be_finished(course, name):
+    game = cardlab.load(name)
+    core = [lesson for lesson in read_course(game).lessons if lesson.core]
+    if name == "grimy":
+        course.set_viewport_size(PHONE)
+    press(course, {"act": "game", "name": name})
+    press(course, {"act": "tab", "name": "lessons"})
+    for at, lesson in enumerate(core):
+        solve(course, at, lesson, game)
+        assert course.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    press(course, {"act": "finish"})
+    expect(course.locator(".cl-finish")).to_be_visible()
+    assert set(kept(course, name)) == {lesson.key for lesson in core} | ({OLD_LESSON} if name == "grimy" else set())
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_every_tab_opens_and_only_search_is_left_out(course, name):
+    press(course, {"act": "game", "name": name})
+    for tab in course.locator(".cl-tab").all():
+        tab.click()
+        wait_for_rest(course)
+        assert not course.query_selector("[data-key=error]"), course.inner_text("[data-key=error]")
+    press(course, {"act": "tab", "name": "play"})
+    seats = course.locator("option").evaluate_all("options => options.map(each => each.value)")
+    assert "expert" in seats and "search" not in seats
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_seeded_game_matches_the_compiled_one(course, name):
+    options = {"max_moves": 400}
+    game = cardlab.load(name, **options)
+    bots = ["expert", "greedy"] * (game.players // 2) + ["random"] * (game.players % 2)
+    run = cardlab.simulate(game, 1, bots=bots, seed=5)
+    table = run.replay(0)
+    code = PLAY_OUT.format(name=name, options=options, bots=bots, seed=playthrough_of(table).seed)
+    steps, scores = json.loads(course.workers[0].evaluate("code => python.runPython(code)", code))
+    assert (steps, scores) == (playthrough_of(table).steps, table.scores) and len(steps) >= run.games["moves"][0] > 5
+
+
+def test_a_teachers_file_keeps_a_game_across_tabs_and_is_handed_in(course_runtime, page, tmp_path):
+    lessons, file = RELEASED / "lessons/week-one.yaml", tmp_path / "week-one.html"
+    deck = RELEASED / "decks/grimy-edited.csv"
+    flags = ["--set", "hand_size=5", "--set", f"deck={deck}", "--lessons", str(lessons), "--seed", "3"]
+    done = CliRunner().invoke(main, ["course", "grimy", *flags, "--out", str(file)])
+    assert done.exit_code == 0, done.output
+    game, older, newer = cardlab.load("grimy", hand_size=5, deck=deck), page, page.context.new_page()
+    page.context.add_init_script(NO_PAUSES)
+
+    def saved(tab):
+        [place] = tab.evaluate("Object.keys(localStorage).filter(key => key.startsWith('cardlab-place'))")
+        return json.loads(json.loads(tab.evaluate("key => localStorage[key]", place))["hand"]["saved"])
+
+    older.goto(file.as_uri())
+    wait_for_rest(older)
+    press(older, {"act": "tab", "name": "practice"})
+    asked = cardlab.worksheet(game, seed=3, questions=1)._body.striptags()
+    assert older.inner_text(".cl-practice h3") in asked
+    press(older, {"act": "tab", "name": "play"})
+    press(older, {"act": "move", "moves": ["draw"]})
+    in_hand = saved(older)
+    assert in_hand["options"] == game.options and in_hand["steps"]
+
+    newer.goto(file.as_uri())
+    wait_for_rest(newer)
+    assert newer.inner_text(".cl-felt") == older.inner_text(".cl-felt")
+    press(newer, {"act": "tab", "name": "lessons"})
+    first = read_course(game, lessons).lessons[0]
+    solve(newer, 0, first, game)
+    press(older, {"act": "tab", "name": "rules"})
+    assert kept(older, "grimy/week-one") == [first.key] and saved(older) == in_hand
+
+    older.get_by_text("Hand in my work", exact=True).click()
+    older.get_by_label("Your name").fill("Zoë")
+    with older.expect_download() as download:
+        press(older, {"act": "hand_in"})
+    download.value.save_as(tmp_path / "class" / download.value.suggested_filename)
+    results = cardlab.class_results(tmp_path / "class").frame
+    assert results.select("learner", "course", "lessons_solved").unique().rows() == [("Zoë", "grimy/week-one", 1)]
+    assert older.errors == [] and not re.search(re.escape(str(ROOT)), file.read_text(encoding="utf-8"))
