@@ -1,6 +1,6 @@
 """The speed benchmarks. They need the `peers` group, and a machine that is doing nothing else.
 
-python -m tests.benchmarks [peers] [bots] [scaling] [waits] [--rounds N]
+python -m tests.benchmarks [peers] [bots] [scaling] [waits] [course] [--rounds N]
 """
 
 import argparse
@@ -8,9 +8,15 @@ import os
 import platform
 from importlib.metadata import version
 
-from tests.benchmarks import speed, waits
+from tests.benchmarks import course, speed, waits
 
-PARTS = {"peers": speed.peers, "bots": speed.bots, "scaling": speed.scaling, "waits": waits.waits}
+PARTS = {
+    "peers": speed.peers,
+    "bots": speed.bots,
+    "scaling": speed.scaling,
+    "waits": waits.waits,
+    "course": course.course,
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", choices=[[], *PARTS])
