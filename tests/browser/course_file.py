@@ -5,7 +5,8 @@ import json
 from itertools import count
 
 from cardlab.basics.errors import plain
-from cardlab.teaching.lessons import Attempt, worded
+from cardlab.teaching.attempt import Attempt
+from cardlab.teaching.lessons import worded
 from tests.browser.harness import START_SECONDS
 from tests.clicking import actions_in
 

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 
 import pytest
-import pytest
 from playwright.sync_api import expect
 
 from cardlab.cli.class_server import WATCH
@@ -132,7 +131,11 @@ def test_teach_serves_a_front_page_to_one_tablet_which_can_reload(browser, tmp_p
 
 @pytest.mark.parametrize(
     ("shown", "kernel", "reloads"),
-    [("Error displaying widget: model not found", 200, True), ("<p class=cl>", 404, True), ("<p class=cl>", 200, False)],
+    [
+        ("Error displaying widget: model not found", 200, True),
+        ("<p class=cl>", 404, True),
+        ("<p class=cl>", 200, False),
+    ],
 )
 def test_a_served_page_reloads_only_if_it_is_broken(page, shown, kernel, reloads):
     config = '<script id="jupyter-config-data" type="application/json">{"baseUrl": "/", "kernelId": "k"}</script>'
