@@ -31,8 +31,8 @@ def mark(widget: Any, name: str, on: bool) -> None:
     (widget.add_class if on else widget.remove_class)(name)
 
 
-def stylesheet(*files: Path) -> Any:
-    return ipywidgets.HTML(str(h("style", Markup("\n".join(map(read, files))))), layout={"display": "none"})
+def stylesheet(*styles: str) -> Any:
+    return ipywidgets.HTML(str(h("style", Markup("\n".join(styles)))), layout={"display": "none"})
 
 
 def push_button(label: str, do: Callable[[], object]) -> Any:
@@ -96,7 +96,7 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
         self._filling = False  # whether the fields are being made to match the game
         self._laid_out_for: object = None
         super().__init__()
-        self._style = stylesheet(Path(__file__).with_name("controls.css"), STATIC / "charts.css")
+        self._style = stylesheet(read(Path(__file__).with_name("controls.css")), read(STATIC / "charts.css"))
         self._problem = Problem()
         self._back = push_button("Back to the printed rules", lambda: self._choose(self._printed()))
         self.add_class("cl-controls")

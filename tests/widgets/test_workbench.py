@@ -66,10 +66,11 @@ def deck(bench):
     return part(bench, DeckEditor)
 
 
-def test_the_first_answer_is_in_words_and_needs_no_chart():
-    bench = cardlab.workbench("grimy", games=2)
-    sentence = cardlab.length("grimy", games=2).sentence
-    assert sentence in bench._repr_mimebundle_()["text/plain"]
+def test_the_first_answer_is_in_words_and_needs_no_chart(monkeypatch):
+    bench, shown = cardlab.workbench("grimy", games=2), []
+    monkeypatch.setitem(bench._ipython_display_.__globals__, "display", lambda forms, raw: shown.append(forms))
+    bench._ipython_display_()
+    assert cardlab.length("grimy", games=2).sentence in shown[0]["text/plain"]
     assert not any(isinstance(each, go.FigureWidget) for each in inside(bench))
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import ipywidgets
 import traitlets
+from IPython.display import display
 
 from cardlab.basics.english import capital
 from cardlab.basics.errors import BadValue
@@ -13,7 +13,8 @@ from cardlab.basics.models import Model, settings, validate
 from cardlab.bots.batches import setup_of
 from cardlab.bots.effort import affordable, effort
 from cardlab.bots.levels import bots_named, levels_of
-from cardlab.drawing.markup import h
+from cardlab.drawing.markup import h, join
+from cardlab.drawing.page import read
 from cardlab.engine.game import Game, definition_of
 from cardlab.engine.options import option
 from cardlab.engine.registry import GAMES, as_game, load
@@ -83,7 +84,10 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         self._back, self._heading = push_button("← Back to the charts", self._stop_watching), ipywidgets.HTML()
         self._bar = styled(ipywidgets.HBox([self._back, self._heading]), "cl-tools")
         self._watching = styled(ipywidgets.VBox([self._bar]), "cl-away")
-        self.children = [stylesheet(Path(__file__).with_name("workbench.css")), self._watching, self._bench]
+        # While the widget lives, the finding that was saved beside it is hidden.
+        saved = f'.jp-OutputArea-child:has([data-finding-of="{self.model_id}"]), [data-finding-of="{self.model_id}"]'
+        style = stylesheet(read(Path(__file__).with_name("workbench.css")), f"{saved} {{ display: none; }}")
+        self.children = [style, self._watching, self._bench]
         self.add_class("cl-workbench")
 
     def _levels(self) -> dict[Bots, str]:
@@ -156,10 +160,12 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         self._bench.remove_class("cl-away")
         self._results.focus()
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        """Where there is no kernel, the first finding shows in words."""
-        finding = self._results.finding()
-        return {**super()._repr_mimebundle_(**kwargs), "text/html": str(finding), "text/plain": finding.striptags()}
+    def _ipython_display_(self) -> None:
+        """JupyterLab shows an error for a widget whose kernel has gone, so the finding is an output of its own."""
+        finding = join(self._results.finding(), " ", h("p", h("i", "Run the cell to change the rules.")))
+        still = {"text/html": str(h("div", finding, data_finding_of=self.model_id)), "text/plain": finding.striptags()}
+        for forms in (still, self._repr_mimebundle_()):
+            display(forms, raw=True)
 
     def __repr__(self) -> str:
         return f"cardlab.workbench({self.game!r})"
