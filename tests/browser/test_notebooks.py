@@ -10,7 +10,7 @@ from tests.test_notebooks import NOTEBOOKS, each
 
 # The outputs that are drawn in the browser, and what each one becomes there.
 DRAWN = {
-    "application/vnd.plotly.v1+json": ".jp-RenderedPlotly .svg-container",
+    "application/vnd.plotly.v1+json": ".jp-RenderedPlotly:not(.jupyter-widgets *) .svg-container",
     "application/vnd.jupyter.widget-view+json": ".jp-OutputArea-output.lm-Panel > .lm-Widget",
 }
 SMALLEST = {"width": 600, "height": 100}

@@ -7,12 +7,18 @@ from cardlab.analysis.study import read_study
 from tests.browser.harness import dark_theme
 
 LINKED = """
-import cardlab, plotly.graph_objects as go
+import cardlab, ipywidgets, plotly.graph_objects as go
 def ask(game): return cardlab.fairness(game, games=200).chart
 rules = cardlab.controls("grimy")
-chart = go.FigureWidget(ask(rules.value))
-rules.observe(lambda change: chart.update(ask(change.new).to_dict(), overwrite=True), "value")
-display(rules, chart)"""
+ipywidgets.interactive(lambda game: display(ask(game)), game=rules)"""
+# As on a busy machine, a large module takes longer to load than anywidget waits.
+SLOW_MODULES = """
+window.Blob = class extends Blob {
+  constructor(parts = [], options) {
+    const wait = parts[0]?.length > 4e6 ? ["await new Promise(done => setTimeout(done, 2500));"] : [];
+    super([...wait, ...parts], options);
+  }
+}"""
 
 
 def test_a_control_drives_a_chart_and_charts_follow_the_theme(notebook):
@@ -33,8 +39,9 @@ def test_a_control_drives_a_chart_and_charts_follow_the_theme(notebook):
     assert page.locator(".svg-container").evaluate_all(darkened) == [True, True, False]  # the last is not ours
 
 
-def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook, tmp_path):
-    page = notebook("import cardlab\ncardlab.workbench('grimy', games=2_000)")
+def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook, page, tmp_path):
+    page.add_init_script(SLOW_MODULES)
+    notebook("import cardlab\ncardlab.workbench('grimy', games=2_000)")
     series = page.locator(".cl-bench .trace.bars")
     expect(series).to_have_count(1)
     saved = page.get_by_text("Run the cell to change the rules")

@@ -4,11 +4,28 @@ from collections.abc import Callable
 from typing import Any
 
 import plotly.graph_objects as go
+import traitlets
+
+# anywidget gives a module two seconds to load, and after that drops every message to its widget. Plotly's 5 MB can
+# take longer on a busy machine, which leaves a blank chart. So this small module loads first, and then Plotly's.
+_LOADER = """
+export default {
+  async render(context) {
+    const url = URL.createObjectURL(new Blob([context.model.get("_plotly")], { type: "text/javascript" }));
+    const widget = (await import(url)).default();
+    URL.revokeObjectURL(url);
+    widget.initialize(context);
+    return widget.render(context);
+  },
+};
+"""
 
 
 class LiveChart(go.FigureWidget):  # type: ignore[misc]
     """A click on a point calls `clicked` with the number of its trace, and its own within that."""
 
+    _esm = _LOADER
+    _plotly = traitlets.Unicode(str(go.FigureWidget._esm)).tag(sync=True)  # noqa: SLF001
     data: Any
     _config: dict[str, Any]
 
