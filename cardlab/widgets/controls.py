@@ -16,6 +16,7 @@ from cardlab.basics.models import Setting
 from cardlab.drawing.controls import AS_PRINTED, choices_of, printed_options
 from cardlab.drawing.markup import h
 from cardlab.drawing.page import STATIC, read
+from cardlab.engine.definition import HOUSE
 from cardlab.engine.game import Game, definition_of, ruleset_of
 from cardlab.engine.options import by_topic
 from cardlab.engine.registry import as_game
@@ -97,7 +98,7 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
         self._laid_out_for: object = None
         super().__init__()
         self._style = stylesheet(read(Path(__file__).with_name("controls.css")), read(STATIC / "charts.css"))
-        self._problem = Problem()
+        self._problem, self._house_rules = Problem(), ipywidgets.HTML()
         self._back = push_button("Back to the printed rules", lambda: self._choose(self._printed()))
         self.add_class("cl-controls")
         self.value = game
@@ -128,7 +129,7 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
         ]
         tools = styled(ipywidgets.HBox([*presets, self._back]), "cl-tools")
         columns = styled(ipywidgets.Box(groups), "cl-topics")
-        self.children = [self._style, columns, tools]
+        self.children = [self._style, columns, self._house_rules, tools]
         self._boxes = [self, columns, *(group for group in groups if isinstance(group, ipywidgets.Box))]
 
     def _explain_below(self, control: Any) -> None:
@@ -153,6 +154,10 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
                 field.remove_class("cl-refused")
         finally:
             self._filling = False
+        written = [h("p", rule.text) for rule in self.value.rules.values() if rule.source == HOUSE]
+        self._house_rules.value = (
+            str(h("div.cl-topic", h("h4", "Written in Python, and kept"), written)) if written else ""
+        )
         self._problem.value, self._back.disabled = "", not changes.keys() & self._printed().keys()
 
     def _edited(self, change: traitlets.Bunch) -> None:

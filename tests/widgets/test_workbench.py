@@ -13,6 +13,7 @@ from cardlab.bots.levels import levels_of
 from cardlab.engine.game import ruleset_of
 from cardlab.engine.registry import GAMES
 from cardlab.engine.table import playthrough_of
+from cardlab.games.gridgrind.rules.examples import LastCardIsSafe
 from cardlab.widgets.play import TableWidget
 from cardlab.widgets.workbench import experiment
 from cardlab.widgets.workbench.decks import DeckEditor
@@ -244,6 +245,20 @@ def test_the_settings_are_saved_as_a_study(bench, tmp_path):
     study = saved()
     assert (study.games, study.bots, study.seed) == (6, "random", 7)
     assert [study.load(each) for each in study.variants] == [cardlab.load("grimy", players=3), bench.game]
+
+
+def test_house_rules_survive_every_control_and_reach_the_study_with_a_trained_bot():
+    game, bot = cardlab.load("gridgrind").with_rules(LastCardIsSafe), cardlab.expert("gridgrind").replace(name="mine")
+    bench = cardlab.workbench("gridgrind", games=2, bots=bot)
+    bench.game = game  # nothing is played, and so compiled, until the page asks
+    named(bench, "You must attack if you can").value = False
+    change(deck := part(bench, DeckEditor), "9", row=0, column="copies")
+    click(deck, "The printed deck")
+    named(bench, "Back to the printed rules").click()
+    assert bench.game == game and LastCardIsSafe.__doc__ in words(bench)
+    assert "mine" in named(bench, "Level of play").label.lower()
+    study = bench._experiment.study()
+    assert [study.load(each) for each in study.variants] == [cardlab.load("gridgrind"), game]
 
 
 def test_every_game_can_be_picked_changed_and_watched_at_its_highest_level(bench):

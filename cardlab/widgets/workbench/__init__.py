@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 import ipywidgets
 import traitlets
@@ -9,10 +10,11 @@ from IPython.display import display
 
 from cardlab.basics.english import capital
 from cardlab.basics.errors import BadValue
-from cardlab.basics.models import Model, settings, validate
+from cardlab.basics.models import Model, as_list, settings, validate
 from cardlab.bots.batches import setup_of
 from cardlab.bots.effort import affordable, effort
 from cardlab.bots.levels import bots_named, levels_of
+from cardlab.bots.trained import TrainedBot
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import read
 from cardlab.engine.game import Game, definition_of
@@ -22,14 +24,12 @@ from cardlab.engine.table import Table
 from cardlab.widgets.controls import Controls, GameTrait, Problem, push_button, styled, stylesheet
 from cardlab.widgets.play import step_through
 from cardlab.widgets.workbench.decks import DeckEditor
-from cardlab.widgets.workbench.experiment import Experiment
+from cardlab.widgets.workbench.experiment import Bots, Experiment
 from cardlab.widgets.workbench.results import Results
 from cardlab.widgets.workbench.verdict import Verdict
 
 WORK = 40_000_000  # in simple compiled moves, when the number of games is left open
 USUAL_GAMES = 100_000
-
-Bots = str | tuple[str, ...]
 
 
 class _Plan(Model):
@@ -45,7 +45,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
 
     def __init__(self, game: Game, games: int | None, bots: Bots, seed: int) -> None:
         self._plan = validate(_Plan, {"games": games, "seed": seed}, "setting")
-        setup_of(game, bots, seed)
+        self._given_as = capital(bots_named([seat.name for seat in setup_of(game, bots, seed).seats]))
         self._bots, self._given = bots, (game.name, game.players, bots)
         self._left: dict[str, Game] = {}  # each game as it was last set, so that picking another loses nothing
         self._decks: dict[str, DeckEditor] = {}
@@ -85,8 +85,9 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         self._bar = styled(ipywidgets.HBox([self._back, self._heading]), "cl-tools")
         self._watching = styled(ipywidgets.VBox([self._bar]), "cl-away")
         # While the widget lives, the finding that was saved beside it is hidden.
-        saved = f'.jp-OutputArea-child:has([data-finding-of="{self.model_id}"]), [data-finding-of="{self.model_id}"]'
-        style = stylesheet(read(Path(__file__).with_name("workbench.css")), f"{saved} {{ display: none; }}")
+        saved = f'[data-finding-of="{self.model_id}"]'
+        hiding = f"{saved}, .jp-OutputArea-child:has(> * > {saved}) {{ display: none; }}"
+        style = stylesheet(read(Path(__file__).with_name("workbench.css")), hiding)
         self.children = [style, self._watching, self._bench]
         self.add_class("cl-workbench")
 
@@ -94,8 +95,8 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         """Other bots are offered only at the table for which they were given."""
         levels: dict[Bots, str] = {bot: f"{capital(who)} ({bot} bots)" for bot, who in levels_of(self.game).items()}
         name, players, given = self._given
-        if name == self.game.name and (isinstance(given, str) or players == self.game.players):
-            levels.setdefault(given, capital(bots_named([given] if isinstance(given, str) else given)))
+        if name == self.game.name and (not isinstance(given, tuple) or players == self.game.players):
+            levels.setdefault(given, self._given_as)
         return levels
 
     @traitlets.observe("game")
@@ -172,12 +173,19 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
 
 
 def workbench(
-    game: Game | str = "grimy", *, games: int | None = None, bots: str | Sequence[str] = "greedy", seed: int = 0
+    game: Game | str = "grimy",
+    *,
+    games: int | None = None,
+    bots: str | TrainedBot | Sequence[str | TrainedBot] = "greedy",
+    seed: int = 0,
 ) -> Workbench:
     """Controls for a game's options and deck, beside charts that set them against the printed rules.
 
     The verdict comes after `games` games: by default, as many as take a few seconds.
     """
-    if not all(isinstance(bot, str) for bot in (bots if isinstance(bots, list | tuple) else [bots])):
-        raise BadValue("The workbench saves its settings as a study, so it takes bots by name only. Try compare.")
-    return Workbench(as_game(game), games, bots if isinstance(bots, str) else tuple(bots), seed)
+    each = as_list(bots)
+    if not all(isinstance(bot, str | TrainedBot) for bot in ([bots] if each is None else each)):
+        raise BadValue(
+            "The workbench saves its settings as a study, so it takes bots by name, or trained. Try compare."
+        )
+    return Workbench(as_game(game), games, cast(Bots, bots if each is None else tuple(each)), seed)

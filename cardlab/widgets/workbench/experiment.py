@@ -1,7 +1,6 @@
 """A game and its printed rules, played on the same deals a slice at a time."""
 
 import time
-from collections.abc import Sequence
 
 import polars as pl
 
@@ -9,11 +8,14 @@ from cardlab.analysis.simulation import Run, plan_of, resized
 from cardlab.analysis.study import make_study
 from cardlab.basics.notices import holding, quiet
 from cardlab.bots.batches import Plan, setup_of
-from cardlab.engine.game import Game, printed, ruleset_of
+from cardlab.bots.trained import TrainedBot
+from cardlab.engine.game import Game, printed, recipe_of
 from cardlab.files.studies import Study
 
 PRINTED, YOURS = "the printed rules", "your rules"
 SLICE_SECONDS = 0.25  # the longest that a control should wait for its turn
+
+Bots = str | TrainedBot | tuple[str | TrainedBot, ...]  # those that a study can hold
 
 
 def baseline(game: Game) -> Game:
@@ -24,9 +26,7 @@ def baseline(game: Game) -> Game:
 class Experiment:
     """The clock decides only how it is sliced: the finished runs are those that `simulate` gives."""
 
-    def __init__(
-        self, game: Game, bots: str | Sequence[str], seed: int, games: int, earlier: "Experiment | None" = None
-    ) -> None:
+    def __init__(self, game: Game, bots: Bots, seed: int, games: int, earlier: "Experiment | None" = None) -> None:
         self.game, self.games, self.played, self._bots, self._seed = game, games, 0, bots, seed
         self.runs: dict[str, Run] = {}
         # The most games of each set of rules that have been played, which a later experiment may use too.
@@ -67,9 +67,8 @@ class Experiment:
 
     def study(self) -> Study:
         """What `cardlab report` needs to ask the same question again."""
-        table = ruleset_of(baseline(self.game)).changes
-        changes = {name: value for name, value in ruleset_of(self.game).changes.items() if name not in table}
+        table = recipe_of(baseline(self.game), in_full=False)
+        changes = {name: value for name, value in recipe_of(self.game, in_full=False).items() if name not in table}
         variants = [{"name": "printed rules"}, {"name": "house rules", "options": changes}] if changes else []
-        bots = self._bots if isinstance(self._bots, str) else list(self._bots)
-        plan = {"games": self.games, "bots": bots, "seed": self._seed}
+        plan = {"games": self.games, "bots": self._bots, "seed": self._seed}
         return make_study({"game": self.game.name, "options": table, "variants": variants, **plan})
