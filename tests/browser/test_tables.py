@@ -19,7 +19,9 @@ FOCUSED = """() => {
     const el = document.activeElement, name = el.ariaLabel ?? el.textContent;
     return el.matches("button, select") ? name + ("focus" in el.dataset ? " (offered)" : "") : "";
 }"""
-WATCH = "el => { el.changed = false; new MutationObserver(() => el.changed = true).observe(el, {subtree: true, attributes: true, childList: true}) }"
+WATCH = """el => {
+    new MutationObserver(() => el.changed = true).observe(el, {subtree: true, attributes: true, childList: true});
+}"""
 WANTED = """el => {
     if (!el.changed || el.querySelector("[data-after]")) return false;
     el.changed = false;
