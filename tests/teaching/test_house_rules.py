@@ -11,6 +11,7 @@ import cardlab
 from cardlab.authoring import HouseRule, grimy
 from cardlab.engine.game import definition_of
 from cardlab.engine.registry import GAMES
+from cardlab.games.gridgrind.rules.examples import SecondPlayerIsShort
 from cardlab.teaching.attempt import fault_of
 from cardlab.teaching.commentary import commented, still_true
 from cardlab.teaching.fitting import departures, prepared, syllabus
@@ -281,3 +282,9 @@ def test_an_added_rule_is_taught_and_ends_only_the_lesson_that_it_forbids():
     widget._act({"act": "move", "moves": ["blue skip"]})
     wait(widget)
     assert "Well done" in text(widget) and "It does without this rule" in text(widget)
+
+
+def test_an_example_can_be_watched_under_a_rule_that_changes_the_deal():
+    widget = cardlab.learn(cardlab.load("gridgrind").with_rules(SecondPlayerIsShort))
+    click(widget, "Watch a game")
+    assert SecondPlayerIsShort.__doc__ in text(widget)

@@ -41,7 +41,7 @@ class Beat:
 def phase_of(scene: Scene) -> str:
     """The phase to light up: the one in which the viewer is to move, or else the one being shown."""
     stage = scene.beat.stage if scene.beat and not scene.legal else None
-    if stage is None or stage in ("struck", "passed") or scene.events[-1].rule == "wipe-out":
+    if stage is None or stage not in _PHASES or scene.events[-1].rule == "wipe-out":
         stage = scene.view["phase"]
     return _PHASES[stage]
 
