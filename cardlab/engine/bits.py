@@ -104,9 +104,3 @@ def remove_from(blocks: Row, member: int) -> None:
 def remove_if(blocks: Row, member: int, wanted: bool) -> None:
     """`remove_from`, without a branch for the processor to guess."""
     blocks[member >> 6] &= ~only_if(member & 63, wanted)
-
-
-@hot
-def part_of(blocks: Row, first: int, size: int) -> int:
-    """As a bit set from 0, the `size` members from `first` on, which lie in one block."""
-    return blocks[first >> 6] >> (first & 63) & all_below(size)

@@ -34,10 +34,15 @@ def restart(stream: Stream, seed: int, branch: int) -> None:
 
 
 @hot
+def _drawn_at(at: int, limit: int) -> int:
+    return signed(_scramble(at) >> 32) * signed(limit) >> 32
+
+
+@hot
 def below(stream: Stream, limit: int) -> int:
     """A whole number from 0 to `limit` - 1, each as likely. The limit is under 2**31."""
     stream.at = at = unsigned(stream.at + unsigned(_STEP))
-    return signed(_scramble(at) >> 32) * signed(limit) >> 32
+    return _drawn_at(at, limit)
 
 
 @rule
@@ -49,9 +54,12 @@ def uniform(stream: Stream) -> float:
 @rule
 def shuffle(stream: Stream, cards: Row | list[int], count: int) -> None:
     """Shuffle the first `count` cards."""
+    at = stream.at  # as `below` would move it, but kept at hand between cards
     for last in range(count - 1, 0, -1):
-        other = below(stream, last + 1)
+        at = unsigned(at + unsigned(_STEP))
+        other = _drawn_at(at, last + 1)
         cards[last], cards[other] = cards[other], cards[last]
+    stream.at = at
 
 
 @rule

@@ -8,7 +8,7 @@ import numpy as np
 
 from cardlab.engine.bits import how_many, lowest, members, only, without_lowest
 from cardlab.engine.chance import Stream, below, derive, restart
-from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.state import Fields, Fractions, Layout, Row, Rows, array, fields_of, record
 
 OptionsT = TypeVar("OptionsT")
@@ -94,8 +94,9 @@ def offer(core: Core, move: int) -> None:
 @hot
 def offer_if(core: Core, move: int, allowed: bool) -> None:
     """`offer`, without a branch for the processor to guess."""
-    core.legal[core.n_legal] = move
-    core.n_legal += allowed
+    at = core.n_legal
+    core.legal[at] = move
+    core.n_legal = at + allowed
 
 
 @hot
@@ -114,13 +115,14 @@ def offer_each(core: Core, first: int, bits: int) -> None:
     for slot in range(4):
         core.legal[at + slot] = first + lowest(left)
         left = without_lowest(left)
-    core.n_legal = at + how_many(bits)
+    end = at + how_many(bits)
     for member in members(left):
         core.legal[at + 4] = first + member
         at += 1
+    core.n_legal = end  # written last, so that the next offer need not read it back
 
 
-@rule
+@cold
 def _log(core: Core, event: tuple[int, ...]) -> None:
     if core.n_events < MAX_EVENTS:
         for index in range(EVENT_SIZE):

@@ -21,4 +21,3 @@ def test_a_large_set_spans_blocks():
     bits.remove_from(held, 127)
     bits.remove_if(held, 63, False)
     assert [member for member in range(192) if bits.is_in(held, member)] == [63, 64, 128]
-    assert bits.part_of(held, 48, 16) == bits.only(15)

@@ -66,6 +66,15 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
 class _Piece(_Whole):
     """A rule's code, kept only to be linked into loops."""
 
+    cold = False
+
+    def _optimize_functions(self, module: Any) -> None:
+        super()._optimize_functions(module)
+        for function in module.functions:
+            if self.cold and not function.is_declaration:
+                function.add_function_attribute("cold")
+                function.add_function_attribute("noinline")
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -117,6 +126,7 @@ class _RuleCompiler(_Compiler):
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
         self.state.library = _Piece(context.codegen(), function.__qualname__)
+        self.state.library.cold = mark_of(function) == "cold"
         self.state.flags.no_compile = True
         result = super().compile_extra(function)._replace(entry_point=object())
         context.insert_user_function(result.entry_point, result.fndesc, [result.library])
@@ -132,6 +142,7 @@ def _adopted(function: Callable[..., Any]) -> FunctionType:
     """A copy that belongs to this module. Numba imports a function's module, which another process may not have."""
     twin = FunctionType(function.__code__, function.__globals__, None, function.__defaults__, function.__closure__)
     twin.__module__, twin.__kwdefaults__ = __name__, function.__kwdefaults__
+    vars(twin).update(vars(function))
     return twin
 
 

@@ -19,5 +19,11 @@ def hot(function: F) -> F:
     return function
 
 
-def mark_of(function: object) -> Literal["rule", "hot"] | None:
+def cold(function: F) -> F:
+    """A `rule` that simulations seldom reach, which the compiler keeps out of its callers' way."""
+    setattr(function, _MARK, "cold")
+    return function
+
+
+def mark_of(function: object) -> Literal["rule", "hot", "cold"] | None:
     return getattr(function, _MARK, None)

@@ -14,7 +14,18 @@ from cardlab.engine.rules import Rules
 from cardlab.engine.state import Row
 from cardlab.games.grimy.bot import features, greedy
 from cardlab.games.grimy.rules import dealing, legality, play, wording
-from cardlab.games.grimy.rules.cards import DRAW, KEEP, NAME, SWAP_WITH, Face, card_of, face_of, is_swap, is_wild
+from cardlab.games.grimy.rules.cards import (
+    DRAW,
+    KEEP,
+    NAME,
+    SWAP_WITH,
+    Face,
+    card_of,
+    colour_of,
+    face_of,
+    is_swap,
+    is_wild,
+)
 from cardlab.games.grimy.rules.deck import BUILT_IN, Deck, Rows
 from cardlab.games.grimy.rules.options import GrimyOptions, GrimyPosition
 from cardlab.games.grimy.rules.position import place
@@ -133,6 +144,8 @@ class Grimy(Definition):
         state.blocks = blocks_for(cards[-1] + 1)
         for card in self.cards:
             add_to(state.kinds, card)
+            if not is_wild(face_of(card)):
+                add_to(state.of_colour[colour_of(card)], card)
 
     def place(self, state: State, position: GrimyPosition) -> None:
         place(state, position, self._deck)
@@ -186,7 +199,7 @@ class Grimy(Definition):
     def _answers(self, state: State, seat: int) -> list[str]:
         """The cards with which a seat could answer the chain."""
         held = [card for card in self.cards if state.hands[seat, card]]
-        return [self.cards[card] for card in held if not legality.forbids_answer(state, card, face_of(state.top))]
+        return [self.cards[card] for card in held if not legality.forbids_answer(state, card, state.top_face)]
 
     def census(self, state: State) -> Counter[Any]:
         keys = self.snapshot(state)

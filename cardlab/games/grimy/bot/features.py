@@ -1,7 +1,6 @@
 """What a trained bot sees in a move of Grimy."""
 
-from cardlab.engine.bits import how_many
-from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.compiling.marks import cold, hot
 from cardlab.engine.features import Features, note
 from cardlab.games.grimy.bot.greedy import CLOSE, swap_gain
 from cardlab.games.grimy.rules.cards import (
@@ -24,7 +23,7 @@ from cardlab.games.grimy.rules.cards import (
 )
 from cardlab.games.grimy.rules.options import Mode
 from cardlab.games.grimy.rules.play import points
-from cardlab.games.grimy.rules.state import State, after, faces_held
+from cardlab.games.grimy.rules.state import State, after, kinds_held
 
 
 class Feature(Features):
@@ -101,7 +100,7 @@ def note_card(state: State, seat: int, card: int, colour: int) -> None:
         note(state, Feature.SHEDS_POINTS, points(state, face) / 20)
 
 
-@rule
+@cold
 def note_swap(state: State, seat: int) -> None:
     gain = swap_gain(state, seat)
     note(state, Feature.SPENDS_A_SWAP)
@@ -135,7 +134,7 @@ def features(state: State, move: int) -> None:
     if is_swap(face) and state.sizes[seat] > 1:  # the rest of the hand goes, so its colours do not matter
         note_swap(state, seat)
         return
-    left = how_many(faces_held(state, seat, colour))
+    left = kinds_held(state, seat, colour)
     if not is_wild(face) and state.hands[seat, card] == 1:
         left -= 1
     note(state, Feature.LONG_COLOUR, left / 3)

@@ -1,8 +1,7 @@
 """How Grimy's bots play, and how a position is judged."""
 
-from cardlab.engine.bits import how_many
 from cardlab.engine.chance import uniform
-from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import NOTHING, best_by, mistake
 from cardlab.games.grimy.rules.cards import (
     DRAW,
@@ -23,7 +22,7 @@ from cardlab.games.grimy.rules.cards import (
 )
 from cardlab.games.grimy.rules.options import Mode
 from cardlab.games.grimy.rules.play import points
-from cardlab.games.grimy.rules.state import Slip, State, after, faces_held, smallest_other_hand
+from cardlab.games.grimy.rules.state import Slip, State, after, kinds_held, smallest_other_hand
 
 CLOSE = 2  # a player with this few cards is about to win
 
@@ -35,7 +34,7 @@ def swap_gain(state: State, seat: int) -> int:
     return left - smallest_other_hand(state, seat) if left else 0
 
 
-@rule
+@cold
 def swap_appeal(state: State, seat: int) -> int:
     """Swap for a smaller hand. Otherwise the card goes last, and even a draw is better than a much bigger hand."""
     gain = swap_gain(state, seat)
@@ -51,7 +50,7 @@ def appeal(state: State, move: int) -> float:
     if move >= DRAW:
         return -state.sizes[move - SWAP_WITH] if chooses_a_hand(move) else -100
     face = Face.G if names_first_colour(move) else face_of(move)  # naming the first colour is judged like a G
-    length = how_many(faces_held(state, seat, colour_after(move)))
+    length = kinds_held(state, seat, colour_after(move))
     worth = 4 * length
     if not is_number(face):
         if is_swap(face):

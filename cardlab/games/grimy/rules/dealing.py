@@ -6,7 +6,7 @@ from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, emit, next_round, plant
 from cardlab.games.grimy.rules.cards import Face, colour_of, face_of, is_draw_card, is_number, is_wild
 from cardlab.games.grimy.rules.legality import playable_when_drawn
-from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, empty_hand
+from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, empty_hand, put_on_top
 from cardlab.games.grimy.rules.turns import add_to_chain, draw_one, skip
 
 
@@ -16,7 +16,8 @@ def turn_first_card(state: State) -> None:
     at = last = state.n_stock - 1
     while not state.options.first_card_binds and at > 0 and not is_number(face_of(state.stock[at])):
         at -= 1
-    state.top, state.stock[at] = state.stock[at], state.stock[last]
+    put_on_top(state, state.stock[at], face_of(state.stock[at]))
+    state.stock[at] = state.stock[last]
     state.n_stock, state.colour = last, colour_of(state.top)
     for back in range(at, last):
         other = below(state.core.deck, last)
@@ -40,7 +41,7 @@ def deal(state: State) -> None:
     core.to_move = (core.round - 1) % core.players
     emit(core, Did.DEALT, Rule.DEAL, core.to_move, core.round, size)
     emit(core, Did.TURNED, Rule.FIRST_CARD, NOTHING, state.top)
-    face = face_of(state.top)
+    face = state.top_face
     state.phase = Phase.NAMING if is_wild(face) else Phase.PLAY
     if face == Face.SKIP:
         skip(state, Rule.FIRST_CARD_EFFECT)

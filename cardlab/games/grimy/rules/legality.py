@@ -1,7 +1,7 @@
 """What may be played in Grimy. Each check returns the rule that forbids, or Rule.NONE."""
 
 from cardlab.engine.bits import has, lowest, member_at, members, only, only_if, without
-from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import NOTHING, offer, offer_each, offer_if, offer_run
 from cardlab.games.grimy.rules.cards import (
     DRAW,
@@ -24,7 +24,7 @@ from cardlab.games.grimy.rules.cards import (
     plays_a_card,
 )
 from cardlab.games.grimy.rules.options import DrawWhen
-from cardlab.games.grimy.rules.state import OWING, Phase, Rule, State, faces_held
+from cardlab.games.grimy.rules.state import OWING, Phase, Rule, State, kinds_held
 
 
 @rule
@@ -76,7 +76,7 @@ def to_follow(state: State) -> int:
     return OWING if state.owed else state.colour
 
 
-@rule
+@cold
 def note_fitting(state: State, colour: int, top_face: int) -> None:
     for block in range(state.blocks):
         for place in members(state.kinds[block]):
@@ -88,7 +88,7 @@ def note_fitting(state: State, colour: int, top_face: int) -> None:
 @hot
 def playable(state: State, seat: int, block: int) -> int:
     """One block of the set of cards that a seat could play. `forbids_card` is asked about each case only once."""
-    colour, top_face = to_follow(state), face_of(state.top)
+    colour, top_face = to_follow(state), state.top_face
     if not state.noted[colour, top_face]:
         note_fitting(state, colour, top_face)
     return state.held[seat, block] & state.fitting[block, colour, top_face]
@@ -109,7 +109,7 @@ def may_draw(state: State, seat: int) -> bool:
         return True
     if state.options.draw_when == DrawWhen.NO_PLAY:
         return first_playable(state, seat) == NOTHING
-    return faces_held(state, seat, state.colour) == 0
+    return kinds_held(state, seat, state.colour) == 0
 
 
 @hot
@@ -121,7 +121,7 @@ def playable_when_drawn(state: State, card: int) -> bool:
 @hot
 def offer_colours(state: State, first: int, allowed: bool) -> None:
     """A move for each colour that can be named."""
-    offer_run(state.core, first, GROUP, state.colours * allowed)
+    offer_run(state.core, first, GROUP, state.colours if allowed else 0)
 
 
 @hot
@@ -130,7 +130,7 @@ def offer_card(state: State, card: int) -> None:
     offer_run(state.core, card, GROUP, state.colours if is_wild(face_of(card)) else 1)
 
 
-@rule
+@cold
 def offer_later_blocks(state: State, seat: int) -> None:
     for block in range(1, state.blocks):
         for place in members(playable(state, seat, block)):
@@ -175,10 +175,10 @@ def forbids(state: State, move: int) -> Rule:
         return Rule.NONE if may_draw(state, seat) else Rule.DRAW_CHOICE
     if not state.hands[seat, card]:
         return Rule.FOLLOW_COLOUR
-    return forbids_card(state, card, to_follow(state), face_of(state.top))
+    return forbids_card(state, card, to_follow(state), state.top_face)
 
 
-@rule
+@cold
 def allowed_by(state: State, card: int) -> Rule:
     """The rule under which a legal card is played."""
     face = face_of(card)
@@ -187,7 +187,7 @@ def allowed_by(state: State, card: int) -> Rule:
     if is_wild(face):
         return Rule.WILD_DRAW if is_draw_card(face) else Rule.WILD_SWAP
     if state.owed:
-        return stacking_rule(face) if is_printed(face) and is_printed(face_of(state.top)) else Rule.OTHER_DRAWS
+        return stacking_rule(face) if is_printed(face) and is_printed(state.top_face) else Rule.OTHER_DRAWS
     if state.phase == Phase.DRAWN:
         return Rule.DRAWN_CARD
     by_number = is_number(face) and colour_of(card) != state.colour

@@ -1,7 +1,7 @@
 """What happens in Grimy: each move, and the end of a round."""
 
 from cardlab.engine.bits import member_at, members
-from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import (
     NOTHING,
     emit,
@@ -30,7 +30,7 @@ from cardlab.games.grimy.rules.cards import (
 from cardlab.games.grimy.rules.dealing import deal
 from cardlab.games.grimy.rules.legality import allowed_by, first_playable, playable_when_drawn, stacking_rule
 from cardlab.games.grimy.rules.options import Mode
-from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, remove
+from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, put_on_top, remove
 from cardlab.games.grimy.rules.turns import add_to_chain, draw_one, end_turn, skip, swap_hands
 
 
@@ -73,7 +73,7 @@ def game_ended_by(state: State, winner: int) -> Rule:
     return Rule.EXTENDED if last_round or state.core.scores[winner] >= options.target_score else Rule.NONE
 
 
-@rule
+@cold
 def end_round(state: State, winner: int) -> None:
     core = state.core
     core.turns += 1
@@ -92,13 +92,13 @@ def end_round(state: State, winner: int) -> None:
         emit(core, Did.ENDED, why, NOTHING, core.winners)
 
 
-@rule
+@cold
 def swap_with(state: State, seat: int, other: int) -> None:
     swap_hands(state, seat, other, Rule.SWAP)
     end_turn(state)
 
 
-@rule
+@cold
 def begin_swap(state: State, seat: int) -> None:
     """With only two players there is nobody to choose."""
     if state.core.players == 2:
@@ -116,7 +116,8 @@ def play(state: State, seat: int, move: int) -> None:
     remove(state, seat, card)
     state.pile[state.n_pile] = state.top
     state.n_pile += 1
-    state.top, state.colour = card, colour
+    put_on_top(state, card, face)
+    state.colour = colour
     if not state.sizes[seat]:
         end_round(state, seat)
         return
@@ -167,7 +168,7 @@ def draw(state: State, seat: int) -> None:
         end_turn(state)
 
 
-@rule
+@cold
 def dummy_card(state: State, step: int) -> None:
     """A mistake costs one card, and changes nothing else."""
     kind, seat = mistake_parts(step)

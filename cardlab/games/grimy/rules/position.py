@@ -10,7 +10,7 @@ from cardlab.games.grimy.rules.cards import colour_of, draws, face_of, is_swap, 
 from cardlab.games.grimy.rules.deck import Deck
 from cardlab.games.grimy.rules.legality import playable_when_drawn
 from cardlab.games.grimy.rules.options import GrimyPosition, Mode
-from cardlab.games.grimy.rules.state import Phase, State, give
+from cardlab.games.grimy.rules.state import Phase, State, give, put_on_top
 
 
 def place(state: State, position: GrimyPosition, deck: Deck) -> None:
@@ -36,7 +36,8 @@ def place(state: State, position: GrimyPosition, deck: Deck) -> None:
             raise BadValue(f"Seat {seat} has no cards, so the round would be over. Give it at least one.")
         for name in hand:
             give(state, seat, take(name))
-    state.top, state.direction = take(position.top), position.direction
+    top, state.direction = take(position.top), position.direction
+    put_on_top(state, top, face_of(top))
     pile, named = [take(name) for name in position.pile], [take(name) for name in position.stock]
     stock = sorted(left.elements())
     shuffle(core.deck, stock, len(stock))
@@ -53,11 +54,11 @@ def _place_turn(state: State, position: GrimyPosition, deck: Deck, numbers: Mapp
     state.colour = colour_of(state.top)
     if position.colour is not None:
         state.colour = look_up("colour", position.colour, {name: at for at, name in enumerate(colours)})
-        if not is_wild(face_of(state.top)) and state.colour != colour_of(state.top):
+        if not is_wild(state.top_face) and state.colour != colour_of(state.top):
             raise BadValue(f"On {top} the colour is {colours[colour_of(state.top)]}. Only a G has another.")
-    elif is_wild(face_of(state.top)):
+    elif is_wild(state.top_face):
         state.phase = Phase.NAMING
-    least = draws(face_of(state.top))
+    least = draws(state.top_face)
     if position.owed and not least:
         raise BadValue(f"Nothing can be owed on {top}, which is not a draw card. The valid owed is 0.")
     if 0 < position.owed < least:
@@ -70,7 +71,7 @@ def _place_turn(state: State, position: GrimyPosition, deck: Deck, numbers: Mapp
             raise BadValue("drawn must be a G or a card of the current colour in the mover's hand, with nothing owed.")
         state.phase = Phase.DRAWN
     if position.swapping:
-        if state.phase != Phase.PLAY or not is_swap(face_of(state.top)) or state.core.players == 2:
+        if state.phase != Phase.PLAY or not is_swap(state.top_face) or state.core.players == 2:
             raise BadValue("swapping needs a Swap on top, a current colour, no drawn card, and three players or more.")
         state.phase = Phase.SWAPPING
 

@@ -4,26 +4,21 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.bits import add_to, blocks_for, member_at, members, part_of, remove_if, without
-from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.bits import add_to, blocks_for, how_many, member_at, members, remove_if
+from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import BaseState, layout
 from cardlab.engine.state import Row, Rows, array
 from cardlab.games.grimy.rules.cards import (
     CARD_KINDS,
     FACES,
-    GROUP,
-    GROUP_KINDS,
     MAX_CARDS,
     MAX_COLOURS,
-    WILDS,
-    card_of,
 )
 from cardlab.games.grimy.rules.options import GrimyOptions
 
 SEATS = 6
 OWING = MAX_COLOURS  # in place of the current colour, which does not matter while cards are owed
 BLOCKS = blocks_for(CARD_KINDS)  # bit sets in a set of cards
-PRINTED_BLOCKS = blocks_for(GROUP_KINDS)  # those of the printed faces
 
 Rule = IntEnum(
     "Rule",
@@ -49,6 +44,7 @@ class Fixed(BaseState[GrimyOptions]):
     colours: int
     blocks: int  # those that the deck's cards use
     kinds: Row = array(np.int64, BLOCKS)  # the set of the deck's cards
+    of_colour: Rows = array(np.int64, MAX_COLOURS, BLOCKS)  # and of each colour's. A wild card is in none
     n_deck: int
     cards: Row = array(np.int16, MAX_CARDS)
     # The cards that may be played, by the current colour or OWING, and by the top card's face.
@@ -61,6 +57,7 @@ class State(Fixed):
 
     phase: int
     top: int
+    top_face: int  # kept by `put_on_top`, since every move waits for it
     colour: int
     direction: int
     owed: int
@@ -103,13 +100,23 @@ def empty_hand(state: State, seat: int) -> None:
 
 
 @hot
-def faces_held(state: State, seat: int, colour: int) -> int:
-    """The bit set of the faces that a seat holds in a colour. A wild card has no colour."""
-    faces = part_of(state.held[seat], card_of(colour, 0), GROUP)
-    if state.blocks > PRINTED_BLOCKS:
-        for first in range(GROUP, FACES, GROUP):
-            faces |= part_of(state.held[seat], card_of(colour, first), GROUP) << first
-    return without(faces, WILDS)
+def put_on_top(state: State, card: int, face: int) -> None:
+    state.top, state.top_face = card, face
+
+
+@cold
+def _kinds_in_later_blocks(state: State, seat: int, colour: int) -> int:
+    kinds = 0
+    for block in range(1, state.blocks):
+        kinds += how_many(state.held[seat, block] & state.of_colour[colour, block])
+    return kinds
+
+
+@hot
+def kinds_held(state: State, seat: int, colour: int) -> int:
+    """How many different cards of a colour a seat holds."""
+    kinds = how_many(state.held[seat, 0] & state.of_colour[colour, 0])
+    return kinds + _kinds_in_later_blocks(state, seat, colour) if state.blocks > 1 else kinds
 
 
 @rule

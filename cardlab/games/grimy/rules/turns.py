@@ -2,13 +2,13 @@
 
 from cardlab.engine.bits import BLOCK
 from cardlab.engine.chance import shuffle
-from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import NOTHING, emit
-from cardlab.games.grimy.rules.cards import draws, face_of
+from cardlab.games.grimy.rules.cards import draws
 from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, after, give
 
 
-@rule
+@cold
 def reshuffle(state: State) -> None:
     """An empty deck is rebuilt from the pile below its top card."""
     for at in range(state.n_pile):
@@ -57,6 +57,6 @@ def swap_hands(state: State, seat: int, other: int, why: int) -> None:
 
 @hot
 def add_to_chain(state: State, seat: int, why: int) -> None:
-    state.owed += draws(face_of(state.top))
+    state.owed += draws(state.top_face)
     state.links += 1
     emit(state.core, Did.CHAINED, why, seat, state.owed, state.links, state.top, state.core.to_move)
