@@ -13,17 +13,31 @@ from tests.clicking import actions_in
 NO_PAUSES = "{ const later = setTimeout; window.setTimeout = (work, ms) => later(work, ms < 2000 ? 0 : ms) }"
 AT_REST = "#course:not([inert])[aria-busy=false]:not(:has([data-after]))"
 MOST_TRIES = 3000
+UNCOVERED = """written => {
+    for (const el of document.querySelectorAll("[data-do]")) {
+        if (el.dataset.do !== written) continue;
+        el.scrollIntoView({ block: "center", behavior: "instant" });
+        const box = el.getBoundingClientRect();
+        for (const across of [.5, .15, .85]) for (const down of [.5, .15, .85]) {
+            const point = [box.x + across * box.width, box.y + down * box.height];
+            if (document.elementFromPoint(...point)?.closest("[data-do]") === el) return point;
+        }
+    }
+}"""
 
 
 def wait_for_rest(page):
-    page.wait_for_selector(f"{AT_REST}, #starting.failed", timeout=START_SECONDS * 1000)
-    assert not page.query_selector("#starting.failed"), page.inner_text("#starting")
+    look = "css => document.querySelector(css) && [document.querySelector('#starting.failed')?.innerText ?? '']"
+    rest = page.wait_for_function(look, arg=f"{AT_REST}, #starting.failed", timeout=START_SECONDS * 1000, polling=20)
+    assert rest.json_value() == [""]
 
 
 def press(page, action):
-    """Click what sends this action, as a person would: it must be visible, and not covered."""
+    """Click what sends this action, as a person would: on a part of it that nothing covers."""
     written = json.dumps(action, separators=(",", ":"))
-    page.locator(f"[data-do={json.dumps(written)}]:visible").first.click()
+    point = page.evaluate(UNCOVERED, written)
+    assert point, f"Nothing in reach sends {written}."
+    page.mouse.click(*point)
     wait_for_rest(page)
 
 

@@ -12,6 +12,7 @@ import cardlab
 from cardlab.cli import main
 from cardlab.engine.registry import GAMES
 from cardlab.engine.table import playthrough_of
+from cardlab.teaching.fitting import syllabus
 from cardlab.teaching.lessons import read_course
 from tests.browser.course_file import NO_PAUSES, press, solve, wait_for_rest
 from tests.browser.harness import offline_page
@@ -37,7 +38,7 @@ def file(course_runtime, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def started(browser, file):
-    with offline_page(browser) as page:
+    with offline_page(browser, reduced_motion="reduce") as page:
         released = json.dumps({"format": 1, "solved": {"grimy": [OLD_LESSON]}})
         page.add_init_script(f"{NO_PAUSES}; localStorage['cardlab:grimy'] ??= {json.dumps(released)}")
         page.requested = []
@@ -126,21 +127,27 @@ def test_a_teachers_file_keeps_a_game_across_tabs_and_is_handed_in(course_runtim
         [place] = tab.evaluate("Object.keys(localStorage).filter(key => key.startsWith('cardlab-place'))")
         return json.loads(json.loads(tab.evaluate("key => localStorage[key]", place))["hand"]["saved"])
 
+    for tab in older, newer:
+        tab.emulate_media(reduced_motion="reduce")
     older.goto(file.as_uri())
     wait_for_rest(older)
     press(older, {"act": "tab", "name": "practice"})
     asked = cardlab.worksheet(game, seed=3, questions=1)._body.striptags()
     assert older.inner_text(".cl-practice h3") in asked
     press(older, {"act": "tab", "name": "play"})
-    press(older, {"act": "move", "moves": ["draw"]})
+    (table := game.deal(1)).save(tmp_path / "game.json")
+    older.locator("input[data-do*=resume]").set_input_files(tmp_path / "game.json")
+    older.wait_for_function("Object.values(localStorage).some(text => /seed\\W+1\\b/.test(text))")
+    wait_for_rest(older)
+    press(older, {"act": "move", "moves": table.legal_moves[:1]})
     in_hand = saved(older)
-    assert in_hand["options"] == game.options and in_hand["steps"]
+    assert in_hand["options"] == game.options and in_hand["steps"][0] == table.legal_moves[0]
 
     newer.goto(file.as_uri())
     wait_for_rest(newer)
     assert newer.inner_text(".cl-felt") == older.inner_text(".cl-felt")
     press(newer, {"act": "tab", "name": "lessons"})
-    first = read_course(game, lessons).lessons[0]
+    first = syllabus(read_course(game, lessons), game).lessons[0]
     solve(newer, 0, first, game)
     press(older, {"act": "tab", "name": "rules"})
     assert kept(older, "grimy/week-one") == [first.key] and saved(older) == in_hand
