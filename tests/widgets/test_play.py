@@ -247,7 +247,8 @@ def test_a_replay_leads_back_to_the_finished_game():
 )
 def test_a_win_says_why_and_only_a_persons_is_cheered(name, options, why):
     game = cardlab.load(name, **options)
-    table = play_to_end(game.deal(1), players(game, "greedy"), 1)
+    games = (play_to_end(game.deal(seed), players(game, "greedy"), 1) for seed in range(1, 9))
+    table = next(table for table in games if table.outcome == "won")
     for seat in range(2):
         widget = cardlab.play(table, seats=["person" if at == seat else "greedy" for at in range(game.players)])
         assert re.search(rf"won the game\. {why}", text(widget))
