@@ -240,7 +240,7 @@ def test_a_replay_leads_back_to_the_finished_game():
     ("name", "options", "why"),
     [
         ("grimy", {"players": 2}, r"\w+ went out with the "),
-        ("gridgrind", {}, r"\w+ had no card left in column \w, and the \d+ broke through it\."),
+        ("gridgrind", {}, r"The \d+ broke through the empty column \w\."),
         ("hand-and-foot", {"rounds": 1}, r"That round's count made it \S+ points to \S+, after the last round\."),
         ("run-the-gamut", {"hand_size": 3}, r".*(no pictures left|fewest pictures)"),
     ],
