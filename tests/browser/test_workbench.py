@@ -54,6 +54,12 @@ def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook,
     expect(bars).to_have_count(4)
     expect(page.locator(".cl-verdict h3")).to_be_visible()
 
+    fits = (
+        "new Set([...document.querySelectorAll('.js-plotly-plot, .svg-container')].map(e => e.offsetWidth)).size == 1"
+    )
+    page.set_viewport_size({"width": 1100, "height": 900})
+    page.wait_for_function(fits)
+
     bars.nth(2).hover(force=True)  # Plotly lays a sheet over the bars
     expect(page.locator(".hovertext")).to_contain_text("your rules")
     bars.nth(2).click(force=True)

@@ -6,8 +6,11 @@ from typing import Any
 import plotly.graph_objects as go
 import traitlets
 
+NARROWEST = 200  # pixels; a chart with less room is out of sight
+
 # anywidget gives a module two seconds to load, and after that drops every message to its widget. Plotly's 5 MB can
 # take longer on a busy machine, which leaves a blank chart. So this small module loads first, and then Plotly's.
+# It also reports the room that the chart has, which Plotly's widget measures only once.
 _LOADER = """
 export default {
   async render(context) {
@@ -15,7 +18,13 @@ export default {
     const widget = (await import(url)).default();
     URL.revokeObjectURL(url);
     widget.initialize(context);
-    return widget.render(context);
+    const remove = widget.render(context);
+    const room = new ResizeObserver(() => {
+      context.model.set("_room", context.el.clientWidth);
+      context.model.save_changes();
+    });
+    room.observe(context.el);
+    return () => (room.disconnect(), remove());
   },
 };
 """
@@ -26,14 +35,20 @@ class LiveChart(go.FigureWidget):  # type: ignore[misc]
 
     _esm = _LOADER
     _plotly = traitlets.Unicode(str(go.FigureWidget._esm)).tag(sync=True)  # noqa: SLF001
+    _room = traitlets.Int().tag(sync=True)
     data: Any
     _config: dict[str, Any]
 
     def __init__(self, first: go.Figure, clicked: Callable[[int, int], None]) -> None:
         super().__init__(first)
         self._clicked = clicked
-        self._config = self._config | {"displaylogo": False, "responsive": True}
+        self._config = self._config | {"displaylogo": False}
         self._listen()
+
+    @traitlets.observe("_room")
+    def _fit(self, _: object) -> None:
+        if self._room >= NARROWEST:
+            self.plotly_relayout({"width": self._room})
 
     def _listen(self) -> None:
         for trace in self.data:
@@ -46,7 +61,7 @@ class LiveChart(go.FigureWidget):  # type: ignore[misc]
     def become(self, chart: go.Figure) -> None:
         """In one message where the traces are alike, so that nothing flickers."""
         old, new = self.to_dict(), chart.to_dict()
-        layout = dict.fromkeys(old["layout"]) | new["layout"]
+        layout = dict.fromkeys(old["layout"]) | new["layout"] | {"width": self.layout.width}
         if [trace.type for trace in self.data] == [trace.type for trace in chart.data]:
             keys = {key for trace in (*old["data"], *new["data"]) for key in trace} - {"type", "uid"}
             self.plotly_update({key: [trace.get(key) for trace in new["data"]] for key in keys}, layout)
