@@ -207,12 +207,13 @@ def wild_appeal(state: State, seat: int, kind: int, rank: int) -> float:
 @rule
 def meld_appeal(state: State, seat: int, move: int) -> float:
     kind, rank, card = parts_of(move)
-    team, threes = team_of(seat), collecting_threes(state, seat)
-    if rank == THREE and (not threes or (kind == NEW and has_book(state, team, THREE))):
+    team = team_of(seat)
+    if rank == THREE and (not collecting_threes(state, seat) or (kind == NEW and has_book(state, team, THREE))):
         return RATHER_NOT - 300
-    lowest_rank = THREE if threes else FOUR
-    if not state.n_sets[team] and best_opening(state, seat, lowest_rank) < points_needed(state, team):
-        return RATHER_NOT
+    if not state.n_sets[team]:
+        lowest_rank = THREE if collecting_threes(state, seat) else FOUR
+        if best_opening(state, seat, lowest_rank) < points_needed(state, team):
+            return RATHER_NOT
     if not has_partners(state) and state.in_foot[seat]:  # with a partner, asking is what holds a player back
         left = state.sizes[seat] - (SMALLEST_SET if kind == NEW else 1)
         if left < KEPT and not good_time_to_go_out(state, team):

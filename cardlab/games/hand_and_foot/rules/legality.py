@@ -6,7 +6,7 @@ Only two stretches of a turn need looking ahead: the opening, and the last cards
 
 from cardlab.engine.bits import all_below, members, without
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import offer, offer_if
+from cardlab.engine.core import NOTHING, offer, offer_if
 from cardlab.games.hand_and_foot.rules.cards import (
     ACE,
     CARDS,
@@ -50,6 +50,7 @@ from cardlab.games.hand_and_foot.rules.state import (
     Phase,
     Rule,
     State,
+    give,
     has_book,
     has_partners,
     has_set,
@@ -57,6 +58,7 @@ from cardlab.games.hand_and_foot.rules.state import (
     put,
     ranks_held,
     slot_for,
+    take,
     team_of,
     undo_put,
     wilds_held,
@@ -115,18 +117,19 @@ def lowest_to_meld(state: State) -> int:
     return THREE if state.options.meld_threes else FOUR
 
 
-@rule
-def naturals_to_lay(state: State, seat: int, wilds: int, lowest_rank: int) -> tuple[int, int]:
+@hot
+def naturals_to_lay(state: State, seat: int, wilds: int, wild_on: int, lowest_rank: int) -> tuple[int, int]:
     """The most points in naturals that can be laid with so many wilds, and how many of those wilds find a place.
 
     Wilds go first to the best pairs, which each need one to be a set, and then wherever there is room.
+    One more is counted as lying on the rank `wild_on`, unless that is NOTHING.
     """
     team, points, room, spare = team_of(seat), 0, 0, wilds
     for rank in range(ACE, lowest_rank - 1, -1):
-        naturals, used, book = state.hands[seat, rank], 0, has_book(state, team, rank)
+        naturals, used, book = state.hands[seat, rank], 1 if rank == wild_on else 0, has_book(state, team, rank)
         if has_set(state, team, OPEN, rank):
             slot = state.slots[team, OPEN, rank]
-            naturals, used = naturals + state.sets[team, slot, NATURALS], wilds_in(state, team, slot)
+            naturals, used = naturals + state.sets[team, slot, NATURALS], used + wilds_in(state, team, slot)
         needs_a_wild = naturals == PAIR and not used and not book and rank != THREE
         if needs_a_wild and spare:
             spare, used = spare - 1, 1
@@ -149,18 +152,30 @@ def dearest_wilds(state: State, seat: int, count: int) -> int:
 
 
 @rule
+def most_with_a_set_of_wilds(state: State, seat: int, in_the_set: int, wild_on: int, lowest_rank: int) -> int:
+    """The same as `most_to_lay`, if so many wilds must go into a set of wilds. That then has room for all the rest."""
+    wilds = wilds_held(state, seat)
+    if wilds < in_the_set:
+        return 0
+    naturals, _ = naturals_to_lay(state, seat, wilds - in_the_set, wild_on, lowest_rank)
+    return naturals + dearest_wilds(state, seat, wilds)
+
+
+@rule
+def most_to_lay(state: State, seat: int, wild_on: int, lowest_rank: int) -> int:
+    """The most points that a hand can put on the table, from `lowest_rank` up."""
+    team = team_of(seat)
+    naturals, placed = naturals_to_lay(state, seat, wilds_held(state, seat), wild_on, lowest_rank)
+    most = naturals + dearest_wilds(state, seat, placed)
+    if not state.options.wild_books:
+        return most
+    started = has_set(state, team, OPEN, WILD_RANK) or has_set(state, team, WILD, WILD_RANK)
+    return max(most, most_with_a_set_of_wilds(state, seat, 0 if started else SMALLEST_SET, wild_on, lowest_rank))
+
+
+@hot
 def best_opening(state: State, seat: int, lowest_rank: int) -> int:
-    """The most that an opening from `lowest_rank` up can come to."""
-    team, wilds = team_of(seat), wilds_held(state, seat)
-    naturals, placed = naturals_to_lay(state, seat, wilds, lowest_rank)
-    best = naturals + dearest_wilds(state, seat, placed)
-    if state.options.wild_books:  # a set of wilds has room for them all, but may cost a pair its wild
-        started = has_set(state, team, OPEN, WILD_RANK) or has_set(state, team, WILD, WILD_RANK)
-        spare = wilds if started else wilds - SMALLEST_SET
-        if spare >= 0:
-            naturals, _ = naturals_to_lay(state, seat, spare, lowest_rank)
-            best = max(best, naturals + dearest_wilds(state, seat, wilds))
-    return points_laid(state, team) + best
+    return points_laid(state, team_of(seat)) + most_to_lay(state, seat, NOTHING, lowest_rank)
 
 
 @hot
@@ -170,11 +185,15 @@ def can_open(state: State, seat: int) -> bool:
 
 @rule
 def can_open_after(state: State, seat: int, move: int) -> bool:
-    slot = slot_for(state, team_of(seat), move)
-    put(state, seat, move, slot)
-    possible = can_open(state, seat)
-    undo_put(state, seat, move, slot)
-    return possible
+    """Whether the total is still within reach after a move that lays a wild."""
+    kind, rank, card = parts_of(move)
+    if is_wild(rank):
+        most = most_with_a_set_of_wilds(state, seat, SMALLEST_SET if kind == NEW else 1, NOTHING, lowest_to_meld(state))
+    else:
+        take(state, seat, card, 1)
+        most = state.values[card] + most_to_lay(state, seat, rank, lowest_to_meld(state))
+        give(state, seat, card, 1)
+    return points_laid(state, team_of(seat)) + most >= points_needed(state, team_of(seat))
 
 
 @hot
