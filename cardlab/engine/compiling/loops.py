@@ -7,7 +7,7 @@ import numpy as np
 from cardlab.engine import steps
 from cardlab.engine.bits import has
 from cardlab.engine.chance import derive
-from cardlab.engine.compiling.marks import rule
+from cardlab.engine.compiling.marks import cold, rule
 from cardlab.engine.core import BOTS, EVENT_SIZE, KINDS, NOTHING, AnyState, Outcome, is_mistake
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array, place_of
@@ -67,7 +67,7 @@ def _begin_row(batch: Batch, row: int, game: int, move: int, kind: int) -> bool:
     return row < len(batch.log)
 
 
-@rule
+@cold
 def _log(rules: Rules, state: AnyState, batch: Batch, game: int, step: int, rows: int) -> int:
     """Add what is wanted of the last step to the log, and return its new number of rows."""
     core = state.core
@@ -90,7 +90,7 @@ def _log(rules: Rules, state: AnyState, batch: Batch, game: int, step: int, rows
     return rows
 
 
-@rule
+@cold
 def _log_cards(rules: Rules, state: AnyState, batch: Batch, game: int, move: int, rows: int) -> int:
     core, chosen, last = state.core, rules.card_played(state, move), NOTHING
     for index in range(core.n_legal):

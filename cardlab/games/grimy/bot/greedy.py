@@ -5,6 +5,8 @@ from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import NOTHING, best_by, mistake
 from cardlab.games.grimy.rules.cards import (
     DRAW,
+    KEEP,
+    NAME,
     SWAP_WITH,
     Face,
     card_played,
@@ -17,7 +19,6 @@ from cardlab.games.grimy.rules.cards import (
     is_number,
     is_swap,
     is_wild,
-    names_first_colour,
     plays_a_card,
 )
 from cardlab.games.grimy.rules.options import Mode
@@ -43,13 +44,19 @@ def swap_appeal(state: State, seat: int) -> int:
     return -70 if gain >= -1 else -200
 
 
+@cold
+def choice_appeal(state: State, seat: int, move: int) -> int:
+    """Take the smallest hand, and name the longest colour."""
+    return -state.sizes[move - SWAP_WITH] if chooses_a_hand(move) else kinds_held(state, seat, colour_after(move))
+
+
 @hot
 def appeal(state: State, move: int) -> float:
     """Shed rather than draw, keep to a long colour, save the wild cards, and attack whoever is about to win."""
     seat = state.core.to_move
-    if move >= DRAW:
-        return -state.sizes[move - SWAP_WITH] if chooses_a_hand(move) else -100
-    face = Face.G if names_first_colour(move) else face_of(move)  # naming the first colour is judged like a G
+    if move >= NAME:
+        return -100 if DRAW <= move <= KEEP else choice_appeal(state, seat, move)
+    face = face_of(move)
     length = kinds_held(state, seat, colour_after(move))
     worth = 4 * length
     if not is_number(face):

@@ -102,14 +102,21 @@ def first_playable(state: State, seat: int) -> int:
     return NOTHING
 
 
-@hot
-def may_draw(state: State, seat: int) -> bool:
-    """Holding the colour, you may not draw, unless you owe cards."""
+@cold
+def _may_draw_in_any_game(state: State, seat: int) -> bool:
     if state.owed or state.options.draw_when == DrawWhen.ANY:
         return True
     if state.options.draw_when == DrawWhen.NO_PLAY:
         return first_playable(state, seat) == NOTHING
     return kinds_held(state, seat, state.colour) == 0
+
+
+@hot
+def may_draw(state: State, seat: int) -> bool:
+    """Holding the colour, you may not draw, unless you owe cards. The printed game needs no branch to tell."""
+    if state.options.draw_when != DrawWhen.NO_COLOUR or state.blocks > 1:
+        return _may_draw_in_any_game(state, seat)
+    return (state.owed > 0) | (state.held[seat, 0] & state.of_colour[state.colour, 0] == 0)
 
 
 @hot
@@ -137,6 +144,16 @@ def offer_later_blocks(state: State, seat: int) -> None:
             offer_card(state, member_at(block, place))
 
 
+@cold
+def offer_choices(state: State, seat: int) -> None:
+    """The first colour, or the hand to swap with."""
+    if state.phase == Phase.NAMING:
+        offer_colours(state, NAME, True)
+    else:
+        for other in range(state.core.players):
+            offer_if(state.core, SWAP_WITH + other, other != seat)
+
+
 @hot
 def legal(state: State) -> None:
     core, seat = state.core, state.core.to_move
@@ -150,11 +167,8 @@ def legal(state: State) -> None:
     elif state.phase == Phase.DRAWN:
         offer_card(state, state.drawn)
         offer(core, KEEP)
-    elif state.phase == Phase.NAMING:
-        offer_colours(state, NAME, True)
     else:
-        for other in range(core.players):
-            offer_if(core, SWAP_WITH + other, other != seat)
+        offer_choices(state, seat)
 
 
 @rule

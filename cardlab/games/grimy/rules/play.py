@@ -132,7 +132,7 @@ def play(state: State, seat: int, move: int) -> None:
         emit(core, Did.REVERSED, Rule.REVERSE_TWO if core.players == 2 else Rule.REVERSE, seat, state.direction)
     end_turn(state)
     if is_draw_card(face):
-        add_to_chain(state, seat, stacking_rule(face) if state.owed else Rule.DRAW_PENALTY)
+        add_to_chain(state, seat, stacking_rule(face) if core.logging and state.owed else Rule.DRAW_PENALTY)
     elif face == Face.SKIP:
         skip(state, Rule.SKIP)
     elif state.options.reverse_skips and core.players == 2 and face == Face.REVERSE:

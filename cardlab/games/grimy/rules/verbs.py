@@ -104,6 +104,7 @@ def swap_hands(state: State, seat: int, other: int) -> None:
 
 @hot
 def skip(state: State) -> None:
-    """The mover loses the turn. Anything that is owed passes on."""
-    _end_choice(state)
+    """The mover loses the turn. Anything that is owed passes on, and a Swap that awaits its choice lapses."""
+    if state.phase != Phase.NAMING:
+        state.phase = Phase.PLAY
     turning.skip(state, Rule.SKIP)
