@@ -4,8 +4,12 @@ import asyncio
 from typing import Any
 
 import tornado.web
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tornado.ioloop import IOLoop
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
+
+GRACE = 30  # seconds in which a page that lost its connection may come back
 
 FULL = """<!doctype html>
 <html lang="en-GB"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -17,16 +21,15 @@ FULL = """<!doctype html>
 writes one file for a class of any size.</p>
 """
 
-# On a busy machine Voila's scripts can lose a race, and the widget never shows. And a tablet that slept may wake to
-# find its kernel gone. The learner's place is in the browser, so a reload mends both and loses nothing.
+# On a busy machine ipywidgets can stop waiting for a widget just as it comes, and never shows it. And a tablet that
+# slept may wake to find its kernel gone.
+# The learner's place is in the browser, so a reload mends both and loses nothing.
 WATCH = """<script>{
-const opened = Date.now();
 const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
 const watch = setInterval(async () => {
   if (document.hidden) return;
   const shown = document.querySelector(".cl");
-  const broken = /Error displaying widget|javascript error/.test(document.body.innerText);
-  const lost = !shown && (broken || Date.now() - opened > 120_000);
+  const lost = !shown && /Error displaying widget|javascript error/.test(document.body.innerText);
   if (shown) sessionStorage.tries = 0;
   if (lost || (await fetch(`${baseUrl}api/kernels/${kernelId}`).catch(() => null))?.status === 404) {
     clearInterval(watch);
@@ -35,6 +38,18 @@ const watch = setInterval(async () => {
   }
 }, 3000);
 }</script>"""
+
+
+class Kernels(AsyncMappingKernelManager):
+    """Stops the kernel of a page that went without a word, as a phone's does."""
+
+    def notify_disconnect(self, kernel_id: str) -> None:
+        super().notify_disconnect(kernel_id)
+        IOLoop.current().call_later(GRACE, self._stop_if_alone, kernel_id)
+
+    async def _stop_if_alone(self, kernel_id: str) -> None:
+        if kernel_id in self and not self.kernel_model(kernel_id)["connections"]:
+            await self.shutdown_kernel(kernel_id)
 
 
 class _Page(TornadoVoilaHandler):  # type: ignore[misc]

@@ -56,8 +56,9 @@ def teach(code: str, game: str | None, learners: int, ip: str, port: int, token:
         f"--port={port}",
         "--Voila.port_retries=0",
         f"--Voila.open_browser={browser}",
-        # For pages that vanish without a word. An open page is never culled, and a slow one has time to connect.
-        "--MappingKernelManager.cull_idle_timeout=90",
+        "--VoilaConfiguration.multi_kernel_manager_class=cardlab.cli.class_server.Kernels",
+        # For a page that never connects. On a busy machine an honest one may take minutes.
+        "--MappingKernelManager.cull_idle_timeout=300",
         "--MappingKernelManager.cull_interval=10",
     ]
     if token:
