@@ -80,7 +80,7 @@ def test_an_answer_reads_well_with_no_style_and_no_chart(monkeypatch):
     answer = Answer(FRAME, "It is close.", Plot("bars", "Seat 1 & seat 2 " * 6, "x", "y", subtitle="7 games"))
     answer._ipython_display_()
     caption, _, sentence = shown
-    assert "</b><br><small>7 games" in caption["text/html"] and "It is close." in sentence["text/html"]
+    assert "</b> <br><small>7 games" in caption["text/html"] and "It is close." in sentence["text/html"]
     assert sentence["text/plain"] == "It is close."
     answer.chart._ipython_display_()
     assert shown[-1]["text/plain"] == ("Seat 1 & seat 2 " * 6).strip()
