@@ -98,7 +98,7 @@ def explained(heading: str, answer: Answer) -> list[Markup | Answer]:
 
 def _bots(names: Iterable[str]) -> list[Markup]:
     kinds = dict.fromkeys(name.partition(":")[0] for name in names)
-    return [join(h("b", kind.capitalize()), f" {BOTS[kind]}. ") for kind in kinds]
+    return [join(h("b", kind.capitalize()), f" {BOTS.get(kind, 'learnt what pays by practice')}. ") for kind in kinds]
 
 
 def findings(study: Study, found: Iterable[Finding], bots: Iterable[str]) -> Section:
