@@ -25,10 +25,12 @@ class Coaching(Result):
         )
 
     def describe(self) -> Words:
-        return Words(self.advice.verdict(), self.advice.sentence())
+        said = self.advice.verdict(), self.advice.reason(), self.advice.figures()
+        return Words(said[0], " ".join(filter(None, said)))
 
     def plot(self, headline: str) -> Plot:
-        return Plot("dots", headline, "move", "chance", "", "Chance of winning", percent=True)
+        share = self.advice.moves[0].chance.share
+        return Plot("dots", headline, "move", "chance", "", "Chance of winning" if share else "Points", percent=share)
 
 
 def coach(table: Table, *, worlds: int | None = None, seed: int = 0) -> Answer:

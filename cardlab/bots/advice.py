@@ -9,9 +9,12 @@ import numpy as np
 
 from cardlab.basics.english import listed
 from cardlab.basics.intervals import Estimate, average
+from cardlab.bots.levels import imagined_players
+from cardlab.bots.reasons import Reasons
 from cardlab.bots.search import weigh
 from cardlab.engine.chance import derive
 from cardlab.engine.core import is_mistake
+from cardlab.engine.game import is_for_points
 from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.state import Array
 from cardlab.engine.table import Table, playthrough_of, table_at
@@ -19,6 +22,7 @@ from cardlab.engine.table import Table, playthrough_of, table_at
 MOST_WORLDS = 4_000
 FEWEST_WORLDS = 16
 SECONDS = 0.5
+CLEAR = 1.0  # a gap in the expert's weighted sums that is no close call
 MOST_REVIEWED = 40  # decisions; of a longer game, an even sample
 
 
@@ -33,6 +37,8 @@ class Weighed:
 class Advice:
     moves: list[Weighed]  # the best first
     worlds: int
+    reasons: Reasons
+    players: str  # who played the games out
 
     def verdict(self, named: Callable[[str], str] = str) -> str:
         close = [named(each.move) for each in self.moves if each.close]
@@ -43,11 +49,18 @@ class Advice:
         shown = close if len(close) <= 4 else [*close[:3], f"{len(close) - 3} more"]
         return f"It is too close to call between {listed(shown)}."
 
-    def sentence(self, named: Callable[[str], str] = str) -> str:
+    def reason(self, named: Callable[[str], str] = str) -> str:
+        """For the one of the best moves that the expert likes most, against the clearly worse if there are any."""
+        best = max((each.move for each in self.moves if each.close), key=self.reasons.appeal)
+        worse = [each.move for each in self.moves if not each.close]
+        return self.reasons.why(best, worse or [each.move for each in self.moves if each.move != best], named)
+
+    def figures(self, named: Callable[[str], str] = str) -> str:
         best = self.moves[0]
+        did = f"won about {best.chance.brief} of" if best.chance.share else f"scored about {best.chance.brief} in"
         return (
-            f"{self.verdict(named)} After {named(best.move)}, bots playing on won about {best.chance.brief} of "
-            f"{self.worlds:,} games, with the cards that you cannot see dealt anew each time."
+            f"After {named(best.move)}, {self.players} playing on {did} {self.worlds:,} games, "
+            "with the cards that you cannot see dealt anew each time."
         )
 
 
@@ -56,7 +69,8 @@ class TurningPoint:
     step: int
     move: str
     other: str  # the best of the other moves
-    gain: Estimate  # in the chance of winning, of the move over the other
+    is_better: bool
+    gain: Estimate | None  # in the chance of winning, of the move over the other, if that was measured
 
 
 def _in_time(now: Playthrough, seconds: float, key: int) -> Array:
@@ -75,31 +89,56 @@ def advise(table: Table, worlds: int | None = None, key: int = 0) -> Advice:
     values = _in_time(now, SECONDS, key) if worlds is None else weigh(now, worlds, key)
     best, pairs = values[:, values.mean(0).argmax()], max(1, math.comb(len(moves), 2))
     weighed = [
-        Weighed(move, average(its, share=True), close=average(best - its, among=pairs).low <= 0)
+        Weighed(
+            move, average(its, share=not is_for_points(table.game)), close=average(best - its, among=pairs).low <= 0
+        )
         for move, its in zip(moves, values.T, strict=True)
     ]
-    return Advice(sorted(weighed, key=lambda each: (-each.chance.value, each.move)), len(values))
+    ranked = sorted(weighed, key=lambda each: (-each.chance.value, each.move))
+    return Advice(ranked, len(values), Reasons(table), imagined_players(table.game))
 
 
-def _looked_at(table: Table, step: int, seconds: float, key: int, other: str | None = None) -> TurningPoint:
+def _looked_at(table: Table, step: int, seconds: float, key: int, other: str | None = None) -> tuple[str, Estimate]:
+    """The best other move, unless it is given, and what the move that was made gains on it."""
     then = table_at(table, step)
     moves, values = then.legal_moves, _in_time(playthrough_of(then), seconds, key)
     made = playthrough_of(then).legal.index(playthrough_of(table).taken[step].step)
     other = other or next(moves[at] for at in np.argsort(-values.mean(0)) if at != made)
-    return TurningPoint(step, moves[made], other, average(values[:, made] - values[:, moves.index(other)]))
+    gain = average(values[:, made] - values[:, moves.index(other)])
+    return other, gain
+
+
+def _decisions(table: Table, seat: int) -> dict[int, str]:
+    """The moves at which a seat had a choice, by step."""
+    played, found = playthrough_of(table), {}
+    walker = played.at(0)
+    for step, taken in enumerate(played.taken):
+        if taken.seat == seat and not is_mistake(taken.step) and len(walker.legal) > 1:
+            found[step] = played.ruleset.step_names[taken.step]
+        walker.take(taken.step)
+    return dict(list(found.items())[:: 1 + len(found) // MOST_REVIEWED])
 
 
 def turning_points(table: Table, seat: int, most: int = 3) -> list[TurningPoint]:
-    """The seat's decisions that mattered most, in order.
+    """The seat's decisions that mattered most, in order, without any that are too close to call.
 
     They are picked by a quick look and then measured afresh, so that luck in the picking does not swell them.
     """
-    walker, decisions = playthrough_of(table).at(0), []
-    for step, taken in enumerate(playthrough_of(table).taken):
-        if taken.seat == seat and not is_mistake(taken.step) and len(walker.legal) > 1:
-            decisions.append(step)
-        walker.take(taken.step)
-    decisions = decisions[:: 1 + len(decisions) // MOST_REVIEWED]
-    looks = [_looked_at(table, step, 1.5 / len(decisions), 1) for step in decisions]
-    largest = sorted(looks, key=lambda look: -abs(look.gain.value))[:most]
-    return [_looked_at(table, look.step, 0.3, 2, look.other) for look in sorted(largest, key=lambda look: look.step)]
+    decisions, found = _decisions(table, seat), []
+    looks = {step: _looked_at(table, step, 1.5 / len(decisions), 1) for step in decisions}
+    for step in sorted(sorted(looks, key=lambda step: -abs(looks[step][1].value))[:most]):
+        other, gain = _looked_at(table, step, 0.3, 2, looks[step][0])
+        if not gain.low <= 0 <= gain.high:
+            found.append(TurningPoint(step, decisions[step], other, gain.value > 0, gain))
+    return found
+
+
+def experts_doubts(table: Table, seat: int, most: int = 3) -> list[TurningPoint]:
+    """Where no games can be played out: the decisions at which the expert would most clearly have done otherwise."""
+    doubts = []
+    for step, move in _decisions(table, seat).items():
+        reasons = Reasons(then := table_at(table, step))
+        best = max(then.legal_moves, key=reasons.appeal)
+        if (gap := reasons.appeal(best) - reasons.appeal(move)) > CLEAR:
+            doubts.append((gap, TurningPoint(step, move, best, False, None)))
+    return sorted((point for _, point in sorted(doubts, key=lambda each: -each[0])[:most]), key=lambda each: each.step)

@@ -12,11 +12,21 @@ import numpy as np
 from cardlab.basics.models import whole
 from cardlab.basics.notices import progress
 from cardlab.bots.levels import bots_named
-from cardlab.bots.players import Bot, Player, bot_key, play_to_end, players
+from cardlab.bots.players import Bot, Player, bot_key, players
 from cardlab.bots.trained import seat_weights
 from cardlab.engine.bits import only
 from cardlab.engine.chance import derive
-from cardlab.engine.compiling.loops import FIRST_VALUE, LOG_WIDTH, SCRIPT, STEP, Batch, Scratch, play_games, scratch
+from cardlab.engine.compiling.loops import (
+    FIRST_VALUE,
+    LOG_WIDTH,
+    SCRIPT,
+    STEP,
+    Batch,
+    Scratch,
+    play_games,
+    play_on,
+    scratch,
+)
 from cardlab.engine.core import NOTHING
 from cardlab.engine.game import Game, ruleset_of
 from cardlab.engine.house_rules.blame import blaming
@@ -57,23 +67,42 @@ class Setup:
 
     def table(self, index: int) -> Table:
         """One game of the run, played to its end."""
-        played = self._dealt(index)
+        played = Playthrough(ruleset_of(self.game), derive(self.seed, index), planted=self.planted)
         for step in self._steps(index, lambda: None).tolist():
             played.take(step)
         return Table(self.game, played)
-
-    def _dealt(self, index: int, *, compiled: bool = False) -> Playthrough:
-        return Playthrough(ruleset_of(self.game), derive(self.seed, index), planted=self.planted, compiled=compiled)
 
     def _steps(self, index: int, check: Callable[[], None]) -> Array:
         if self.compiled:
             log = self.play(index, np.empty((0, 1), np.int64), np.empty(0, np.int64), only(STEP), check)
             return log[:, FIRST_VALUE]
         if index not in self.scripts:
-            played = self._dealt(index, compiled=True)
-            play_to_end(Table(self.game, played), self.seats, bot_key(derive(self.bot_seed, index)), check)
-            self.scripts[index] = np.array(played.steps, np.int32)
+            self.scripts[index] = self._script(index, check)
         return self.scripts[index]
+
+    def _script(self, index: int, check: Callable[[], None]) -> Array:
+        """Play a game that has search or a Python bot in it. Compiled code makes the moves between theirs."""
+        ruleset, key = ruleset_of(self.game), bot_key(derive(self.bot_seed, index))
+        now = Playthrough(ruleset, derive(self.seed, index), planted=self.planted, compiled=True)
+        table, state = Table(self.game, now), now.array[0]
+        bots = np.array([SCRIPT if seat.compiled is None else seat.compiled for seat in self.seats])
+        script, taken, move, now.core.logging = np.zeros(64, np.int32), 0, NOTHING, False
+        for seat, bot in enumerate(self.seats):
+            seat_weights(now.array, seat, bot.weights)
+        with blaming(ruleset, now.array):
+            go_on = ruleset.compiled(play_on).for_types_of((state, bots, key, move, script, taken))
+        while not now.is_over:
+            check()
+            if taken + 2 > len(script):
+                script = np.resize(script, 2 * len(script))
+            if (bot := self.seats[now.core.to_move]).compiled is None:
+                move = int(bot.choose(table, key))
+            try:
+                taken, move = go_on((state, bots, key, move, script, taken)), NOTHING
+            except Exception:
+                with blaming(ruleset, now.array):
+                    raise
+        return script[:taken].copy()
 
     def scratch(self, *, logging: bool) -> Scratch:
         work = scratch(ruleset_of(self.game).blank, 2, logging=logging)

@@ -17,6 +17,13 @@ def levels_of(game: Game) -> dict[str, str]:
     return {} if definition.no_bots else {bot: level for bot, level in LEVELS.items() if has[bot]}
 
 
+def imagined_players(game: Game) -> str:
+    """Who plays the games out, for search and the coach."""
+    return bots_named(
+        ["expert" if definition_of(game).search_as_expert else "greedy" if "greedy" in levels_of(game) else "random"]
+    )
+
+
 def bots_named(names: Sequence[str]) -> str:
     """Who played, as a verdict says it: "casual players (greedy bots)"."""
     if len(set(names)) > 1:

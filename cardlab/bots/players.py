@@ -1,15 +1,18 @@
 """Bots: the built-in ones by name, trained ones, and users' own functions."""
 
+import inspect
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from cardlab.basics.errors import BadValue, IllegalMove, look_up, plain
 from cardlab.basics.models import as_list, whole
+from cardlab.bots.adviser import Adviser
 from cardlab.bots.search import search
 from cardlab.bots.trained import TrainedBot, expert, fitted, saved_of, seat_weights
 from cardlab.engine import steps
@@ -36,6 +39,7 @@ class Player:
     compiled: int | None = None
     budget: int | None = None
     function: Any = None
+    wants_adviser: bool = False  # whether its function takes a fourth argument
     weights: tuple[float, ...] = ()  # if it is WEIGHTED
 
     def choose(self, table: Table, key: int) -> int:
@@ -46,17 +50,23 @@ class Player:
             return int(now.run(steps.choose, self.compiled, key))
         if self.budget is not None:
             return search(now, self.budget, key)
-        chance = np.random.default_rng([key, now.core.moves])
-        view = now.view(now.to_move)
+        return self._asked(table, key)
+
+    def _asked(self, table: Table, key: int) -> int:
+        now = playthrough_of(table)
+        legal = {now.ruleset.step_names[move]: move for move in now.legal}
+        given = [now.view(now.core.to_move), list(legal), _generator(key, now.core.moves)]
+        if self.wants_adviser:
+            given.append(Adviser(table, key, partial(player, table.game)))
         try:
-            move = self.function(view, table.legal_moves, chance)
+            move = self.function(*given)
         except Exception as error:
             # With no frame of the bot's own, it was the call that failed.
             entered = error.__traceback__ and error.__traceback__.tb_next
             advice = "" if entered else ". A bot is a function of a view, the legal moves and a generator"
             raise BadValue(f"The bot {self.name} raised {type(error).__name__}: {error}{advice}.") from error
         try:
-            return legal_number(table, move)
+            return legal[move] if isinstance(move, str) and move in legal else legal_number(table, move)
         except IllegalMove as error:
             raise BadValue(f"The bot {self.name} chose {move!r}, which is not legal. {error}") from None
 
@@ -66,6 +76,21 @@ class Player:
         seat = now.take(self.choose(table, key)).seat
         if slip := now.run(steps.slip, seat, key):
             now.take(slip)
+
+
+def _generator(key: int, move: int) -> np.random.Generator:
+    """The same as `default_rng([key, move])`, which spends a third of its time splitting those into words."""
+    high, low = divmod(key, 2**32)
+    return np.random.Generator(np.random.PCG64(np.array([low, high, move] if high else [low, move], np.uint32)))
+
+
+def _needs(function: Callable[..., Any]) -> int:
+    """How many arguments a function cannot do without."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # some that are written in C do not say
+        return 0
+    return sum(each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD for each in parameters)
 
 
 def trained_bot(game: Game, bot: object) -> TrainedBot | None:
@@ -84,7 +109,7 @@ def player(game: Game, bot: Bot) -> Player:
     if definition.no_bots:
         raise BadValue(definition.no_bots)
     if callable(bot):
-        return Player(getattr(bot, "__name__", type(bot).__name__), function=bot)
+        return Player(getattr(bot, "__name__", type(bot).__name__), function=bot, wants_adviser=_needs(bot) == 4)
     if trained := trained_bot(game, bot):
         return Player(trained.name, WEIGHTED, weights=tuple(trained.weights.values()))
     if budgeted := re.fullmatch(r"\s*search\s*:\s*(-?\d{1,18})\s*", str(bot), re.IGNORECASE):
@@ -116,9 +141,8 @@ def bot_key(seed: int) -> int:
     return int(derive(seed, BOTS))
 
 
-def play_to_end(table: Table, seats: Sequence[Player], key: int, check: Callable[[], None] = lambda: None) -> Table:
-    """Let bots finish a game. `check` is called before each move, and may raise to stop it."""
+def play_to_end(table: Table, seats: Sequence[Player], key: int) -> Table:
+    """Let bots finish a game."""
     while (seat := table.to_move) is not None:
-        check()
         seats[seat].move(table, key)
     return table

@@ -51,6 +51,7 @@ class Playthrough:
         self.opening = self._log()
         self.taken: list[Taken] = []
         self.seating: Seating | None = None  # who last sat here
+        self.imagined = False  # see `forget`
         self.restored = False  # from a saved game, so that a new table seats them again
         self._checkpoints = [self._changing.copy()]
 
@@ -108,14 +109,15 @@ class Playthrough:
         return self.core.scores[: self.core.players].tolist()
 
     def view(self, viewer: Viewer) -> View:
+        over = self.is_over
         return {
             "seat": None if viewer == ALL_UP else viewer,
-            "to_move": self.to_move,
+            "to_move": None if over else self.core.to_move,
             "round": self.core.round,
             **self.ruleset.definition.view(self.state, viewer),
             "scores": self.scores,
-            "outcome": self.outcome,
-            "winners": self.winners,
+            "outcome": self.outcome if over else None,
+            "winners": self.winners if over else [],
         }
 
     # Forwards and back
@@ -142,6 +144,11 @@ class Playthrough:
         for taken in self.taken[checkpoint * CHECKPOINT_EVERY :]:
             self.core.n_events = 0
             self.run(steps.advance, taken.step)
+
+    def forget(self, seed: int) -> None:
+        """Make this position the start, of a game that no seed and steps would give again."""
+        self.seed, self.position, self.imagined, self.core.logging = seed, None, True, True
+        self.opening, self.taken, self._checkpoints = self.opening[:0], [], [self._changing.copy()]
 
     def at(self, count: int) -> "Playthrough":
         """A copy, as it was after the first `count` steps."""

@@ -91,7 +91,7 @@ class Ruleset:
         """A user's `Definition` reads NumPy's own arrays, and may call NumPy's methods on a cell."""
         return opened(state, python_numbers=self.built_in)
 
-    def compiled(self, loop: Callable[..., Any]) -> Callable[..., Any]:
+    def compiled(self, loop: Callable[..., Any]) -> Any:
         """`loop` as machine code, with these rules as its first argument. The first call may take some seconds."""
         if not CAN_COMPILE:
             raise BadValue(NEEDS_COMPILING)

@@ -130,7 +130,7 @@ class Table:
         return copy.copy(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        inner = self._playthrough
+        inner = real_playthrough_of(self)
         return _played_again, (self._game, inner.seed, inner.position, inner.steps)
 
     def _no_such_move(self, move: object) -> str:
@@ -148,6 +148,13 @@ class Table:
 def playthrough_of(table: Table) -> Playthrough:
     """The way in, for the rest of the package."""
     return table._playthrough  # noqa: SLF001
+
+
+def real_playthrough_of(table: Table) -> Playthrough:
+    """For what keeps a game as its start and its steps."""
+    if playthrough_of(table).imagined:
+        raise BadValue("A re-dealt table has no start to play again from, so it cannot be saved.")
+    return playthrough_of(table)
 
 
 def table_at(table: Table, steps: int) -> Table:

@@ -13,7 +13,7 @@ from cardlab.basics.models import Model, validate
 from cardlab.engine.game import Game, recipe_of, ruleset_of, set_out
 from cardlab.engine.registry import load
 from cardlab.engine.seating import Seating
-from cardlab.engine.table import Table, legal_number, playthrough_of
+from cardlab.engine.table import Table, legal_number, playthrough_of, real_playthrough_of
 from cardlab.files.documents import parse_json
 from cardlab.files.writing import write_text
 
@@ -41,7 +41,7 @@ def _check(content: dict[str, Any]) -> str:
 
 
 def to_text(table: Table) -> str:
-    start: dict[str, Any] = {"seed": playthrough_of(table).seed}
+    start: dict[str, Any] = {"seed": real_playthrough_of(table).seed}
     if (position := playthrough_of(table).position) is not None:
         start["position"] = position.model_dump(mode="json", exclude_unset=True)
     game = table.game

@@ -1,19 +1,27 @@
 """The coach beside a table: advice on request, and a review once the game is over."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from markupsafe import Markup
 
-from cardlab.bots.advice import TurningPoint, advise, turning_points
+from cardlab.basics.figures import figure
+from cardlab.basics.intervals import Estimate
+from cardlab.bots.advice import TurningPoint, advise, experts_doubts, turning_points
 from cardlab.bots.chances import Chance, chances, stops_in, usual_worlds
+from cardlab.bots.levels import imagined_players
+from cardlab.bots.reasons import Reasons
 from cardlab.drawing.markup import act, button, grid, h, join, make
-from cardlab.drawing.page import move_in_words
-from cardlab.engine.game import definition_of
+from cardlab.drawing.page import move_in_words, picture
+from cardlab.drawing.scene import Scene
+from cardlab.engine.compiling.marks import can_compile
+from cardlab.engine.game import definition_of, is_for_points
 from cardlab.engine.table import Table, playthrough_of, table_at
 from cardlab.teaching.live_table import LiveTable
 
 MOST_SHOWN = 8
 CHART_POINTS = 30
+NO_CHANCES = "Chances of winning are left out here: they take thousands of games, which need cardlab to be installed."
 
 
 class Coach:
@@ -36,7 +44,8 @@ class Coach:
 
     def button(self) -> Markup | None:
         live = self._live
-        if definition_of(live.table.game).no_bots or not live.people:
+        definition = definition_of(live.table.game)
+        if definition.no_bots or not live.people or not (can_compile() or len(definition.Feature)):
             return None
         label = "Review my game" if live.finished else "Ask the coach"
         return button(label, act("coach") if live.my_turn or live.finished else None, key="coach")
@@ -45,59 +54,107 @@ class Coach:
         if not self._asked:
             return None
         waiting = join(
-            "The coach is thinking… The very first time takes up to half a minute.",
+            "The coach is thinking…" + (" The very first time takes up to half a minute." if can_compile() else ""),
             h("span", hidden=True, do=act("think"), data_after=30),
         )
         return h("div.cl-note.cl-coach.cl-stack", self._said or waiting, role="status", key="advice")
 
     def _advice(self) -> Markup:
-        table = self._live.table
-        advice, words = advise(table), partial(move_in_words, table)
-        best = "≈ as good as any" if sum(each.close for each in advice.moves) > 1 else "★ best"
-        rows = [
-            [
-                button(words(each.move), make(each.move), aria_label=f"Play: {words(each.move)}"),
-                f"{each.chance.value:.0%}",
-                f"{each.chance.low:.0%} to {each.chance.high:.0%}",
-                best if each.close else "worse",
-            ]
-            for each in advice.moves[:MOST_SHOWN]
-        ]
-        return join(
-            h("p", advice.sentence(lambda move: f"“{words(move)}”")),
-            grid(["Move", "Chance of winning", "95% interval", "Verdict"], rows),
-            h("p.cl-quiet", f"The best {MOST_SHOWN} of {len(advice.moves)} moves.")
-            if advice.moves[MOST_SHOWN:]
-            else None,
-        )
+        return _weighed_advice(self._live.table) if can_compile() else _experts_advice(self._live.table)
 
     def _review(self) -> Markup:
         live, table = self._live, self._live.table
         seat = live.viewer if isinstance(live.viewer, int) else live.people[0]
-        points, stops = turning_points(table, seat), stops_in(table, CHART_POINTS)
-        moments = [
-            h("li", _verdict(table, point), " ", button("Try another line", act("resit", step=point.step)))
-            for point in points
-        ]
+        points = turning_points(table, seat) if can_compile() else experts_doubts(table, seat)
+        moments = [_moment(table, point, seat, live.names) for point in points]
         return join(
-            h("h4", f"Chance of winning: {live.names[seat]}"),
-            _chance_chart(chances(table, [seat], stops, usual_worlds(table, len(stops))), points),
-            h("p.cl-quiet", "Judged from this seat's view, with bots playing on. The band is the 95% interval."),
             h("h4", "The decisions that mattered most"),
-            h("ol.cl-moments", moments) if moments else h("p", "Every move was forced."),
+            h("ol.cl-moments", moments) if moments else h("p", "No decision of yours made a clear difference."),
+            _chances(table, seat, live.names[seat], points) if can_compile() else h("p.cl-quiet", NO_CHANCES),
         )
 
 
-def _verdict(table: Table, point: TurningPoint) -> str:
-    gain, low, high = (100 * each for each in point.gain.columns().values())
+def _quoted(table: Table, move: str) -> str:
+    return f"“{move_in_words(table, move)}”"
+
+
+def _to_play(table: Table, move: str) -> Markup:
+    words = move_in_words(table, move)
+    return button(words, make(move), aria_label=f"Play: {words}")
+
+
+def _experts_advice(table: Table) -> Markup:
+    reasons, named = Reasons(table), partial(_quoted, table)
+    best, *others = sorted(table.legal_moves, key=reasons.appeal, reverse=True)
+    verdict = f"The expert bot would choose {named(best)}." if others else f"There is only one move: {named(best)}."
+    return join(
+        h("p", h("strong", verdict), " ", reasons.why(best, others, named)),
+        h("div.cl-row", _to_play(table, best)),
+        h("p.cl-quiet", NO_CHANCES),
+    )
+
+
+def _weighed_advice(table: Table) -> Markup:
+    advice, named = advise(table), partial(_quoted, table)
+    best, share = (
+        "≈ as good as any" if sum(each.close for each in advice.moves) > 1 else "★ best",
+        advice.moves[0].chance.share,
+    )
+    rows = []
+    for each in advice.moves[:MOST_SHOWN]:
+        value, low, high = (f"{end:.0%}" if share else figure(end) for end in each.chance.columns().values())
+        rows.append([_to_play(table, each.move), best if each.close else "worse", value, f"{low} to {high}"])
+    cut = f" These are the best {MOST_SHOWN} of {len(advice.moves)} moves." if advice.moves[MOST_SHOWN:] else ""
+    return join(
+        h("p", h("strong", advice.verdict(named)), " ", advice.reason(named)),
+        grid(["Move", "Verdict", "Chance of winning" if share else "Points", "95% interval"], rows),
+        h("p.cl-quiet", advice.figures(named), cut),
+    )
+
+
+def _moment(table: Table, point: TurningPoint, seat: int, names: Sequence[str]) -> Markup:
+    """A decision: the verdict, its reason, the position, and only then a number."""
     then = table_at(table, point.step)
-    move, other = (f"“{move_in_words(then, each)}”" for each in (point.move, point.other))
-    chose = f"You chose {move}"
-    if low <= 0 <= high:
-        return f"{chose}. Against {other} it is too close to call ({low:+.1f} to {high:+.1f} points)."
-    least, most = sorted((abs(low), abs(high)))
-    margin = f"by {abs(gain):.1f} points of winning chance ({least:.1f} to {most:.1f})"
-    return f"{chose}: good. It beat {other} {margin}." if gain > 0 else f"{chose}, but {other} was better {margin}."
+    named = partial(_quoted, then)
+    if point.is_better:
+        verdict, reason = f"You chose {named(point.move)}: good.", Reasons(then).why(point.move, [point.other], named)
+    else:
+        verdict = f"You chose {named(point.move)}, but {named(point.other)} was better."
+        reason = Reasons(then).why(point.other, [point.move], named)
+    view = playthrough_of(then).view(seat)
+    before = Scene(table.game, seat, names, view, view, [], step=point.step)
+    return h(
+        "li",
+        h("p", h("strong", verdict), " ", reason),
+        h("div.cl-still", picture(before), inert=True),
+        _margin(point.gain, named(point.other), is_for_points(table.game)) if point.gain else None,
+        h("div.cl-row", button("Try another line", act("resit", step=point.step))),
+    )
+
+
+def _margin(gain: Estimate, other: str, for_points: bool) -> Markup:
+    size, least, most = (
+        abs(end) * (1 if for_points else 100) for end in (gain.value, *sorted((gain.low, gain.high), key=abs))
+    )
+    way = "more" if gain.value > 0 else "fewer"
+    worth = (
+        f"scores about {figure(size)} {way} points"
+        if for_points
+        else f"wins about {size:.{0 if size >= 2 else 1}f} {way} games in 100"
+    )
+    return h("p.cl-quiet", f"Your move {worth} than {other} (between {figure(least)} and {figure(most)}).")
+
+
+def _chances(table: Table, seat: int, name: str, points: list[TurningPoint]) -> Markup:
+    stops = stops_in(table, CHART_POINTS)
+    basis = (
+        f"Judged from this seat's view, with {imagined_players(table.game)} playing on. The band is the 95% interval."
+    )
+    return join(
+        h("h4", f"Chance of winning: {name}"),
+        _chance_chart(chances(table, [seat], stops, usual_worlds(table, len(stops))), points),
+        h("p.cl-quiet", basis),
+    )
 
 
 def _chance_chart(rows: list[Chance], points: list[TurningPoint]) -> Markup:

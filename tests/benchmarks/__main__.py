@@ -1,6 +1,6 @@
 """The speed benchmarks. They need the `peers` group, and a machine that is doing nothing else.
 
-python -m tests.benchmarks [peers] [bots] [scaling] [waits] [course] [--rounds N]
+python -m tests.benchmarks [peers] [bots] [python] [house-rules] [scaling] [waits] [course] [--rounds N]
 """
 
 import argparse
@@ -13,6 +13,8 @@ from tests.benchmarks import course, speed, waits
 PARTS = {
     "peers": speed.peers,
     "bots": speed.bots,
+    "python": speed.python_bots,
+    "house-rules": speed.house_rules,
     "scaling": speed.scaling,
     "waits": waits.waits,
     "course": course.course,

@@ -8,14 +8,17 @@ from functools import partial
 import numpy as np
 
 import cardlab
+from cardlab.bots.levels import levels_of
 from cardlab.bots.players import player
 from cardlab.bots.search import PLAYOUT, Trial, imagined_weights, try_moves
 from cardlab.bots.trained import seat_weights
 from cardlab.engine.compiling.loops import scratch
 from cardlab.engine.core import NOTHING
+from cardlab.engine.game import definition_of
 from cardlab.engine.registry import GAMES
 from cardlab.engine.table import playthrough_of, table_at
 from tests.benchmarks.timing import in_turn, peak, ratio, spread, timed
+from tests.examples import EXAMPLES
 
 DECISIONS = 4_000_000  # in one of cardlab's turns
 TURNS = 5  # in a round against a peer. They are short, so that both sides meet the same state of the machine
@@ -28,9 +31,9 @@ TARGETS = [
 ]
 
 
-def ours(name, bots):
+def ours(name, bots, *house_rules):
     """Through `simulate` on one worker, frame included."""
-    game = cardlab.load(name)
+    game = cardlab.load(name).with_rules(*house_rules)
     games = int(DECISIONS / cardlab.simulate(game, 50, bots).games["moves"].mean())
 
     def measure():
@@ -95,6 +98,37 @@ def peers(rounds):
         yield f"{name} against {peer}: {ratio(us, them)}; target {target}x. A second: {' and '.join(rates)}"
 
 
+def python_bots(rounds):
+    """A user's function against RLCard's environment with its own random agents, which are Python too."""
+    import rlcard
+    from rlcard.agents import RandomAgent
+
+    def at_random(view, moves, chance):
+        return moves[chance.integers(len(moves))]
+
+    def through_simulate(bots):
+        cardlab.simulate("grimy", 1, bots)
+        seconds, run = timed(cardlab.simulate, "grimy", 40, bots)
+        return run.games["moves"].sum() / seconds
+
+    def through_rlcard():
+        table = rlcard.make("uno", config={"seed": 0})
+        table.set_agents([RandomAgent(table.num_actions) for _ in range(table.num_players)])
+        seconds, _ = timed(lambda: [table.run() for _ in range(100)])
+        return table.timestep / seconds
+
+    four, one, theirs = in_turn(
+        TURNS * rounds,
+        {
+            "four": partial(through_simulate, at_random),
+            "one": partial(through_simulate, [at_random, "random", "random", "random"]),
+            "RLCard": through_rlcard,
+        },
+    ).values()
+    yield f"four Python bots in Grimy against RLCard's Uno (env.run): {ratio(four, theirs)}; target 1x"
+    yield f"one Python bot and three compiled ones against four Python bots: {ratio(one, four)}"
+
+
 def playout_length(place, seed):
     """The moves in one of the search bot's playouts from a position."""
     now = playthrough_of(place)
@@ -123,9 +157,20 @@ def searching(name):
 
 def bots(rounds):
     for name in GAMES:
-        rates = in_turn(rounds, {bot: ours(name, bot) for bot in ("random", "greedy")} | {"search": searching(name)})
+        rates = in_turn(
+            rounds, {bot: ours(name, bot) for bot in levels_of(cardlab.load(name))} | {"search": searching(name)}
+        )
         yield f"{name}: greedy costs {ratio(rates['random'], rates['greedy'])} random for a decision"
-        yield f"{name}: search imagines moves at {ratio(rates['search'], rates['greedy'])} the speed of greedy games"
+        yield f"{name}: expert costs {ratio(rates['greedy'], rates['expert'])} greedy for a decision; target 3x at most"
+        imagined = "expert" if definition_of(cardlab.load(name)).search_as_expert else "greedy"
+        yield f"{name}: search imagines moves at {ratio(rates['search'], rates[imagined])} the speed of such games"
+
+
+def house_rules(rounds):
+    for name, rules in EXAMPLES.items():
+        for bot in ("random", "greedy"):
+            base, variant = in_turn(rounds, {"base": ours(name, bot), "variant": ours(name, bot, *rules)}).values()
+            yield f"{name} with house rules, {bot} bots: {ratio(variant, base)} the speed; target 0.5x"
 
 
 WAITING = """

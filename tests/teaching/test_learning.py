@@ -136,7 +136,7 @@ def test_the_review_finds_the_blunder_and_offers_another_line():
     click(widget, "red 5")
     wait(widget)
     [point] = turning_points(widget.table, 0)
-    assert (point.move, point.other) == ("red 5", "red skip") and point.gain.high < 0
+    assert (point.move, point.other) == ("red 5", "red skip") and point.gain.high < 0 and not point.is_better
     click(widget, "Review my game")
     wait(widget)
     assert "but “red skip” was better" in text(widget)

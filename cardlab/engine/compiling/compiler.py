@@ -5,6 +5,7 @@ and turns each small function, with all that it calls, into machine code of its 
 translated once, and only the loops that Python calls are optimised and become machine code.
 """
 
+import dis
 import gc
 import pickle
 import re
@@ -152,6 +153,8 @@ class _Rule(CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], checked: bool, failures: list[object]) -> None:
         self._function, self._failures = function, failures
         options = {"no_cpython_wrapper": True, "forceinline": mark_of(function) == "hot", "boundscheck": checked}
+        # Without its rewrites, Numba would build an exception's message as the game runs, which allocates.
+        options["no_rewrites"] = all(each.opname != "RAISE_VARARGS" for each in dis.get_instructions(function))
         super().__init__(_adopted(function), targetoptions=OPTIONS | options, pipeline_class=_RuleCompiler)
 
     def get_call_template(self, args: Any, named: Any) -> Any:
@@ -235,6 +238,11 @@ class _Loop(CPUDispatcher):  # type: ignore[misc]
         self._game, self._digest = game, game.digest and fingerprint(game.digest, loop)
         entry.__qualname__ = f"{loop.__name__}_{self._digest}"  # cached code must not meet a namesake
         super().__init__(entry, targetoptions=OPTIONS | {"nogil": True}, pipeline_class=_LoopCompiler)
+
+    def for_types_of(self, arguments: tuple[Any, ...]) -> Callable[[tuple[Any, ...]], Any]:
+        """For many short calls: a function of one such tuple that does not look at its types again."""
+        signature = (types.StarArgTuple.from_types([self.typeof_pyval(each) for each in arguments]),)
+        return self.overloads[signature].entry_point if signature in self.overloads else self.compile(signature)  # type: ignore[no-any-return]
 
     @global_compiler_lock  # type: ignore[untyped-decorator]
     def compile(self, signature: Any) -> Any:

@@ -103,6 +103,28 @@ def _log_cards(rules: Rules, state: AnyState, batch: Batch, game: int, move: int
 
 
 @rule
+def play_on(rules: Rules, state: AnyState, bots: Array, key: int, move: int, script: Array, taken: int) -> int:
+    """Make a move, unless it is NOTHING, and go on until a SCRIPT seat must choose or `script` is nearly full.
+
+    The steps are added to the `taken` in `script`. Returns how many it then has.
+    """
+    core = state.core
+    while core.outcome == Outcome.LIVE and (
+        move != NOTHING or (bots[core.to_move] != SCRIPT and taken + 2 <= len(script))
+    ):
+        seat = core.to_move
+        step = steps.choose(rules, state, bots[seat], key) if move == NOTHING else move
+        while True:
+            steps.advance(rules, state, step)
+            script[taken], taken = step, taken + 1
+            step = 0 if is_mistake(step) else steps.slip(rules, state, seat, key)
+            if not step:
+                break
+        move = NOTHING
+    return taken
+
+
+@rule
 def play_games(rules: Rules, work: Scratch, batch: Batch) -> int:
     """Play a batch in copy 1 of the state, and return the number of rows that its log needs."""
     state = work.states[1]

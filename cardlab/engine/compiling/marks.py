@@ -1,6 +1,7 @@
 """`@rule`, which says that a function may be compiled. The function itself stays plain Python."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any, Literal, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -27,3 +28,8 @@ def cold(function: F) -> F:
 
 def mark_of(function: object) -> Literal["rule", "hot", "cold"] | None:
     return getattr(function, _MARK, None)
+
+
+def can_compile() -> bool:
+    """False in a browser, where rules run only as plain Python."""
+    return find_spec("numba") is not None

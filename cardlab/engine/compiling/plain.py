@@ -1,5 +1,6 @@
 """What stands in for the compiler when rules run as plain Python: a record with attributes, and wide numbers."""
 
+from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any
 
@@ -23,8 +24,12 @@ class _PythonNumbers(Array):
 class _Record:
     """Each layout has a subclass, with a property for each field."""
 
+    _fields: dict[str, Array]
+    _items: dict[str, Callable[[], Any]]
+
     def __init__(self, one: Array, arrays: type[Array]) -> None:
-        vars(self).update(_arrays=arrays, _fields={name: one[name] for name in one.dtype.names or ()})
+        fields = {name: one[name] for name in one.dtype.names or ()}
+        vars(self).update(_arrays=arrays, _fields=fields, _items={name: field.item for name, field in fields.items()})
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self._fields:
@@ -37,18 +42,16 @@ class _Record:
     def __repr__(self) -> str:
         return f"<a record of {', '.join(self._fields)}>"
 
-    def _number(self, name: str) -> Any:
-        return self._fields[name].item()
-
-    def _part(self, name: str) -> Any:
-        field = self._fields[name]
-        return field[0].view(self._arrays) if field.ndim > 1 else _class_for(field.dtype)(field, self._arrays)
-
     @classmethod
     def reader(cls, name: str, kind: Layout) -> Any:
-        if kind.shape or kind.names is not None:
-            return cached_property(lambda self: cls._part(self, name))
-        return property(lambda self: cls._number(self, name))
+        def part(self: Any) -> Any:
+            field = self._fields[name]
+            return field[0].view(self._arrays) if field.ndim > 1 else _class_for(field.dtype)(field, self._arrays)
+
+        def number(self: Any) -> Any:
+            return self._items[name]()
+
+        return cached_property(part) if kind.shape or kind.names is not None else property(number)
 
 
 @cache

@@ -156,7 +156,7 @@ class Grimy(Definition):
 
     def _hand(self, state: State, seat: int) -> list[str]:
         copies = state.hands[seat].tolist()
-        return [name for card, name in self.cards.items() for _ in range(copies[card])]
+        return [name for card, name in self.cards.items() if copies[card] for _ in range(copies[card])]
 
     def _public(self, state: State) -> dict[str, Any]:
         return {

@@ -1,0 +1,51 @@
+"""A user's own function as a bot."""
+
+import numpy as np
+import pytest
+
+import cardlab
+from cardlab.bots.players import _generator, bot_key, play_to_end, players
+from cardlab.engine.chance import derive
+from tests.analysis.kuhn import kuhn
+
+
+def at_random(view, moves, chance, unused=None):
+    return moves[chance.integers(len(moves))]
+
+
+@pytest.mark.parametrize("key", [0, 5, 2**32, 2**62 + 7])
+def test_its_generator_is_the_released_one(key):
+    assert _generator(key, 9).random() == np.random.default_rng([key, 9]).random()
+
+
+def test_compiled_seats_and_their_slips_play_as_at_a_table():
+    game, bots = cardlab.load("grimy", forget_rate=0.5), [at_random, "greedy", "expert", "random"]
+    run = cardlab.simulate(game, 4, bots, seed=3)
+    for number in range(4):
+        table = play_to_end(game.deal(derive(3, number)), players(game, bots), bot_key(derive(3, number)))
+        assert run.replay(number).history == table.history
+
+
+def test_a_bot_can_ask_what_another_would_play():
+    def copycat(view, moves, chance, adviser):
+        return adviser.suggest("greedy")
+
+    assert cardlab.simulate(kuhn(), 50, copycat).games.equals(cardlab.simulate(kuhn(), 50).games)
+
+
+def test_a_redeal_keeps_the_view_and_gives_no_secret_away(tmp_path):
+    others = set()
+
+    def prying(view, moves, chance, adviser):
+        worlds = [adviser.redeal() for _ in range(20)]
+        for world in worlds:
+            assert world.view(view["seat"]) == view and world.history == []
+        others.add(len({world.snapshot()["cards"][1 - view["seat"]] for world in worlds}))
+        worlds[0].play(moves[0])
+        with pytest.raises(cardlab.BadValue, match="cannot be saved"):
+            worlds[0].save(tmp_path / "world.json")
+        values = adviser.values(worlds=8)
+        return max(moves, key=values.get)
+
+    cardlab.simulate(kuhn(), 3, prying)
+    assert others == {2}
