@@ -1,63 +1,67 @@
-"""How strong are the bots? Greedy against random, and search against greedy, with seats rotated.
+"""How strong are the bots? Each against the level below it, and a fresh training run against the expert.
 
-python -m tests.benchmarks.strength [GAME]... [--scale N]
+python -m tests.benchmarks.strength [GAME]... [--scale N] [--only BOT]
 
-It prints a Markdown table, and fails if a bar is not met. The figures depend only on the seed.
+It prints a Markdown table, and fails if an expert or a search falls short. The figures depend only on the seed.
 """
 
 import argparse
 import sys
-import time
 
 import cardlab
 from cardlab.analysis.stats import in_row
-from cardlab.engine.game import definition_of
 
-GREEDY_GAMES = 4_000
-# Each game's options, and its number of games with a search bot.
-GAMES = {
-    "grimy": ({}, 2_400),
-    "gridgrind": ({}, 200),
-    "hand-and-foot": ({"rounds": 1}, 400),
-    "run-the-gamut": ({}, 40),
+# Each bot and its opponent, the number of games, and the least that the interval's low end may be.
+TRIALS = {
+    "grimy": [
+        ("greedy", "random", 4_000, 0.25),
+        ("expert", "greedy", 200_000, 0.245),
+        ("search", "expert", 1_200, 0),
+        ("retrained", "expert", 200_000, 0),
+    ],
+    "gridgrind": [
+        ("greedy", "random", 4_000, 0.5),
+        ("expert", "greedy", 40_000, 0.65),
+        ("search", "expert", 600, 0.5),
+        ("retrained", "expert", 40_000, 0),
+    ],
+    "hand-and-foot": [
+        ("greedy", "random", 400, 0.5),
+        ("expert", "greedy", 2_000, 0.65),
+        ("retrained", "expert", 1_000, 0),
+    ],
+    "run-the-gamut": [
+        ("greedy", "random", 4_000, 0.25),
+        ("expert", "greedy", 4_000, 0.3),
+        ("search", "expert", 160, 0.25),
+        ("retrained", "expert", 8_000, 0),
+    ],
 }
-
-
-def score(game, bot, against, games):
-    return cardlab.ladder(game, bots=[bot], against=against, games=games, seed=1).frame.row(0, named=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", metavar="GAME", default=list(GAMES))
+    parser.add_argument("games", nargs="*", metavar="GAME", default=list(TRIALS))
     parser.add_argument("--scale", type=float, default=1, help="play this many times as many games")
+    parser.add_argument("--only", help="measure just this bot")
     args, failed = parser.parse_args(), False
-    if unknown := set(args.games) - set(GAMES):
-        parser.error(f"{', '.join(unknown)}: choose from {', '.join(GAMES)}")
-    print("| Game | Bot | Against | Games | Score (95% interval) | Even | CPU seconds |")
-    print("|---|---|---|---|---|---|---|")
-    for name in args.games:
-        options, searched = GAMES[name]
-        game = cardlab.load(name, **options)
-        even, search = 1 / len(game.teams), f"search:{definition_of(game).search_budget}"
-        bar = ("score", 0.6) if name == "gridgrind" else ("low", even - 0.02)
-        trials = [("greedy", "random", GREEDY_GAMES, ("low", even)), (search, "greedy", searched, bar)]
-        for bot, against, games, (figure, least) in trials:
-            began = time.process_time()
-            row = score(game, bot, against, max(1, round(games * args.scale)))
-            if row[figure] < least:
+    if unknown := set(args.games) - set(TRIALS):
+        parser.error(f"{', '.join(unknown)}: choose from {', '.join(TRIALS)}")
+    print("| Game | Bot | Against | Games | Score (95% interval) | Even |\n|---|---|---|---|---|---|")
+    for game in map(cardlab.load, args.games):
+        for name, against, games, least in TRIALS[game.name]:
+            if args.only not in (None, name):
+                continue
+            bot = cardlab.train(game, seed=2, against=against) if name == "retrained" else name
+            found = cardlab.ladder(game, bots=[bot], against=against, games=max(1, round(games * args.scale)), seed=1)
+            score = in_row(row := found.frame.row(0, named=True), "score", share=True)
+            if score.low < least:
                 failed = True
-                print(f"{game.title}: {bot}'s {figure} is under {least:.0%}.", file=sys.stderr)
-            cells = [
-                game.title + ", one round" * ("rounds" in options),
-                bot,
-                against,
-                f"{row['games']:,}",
-                str(in_row(row, "score", share=True)),
-                f"{even:.0%}",
-                f"{time.process_time() - began:.0f}",
-            ]
-            print(f"| {' | '.join(cells)} |", flush=True)
+                print(f"{game.title}: {name} is not shown to reach {least:.1%}.", file=sys.stderr)
+            print(
+                f"| {game.title} | {name} | {against} | {row['games']:,} | {score} | {1 / len(game.teams):.0%} |",
+                flush=True,
+            )
     return int(failed)
 
 

@@ -132,7 +132,9 @@ def test_a_game_of_ones_own_keeps_its_teams_secrets_and_refusals(release, tmp_pa
 
 
 @each("seeded")
-def test_a_seed_gives_the_same_games(release, name, tmp_path):
+def test_a_seed_gives_the_same_games(release, name, tmp_path, monkeypatch):
+    # Search may grow stronger. It is held still here by having it imagine the bots that the release's did.
+    monkeypatch.setattr("cardlab.bots.search.imagined_weights", lambda now: ())
     observe.register_own_games(release, tmp_path)
     old = recorded(release, "seeded")[name]
     for label, plan in old["runs"].items():

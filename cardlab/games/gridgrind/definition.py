@@ -63,6 +63,7 @@ class GridGrind(Definition):
     Feature = features.Feature
     expert = Path(features.__file__).with_name("expert.json")
     example_rules = f"{__package__}.rules.examples:EXAMPLES"
+    search_as_expert = True
     Rule = Rule
     events = EVENTS
     Options = GridGrindOptions

@@ -75,6 +75,7 @@ class RunTheGamut(Definition):
     )
     Feature = features.Feature
     expert = Path(features.__file__).with_name("expert.json")
+    search_as_expert = True
     Rule = Rule
     events = EVENTS
     options: GamutOptions
