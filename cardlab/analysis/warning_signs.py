@@ -128,7 +128,7 @@ def _useless_cards(level: str, run: Run) -> Iterator[Sign]:
     if seldom := by_key(shares.filter(pl.col("high") < SELDOM).sort("value", "card"), "card", share=True):
         names, (card, share) = definition_of(run.game).cards, next(iter(seldom.items()))
         others = f" The same goes for {listed(names[each] for each in list(seldom)[1:9])}." if len(seldom) > 1 else ""
-        sentence = f"Of the games in which {level} could play {names[card]}, they did so in {share}.{others}"
+        sentence = f"Of the games in which {level} could choose to play {names[card]}, they did so in {share}.{others}"
         example = _one_game(run, games.filter(card=card, played=0)["game"][0])
         yield Sign(
             "useless-card", f"The card {names[card]} is hardly ever worth playing", sentence, level, share, example

@@ -1,5 +1,7 @@
 """Levels of play, warning signs, and a user's own metrics."""
 
+import re
+
 import polars as pl
 import pytest
 
@@ -124,4 +126,4 @@ def test_a_bad_metric_is_refused(metrics, message):
 def test_tune_takes_own_metrics_and_says_what_got_worse():
     """Fewer flips make the game quick, and make more of them drawn."""
     tuned = cardlab.tune(toy(flips=6), {"quick": (0.9, 1)}, vary={"flips": [1]}, trials=3, games=2_000, metrics=QUICK)
-    assert tuned.changes == {"flips": 1} and "made things worse: drawn games went from" in tuned.sentence
+    assert tuned.changes == {"flips": 1} and re.search(r"made things worse: .*drawn games went from", tuned.sentence)

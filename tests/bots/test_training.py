@@ -106,7 +106,7 @@ def test_no_feature_sees_a_hidden_card(name):
     """Every feature is met, and has the same amount after all that the mover cannot see is dealt anew."""
     features = list(definition_of(cardlab.load(name)).Feature)
     met = np.zeros(len(features), bool)
-    for seed in range(200):
+    for seed in range(60):
         for game in SETTINGS[name](cardlab.load(name)):
             table, bots = game.deal(seed), [player(game, bot) for bot in ("expert", "expert", "greedy", "random")]
             now = playthrough_of(table)

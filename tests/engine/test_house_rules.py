@@ -145,7 +145,7 @@ class EveryGamutVerb(HouseRule):
 )
 def test_the_verbs_keep_a_game_whole_and_it_can_be_watched_and_saved(name, rule, options, tmp_path):
     table = played(
-        cardlab.load(name, **options).with_rules(rule), bots="random" if name == "run-the-gamut" else "greedy"
+        cardlab.load(name, **options).with_rules(rule), 2, bots="random" if name == "run-the-gamut" else "greedy"
     )
     assert table.is_over and any(event.kind == "house-rule" for event in events(table))
     replay = cardlab.step_through(table)

@@ -92,8 +92,11 @@ def _log(rules: Rules, state: AnyState, batch: Batch, game: int, step: int, rows
 
 @cold
 def _log_cards(rules: Rules, state: AnyState, batch: Batch, game: int, move: int, rows: int) -> int:
-    core, chosen, last = state.core, rules.card_played(state, move), NOTHING
+    """A card that has to be played says nothing of its worth, and is left out."""
+    core, chosen, last, forced = state.core, rules.card_played(state, move), NOTHING, True
     for index in range(core.n_legal):
+        forced = forced and rules.card_played(state, core.legal[index]) == chosen
+    for index in range(0 if forced else core.n_legal):
         card = rules.card_played(state, core.legal[index])
         if card != NOTHING and card != last:  # one card's moves often lie together
             if _begin_row(batch, rows, game, core.moves, CARD):

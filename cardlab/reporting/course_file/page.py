@@ -9,10 +9,11 @@ import jinja2
 
 from cardlab.basics.errors import BadValue
 from cardlab.drawing.page import STATIC, read
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import GAMES, as_game
 from cardlab.engine.ruleset import NEEDS_COMPILING
+from cardlab.files.plugins import plugin_files
 from cardlab.files.reading import as_path
 from cardlab.files.writing import require_writable, write_text
 from cardlab.reporting.course_file import bundle
@@ -38,7 +39,7 @@ def course(
     if game is None and lessons is not None:
         raise BadValue("Name the game that the lessons are for.")
     chosen = None if game is None else as_game(game)
-    if chosen and not (ruleset_of(chosen).built_in and isinstance(GAMES.get(chosen.name), str)):
+    if chosen and plugin_files([chosen]):
         raise BadValue(
             f"This {chosen.title} has rules written in your own Python, which the course file cannot carry. "
             "It takes the built-in games, with any options and deck."

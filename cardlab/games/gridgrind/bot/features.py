@@ -57,7 +57,6 @@ class Feature(Features):
     RISKS_A_SUPPORT = -0.3, "would pull one of your face-up supports from its post if it lost"
     USES_A_STRONG_CARD = -0.1, "uses a stronger card than it needs"
     BLOCKS_ANOTHER_ATTACK = -0.5, "takes the only good target of another of your cards"
-    AIMS_AT_A_THIN_COLUMN = 2, "attacks a column that your Mighty 1s could then empty"
     FLIP_SAVES_A_CARD = 1.5, "saves a card that would be beaten"
     FLIP_SAVES_A_HIGH_CARD = 1.5, "saves a high card"
     FLIP_BEATS_A_HIGH_CARD = 1, "makes a high attacker lose"
@@ -182,9 +181,6 @@ def note_attack(state: State, column: int, target: int) -> None:
         note_risk(state, seat, column, 1 - chance)
     if blocks_another(state, column, target):
         note(state, Feature.BLOCKS_ANOTHER_ATTACK)
-    blockers = filled_slots(state, defender) & slots_of(target)
-    if how_many(without(mighty_ones(state, seat), only(column))) >= how_many(blockers):
-        note(state, Feature.AIMS_AT_A_THIN_COLUMN)
 
 
 # Ways through, and strikes
