@@ -44,12 +44,12 @@ class Kernels(AsyncMappingKernelManager):
     """Stops the kernel of a page that went without a word, as a phone's does."""
 
     def notify_disconnect(self, kernel_id: str) -> None:
-        super().notify_disconnect(kernel_id)
+        super().notify_disconnect(kernel_id)  # type: ignore[no-untyped-call]
         IOLoop.current().call_later(GRACE, self._stop_if_alone, kernel_id)
 
     async def _stop_if_alone(self, kernel_id: str) -> None:
-        if kernel_id in self and not self.kernel_model(kernel_id)["connections"]:
-            await self.shutdown_kernel(kernel_id)
+        if kernel_id in self and not self.kernel_model(kernel_id)["connections"]:  # type: ignore[no-untyped-call]
+            await self.shutdown_kernel(kernel_id)  # type: ignore[no-untyped-call]
 
 
 class _Page(TornadoVoilaHandler):  # type: ignore[misc]

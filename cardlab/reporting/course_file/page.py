@@ -60,7 +60,7 @@ def _script(file: Path) -> str:
 def _page(plan: Plan) -> str:
     files = bundle.contents() | {"plan.pickle": pickle.dumps(plan)}
     first_screen, styles = preview(plan)
-    template = jinja2.Template(read(HERE / "page.html.j2"), autoescape=True, trim_blocks=True)
+    template: jinja2.Template = jinja2.Template(read(HERE / "page.html.j2"), autoescape=True, trim_blocks=True)
     return template.render(
         title=f"Learn {plan.game.title}" if plan.game else "Learn a card game",
         first_screen=first_screen,
