@@ -52,6 +52,11 @@ class Attempt:
         """How often the move has been the learner's."""
         return sum(seat == self.lesson.seat for seat, _ in groupby(step.seat for step in self.steps))
 
+    @property
+    def begun(self) -> bool:
+        """Whether the learner has tried a move, or selected something."""
+        return bool(self.turns or self.live.picked or self.live.refusal)
+
     @cached_property
     def _turns_allowed(self) -> int:
         return solved(self.lesson, self._game).turns

@@ -14,6 +14,7 @@ from cardlab.teaching.lessons import worded
 from cardlab.teaching.progress import Progress
 
 _GROUPS = {True: "The basics", False: "Special cases"}
+_CUE = "Your turn. Do what your goal says."  # the table's own prompt would offer other moves too
 
 
 class LessonPlayer:
@@ -109,10 +110,17 @@ class LessonPlayer:
                 aside and h("p.cl-quiet", aside),
                 data_show=True,
             ),
-            h("p.cl-note.cl-goal", h("strong", "Your goal: "), lesson.goal),
+            # The focus starts here, since its ring on the first card would look like a hint.
+            h(
+                "p.cl-note.cl-goal",
+                h("strong", "Your goal: "),
+                lesson.goal,
+                tabindex="-1",
+                data_focus=not attempt.begun,
+            ),
             h(
                 "div.cl-trying",
-                attempt.live.draw(wait=verdict is not None),
+                attempt.live.draw(wait=verdict is not None, cue="" if attempt.begun else _CUE),
                 cls=[scored and "cl-scored"],
                 data_show=True,
             ),

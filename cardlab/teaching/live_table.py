@@ -152,7 +152,7 @@ class LiveTable:
         shown = self._scenes()[self._shown]
         return shown.but(legal=legal, picked=self.picked, hints=hints, strict=self.strict, people=self.people)
 
-    def _prompt(self, scene: Scene, wait: bool, name_box: Markup | None) -> Markup:
+    def _prompt(self, scene: Scene, wait: bool, name_box: Markup | None, to_do: str) -> Markup:
         """What has just happened, over what to do now."""
         seat = scene.view["to_move"]
         if self.finished and not wait:
@@ -160,7 +160,7 @@ class LiveTable:
         if wait:
             return join(h("div.cl-turn", h("p", data_said=scene.sentence)), self.refusal and refusal_note(self.refusal))
         yours = self.my_turn or self._handing_over
-        status = h("p.cl-status", state_of_play(scene), data_said=scene.sentence, cls=[yours and "cl-yours"])
+        status = h("p.cl-status", to_do, data_said=scene.sentence, cls=[yours and "cl-yours"])
         if self._handing_over:
             status = h(
                 "p.cl-status.cl-yours",
@@ -173,18 +173,23 @@ class LiveTable:
         return join(turn, self.refusal and refusal_note(self.refusal))
 
     def draw(
-        self, *below: Any, wait: bool = False, seat_menus: Sequence[Markup] = (), name_box: Markup | None = None
-    ) -> Markup:
-        """The table, what to do now, and things `below`. With `wait`, play stops where it is."""
+        self, *below: Any, wait: bool = False, seat_menus: Sequence[Markup] = (), name_box: Markup | None = None,
+        cue: str = "",
+    ) -> Markup:  # fmt: skip
+        """The table, what to do now, and things `below`. With `wait`, play stops where it is.
+
+        A `cue` takes the place of the game's own prompt.
+        """
         scene = self.scene().but(legal=None) if wait else self.scene()
         moving_on = not (self.my_turn or self._handing_over or self.finished or (wait and self.caught_up))
+        to_do = cue if cue and self.my_turn else state_of_play(scene)
         return board(
             scene.but(seat_menus=seat_menus),
             self._scenes()[: self._shown + 1],
             *below,
-            h("span.cl-unseen", scene.sentence, " ", state_of_play(scene), role="status", key="said"),
+            h("span.cl-unseen", scene.sentence, " ", to_do, role="status", key="said"),
             moving_on and h("span", hidden=True, do=act("next"), data_after=self.pause),
-            prompt=self._prompt(scene, wait, name_box),
+            prompt=self._prompt(scene, wait, name_box, to_do),
         )
 
 

@@ -89,6 +89,8 @@ def test_next_brings_the_goal_and_its_cards_into_view(browser, width, height):
         )
         page.get_by_role("button", name="Next: Pass").click()
         expect(page.locator(".cl-goal")).to_contain_text("between the mouse and the elephant")
+        expect(page.locator(".cl-goal")).to_be_focused()
+        expect(page.locator(".cl-status")).to_have_text("Your turn. Do what your goal says.")
         expect_goal_and_table_in_view(page)
         expect(page.get_by_role("img", name="mouse")).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") <= width and not page.errors
