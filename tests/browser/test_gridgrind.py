@@ -43,7 +43,8 @@ def drive_the_sandbox(sandbox):
 
     named(sandbox, "Rewind to the start").click()
     expect(sandbox.locator(".gg-plaque")).to_have_count(0)
-    for step, phase in enumerate(["Attack"] * 4 + ["Defend"] + ["Compare"] * 3 + ["Restock"] * 2, 1):
+    phases = ["Attacker attacks"] * 4 + ["Defender defends"] + ["Compare"] * 3 + ["Restock"] * 2
+    for step, phase in enumerate(phases, 1):
         named(sandbox, "Next").click()
         expect(sandbox.locator(".cl-where")).to_contain_text(f"Step {step} of")
         expect(sandbox.locator(".gg-phases [aria-current]")).to_have_text(phase)

@@ -44,8 +44,8 @@ def prompt(scene: Scene) -> str:
         case "wipe-out":
             return "Your whole Attack Line was destroyed, so you may click one support to turn it up. Or press Pass."
     if scene.picked:
-        return "Now click the card to destroy."
-    return f"{WINDOWS[view['phase']]}, you may use a Mighty 1: click it, then its victim. Or press Pass to keep it."
+        return "Now click the opposing card to destroy. Your 1 is discarded with it."
+    return f"{WINDOWS[view['phase']]}, you may click your Mighty 1, then an opposing card, to destroy both. Or Pass."
 
 
 def _player(scene: Scene) -> int | None:
@@ -238,9 +238,14 @@ def _corner(field: Field, seat: int) -> Markup:
 
 
 def _phases(scene: Scene) -> Markup:
-    now = phase_of(scene)
+    """The phase in play is lit, and says who attacks or defends."""
+    now, attacker = phase_of(scene), scene.view["active"]
+    lit = now
+    if (seat := {"Attack": attacker, "Defend": 1 - attacker}.get(now)) is not None:
+        who = scene.names[seat]
+        lit = f"{who} {now.lower()}{'' if who == 'You' else 's'}"
     steps = (
-        h("span", name, aria_current="step" if name == now else None)
+        h("span", lit, aria_current="step") if name == now else h("span", name)
         for name in ("Attack", "Defend", "Compare", "Restock")
     )
     return h("div.gg-phases", h("b", f"Turn {scene.view['turn']}"), steps)
@@ -301,7 +306,8 @@ def sheet(scene: Scene) -> Markup:
     return h(
         "div.cl-stack",
         h("div.gg-latest", h("h4", "The latest attacks"), fights) if fights else None,
-        h("div", h("h4", "Cards"), grid(["", "Grid", "Library", "Lost"], rows), lost),
+        h("div", h("h4", "Cards"), grid(["", "Grid", "Library", "Discards"], rows), lost),
+        h("div.cl-quiet", "A library is the face-down pile that refills a grid."),
     )
 
 
