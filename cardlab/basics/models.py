@@ -31,6 +31,11 @@ class NamedValue(IntEnum):
     def typed(self) -> str:
         return self.name.lower()
 
+    @property
+    def label(self) -> str:
+        """What a menu shows."""
+        return self.typed.replace("_", " ")
+
     @classmethod
     def _missing_(cls, value: object) -> Any:
         return cls.__members__.get(str(value).upper())
@@ -57,6 +62,7 @@ class Setting:
     low: float | None
     high: float | None
     optional: bool  # None is allowed, and means "as printed for this table"
+    choice_labels: tuple[str, ...]
 
 
 def settings(model: type[Model]) -> dict[str, Setting]:
@@ -66,14 +72,15 @@ def settings(model: type[Model]) -> dict[str, Setting]:
         optional = type(None) in get_args(kind)
         kind = get_args(kind)[0] if optional else kind
         choices = get_args(kind) if get_origin(kind) is Literal else (False, True) if kind is bool else ()
+        labels = tuple(str(each).replace("_", " ") for each in choices)
         if isinstance(kind, type) and issubclass(kind, NamedValue):
-            choices = tuple(map(as_typed, kind))
+            choices, labels = tuple(map(as_typed, kind)), tuple(each.label for each in kind)
         kind = type(choices[0]) if choices else kind if kind in (int, float, str) else None
         limits = {key: getattr(each, key) for each in field.metadata for key in ("ge", "le") if hasattr(each, key)}
         extra: Any = field.json_schema_extra or {}
         rules, low, high = tuple(extra.get("rules", "").split()), limits.get("ge"), limits.get("le")
         found[name] = Setting(
-            name, field.title or name, as_typed(field.default), rules, kind, choices, low, high, optional
+            name, field.title or name, as_typed(field.default), rules, kind, choices, low, high, optional, labels
         )
     return found
 

@@ -41,7 +41,7 @@ def upload(label: str, do: dict[str, Any], accept: str) -> Markup:
 
 
 def choices_of(setting: Setting) -> dict[Any, str]:
-    return {each: str(each).replace("_", " ") for each in setting.choices}
+    return dict(zip(setting.choices, setting.choice_labels, strict=True))
 
 
 def option_control(setting: Setting, value: Any) -> Markup:

@@ -19,6 +19,7 @@ from cardlab.files.writing import write_text
 from cardlab.teaching.fitting import added_rules, house_rules_in_words
 from cardlab.teaching.practice import drawn
 from cardlab.teaching.practice import questions as question_set
+from cardlab.teaching.room import teaching_of
 
 SOURCES = {
     "printed": "from the printed rules",
@@ -75,8 +76,11 @@ def rules_html(game: Game) -> Markup:
     def mark(name: str) -> Markup:
         return h(f"span.cl-source.cl-{name.replace(' ', '-')}", name)
 
+    def heading(name: str) -> str:
+        return teaching_of(game).headings.get(name, name.replace("-", " "))
+
     rows = (
-        h("div", h("dt", rule.name.replace("-", " "), h("br"), map(mark, _marks(rule))), h("dd", rule.text))
+        h("div", h("dt", heading(rule.name), h("br"), map(mark, _marks(rule))), h("dd", rule.text))
         for rule in game.rules.values()
     )
     return join(

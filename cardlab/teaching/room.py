@@ -1,7 +1,7 @@
 """`Teaching`: what a game adds to the course that any game gets."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -31,6 +31,8 @@ class Teaching(Room):
     practice: Sequence[Maker] = ()
     """The kinds of question, which take turns."""
     sandbox: Callable[[Game], Screen] | None = None
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """For the rule sheet: a heading for any rule whose name does not read as one."""
 
 
 def teaching_of(game: Game) -> Teaching:

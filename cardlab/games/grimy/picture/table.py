@@ -64,7 +64,7 @@ def prompt(scene: Scene) -> str:
         return "Your turn. Click a card to play it, or the deck to draw."
     if legal == ["draw"]:
         return "You have nothing to play. Click the deck to draw."
-    return f"Your turn. Click a raised card{', or the deck to draw' if 'draw' in legal else ''}."
+    return f"Your turn. Click a gold-edged card{', or the deck to draw' if 'draw' in legal else ''}."
 
 
 def move_in_words(view: dict[str, Any], move: str) -> str:
@@ -277,7 +277,7 @@ def _buttons(scene: Scene, faces: Faces) -> Markup | None:
     ]
     knocked = "knock" in scene.picked
     knock = button(
-        "Knocked: “Grimy!”" if knocked else "✊ Knock",
+        "Knocked: “Grimy!”" if knocked else ["✊ Knock", not colours and h("small", " before your second-last card")],
         pick(*{*scene.picked} ^ {"knock"}),
         aria_pressed=str(knocked).lower(),
         title="Press this before you play your last card but one"

@@ -17,6 +17,10 @@ class Mode(NamedValue):
 class DrawWhen(NamedValue):
     NO_COLOUR, NO_PLAY, ANY = range(3)
 
+    @property
+    def label(self) -> str:
+        return ("if you lack the colour", "if you cannot play", "on any turn")[self]
+
 
 class GrimyOptions(Options):
     TOPICS: ClassVar = {
@@ -35,10 +39,12 @@ class GrimyOptions(Options):
     big_draws_need_black: bool = option(True, "+5 and +10 need black", "big-draws")
     actions_match: bool = option(False, "Skip on Skip, Reverse on Reverse, +2 on +2", "skip reverse stack-colour")
     reverse_skips: bool = option(False, "With two players a Reverse skips", "reverse-two")
-    first_card_binds: bool = option(True, "The turned card binds the first player", "first-card first-card-effect")
-    draw_when: DrawWhen = option(DrawWhen.NO_COLOUR, "You may draw if you have", "draw-choice")
+    first_card_binds: bool = option(
+        True, "A special card turned up at the start takes effect", "first-card first-card-effect"
+    )
+    draw_when: DrawWhen = option(DrawWhen.NO_COLOUR, "When you may draw", "draw-choice")
     draw_until_playable: bool = option(False, "Draw until a card can be played", "draw-choice")
-    forget_rate: float = option(0.0, "How often a bot forgets to knock", "call", ge=0, le=1)
+    forget_rate: float = option(0.0, "Chance that a bot forgets to knock (0 to 1)", "call", ge=0, le=1)
     rounds: int = option(7, "Rounds in a match", "tournament extended", ge=1, le=50)
     target_score: int = option(150, "Points that win extended play", "extended", ge=1, le=2_000)
     win_points: int = option(50, "Points for winning a round", "scoring", ge=0, le=500)

@@ -19,9 +19,10 @@ def aim(options: GrimyOptions) -> str:
         Mode.TOURNAMENT: f" The most wins in {amount(options.rounds, 'round')} takes the game.",
         Mode.EXTENDED: f" Each round scores points, and {options.target_score:,} points win the game.",
     }[options.mode]
+    draw_card = "A card with a + on it" if options.deck else "A +2, +5 or +10"
     return (
-        "Be the first to get rid of all your cards, by playing one of the same colour or number as the last. "
-        f"Draw cards make the next player pick up{chain}.{match}"
+        "Be the first to get rid of all your cards. Play a card that matches the top of the pile in colour or number. "
+        f"{draw_card} makes the next player pick up that many cards{chain}.{match}"
     )
 
 
@@ -48,7 +49,7 @@ def _rulings_on_other_cards(options: GrimyOptions, deck: Deck) -> dict[Rule, tup
     if any(map(is_wild, other_draws)):
         texts[Rule.WILD_DRAW] = (
             "A wild draw card goes on any card, and you name the colour. In a chain it is a draw card of its size. "
-            "If it is turned up first, the first player names a colour and then owes it. "
+            "If it is turned up first, the first player names a colour, and then it acts like any other draw card. "
             "Left in your hand, it costs 25."
         )
     if any(map(is_swap, deck.faces)):
@@ -73,8 +74,8 @@ def rulebook(options: GrimyOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         "two Skips, two Reverses and two +2s. There are also four Gs, a black +5 and a black +10."
     )
     may_draw = {
-        DrawWhen.NO_COLOUR: "You may not draw while you hold the current colour. Without it you may draw, "
-        "even if you could match the number or play a G.",
+        DrawWhen.NO_COLOUR: "You may not draw while you hold the current colour. Without it, you can choose "
+        "to draw instead of matching the number or playing a G.",
         DrawWhen.NO_PLAY: "You may draw only when you have no card to play.",
         DrawWhen.ANY: "You may draw even when you could play.",
     }[o.draw_when]
@@ -102,8 +103,9 @@ def rulebook(options: GrimyOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         ),
         Rule.FIRST_CARD_EFFECT: (
             RULING,
-            "If the turned card is a draw card, the first player owes it. A Skip skips that player. After a "
-            "Reverse the same player starts, but play goes the other way. "
+            "If the turned card is a draw card, such as a +2, the first player picks up that many cards"
+            f"{' or answers it' if o.stacking else ''}. A Skip skips that player. "
+            "After a Reverse the same player starts, but play goes the other way. "
             "On a G, that player names a colour and then plays."
             if o.first_card_binds
             else "The turned card is a number, so it has no special effect.",
@@ -123,7 +125,10 @@ def rulebook(options: GrimyOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
                 else "A G cannot save you from cards that you owe."
             ),
         ),
-        Rule.MUST_DRAW: (PRINTED, "If you have no card of the current colour, draw from the deck."),
+        Rule.MUST_DRAW: (
+            PRINTED,
+            "If you have no card of the current colour, and play no other card, you must draw from the deck.",
+        ),
         Rule.DRAW_CHOICE: (RULING, f"{may_draw} {how_many}"),
         Rule.DRAWN_CARD: (
             PRINTED,
@@ -276,7 +281,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
     who = "" if event.seat is None else names[event.seat]
     match event.kind:
         case "dealt":
-            return f"Round {event['round']}: everyone got {amount(event['cards'], 'card')}. {who} had the lead."
+            return f"Round {event['round']}: everyone got {amount(event['cards'], 'card')}. {who} had the first turn."
         case "turned":
             return f"The first card was {event['card']}."
         case "named":

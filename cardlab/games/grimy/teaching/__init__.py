@@ -31,5 +31,10 @@ def _cover(game: Game) -> Markup:
 
 
 TEACHING = Teaching(
-    lessons=Path(__file__).with_name("lessons.yaml"), facts=_facts, cover=_cover, practice=MAKERS, sandbox=Sandbox
+    lessons=Path(__file__).with_name("lessons.yaml"),
+    facts=_facts,
+    cover=_cover,
+    practice=MAKERS,
+    sandbox=Sandbox,
+    headings={"reverse-two": "Reverse with two players"},
 )
