@@ -81,9 +81,9 @@ class HandAndFoot(Definition):
     name = "hand-and-foot"
     title = "Hand and Foot"
     aim = (
-        "Lay down sets of cards of one rank and build them up into books, which score for your team. "
-        "The cards that you still hold count against you, so play out your hand and then your foot before the round "
-        "ends."
+        "Lay down matching cards, such as three Kings, and build them into full sets, called books, which score for "
+        "your team. The cards that you still hold count against you, so play out your hand and then your foot, a "
+        "second hand, before the round ends."
     )
     rules = Rules(
         state=STATE,

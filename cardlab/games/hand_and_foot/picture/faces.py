@@ -45,7 +45,7 @@ def _looks(name: str) -> list[str]:
 def card(
     game: Game, name: str, do: dict[str, Any] | None = None, note: str = "", *classes: str | bool, **attributes: Any
 ) -> Markup:
-    """A card, with its rank and its points down the left edge, so that both can be read in a fan."""
+    """A card, with its rank and its points down the left edge."""
     points = worth(game, [name])
     label = ", ".join(filter(None, [spoken(name), "wild" if name in WILDS else "", f"{points} points", note]))
     face = _index(name), _index(name), h("small", points)
@@ -88,7 +88,7 @@ def laid_set(
     """A set on the table, over the count of its cards. A badge counts its wilds."""
     book, wilds = options_of(game).book, sum(name in WILDS for name in cards)
     size = f"{len(cards)} of {book}" if kind == "open" else amount(len(cards), "card")
-    badge = 0 < wilds < len(cards) and h("span.hf-wilds", f"★{wilds}")
+    badge = 0 < wilds < len(cards) and h("span.hf-wilds", amount(wilds, "wild"))
     heap = h("span.hf-heap", _spread(cards, book) if kind == "open" else _book(cards[0], kind), badge)
     label = f"{set_name(kind, cards[0])}, {size}"
     if badge:

@@ -155,7 +155,13 @@ def _meter(scene: Scene, team: int, chosen: Sequence[str]) -> Markup:
     bars = [h("i", style=f"width:{points / max(needed, 1):.1%}") for points in (laid, min(more, needed - laid))]
     return h(
         "div.hf-opening",
-        h("span", "To open: ", h("b", f"{laid} of {needed}"), " points", more > 0 and f", and {more} selected"),
+        h(
+            "span",
+            "First sets, to open: ",
+            h("b", f"{laid} of {needed}"),
+            " points",
+            more > 0 and f", and {more} selected",
+        ),
         h(
             "span.hf-meter",
             bars,
@@ -273,10 +279,8 @@ def _group(scene: Scene, alike: list[str], new: int) -> Markup:
         )
 
     cards = [card(token, just_drawn=at >= len(alike) - new) for at, token in enumerate(names)]
-    word = "both" if len(alike) == 2 else f"all {len(alike)}"
-    every = (
-        _melding(scene) and len(alike) > 1 and piece(".hf-all", f"Select {word} {spoken(name)}s", click(*names), word)
-    )
+    label = "Select both" if len(alike) == 2 else f"Select all {len(alike)}"
+    every = _melding(scene) and len(alike) > 1 and piece(".hf-all", f"{label} {spoken(name)}s", click(*names), label)
     return h("div.hf-group", h("div.hf-fan", cards), every, cls=[fits and "hf-fits"], key=f"group-{name}")
 
 
@@ -355,8 +359,22 @@ def draw(scene: Scene) -> Markup:
     return h("div.hf-table", table, PROMPT, own is not None and _own(scene, own), folded)
 
 
+def _glossary(scene: Scene) -> Markup:
+    """The game's own words, as the table uses them."""
+    options = options_of(scene.game)
+    scoring = "on the table" if options.open_sets_count_for else "in a book"
+    meanings = {
+        "Book": f"a full set of {options.book} cards. It is clean with no wilds (2s and Jokers), and dirty with some.",
+        "Foot": "your second hand, for when the first is gone.",
+        "To open": "to lay your team's first sets.",
+        "To go out": "to play your last card, which ends the round.",
+        "Points (pt)": f"won if the card ends up {scoring}, and lost if your team is left with it.",
+    }
+    return h("div.hf-glossary.cl-quiet", (h("p", h("b", f"{word}: "), meaning) for word, meaning in meanings.items()))
+
+
 def sheet(scene: Scene) -> Markup:
-    """Each round's points, and the totals."""
+    """Each round's points and the totals, over the glossary."""
     rounds: dict[int, list[str]] = {}
     for event in scene.past:
         if event.kind == "scored":
@@ -364,7 +382,7 @@ def sheet(scene: Scene) -> Markup:
     rows = [[number, *points] for number, points in rounds.items()]
     total = ["Total", *(unsigned(score) for score in scene.view["scores"][:2])]
     header = ["Round", _title(scene, 0), _title(scene, 1)]
-    return h("div", h("h4", "Score sheet"), grid(header, [*rows, total], total=True))
+    return h("div", h("h4", "Score sheet"), grid(header, [*rows, total], total=True), _glossary(scene))
 
 
 def timeline(scenes: Sequence[Scene]) -> Markup | None:

@@ -77,7 +77,7 @@ class HandAndFootOptions(Options):
     dirty_bonus: int = option(0, "Bonus for a dirty book", "bonuses", ge=0, le=5_000)
     wild_bonus: int = option(0, "Bonus for a book of wilds", "bonuses", ge=0, le=5_000)
     out_bonus: int = option(0, "Bonus for going out", "bonuses", ge=0, le=5_000)
-    exact_cut_rate: float = option(0.1, "How often a cut is exact", "cut-chance", ge=0, le=1)
+    exact_cut_rate: float = option(0.1, "Chance that a cut is exact (0 to 1)", "cut-chance", ge=0, le=1)
     target_score: int = option(10_000, "Points that win the game", "game", ge=1, le=100_000)
     max_rounds: int = option(40, "Rounds after which a game is stopped, as capped", "game-end", ge=1, le=MAX_ROUNDS)
     rounds: int | None = option(None, "Play just this many rounds", "game game-end", ge=1, le=MAX_ROUNDS)

@@ -37,7 +37,7 @@ lessons:
     goal: Select your three Kings, and press “Lay a new set”.
     solution: meld K K K
     wrong: meld 8 8
-    hint: Click each King, or click “all 3” under them. Then press “Lay a new set”.
+    hint: Click each King, or click “Select all 3” under them. Then press “Lay a new set”.
     explanation: >
       The Kings now lie with your team's sets. The label says that the set has three cards, on its way to
       {{ spelt(book) }}.
@@ -88,7 +88,7 @@ lessons:
     rules: wilds
     idea: >
       Jokers and 2s are wild: they can join a set of anything but 3s. But an open set must always have more real cards
-      than wild ones. On a set, ★1 means one wild card.
+      than wild ones. A purple badge counts a set's wilds.
     options: {book_size: "{{ max(book, 6) }}"}
     position:
       hands: [4 6 8 joker, 4 5 5 7 8, "{{ of_four('4 5 7 7 10, 4 5 6 7 8 10 J Q') }}"]
