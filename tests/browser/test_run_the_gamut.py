@@ -53,7 +53,7 @@ def test_a_run_with_a_challenge_won_one_lost_and_a_tie_and_then_a_lesson(noteboo
         expect(table.locator(".rg-ballot.rg-misfit small")).to_have_text(against)
 
     turn("Ana", "Smallest to Biggest", "horse")
-    turn("Ben", "whale", "Lay whale before the first card", "End my turn")
+    turn("Ben", "whale", "Lay whale at the left end", "End my turn")
     challenge("Cleo", "whale", ["Ana", "Cleo", "Dev"], "Challenge won, 3 to 1: whale goes back.")
     expect(row).to_have_text(["horse"])
 
@@ -61,10 +61,10 @@ def test_a_run_with_a_challenge_won_one_lost_and_a_tie_and_then_a_lesson(noteboo
     page.keyboard.press("Enter")  # the keyboard plays too
     expect(table.get_by_role("button", name="cat", exact=True)).to_be_focused()
     page.keyboard.press("Enter")
-    go_on("Lay cat before the last card", "End my turn")
+    go_on("Lay cat just left of horse", "End my turn")
     challenge("Dev", "cat", ["Dev"], "Challenge lost, 3 to 1: cat stays.")
 
-    turn("Dev", "soap", "Lay soap before the first card", "End my turn")
+    turn("Dev", "soap", "Lay soap at the left end", "End my turn")
     challenge("Ana", "soap", ["Ana", "Ben"], "A tie, 2 to 2, goes to the defendant: soap stays.")
     expect(row).to_have_text(["soap", "cat", "horse"])
     expect(table.locator(".cl-grid tbody tr")).to_have_text(["Ana011", "Ben002", "Cleo102", "Dev011"])
@@ -75,7 +75,7 @@ def test_a_run_with_a_challenge_won_one_lost_and_a_tie_and_then_a_lesson(noteboo
 
     press(course, "Start: lessons →")
     press(course, "whale")
-    press(course, "Lay whale after the last card")
+    press(course, "Lay whale at the right end")
     expect(course).to_contain_text("Well done!")
     expect(course).to_contain_text("The basics: 1 of 10")
     assert not page.errors and not page.requests_blocked

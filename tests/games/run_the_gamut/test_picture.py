@@ -34,7 +34,8 @@ def test_a_card_is_laid_with_two_clicks_and_a_used_slot_is_refused():
     widget = cardlab.play(set_out())
     click(widget, "cat")
     assert "Now click a slot for cat" in text(widget)
-    click(widget, "Lay cat before the last card")
+    click(widget, "Lay cat just left of whale")
+    assert "You laid cat just left of whale." in text(widget)
     assert widget.table.view(0)["row"] == ["mouse", "horse", "cat", "whale"]
     click(widget, "dog")
     click(widget, "cat, new")

@@ -20,6 +20,7 @@ STYLE = """
 .cl .cl-card:is(.rg-gamut-card, .rg-challenge-card) { align-content: space-evenly; padding: 0 3mm; text-align: center; }
 .cl .cl-card.rg-gamut-card { grid-template-columns: minmax(0, 1fr); place-items: stretch; }
 .cl .rg-gamut-card > b, .cl .rg-challenge-card > b { font-size: 8mm; }
+.cl .rg-gamut-card > b small { display: block; margin-top: 1mm; font-size: 3mm; font-weight: 400; }
 .rg-gamut-card .rg-scale { display: grid; grid-template-columns: auto auto; gap: 1.5mm 2mm; }
 .rg-gamut-card .rg-scale b { font-size: var(--letters); text-align: left; }
 .rg-gamut-card .rg-scale b:last-child { text-align: right; }
@@ -42,12 +43,17 @@ def _gamut_face(scales: Sequence[str]) -> Markup:
         size = max(min(4.4, max(on_one_line, 2.6 if len(scale) <= 70 else 2), words_unbroken), 2)
         return h("div", scale_bar(scale), style=f"--letters:{size:.1f}mm")
 
-    return h("span.cl-card.rg-gamut-card", h("b", "Gamut"), map(bar, scales))
+    return h(
+        "span.cl-card.rg-gamut-card", h("b", "Gamut", h("small", "Starting a row? You pick one.")), map(bar, scales)
+    )
 
 
 def _challenge_face(name: str) -> Markup:
-    words = "Is that picture out of order? Make your case, and everybody votes. If you win, keep this card."
-    return h("span.cl-card.rg-challenge-card", h("b", name), h("i", "!"), h("small", words))
+    words = (
+        "Is that picture out of order? Make your case, and everybody votes. "
+        "If you win, keep this card. If you lose, give it up."
+    )
+    return h("span.cl-card.rg-challenge-card", h("b", name), h("i", "⚑"), h("small", words))
 
 
 def pack(game: Game) -> Pack:

@@ -12,14 +12,27 @@ from cardlab.drawing.picture import PROMPT
 from cardlab.drawing.players import is_person, nameplate
 from cardlab.drawing.scene import Scene
 from cardlab.engine.definition import View
-from cardlab.engine.events import Event, sees
+from cardlab.engine.events import Event, sees, with_sentence
 from cardlab.games.run_the_gamut.picture.faces import BALLOTS, Faces, ballots, scale_bar
-from cardlab.games.run_the_gamut.rules.wording import WHERE, cases
+from cardlab.games.run_the_gamut.rules.wording import WHERE, cases, where
 
-SLOT_LABELS = {"left": "before first", "inside": "before last", "right": "after last"}
+SLOT_LABELS = {"left": "left end", "inside": "squeeze in", "right": "right end"}
+MOST_BETWEEN = 5  # more of the row's middle cards than this are listed by name, not drawn
 MOST_FLAGS = 3
 HIDDEN_BACKS = 3
 _MOVING_ON = ("laid", "passed", "opened")  # these take an argument off the table
+
+
+def beats(scene: Scene) -> list[Scene]:
+    """A picture that was squeezed in is told with its neighbour, which its event does not know."""
+
+    def told(event: Event) -> Event:
+        if event.kind != "laid" or event.seat is None:
+            return event
+        place = where(scene.before, event["slot"])
+        return with_sentence(event, f"{scene.names[event.seat]} laid {event['card']} {place}.")
+
+    return [scene.but(events=[told(event) for event in scene.events])]
 
 
 def in_the_open(view: View) -> bool:
@@ -44,11 +57,11 @@ def prompt(scene: Scene) -> str:
         return f"{name}, does {view['challenged']} fit? Vote while the others look away."
     match view["phase"]:
         case "scale":
-            return "You lead. Choose a scale on the Gamut card."
+            return "You start a new row. Choose a scale on the Gamut card."
         case "open":
             return "Click one picture in your hand, to open the run."
         case "ask":
-            return "Is a new picture out of order? Challenge it, or let the row stand."
+            return "Is a new picture out of order? Challenge it, or press “No challenge”."
         case "vote":
             return f"Hear both sides, then vote in secret. Does {view['challenged']} fit?"
     if card := _picked(scene):
@@ -70,7 +83,7 @@ def why_won(scene: Scene) -> str:
 def move_in_words(view: View, move: str) -> str:
     verb, _, what = move.partition(" ")
     if verb in WHERE:
-        return f"lay {what} {WHERE[verb]}"
+        return f"lay {what} {where(view, verb)}"
     return {"open": f"open with {what}", "scale": what, "done": "end my turn", "allow": "no challenge"}.get(verb, move)
 
 
@@ -190,7 +203,7 @@ def _slot(scene: Scene, faces: Faces, slot: str) -> Markup | None:
         return None
     return piece(
         ".cl-card.cl-empty.rg-slot",
-        f"Lay {picked} {WHERE[slot]}" if picked else f"The slot {WHERE[slot]}",
+        f"Lay {picked} {where(view, slot)}" if picked else f"The slot {where(view, slot)}",
         make(f"{slot} {picked}") if picked else None,
         h("small", SLOT_LABELS[slot]),
         cls=[picked and scene.hints and "cl-legal"],
@@ -200,21 +213,20 @@ def _slot(scene: Scene, faces: Faces, slot: str) -> Markup | None:
 
 
 def _row(scene: Scene, faces: Faces) -> Markup:
-    """Only the first card and the last two have a slot beside them, so those between are drawn small."""
+    """Only the first card and the last two have a slot beside them, so those between are a little smaller."""
     view = scene.view
     earlier = [card for card in view["row"] if card not in view["laid"].values()]
     if not earlier:
         return h("div.rg-row", h("span.cl-card.cl-empty.rg-slot", h("small", "first picture")))
     *before, last = (_in_row(scene, faces, card) for card in earlier)
-    between, folded = before[1:-1], " → ".join(earlier[1:-2])
+    between = earlier[1:-2]
+    count, folded = f"+{len(between)}", len(between) > (1 if faces.wordy else MOST_BETWEEN)
     if between:
-        count = h("span.rg-count", f"+{len(between)}", title=folded)
-        before[1:-1] = [h("div.rg-between", between, count, cls=[len(between) > 1 and "rg-small"])]
+        before[1:-1] = [h("span.rg-count", count) if folded else h("div.rg-between", before[1:-1])]
     left, inside, right = (_slot(scene, faces, slot) for slot in SLOT_LABELS)
     cls = [faces.wordy and "rg-wraps"]
     row = h("div.rg-row", left, before, inside, last, right, cls=cls, role="group", aria_label="The row")
-    # Without an emoji a small card says nothing, so those are listed instead.
-    return join(row, faces.wordy and len(between) > 1 and h("p.rg-earlier", f"+{len(between)}: {folded}"))
+    return join(row, folded and h("p.rg-earlier", f"{count}: {' → '.join(between)}"))
 
 
 def _argument_in(scene: Scene) -> tuple[Event | None, Event | None]:

@@ -9,11 +9,17 @@ from cardlab.games.run_the_gamut.rules.deck import Deck, poles
 from cardlab.games.run_the_gamut.rules.options import GamutOptions, Voting
 from cardlab.games.run_the_gamut.rules.state import Rule
 
-WHERE = {"left": "before the first card", "inside": "before the last card", "right": "after the last card"}
+WHERE = {"left": "at the left end", "inside": "just left of the rightmost card", "right": "at the right end"}
+
+
+def where(view: View, slot: str) -> str:
+    """A slot in words, during a turn. The inside one is named by the card on its right."""
+    earlier = [card for card in view["row"] if card not in view["laid"].values()]
+    return f"just left of {earlier[-1]}" if slot == "inside" and earlier else WHERE[slot]
 
 
 def aim(options: GamutOptions) -> str:
-    return "Be the first to get rid of your pictures, by laying them in order along a scale. " + (
+    return "Be the first to get rid of your pictures, by laying them in order, such as from smallest to biggest. " + (
         "Anyone who thinks that a picture is out of place can challenge it, and then everybody votes."
         if options.challenges_each
         else "Nobody has a Challenge card, so every picture stays where it is laid."
@@ -54,11 +60,11 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
         Rule.THREE_SLOTS: (
             PRINTED,
             "Once a run is open, a turn is up to three pictures: "
-            "one before the first card, one before the last card, and one after the last card.",
+            "one at the left end of the row, one just left of the rightmost card, and one at the right end.",
         ),
         Rule.SLOTS_FIXED: (
             RULING,
-            "First and last mean the ends of the row when your turn began. Use any of the three slots, in any order. "
+            "The three slots are those of the row as it was when your turn began. Use any of them, in any order. "
             "If the row is one card, two can go on its left.",
         ),
         Rule.FIT: (
@@ -163,7 +169,7 @@ def refusal(view: View, move: str, rule: Rule) -> str:
         case Rule.OPEN_RUN:
             return f"The run is already open, on {view['scale']}. Lay a picture in one of the three slots, or pass."
         case Rule.THREE_SLOTS if verb in view["laid"]:
-            return f"You have already laid {view['laid'][verb]} {WHERE[verb]}. A slot takes one picture a turn."
+            return f"You have already laid {view['laid'][verb]} {where(view, verb)}. A slot takes one picture a turn."
         case Rule.THREE_SLOTS:
             return not_held
     if verb == "pass":

@@ -24,7 +24,7 @@ lessons:
     key: Squeeze one in
     rules: three-slots
     idea: >
-      There are three spaces, called slots: one at each end of the row, and one just before the last card.
+      There are three spaces, called slots: one at each end of the row, and one just left of the rightmost card.
     options: {players: 4, disagreement: 0}
     position:
       hands: [[car, horse, bicycle], [rose, key], [soap, egg], [drum, bus]]
@@ -51,7 +51,7 @@ lessons:
     solved_by: {kind: went-out}
     failed_by: {kind: laid, bluff: true}
     wrong: left ant, right sheep
-    hint: The ant goes first, the sheep just before the elephant, and the mountain last.
+    hint: The ant goes first, the sheep just left of the elephant, and the mountain last.
     explanation: Three is the most for one turn. It emptied your hand, which is the way to win.
 
   - title: Pass
