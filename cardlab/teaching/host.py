@@ -207,7 +207,7 @@ class Host:
             "div.cl-row",
             button("↶ Undo", act("undo") if live.can_undo else None, key="undo"),
             self._coach.button(),
-            live.finished and button("Replay", act("replay"), key="replay"),
+            live.finished and button("Watch the replay", act("replay"), key="replay"),
             self._original and button("Back to the replay", act("original"), key="original"),
             button("New deal", act("deal"), live.finished and "cl-main", key="deal"),
             not self._just_left and back,

@@ -88,7 +88,7 @@ def _form(game: Game, pack: Pack) -> Markup:
     advice = {
         "Players": "How many played.",
         "Winner": f"Write 1 if the {who} that began the game won, 2 for the next {who} clockwise, and so on. "
-        "Write 1 & 2 for a shared win, draw for a draw, and unfinished if you stopped early.",
+        "Write “1 & 2” for a shared win, “draw” if nobody won, and “unfinished” if you stopped early.",
         "Turns": f"Count everybody's turns together. A turn is {pack.turn}.",
         "Minutes": "From the deal to the end, without breaks.",
         **({"Scores": f"Each {who}'s final score, numbered as the winner is."} if pack.scores else {}),
@@ -104,8 +104,8 @@ def _form(game: Game, pack: Pack) -> Markup:
         h(
             "p.cl-quiet",
             "To compare your games with simulated ones, type this table into a spreadsheet under the same headings, "
-            "and give the file to ",
-            h("code", "cardlab.playtests"),
+            "save it as games.csv, and run ",
+            h("code", f'cardlab.playtests("{game.name}", "games.csv")'),
             ".",
         ),
     )

@@ -49,7 +49,7 @@ def test_a_round_is_played_to_its_end_saved_and_resumed(notebook):
     table.locator("input[type=file]").set_input_files(page.folder / "game.json")
     expect(status).to_contain_text(" won")
 
-    table.get_by_role("button", name="Replay").click()
+    table.get_by_role("button", name="Watch the replay").click()
     table.get_by_role("button", name="Next").click()
     expect(table.locator(".cl-where")).to_contain_text("Step 1 of")
     page.keyboard.press("End")

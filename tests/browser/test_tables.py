@@ -63,7 +63,7 @@ def test_a_round_of_each_game_is_played_by_keyboard_alone(notebook):
             page.keyboard.press("Enter")
         expect(table.locator(".cl-victory")).to_contain_text("won the game")
 
-    tab_to(page, "^Replay")
+    tab_to(page, "^Watch the replay")
     page.keyboard.press("Enter")
     table.get_by_role("slider").focus()
     page.keyboard.press("ArrowRight")

@@ -228,10 +228,10 @@ def test_a_replay_leads_back_to_the_finished_game():
     widget = seated([["red 5"], ["red 1", "red 2"]])
     click(widget, "red 5")
     wait(widget)
-    click(widget, "Replay")
+    click(widget, "Watch the replay")
     click(widget, "Take over")
     click(widget, "↩ Back to the earlier game")
-    click(widget, "Replay")
+    click(widget, "Watch the replay")
     click(widget, "Back to the table")
     assert widget.table.is_over and "Review my game" in text(widget) and "Save this game" in text(widget)
 
