@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 # The series of a chart whose rows have a `finding`.
-VERDICT = pl.when("finding").then(pl.lit("a finding")).otherwise(pl.lit("could be chance"))
-VERDICT = VERDICT.cast(pl.Enum(["a finding", "could be chance"])).alias("verdict")
+VERDICT = pl.when("finding").then(pl.lit("more than chance")).otherwise(pl.lit("could be chance"))
+VERDICT = VERDICT.cast(pl.Enum(["more than chance", "could be chance"])).alias("verdict")
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,10 @@ class Result(ABC):
 
     @abstractmethod
     def plot(self, headline: str) -> Plot | None: ...
+
+    def meaning(self) -> str:
+        """What the headline means at the table, with its terms explained, for a reader who skips the sentence."""
+        return ""
 
     def claims(self) -> dict[str, Claim]:
         """See `claims_of`."""

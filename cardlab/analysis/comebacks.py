@@ -11,6 +11,7 @@ from cardlab.analysis.leads import TENTHS, leads_of
 from cardlab.analysis.measures import GAMES, as_run, played, wins
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import metrics_frame
+from cardlab.analysis.wording import how_many
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Estimate, average
 from cardlab.bots.players import Bot
@@ -64,7 +65,7 @@ class Comebacks(Result):
     def describe(self) -> Words:
         said = [f"In {self.basis}, the lead changed hands {self.lead_changes} times a game."]
         if half_way := self.leads.get(HALF_WAY):
-            headline = f"Whoever leads half-way wins {half_way.wins.brief} of the time"
+            headline = f"Whoever leads half-way goes on to win {how_many(half_way.wins.value)}"
             even = figure(self.even, percent=True)
             said.append(f"Whoever led half-way won {half_way.wins} of the time, where an even share is {even}.")
             if self.level_half_way.value:
@@ -77,6 +78,16 @@ class Comebacks(Result):
             said.append(f"{stopped}. Nobody won those, so their leaders are not counted.")
             headline = stopped if self.capped > 0.5 else headline
         return Words(headline, " ".join(said))
+
+    def meaning(self) -> str:
+        if not (lead := self.leads.get(HALF_WAY)) or self.even >= 1:
+            return ""
+        settled = (lead.wins.value - self.even) / (1 - self.even)  # 0 if a lead means nothing, and 1 if everything
+        feel = "Comebacks are common" if settled < 0.4 else "A lead counts" if settled < 0.7 else "Comebacks are rare"
+        return (
+            f"{feel}: the half-way leader fails to win {how_many(1 - lead.wins.value)}. If a lead meant nothing, "
+            f"they would win {how_many(self.even)}. The lead changes hands about {self.lead_changes.brief} times a game."
+        )
 
     def claims(self) -> dict[str, Claim]:
         lead = self.leads.get(HALF_WAY)
@@ -94,6 +105,7 @@ class Comebacks(Result):
             subtitle="Lines show 95% intervals.",
             data=pl.DataFrame(curve),
             span=(0, 1.04),
+            callout=(10 * HALF_WAY, "half-way"),
         )  # fmt: skip
 
 

@@ -177,7 +177,7 @@ class Effects(Result):
         if not turns.finding:
             limits["length"] = f"{turns.at_most} turns"
         if not any(each.finding for each in seats):
-            what = "any side's win share" if len(seats) > 1 else "the first seat's edge"
+            what = "any side's win share" if len(seats) > 1 else "the first player's edge"
             limits[what] = max(seats, key=lambda each: each.bound).at_most
         return limits
 
@@ -186,15 +186,15 @@ class Effects(Result):
         if found:
             spelt = self._spelt_out(found)
             headline = f"With {self.names[1]}, {spelt[0].moved}"
-            said = [f"Of {len(self.effects)} metrics, {len(found)} changed by more than chance explains."]
+            said = [f"Of {len(self.effects)} things measured, {len(found)} changed by more than chance explains."]
             said += [f"{capital(each.moved)}, by {each.change}." for each in spelt]
             said += [f"No difference found in {what}: at most {most}." for what, most in limits]
         else:
             headline = f"No difference found between {self.names[0]} and {self.names[1]}"
-            said = [f"No difference found in any of {len(self.effects)} metrics."]
+            said = [f"No difference found in any of {len(self.effects)} things measured."]
             said.append(f"Any difference is at most {listed(f'{most} in {what}' for what, most in limits)}.")
         if (capped := self.effects["capped"]).scale:
-            said.append(f"Capped games, counted up to the limit, went from {capped.ends()}.")
+            said.append(f"Unfinished games, counted up to the limit, went from {capped.ends()}.")
         return Words(headline, " ".join(said))
 
     def claims(self) -> dict[str, Claim]:

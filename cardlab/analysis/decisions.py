@@ -11,6 +11,7 @@ from cardlab.analysis.histograms import histogram, histogram_plot
 from cardlab.analysis.measures import GAMES, as_run, measures, played
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import metrics_frame
+from cardlab.analysis.wording import how_many
 from cardlab.basics.intervals import Estimate, average
 from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
@@ -40,9 +41,20 @@ class Decisions(Result):
         if not self.forced:
             return Words("", f"In {self.basis}, no move was made.")
         return Words(
-            f"{self.forced.brief} of moves are forced, which leaves {self.choices.brief} choices a game",
-            f"In {self.basis}, {self.forced} of moves were forced. A player had a choice {self.per_seat} times a game. "
+            f"A player has a choice in {how_many(1 - self.forced.value, 'move')}, "
+            f"about {self.per_seat.value:,.0f} times a game",
+            f"In {self.basis}, {self.forced} of moves were forced: nothing else was allowed. "
+            f"A player had a choice {self.per_seat} times a game. "
             "That counts every move with an alternative, however obvious the answer.",
+        )
+
+    def meaning(self) -> str:
+        if not self.forced:
+            return ""
+        feel = "Much of the time the game plays itself" if self.forced.value > 0.5 else "Players are mostly deciding"
+        return (
+            f"{feel}: in {how_many(self.forced.value, 'move')} the rules allow only one thing. "
+            "Any move with an alternative counts as a choice, however obvious the answer."
         )
 
     def claims(self) -> dict[str, Claim]:

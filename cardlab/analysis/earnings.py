@@ -9,6 +9,8 @@ import polars as pl
 from cardlab.analysis.answer import Claim, Result, Words
 from cardlab.analysis.measures import edges, played, scores
 from cardlab.analysis.simulation import Run
+from cardlab.analysis.wording import place
+from cardlab.basics.english import capital
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Difference, Estimate, average, contrast
 from cardlab.drawing.plot import Plot
@@ -39,7 +41,7 @@ class Earnings(Result):
 
     def _named(self, earner: Earner) -> str:
         several = any(other.players != earner.players for other in self.earners)
-        return f"{earner.side} of {earner.players} players" if several else earner.side
+        return f"the {place(earner.side)} of {earner.players}" if several else f"the {place(earner.side)}"
 
     def frame(self) -> pl.DataFrame:
         return pl.DataFrame(
@@ -59,13 +61,13 @@ class Earnings(Result):
             )
         worst, *_, best = sorted(self.earners, key=lambda each: each.edge.value)
         return Words(
-            f"{self._named(best)} is ahead by {best.edge.brief} points a game",
-            f"{opening} {self._named(best).lower()} did best, scoring {best.points.as_change()} a game, "
-            f"and {self._named(worst).lower()} worst, with {worst.points.as_change()}.",
+            f"{capital(self._named(best))} is ahead by {best.edge.brief} points a game",
+            f"{opening} {self._named(best)} did best, scoring {best.points.as_change()} a game, "
+            f"and {self._named(worst)} worst, with {worst.points.as_change()}.",
         )
 
     def claims(self) -> dict[str, Claim]:
-        return {f"{self._named(each).lower()}'s edge in points": Claim(each.edge, 0) for each in self.earners}
+        return {f"{self._named(each)}'s edge in points": Claim(each.edge, 0) for each in self.earners}
 
     def plot(self, headline: str) -> Plot:
         data = self.frame().with_columns(place=pl.Series(map(self._named, self.earners)))

@@ -11,7 +11,8 @@ from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Claim, Result, Wor
 from cardlab.analysis.earnings import Earnings
 from cardlab.analysis.measures import ALL_WON, GAMES, as_run, edges, first_game, played, questions, unwon, wins
 from cardlab.analysis.simulation import Run, varied
-from cardlab.basics.english import continued, listed
+from cardlab.analysis.wording import at_most, how_many, place, told_apart, who
+from cardlab.basics.english import capital, continued, listed
 from cardlab.basics.errors import BadValue, plain
 from cardlab.basics.figures import figure, points
 from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
@@ -21,6 +22,7 @@ from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.game import Game, is_for_points, ruleset_of
 from cardlab.engine.state import Array
 
+SLIGHT, LARGE = 0.025, 0.08  # an edge below the one is hard to notice in play, and one above the other is plain
 _SCHEMA = {
     **{"players": pl.Int64, "side": pl.String},
     **dict.fromkeys(("share", "low", "high", "shared", "edge", "edge_low", "edge_high"), pl.Float64),
@@ -103,40 +105,76 @@ class Seating(Result):
     def frame(self) -> pl.DataFrame:
         return pl.DataFrame([each.row() for each in (*self.sides, *self.others)], _SCHEMA)
 
+    @property
+    def marked(self) -> Side:
+        """The side that the headline is about."""
+        return _clearest(self.sides) if self.is_uneven else max(self.sides, key=lambda side: side.share.value)
+
+    @property
+    def grade(self) -> str:
+        if not self.even or self.games < FEWEST:
+            return "Nobody won a game" if not self.even else TOO_FEW.headline
+        if not self.is_uneven:
+            return "Fair" if self.bound < 2 * SLIGHT else "No unfairness found"
+        size = abs(self.marked.edge.value)
+        return "Close to fair" if size < SLIGHT else "Somewhat unfair" if size < LARGE else "Unfair"
+
     def describe(self) -> Words:
-        kind, even = self.sides[0].name.split()[0].lower(), figure(self.even, percent=True)
+        kind, even = place(self.sides[0].name).split()[-1], figure(self.even, percent=True)
         if not self.even:
-            headline, verdict = "Nobody won a game", f"nobody won, so nothing can be said of the {kind}s."
+            headline, verdict = self.grade, f"nobody won, so nothing can be said of the {kind}s."
         elif self.games < FEWEST:
-            headline, verdict = TOO_FEW.headline, f"there is too little to tell whether any {kind} has an edge."
+            headline, verdict = self.grade, f"there is too little to tell whether any {kind} has an edge."
         elif not self.is_uneven:
-            most = points(self.bound)
-            headline = f"No {kind} has an edge of more than {most}"
-            verdict = f"no {kind} was found to have an edge: each is within {most} of an even share, {even}."
+            headline = f"{self.grade}: if any {kind} has an edge, it is at most {at_most(self.bound)}"
+            verdict = (
+                f"no {kind} was found to have an edge: each is within {points(self.bound)} of an even share, {even}."
+            )
         else:
             worst, *_, best = sorted(self.sides, key=lambda side: side.share.value)
-            clearest = _clearest(self.sides)
-            headline = f"{clearest.name} wins {clearest.share.brief} of games; {even} would be even"
+            marked, two = self.marked, len(self.sides) == 2
+            its, other = told_apart(marked.share.value, worst.share.value if two else self.even)
+            beside = f"and the other {other}" if two else f"where {other} would be even"
+            headline = f"{self.grade}: {who(marked.name)} wins {'only ' * (marked.edge.value < 0)}{its}, {beside}"
             verdict = (
-                f"the {kind} matters: {best.name.lower()} won most, {best.share}, and "
-                f"{worst.name.lower()} least, {worst.share}. An even share is {even}."
+                f"the order of play matters: {who(best.name)} won most, {best.share}, and "
+                f"{who(worst.name)} least, {worst.share}. An even share is {even}."
             )
         return Words(headline, f"In {self.basis}, {verdict} {self.unwon}")
+
+    def meaning(self) -> str:
+        if not self.even or self.games < FEWEST:
+            return ""
+        size = abs(self.marked.edge.value)
+        if not self.is_uneven:
+            said = "These games give no reason to care who starts."
+        elif size < SLIGHT:
+            said = "The edge is real, but too small to notice in an evening's play."
+        else:
+            said = (
+                f"About once in {1 / size:.0f} games, {who(self.marked.name)} "
+                f"{'wins' if self.marked.edge.value > 0 else 'misses a win'} because of their place. Take turns to start."
+            )
+        drawn, stopped = (each.share.value for each in self.others)
+        unwon = {"A draw ends": drawn, "Our limit on a game's length stops": stopped}
+        return " ".join([said, *(f"{what} {how_many(share)}." for what, share in unwon.items() if share >= 0.005)])
 
     def claims(self) -> dict[str, Claim]:
         """With two sides, the first one's edge tells the other's."""
         sides = sorted(self.sides, key=lambda side: -abs(side.edge.value)) if len(self.sides) > 2 else self.sides[:1]
-        return {f"{side.name.lower()}'s edge": Claim(side.edge, 0) for side in sides}
+        return {f"the {place(side.name)}'s edge": Claim(side.edge, 0) for side in sides}
 
     def plot(self, headline: str) -> Plot:
         split = "A shared win is split. " if any(side.shared for side in self.sides) else ""
+        shown = self.frame().filter(pl.col("edge").is_not_null() | (pl.col("share") > 0))
         return Plot(
             "bars", headline, "side", "share",
-            y_title="Share of games",
+            y_title="Share of games won",
             percent=True,
             reference=(self.even, "an even share"),
             subtitle=f"{split}Lines show 95% intervals.",
-            data=self.frame().filter(pl.col("edge").is_not_null() | (pl.col("share") > 0)),
+            data=shown.with_columns(side=pl.Series([capital(place(side)) for side in shown["side"]])),
+            callout=(capital(place(self.marked.name)), how_many(self.marked.share.value)) if self.is_uneven else None,
         )  # fmt: skip
 
 
@@ -160,7 +198,7 @@ class Seatings(Result):
             largest = _clearest(side for table in uneven for side in table.sides)
             headline = f"Where you sit matters with {listed(table.players for table in uneven)} players"
             said.append(
-                f"{headline}. The largest edge is {largest.name.lower()}'s with {largest.players} players: "
+                f"{headline}. The largest edge is that of {who(largest.name)}, with {largest.players} players: "
                 f"{largest.edge} against an even share."
             )
         else:
@@ -181,13 +219,14 @@ class Seatings(Result):
 
     def plot(self, headline: str) -> Plot:
         sides = self.frame().drop_nulls("edge").with_columns(low="edge_low", high="edge_high")
+        places = [f"{capital(place(side))} of {players}" for side, players in sides.select("side", "players").rows()]
         return Plot(
             "dots", headline, "place", "edge",
-            y_title="Edge in win share (percentage points)",
+            y_title="Share of games won, less an even share",
             series="verdict",
             percent=True,
             reference=(0, "an even share"),
-            data=sides.with_columns(VERDICT, place=pl.format("{} of {} players", "side", "players")),
+            data=sides.with_columns(VERDICT, place=pl.Series(places)),
         )  # fmt: skip
 
 

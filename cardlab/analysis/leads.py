@@ -9,7 +9,8 @@ import polars as pl
 
 from cardlab.analysis.measures import wins
 from cardlab.analysis.simulation import Run, plan_of, play_again
-from cardlab.basics.english import amount
+from cardlab.analysis.wording import who
+from cardlab.basics.english import amount, capital
 from cardlab.engine.bits import only
 from cardlab.engine.compiling.loops import FIRST_VALUE, STANDING
 from cardlab.engine.game import definition_of, ruleset_of
@@ -88,6 +89,6 @@ def highlights(run: Run) -> dict[str, Highlight]:
         seat = games["winners"][number - plan_of(run).games.start][0]
         winner = ruleset_of(run.game).side_names[definition_of(run.game).sides[seat]]
         among = f"{'the first ' if leads.height < games.height else ''}{amount(leads.height, 'game')}"
-        sentence = f"{winner} won game {number}. No winner in {among} had been further behind."
+        sentence = f"{capital(who(winner))} won game {number}. No winner in {among} had been further behind."
         found["comeback"] = Highlight(number, "The greatest comeback", sentence)
     return found

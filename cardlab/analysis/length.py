@@ -1,7 +1,7 @@
 """How long is it?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Self
 
@@ -10,11 +10,11 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Claim, Result, Words
 from cardlab.analysis.histograms import histogram, histogram_plot
-from cardlab.analysis.measures import GAMES, as_run, played
+from cardlab.analysis.measures import GAMES, as_run, lost_early, played
 from cardlab.analysis.simulation import Run
+from cardlab.analysis.wording import duration, how_many
 from cardlab.basics.english import amount
 from cardlab.basics.errors import BadValue
-from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Estimate, average, quantile
 from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
@@ -46,10 +46,6 @@ def _in_turns(turns: Estimate) -> str:
     return f"{amount(int(turns.value), 'turn')} ({ends})"
 
 
-def _in_minutes(minutes: Estimate) -> str:
-    return f"{minutes.value:,.0f}" if minutes.value >= 10 else f"{minutes.value:.2g}"
-
-
 @dataclass(frozen=True)
 class Lengths(Result):
     basis: str
@@ -59,6 +55,7 @@ class Lengths(Result):
     minutes: Spread
     games: int
     capped: int
+    early: float  # the share of games that were lost before everybody had had a turn
     bars: pl.DataFrame
 
     @classmethod
@@ -66,7 +63,8 @@ class Lengths(Result):
         turns, moves = run.games["turns"].to_numpy(), run.games["moves"].to_numpy()
         spreads = Spread.of(turns), Spread.of(moves), Spread.of(turns * pace / 60)
         capped = int((run.games["outcome"] == "capped").sum())
-        return cls(played(run), pace, *spreads, len(turns), capped, histogram(run, turns))
+        early = run.games.select(lost_early(run.game).mean()).item()
+        return cls(played(run), pace, *spreads, len(turns), capped, early, histogram(run, turns))
 
     def frame(self) -> pl.DataFrame:
         return pl.DataFrame(
@@ -78,18 +76,29 @@ class Lengths(Result):
     def describe(self) -> Words:
         turns, minutes = self.turns, self.minutes
         usual = amount(int(turns.median.value), "turn")
-        headline = f"A typical game takes {usual}; the longest 5% take {turns.p95.value:,.0f} or more"
+        headline = f"A typical game takes about {duration(minutes.median.value)}, or {usual}"
         sentence = (
-            f"In {self.basis}, the median game took {_in_turns(turns.median)}, and the mean was {turns.mean}. "
-            f"The longest 5% took {_in_turns(turns.p95)} or more. At {self.pace:g} seconds a turn, that is about "
-            f"{_in_minutes(minutes.median)} minutes for the median game, and {_in_minutes(minutes.p95)} for a long one."
+            f"In {self.basis}, a typical (median) game took {_in_turns(turns.median)}, and the mean was {turns.mean}. "
+            f"One game in 20 took {_in_turns(turns.p95)} or more. At {self.pace:g} seconds a turn, that is about "
+            f"{duration(minutes.median.value)} for a typical game, and {duration(minutes.p95.value)} for a long one."
         )
         if self.capped:
             stopped = amount(self.capped, "game")
             sentence += f" The limit stopped {stopped}, counted up to there, so these figures may be too low."
         if self.capped >= self.games / 20:
-            headline = f"The limit stopped {figure(self.capped / self.games, percent=True)} of games"
+            headline = f"Play drags on: {how_many(self.capped / self.games)} had no winner when our limit stopped them"
+            if self.capped < self.games:
+                headline += f", and a typical one took {duration(minutes.median.value)} or more"
         return Words(headline, sentence)
+
+    def meaning(self) -> str:
+        said = (
+            f"Allow {duration(self.minutes.p95.value)}: one game in 20 takes that long or longer. "
+            f"A turn is one player's go, and the times assume {self.pace:g} seconds for each."
+        )
+        return said + f" At the other extreme, {how_many(self.early)} are over before everybody has had a turn." * (
+            self.early >= 0.005
+        )
 
     def claims(self) -> dict[str, Claim]:
         return {
@@ -98,8 +107,11 @@ class Lengths(Result):
         }
 
     def plot(self, headline: str) -> Plot:
-        marks = {self.turns.p95.value: "longest 5%", self.turns.median.value: "median"}
-        return histogram_plot(self.bars, headline, "Turns in a game", marks)
+        marks = {self.turns.p95.value: "1 game in 20 is longer", self.turns.median.value: "a typical game"}
+        plot = histogram_plot(self.bars, headline, "Turns in a game", marks)
+        if self.early >= 0.005 and abs(self.bars["share"][0] - self.early) < 0.001:
+            return replace(plot, callout=(self.bars["middle"][0], "over before everybody has had a turn"))
+        return plot
 
 
 def length(

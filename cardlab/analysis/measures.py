@@ -9,6 +9,7 @@ import polars as pl
 
 from cardlab.analysis.own_metrics import NO_METRICS, OwnMetrics, checked, values_of
 from cardlab.analysis.simulation import Run, plan_of, simulate
+from cardlab.analysis.wording import place
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue
 from cardlab.basics.figures import figure
@@ -21,7 +22,13 @@ from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.state import Array
 
 GAMES = 10_000  # as in `simulate`
-ALL_WON = "No game was drawn, shared or capped."
+ALL_WON = "Every game had a single winner."
+_PLAINER = {
+    "forced_share": "forced moves",
+    "drawn": "drawn games",
+    "capped": "unfinished games",
+    "first_seat_edge": "the first player's edge",
+}
 
 
 @dataclass(frozen=True)
@@ -38,8 +45,9 @@ class Measure:
 
 def label(metric: str) -> str:
     """A metric's name as a reader sees it."""
-    plainer = {"forced_share": "forced moves", "drawn": "drawn games", "capped": "capped games"}
-    return plainer.get(metric) or re.sub(r"(\d) (wins|points)$", r"\1's \2", metric.replace("_", " "))
+    if side := re.fullmatch(r"(seat|team)_(\d)_(wins|points)", metric):
+        return f"the {place(f'{side[1]} {side[2]}')}'s {side[3]}"
+    return _PLAINER.get(metric) or metric.replace("_", " ")
 
 
 def as_run(game: Run | Game | str, games: int, bots: Bot | Sequence[Bot], seed: int, workers: int | None) -> Run:
@@ -195,7 +203,7 @@ def unwon(run: Run) -> str:
     counts = {
         "shared": int(((wins(run) > 0).sum(axis=0) > 1).sum()),
         "drawn": int((games["outcome"] == "drawn").sum()),
-        "capped": int((games["outcome"] == "capped").sum()),
+        "stopped at the limit": int((games["outcome"] == "capped").sum()),
     }
     parts = [f"{n:,} {kind} ({figure(n / games.height, percent=True)})" for kind, n in counts.items() if n]
     return f"Games without a single winner: {listed(parts)}." if parts else ALL_WON

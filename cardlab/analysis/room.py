@@ -22,6 +22,10 @@ class Analysis(Room):
     """For `run.frame`. Each takes a run, and how many of its games to use, or None for all."""
     questions: Mapping[str, Callable[["Run"], "Answer | Result"]] = field(default_factory=dict)
     """For `run.answer` and the balance report."""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """How a report puts each of those questions, if not by its name."""
+    card_kind: Callable[[str], str] = str
+    """What a reader calls a card, from its name: "a Skip". Cards that are called the same are judged together."""
 
 
 def analysis_of(game: Game) -> Analysis:

@@ -207,6 +207,13 @@ def frame_format(path: str | os.PathLike[str]) -> str:
     return look_up("kind of file", as_path(path).suffix, {".parquet": "parquet", ".csv": "csv"})
 
 
+def for_csv(frame: pl.DataFrame) -> pl.DataFrame:
+    lists = pl.selectors.list().cast(pl.List(pl.String)).list.join(" ")
+    # A spreadsheet would run text that begins like a formula.
+    text = (pl.selectors.string() | pl.selectors.enum()).cast(pl.String).str.replace(r"^(\s*[=+\-@])", "'$1")
+    return frame.with_columns(text).with_columns(lists)
+
+
 def save_frame(frame: pl.DataFrame, path: str | os.PathLike[str], metadata: dict[str, str] | None = None) -> None:
     kind = frame_format(path)
     with replacing(path) as temporary:
@@ -216,10 +223,7 @@ def save_frame(frame: pl.DataFrame, path: str | os.PathLike[str], metadata: dict
             except pl.exceptions.ComputeError as error:
                 raise write_failure(path, error) from None
             return
-        lists = pl.selectors.list().cast(pl.List(pl.String)).list.join(" ")
-        # A spreadsheet would run text that begins like a formula.
-        text = (pl.selectors.string() | pl.selectors.enum()).cast(pl.String).str.replace(r"^(\s*[=+\-@])", "'$1")
-        frame.with_columns(text).with_columns(lists).write_csv(temporary)
+        for_csv(frame).write_csv(temporary)
 
 
 def run_of(plan: Plan) -> Run:
@@ -233,7 +237,8 @@ def plan_of(run: Run) -> Plan:
 
 def varied(run: Run, games: int | None = None, **options: Any) -> Run:
     """The same deals and bots under other options, for all the games or the first so many."""
-    return run_of(plan_of(run).first(games).under(run.game.replace(**options)))
+    plan, game = plan_of(run).first(games), run.game.replace(**options)
+    return resized(run, len(plan.games)) if game == run.game else run_of(plan.under(game))
 
 
 def resized(run: Run, count: int) -> Run:

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import polars as pl
 
 import cardlab
 from cardlab.analysis.answer import TOO_FEW, Answer, Claim, Nothing, Result, Tabled, Words
-from cardlab.analysis.grid import cells, described, value_in_words
+from cardlab.analysis.grid import Cell, cells, described, value_in_words
 from cardlab.analysis.measures import GAMES, label, metric_names, own_metrics, summary
 from cardlab.analysis.own_metrics import OwnMetrics
 from cardlab.analysis.simulation import run_of, save_frame
@@ -45,6 +45,15 @@ class Swept:
     frame: pl.DataFrame
     shares: Mapping[str, bool]  # by metric
     basis: str
+
+    @classmethod
+    def of(cls, spread: Sequence[Cell], parts: Sequence[pl.DataFrame], games: int, shares: Mapping[str, bool]) -> Self:
+        """From each combination's metrics."""
+        labels = pl.DataFrame([cell.labels for cell in spread], infer_schema_length=None).with_columns(games=games)
+        order = [at for at, part in enumerate(parts) for _ in range(part.height)]
+        who = "" if "bots" in labels.columns else f" between {spread[0].setup.bots_named}"
+        basis = f"{amount(len(spread), 'combination')} had {amount(games, 'game')} each{who}, on the same deals."
+        return cls(labels[order].hstack(pl.concat(parts)), shares, basis)
 
     @property
     def axes(self) -> list[str]:
@@ -244,11 +253,5 @@ def sweep(
                 _keep(part, files[at])
             parts[at] = part
             advance(1)
-    labels = pl.DataFrame([cell.labels for cell in spread], infer_schema_length=None).with_columns(games=games)
-    order = [at for at in range(len(spread)) for _ in range(parts[at].height)]
-    frame = labels[order].hstack(pl.concat(parts[at] for at in range(len(spread))))
-    who = "" if "bots" in labels.columns else f" between {setups[0].bots_named}"
-    swept = Swept(
-        frame, shares, f"{amount(len(spread), 'combination')} had {amount(games, 'game')} each{who}, on the same deals."
-    )
-    return Sweep(frame, *swept.about(metric).parts()[1:], _swept=swept)
+    swept = Swept.of(spread, [parts[at] for at in range(len(spread))], games, shares)
+    return Sweep(swept.frame, *swept.about(metric).parts()[1:], _swept=swept)

@@ -14,9 +14,9 @@ from cardlab.analysis.levels import ByLevel
 from cardlab.analysis.measures import edges, first_game, lost_early, payoffs, played
 from cardlab.analysis.simulation import Run, plan_of, play_again, simulate
 from cardlab.analysis.stats import by_key, estimate
+from cardlab.analysis.wording import how_many
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue, look_up
-from cardlab.basics.figures import in_a_hundred
 from cardlab.basics.intervals import Estimate, average
 from cardlab.basics.models import whole
 from cardlab.bots.batches import Plan, setup_of
@@ -78,12 +78,12 @@ def _one_game(run: Run, number: int | None) -> Plan:
 
 
 def _how_often(kind: str, what: str, happened: pl.Expr, runs: Mapping[str, Run]) -> Iterator[Sign]:
-    """The headline is of the most skilled level at which it is noticeable."""
+    """The example is from the most skilled level at which it is noticeable."""
     games = {level: run.games.select(happened).to_series().to_numpy() for level, run in runs.items()}
     shares = {level: average(its, share=True) for level, its in games.items()}
     if noticed := [level for level, share in shares.items() if share.low > NOTICEABLE]:
         level, each = noticed[-1], listed(f"{share} between {level}" for level, share in shares.items())
-        headline = f"Between {level}, {in_a_hundred(shares[level].value)} {what}"
+        headline = f"Some games {what}: {listed(f'{how_many(its.value)} between {at}' for at, its in shares.items())}"
         example = _one_game(runs[level], first_game(runs[level], games[level]))
         yield Sign(kind, headline, f"The share of games that {what} is {each}.", level, shares[level], example)
 
@@ -96,8 +96,8 @@ def _reversals(runs: Mapping[str, Run]) -> Iterator[Sign]:
         example = first_game(runs[level], edges(results)[results.mean(axis=1).argmax()] > 0)
         yield Sign(
             "reversal",
-            each.headline,
-            each.sentence.removeprefix(f"{each.headline}. "),
+            "Who has the edge depends on how well people play",
+            each.sentence,
             level,
             claim.estimate,
             _one_game(runs[level], example),
@@ -142,8 +142,8 @@ class Signs(Result):
     basis: str
 
     @classmethod
-    def measure(cls, runs: Mapping[str, Run]) -> Self:
-        """`runs` has one of the same game for each level, from the weakest up."""
+    def measure(cls, runs: Mapping[str, Run], *, quick: bool = False) -> Self:
+        """`runs` has one of the same game for each level, from the weakest up. If `quick`, no more is played."""
         (*_, (level, best)), kinds = runs.items(), dict(LOOKED_FOR)
         signs = [
             *_how_often("early-losses", "are lost before everybody has had a turn", lost_early(best.game), runs),
@@ -152,11 +152,11 @@ class Signs(Result):
         ]
         if len(runs) < 2:
             del kinds["reversal"]
-        if plan_of(best).setup.seats[0].weights:
+        if plan_of(best).setup.seats[0].weights and not quick:
             signs += _fixed_strategy(level, best)
         else:
             del kinds["fixed-strategy"]
-        if names_cards_played(definition_of(best.game).rules):
+        if names_cards_played(definition_of(best.game).rules) and not quick:
             signs += _useless_cards(level, best)
         else:
             del kinds["useless-card"]

@@ -31,40 +31,49 @@ class WinChances(Result):
     def frame(self) -> pl.DataFrame:
         return pl.DataFrame({"step": at.step, "seat": at.seat, **at.chance.columns("chance")} for at in self.chances)
 
+    @property
+    def _hero(self) -> int | None:
+        return next((seat for seat in self._seats if seat in self.table.winners), None)
+
+    @property
+    def _live(self) -> list[Chance]:
+        """The chances of the winner, or else of the first seat, while the game was open."""
+        steps, seat = len(playthrough_of(self.table).taken), self._seats[0] if self._hero is None else self._hero
+        over = self.table.is_over and steps
+        return [each for each in self.chances if each.seat == seat and not (over and each.step >= steps)]
+
+    @property
+    def turning_point(self) -> tuple[Chance, str]:
+        """The chance that the headline is about, and what marks it out."""
+        ranked = sorted(self._live, key=lambda each: each.chance.value)
+        if not self.table.is_over:
+            return self._live[-1], "latest"
+        return (ranked[-1], "highest") if self._hero is None else (ranked[0], "lowest")
+
     def describe(self) -> Words:
-        table, steps = self.table, len(playthrough_of(self.table).taken)
-        hero = next((seat for seat in self._seats if seat in table.winners), None)
-        live = [each for each in self.chances if each.seat == (self._seats[0] if hero is None else hero)]
-        if table.is_over and steps:
-            live = [each for each in live if each.step < steps]
-        ranked = sorted(live, key=lambda each: each.chance.value)
-        if not table.is_over:
-            at, word = live[-1], "latest"
-        elif hero is None:
-            at, word = ranked[-1], "highest"
-        else:
-            at, word = ranked[0], "lowest"
+        table, hero, live, (at, word) = self.table, self._hero, self._live, self.turning_point
         who = self.names[at.seat]
         unfinished = {None: "The game goes on.", "capped": "The limit stopped the game."}
         ending = unfinished.get(table.outcome) or winners_named(table.winners, self.names)
         sentence = (
             f"{ending} Of {amount(len(live), 'position')} looked at, the {word} chance for {who} was "
-            f"{at.chance}, after move {at.step:,}. A chance is judged from "
+            f"{at.chance}, at step {at.step:,}. A chance is judged from "
             f"what that seat knew, by bots playing on in {self.worlds:,} re-deals of the unseen cards"
             + (", so the seats' chances need not add up." if len(self._seats) > 1 else ".")
         )
         if hero is None:
-            return Words(f"{who}: {word} chance {at.chance.brief}, after move {at.step:,}", sentence)
+            return Words(f"{who}: {word} chance {at.chance.brief}, at step {at.step:,}", sentence)
         return Words(f"{who} won, from a chance as low as {at.chance.brief}", sentence)
 
     def plot(self, headline: str) -> Plot:
-        several = len(self._seats) > 1
+        several, (at, word) = len(self._seats) > 1, self.turning_point
         return Plot(
-            "lines", headline, "step", "chance", "Moves played", "Chance of winning",
+            "lines", headline, "step", "chance", "Step of the replay", "Chance of winning",
             series="who" if several else None,
             percent=True,
             subtitle=f"From {'each' if several else 'that'} seat's own view, with 95% intervals.",
             data=self.frame().with_columns(who=pl.Series([self.names[each.seat] for each in self.chances])),
+            callout=None if several else (at.step, f"{word}: step {at.step:,}"),
             span=(-0.02, 1.02),
         )  # fmt: skip
 

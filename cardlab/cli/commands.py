@@ -212,18 +212,25 @@ def train(game: str, options: dict[str, str], afresh: bool, out: str, **how: Any
 
 
 @main.command()
-@click.argument("subjects", nargs=-1, required=True, metavar="GAME|STUDY.yaml...")
+@click.argument("subjects", nargs=-1, required=True, metavar="GAME|STUDY.yaml|NOTEBOOK.ipynb...")
+@click.option("-p", "--parameter", "parameters", nargs=2, multiple=True, metavar="NAME VALUE", help="For a notebook.")
 @_games
 @_bot
 @_seed
 @_set
 @click.option("--out", metavar="FILE.html", help="Default: in reports/. With several studies, their index page.")
 @_plugin()
-def report(subjects: tuple[str, ...], options: dict[str, str], out: str | None, **how: Any) -> None:
+def report(
+    subjects: tuple[str, ...],
+    parameters: tuple[tuple[str, str], ...],
+    options: dict[str, str],
+    out: str | None,
+    **how: Any,
+) -> None:
     """Write a report: one HTML file that opens anywhere."""
     from cardlab.reporting.reports import write_report
 
-    for file in write_report(subjects[0] if len(subjects) == 1 else subjects, options, out, **how):
+    for file in write_report(subjects[0] if len(subjects) == 1 else subjects, options, out, dict(parameters), **how):
         click.echo(f"Wrote {file}")
 
 

@@ -33,4 +33,5 @@ class Plot:
     data: "pl.DataFrame | None" = None  # if not the answer's own frame
     marks: tuple[tuple[float, str], ...] = ()  # upright lines at these values of a numeric `x`, with labels
     band: tuple[float, float, str] | None = None  # a shaded stretch of the measured quantity, with its label
+    callout: tuple[object, str] | None = None  # the `x` of the point that the title is about, and words to put by it
     span: tuple[float, float] | None = None  # the stretch of the measured quantity to show, if not all

@@ -1,4 +1,4 @@
-"""Run a template notebook with papermill, in a kernel of this very Python."""
+"""Run a notebook with papermill, in a kernel of this very Python."""
 
 import ast
 import json
@@ -7,21 +7,28 @@ import os
 import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import nbformat
 import papermill
+from IPython.core.inputtransformer2 import TransformerManager
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
 from cardlab.basics import errors
-from cardlab.basics.errors import BadValue, CardlabError, unknown
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain, unknown
+from cardlab.basics.models import typed_number
 from cardlab.basics.notices import HEADLESS, status
+from cardlab.files.reading import require_regular
 
 TIMEOUT = 3600.0
+# Polars would cut a table short, where a reader cannot ask for the rest.
+WHOLE_TABLES = {"POLARS_FMT_MAX_ROWS": "200", "POLARS_FMT_MAX_COLS": "-1", "POLARS_FMT_STR_LEN": "500"}
+SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 SHORT_WAIT = 0.1  # seconds; on Windows, Ctrl-C is noticed only between waits
 
 # Every failure is raised, so papermill need not print it too.
@@ -29,23 +36,35 @@ logging.getLogger("papermill").addHandler(logging.NullHandler())
 
 
 def execute(
-    template: Path, parameters: Mapping[str, object], *, progress: bool = True, timeout: float = TIMEOUT
+    template: Path,
+    parameters: Mapping[str, object],
+    *,
+    progress: bool = True,
+    timeout: float = TIMEOUT,
+    own: bool = False,
 ) -> NotebookNode:
     """The notebook with every cell run, or an error. Nothing is written, so a failure publishes nothing.
 
     `parameters` are JSON values, tuples or paths. `timeout` is in seconds, for the whole notebook.
-    With `progress`, whatever the kernel writes to stderr is shown.
+    With `progress`, whatever the kernel writes to stderr is shown. A user's `own` notebook runs in its folder, as
+    in Jupyter, and can import its neighbours.
     """
-    notebook = nbformat.read(template, as_version=4)
-    values = _checked(parameters, parameter_names(notebook))
+    notebook = read_notebook(template)
+    values = checked(notebook, parameters)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     try:
-        notebook = _run(notebook, values, progress, timeout)
+        notebook = _run(notebook, values, progress, timeout, template.resolve().parent if own else None)
     except papermill.PapermillExecutionError as error:
         kind = getattr(errors, error.ename, None)
         ours = isinstance(kind, type) and issubclass(kind, CardlabError)
         cause = error.evalue if ours else f"{error.ename}: {error.evalue}"
-        raise CardlabError(f"The report failed: {cause[:600]}") from error
+        where = (
+            f" in {template.name}, at the cell that begins {error.source.strip().splitlines()[0][:60]!r}" if own else ""
+        )
+        raise CardlabError(f"The report failed{where}: {cause[:600]}") from error
     except DeadKernelError as error:
         raise CardlabError("The report failed: its kernel died, perhaps for lack of memory.") from error
     except TimeoutError:
@@ -62,21 +81,63 @@ def execute(
     return notebook  # type: ignore[no-any-return]
 
 
-def parameter_names(notebook: NotebookNode) -> list[str]:
-    """The names set in the parameters cell. Papermill's own inspection skips a line with two `=`."""
-    return [
-        node.id
-        for cell in notebook.cells
-        if "parameters" in cell.metadata.get("tags", ())
-        for node in ast.walk(ast.parse(cell.source))
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    ]
+def read_notebook(file: Path) -> Any:
+    try:
+        require_regular(file)
+        notebook = nbformat.read(file, as_version=4)
+        nbformat.validate(notebook)
+    except OSError as error:
+        raise BadFile(f"{file.name} cannot be read: {error.strerror}.") from None
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
+        raise BadFile(f"{file.name} is not a Jupyter notebook, or is damaged.") from None
+    if (language := notebook.metadata.get("kernelspec", {}).get("language", "python")).lower() != "python":
+        raise BadFile(f"{file.name} is a notebook in {language}. A report runs Python.")
+    return notebook
 
 
-def _checked(parameters: Mapping[str, object], names: list[str]) -> dict[str, Any]:
+def defaults(notebook: NotebookNode) -> dict[str, Any]:
+    """What the parameters cell sets, with None for all but a constant. Papermill's inspection misses some lines."""
+    found: dict[str, Any] = {}
+    for cell in notebook.cells:
+        if "parameters" in cell.metadata.get("tags", ()):
+            try:
+                lines = ast.parse(TransformerManager().transform_cell(cell.source)).body  # type: ignore[no-untyped-call]
+            except SyntaxError as error:
+                raise BadFile(f"The parameters cell has a mistake in line {error.lineno}: {error.msg}.") from None
+            for line in lines:
+                names = (
+                    each.id for each in ast.walk(line) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+                )
+                value = getattr(line, "value", None)
+                found |= dict.fromkeys(names, value.value if isinstance(value, ast.Constant) else None)
+    return found
+
+
+def typed(name: str, text: str, default: Any) -> Any:
+    """A parameter from the command line, as the kind of thing that its default is."""
+    if isinstance(default, str):
+        return text
+    if isinstance(default, bool):
+        if plain(text) not in SWITCH:
+            raise BadValue(f"The parameter {name} is true or false, not {text[:60]!r}.")
+        return SWITCH[plain(text)]
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError):
+            if not isinstance(value := parse(text), tuple):  # "5,000" is no pair
+                return value
+    return (
+        typed_number(name, text, -(10**15), 10**15, whole=isinstance(default, int))
+        if isinstance(default, int | float)
+        else text
+    )
+
+
+def checked(notebook: NotebookNode, parameters: Mapping[str, object]) -> dict[str, Any]:
     """The parameters as JSON values, since papermill turns anything else into a string."""
-    values = {}
+    values, names = {}, list(defaults(notebook))
     for name, value in parameters.items():
+        if not names:
+            raise BadValue(f"The notebook cannot take {name!r}: it has no cell with the tag 'parameters'.")
         if name not in names:
             raise BadValue(unknown("parameter", name, names))
         try:
@@ -86,7 +147,7 @@ def _checked(parameters: Mapping[str, object], names: list[str]) -> dict[str, An
     return values
 
 
-def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, timeout: float) -> Any:
+def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, timeout: float, home: Path | None) -> Any:
     """Papermill swallows Ctrl-C and waits for a busy kernel, so it runs in a thread that this one watches."""
     managers: list[AsyncKernelManager] = []
 
@@ -97,11 +158,14 @@ def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, tim
             managers.append(self)
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options | {"env": os.environ | {HEADLESS: "1", "PYTHONSAFEPATH": "1"}})
+            env = WHOLE_TABLES | os.environ | {HEADLESS: "1", "PYTHONSAFEPATH": "1"}
+            await super().start_kernel(**options | {"env": env} | ({"cwd": str(home)} if home else {}))
 
         async def _async_interrupt_kernel(self) -> None:
             """Shutting down interrupts first, which can make an idle kernel print an error."""
 
+    # They come last, so that none takes the place of an installed package.
+    neighbours = ["--InteractiveShellApp.exec_lines=__import__('sys').path.append('')"] if home else []
     with status() as stream, ThreadPoolExecutor(1) as pool:
         run = pool.submit(
             papermill.execute_notebook,
@@ -110,7 +174,7 @@ def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, tim
             parameters,
             kernel_manager_class=OwnKernel,
             # Neither Python (PYTHONSAFEPATH) nor IPython may import from the working folder, which is the user's.
-            extra_arguments=["--log-level=ERROR", "--InteractiveShellApp.ignore_cwd=True"],
+            extra_arguments=["--log-level=ERROR", "--InteractiveShellApp.ignore_cwd=True", *neighbours],
             start_timeout=120,
             progress_bar=False,
             stderr_file=stream if progress else None,

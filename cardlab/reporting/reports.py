@@ -1,4 +1,4 @@
-"""`report`: run a template, and publish its page with the notebook and the data beside it."""
+"""`report`: run a template or a user's notebook, and publish its page with the notebook and the data beside it."""
 
 import os
 import tempfile
@@ -20,13 +20,46 @@ from cardlab.files.plugins import plugin_for
 from cardlab.files.reading import AnyPath, as_path
 from cardlab.files.studies import Study
 from cardlab.files.writing import require_writable
-from cardlab.reporting.execute import execute
-from cardlab.reporting.export import export
+from cardlab.reporting.execute import checked, defaults, execute, read_notebook, typed
+from cardlab.reporting.export import export, title_in
 from cardlab.reporting.investigations.base import title_of
 from cardlab.reporting.notebooks import shipped
 
 Subject = Game | str | os.PathLike[str]
 FOLDER = Path("reports")
+
+
+@dataclass(frozen=True)
+class _Own:
+    """A user's notebook, with its parameters checked."""
+
+    file: Path
+    parameters: dict[str, Any]
+    title: str | None
+
+
+def _own(file: Path, parameters: Mapping[str, Any], given: dict[str, Any]) -> _Own:
+    """`--games` and the like stand for parameters of those names. Text is read as the command line's is."""
+    notebook = read_notebook(file)
+    known, title = defaults(notebook), given.pop("title", None)
+    if isinstance(bots := given.get("bots"), list) and len(bots) == 1:
+        given["bots"] = bots[0]
+    values = checked(notebook, {**given, **parameters})
+    return _Own(
+        file,
+        {name: typed(name, its, known[name]) if isinstance(its, str) else its for name, its in values.items()},
+        title,
+    )
+
+
+def _planned(
+    subject: Subject, options: Mapping[str, Any] | None, parameters: Mapping[str, Any], changes: Mapping[str, Any]
+) -> tuple[str, Study | _Own]:
+    if not isinstance(subject, Game) and (file := as_path(subject)).suffix.lower() == ".ipynb":
+        return file.stem, _own(file, parameters, {**changes, **({"options": dict(options)} if options else {})})
+    if parameters:
+        raise BadValue("Parameters are for a notebook of your own. For a game or a study, use --games or --set.")
+    return _study(subject, options, changes)
 
 
 def _study(subject: Subject, options: Mapping[str, Any] | None, changes: Mapping[str, Any]) -> tuple[str, Study]:
@@ -43,18 +76,21 @@ def _study(subject: Subject, options: Mapping[str, Any] | None, changes: Mapping
 
 @dataclass(frozen=True)
 class _Result:
-    study: Study
+    title: str
     notebook: NotebookNode
-    data: bytes  # as Parquet
+    data: bytes | None = None  # as Parquet
 
 
-def _run(study: Study) -> _Result:
+def _run(study: Study | _Own) -> _Result:
+    if isinstance(study, _Own):
+        notebook = execute(study.file, study.parameters, own=True)
+        return _Result(study.title or title_in(notebook) or study.file.stem, notebook)
     values = study.model_dump(exclude={"variants", "grid"} - {{"compare": "variants", "sweep": "grid"}.get(study.kind)})
     with tempfile.TemporaryDirectory() as scratch:
         data = Path(scratch, "data.parquet")
         values |= {"plugin": plugin_for(study.every_game(), Path(scratch)), "data": str(data)}
         notebook = execute(shipped() / "templates" / f"{study.kind}.ipynb", values)
-        return _Result(study, notebook, data.read_bytes())
+        return _Result(title_of(study), notebook, data.read_bytes())
 
 
 def _notebook_text(notebook: NotebookNode, data: Path) -> str:
@@ -73,10 +109,12 @@ def _index(pages: Mapping[Path, _Result]) -> str:
     cells = []
     for page, result in pages.items():
         link = nbformat.v4.new_output(
-            "display_data", {"text/html": str(h("h2", h("a", title_of(result.study), href=quote(page.name))))}
+            "display_data", {"text/html": str(h("h2", h("a", result.title, href=quote(page.name))))}
         )
-        found = next(cell for cell in result.notebook.cells if "findings" in cell.metadata.get("tags", ()))
-        cells.append(nbformat.v4.new_code_cell(outputs=[link, *found.outputs]))
+        found = (cell for cell in result.notebook.cells if "findings" in cell.metadata.get("tags", ()))
+        cells.append(
+            nbformat.v4.new_code_cell(outputs=[link, *(each for cell in found for each in cell.get("outputs", ()))])
+        )
     return export(nbformat.v4.new_notebook(cells=cells), title="Studies")
 
 
@@ -99,11 +137,13 @@ def _publish(results: Mapping[Path, _Result], index: Path | None, named: Path | 
     pages = {}
     for wanted, result in results.items():
         page = place(wanted)
-        notebook, data = place(page.with_suffix(".ipynb")), place(page.with_suffix(".parquet"))
-        pages[page] = result
-        files[page] = export(result.notebook, title=title_of(result.study)).encode()
-        files[notebook] = _notebook_text(result.notebook, data).encode()
-        files[data] = result.data
+        notebook, pages[page] = place(page.with_suffix(".ipynb")), result
+        files[page] = export(result.notebook, title=result.title).encode()
+        if result.data is None:
+            files[notebook] = nbformat.writes(result.notebook).encode()
+        else:
+            data = place(page.with_suffix(".parquet"))
+            files |= {notebook: _notebook_text(result.notebook, data).encode(), data: result.data}
     if index:
         files = {place(index): _index(pages).encode(), **files}
     ledger.write(files)
@@ -121,17 +161,23 @@ def report(
     options: Mapping[str, Any] | None = None,
     title: str | None = None,
     out: AnyPath | None = None,
+    parameters: Mapping[str, Any] | None = None,
 ) -> Path:
-    """Write one offline HTML page about a game or a study file, and return its path.
+    """Write one offline HTML page about a game or a study file, or from a notebook with its `parameters`.
 
-    It goes to `out`, or into the folder reports. Given several subjects, `out` is their index page.
+    It goes to `out`, or into the folder reports, and its path is returned.
+    Given several subjects, `out` is their index page.
     Nothing is written unless everything succeeds, and no file of yours is replaced except `out`.
     """
-    return write_report(subject, options, out, games=games, bots=bots, seed=seed, title=title)[0]
+    return write_report(subject, options, out, parameters, games=games, bots=bots, seed=seed, title=title)[0]
 
 
 def write_report(
-    subject: Subject | Sequence[Subject], options: Mapping[str, Any] | None, out: AnyPath | None, **given: Any
+    subject: Subject | Sequence[Subject],
+    options: Mapping[str, Any] | None,
+    out: AnyPath | None,
+    parameters: Mapping[str, Any] | None,
+    **given: Any,
 ) -> list[Path]:
     """As `report`, but returns every file that it wrote, with the page to open first."""
     bots = given.get("bots")
@@ -141,9 +187,10 @@ def write_report(
         raise BadValue(f"options holds each option by name, such as {{'players': 3}}, not {options!r:.60}.")
     several = isinstance(subject, Sequence) and not isinstance(subject, str)
     subjects: Any = subject if several else [subject]
-    studies = [_study(each, options, {key: given[key] for key in given if given[key] is not None}) for each in subjects]
+    changes = {key: value for key, value in given.items() if value is not None}
+    studies = [_planned(each, options, parameters or {}, changes) for each in subjects]
     if not studies:
-        raise BadValue("Name at least one game or study file.")
+        raise BadValue("Name at least one game, study file or notebook.")
     target = FOLDER / f"{'index' if several else studies[0][0]}.html" if out is None else as_path(out)
     if target.suffix.lower() != ".html":
         meant = target / f"{studies[0][0]}.html" if target.is_dir() else Path(f"{target.stem}.html")

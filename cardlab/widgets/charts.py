@@ -12,12 +12,14 @@ import polars as pl
 from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer, plot_of
+from cardlab.analysis.simulation import for_csv
 from cardlab.basics.figures import figure
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import STATIC, read
 from cardlab.drawing.plot import Plot
 
 INK, QUIET, FAINT, CLEAR = "#1c2430", "#566070", "#e4e7eb", "rgba(0, 0, 0, 0)"
+MARK = "#a33a1f"
 COLOURS = ["#1f6f5c", "#e08a00", "#3b6fc4", "#b8478c", "#6b7280", "#56b4e9", "#a33a1f", "#8a7d00"]
 # Each series differs in more than colour.
 PATTERNS = ["", "/", ".", "x", "\\", "-", "+", "|"]
@@ -309,6 +311,27 @@ def _guides(chart: go.Figure, plot: Plot) -> None:
         chart.add_vline(at, **line(DASHES[number % len(DASHES)]), **named(label))
 
 
+def _callout(chart: go.Figure, plot: Plot, data: pl.DataFrame) -> None:
+    """An arrow to the point that the title is about. Its words lean towards the middle, where there is room."""
+    places = data[plot.x].to_list()
+    if not plot.callout or plot.callout[0] not in places:
+        return
+    at, words = plot.callout
+    row, sideways = data.row(places.index(at), named=True), plot.kind == "dots"
+    if sideways:
+        leftwards = row[plot.y] > (min(data[plot.y]) + max(data[plot.y])) / 2
+        point = {"x": row[plot.y], "y": list(dict.fromkeys(places)).index(at), "ay": -20}
+    else:
+        leftwards = places.index(at) >= len(places) / 2
+        across = at if data.schema[plot.x].is_numeric() else list(dict.fromkeys(places)).index(at)
+        point = {"x": across, "y": row.get("high", row[plot.y]), "ay": -26}
+    chart.add_annotation(
+        **point, text=_wrapped(words, AXIS if sideways else LABEL), ax=-14 if leftwards else 14,
+        xanchor="right" if leftwards else "left", align="left", standoff=5, arrowcolor=MARK, arrowwidth=1.5,
+        font={"color": MARK, "size": 13, "weight": 600}, bgcolor=_see_through(PAPER, 0.8),
+    )  # fmt: skip
+
+
 def _data(plot: Plot, frame: pl.DataFrame) -> pl.DataFrame:
     return frame if plot.data is None else plot.data
 
@@ -327,6 +350,7 @@ def untitled(plot: Plot, data: pl.DataFrame) -> go.Figure:
     chart = Chart(list(_TRACES[plot.kind](plot, data)), {"template": THEME, "legend_traceorder": "normal"})
     height = 460 if plot.kind == "flow" else _axes(chart, plot, data)
     _guides(chart, plot)
+    _callout(chart, plot, data)
     keys = data[plot.series].n_unique() if plot.series else 0
     return chart.update_layout(height=height + 40 + 10 * keys, showlegend=True)
 
@@ -353,9 +377,20 @@ def bundle(chart: go.Figure) -> dict[str, Any]:
     return {"application/vnd.plotly.v1+json": data, "text/plain": title or "(JupyterLab draws the chart here.)"}
 
 
+def with_data(answer: Answer) -> dict[str, Any] | None:
+    """An answer's untitled chart as an output, with the rows behind it for a report to offer."""
+    if not (plot := plot_of(answer)) or (data := _data(plot, answer.frame)).is_empty():
+        return None
+    return bundle(untitled(plot, data)) | {"text/csv": for_csv(data).write_csv()}
+
+
+def note_of(answer: Answer) -> str:
+    return _note(plot, _data(plot, answer.frame)) if (plot := plot_of(answer)) else ""
+
+
 def show(answer: Answer) -> None:
     """The finding is HTML and plain text, so it outlives the kernel and shows wherever the chart cannot."""
-    if (plot := plot_of(answer)) and not (data := _data(plot, answer.frame)).is_empty():
-        _display({"text/html": str(caption(plot, data)), "text/plain": plot.title})
-        _display(bundle(untitled(plot, data)))
+    if (plot := plot_of(answer)) and (chart := with_data(answer)):
+        _display({"text/html": str(caption(plot, _data(plot, answer.frame))), "text/plain": plot.title})
+        _display(chart)
     _display({"text/html": str(join(style(), h("p.cl-answer", answer.sentence))), "text/plain": answer.sentence})

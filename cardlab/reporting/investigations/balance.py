@@ -1,41 +1,201 @@
-"""The balance report: six questions for any game, and then the game's own."""
+"""The balance report: any question about one game, at every level of play."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
-from cardlab.analysis.answer import Answer
-from cardlab.analysis.cards import card_values
-from cardlab.analysis.comebacks import comebacks
-from cardlab.analysis.decisions import decisions
-from cardlab.analysis.fairness import fairness
-from cardlab.analysis.ladder import ladder
-from cardlab.analysis.length import length
-from cardlab.analysis.simulation import plan_of, simulate
-from cardlab.basics.english import capital
-from cardlab.basics.notices import progress
-from cardlab.reporting.investigations.base import Investigation
-from cardlab.reporting.sections import explained, finding, showpiece
+from markupsafe import Markup
+
+from cardlab.analysis.answer import Answer, result_of
+from cardlab.analysis.cards import CardValues, card_values
+from cardlab.analysis.comebacks import Comebacks, comebacks
+from cardlab.analysis.decisions import Decisions, decisions
+from cardlab.analysis.fairness import Seating, fairness
+from cardlab.analysis.ladder import Ladder, ladder
+from cardlab.analysis.leads import highlights
+from cardlab.analysis.length import Lengths, length
+from cardlab.analysis.levels import across_levels
+from cardlab.analysis.room import analysis_of
+from cardlab.analysis.simulation import Run, plan_of, resized, run_of, simulate
+from cardlab.analysis.warning_signs import LOOKED_FOR, Sign, Signs
+from cardlab.analysis.wording import duration, how_many, who
+from cardlab.basics.english import capital, listed
+from cardlab.basics.errors import BadValue
+from cardlab.basics.intervals import FEWEST
+from cardlab.bots.batches import Plan, setup_of
+from cardlab.bots.duels import duel, seated
+from cardlab.bots.levels import levels_of
+from cardlab.bots.players import player
+from cardlab.drawing.markup import h, join
+from cardlab.engine.game import definition_of, printed
+from cardlab.reporting.investigations.base import Investigation, level_of, other_levels, weakest_first
+from cardlab.reporting.sections import replays
+from cardlab.reporting.sections.changes import cards, changed, changes
+from cardlab.reporting.sections.layout import HOLDS, Part, Section, at_each_level, finding, headline_of, meaning_of
+from cardlab.reporting.sections.opening import answers, elsewhere, fair_in_brief
+from cardlab.reporting.sections.replays import END, watch
+
+Question = Callable[..., Answer] | str
+USUAL: dict[str, Question] = {
+    "Is it fair?": fairness,
+    "How long does it take?": length,
+    "Luck or skill?": ladder,
+    "Can you come back?": comebacks,
+    "Are there real decisions?": decisions,
+    "Which cards win games?": card_values,
+}
+SIDE_SHARE = 0.25  # of the work that a dear question takes at the study's own level, for each other level
+
+
+def asked(run: Run, question: Question, **how: Any) -> Answer:
+    """A question's answer for one run. `ladder` and `card_values` play games of their own, like the run's."""
+    if isinstance(question, str):
+        return run.answer(question)
+    game, setup = run.game, plan_of(run).setup
+    if question is ladder:
+        rungs = {"bots": list(levels_of(game))} if "expert" in levels_of(game) else {}
+        return ladder(game, **rungs | {"seed": run.seed} | how)  # type: ignore[arg-type]
+    if question is card_values:
+        bots = list(setup.seats) if setup.compiled else "greedy"  # every card needs games of its own
+        return card_values(game, **{"bots": bots, "seed": run.seed} | how)  # type: ignore[arg-type]
+    if not callable(question) or not isinstance(answer := question(run, **how), Answer):
+        raise BadValue(
+            f"A question takes a run and gives an Answer, as cardlab.length does. {question!r:.60} does not."
+        )
+    return answer
+
+
+def sampled(run: Run) -> Run:
+    """Enough of a run to check a finding from another level."""
+    return resized(run, min(run.games.height, max(int(SIDE_SHARE * run.games.height), 10 * FEWEST)))
+
+
+def heading_of(run: Run, name: str) -> str:
+    return analysis_of(run.game).headings.get(name) or capital(name.replace("-", " "))
+
+
+def _length_in_brief(answer: Answer) -> str:
+    assert isinstance(found := result_of(answer), Lengths)
+    if found.capped >= found.games / 20:
+        return f"{how_many(found.capped / found.games)} are still unfinished at our limit"
+    return f"about {duration(found.minutes.median.value)}"
 
 
 class Balance(Investigation):
-    def _run(self) -> None:
-        game, study = self._game, self._study
-        run = simulate(game, self._games, study.bots, study.seed)
-        quick = study.bots if plan_of(run).setup.compiled else "greedy"  # every card needs games of its own
-        questions: dict[str, Callable[[], Answer]] = {
-            "Is it fair?": lambda: fairness(run),
-            "How long is it?": lambda: length(run),
-            "Luck or skill?": lambda: ladder(game, seed=study.seed),
-            "Are there real decisions?": lambda: decisions(run),
-            "Can you come back?": lambda: comebacks(run),
-            "Which card wins games?": lambda: card_values(game, bots=quick, seed=study.seed),
-        }
-        with progress(len(questions) + len(run.questions), game.title, " questions") as advance:
-            for question, ask in questions.items():
-                self._found.append(finding(question, answer := ask()))
-                self._chart(question, answer)
-                advance(1)
-            self._charts += showpiece(run)
-            for name in run.questions:
-                self._charts += explained(capital(name.replace("-", " ")), run.answer(name))
-                advance(1)
-        self._data, self._bots, self._watched = run.games, ["random", "greedy", "search"], ("", run)
+    def _play(self) -> None:
+        study = self._study
+        setup = setup_of(self._game, study.bots, study.seed)
+        self._main, self._run = level_of(setup), run_of(Plan(setup, range(self._games)))
+        runs = {self._main: self._run}
+        for level, (bot, games) in other_levels([setup], self._games).items():
+            runs[level] = simulate(self._game, games, bot, study.seed)
+        self._levels = weakest_first(runs)
+        self._runs = {level: runs[level] for level in self._levels}
+        self._samples = {level: run if run is self._run else sampled(run) for level, run in self._runs.items()}
+        self._asked: dict[tuple[Question, str], dict[str, Answer]] = {}
+
+    @property
+    def runs(self) -> Mapping[str, Run]:
+        """The games that were played, by level of play."""
+        return dict(self._runs)
+
+    def _answers(self, question: Question, **how: Any) -> dict[str, Answer]:
+        """By level. The ladder sets the levels against each other, so it has one answer."""
+        if (key := (question, repr(how))) not in self._asked:
+            dear = isinstance(question, str) or question is comebacks  # these go through the games again
+            runs = {self._main: self._run} if question is ladder else self._samples if dear else self._runs
+            found = {}
+            for level, run in runs.items():
+                with self._budget(SIDE_SHARE if level != self._main or question is ladder else 1 - SIDE_SHARE):
+                    found[level] = asked(run, question, **how)
+            self._asked[key] = found
+        return self._asked[key]
+
+    def ask(self, heading: str, question: Question, **how: Any) -> Section:
+        """A section for one question, asked at every level of play.
+
+        `question` is `cardlab.fairness` or the like, a function of your own from a run to an `Answer`, or the name
+        of one of the game's own questions. It is given the other arguments.
+        """
+        return Section(self._section(heading, question, how))
+
+    def _section(self, heading: str, question: Question, how: Mapping[str, Any], *more: Any) -> list[Part]:
+        found = self._answers(question, **how)
+        answer, method, levels = found[self._main], [each.sentence for each in found.values()], None
+        if len(found) > 1:
+            across = across_levels(found, {level: self._runs[level].bots[0] for level in found})
+            levels = at_each_level(HOLDS[across.verdict], {level: headline_of(its) for level, its in found.items()})
+            method = [f"{capital(level)}: {its.sentence}" for level, its in found.items()]
+        drawn, replay = self._shown(answer)
+        return finding(heading, headline_of(answer), meaning_of(answer), drawn, levels, replay, more, method=method)
+
+    def _shown(self, answer: Answer) -> tuple[list[Part], Markup | None]:
+        """An answer's charts, and a replay of the moment that shows it."""
+        run, game = self._run, self._game
+        match result_of(answer):
+            case Seating() as seating if (number := seating.marked.example) is not None:
+                return [answer], watch(f"a win for {who(seating.marked.name)}", run.replay(number), END)
+            case Lengths():
+                typical = highlights(run)["typical"]
+                return [answer], watch("a game of typical length", run.replay(typical.game), 0, typical.sentence)
+            case Decisions() if run.games["moves"][0]:
+                step, moves = replays.widest_choice(table := run.replay(0))
+                return [answer], watch("a moment of choice", table, step, f"The next player has {moves} moves open.")
+            case Comebacks() if shown := replays.comeback(run):
+                return [answer, h("h4.version", f"The greatest comeback. {headline_of(shown[0])}"), shown[0]], shown[1]
+            case Ladder() as found if {"expert", found.against} <= set(levels_of(game)):
+                setup = seated(game, player(game, "expert"), player(game, found.against), 0, run.seed)
+                number = int(duel(Plan(setup, range(FEWEST)), 0).scores.argmax())
+                return [answer], watch("an expert, who goes first, against the others", setup.table(number))
+            case CardValues() as values if kind := values.marked:
+                best = [each for each, its in values.kinds.items() if its.finding and its.value > 0][:5] or [kind]
+                gains = {values.members[each][0]: f"{100 * values.kinds[each].value:+.1f} in 100" for each in best}
+                number = next(at for at, name in definition_of(game).cards.items() if name == values.members[kind][0])
+                table = replace(plan_of(run).setup, planted=(number, 0), scripts={}).table(0)
+                shown_as_cards = h("div.shown", cards(game, gains))
+                return [shown_as_cards, answer], watch(f"a game in which the first player starts with {kind}", table)
+        return [answer], None
+
+    def own_questions(self) -> Section:
+        """A section for each question that only this game has."""
+        parts: list[Part] = []
+        for name in self._run.questions:
+            showpiece = replays.showpiece(self._run) if not parts else None
+            parts += self._section(heading_of(self._run, name), name, {}, showpiece)
+        return Section(parts)
+
+    def charts(self) -> Section:
+        usual = [part for heading, question in USUAL.items() for part in self._section(heading, question, {})]
+        return Section.of(self.warning_signs(), Section(usual), self.own_questions(), self.playtests())
+
+    def _answer(self) -> Markup:
+        def said(question: Question, brief: Callable[[Answer], str] = headline_of) -> Markup:
+            found = self._answers(question)
+            others = elsewhere({level: brief(its) for level, its in found.items()}, self._main)
+            return join(h("strong", f"{headline_of(found[self._main])}."), others)
+
+        edits = changed(changes(printed(self._game), self._game))
+        rows = [("What was changed?", edits)] if edits else []
+        rows += [("Is it fair?", said(fairness, fair_in_brief)), ("How long is it?", said(length, _length_in_brief))]
+        return answers([*rows, ("Luck or skill?", said(ladder))])
+
+    @cached_property
+    def _found(self) -> Signs:
+        """A table of mixed bots is no level of play, so it is looked at only if there is no other."""
+        alike = {level: run for level, run in self._runs.items() if len(set(run.bots)) == 1}
+        with self._budget(1 - SIDE_SHARE):
+            return Signs.measure(alike or self._runs)
+
+    def _signs(self) -> list[tuple[str, Sign]]:
+        return [("", sign) for sign in self._found.signs]
+
+    def _looked_for(self) -> str:
+        return listed(LOOKED_FOR[kind] for kind in self._found.looked_for)
+
+    def _watched(self) -> Run:
+        return self._run
+
+    def _save(self, path: str | os.PathLike[str]) -> None:
+        self._run.save(path)

@@ -2,30 +2,47 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
 
-import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.answer import Answer, plot_of
 from cardlab.analysis.grid import cells
-from cardlab.analysis.simulation import Run, save_frame
+from cardlab.analysis.leads import highlights
+from cardlab.analysis.playtesting.question import playtests
+from cardlab.analysis.simulation import Run
+from cardlab.analysis.warning_signs import Sign
+from cardlab.basics.english import continued
 from cardlab.basics.errors import BadValue
+from cardlab.basics.intervals import FEWEST
 from cardlab.basics.notices import holding
-from cardlab.bots.batches import setup_of
+from cardlab.bots.batches import Setup, setup_of
 from cardlab.bots.effort import affordable, effort, work_share
-from cardlab.drawing.markup import h
+from cardlab.bots.levels import LEVELS, bots_named, levels_of
+from cardlab.drawing.markup import h, join
+from cardlab.engine.game import Game, definition_of
 from cardlab.files.studies import Study
-from cardlab.reporting import sections
-from cardlab.reporting.sections import Finding, Section
+from cardlab.reporting.sections import replays
+from cardlab.reporting.sections.basis import basis
+from cardlab.reporting.sections.layout import Part, Section, finding, headline_of
+from cardlab.reporting.sections.opening import opening, rules_in_brief, still
 
 WORK = 20_000_000  # in compiled moves, when a study leaves the number of games open
 MOST_GAMES = 20_000
 DEARER = 10  # how many times that work a slow variant may take
+MOST_WATCHED = 3  # replays of warning signs
 
 
 def title_of(study: Study) -> str:
-    kind = {"balance": "how does it play?", "compare": "variants compared", "sweep": "options swept"}[study.kind]
-    return study.title or f"{study.load().title}: {kind}"
+    if study.kind == "compare":
+        _, second, *more = study.variants
+        asked = f"{len(study.variants)} versions compared" if more else f"what changes with {second.name}?"
+    elif study.kind == "sweep":
+        asked = f"what changes with {' and '.join(name.replace('_', ' ') for name in study.grid)}?"
+    else:
+        asked = "how does it play?"
+    return study.title or f"{study.load().title}: {asked}"
 
 
 def _usual_games(study: Study) -> int:
@@ -41,46 +58,128 @@ def _usual_games(study: Study) -> int:
     return affordable(WORK, max(usual, slowest / DEARER), MOST_GAMES)
 
 
+def level_of(setup: Setup) -> str:
+    names = [seat.name for seat in setup.seats]
+    return LEVELS[names[0]] if len(set(names)) == 1 and names[0] in LEVELS else bots_named(names)
+
+
+def other_levels(setups: Sequence[Setup], games: int) -> dict[str, tuple[str, int]]:
+    """The bot and the number of games for each level but the study's own. A slow level plays fewer, for like work."""
+    found, own = {}, max(map(effort, setups))
+    for bot, level in levels_of(setups[0].game).items():
+        if level != level_of(setups[0]):
+            share = own / max(effort(setup_of(each.game, bot, each.seed)) for each in setups)
+            found[level] = bot, games if share >= 0.5 else min(games, max(int(float(f"{games * share:.1g}")), FEWEST))
+    return found
+
+
+def weakest_first(levels: Iterable[str]) -> list[str]:
+    """Bots that are of no level come last."""
+    order = list(LEVELS.values())
+    return sorted(levels, key=lambda level: order.index(level) if level in order else len(order))
+
+
 class Investigation(ABC):
-    """A study that has been run. Each method gives one section of its report, to show in a notebook."""
+    """A study that has been played. Each method gives a part of its report, to show in a notebook."""
+
+    _main: str  # the level of the study's own bots
+    _levels: list[str]
 
     def __init__(self, study: Study) -> None:
         self._game = study.load()
         usual = _usual_games(study)
         games = study.games or usual
         self._study, self._games = study.model_copy(update={"games": games}), games
-        self._data, self._bots, self._varied = pl.DataFrame(), list[str](), list[str]()
-        self._found: list[Finding] = []
-        self._charts: list[Markup | Answer] = []
-        self._watched: tuple[str, Run]
-        with holding(work_share, min(1, games / usual)):
-            self._run()
+        self._share, self._varied = min(1, games / usual), list[str]()
+        with self._budget():
+            self._play()
+
+    def _budget(self, share: float = 1) -> AbstractContextManager[Any]:
+        """Within it, a question that chooses its own number of games takes this share of its usual work."""
+        return holding(work_share, self._share * share)
 
     @abstractmethod
-    def _run(self) -> None: ...
+    def _play(self) -> None: ...
 
-    def _chart(self, heading: str, answer: Answer) -> None:
-        self._charts += [h("h3", heading), answer] if plot_of(answer) else []
+    @abstractmethod
+    def _answer(self) -> Markup:
+        """To the study's own question."""
+
+    @abstractmethod
+    def _signs(self) -> list[tuple[str, Sign]]:
+        """Each warning sign, with the version that it was found in if there are several."""
+
+    @abstractmethod
+    def _looked_for(self) -> str: ...
+
+    @abstractmethod
+    def _watched(self) -> Run: ...
+
+    @abstractmethod
+    def _save(self, path: str | os.PathLike[str]) -> None: ...
+
+    @abstractmethod
+    def charts(self) -> Section:
+        """Every usual question, in order."""
+
+    def _warnings(self) -> list[str]:
+        return [f"{sign.headline}." for _, sign in self._signs()]
+
+    def _pictured(self) -> Game:
+        return self._game
 
     def title(self) -> Section:
         return Section([h("h1", title_of(self._study))])
 
     def findings(self) -> Section:
-        return sections.findings(self._study, self._found, self._bots)
+        """The first screen: the game, the answer, the warning signs and the stand-ins."""
+        none = f"None. We looked for {self._looked_for()}."
+        said = self._study.question, self._answer(), self._warnings(), none
+        return Section([opening(self._pictured(), *said, self._levels, self._main)])
+
+    def warning_signs(self) -> Section:
+        """Each warning sign, with a game that shows it."""
+        if not (signs := self._signs()):
+            return Section([])
+        items, watched = [], set[str]()
+        for version, sign in signs:
+            replay = None
+            if sign.kind not in watched and len(watched) < MOST_WATCHED:
+                watched.add(sign.kind)
+                moment = replays.END if sign.kind in ("early-losses", "reversal", "fixed-strategy") else 0
+                replay = replays.watch(f"such a game between {sign.level}", sign.replay(), moment)
+            items.append(join(h("p.meaning", version and h("b", f"{version}. "), f"{sign.headline}."), replay))
+        method = [f"{version}{': ' * bool(version)}{sign.sentence}" for version, sign in signs]
+        method.append(f"We looked for {self._looked_for()}.")
+        headline = signs[0][1].headline.partition(":")[0]
+        return Section(finding("What is wrong?", headline, "", [], items, method=method))
+
+    def playtests(self) -> Section:
+        """People's own games against the computer players', if the study has any."""
+        if not self._study.playtests:
+            return Section([])
+        answer = playtests(self._game, self._study.playtests, seed=self._study.seed)
+        drawn: list[Part] = []
+        for each in answer.by_measure.values():
+            drawn += [h("h4.version", headline_of(each)), each]
+        method = [each.sentence for each in answer.by_measure.values()]
+        return Section(finding("Do people play like this?", headline_of(answer), answer.sentence, drawn, method=method))
 
     def about(self) -> Section:
-        return sections.about(self._game)
-
-    def charts(self) -> Section:
-        return Section(self._charts)
+        """The game, without the findings."""
+        return Section([join(h("p", definition_of(self._game).aim), still(self._game), rules_in_brief(self._game))])
 
     def replays(self) -> Section:
-        return sections.replays(*self._watched)
+        """A typical game, the longest and the greatest comeback, each from its start."""
+        run = self._watched()
+        chosen = highlights(run).values()
+        return Section([replays.watch(continued(its.title), run.replay(its.game), 0, its.sentence) for its in chosen])
 
     def basis(self) -> Section:
-        return sections.basis(self._study, self._game, self._bots, self._varied)
+        """The rules, rulings, bots and versions that the results rest on, and how to make them again."""
+        return Section([basis(self._study, self._game, self._varied)])
 
     def save(self, path: str | os.PathLike[str] | None) -> None:
-        """Write the data as Parquet or CSV; with None, do nothing."""
+        """Write the data of the study's own bots as Parquet or CSV; with None, do nothing."""
         if path is not None:
-            save_frame(self._data, path)
+            self._save(path)

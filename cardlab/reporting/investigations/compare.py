@@ -1,139 +1,218 @@
-"""The compare report: what each variant changes from the first."""
+"""The compare report: what each variant changes from the first, and how each then plays."""
 
-from collections.abc import Sequence
-from typing import Any
+import os
+from collections.abc import Callable, Mapping
+from functools import cached_property
 
 import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.answer import VERDICT, Answer
-from cardlab.analysis.comparison import compare
-from cardlab.analysis.fairness import fairness
-from cardlab.analysis.measures import label, metric_names, summary, win_metrics
-from cardlab.analysis.simulation import Run, simulate
-from cardlab.analysis.stats import in_row
-from cardlab.basics.english import capital, listed
-from cardlab.basics.figures import figure, points
+from cardlab.analysis.answer import Answer, Claim
+from cardlab.analysis.comparison import Effect, Effects
+from cardlab.analysis.measures import label
+from cardlab.analysis.simulation import Run, run_of, save_frame, simulate
+from cardlab.basics.english import capital, continued, listed
 from cardlab.basics.intervals import FEWEST
 from cardlab.basics.notices import progress
-from cardlab.drawing.markup import h
-from cardlab.drawing.plot import Plot
-from cardlab.reporting import sections
-from cardlab.reporting.investigations.base import Investigation
-from cardlab.reporting.sections import Finding, estimate, finding, metric_name
+from cardlab.bots.batches import Plan, setup_of
+from cardlab.bots.levels import bots_named
+from cardlab.drawing.markup import h, join
+from cardlab.engine.game import printed
+from cardlab.reporting.investigations.balance import Question, asked, heading_of, sampled
+from cardlab.reporting.investigations.base import level_of, other_levels, weakest_first
+from cardlab.reporting.investigations.versions import MEANINGS, OUTCOMES, RARE, Version, Versions, meaning, plainly
+from cardlab.reporting.sections.changes import changed, changes
+from cardlab.reporting.sections.layout import Part, Section, finding, headline_of, meaning_of
+from cardlab.reporting.sections.opening import answers
+from cardlab.reporting.sections.replays import watch
 
-FEW = 3  # up to this many variants get a column and a chart each; more get a row each
-ELSE = "What else changes most?"
+FEW = 3  # up to this many variants are each asked the game's own question
+NOTICED_SHARE, NOTICED_PART = 0.02, 0.05  # a change in a share; and in anything else, as a part of its size
+LEADING = (*OUTCOMES, "turns", "forced_share")
+MOST_OWN = 2
 
 
-class Compare(Investigation):
-    def _run(self) -> None:
-        study, runs = self._study, {}
-        with progress(len(study.variants), self._game.title, " variants") as advance:
-            for variant in study.variants:
-                runs[variant.name] = simulate(study.load(variant), self._games, variant.bots or study.bots, study.seed)
+def is_noticeable(effect: Effect) -> bool:
+    """Whether a change is large enough to notice in play, and not merely more than chance."""
+    size = abs(effect.change.value)
+    if not effect.change.share:
+        return effect.change.finding and size >= NOTICED_PART * effect.scale
+    return effect.change.finding and (size >= NOTICED_SHARE or size >= max(RARE, effect.scale / 2))
+
+
+class Compare(Versions):
+    def _play(self) -> None:
+        study = self._study
+        setups = {each.name: setup_of(study.load(each), each.bots or study.bots, study.seed) for each in study.variants}
+        own = {level_of(setup) for setup in setups.values()}
+        # Where the variants differ in their bots, the bots are the question, and there is no other level to ask.
+        self._main = own.pop() if len(own) == 1 else "each version's own bots"
+        others = {} if own else other_levels(list(setups.values()), self._games)
+        self._levels, self._runs = weakest_first([self._main, *others]), dict[str, dict[str, Run]]()
+        with progress(len(setups), self._game.title, " variants") as advance:
+            for name, setup in setups.items():
+                runs = {at: simulate(setup.game, games, bot, study.seed) for at, (bot, games) in others.items()}
+                runs[self._main] = run_of(Plan(setup, range(self._games)))
+                self._runs[name] = {level: runs[level] for level in self._levels}
                 advance(1)
-        (base, first), *others = runs.items()
-        pairs = {name: compare(first, run, names=(base, name), comparisons=len(others)) for name, run in others}
-        self._effects = pl.concat(pair.effects.with_columns(variant=pl.lit(name)) for name, pair in pairs.items())
-        self._shares = {name: share for run in runs.values() for name, share in metric_names(run.game).items()}
-        self._shares["first_seat_edge"] = True
-        asked = self._questions(first)
-
-        self._charts = [h("h3", "Side by side"), self._side_by_side(runs)]
-        own = self._own_question(runs if len(runs) == 2 else {base: first})
-        changes = [self._finding(question, metrics) for question, metrics in asked.items()]
-        fair = finding(f"Is it fair, with {base}?", fairness(first))
-        self._found = [*own, *changes, fair] if len(own) == 2 else [fair, *changes, *own]
-        if len(runs) <= FEW:
-            for name, pair in pairs.items():
-                self._chart(f"{capital(name)}, against {base}", pair)
-        else:
-            for question, metrics in asked.items():
-                self._chart(question, self._by_variant(metrics, base))
-
-        named = (run.games.select(pl.lit(name).alias("variant"), pl.all()) for name, run in runs.items())
-        self._data = pl.concat(named, how="diagonal_relaxed")
-        self._bots = [bot for run in runs.values() for bot in run.bots]
-        self._varied = [name for variant in study.variants for name in variant.options]
-        self._watched = others[0]
-
-    def _questions(self, first: Run) -> dict[str, list[str]]:
-        """The metrics that answer each question. With two sides, one's wins tell the other's."""
-        wins = win_metrics(first.game)
-        asked = {
-            "Does the length change?": ["turns"],
-            "Does it change who wins?": [*wins[: None if len(wins) > 2 else 1], "first_seat_edge"],
-            "Are more moves forced?": ["forced_share"],
-            "Do more games lack a winner?": ["drawn", "capped", "shared_wins"],
+        self._versions = [Version.measure(name, runs) for name, runs in self._runs.items()]
+        (base, first), *rest = self._runs.items()
+        self._effects = {
+            name: {level: Effects.measure(first[level], run, (base, name), len(rest)) for level, run in runs.items()}
+            for name, runs in rest
         }
-        spoken = {"moves", "choices", *wins, *(metric for metrics in asked.values() for metric in metrics)}
-        return asked | {ELSE: [metric for metric in self._shares if metric not in spoken]}
+        self._varied = [name for variant in study.variants for name in variant.options]
 
-    def _own_question(self, runs: dict[str, Run]) -> list[Finding]:
-        """The first of the game's own questions. One that spans the variants itself is shown once."""
-        shown: dict[str, Answer] = {}
-        for name, run in runs.items():
-            for question in run.questions[:1]:
-                answer = run.answer(question)
-                if not any(answer.frame.equals(earlier.frame) for earlier in shown.values()):
-                    shown[f"{capital(question.replace('-', ' '))}, with {name}"] = answer
-        for heading, answer in shown.items():
-            self._chart(heading, answer)
-        return [finding(heading, answer) for heading, answer in shown.items()]
+    @property
+    def runs(self) -> Mapping[str, Mapping[str, Run]]:
+        """The games that were played, by variant and then by level of play."""
+        return {name: dict(runs) for name, runs in self._runs.items()}
 
-    def _ranked(self, metrics: Sequence[str]) -> pl.DataFrame:
-        """The effects on some metrics, largest first. Unlike units rank by how large and how sure a change is."""
-        rows, size = self._effects.filter(pl.col("metric").is_in(list(metrics))), pl.col("difference").abs()
-        alike = len(metrics) == 1 or all(self._shares[metric] for metric in metrics)
-        scale = pl.max_horizontal(pl.col("a", "b").abs())
-        ranking = size if alike else size / (scale + 1e-12) * size / (pl.col("high") - pl.col("low") + 1e-12)
-        return rows.sort(ranking, descending=True, maintain_order=True)
+    def _metrics(self) -> list[str]:
+        return list(dict.fromkeys(name for each in self._versions for name in each.at[self._main].figures))
 
-    def _headline(self, row: dict[str, Any]) -> str:
-        before, after = (figure(row[key], percent=self._shares[row["metric"]]) for key in "ab")
-        way = "up" if row["difference"] > 0 else "down"
-        return f"With {row['variant']}, {label(row['metric'])} went {way} from {before} to {after}"
+    def _moved(self, version: Version, effect: Effect) -> str:
+        before = plainly(self._versions[0].game, effect.metric, effect.before)
+        ends = f"from {before} to {plainly(version.game, effect.metric, effect.after)}"
+        up = effect.change.value > 0
+        if effect.metric == "turns":
+            return f"an average game {'grows' if up else 'shrinks'} {ends}"
+        what = continued(meaning(self._game, effect.metric))
+        return f"{what} {'rise' if up else 'fall'} {ends}" if effect.metric in MEANINGS else f"{what} — {ends}"
 
-    def _finding(self, question: str, metrics: Sequence[str]) -> Finding:
-        """For each variant, its largest findings; and for the rest, how large one could be."""
+    def _noticed(self, version: Version, level: str) -> list[Effect]:
+        effects = self._effects[version.name][level].effects
+        return [effects[metric] for metric in LEADING if metric in effects and is_noticeable(effects[metric])]
+
+    def _told(self, version: Version) -> str:
+        """What a player would notice, and how long a game then is."""
         if self._games < FEWEST:
-            return Finding(question, "Too few games to tell.", [f"A finding needs at least {FEWEST}."])
-        rows, several = self._ranked(metrics), len(self._study.variants) > 2
-        found = rows.filter("finding").group_by("variant", maintain_order=True).head(1 if several else 2).to_dicts()
-        details = [
-            f"{capital(row['variant']) + ': ' + label(row['metric']) if several else capital(label(row['metric']))} "
-            f"changed by {in_row(row, 'difference', share=self._shares[row['metric']]).as_change()}."
-            for row in found
+            return "Too few games to tell what changes."
+        noticed = self._noticed(version, self._main)
+        said = [f"{capital(listed(self._moved(version, each) for each in noticed))}."] if noticed else []
+        if all(each.metric != "turns" for each in noticed):
+            said.append(f"No change in length was found that a player would notice: {version.length(self._main)}.")
+        return " ".join(said)
+
+    @cached_property
+    def _own(self) -> dict[str, dict[str, Answer]]:
+        """The first of the game's own questions, by variant and level."""
+        questions = self._watched().questions
+        return self._asked(questions[0]) if questions and len(self._runs) <= FEW else {}
+
+    def _asked(self, question: Question) -> dict[str, dict[str, Answer]]:
+        with self._budget(1 / len(self._runs) / len(self._levels)):
+            return {
+                name: {at: asked(run if at == self._main else sampled(run), question) for at, run in runs.items()}
+                for name, runs in self._runs.items()
+            }
+
+    def _answer(self) -> Markup:
+        base, rows = self._versions[0], []
+        for version in self._versions:
+            bots, its = (self._runs[each.name][self._main].bots for each in (base, version))
+            if version is base:
+                edits = [*changes(printed(base.game), base.game)] or [join("Nothing is changed: the rules as printed.")]
+                told = f"On average: {base.length(self._main)}."
+            else:
+                edits = changes(base.game, version.game)
+                edits += [join(f"Played by {bots_named(its)}, not {bots_named(bots)}.")] * (set(its) != set(bots))
+                told = self._told(version)
+            own = self._own.get(version.name, {}).get(self._main)
+            early = (
+                version.at[self._main].figures["early_losses"].value
+                or base.at[self._main].figures["early_losses"].value
+            )
+            extra = own and not early and f" {headline_of(own)}."  # early losses have been told, and matter more
+            said = h("p", h("strong", told, extra or None), " ", self._judged(version))
+            rows.append((capital(version.name), join(changed(edits or ["Nothing is changed."]), said)))
+        return answers([*rows, ("Which is fairest?", h("strong", f"{self._fair_headline()}."))])
+
+    def _metric(self, heading: str, metric: str) -> list[Part]:
+        changes_in = [
+            (each, {at: its.effects[metric] for at, its in self._effects[each.name].items() if metric in its.effects})
+            for each in self._versions[1:]
         ]
-        rest = rows.filter(~pl.col("variant").is_in([row["variant"] for row in found]))
-        if not rest.is_empty() and question != ELSE:
-            bound = max(*rest["low"].abs(), *rest["high"].abs())
-            most = points(bound) if self._shares[metrics[0]] else f"{figure(bound)} {label(metrics[0])}"
-            names = listed(rest["variant"].unique(maintain_order=True), "or")
-            details.append(f"With {names}, {'none was found, and ' if found else ''}any difference is at most {most}.")
-        return Finding(question, f"{self._headline(found[0])}." if found else "No difference found.", details)
+        main = [(each, at[self._main]) for each, at in changes_in if self._main in at]
+        main.sort(key=lambda each: (not is_noticeable(each[1]), not each[1].change.finding, -abs(each[1].change.value)))
+        what, said = continued(meaning(self._game, metric)), []
+        if self._games < FEWEST:
+            headline = "Too few games to tell"
+        elif not main:
+            headline = capital(what)
+        elif is_noticeable(main[0][1]):
+            headline = f"With “{main[0][0].name}”, {self._moved(*main[0])}"
+            said = [f"With “{each.name}”, {self._moved(each, its)}." for each, its in main[1:FEW] if is_noticeable(its)]
+        elif main[0][1].change.finding:
+            headline = f"The change in {what} is real, but too small to notice"
+        else:
+            headline = f"No change was found in {what}"
+        if metric == "turns":
+            said.append("A turn is one player's go.")
+        method = [
+            f"{capital(each.name)}, between {level}: {its.moved}, by {its.change}."
+            + ("" if its.change.finding else f" That could be chance: any difference is at most {its.change.at_most}.")
+            for each, at in changes_in
+            for level, its in at.items()
+        ]
+        method.append(self._basis())
+        holds = self._holds([{level: Claim(its.change, 0) for level, its in at.items()} for _, at in changes_in])
+        replay = self._typical(main[0][0]) if metric == "turns" and main else None
+        chart = self._metric_chart(metric, headline)
+        return finding(
+            heading, headline, " ".join(said), [chart], holds, self._metric_table(metric), replay, method=method
+        )
 
-    def _by_variant(self, metrics: Sequence[str], base: str) -> Answer:
-        """A chart of the metric that changed most, with a row for each variant."""
-        if (found := self._ranked(metrics).filter("finding")).is_empty():
-            return Answer(found, "")
-        top = found.row(0, named=True)
-        rows = self._effects.filter(metric=top["metric"]).sort("difference", descending=True).with_columns(VERDICT)
-        share = self._shares[top["metric"]]
-        across = f"Change in {label(top['metric'])} ({'percentage points' if share else 'per game'})"
-        title = self._headline(top)
-        plot = Plot("dots", title, "variant", "difference", "", across, "verdict", percent=share, reference=(0, base))
-        return Answer(rows, title, plot)
+    def _basis(self) -> str:
+        runs = next(iter(self._runs.values()))
+        return (
+            f"Every version met the same deals: {listed(f'{run.games.height:,} for {at}' for at, run in runs.items())}."
+        )
 
-    def _side_by_side(self, runs: dict[str, Run]) -> Markup:
-        found = {name: summary(run) for name, run in runs.items()}
-        note = "Means per game, or shares of games, with their 95% intervals."
-        if len(runs) > FEW:
-            wins = dict.fromkeys(metric for run in runs.values() for metric in win_metrics(run.game))
-            shown = ["turns", *wins, "drawn", "forced_share"]
-            rows = ([name, *(estimate(its.get(each)) for each in shown)] for name, its in found.items())
-            return sections.table(["", *(capital(label(each)) for each in shown)], rows, note)
-        used = [each for each in self._shares if any(each in its and its[each].value for its in found.values())]
-        lines = ([metric_name(self._game, each), *(estimate(its.get(each)) for its in found.values())] for each in used)
-        return sections.table(["", *runs], lines, f"{note} Those that were always 0 are left out.")
+    def _typical(self, version: Version) -> Markup:
+        run = self._runs[version.name][self._main]
+        number = run.games.filter(pl.col("turns") == pl.col("turns").quantile(0.5, "lower"))["game"][0]
+        return watch(f"a typical game with “{version.name}”", run.replay(number))
+
+    def _other(self, heading: str, question: Callable[..., Answer]) -> list[Part]:
+        return self._side_by_side(heading, self._asked(question))
+
+    def _side_by_side(self, heading: str, found: Mapping[str, Mapping[str, Answer]]) -> list[Part]:
+        """One question's answer for each variant. A chart that spans the variants itself is drawn once."""
+        main, drawn = {name: at[self._main] for name, at in found.items()}, list[Part]()
+        for name, answer in main.items():
+            if not any(isinstance(part, Answer) and part.frame.equals(answer.frame) for part in drawn):
+                drawn += [h("h4.version", f"{capital(name)}. {headline_of(answer)}"), answer]
+        (base, first), *_, (name, last) = main.items()
+        headline = f"With “{base}”, {continued(headline_of(first))}. With “{name}”, {continued(headline_of(last))}"
+        by_level = self._by_level(lambda each, level: headline_of(found[each.name][level]))
+        method = [
+            f"{capital(name)}, {level}: {its.sentence}" for name, at in found.items() for level, its in at.items()
+        ]
+        return finding(heading, headline, meaning_of(first), drawn, by_level, method=method)
+
+    def own_questions(self) -> Section:
+        """The first question that only this game has, and those of its own metrics that change most."""
+        run = self._watched()
+        parts = self._side_by_side(heading_of(run, run.questions[0]), self._own) if self._own else []
+        effects = [each for at in self._effects.values() for each in at[self._main].found if is_noticeable(each)]
+        own = [each for each in effects if each.metric not in MEANINGS and not each.is_about_seats]
+        own.sort(key=lambda each: (not each.change.share, -each.size))
+        columns = {each.metric.partition(":")[0]: each.metric for each in reversed(own)}
+        for metric in [each for each in dict.fromkeys(its.metric for its in own) if each in columns.values()][
+            :MOST_OWN
+        ]:
+            parts += self._metric(f"What else changes? {capital(label(metric).partition(':')[0])}", metric)
+        return Section(parts)
+
+    def charts(self) -> Section:
+        return Section.of(self.warning_signs(), *self._usual(), self.own_questions(), self.figures(), self.playtests())
+
+    def _watched(self) -> Run:
+        return self._runs[self._versions[1].name][self._main]
+
+    def _save(self, path: str | os.PathLike[str]) -> None:
+        named = (
+            at[self._main].games.select(pl.lit(name).alias("variant"), pl.all()) for name, at in self._runs.items()
+        )
+        save_frame(pl.concat(named, how="diagonal_relaxed"), path)

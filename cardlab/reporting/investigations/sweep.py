@@ -1,82 +1,125 @@
 """The sweep report: what varies across a grid of options."""
 
-from dataclasses import replace
+import os
 
 import polars as pl
 from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer
-from cardlab.analysis.fairness import fairness
 from cardlab.analysis.grid import cells, described
-from cardlab.analysis.measures import label, metric_names, win_metrics
-from cardlab.analysis.simulation import run_of
-from cardlab.analysis.stats import in_row
-from cardlab.analysis.sweeping import sweep, swept_of
-from cardlab.basics.english import capital, continued
+from cardlab.analysis.levels import across_levels
+from cardlab.analysis.measures import label, metric_names
+from cardlab.analysis.simulation import Run, run_of, save_frame
+from cardlab.analysis.stats import metrics_frame
+from cardlab.analysis.sweeping import Swept
+from cardlab.basics.english import amount, capital, continued
+from cardlab.basics.notices import holding, progress, quiet
 from cardlab.bots.batches import Plan
 from cardlab.drawing.markup import h
-from cardlab.engine.game import definition_of
-from cardlab.reporting import sections
-from cardlab.reporting.investigations.base import Investigation
-from cardlab.reporting.sections import Finding, estimate, explained, finding, meaning
+from cardlab.engine.game import definition_of, printed, ruleset_of
+from cardlab.reporting.investigations.base import level_of, other_levels, weakest_first
+from cardlab.reporting.investigations.versions import MOST_DRAWN, Version, Versions, meaning, plainly
+from cardlab.reporting.sections.changes import changed, changes, values_tried
+from cardlab.reporting.sections.layout import Part, Section, finding, headline_of
+from cardlab.reporting.sections.opening import answers, elsewhere, fair_in_brief
 
-MOST_ROWS = 60
-MOST_OWN = 3  # charts of the game's own metrics
-ASKED = {
-    "Does fairness vary?": "unfairness",
-    "Does the length vary?": "turns",
-    "Are more moves forced?": "forced_share",
-}
+MOST_OWN = 2  # charts of the game's own metrics
+MOST_TOLD = 6  # versions whose fairness is on the first screen
 
 
-class Sweep(Investigation):
-    def _run(self) -> None:
-        game, study = self._game, self._study
-        swept = swept_of(sweep(game, study.grid, games=self._games, bots=study.bots, seed=study.seed))
-        spread = cells(game, study.grid, study.bots, study.seed)
+class Sweep(Versions):
+    def _play(self) -> None:
+        study = self._study
+        self._cells = cells(self._game, study.grid, study.bots, study.seed)
+        setups = [cell.setup for cell in self._cells]
+        self._main = "each version's own bots" if "bots" in study.grid else level_of(setups[0])
+        alone = "bots" in study.grid or len(setups) > MOST_DRAWN
+        others = {} if alone else other_levels(setups, self._games)
+        plays = {
+            level: (cells(self._game, study.grid, bot, study.seed), games) for level, (bot, games) in others.items()
+        }
+        plays[self._main] = self._cells, self._games
+        self._levels, self._versions = weakest_first(plays), []
+        with progress(len(setups), f"{self._game.title} sweep", " combinations") as advance:
+            for at, cell in enumerate(self._cells):
+                with holding(quiet, True):
+                    runs = {
+                        level: run_of(Plan(plays[level][0][at].setup, range(plays[level][1]))) for level in self._levels
+                    }
+                self._versions.append(Version.measure(described(cell.labels), runs))
+                advance(1)
+        self._last, self._varied = runs[self._main], list(study.grid)
+        shares = {name: share for setup in setups for name, share in metric_names(setup.game).items()}
+        self._swept = {
+            level: Swept.of(spread, [metrics_frame(each.at[level].figures) for each in self._versions], games, shares)
+            for level, (spread, games) in plays.items()
+        }
 
-        def about(metric: str) -> Answer:
-            """The basis is said once, below, and what the metric means in its place."""
-            answer, said = swept.about(metric).answer(), meaning(game, metric)
-            told = answer.sentence.removeprefix(swept.basis).strip()
-            return replace(answer, sentence=f"{capital(label(metric))}: {continued(said)}. {told}" if said else told)
+    def _metrics(self) -> list[str]:
+        return list(self._swept[self._main].shares)
 
-        answers = {question: about(metric) for question, metric in ASKED.items()}
-        if list(study.grid) == ["players"] and isinstance(study.bots, str):
-            sizes = [cell.setup.game.players for cell in spread]
-            seats = fairness(game, players=sizes, games=self._games, bots=study.bots, seed=study.seed)
-            answers = {"Does a seat matter?": seats} | answers
-        if capped := swept.frame.filter(metric="capped")["value"].sum():
-            answers["Does every game end?"] = about("capped")
-        for question, answer in answers.items():
-            self._found.append(finding(question, answer))
-            self._chart(question, answer)
-        if not capped:
-            self._found.append(Finding("Does every game end?", "Every game ended by itself.", [swept.basis]))
-        for metric in self._own_metrics(swept.frame):
-            self._charts += explained(capital(label(metric)), about(metric))
-        self._charts += [h("h3", "The figures"), self._figures(swept.frame, swept.basis)]
-        self._data, self._varied = swept.frame, list(study.grid)
-        self._bots = [seat.name for cell in spread for seat in cell.setup.seats]
-        self._watched = described(spread[-1].labels), run_of(Plan(spread[-1].setup, range(self._games)))
+    def _about(self, metric: str) -> dict[str, Answer]:
+        return {level: self._swept[level].about(metric).answer() for level in self._levels}
 
-    def _own_metrics(self, frame: pl.DataFrame) -> pl.Series:
+    def _range(self, metric: str, level: str, *, named: bool = True) -> str:
+        """From the least to the most, unless chance explains the gap."""
+        found = [(each, its.value) for each in self._versions if (its := each.at[level].figures.get(metric))]
+        headline = headline_of(self._swept[level].about(metric).answer())
+        if not found or headline.startswith("Too few"):
+            return continued(headline)
+        least, most = (pick(found, key=lambda each: each[1]) for pick in (min, max))
+        low, high = (plainly(each.game, metric, value) + f" with {each.name}" * named for each, value in (least, most))
+        if len(found) == 1 or headline.startswith("No difference"):
+            return f"about {plainly(most[0].game, metric, most[1])} in every version".replace("about none", "none")
+        return f"from {low} to {high}"
+
+    def _metric(self, heading: str, metric: str) -> list[Part]:
+        found = self._about(metric)
+        headline = f"{meaning(self._game, metric)}: {self._range(metric, self._main)}"
+        holds = self._verdict([across_levels(found, {}).verdict] if len(found) > 1 else [])
+        chart = self._metric_chart(metric, headline) if len(self._versions) <= MOST_TOLD else found[self._main]
+        method = [its.sentence for its in found.values()]
+        return finding(heading, headline, "", [chart], holds, self._metric_table(metric), method=method)
+
+    def _answer(self) -> Markup:
+        settings = ruleset_of(self._game).settings
+        tried = [
+            values_tried(
+                settings[name].label if name in settings else capital(label(name)),
+                (cell.labels[name] for cell in self._cells),
+            )
+            for name in self._study.grid
+        ]
+        rows = [
+            (
+                f"What was tried? {amount(len(self._versions), 'version')}",
+                changed([*tried, *changes(printed(self._game), self._game)]),
+            )
+        ]
+        lines = (
+            h("p", h("b", f"{capital(each.name)}. "), f"{headline_of(each.at[self._main].fair)}.",
+              elsewhere({at: fair_in_brief(its.fair) for at, its in each.at.items()}, self._main))
+            for each in self._versions[: MOST_TOLD if len(self._versions) <= MOST_TOLD else 0]
+        )  # fmt: skip
+        fair = h("div", h("p", h("strong", f"{self._fair_headline()}.")), lines)
+        others = elsewhere({level: self._range("turns", level, named=False) for level in self._levels}, self._main)
+        long = h("div", h("strong", f"An average game takes {self._range('turns', self._main)}."), others)
+        return answers([*rows, ("Is it fair?", fair), ("How long is it?", long)])
+
+    def own_questions(self) -> Section:
         """Those of the game's own metrics that vary most, beside their uncertainty."""
-        own = frame.filter(pl.col("metric").str.split(":").list.first().is_in(list(definition_of(self._game).columns)))
+        frame, columns = self._swept[self._main].frame, list(definition_of(self._game).columns)
+        own = frame.filter(pl.col("metric").str.split(":").list.first().is_in(columns))
         spread = (pl.col("value").max() - pl.col("value").min()) / ((pl.col("high") - pl.col("low")).max() + 1e-12)
-        ranked = own.group_by("metric", maintain_order=True).agg(spread=spread).filter(pl.col("spread") > 0)
-        return ranked.sort("spread", descending=True, maintain_order=True)["metric"].head(MOST_OWN)
+        ranked = own.group_by("metric", maintain_order=True).agg(spread=spread).filter(pl.col("spread") > 1)
+        chosen = ranked.sort("spread", descending=True, maintain_order=True)["metric"].head(MOST_OWN)
+        return Section([part for metric in chosen for part in self._metric(capital(label(metric)), metric)])
 
-    def _figures(self, frame: pl.DataFrame, basis: str) -> Markup:
-        axes, shares = frame.columns[: frame.columns.index("games")], metric_names(self._game)
-        shown = ["turns", win_metrics(self._game)[0], "unfairness", "forced_share", "shared_wins", "drawn", "capped"]
-        shown = [each for each in shown if frame.filter(metric=each)["value"].sum()]
-        parts, rows = frame.partition_by(axes, maintain_order=True), []
-        for part in parts[:MOST_ROWS]:
-            its = {row["metric"]: in_row(row, share=shares.get(row["metric"], True)) for row in part.to_dicts()}
-            name = described(part.select(axes).row(0, named=True))
-            rows.append([name, *(estimate(its.get(each)) for each in shown)])
-        note = f"{basis} The small figures are 95% intervals."
-        if len(parts) > MOST_ROWS:
-            note += f" These are the first {MOST_ROWS}."
-        return sections.table(["", *(capital(label(each)) for each in shown)], rows, note)
+    def charts(self) -> Section:
+        return Section.of(self.warning_signs(), *self._usual(), self.own_questions(), self.figures(), self.playtests())
+
+    def _watched(self) -> Run:
+        return self._last
+
+    def _save(self, path: str | os.PathLike[str]) -> None:
+        save_frame(self._swept[self._main].frame, path)

@@ -1,12 +1,14 @@
 """What a simulation says about fights and endings, for `run.answer`."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import polars as pl
 
 from cardlab.analysis.answer import Claim, Nothing, Result, Tabled, Words
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import by_key, estimate, overall, shares
+from cardlab.analysis.wording import how_many
 from cardlab.basics.english import amount
 from cardlab.basics.intervals import Estimate
 from cardlab.drawing.plot import Plot
@@ -17,6 +19,20 @@ FEWEST_CASES = 30
 WIDEST_LEAD = 9  # bigger leads are counted with this one
 ENDINGS = pl.Enum(["first-turn win", "later, a Mighty 1 opens a column", "a column is ground empty", "draw", "capped"])
 HIGHER = "the higher card"
+_replayed = WeakKeyDictionary[Run, pl.DataFrame]()
+
+
+def _fights(run: Run) -> pl.DataFrame:
+    if run not in _replayed:
+        _replayed[run] = fights(run, MOST_GAMES)
+    return _replayed[run]
+
+
+def card_kind(name: str) -> str:
+    """Such as "a 5 (← →)", for 5LR."""
+    value = name.rstrip("LFR-")
+    arrows = " ".join(sign for letter, sign in zip("LFR", "←↑→", strict=True) if letter in name) or "no arrows"
+    return f"{'an' if value[0] == '8' or value in ('11', '18') else 'a'} {value} ({arrows})"
 
 
 @dataclass(frozen=True)
@@ -30,7 +46,7 @@ class FightOutcomes(Tabled):
 
     @classmethod
     def measure(cls, run: Run) -> Result:
-        if (found := fights(run, MOST_GAMES)).is_empty():
+        if (found := _fights(run)).is_empty():
             return Nothing(found, "No fight reached Compare in these games.")
         cells = estimate(found, "won", ["attacker_value", "defender_value"], name="win_share", share=True)
         lead = pl.col("attacker_value") - pl.col("defender_value")
@@ -45,25 +61,37 @@ class FightOutcomes(Tabled):
         return cls(cells, found.height, overall(found, "won", share=True), won_with, caveat)
 
     def describe(self) -> Words:
-        higher = f", {self.won_with[HIGHER].brief} with {HIGHER}" if HIGHER in self.won_with else ""
+        higher = (
+            f", and {how_many(self.won_with[HIGHER].value, 'fight')} with {HIGHER}" if HIGHER in self.won_with else ""
+        )
         parts = "; ".join(f"{share} with {name}" for name, share in self.won_with.items())
         return Words(
-            f"Attackers win {self.won.brief} of fights{higher}",
+            f"Attackers win {how_many(self.won.value, 'fight')}{higher}",
             f"Attackers won {self.won} of {amount(self.fights, 'fight')}: {parts}. "
             f"Supports make the difference, and these are only the fights that the bots chose.{self.caveat}",
         )
 
+    def meaning(self) -> str:
+        return (
+            "A fight sets one front card against another. The lower card can win, since face-up cards in the back "
+            "row add their values. These are only the fights that the players chose."
+        )
+
     def plot(self, headline: str) -> Plot:
+        # The fights that a Mighty 1 stays in are mostly those that it wins, so its share would teach a falsehood.
+        fair = self.rows.filter(pl.col("attacker_value") != 1, pl.col("defender_value") != 1)
+        rows = fair if self.caveat else self.rows
+        left_out = " The 1s are left out: one that is about to lose strikes instead." if self.caveat else ""
         # Every pair has a row, so that both axes run in order whichever cells are blank.
-        values = [self.rows.select(pl.col(name).unique().sort()) for name in ("attacker_value", "defender_value")]
+        values = [rows.select(pl.col(name).unique().sort()) for name in ("attacker_value", "defender_value")]
         pairs = values[0].join(values[1], how="cross", maintain_order="left_right")
-        shown = pairs.join(self.rows.filter(pl.col("n") >= FEWEST_CASES), pairs.columns, "left", maintain_order="left")
+        shown = pairs.join(rows.filter(pl.col("n") >= FEWEST_CASES), pairs.columns, "left", maintain_order="left")
         return Plot(
             "heat", headline, "defender_value", "attacker_value", "Defending card's value", "Attacking card's value",
             value="win_share",
             percent=True,
             subtitle="Share won by the attacker; hover for its 95% interval. "
-            f"Blank: under {FEWEST_CASES} fights.{self.caveat}",
+            f"Blank: under {FEWEST_CASES} fights.{left_out}",
             data=shown.with_columns(pl.col("low").fill_null(0), pl.col("high").fill_null(1)),
         )  # fmt: skip
 
@@ -77,7 +105,7 @@ class Flips(Tabled):
 
     @classmethod
     def measure(cls, run: Run) -> Result:
-        if (found := fights(run, MOST_GAMES).filter(pl.col("won") | pl.col("turned"))).is_empty():
+        if (found := _fights(run).filter(pl.col("won") | pl.col("turned"))).is_empty():
             return Nothing(found, "No attacker was winning a fight in these games, so no flip could turn one.")
         lead = (pl.col("attack") - pl.col("defence") + pl.col("flip")).clip(upper_bound=WIDEST_LEAD)
         by_lead = estimate(found.with_columns(lead=lead), "turned", ["lead"], name="turned_share", share=True)
@@ -86,10 +114,16 @@ class Flips(Tabled):
     def describe(self) -> Words:
         by_lead = by_key(self.rows, "lead", "turned_share", share=True)
         return Words(
-            f"The flip turns {self.turned.brief} of the fights that the attacker was winning",
+            f"Turning up a hidden card saves the defender in {how_many(self.turned.value, 'losing fight')}",
             f"Of {amount(self.fights, 'fight')} that the attacker was winning, the defender's flip turned "
             f"{self.turned}. "
             f"With a lead of {min(by_lead)} it turned {by_lead[min(by_lead)]}.",
+        )
+
+    def meaning(self) -> str:
+        return (
+            "Once the attacks are declared, the defender turns up a card in their back row, and its value may join "
+            "a fight. That is the flip. It is why an attack that looks safe can fail."
         )
 
     def plot(self, headline: str) -> Plot:
@@ -130,12 +164,22 @@ class Endings(Tabled):
     def describe(self) -> Words:
         at_once, by_ones, by_grinding, drawn, stopped = by_key(self.rows, "ending", "share", share=True).values()
         return Words(
-            f"{at_once.brief} of games are won in the very first turn",
+            f"The very first turn decides {how_many(at_once.value)}",
             f"Of {amount(self.rows['n'][0], 'game')}, {at_once} were won in the first turn, by Mighty 1s. "
             f"In {by_ones} a Mighty 1 opened the column in a later turn, "
             f"in {by_grinding} it was already empty, and {drawn} were drawn."
             + (f" The move limit stopped {stopped}." if stopped.value else ""),
         )
+
+    def meaning(self) -> str:
+        at_once, by_ones, *_ = self.rows["share"]
+        said = "A game is won by attacking a column that has no card left."
+        if at_once or by_ones:
+            said += (
+                " A Mighty 1 is a face-up 1, which can be given up to destroy any of the opponent's cards. "
+                f"It clears the winning column in {how_many(at_once + by_ones)}."
+            )
+        return said + " In a first-turn win, the loser never gets to attack." * bool(at_once)
 
     def claims(self) -> dict[str, Claim]:
         endings = by_key(self.rows, "ending", "share", share=True)
@@ -143,7 +187,13 @@ class Endings(Tabled):
 
     def plot(self, headline: str) -> Plot:
         data = self.rows.filter((pl.col("ending") != "capped") | (pl.col("share") > 0)).cast({"ending": pl.String})
-        return Plot("dots", headline, "ending", "share", y_title="Share of games", percent=True, data=data)
+        mark = data["ending"][0], how_many(data["share"][0])
+        return Plot("dots", headline, "ending", "share", "", "Share of games", percent=True, data=data, callout=mark)
 
 
 QUESTIONS = {"endings": Endings.measure, "fight-outcomes": FightOutcomes.measure, "flips": Flips.measure}
+HEADINGS = {
+    "endings": "How do games end?",
+    "fight-outcomes": "Who wins a fight?",
+    "flips": "Do hidden cards matter?",
+}

@@ -1,6 +1,7 @@
 """What a simulation says about draw chains, for `run.answer`."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import polars as pl
 
@@ -8,16 +9,33 @@ from cardlab.analysis.answer import Nothing, Result, Tabled, Words
 from cardlab.analysis.fairness import table_sizes
 from cardlab.analysis.simulation import Run, varied
 from cardlab.analysis.stats import by_key, estimate, overall
+from cardlab.analysis.wording import how_many
 from cardlab.basics.english import amount
 from cardlab.basics.figures import figure, points
 from cardlab.basics.intervals import Estimate
 from cardlab.drawing.plot import Plot
 from cardlab.games.grimy.analysis.frames import chains
+from cardlab.games.grimy.rules.names import is_wild_card
 
 MOST_GAMES = 50_000  # enough for narrow intervals, and a frame that stays small
 FEWEST_CASES = 30
 THINNEST_BAND = 0.003
 NO_CHAINS = "No draw chain was played in these games."
+_replayed = WeakKeyDictionary[Run, pl.DataFrame]()
+
+
+def _chains(run: Run) -> pl.DataFrame:
+    if run not in _replayed:
+        _replayed[run] = chains(run, MOST_GAMES)
+    return _replayed[run]
+
+
+def card_kind(name: str) -> str:
+    """A card's colour and number make no difference to what it does."""
+    face = name.rpartition(" ")[2]
+    if is_wild_card(name):
+        return f"a wild {name}"
+    return "a number card" if face.isdigit() else f"a {face.capitalize()}"
 
 
 def _flows(found: pl.DataFrame) -> pl.DataFrame:
@@ -51,22 +69,32 @@ def _flows(found: pl.DataFrame) -> pl.DataFrame:
 class ChainGrowth(Tabled):
     """From each running total, the share of all chains that go on to each next total or ending."""
 
+    games: int
     chains: int
+    paid: int  # as the column `chains` counts them
     answered: Estimate
     biggest: int
 
     @classmethod
     def measure(cls, run: Run) -> Result:
-        if (found := chains(run, MOST_GAMES)).is_empty():
+        if (found := _chains(run)).is_empty():
             return Nothing(found, NO_CHAINS)
         answered = overall(found, pl.col("totals").list.len() > 1, share=True)
-        return cls(_flows(found), found.height, answered, max(found["owed"]))
+        games, paid = min(run.games.height, MOST_GAMES), found["payer"].count()
+        return cls(_flows(found), games, found.height, paid, answered, max(found["owed"]))
 
     def describe(self) -> Words:
         return Words(
-            f"{self.answered.brief} of draw chains grow beyond their first card",
-            f"Of {amount(self.chains, 'draw chain')}, {self.answered} were answered at least once. "
+            f"The penalty is passed on in {how_many(self.answered.value, 'draw chain')}",
+            f"In {amount(self.games, 'game')}, {amount(self.chains, 'draw chain')} began, and somebody paid "
+            f"{self.paid:,} of them. Of all that began, {self.answered} were answered at least once. "
             f"The biggest reached {self.biggest} cards.",
+        )
+
+    def meaning(self) -> str:
+        return (
+            "A draw card, such as a +2, starts a chain: the next player owes that many cards, unless the rules let "
+            f"them add a draw card and pass the total on. The biggest chain here reached {self.biggest} cards."
         )
 
     def plot(self, headline: str) -> Plot:
@@ -101,11 +129,13 @@ class ChainCost(Tabled):
     def describe(self) -> Words:
         costs = by_key(self.rows, "players", "cards")
         fewest, most = min(costs), max(costs)
-        headline = f"A chain costs {costs[fewest].brief} cards with {fewest} players"
+        headline = f"Whoever pays a draw chain picks up about {costs[fewest].value:.1f} cards with {fewest} players"
         sentence = f"Whoever pays a chain draws {costs[fewest]} cards on average with {fewest} players"
         if most == fewest:  # a small deck may allow only one table size
             return Words(headline, f"{sentence}.")
-        return Words(f"{headline}, and {costs[most].brief} with {most}", f"{sentence}, and {costs[most]} with {most}.")
+        return Words(
+            f"{headline}, and {costs[most].value:.1f} with {most}", f"{sentence}, and {costs[most]} with {most}."
+        )
 
     def plot(self, headline: str) -> Plot:
         note = "Whiskers show 95% intervals."
@@ -121,7 +151,7 @@ class AfterAChain(Tabled):
 
     @classmethod
     def measure(cls, run: Run) -> Result:
-        paid = chains(run, MOST_GAMES).drop_nulls(["payer", "round_winner"])
+        paid = _chains(run).drop_nulls(["payer", "round_winner"])
         won = estimate(paid, pl.col("payer") == pl.col("round_winner"), ["owed"], name="win_share", share=True)
         if (common := won.filter(pl.col("n") >= FEWEST_CASES)).is_empty():
             return Nothing(won, "Too few chains were paid in these games to tell.")
@@ -131,10 +161,17 @@ class AfterAChain(Tabled):
         won = by_key(self.common, "owed", "win_share", share=True)
         least, most = min(won), max(won)
         return Words(
-            f"After taking {least} cards a seat wins {won[least].brief} of rounds; after {most}, {won[most].brief}",
-            f"A seat that had taken {least} cards won the round {won[least]} of the time, and one that had taken "
+            f"A player who picks up {least} cards still wins {how_many(won[least].value, 'round')}; "
+            f"after {most}, {how_many(won[most].value, 'round')}",
+            f"A player who had taken {least} cards won the round {won[least]} of the time, and one that had taken "
             f"{most}, {won[most]}. "
-            "This is an association, not a cause: a seat that has to pay also differs in the cards it holds.",
+            "This is an association, not a cause: a player who has to pay also holds different cards.",
+        )
+
+    def meaning(self) -> str:
+        return (
+            f"An even share is {how_many(1 / self.players, 'round')}. The penalty is not the only cause: "
+            "a player who has to pay also holds different cards."
         )
 
     def plot(self, headline: str) -> Plot:
@@ -148,3 +185,8 @@ class AfterAChain(Tabled):
 
 
 QUESTIONS = {"chain-growth": ChainGrowth.measure, "chain-cost": ChainCost.measure, "after-a-chain": AfterAChain.measure}
+HEADINGS = {
+    "chain-growth": "Are penalties passed on?",
+    "chain-cost": "What does a penalty cost?",
+    "after-a-chain": "Can you win after one?",
+}

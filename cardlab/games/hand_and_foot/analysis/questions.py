@@ -9,6 +9,7 @@ import polars as pl
 from cardlab.analysis.answer import Nothing, Result, Tabled, Words
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import by_key, estimate, in_row, overall, shares
+from cardlab.analysis.wording import how_many
 from cardlab.basics.english import amount, listed
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Estimate
@@ -75,15 +76,25 @@ class WhatDecides(Result):
         (_, threes), *others = self.sources.items()
         name, rival = max(reversed(others), key=lambda source: source[1].value)
         return Words(
-            f"The 3s make up {threes.brief} of the final margin; {name}, {rival.brief}",
+            f"The 3s make up {threes.value:.0%} of the winners' lead, and {name} {rival.value:.0%}",
             f"Over {amount(self.games, 'game')}, the 3s make up {threes} of the final margin, and {name} {rival}. "
             f"The team that finished ahead did better on 3s in {self.better_on_threes} of games, and in "
             f"{self.needed_threes} it would not have been ahead without them. "
             "This recounts the games as they were played: with other values, play would differ too.",
         )
 
+    def meaning(self) -> str:
+        return (
+            "We split the gap between the final scores by the cards that earned it. Without the points for 3s, the "
+            f"other team would have been level or ahead in {how_many(self.needed_threes.value)}. "
+            "Wilds are the 2s and Jokers."
+        )
+
     def plot(self, headline: str) -> Plot:
-        return Plot("bars", headline, "source", "share", "Source of points", "Share of the final margin", percent=True)
+        return Plot(
+            "bars", headline, "source", "share", "Source of points", "Share of the winners' lead",
+            percent=True, callout=("3s", f"{self.sources['3s'].value:.0%}"),
+        )  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -124,10 +135,16 @@ class Points(Tabled):
         what = top["place"] if top["place"] in ("exact cuts", "bonuses") else f"{cards} in {top['place']}"
         total, threes, wilds, feet = (each.as_change() for each in (self.total, self.threes, self.wilds, self.feet))
         return Words(
-            f"The biggest item is {what}: {figure(top['points'], signed=True)} points a round",
+            f"The biggest item on the score sheet is {what}: {figure(top['points'], signed=True)} points a round",
             f"A team scores {total} in an average round. Gains and losses together, 3s give {threes} and wilds "
             f"{wilds}. "
             f"Unplayed feet, with the 3s and wilds in them, give {feet}.",
+        )
+
+    def meaning(self) -> str:
+        return (
+            "A book is a finished set of one rank, and an open set an unfinished one. The foot is a player's second "
+            f"hand, played after the first. In all, a team scores {self.total.value:,.0f} points in an average round."
         )
 
     def plot(self, headline: str) -> Plot:
@@ -154,10 +171,16 @@ class Openings(Tabled):
     def describe(self) -> Words:
         waits = listed(f"{turns} turns at {needed} points" for needed, turns in self.waits.items())
         return Words(
-            "Opening takes "
-            + listed(f"{turns.brief} turns at {needed} points" for needed, turns in self.waits.items()),
+            "Before it can lay anything down, a team takes about "
+            + listed(f"{turns.value:.1f} turns to reach {needed} points" for needed, turns in self.waits.items()),
             f"A team that opens takes on average {waits}, counting every partner's turns. "
             f"A team never opened in {self.never} of its rounds.",
+        )
+
+    def meaning(self) -> str:
+        return (
+            "A team opens by laying down sets worth a minimum of points, and until then can only draw and discard. "
+            f"It never manages to in {how_many(self.never.value, 'round')}."
         )
 
     def plot(self, headline: str) -> Plot:
@@ -187,9 +210,15 @@ class RoundEndings(Tabled):
     def describe(self) -> Words:
         _, in_vain, _ = by_key(self.rows, "ending", "share", share=True).values()
         return Words(
-            f"{self.went_out.brief} of rounds end with a player going out",
+            f"Somebody plays their last card in {how_many(self.went_out.value, 'round')}",
             f"Somebody went out in {self.went_out} of {amount(self.rows['n'][0], 'round')}; in the rest the "
             f"stock ran out. In {in_vain} of rounds a team went out, yet scored no more than the other.",
+        )
+
+    def meaning(self) -> str:
+        return (
+            "That is called going out, and it ends the round. Otherwise a round ends when the stock, the pile that "
+            "players draw from, runs out."
         )
 
     def plot(self, headline: str) -> Plot:
@@ -222,7 +251,7 @@ class ScoreRace(Tabled):
         if held is None:
             return Words(f"A game of {rounds} ends {ahead.brief} to {behind.brief}", sentence)
         return Words(
-            f"The leaders after round 1 finish ahead in {held.brief} of games",
+            f"The leaders after round 1 finish ahead in {how_many(held.value)}",
             f"{sentence} Over all games, the leaders after round 1 finished ahead in {held}.",
         )
 
@@ -231,10 +260,22 @@ class ScoreRace(Tabled):
         return Plot("lines", headline, "round", "score", "Round", "Score, in points", "team", subtitle=note)
 
 
+def card_kind(name: str) -> str:
+    name = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}.get(name, name.replace("red3", "red 3"))
+    return f"{'an' if name in ('8', 'Ace') else 'a'} {name}"
+
+
 QUESTIONS = {
     "what-decides": _about_rounds(WhatDecides.measure),
     "points": _about_rounds(Points.measure),
     "openings": _about_rounds(Openings.measure),
     "round-endings": _about_rounds(RoundEndings.measure),
     "score-race": _about_rounds(ScoreRace.measure),
+}
+HEADINGS = {
+    "what-decides": "What decides a game?",
+    "points": "Where do points come from?",
+    "openings": "How soon do teams get going?",
+    "round-endings": "How do rounds end?",
+    "score-race": "Does the first round settle it?",
 }

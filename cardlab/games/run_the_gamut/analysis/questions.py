@@ -10,7 +10,7 @@ import polars as pl
 from cardlab.analysis.answer import Nothing, Result, Tabled, Words
 from cardlab.analysis.simulation import Run, varied
 from cardlab.analysis.stats import by_key, estimate, shares
-from cardlab.basics.figures import figure
+from cardlab.analysis.wording import how_many
 from cardlab.basics.intervals import FEWEST, Estimate
 from cardlab.drawing.plot import Plot
 from cardlab.games.run_the_gamut.rules.opinions import NERVES
@@ -19,6 +19,10 @@ MOST_GAMES = 2_000  # in each setting
 LEVELS = (0.0, 5.0, 10.0, 20.0, 40.0)
 BY = ["disagreement", "voting"]
 NONE_FINISHED = "No game was finished."
+TASTES = (
+    "We played again with tastes that differ less and more. Honest players vote as they believe; tactical ones vote "
+    "against anyone who is about to win."
+)
 ENDINGS = {
     "next-card": "went out, next card laid",
     "all-passed": "went out, all passed",
@@ -64,12 +68,13 @@ class Trend:
     def span(self, written: Callable[[Estimate], str] = str) -> str:
         return ", and ".join(f"{written(each)} at a disagreement of {level:g}" for level, each in self.ends)
 
-    def headline(self, what: str) -> str:
-        return f"{self.with_voting}, {what} from {' to '.join(each.brief for _, each in self.ends)} as tastes diverge"
+    def headline(self, what: str, written: Callable[[float], str]) -> str:
+        alike, apart = (written(each.value) for _, each in self.ends)
+        return f"{what} {alike} when players think alike, and {apart} when their tastes differ most"
 
 
 def _lines(title: str, y: str, y_title: str, series: str = "voting", **more: Any) -> Plot:
-    across = "Disagreement between bots (points in 100)"
+    across = "How far tastes differ (0: all think alike)"
     return Plot("lines", title, BY[0], y, across, y_title, series, subtitle="Bars show 95% intervals.", **more)
 
 
@@ -98,9 +103,12 @@ class RunLengths(Tabled):
 
     def describe(self) -> Words:
         return Words(
-            self.pictures.headline("the pictures in a run go"),
+            self.pictures.headline("A row reaches", "{:.1f} pictures".format),
             f"{self.pictures.with_voting}, the pictures in an average run number {self.pictures.span()}.",
         )
+
+    def meaning(self) -> str:
+        return f"A run is one row of pictures, laid in order along one scale. {TASTES}"
 
     def plot(self, headline: str) -> Plot:
         return _lines(headline, "pictures", "Pictures in a run")
@@ -128,10 +136,13 @@ class Challenges(Tabled):
 
     def describe(self) -> Words:
         return Words(
-            self.success.headline("the share of challenges won goes"),
+            self.success.headline("The challenger wins", lambda share: how_many(share, "vote")),
             f"{self.made.with_voting}, the challenges in a game number {self.made.span()}. "
             f"The share won is {self.success.span()}.",
         )
+
+    def meaning(self) -> str:
+        return f"A challenge says that a picture is out of order. If the vote agrees, its owner takes it back. {TASTES}"
 
     def plot(self, headline: str) -> Plot:
         return _lines(
@@ -154,8 +165,13 @@ class Endings(Tabled):
     def describe(self) -> Words:
         out = self.went_out
         return Words(
-            out.headline("games won with an empty hand go"),
+            out.headline("Somebody lays their last picture to win", how_many),
             f"{out.with_voting}, the share of games that somebody wins by laying every picture is {out.span()}.",
+        )
+
+    def meaning(self) -> str:
+        return (
+            f"Laying your last picture is called going out. Other games end when the Challenge cards run out. {TASTES}"
         )
 
     def plot(self, headline: str) -> Plot:
@@ -193,12 +209,15 @@ class Bluffing(Tabled):
     def describe(self) -> Words:
         alike, apart = (self._verdict(gain) for _, gain in self.gain.ends)
         return Words(
-            f"{self.gain.with_voting}, bluffing {alike} when tastes agree, and {apart} when they differ most",
+            f"Bluffing {alike} when tastes agree, and {apart} when they differ most",
             f"{self.gain.with_voting}, a bot that will bluff in {NERVES[-1]}% of its turns has a win share that "
             f"differs "
             f"from that of one that never does by {self.gain.span(Estimate.as_change)}. "
             "Chance decides which bots are bold, so the difference is what their bluffing causes.",
         )
+
+    def meaning(self) -> str:
+        return f"To bluff is to lay a picture that you think is out of order, and hope that nobody challenges. {TASTES}"
 
     def plot(self, headline: str) -> Plot:
         return _lines(headline, "gain", "Win share gained by bluffing (points)", percent=True, reference=(0, "no gain"))
@@ -221,15 +240,14 @@ class SeatAdvantage(Tabled):
 
     def describe(self) -> Words:
         own = [each.value for each in self.first.at.values()]
-        least, most, even = (figure(share, percent=True) for share in (min(own), max(own), 1 / self.players))
+        least, most, even = (round(100 * share) for share in (min(own), max(own), 1 / self.players))
         return Words(
-            f"{self.first.with_voting}, the first leader wins {least} to {most} of games, where {even} is even",
-            f"{self.first.with_voting}, the first leader wins {self.first.span()}. The last seat wins "
-            f"{self.last.span()}.",
+            f"As tastes vary, the player who goes first wins {least} to {most} games in 100, where {even} is even",
+            f"{self.first.with_voting}, the first player wins {self.first.span()}. The last wins {self.last.span()}.",
         )
 
     def plot(self, headline: str) -> Plot:
-        seat = pl.col("seat").replace_strict({0: "first leader", self.players - 1: "last seat"}, default=None)
+        seat = pl.col("seat").replace_strict({0: "first player", self.players - 1: "last player"}, default=None)
         return _lines(
             headline, "win_share", "Share of wins", "line",
             percent=True, reference=(1 / self.players, "an even share"),
@@ -243,4 +261,11 @@ QUESTIONS = {
     "challenges": Challenges.measure,
     "bluffing": Bluffing.measure,
     "seat-advantage": SeatAdvantage.measure,
+}
+HEADINGS = {
+    "endings": "How do games end?",
+    "run-lengths": "How long is a row?",
+    "challenges": "Do challenges succeed?",
+    "bluffing": "Does bluffing pay?",
+    "seat-advantage": "Do tastes change who wins?",
 }

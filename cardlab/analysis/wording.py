@@ -1,0 +1,48 @@
+"""Findings in a reader's words. The API counts seats from 0; people speak of who goes first."""
+
+import math
+
+from cardlab.basics.english import amount
+from cardlab.basics.figures import in_a_hundred
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+
+
+def who(side: str) -> str:
+    """A side by its place in the order of play: "Seat 1" is "the player who goes second"."""
+    kind, number = side.lower().split()
+    return f"the {'team that' if kind == 'team' else 'player who'} goes {ORDINALS[int(number)]}"
+
+
+def place(side: str) -> str:
+    """The same, short enough for a label: "second player". What is no side stays as it is."""
+    kind, _, number = side.lower().partition(" ")
+    if not number.isdigit():
+        return {"capped": "unfinished"}.get(kind, side.lower())
+    return f"{ORDINALS[int(number)]} {'team' if kind == 'team' else 'player'}"
+
+
+def how_many(share: float, noun: str = "game") -> str:
+    """Such as "7 games in 100". Nothing is rounded to never or to always."""
+    if share <= 0 or share >= 1:
+        return f"{'no' if share <= 0 else 'all'} {noun}s"
+    if share < 0.0005 or share >= 0.995:
+        return f"under 1 {noun} in 1,000" if share < 0.5 else f"nearly all {noun}s"
+    return in_a_hundred(share).replace("game", noun)
+
+
+def at_most(share: float) -> str:
+    """A bound on a share of games, rounded up."""
+    return f"{amount(max(math.ceil(100 * share), 1), 'game')} in 100"
+
+
+def told_apart(share: float, other: float) -> tuple[str, str]:
+    """Two shares, such as "52 games in 100" and "48", in 1,000 if they would look the same."""
+    among = 100 if round(100 * share) != round(100 * other) else 1_000
+    return f"{amount(round(among * share), 'game')} in {among:,}", f"{round(among * other):,}"
+
+
+def duration(minutes: float) -> str:
+    if minutes >= 100:
+        return f"{minutes / 60:.{0 if minutes >= 600 else 1}f} hours".replace(".0 ", " ")
+    return amount(round(minutes), "minute") if minutes >= 1 else amount(round(60 * minutes), "second")

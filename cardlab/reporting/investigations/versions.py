@@ -1,0 +1,283 @@
+"""What a comparison and a sweep share: several versions of a game, each judged at every level of play."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import polars as pl
+from markupsafe import Markup
+
+from cardlab.analysis.answer import Answer, Claim, result_of
+from cardlab.analysis.fairness import Seating, fairness
+from cardlab.analysis.levels import GRAVEST_FIRST, Followed, across_levels
+from cardlab.analysis.measures import label, metric_names, summary
+from cardlab.analysis.simulation import COMMON, Run, plan_of
+from cardlab.analysis.warning_signs import LOOKED_FOR, Sign, Signs
+from cardlab.analysis.wording import at_most, duration, how_many, place, who
+from cardlab.basics.english import amount, capital, continued, listed
+from cardlab.basics.errors import BadValue, look_up
+from cardlab.basics.figures import figure
+from cardlab.basics.intervals import FEWEST, Estimate
+from cardlab.bots.batches import Plan
+from cardlab.drawing.markup import h, join
+from cardlab.drawing.plot import Plot
+from cardlab.engine.game import Game, definition_of, is_for_points
+from cardlab.reporting.investigations.base import Investigation
+from cardlab.reporting.sections.layout import HOLDS, Part, Section, estimate, finding, fold, headline_of, table
+from cardlab.reporting.sections.opening import elsewhere, fair_in_brief
+from cardlab.reporting.sections.replays import END, watch
+
+MOST_DRAWN = 24  # versions in one chart, and versions that are played at every level
+MOST_ROWS = 60
+MOST_NAMED = 4
+RARE = 0.005  # of games: less is not worth a sentence
+MEANINGS = {
+    "turns": "Turns in an average game",
+    "moves": COMMON["moves"].meaning,
+    "rounds": "Rounds in an average game",
+    "choices": "Moves that had an alternative",
+    "forced_share": "Moves with no choice",
+    "early_losses": "Games lost before everybody has had a turn",
+    "capped": "Games still unfinished at our limit",
+    "drawn": "Drawn games",
+    "shared_wins": "Games with a shared win",
+    "unfairness": "The largest gap between a side's share of wins and an even one",
+}
+OUTCOMES = ("early_losses", "capped", "drawn")
+
+
+def meaning(game: Game, metric: str) -> str:
+    """What a metric counts, as a heading."""
+    column, _, value = metric.partition(": ")
+    if own := definition_of(game).columns.get(column):
+        return f"{own.meaning}: “{value.replace('-', ' ')}”" if value else own.meaning
+    return MEANINGS.get(metric) or capital(label(metric))
+
+
+def plainly(game: Game, metric: str, value: float) -> str:
+    """A metric's value as a reader would say it: "7 in 100", or "14 turns (about 10 minutes)"."""
+    if metric == "turns":
+        minutes = duration(value * definition_of(game).seconds_per_turn / 60)
+        return f"{amount(round(value), 'turn')} (about {minutes})"
+    if not metric_names(game).get(metric, False):
+        return figure(value)
+    return {0.0: "none", 1.0: "all"}.get(value) or how_many(value).replace(" games", "").replace(" game", "")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One version at one level. It keeps no game's row, since a sweep may have thousands of these."""
+
+    plan: Plan
+    fair: Answer
+    figures: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    game: Game
+    at: dict[str, Reading]  # by level
+    signs: Signs
+
+    @classmethod
+    def measure(cls, name: str, runs: Mapping[str, Run]) -> Self:
+        at = {level: Reading(plan_of(run), fairness(run), summary(run)) for level, run in runs.items()}
+        return cls(name, next(iter(runs.values())).game, at, Signs.measure(runs, quick=True))
+
+    @property
+    def worst(self) -> Estimate:
+        """Its unfairness at the level where that is greatest."""
+        return max((its.figures["unfairness"] for its in self.at.values()), key=lambda each: each.value)
+
+    def length(self, level: str) -> str:
+        figures = self.at[level].figures
+        if figures["capped"].value >= 0.05:
+            return f"{how_many(figures['capped'].value)} unfinished at our limit"
+        return plainly(self.game, "turns", figures["turns"].value)
+
+
+def _quoted(versions: Sequence[Version], joiner: str = "and") -> str:
+    more = [f"{len(versions) - MOST_NAMED} more"] if len(versions) > MOST_NAMED else []
+    return listed([*(f"“{each.name}”" for each in versions[:MOST_NAMED]), *more], joiner)
+
+
+class Versions(Investigation):
+    _versions: list[Version]
+
+    @abstractmethod
+    def _metric(self, heading: str, metric: str) -> list[Part]: ...
+
+    @abstractmethod
+    def _metrics(self) -> list[str]: ...
+
+    def _other(self, heading: str, question: Callable[..., Answer]) -> list[Part]:
+        raise BadValue("Here a question is cardlab.fairness, or the name of a metric such as 'turns'.")
+
+    def ask(self, heading: str, question: Callable[..., Answer] | str) -> Section:
+        """A section for `cardlab.fairness`, or for a metric by name. A share that is always 0 gets none."""
+        if not isinstance(question, str):
+            return Section(self._fairness(heading) if question is fairness else self._other(heading, question))
+        metric = look_up("metric", question, {name: name for name in self._metrics()})
+        found = [its.figures.get(metric) for each in self._versions for its in each.at.values()]
+        never = metric in (*OUTCOMES, "shared_wins") and not any(each and each.value for each in found)
+        return Section([] if never else self._metric(heading, metric))
+
+    def _usual(self) -> list[Section]:
+        asked: dict[str, Any] = {
+            "Is each version fair?": fairness,
+            "How long does each take?": "turns",
+            "Are games lost at once?": "early_losses",
+            "Does every game end?": "capped",
+            "Are there real decisions?": "forced_share",
+        }
+        return [self.ask(heading, question) for heading, question in asked.items()]
+
+    def _by_level(self, cell: Callable[[Version, str], Any], note: str = "") -> Markup:
+        rows = (
+            [capital(each.name), *(cell(each, level) for level in self._levels)] for each in self._versions[:MOST_ROWS]
+        )
+        first = f" These are the first {MOST_ROWS} versions." * (len(self._versions) > MOST_ROWS)
+        return table(["", *map(capital, self._levels)], rows, f"{note}{first}".strip())
+
+    def _chart(self, found: Callable[[Version, Reading], Estimate | None], headline: str, **how: Any) -> Answer:
+        """A row for each version, with a dot for each level."""
+        rows = [
+            {"version": capital(each.name), "level": level, "games": len(its.plan.games), **value.columns()}
+            for each in self._versions
+            for level, its in each.at.items()
+            if (value := found(each, its))
+        ]
+        if not rows:
+            return Answer(pl.DataFrame(), headline)
+        data = pl.DataFrame(rows).cast({"level": pl.Enum(self._levels)})
+        return Answer(data, headline, Plot("dots", headline, "version", "value", series="level", **how))
+
+    def _holds(self, claims: Sequence[Mapping[str, Claim]]) -> Markup | None:
+        """The gravest verdict on some claims, each made at every level."""
+        verdicts = [Followed.measure("", dict(at), len(claims)).verdict for at in claims if len(at) > 1]
+        return self._verdict(verdicts)
+
+    def _verdict(self, verdicts: Sequence[Any]) -> Markup | None:
+        if not verdicts:
+            return None
+        said = HOLDS[min(verdicts, key=GRAVEST_FIRST.index)]
+        return h("p.meaning", h("b", "Does it hold for beginners and experts? "), said)
+
+    def _fair_headline(self) -> str:
+        if self._games < FEWEST:
+            return "Too few games to tell"
+        ranked = sorted(self._versions, key=lambda each: each.worst.value)
+        best, worst, share = ranked[0], ranked[-1], not is_for_points(self._game)
+        everywhere = " at any level of play" * (len(self._levels) > 1)
+        most = max(its.figures["unfairness"].high for each in ranked for its in each.at.values())
+        if best.worst.high >= worst.worst.low:
+            bound = at_most(most) if share else f"{figure(most)} points a game"
+            return f"No version was found to be fairer than another: no edge is over {bound}{everywhere}"
+        fairest = [each for each in ranked if each.worst.low <= best.worst.high]
+        over = "Over all levels of play, " * (len(self._levels) > 1)
+        return capital(
+            f"{over}{_quoted(fairest)} {'are' if fairest[1:] else 'is'} fairest, and “{worst.name}” least fair"
+        )
+
+    def _fairness(self, heading: str) -> list[Part]:
+        """The chart follows one side: the first, or of more than two the one with the largest edge."""
+        readings = [(each, level, its) for each in self._versions for level, its in each.at.items()]
+        sides = {
+            name: its.fair.frame.drop_nulls("edge")
+            for name, its in ((each.name, each.at[self._main]) for each in self._versions)
+        }
+        common = pl.concat(frame.select("side", "edge") for frame in sides.values()).filter(
+            pl.len().over("side") == len(sides)
+        )
+        several = common["side"].n_unique() > 2
+        side = common.sort(pl.col("edge").abs())["side"][-1] if several else next(iter(sides.values()))["side"][0]
+
+        def edge(_: Version, its: Reading) -> Estimate | None:
+            rows = its.fair.frame.filter(side=side).select("edge", "edge_low", "edge_high").rows()
+            return Estimate(*rows[0]) if rows else None
+
+        share, headline = not is_for_points(self._game), self._fair_headline()
+        across = f"{capital(place(side))}'s {'wins' if share else 'points'}, above or below even"
+        chart = self._chart(edge, headline, y_title=across, percent=share, reference=(0, "even"))
+        said = f"The nearer a dot is to the dotted line, the fairer. To its right, {who(side)} does better than even."
+        verdicts = [
+            across_levels({at: its.fair for at, its in each.at.items()}, {}).verdict
+            for each in self._versions
+            if len(each.at) > 1
+        ]
+        drawn = [chart] if len(self._versions) <= MOST_DRAWN else []
+        least, replay = max(self._versions, key=lambda each: each.at[self._main].figures["unfairness"].value), None
+        if isinstance(seating := result_of(least.at[self._main].fair), Seating) and seating.marked.example is not None:
+            game = least.at[self._main].plan.setup.table(seating.marked.example)
+            replay = watch(f"a win for {who(seating.marked.name)}, with “{least.name}”", game, END)
+        method = [f"{capital(each.name)}: {its.fair.sentence}" for each, _, its in readings[:MOST_ROWS]]
+        by_level = self._by_level(lambda each, level: capital(fair_in_brief(each.at[level].fair)))
+        return finding(
+            heading, headline, drawn and said or "", drawn, self._verdict(verdicts), by_level, replay, method=method
+        )
+
+    def _metric_table(self, metric: str) -> Markup:
+        def cell(each: Version, level: str) -> str:
+            found = each.at[level].figures.get(metric)
+            return (
+                each.length(level) if metric == "turns" else plainly(each.game, metric, found.value) if found else "–"
+            )
+
+        return self._by_level(cell)
+
+    def _metric_chart(self, metric: str, headline: str, callout: Version | None = None) -> Answer:
+        share = metric_names(self._game).get(metric, False)
+        return self._chart(
+            lambda _, its: its.figures.get(metric), headline, y_title=meaning(self._game, metric), percent=share
+        )
+
+    def _judged(self, version: Version) -> Markup:
+        """Whether a version is fair and how long it takes, at the study's own level and then at the others."""
+        fair = headline_of(version.at[self._main].fair)
+        others = {level: f"{fair_in_brief(its.fair)}; {version.length(level)}" for level, its in version.at.items()}
+        return join(f"{fair}.", elsewhere(others, self._main))
+
+    def figures(self) -> Section:
+        """Every metric of every version with its interval, in a fold."""
+        versions = self._versions[:MOST_ROWS]
+        found = [each.at[self._main].figures for each in versions]
+        used = [name for name in self._metrics() if any(name in its and its[name].value for its in found)]
+        if len(versions) <= MOST_NAMED:
+            rows = [[meaning(self._game, name), *(estimate(its.get(name)) for its in found)] for name in used]
+            header = [capital(each.name) for each in versions]
+        else:
+            shown = [
+                name
+                for name in used
+                if name.endswith("_0_wins") or name in ("turns", "forced_share", "unfairness", *OUTCOMES)
+            ]
+            rows = [
+                [capital(each.name), *(estimate(its.get(name)) for name in shown)]
+                for each, its in zip(versions, found, strict=True)
+            ]
+            header = [capital(label(name)) for name in shown]
+        note = f"Means for a game, or shares, with 95% intervals, for {self._main}. What was always 0 is left out."
+        return Section([fold("Everything that we measured, side by side", table(["", *header], rows, note))])
+
+    def _signs(self) -> list[tuple[str, Sign]]:
+        return [(capital(each.name), sign) for each in self._versions for sign in each.signs.signs][:MOST_ROWS]
+
+    def _warnings(self) -> list[str]:
+        """Each kind once, with the versions that have it and those that are rid of it."""
+        said = []
+        for kind in dict.fromkeys(sign.kind for _, sign in self._signs()):
+            found = [(each, sign) for each in self._versions for sign in each.signs.signs if sign.kind == kind]
+            (first, sign), *rest = found
+            free = [each for each in self._versions if all(each is not other for other, _ in found)]
+            also = f" Also with {_quoted([each for each, _ in rest])}." if rest else ""
+            rid = f" Not found with {_quoted(free, 'or')}." if free else ""
+            said.append(f"With “{first.name}”, {continued(sign.headline)}.{also}{rid}")
+        return said
+
+    def _looked_for(self) -> str:
+        return listed(LOOKED_FOR[kind] for kind in self._versions[0].signs.looked_for)
+
+    def _pictured(self) -> Game:
+        return self._versions[0].game
