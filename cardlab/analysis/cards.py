@@ -101,10 +101,10 @@ class CardValues(Result):
         if self.games < FEWEST:
             return TOO_FEW
         if not (found := [card for card in values if values[card].finding]):
-            most = points(max(each.bound for each in values.values()))
+            bound = max(each.bound for each in values.values())
             return Words(
-                f"No starting card was found to matter by more than {at_most(max(its.bound for its in values.values()))}",
-                f"No card was found to change their share of wins: any effect is at most {most}.",
+                f"No starting card was found to matter by more than {at_most(bound)}",
+                f"No card was found to change their share of wins: any effect is at most {points(bound)}.",
             )
         ends = {}
         if values[found[0]].value > 0:
@@ -175,7 +175,17 @@ def card_values(
     `games` games, or by default as many as take a few seconds in all. The frame has every card. Unless `cards`
     names them, the sentence and the chart pool those that are alike.
     """
-    setup = setup_of(game, bots, seed)
+    return values_under(setup_of(game, bots, seed), cards=cards, seat=seat, games=games, workers=workers)
+
+
+def values_under(
+    setup: Setup,
+    *,
+    cards: str | Sequence[str] | None = None,
+    seat: int | None = None,
+    games: int | None = None,
+    workers: int | None = None,
+) -> Answer:
     game = setup.game
     known = {name: number for number, name in definition_of(game).cards.items()}
     if not known:

@@ -86,7 +86,8 @@ class Comebacks(Result):
         feel = "Comebacks are common" if settled < 0.4 else "A lead counts" if settled < 0.7 else "Comebacks are rare"
         return (
             f"{feel}: the half-way leader fails to win {how_many(1 - lead.wins.value)}. If a lead meant nothing, "
-            f"they would win {how_many(self.even)}. The lead changes hands about {self.lead_changes.brief} times a game."
+            f"they would win {how_many(self.even)}. "
+            f"The lead changes hands about {self.lead_changes.brief} times a game."
         )
 
     def claims(self) -> dict[str, Claim]:

@@ -153,7 +153,8 @@ class Seating(Result):
         else:
             said = (
                 f"About once in {1 / size:.0f} games, {who(self.marked.name)} "
-                f"{'wins' if self.marked.edge.value > 0 else 'misses a win'} because of their place. Take turns to start."
+                f"{'wins' if self.marked.edge.value > 0 else 'misses a win'} because of their place. "
+                "Take turns to start."
             )
         drawn, stopped = (each.share.value for each in self.others)
         unwon = {"A draw ends": drawn, "Our limit on a game's length stops": stopped}

@@ -29,7 +29,7 @@ def test_a_fair_game_shows_its_draws_and_no_edge():
     for side, truth in {"Seat 0": 5 / 16, "Seat 1": 5 / 16, "Drawn": 6 / 16, "Capped": 0}.items():
         holds(found[side], truth, "share")
     assert not answer.frame["finding"].any()
-    assert "no seat was found to have an edge" in answer.sentence and "drawn" in answer.sentence
+    assert "no player was found to have an edge" in answer.sentence and "drawn" in answer.sentence
 
 
 def test_a_head_start_is_found_and_each_bar_has_a_game_behind_it():
@@ -39,7 +39,7 @@ def test_a_head_start_is_found_and_each_bar_has_a_game_behind_it():
     for side, truth, winners in [("Seat 0", 11 / 16, [0]), ("Seat 1", 1 / 16, [1]), ("Drawn", 4 / 16, [])]:
         holds(found[side], truth, "share")
         assert list(run.replay(found[side]["example"]).winners) == winners
-    assert found["Seat 0"]["finding"] and "the seat matters: seat 0 won most" in answer.sentence
+    assert found["Seat 0"]["finding"] and "the player who goes first won most" in answer.sentence
 
 
 def test_a_shared_win_is_split_and_told():

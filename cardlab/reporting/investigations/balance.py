@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer, result_of
-from cardlab.analysis.cards import CardValues, card_values
+from cardlab.analysis.cards import CardValues, card_values, values_under
 from cardlab.analysis.comebacks import Comebacks, comebacks
 from cardlab.analysis.decisions import Decisions, decisions
 from cardlab.analysis.fairness import Seating, fairness
@@ -58,8 +58,8 @@ def asked(run: Run, question: Question, **how: Any) -> Answer:
         rungs = {"bots": list(levels_of(game))} if "expert" in levels_of(game) else {}
         return ladder(game, **rungs | {"seed": run.seed} | how)  # type: ignore[arg-type]
     if question is card_values:
-        bots = list(setup.seats) if setup.compiled else "greedy"  # every card needs games of its own
-        return card_values(game, **{"bots": bots, "seed": run.seed} | how)  # type: ignore[arg-type]
+        # Every card needs games of its own, which only compiled bots have time for.
+        return values_under(setup if setup.compiled else setup_of(game, "greedy", run.seed), **how)
     if not callable(question) or not isinstance(answer := question(run, **how), Answer):
         raise BadValue(
             f"A question takes a run and gives an Answer, as cardlab.length does. {question!r:.60} does not."
@@ -77,7 +77,8 @@ def heading_of(run: Run, name: str) -> str:
 
 
 def _length_in_brief(answer: Answer) -> str:
-    assert isinstance(found := result_of(answer), Lengths)
+    found = result_of(answer)
+    assert isinstance(found, Lengths)
     if found.capped >= found.games / 20:
         return f"{how_many(found.capped / found.games)} are still unfinished at our limit"
     return f"about {duration(found.minutes.median.value)}"

@@ -215,7 +215,7 @@ class Versions(Investigation):
         method = [f"{capital(each.name)}: {its.fair.sentence}" for each, _, its in readings[:MOST_ROWS]]
         by_level = self._by_level(lambda each, level: capital(fair_in_brief(each.at[level].fair)))
         return finding(
-            heading, headline, drawn and said or "", drawn, self._verdict(verdicts), by_level, replay, method=method
+            heading, headline, said if drawn else "", drawn, self._verdict(verdicts), by_level, replay, method=method
         )
 
     def _metric_table(self, metric: str) -> Markup:
@@ -227,7 +227,7 @@ class Versions(Investigation):
 
         return self._by_level(cell)
 
-    def _metric_chart(self, metric: str, headline: str, callout: Version | None = None) -> Answer:
+    def _metric_chart(self, metric: str, headline: str) -> Answer:
         share = metric_names(self._game).get(metric, False)
         return self._chart(
             lambda _, its: its.figures.get(metric), headline, y_title=meaning(self._game, metric), percent=share

@@ -33,7 +33,7 @@ def _copies(game: Game) -> dict[str, int]:
 def _deck(before: Game, after: Game) -> Markup:
     old, new = _copies(before), _copies(after)
     out, put_in = (
-        {name: f"× {count - other.get(name, 0)}" for name, count in its.items() if count > other.get(name, 0)}  # noqa: RUF001
+        {name: f"× {count - other.get(name, 0)}" for name, count in its.items() if count > other.get(name, 0)}
         for its, other in ((old, new), (new, old))
     )
     if not (out or put_in):

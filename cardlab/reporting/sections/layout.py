@@ -17,8 +17,8 @@ from cardlab.widgets import charts
 Part = Markup | Answer  # an answer stands for its chart
 HOLDS = {
     "holds": "Yes, it is much the same at every level.",
-    "changes in size": "The figure depends on how well people play.",
-    "reverses": "No: it turns round with skill.",
+    "changes in size": "In part: the size depends on how well people play.",
+    "reverses": "No: which way it goes depends on how well people play.",
     "unclear": "These games cannot show that it is the same at every level.",
 }
 

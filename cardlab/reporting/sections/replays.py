@@ -68,7 +68,8 @@ def comeback(run: Run) -> tuple[Answer, Markup] | None:
         return None
     table = run.replay(chosen.game)
     answer = win_chances(table, seat=table.winners[0], seed=run.seed, names=names(run.game), points=20)
-    assert isinstance(found := result_of(answer), WinChances)
+    found = result_of(answer)
+    assert isinstance(found, WinChances)
     low = found.turning_point[0].step
     said = f"{chosen.sentence} Their chance was lowest at step {low:,}."
     return answer, watch("the greatest comeback, from its low point", table, low, said)
