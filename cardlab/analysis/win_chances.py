@@ -71,7 +71,7 @@ class WinChances(Result):
             "lines", headline, "step", "chance", "Step of the replay", "Chance of winning",
             series="who" if several else None,
             percent=True,
-            subtitle=f"From {'each' if several else 'that'} seat's own view, with 95% intervals.",
+            subtitle=f"From {'each' if several else 'that'} player's own view, with 95% intervals.",
             data=self.frame().with_columns(who=pl.Series([self.names[each.seat] for each in self.chances])),
             callout=None if several else (at.step, f"{word}: step {at.step:,}"),
             span=(-0.02, 1.02),

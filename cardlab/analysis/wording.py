@@ -3,7 +3,6 @@
 import math
 
 from cardlab.basics.english import amount
-from cardlab.basics.figures import in_a_hundred
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
@@ -28,7 +27,8 @@ def how_many(share: float, noun: str = "game") -> str:
         return f"{'no' if share <= 0 else 'all'} {noun}s"
     if share < 0.0005 or share >= 0.995:
         return f"under 1 {noun} in 1,000" if share < 0.5 else f"nearly all {noun}s"
-    return in_a_hundred(share).replace("game", noun)
+    among = 100 if share >= 0.0095 else 1_000
+    return f"{amount(round(share * among), noun)} in {among:,}"
 
 
 def at_most(share: float) -> str:

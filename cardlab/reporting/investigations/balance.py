@@ -14,7 +14,7 @@ from cardlab.analysis.comebacks import Comebacks, comebacks
 from cardlab.analysis.decisions import Decisions, decisions
 from cardlab.analysis.fairness import Seating, fairness
 from cardlab.analysis.ladder import Ladder, ladder
-from cardlab.analysis.leads import highlights
+from cardlab.analysis.leads import MOST_MOVES, highlights
 from cardlab.analysis.length import Lengths, length
 from cardlab.analysis.levels import across_levels
 from cardlab.analysis.room import analysis_of
@@ -68,8 +68,8 @@ def asked(run: Run, question: Question, **how: Any) -> Answer:
 
 
 def sampled(run: Run) -> Run:
-    """Enough of a run to check a finding from another level."""
-    return resized(run, min(run.games.height, max(int(SIDE_SHARE * run.games.height), 10 * FEWEST)))
+    """Enough of a run to check a finding from another level. Of a short game, that is all of it."""
+    return resized(run, max(int((run.games["moves"].cum_sum() <= MOST_MOVES).sum()), 1))
 
 
 def heading_of(run: Run, name: str) -> str:

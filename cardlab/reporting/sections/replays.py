@@ -20,7 +20,7 @@ from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table, playthrough_of, table_at
 
-AROUND = 60  # scenes kept on each side of the moment
+AROUND = 90  # scenes kept on each side of the moment
 MOST_STEPS = 1_000  # of a game that are told. Telling one takes a millisecond or two
 SHOWPIECE_STEPS = 1_000  # looked through for a game's own best moment
 END = MOST_STEPS

@@ -77,6 +77,9 @@ class FightOutcomes(Tabled):
             "row add their values. These are only the fights that the players chose."
         )
 
+    def claims(self) -> dict[str, Claim]:
+        return {"the share of fights that attackers win": Claim(self.won)}
+
     def plot(self, headline: str) -> Plot:
         # The fights that a Mighty 1 stays in are mostly those that it wins, so its share would teach a falsehood.
         fair = self.rows.filter(pl.col("attacker_value") != 1, pl.col("defender_value") != 1)
@@ -125,6 +128,9 @@ class Flips(Tabled):
             "Once the attacks are declared, the defender turns up a card in their back row, and its value may join "
             "a fight. That is the flip. It is why an attack that looks safe can fail."
         )
+
+    def claims(self) -> dict[str, Claim]:
+        return {"the share of fights that the flip turns": Claim(self.turned)}
 
     def plot(self, headline: str) -> Plot:
         data = self.rows.with_columns(

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import polars as pl
 
-from cardlab.analysis.answer import Nothing, Result, Tabled, Words
+from cardlab.analysis.answer import Claim, Nothing, Result, Tabled, Words
 from cardlab.analysis.fairness import table_sizes
 from cardlab.analysis.simulation import Run, varied
 from cardlab.analysis.stats import by_key, estimate, overall
@@ -96,6 +96,9 @@ class ChainGrowth(Tabled):
             "A draw card, such as a +2, starts a chain: the next player owes that many cards, unless the rules let "
             f"them add a draw card and pass the total on. The biggest chain here reached {self.biggest} cards."
         )
+
+    def claims(self) -> dict[str, Claim]:
+        return {"the share of chains that are passed on": Claim(self.answered)}
 
     def plot(self, headline: str) -> Plot:
         flows, target = self.rows, pl.col("target")

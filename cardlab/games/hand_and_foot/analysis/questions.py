@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import polars as pl
 
-from cardlab.analysis.answer import Nothing, Result, Tabled, Words
+from cardlab.analysis.answer import Claim, Nothing, Result, Tabled, Words
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import by_key, estimate, in_row, overall, shares
 from cardlab.analysis.wording import how_many
@@ -90,6 +90,9 @@ class WhatDecides(Result):
             "Wilds are the 2s and Jokers."
         )
 
+    def claims(self) -> dict[str, Claim]:
+        return {f"the share of the lead from {name}": Claim(share) for name, share in self.sources.items()}
+
     def plot(self, headline: str) -> Plot:
         return Plot(
             "bars", headline, "source", "share", "Source of points", "Share of the winners' lead",
@@ -147,6 +150,9 @@ class Points(Tabled):
             f"hand, played after the first. In all, a team scores {self.total.value:,.0f} points in an average round."
         )
 
+    def claims(self) -> dict[str, Claim]:
+        return {"a round's points from 3s": Claim(self.threes), "a team's points in a round": Claim(self.total)}
+
     def plot(self, headline: str) -> Plot:
         return Plot("bars", headline, "place", "points", "", "Points per team and round", "cards")
 
@@ -182,6 +188,9 @@ class Openings(Tabled):
             "A team opens by laying down sets worth a minimum of points, and until then can only draw and discard. "
             f"It never manages to in {how_many(self.never.value, 'round')}."
         )
+
+    def claims(self) -> dict[str, Claim]:
+        return {f"the turns taken to open at {needed}": Claim(turns) for needed, turns in self.waits.items()}
 
     def plot(self, headline: str) -> Plot:
         data = self.rows.with_columns(needed=pl.format("{} needed", "needed"))
@@ -221,6 +230,9 @@ class RoundEndings(Tabled):
             "players draw from, runs out."
         )
 
+    def claims(self) -> dict[str, Claim]:
+        return {"the share of rounds in which somebody goes out": Claim(self.went_out)}
+
     def plot(self, headline: str) -> Plot:
         return Plot("bars", headline, "ending", "share", "", "Share of rounds", percent=True)
 
@@ -254,6 +266,9 @@ class ScoreRace(Tabled):
             f"The leaders after round 1 finish ahead in {how_many(held.value)}",
             f"{sentence} Over all games, the leaders after round 1 finished ahead in {held}.",
         )
+
+    def claims(self) -> dict[str, Claim]:
+        return {"the first round's leaders' share of games": Claim(self.lead_held, 0.5)} if self.lead_held else {}
 
     def plot(self, headline: str) -> Plot:
         note = f"Average scores in games of {amount(self.length, 'round')}, the median length, with 95% intervals."

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import polars as pl
 
-from cardlab.analysis.answer import Nothing, Result, Tabled, Words
+from cardlab.analysis.answer import Claim, Nothing, Result, Tabled, Words
 from cardlab.analysis.simulation import Run, varied
 from cardlab.analysis.stats import by_key, estimate, shares
 from cardlab.analysis.wording import how_many
@@ -68,6 +68,9 @@ class Trend:
     def span(self, written: Callable[[Estimate], str] = str) -> str:
         return ", and ".join(f"{written(each)} at a disagreement of {level:g}" for level, each in self.ends)
 
+    def claims(self, what: str, neutral: float | None = None) -> dict[str, Claim]:
+        return {f"{what} at a disagreement of {level:g}": Claim(each, neutral) for level, each in self.ends}
+
     def headline(self, what: str, written: Callable[[float], str]) -> str:
         alike, apart = (written(each.value) for _, each in self.ends)
         return f"{what} {alike} when players think alike, and {apart} when their tastes differ most"
@@ -110,6 +113,9 @@ class RunLengths(Tabled):
     def meaning(self) -> str:
         return f"A run is one row of pictures, laid in order along one scale. {TASTES}"
 
+    def claims(self) -> dict[str, Claim]:
+        return self.pictures.claims("the length of a run")
+
     def plot(self, headline: str) -> Plot:
         return _lines(headline, "pictures", "Pictures in a run")
 
@@ -144,6 +150,9 @@ class Challenges(Tabled):
     def meaning(self) -> str:
         return f"A challenge says that a picture is out of order. If the vote agrees, its owner takes it back. {TASTES}"
 
+    def claims(self) -> dict[str, Claim]:
+        return self.success.claims("the share of challenges won")
+
     def plot(self, headline: str) -> Plot:
         return _lines(
             headline, "per_game", "Challenges in a game", "line", data=_named(self.rows, pl.col("challenges"))
@@ -173,6 +182,9 @@ class Endings(Tabled):
         return (
             f"Laying your last picture is called going out. Other games end when the Challenge cards run out. {TASTES}"
         )
+
+    def claims(self) -> dict[str, Claim]:
+        return self.went_out.claims("the share of games won by going out")
 
     def plot(self, headline: str) -> Plot:
         setting = pl.format("{} {}", "voting", pl.col("disagreement").cast(pl.String).str.strip_suffix(".0"))
@@ -219,6 +231,9 @@ class Bluffing(Tabled):
     def meaning(self) -> str:
         return f"To bluff is to lay a picture that you think is out of order, and hope that nobody challenges. {TASTES}"
 
+    def claims(self) -> dict[str, Claim]:
+        return self.gain.claims("the gain from bluffing", 0)
+
     def plot(self, headline: str) -> Plot:
         return _lines(headline, "gain", "Win share gained by bluffing (points)", percent=True, reference=(0, "no gain"))
 
@@ -245,6 +260,9 @@ class SeatAdvantage(Tabled):
             f"As tastes vary, the player who goes first wins {least} to {most} games in 100, where {even} is even",
             f"{self.first.with_voting}, the first player wins {self.first.span()}. The last wins {self.last.span()}.",
         )
+
+    def claims(self) -> dict[str, Claim]:
+        return self.first.claims("the first player's share", 1 / self.players)
 
     def plot(self, headline: str) -> Plot:
         seat = pl.col("seat").replace_strict({0: "first player", self.players - 1: "last player"}, default=None)
