@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import polars as pl
 from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer, result_of
@@ -17,6 +18,7 @@ from cardlab.analysis.ladder import Ladder, ladder
 from cardlab.analysis.leads import MOST_MOVES, highlights
 from cardlab.analysis.length import Lengths, length
 from cardlab.analysis.levels import across_levels
+from cardlab.analysis.measures import measures
 from cardlab.analysis.room import analysis_of
 from cardlab.analysis.simulation import Run, plan_of, resized, run_of, simulate
 from cardlab.analysis.warning_signs import LOOKED_FOR, Sign, Signs
@@ -29,6 +31,7 @@ from cardlab.bots.duels import duel, seated
 from cardlab.bots.levels import levels_of
 from cardlab.bots.players import player
 from cardlab.drawing.markup import h, join
+from cardlab.drawing.plot import Plot
 from cardlab.engine.game import definition_of, printed
 from cardlab.reporting.investigations.base import Investigation, level_of, other_levels, weakest_first
 from cardlab.reporting.sections import replays
@@ -191,6 +194,16 @@ class Balance(Investigation):
 
     def _signs(self) -> list[tuple[str, Sign]]:
         return [("", sign) for sign in self._found.signs]
+
+    def _sign_charts(self, kind: str, headline: str) -> list[Part]:
+        if not (metric := {"early-losses": "early_losses", "endless": "capped"}.get(kind)):
+            return []
+        shares = {capital(level): measures(run)[metric].estimate() for level, run in self._runs.items()}
+        data = pl.DataFrame({"level": level, **share.columns("share")} for level, share in shares.items())
+        worst = max(shares, key=lambda level: shares[level].value)
+        mark = worst, how_many(shares[worst].value)
+        plot = Plot("bars", headline, "level", "share", "", "Share of games", percent=True, callout=mark)
+        return [Answer(data, headline, plot)]
 
     def _looked_for(self) -> str:
         return listed(LOOKED_FOR[kind] for kind in self._found.looked_for)

@@ -32,6 +32,13 @@ WORK = 20_000_000  # in compiled moves, when a study leaves the number of games 
 MOST_GAMES = 20_000
 DEARER = 10  # how many times that work a slow variant may take
 MOST_WATCHED = 3  # replays of warning signs
+AT_THE_TABLE = {
+    "early-losses": "Somebody sets up, and loses without having had a go.",
+    "endless": "Nobody has won when play reaches the limit that we set. People would give up long before.",
+    "reversal": "A fix that suits one table could make the game less fair for another.",
+    "fixed-strategy": "A player who knows the trick need not think about it.",
+    "useless-card": "It mostly sits in a hand.",
+}
 
 
 def title_of(study: Study) -> str:
@@ -125,6 +132,9 @@ class Investigation(ABC):
     def _warnings(self) -> list[str]:
         return [f"{sign.headline}." for _, sign in self._signs()]
 
+    def _sign_charts(self, kind: str, headline: str) -> list[Part]:
+        return []
+
     def _pictured(self) -> Game:
         return self._game
 
@@ -152,7 +162,9 @@ class Investigation(ABC):
         method = [f"{version}{': ' * bool(version)}{sign.sentence}" for version, sign in signs]
         method.append(f"We looked for {self._looked_for()}.")
         headline = signs[0][1].headline.partition(":")[0]
-        return Section(finding("What is wrong?", headline, "", [], items, method=method))
+        kind = signs[0][1].kind
+        drawn = self._sign_charts(kind, headline)
+        return Section(finding("What is wrong?", headline, AT_THE_TABLE.get(kind), drawn, items, method=method))
 
     def playtests(self) -> Section:
         """People's own games against the computer players', if the study has any."""

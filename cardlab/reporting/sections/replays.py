@@ -9,8 +9,6 @@ from cardlab.analysis.answer import Answer, result_of
 from cardlab.analysis.leads import highlights
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.win_chances import WinChances, win_chances
-from cardlab.analysis.wording import place
-from cardlab.basics.english import capital
 from cardlab.drawing.markup import h
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.replay import packed
@@ -27,7 +25,7 @@ END = MOST_STEPS
 
 
 def names(game: Game) -> list[str]:
-    return [capital(place(f"seat {seat}")) for seat in range(game.players)]
+    return [f"Player {seat + 1}" for seat in range(game.players)]
 
 
 def _scenes(table: Table, last: int) -> Sequence[Scene]:
@@ -36,7 +34,7 @@ def _scenes(table: Table, last: int) -> Sequence[Scene]:
 
 
 def _folded(label: str, said: str, replay: Markup) -> Markup:
-    how = "All cards are shown face up. Use the buttons, or the arrow keys."
+    how = "Player 1 goes first. All cards are shown face up. Use the buttons, or the arrow keys."
     return h("details.fold.watch", h("summary", f"Watch {label}"), h("p.caveat", f"{said} {how}"), replay)
 
 
