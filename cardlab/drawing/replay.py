@@ -106,6 +106,14 @@ class Replay:
     def on_viewer(self, value: str) -> None:
         self.look_as(ALL_UP if value == ALL_UP else None if value == "None" else seat_in(self._table.game, int(value)))
 
+    def offline(self) -> Markup:
+        """As HTML that plays without a kernel, and opens where this is. Of a very long game, a stretch is kept."""
+        scenes = self.slides.scenes
+        first = max(min(self.at - MAX_PACKED // 2, len(scenes) - MAX_PACKED), 0)
+        kept = scenes[first : first + MAX_PACKED]
+        said = f"This game has {self.steps:,} steps. These are {kept[0].step:,} to {kept[-1].step:,}."
+        return join(len(kept) < len(scenes) and h("p", said), packed(kept, self.at - first))
+
     def draw(self, *tools: Any) -> Markup:
         views: Mapping[Any, str] = {ALL_UP: "all cards up", None: "what an onlooker saw"} | {
             seat: f"what {name} saw" for seat, name in enumerate(self.scene.names)

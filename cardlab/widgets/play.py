@@ -1,13 +1,16 @@
 """`play` and `step_through`: a card table for people and bots, and the replay of its game."""
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
 import traitlets
+from IPython.display import display
 from markupsafe import Markup
 
 from cardlab.basics.errors import BadValue
 from cardlab.basics.models import whole
+from cardlab.basics.notices import HEADLESS
 from cardlab.bots.players import Bot, per_seat
 from cardlab.drawing.page import styles
 from cardlab.drawing.replay import viewer_of
@@ -42,6 +45,13 @@ class TableWidget(Pictured):
             text = to_text(host.live.table) if host.live.can_undo else None
             self._saved = {"download": host.file_name, "text": text, "over": host.live.table.is_over}
         super()._show(error)
+
+    def _ipython_display_(self) -> None:
+        """In a report no kernel will ever answer, so a replay is packed to play by itself."""
+        if HEADLESS in os.environ and (replay := self._host.replay):
+            display({"text/html": str(replay.offline()), "text/plain": "A replay."}, raw=True)
+        else:
+            super()._ipython_display_()
 
     def _still(self) -> tuple[Game, Markup]:
         return self._host.game, (self._host.replay or self._host.live).draw()

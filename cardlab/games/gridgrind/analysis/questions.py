@@ -31,10 +31,8 @@ def _fights(run: Run) -> pl.DataFrame:
 def card_kind(name: str) -> str:
     """Such as "a 5 (↖↗)", for 5LR. The selector keeps an arrow from turning into an emoji."""
     value = name.rstrip("LFR-")
-    arrows = (
-        "".join(f"{sign}\ufe0e" for letter, sign in zip("LFR", "↖↑↗", strict=True) if letter in name) or "no arrows"
-    )
-    return f"{'an' if value[0] == '8' or value in ('11', '18') else 'a'} {value} ({arrows})"
+    arrows = "".join(f"{sign}\ufe0e" for letter, sign in zip("LFR", "↖↑↗", strict=True) if letter in name)
+    return f"{'an' if value[0] == '8' or value in ('11', '18') else 'a'} {value} ({arrows or 'no arrows'})"
 
 
 @dataclass(frozen=True)
