@@ -1,7 +1,7 @@
 title: Who has the edge in GridGrind, and how mighty is the 1?
-question: Seat 0 attacks first. A face-up 1 can destroy any card. What happens if it loses some of that power, or all of it?
+question: A face-up 1, called a Mighty 1, can be given up to destroy any card. What happens if it loses some of that power, or all of it?
 game: gridgrind
-games: 200000
+games: 30000
 variants:
   - name: printed rules
   - name: 1s that hit only face-up cards

@@ -1,7 +1,7 @@
 title: How would we fix GridGrind?
 question: A face-up 1, called a Mighty 1, can be given up to destroy any card, so some games are lost before the second player has had a turn. Can a house rule stop that, and keep the game fair?
 game: gridgrind
-games: 200000
+games: 30000
 variants:
   - name: printed rules
   - name: last card is safe

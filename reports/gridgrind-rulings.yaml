@@ -1,7 +1,7 @@
 title: How far do GridGrind's results depend on the stand-in arrows and on our rulings?
 question: We had to invent the cards' arrows, and to settle points that the printed rules leave open. Each variant makes one of those choices differently.
 game: gridgrind
-games: 100000
+games: 30000
 variants:
   - name: our choices
   - name: all arrows forward

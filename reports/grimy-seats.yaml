@@ -1,6 +1,6 @@
 title: Does a seat matter in Grimy, at each table size?
-question: Seat 0 leads a single round, and also suffers the first card turned up. Which counts for more?
+question: The player who goes first has a head start, but also suffers any penalty on the first card turned up. Which counts for more?
 game: grimy
-games: 200000
+games: 100000
 grid:
   players: [2, 3, 4, 5, 6]

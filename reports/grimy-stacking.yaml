@@ -1,7 +1,7 @@
 title: What does stacking do to Grimy?
 question: The printed rules let a player answer a draw card with another, and pass the total on. What if they did not?
 game: grimy
-games: 200000
+games: 50000
 variants:
   - name: printed rules
   - name: no stacking

@@ -1,7 +1,7 @@
 title: Do 3s decide Hand and Foot?
-question: In the printed rules a 3 counts 500, and books earn no bonus. In the family rules 3s cannot be melded, and books and going out earn bonuses.
+question: In the printed rules a 3 counts 500, and a book, which is a finished set of one rank, earns no bonus. In the family rules 3s cannot be laid down, and books and playing your last card earn bonuses.
 game: hand-and-foot
-games: 10000
+games: 3000
 variants:
   - name: printed rules
   - name: family rules

@@ -1,7 +1,7 @@
 title: Does Run the Gamut survive tactical voting?
 question: Votes decide whether a card stays. What if everybody votes against a player who is about to win, whatever the card?
 game: run-the-gamut
-games: 20000
+games: 10000
 variants:
   - name: honest voting
   - name: tactical voting

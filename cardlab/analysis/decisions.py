@@ -51,7 +51,7 @@ class Decisions(Result):
     def meaning(self) -> str:
         if not self.forced:
             return ""
-        feel = "Much of the time the game plays itself" if self.forced.value > 0.5 else "Players are mostly deciding"
+        feel = "The game often plays itself" if self.forced.value > 1 / 3 else "Players are mostly deciding"
         return (
             f"{feel}: in {how_many(self.forced.value, 'move')} the rules allow only one thing. "
             "Any move with an alternative counts as a choice, however obvious the answer."

@@ -142,6 +142,10 @@ class Ladder(Result):
         if found := [rung for rung in self.rungs if rung.edge.finding]:
             extremes = listed(f"{_called(rung.bot)} {self._does(rung)}" for rung in reversed(_extremes(found)))
             headline = f"Skill {self._weight(found)}: against {LEVELS.get(against, against)}, {extremes}"
+            if self.share and self.sides > 2:
+                headline += f", where {round(100 * self.even)} would be even"
+            if any(rung.bot == "expert" and not rung.edge.finding for rung in others):
+                headline += ". An expert was not found to do any better"
             kinds = {
                 "worse": [rung.bot for rung in found if rung.edge.value < 0],
                 "better": [rung.bot for rung in found if rung.edge.value > 0],

@@ -21,7 +21,7 @@ from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.table import Table, playthrough_of, seat_in, table_at
 
-MAX_PACKED = 1_200  # scenes in a page; of a longer game, the last are kept
+MAX_PACKED = 1_200  # scenes in a page; of a longer game, a stretch is kept
 
 
 class Slideshow:
@@ -146,9 +146,5 @@ def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True) 
 
 
 def offline(table: Table, seat: int | None = None) -> Markup:
-    """A whole game as HTML that plays without a kernel; of a very long one, the end."""
-    scenes = Story(table, viewer_of(table, seat)).scenes
-    cut = len(scenes) > MAX_PACKED and h(
-        "p", f"This game has {len(scenes):,} steps. These are the last {MAX_PACKED:,}."
-    )
-    return join(cut, packed(scenes[-MAX_PACKED:]))
+    """A whole game as HTML that plays without a kernel; of a very long one, the start."""
+    return Replay(table, viewer_of(table, seat), None).offline()

@@ -49,7 +49,8 @@ USUAL: dict[str, Question] = {
     "Are there real decisions?": decisions,
     "Which cards win games?": card_values,
 }
-SIDE_SHARE = 0.25  # of the work that a dear question takes at the study's own level, for each other level
+# Of the work that a question takes when it is asked alone: at the study's own level, and at each of the others.
+MAIN_SHARE, SIDE_SHARE = 0.4, 0.15
 
 
 def asked(run: Run, question: Question, **how: Any) -> Answer:
@@ -112,7 +113,7 @@ class Balance(Investigation):
             runs = {self._main: self._run} if question is ladder else self._samples if dear else self._runs
             found = {}
             for level, run in runs.items():
-                with self._budget(SIDE_SHARE if level != self._main or question is ladder else 1 - SIDE_SHARE):
+                with self._budget(SIDE_SHARE if level != self._main else MAIN_SHARE):
                     found[level] = asked(run, question, **how)
             self._asked[key] = found
         return self._asked[key]
@@ -189,7 +190,7 @@ class Balance(Investigation):
     def _found(self) -> Signs:
         """A table of mixed bots is no level of play, so it is looked at only if there is no other."""
         alike = {level: run for level, run in self._runs.items() if len(set(run.bots)) == 1}
-        with self._budget(1 - SIDE_SHARE):
+        with self._budget(MAIN_SHARE):
             return Signs.measure(alike or self._runs)
 
     def _signs(self) -> list[tuple[str, Sign]]:
