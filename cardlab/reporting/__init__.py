@@ -1,1 +1,1 @@
-"""Reports: a template notebook is run with papermill and exported as one offline page."""
+"""Reports: a notebook is run with papermill and exported as one offline page."""

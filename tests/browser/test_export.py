@@ -1,7 +1,10 @@
 import nbformat
+import polars as pl
+from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
+from cardlab.cli.commands import main
 from cardlab.reporting.execute import execute
 from cardlab.reporting.export import export
 
@@ -17,7 +20,10 @@ document.querySelector("output").textContent = text</script>''')"""
 
 
 def test_a_report_draws_offline_and_markup_stays_text(page, tmp_path):
-    cells = [new_code_cell("name = ''", metadata={"tags": ["parameters"]}), new_markdown_cell(f"## {MARKUP}")]
+    cells = [
+        new_code_cell("name = ''", metadata={"tags": ["parameters"]}),
+        new_markdown_cell(f"## {MARKUP}\n## Another"),
+    ]
     nbformat.write(new_notebook(cells=[*cells, *map(new_code_cell, [CHART, MODULE])]), tmp_path / "a.ipynb")
     html = export(execute(tmp_path / "a.ipynb", {"name": MARKUP}), title=MARKUP)
     (tmp_path / "a.html").write_text(html, encoding="utf-8")
@@ -36,3 +42,39 @@ def test_a_report_draws_offline_and_markup_stays_text(page, tmp_path):
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     assert (page.requests_blocked, page.errors) == ([], [])
     assert len(html) < 6_000_000
+
+
+OWN = [
+    "import cardlab, polars as pl, numpy as np, plotly.graph_objects as go",
+    "from helper import NAME\nrun = cardlab.simulate(NAME, games)",
+    "pl.DataFrame({'word': ['<i>one'] * 30, 'games': run.games.height})",
+    "go.Figure(go.Scatter(x=np.arange(3), y=np.array([0.5, 1.5, 4.0]), name='mine'))",
+    "cardlab.length(run)",
+    "cardlab.step_through(run.replay(0), step=3)",
+]
+
+
+def test_anyones_notebook_becomes_a_page(page, tmp_path):
+    cells = [
+        new_markdown_cell("# My study\nSome *prose*."),
+        new_code_cell("games = 9", metadata={"tags": ["parameters"]}),
+    ]
+    nbformat.write(new_notebook(cells=[*cells, *map(new_code_cell, OWN)]), mine := tmp_path / "mine.ipynb")
+    (tmp_path / "helper.py").write_text("NAME = 'grimy'")
+    (tmp_path / "tqdm.py").write_text("raise SystemExit")
+    before = mine.read_bytes()
+    done = CliRunner().invoke(main, ["report", str(mine), "-p", "games", "50", "--out", str(tmp_path / "mine.html")])
+    assert done.exit_code == 0 and mine.read_bytes() == before, done.output
+    page.goto((tmp_path / "mine.html").as_uri())
+
+    expect(page.locator("h1")).to_have_text("My study")
+    expect(page.locator(".dataframe tr")).to_have_count(31)
+    expect(page.locator(".dataframe tr").last.locator("td")).to_have_text(["<i>one", "50"])
+    expect(page.locator(".cl-answer")).to_contain_text("In 50 games")
+    with page.expect_download() as download:
+        page.locator("a.data").first.click()
+    assert pl.read_csv(download.value.path()).rows() == [("mine", 0, 0.5), ("mine", 1, 1.5), ("mine", 2, 4.0)]
+    expect(page.locator("[data-ready] .cl-where")).to_contain_text("Step 3 of")
+    page.get_by_role("button", name="Rewind to the start").click()
+    expect(page.locator("[data-ready] .cl-where")).to_contain_text("Step 0 of")
+    assert (page.requests_blocked, page.errors) == ([], [])

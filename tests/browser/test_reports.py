@@ -2,10 +2,12 @@
 
 import nbformat
 import polars as pl
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
 import cardlab
+from cardlab.widgets.charts import COLOURS
 
 MARKUP = "</script><b id='made'>"
 COLOUR = "</script><u>x"
@@ -33,30 +35,54 @@ def test_a_page_opens_offline_draws_every_chart_and_steps_a_replay(page, index, 
     expect(page.locator("h2")).to_have_count(3)
     page.get_by_role("link", name=f"{kind} {MARKUP}").last.click()
     expect(page.locator("h1")).to_have_text(f"{kind} {MARKUP}")
-    expect(page.locator("h2").first).to_have_text("Findings")
+    expect(page.locator(".intro .cl-felt")).to_be_visible()
 
     charts = page.locator("figure > .chart")
     assert charts.count() >= 2
     for chart in charts.all():
         expect(chart.locator(".point, .sankey-link, .js-line, .hm").first).to_be_attached()
 
-    if kind == "balance":
-        expect(page.locator("[data-ready]").first.locator(".gr-paid")).to_be_visible()  # a chain, at its end
-    replay = page.locator("[data-ready][data-opening='0']").first
+    with page.expect_download() as download:
+        page.locator("a.data").first.click()
+    assert pl.read_csv(download.value.path()).height
+
+    watch = page.locator(".watch", has_text="A win for").first
+    watch.locator("summary").first.click()
+    replay = watch.locator("[data-ready]")
+    expect(replay.locator(".cl-said")).to_contain_text("won")  # it opens at the win
     before = replay.locator(".cl-felt").inner_html()
-    replay.get_by_role("button", name="Next").click()
-    expect(replay.locator(".cl-where")).to_contain_text("Step 1 of")
+    replay.get_by_role("button", name="Back").click()
+    expect(replay.locator(".cl-victory")).to_have_count(0)
     assert replay.locator(".cl-felt").inner_html() != before
-    page.keyboard.press("End")
-    expect(replay.locator(".cl-said")).to_contain_text("won")
 
     words = page.locator("body").inner_text()
     assert COLOUR in words and not any(raw in words for raw in ("import cardlab", "shape: (", "Markup(", " nan"))
     expect(page.locator("#made, u")).to_have_count(0)
     page.set_viewport_size({"width": 390, "height": 800})
     page.wait_for_function("document.documentElement.scrollWidth == 390")
+    assert page.evaluate("[...document.querySelectorAll('.wide')].every(each => each.scrollWidth <= each.clientWidth)")
     assert (page.requests_blocked, page.errors) == ([], [])
     assert index.with_name(f"{kind}.html").stat().st_size < 8_000_000
+
+
+def test_a_page_is_dark_on_a_dark_screen_and_prints_its_flow_bands_on_white(page, index):
+    page.emulate_media(color_scheme="dark")
+    page.goto(index.with_name("compare.html").as_uri())
+    expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
+    expect(page.locator(".sankey-link").first).to_have_css("opacity", "1")
+    sheets = [each.render(rev_byteorder=True).to_numpy()[..., :3] for each in pypdfium2.PdfDocument(page.pdf())]
+    assert all(sheet.mean() > 200 for sheet in sheets)
+    band = [round(255 - 0.3 * (255 - part)) for part in bytes.fromhex(COLOURS[1][1:])]
+    assert sum((abs(sheet.astype(int) - band).max(axis=2) < 4).sum() for sheet in sheets) > 5_000
+
+
+def test_a_drag_on_a_chart_leaves_it_as_it_was(page, index):
+    page.goto(index.with_name("balance.html").as_uri())
+    chart = page.locator(".chart").nth(1)
+    expect(chart.locator(".xtick").first).to_be_attached()
+    before = chart.evaluate("chart => chart._fullLayout.xaxis.range")
+    chart.drag_to(chart, source_position={"x": 200, "y": 100}, target_position={"x": 400, "y": 200}, force=True)
+    assert chart.evaluate("chart => chart._fullLayout.xaxis.range") == before
 
 
 def test_the_notebook_and_the_data_are_beside_the_page(index):
@@ -69,7 +95,7 @@ def test_the_notebook_and_the_data_are_beside_the_page(index):
 
 def test_the_study_printed_on_a_page_gives_the_same_findings(page, index, tmp_path):
     page.goto(index.with_name("compare.html").as_uri())
-    found = page.locator(".report dl").inner_text()
-    (tmp_path / "study.yaml").write_text(page.locator("details pre").text_content(), encoding="utf-8")
+    found = page.locator(".answer").inner_text()
+    (tmp_path / "study.yaml").write_text(page.locator("details details pre").text_content(), encoding="utf-8")
     page.goto(cardlab.report(tmp_path / "study.yaml", out=tmp_path / "again.html").as_uri())
-    assert page.locator(".report dl").inner_text() == found
+    assert page.locator(".answer").inner_text() == found

@@ -39,6 +39,11 @@ ADDITIONS = [
     "cardlab.authoring.h",
     "cardlab.authoring.make",
     "cardlab.controls",
+    "investigate.ask",
+    "investigate.figures",
+    "investigate.own_questions",
+    "investigate.playtests",
+    "investigate.warning_signs",
 ]
 
 

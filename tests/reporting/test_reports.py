@@ -1,8 +1,8 @@
 import itertools
 import re
-from html import unescape
 from pathlib import Path
 
+import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -10,41 +10,11 @@ import cardlab
 from cardlab.analysis.study import make_study, read_study
 from cardlab.basics.errors import CardlabWarning
 from cardlab.reporting import reports
+from cardlab.reporting.execute import typed
 from cardlab.reporting.investigations.base import _usual_games
 from cardlab.reporting.notebooks import copy_notebooks
 
 STUDIES = Path(__file__).parents[2] / "reports"
-
-
-def words(section):
-    html = " ".join(part for part in section._parts if isinstance(part, str))
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
-
-
-def compared(options, games=2000):
-    return cardlab.investigate(game="grimy", games=games, variants=[{"name": "a"}, {"name": "b", "options": options}])
-
-
-def test_a_change_is_reported_with_the_figures_of_the_data():
-    study = compared({"hand_size": 3})
-    before, after = (cardlab.simulate(cardlab.load("grimy", hand_size=n), 2000).games["turns"].mean() for n in (7, 3))
-    assert f"turns went down from {before:.1f} to {after:.1f}" in words(study.findings())
-    assert "Cards dealt to each: 7 (varied here)" in words(study.basis())
-
-
-def test_no_difference_is_an_answer():
-    found = words(compared({"win_points": 60}).findings())  # a single round is not scored
-    assert found.count("No difference found.") == 5
-
-
-def test_too_few_games_give_no_verdict():
-    assert words(compared({"hand_size": 3}, games=3).findings()).count("Too few games to tell") == 6
-
-
-def test_variants_may_all_have_another_table_size_and_bots_to_fit_it():
-    variants = [{"name": f"{n} cards", "options": {"players": 2, "hand_size": n}} for n in (1, 2, 3, 4)]
-    shown = words(cardlab.investigate(game="grimy", games=20, bots=["random", "greedy"], variants=variants).charts())
-    assert "Seat 1's wins" in shown and "Seat 2's wins" not in shown
 
 
 def test_a_slow_variant_lowers_the_usual_number_of_games():
@@ -56,13 +26,6 @@ def test_a_slow_variant_lowers_the_usual_number_of_games():
         variants=[{"name": "a"}, {"name": "b", "bots": "search"}]
     )
     assert usual(grid={"bots": ["greedy", "search"]}) < 1_000
-
-
-def test_a_game_that_never_ends_still_gets_a_whole_report():
-    study = cardlab.investigate(game="grimy", options={"max_moves": 3}, games=40)
-    assert "Nobody won a game" in words(study.findings())
-    assert "before the limit stopped it" in words(study.replays())
-    assert "cardlab report grimy --games 40 --bots greedy --seed 0 --set max_moves=3" in words(study.basis())
 
 
 @pytest.mark.parametrize(
@@ -84,6 +47,38 @@ def test_a_mistake_is_refused_before_anything_runs(how, message, monkeypatch, tm
     with pytest.raises(cardlab.CardlabError, match=message):
         cardlab.report("grimy", **how)
     assert not list(tmp_path.rglob("*.*"))
+
+
+@pytest.mark.parametrize(
+    ("first", "parameters", "message"),
+    [
+        ("games = 10", {"gmaes": 5}, "Did you mean 'games'"),
+        ("games = 10", {"games": "many"}, "whole number"),
+        ("stacking = True", {"stacking": "maybe"}, "true or false"),
+        ("games = (", {}, "mistake in line 1"),
+        ("", {"games": 5}, "no cell with the tag 'parameters'"),
+    ],
+)
+def test_a_notebooks_parameters_are_checked_before_anything_runs(first, parameters, message, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(reports, "execute", None)
+    nbformat.write(new_notebook(cells=[new_code_cell(first, metadata={"tags": ["parameters"]})]), "mine.ipynb")
+    with pytest.raises(cardlab.CardlabError, match=message):
+        cardlab.report("mine.ipynb", parameters=parameters)
+    with pytest.raises(cardlab.BadValue, match="Parameters are for a notebook"):
+        cardlab.report("grimy", parameters={"games": 5})
+
+
+@pytest.mark.parametrize("content", ["", "[1]", "{}", '{"nbformat": 4, "cells": 3}'])
+def test_a_file_that_is_no_notebook_is_refused(content, tmp_path):
+    (tmp_path / "mine.ipynb").write_text(content)
+    with pytest.raises(cardlab.BadFile, match="mine.ipynb is not a Jupyter notebook"):
+        cardlab.report(tmp_path / "mine.ipynb", out=tmp_path / "page.html")
+
+
+def test_a_typed_parameter_becomes_the_kind_of_its_default():
+    given = [("5,000", 1), ("false", True), ("2024", ""), ("[1, 2]", None), ("0.5", 1.0), ("grimy", None)]
+    assert [typed("x", text, default) for text, default in given] == [5000, False, "2024", [1, 2], 0.5, "grimy"]
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, cardlab.CardlabError])

@@ -1,0 +1,55 @@
+"""Headlines are in a reader's words, and teach nothing false."""
+
+import polars as pl
+
+import cardlab
+from cardlab.analysis.answer import plot_of, result_of
+from cardlab.analysis.wording import duration, how_many, told_apart
+from tests.analysis.toy import toy
+
+
+def test_nothing_is_rounded_to_never_or_always():
+    said = ["no games", "under 1 game in 1,000", "6 games in 1,000", "1 game in 100", "nearly all games", "all games"]
+    assert [how_many(share) for share in (0, 0.0001, 0.006, 0.012, 0.998, 1)] == said
+    assert told_apart(0.503, 0.497) == ("503 games in 1,000", "497")
+    assert [duration(each) for each in (0.5, 11.2, 120, 150)] == ["30 seconds", "11 minutes", "2 hours", "2.5 hours"]
+
+
+def test_a_headline_names_players_by_when_they_go():
+    answer = cardlab.fairness(toy(lead=1))
+    first, second = (round(100 * share) for share in answer.frame["share"][:2])
+    assert (
+        plot_of(answer).title == f"Unfair: the player who goes first wins {first} games in 100, and the other {second}"
+    )
+
+
+def test_a_ladders_sentence_agrees_with_its_interval():
+    """Only the bot that was asked about counts, so the rungs that are there for scale widen nothing."""
+    verdicts = set()
+    for seed in range(12):
+        answer = cardlab.ladder(toy(flips=1), bots="random", games=200, seed=seed)
+        [row] = answer.frame.filter(bot="random").to_dicts()
+        assert ("No difference was found" in answer.sentence) == (row["high"] >= 0.5 and not row["finding"])
+        edge = result_of(answer).rungs[0].edge
+        assert row["finding"] == (edge.high < 0)
+        verdicts.add(row["finding"])
+    assert verdicts == {True, False}
+
+
+def test_cards_that_are_alike_are_judged_together():
+    answer = cardlab.card_values("grimy", games=200)
+    kinds = plot_of(answer).data
+    assert answer.frame.height == 55 and kinds.height == 7 and "red" not in answer.sentence
+    numbers = answer.frame.filter(pl.col("card").str.contains(r" \d+$"))["difference"].mean()
+    assert abs(kinds.filter(card="a number card")["difference"].item() - numbers) < 1e-9
+
+
+def test_the_map_of_fights_leaves_out_a_1_only_if_it_can_dodge_them():
+    for mighty in (True, False):
+        run = cardlab.simulate(cardlab.load("gridgrind", ones_are_mighty=mighty), 200)
+        assert (1 in plot_of(run.answer("fight-outcomes")).data["attacker_value"]) != mighty
+
+
+def test_the_chains_that_were_paid_are_those_of_the_runs_column():
+    run = cardlab.simulate("grimy", 300)
+    assert f"somebody paid {run.games['chains'].sum():,} of them" in run.answer("chain-growth").sentence

@@ -1,0 +1,158 @@
+"""What a page says, held against the data that comes with it."""
+
+import base64
+import io
+import json
+import re
+from html import unescape
+
+import nbformat
+import numpy as np
+import polars as pl
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook, new_output
+
+import cardlab
+from cardlab.analysis.wording import how_many
+from cardlab.basics.errors import CardlabWarning
+from cardlab.reporting.export import export
+from cardlab.reporting.notebooks import shipped
+
+
+def words(section):
+    """Without the tables of cards, and their styles."""
+    html = " ".join(part for part in section._parts if isinstance(part, str))
+    html = re.sub(r"<(style|script)\b.*?</\1>", "", html, flags=re.DOTALL)
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+
+
+def page_of(*sections):
+    outputs = [new_output("display_data", each) for section in sections for each in section._outputs()]
+    return export(new_notebook(cells=[new_code_cell(outputs=outputs)]), title="")
+
+
+def charts_in(html):
+    """Each chart's traces, and the data that it offers."""
+    found = re.findall(r'"application/json">(.*?)</script><a class="data"[^>]*base64,([^"]*)"', html)
+    assert len(found) == html.count("<figure>")
+    return [(json.loads(chart)["data"], pl.read_csv(io.BytesIO(base64.b64decode(rows)))) for chart, rows in found]
+
+
+def compared(options, games=2000, **more):
+    variants = [{"name": "a"}, {"name": "b", "options": options}]
+    return cardlab.investigate(game="grimy", games=games, variants=variants, **more)
+
+
+@pytest.fixture(scope="module")
+def gridgrind():
+    return cardlab.investigate(game="gridgrind", games=1000)
+
+
+def test_the_first_screen_has_the_figures_of_the_saved_run(gridgrind, tmp_path):
+    gridgrind.save(tmp_path / "data.parquet")
+    games, said = cardlab.restore(tmp_path / "data.parquet").games, words(gridgrind.findings())
+    turns = games["turns"].quantile(0.5, "lower")
+    assert f"A typical game takes about {turns * 40 / 60:.0f} minutes, or {turns:.0f} turns" in said
+    for level, run in gridgrind.runs.items():
+        assert f"{how_many((run.games['turns'] == 1).mean())} between {level}" in said
+    assert list(gridgrind.runs) == ["beginners", "casual players", "experts"]
+    assert "which way each card's arrows point is our own choice" in said
+    assert not re.search(r"[Ss]eat \d|1LFR|search:|greedy|\(\d+\.\d% to", said)
+
+
+def test_every_chart_offers_the_very_figures_that_it_draws(gridgrind):
+    charts = charts_in(page_of(gridgrind.charts()))
+    assert len(charts) == 11
+    for traces, rows in charts:
+        offered = rows.select(pl.selectors.numeric()).to_numpy().astype(float).ravel()
+        drawn = [each for trace in traces for key in "xyz" for each in trace.get(key, ()) if isinstance(each, float)]
+        assert drawn and all(np.isclose(offered, each).any() for each in drawn)
+
+
+def test_each_sections_figures_are_those_of_the_games(gridgrind):
+    games = gridgrind.runs["casual players"].games
+    [(_, wins)] = charts_in(page_of(gridgrind.ask("", cardlab.fairness)))
+    assert wins["share"][1] == pytest.approx(games["winners"].list.contains(1).mean())
+    [(_, lengths)] = charts_in(page_of(gridgrind.ask("", cardlab.length)))
+    assert lengths["share"][0] == pytest.approx((games["turns"] == 1).mean())
+    choice = 1 - games["forced"].sum() / games["moves"].sum()
+    assert f"a choice in {100 * choice:.0f} moves in 100" in words(gridgrind.ask("", cardlab.decisions))
+    fights = words(gridgrind.ask("", "fight-outcomes"))
+    assert f"Attackers win {100 * games['fights_won'].sum() / games['fights'].sum():.0f} fights in 100" in fights
+    assert f"of {games['fights'].sum():,} fights" in fights
+
+
+def test_a_comebacks_replay_opens_at_the_step_that_its_chart_marks(gridgrind):
+    html = page_of(gridgrind.ask("", cardlab.comebacks))
+    [marked] = re.findall(r"lowest: step (\d+)", html)
+    assert re.search(r"Step (\d+) of", html[html.index("from its low point") :])[1] == marked
+
+
+def test_a_question_of_ones_own_is_asked_at_every_level(gridgrind):
+    def longest(run, unit):
+        return cardlab.Answer(run.games, f"The longest took {run.games['turns'].max()} {unit}.")
+
+    said = words(gridgrind.ask("The longest?", longest, unit="goes"))
+    for level, run in gridgrind.runs.items():
+        assert f"{level.capitalize()} The longest took {run.games['turns'].max()} goes." in said
+    with pytest.raises(cardlab.BadValue, match="gives an Answer"):
+        gridgrind.ask("", lambda run: 3)
+
+
+def test_a_comparison_starts_with_the_change_and_judges_every_variant():
+    study = compared({"hand_size": 3})
+    said, runs = words(study.findings()), [at["casual players"] for at in study.runs.values()]
+    before, after = (run.games["turns"].mean() for run in runs)
+    assert said.index("Cards dealt to each: 3 (was 7).") < said.index(f"shrinks from {before:.0f} turns")
+    assert f"to {after:.0f} turns" in said
+    assert all(cardlab.fairness(run)._plot.title in said for run in runs)
+    assert "Cards dealt to each: 7 (varied here)" in words(study.basis())
+
+
+def test_an_edited_deck_is_shown_card_by_card():
+    deck = [row | {"copies": 1} if row["card"] == "G" else row for row in cardlab.load("grimy").deck]
+    html = page_of(compared({"deck": deck}, games=40).findings())
+    assert "The deck has 107 cards, where it had 110." in html and "Put in" not in html
+    assert re.search(r'Taken out.*aria-label="G".*× 3', html, re.DOTALL)
+
+
+def test_a_bound_is_the_one_that_compare_gives():
+    study = compared({"stacking": False, "hand_size": 7}, games=60)
+    effect = cardlab.compare(*(at["casual players"] for at in study.runs.values()))._result.effects["reshuffles"]
+    assert not effect.change.finding
+    assert f"at most {effect.change.at_most}." in words(study.ask("", "reshuffles"))
+
+
+def test_no_difference_and_too_few_games_are_answers():
+    assert "No change was found in turns" in words(compared({"win_points": 60}, games=100).ask("", "turns"))
+    assert "Too few games to tell what changes" in words(compared({"hand_size": 3}, games=3).findings())
+
+
+def test_variants_may_all_have_another_table_size_and_bots_to_fit_it():
+    variants = [{"name": f"{n} cards", "options": {"players": 2, "hand_size": n}} for n in (1, 2, 3, 4)]
+    shown = words(cardlab.investigate(game="grimy", games=20, bots=["random", "greedy"], variants=variants).charts())
+    assert "first player's wins" in shown and "third player" not in shown
+
+
+def test_a_game_that_never_ends_still_gets_a_whole_report():
+    study = cardlab.investigate(game="grimy", options={"max_moves": 3}, games=40)
+    assert "Nobody won a game" in words(study.findings()) and "do not end" in words(study.charts())
+    assert "before the limit stopped it" in words(study.replays())
+    assert "cardlab report grimy --games 40 --bots greedy --seed 0 --set max_moves=3" in words(study.basis())
+
+
+def test_a_studys_playtests_are_shown():
+    rows = [{"winner": 1, "turns": 90}] * 30
+    study = cardlab.investigate(game="gridgrind", games=40, playtests=rows)
+    assert cardlab.playtests("gridgrind", rows).sentence in words(study.playtests())
+
+
+@pytest.mark.parametrize(("kind", "key"), [("compare", "variants"), ("sweep", "grid")])
+def test_a_template_runs_on_a_game_that_its_example_does_not_fit(kind, key):
+    cells = [each for each in nbformat.read(shipped() / f"templates/{kind}.ipynb", 4).cells if each.cell_type == "code"]
+    names = {}
+    exec(f"{cells[0].source}\ngame, games = 'gridgrind', 30", names)
+    with pytest.warns(CardlabWarning, match=f"so must_attack is varied. Set the parameter {key}"):
+        for cell in cells[1:]:
+            exec(cell.source, names)
+    assert "You must attack if you can" in words(names["study"].findings())
