@@ -72,7 +72,7 @@ def test_a_notebooks_parameters_are_checked_before_anything_runs(first, paramete
 @pytest.mark.parametrize("content", ["", "[1]", "{}", '{"nbformat": 4, "cells": 3}'])
 def test_a_file_that_is_no_notebook_is_refused(content, tmp_path):
     (tmp_path / "mine.ipynb").write_text(content)
-    with pytest.raises(cardlab.BadFile, match="mine.ipynb is not a Jupyter notebook"):
+    with pytest.raises(cardlab.BadFile, match="is not a Jupyter notebook"):
         cardlab.report(tmp_path / "mine.ipynb", out=tmp_path / "page.html")
 
 

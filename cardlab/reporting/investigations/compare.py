@@ -15,12 +15,20 @@ from cardlab.basics.english import capital, continued, listed
 from cardlab.basics.intervals import FEWEST
 from cardlab.basics.notices import progress
 from cardlab.bots.batches import Plan, setup_of
-from cardlab.bots.levels import bots_named
 from cardlab.drawing.markup import h, join
 from cardlab.engine.game import printed
 from cardlab.reporting.investigations.balance import Question, asked, heading_of, sampled
 from cardlab.reporting.investigations.base import level_of, other_levels, weakest_first
-from cardlab.reporting.investigations.versions import MEANINGS, OUTCOMES, RARE, Version, Versions, meaning, plainly
+from cardlab.reporting.investigations.versions import (
+    MEANINGS,
+    OUTCOMES,
+    OWN_BOTS,
+    RARE,
+    Version,
+    Versions,
+    meaning,
+    plainly,
+)
 from cardlab.reporting.sections.changes import changed, changes
 from cardlab.reporting.sections.layout import Part, Section, finding, headline_of, meaning_of
 from cardlab.reporting.sections.opening import answers
@@ -46,7 +54,7 @@ class Compare(Versions):
         setups = {each.name: setup_of(study.load(each), each.bots or study.bots, study.seed) for each in study.variants}
         own = {level_of(setup) for setup in setups.values()}
         # Where the variants differ in their bots, the bots are the question, and there is no other level to ask.
-        self._main = own.pop() if len(own) == 1 else "each version's own bots"
+        self._main = own.pop() if len(own) == 1 else OWN_BOTS
         others = {} if own else other_levels(list(setups.values()), self._games)
         self._levels, self._runs = weakest_first([self._main, *others]), dict[str, dict[str, Run]]()
         with progress(len(setups), self._game.title, " variants") as advance:
@@ -110,14 +118,13 @@ class Compare(Versions):
     def _answer(self) -> Markup:
         base, rows = self._versions[0], []
         for version in self._versions:
-            bots, its = (self._runs[each.name][self._main].bots for each in (base, version))
             if version is base:
-                edits = [*changes(printed(base.game), base.game)] or [join("Nothing is changed: the rules as printed.")]
+                edits = changes(printed(base.game), base.game) or [join("The rules as printed, unchanged.")]
                 told = f"On average: {base.length(self._main)}."
             else:
-                edits = changes(base.game, version.game)
-                edits += [join(f"Played by {bots_named(its)}, not {bots_named(bots)}.")] * (set(its) != set(bots))
-                told = self._told(version)
+                edits, told = changes(base.game, version.game), self._told(version)
+            if self._main == OWN_BOTS:
+                edits.append(join(f"Played by {level_of(version.at[OWN_BOTS].plan.setup)}."))
             own = self._own.get(version.name, {}).get(self._main)
             early = (
                 version.at[self._main].figures["early_losses"].value

@@ -18,7 +18,7 @@ from cardlab.bots.batches import Plan
 from cardlab.drawing.markup import h
 from cardlab.engine.game import definition_of, printed, ruleset_of
 from cardlab.reporting.investigations.base import level_of, other_levels, weakest_first
-from cardlab.reporting.investigations.versions import MOST_DRAWN, Version, Versions, meaning, plainly
+from cardlab.reporting.investigations.versions import MOST_DRAWN, OWN_BOTS, Version, Versions, meaning, plainly
 from cardlab.reporting.sections.changes import changed, changes, values_tried
 from cardlab.reporting.sections.layout import Part, Section, finding, headline_of
 from cardlab.reporting.sections.opening import answers, elsewhere, fair_in_brief
@@ -32,7 +32,7 @@ class Sweep(Versions):
         study = self._study
         self._cells = cells(self._game, study.grid, study.bots, study.seed)
         setups = [cell.setup for cell in self._cells]
-        self._main = "each version's own bots" if "bots" in study.grid else level_of(setups[0])
+        self._main = OWN_BOTS if "bots" in study.grid else level_of(setups[0])
         alone = "bots" in study.grid or len(setups) > MOST_DRAWN
         others = {} if alone else other_levels(setups, self._games)
         plays = {

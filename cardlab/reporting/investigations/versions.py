@@ -23,12 +23,13 @@ from cardlab.bots.batches import Plan
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game, definition_of, is_for_points
-from cardlab.reporting.investigations.base import Investigation
+from cardlab.reporting.investigations.base import Investigation, level_of
 from cardlab.reporting.sections.layout import HOLDS, Part, Section, estimate, finding, fold, headline_of, table
 from cardlab.reporting.sections.opening import elsewhere, fair_in_brief
 from cardlab.reporting.sections.replays import END, watch
 
 MOST_DRAWN = 24  # versions in one chart, and versions that are played at every level
+OWN_BOTS = "the players named for each version"  # in place of a level, where the versions differ in that
 MOST_ROWS = 60
 MOST_NAMED = 4
 RARE = 0.005  # of games: less is not worth a sentence
@@ -84,7 +85,8 @@ class Version:
     @classmethod
     def measure(cls, name: str, runs: Mapping[str, Run]) -> Self:
         at = {level: Reading(plan_of(run), fairness(run), summary(run)) for level, run in runs.items()}
-        return cls(name, next(iter(runs.values())).game, at, Signs.measure(runs, quick=True))
+        signs = Signs.measure({level_of(plan_of(run).setup): run for run in runs.values()}, quick=True)
+        return cls(name, next(iter(runs.values())).game, at, signs)
 
     @property
     def worst(self) -> Estimate:

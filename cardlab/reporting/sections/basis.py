@@ -23,7 +23,7 @@ BOTS = {
     "Beginners (the bot “random”)": "pick any legal move, so they are weaker than a person who has read the rules",
     "Casual players (“greedy”)": "follow a few sensible rules of thumb, without looking ahead",
     "Experts (“expert”)": "learnt what pays by practice under the printed rules, and have not adapted to any change",
-    "The bot “search”, if it is named,": "guesses the hidden cards, and tries its moves out before it chooses",
+    "Other bots, if the study names any,": "were trained for it, or (“search”) try their moves out before they choose",
 }
 SOURCES = {
     HOUSE: "House rules",

@@ -64,8 +64,10 @@ def _stand_ins(game: Game) -> str:
 
 
 def _who_played(levels: Sequence[str], main: str) -> str:
-    known = [f"{level} {PLAYERS[level]}" for level in levels if level in PLAYERS]
-    usual = f" Figures are for {main} unless another level is named." if len(levels) > 1 else f" They were {main}."
+    known = [f"{level} {PLAYERS[level]}" for level in (levels if len(levels) > 1 else PLAYERS) if level in PLAYERS]
+    usual = (
+        f" Figures are for {main} unless another level is named." if len(levels) > 1 else f" Figures are for {main}."
+    )
     return f"Computer players played these games, not people{': ' * bool(known)}{listed(known)}.{usual}"
 
 
