@@ -142,7 +142,7 @@ def test_a_game_that_never_ends_still_gets_a_whole_report():
 
 
 def test_a_studys_playtests_are_shown():
-    rows = [{"winner": 1, "turns": 90}] * 30
+    rows = [{"winner (from 1)": 1, "turns": 90}] * 30
     study = cardlab.investigate(game="gridgrind", games=40, playtests=rows)
     assert cardlab.playtests("gridgrind", rows).sentence in words(study.playtests())
 
