@@ -91,7 +91,7 @@ def test_the_core_lessons_can_be_finished(course, name):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_every_tab_opens_and_only_search_is_left_out(course, name):
+def test_every_tab_opens_and_the_coach_answers_without_search(course, name):
     press(course, {"act": "game", "name": name})
     for tab in course.locator(".cl-tab").all():
         tab.click()
@@ -100,6 +100,9 @@ def test_every_tab_opens_and_only_search_is_left_out(course, name):
     press(course, {"act": "tab", "name": "play"})
     seats = course.locator("option").evaluate_all("options => options.map(each => each.value)")
     assert "expert" in seats and "search" not in seats
+    press(course, {"act": "coach"})
+    assert not course.query_selector("[data-key=error]"), course.inner_text("[data-key=error]")
+    expect(course.locator(".cl-coach button").first).to_be_visible()
 
 
 @pytest.mark.parametrize("name", GAMES)
