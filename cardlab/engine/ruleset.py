@@ -1,6 +1,5 @@
 """A game under one set of options, as the rest of the package sees it. `Game` is its public face."""
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -10,6 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from cardlab.basics.errors import BadValue, plain
 from cardlab.basics.models import Setting, as_typed, settings
+from cardlab.engine.compiling.marks import can_compile
 from cardlab.engine.compiling.plain import opened
 from cardlab.engine.core import NOTHING, mistake
 from cardlab.engine.definition import Definition
@@ -18,7 +18,6 @@ from cardlab.engine.house_rules.variants import base_of
 from cardlab.engine.rules import are_built_in, completed
 from cardlab.engine.state import Array, Layout, record
 
-CAN_COMPILE = sys.platform != "emscripten"  # a browser's Python has no Numba
 NEEDS_COMPILING = (
     "The thinking bot and the chances of winning are not in this file. They play thousands of games for every move, "
     "which is too slow in a web page."
@@ -93,7 +92,7 @@ class Ruleset:
 
     def compiled(self, loop: Callable[..., Any]) -> Any:
         """`loop` as machine code, with these rules as its first argument. The first call may take some seconds."""
-        if not CAN_COMPILE:
+        if not can_compile():
             raise BadValue(NEEDS_COMPILING)
         if loop not in self._loops:
             from cardlab.engine.compiling.compiler import compiled  # Numba is slow to import, and a table needs none

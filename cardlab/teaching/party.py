@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from cardlab.basics.errors import BadValue, look_up, plain, warn
 from cardlab.bots.levels import levels_of
 from cardlab.bots.players import BUILT_IN, Bot, Player, player
+from cardlab.engine.compiling.marks import can_compile
 from cardlab.engine.game import Game, definition_of
-from cardlab.engine.ruleset import CAN_COMPILE, NEEDS_COMPILING
+from cardlab.engine.ruleset import NEEDS_COMPILING
 from cardlab.engine.seating import PERSON, Seating
 from cardlab.files.bots import is_bot_file
 
@@ -19,7 +20,7 @@ def bot_for(game: Game, who: Bot) -> Player | None:
     if isinstance(who, str) and not plain(who).startswith("search") and not is_bot_file(who):
         who = look_up("player", who, {name: name for name in (PERSON, *BUILT_IN)} | {"human": PERSON})
     bot = None if who == PERSON else player(game, who)
-    if bot and bot.budget and not CAN_COMPILE:
+    if bot and bot.budget and not can_compile():
         raise BadValue(NEEDS_COMPILING)
     return bot
 
@@ -31,7 +32,7 @@ def usual_bot(game: Game) -> str:
 def on_offer(game: Game) -> dict[str, str]:
     """Who can take a seat, as a person would say it, from the weakest bot up."""
     offered = {who: SHOWN_AS[who] for who in (PERSON, *levels_of(game))}
-    return offered if definition_of(game).no_bots or not CAN_COMPILE else offered | {"search": "thinking bot"}
+    return offered if definition_of(game).no_bots or not can_compile() else offered | {"search": "thinking bot"}
 
 
 @dataclass(frozen=True)
