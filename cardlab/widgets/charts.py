@@ -317,7 +317,8 @@ def _callout(chart: go.Figure, plot: Plot, data: pl.DataFrame) -> None:
     if not plot.callout or plot.callout[0] not in places:
         return
     at, words = plot.callout
-    row, sideways = data.row(places.index(at), named=True), plot.kind == "dots"
+    rows = [number for number, place in enumerate(places) if place == at]  # of several series, the middle one is meant
+    row, sideways = data.row(rows[len(rows) // 2], named=True), plot.kind == "dots"
     if sideways:
         leftwards = row[plot.y] > (min(data[plot.y]) + max(data[plot.y])) / 2
         point = {"x": row[plot.y], "y": list(dict.fromkeys(places)).index(at), "ay": -20}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import polars as pl
@@ -38,6 +39,7 @@ FEW = 3  # up to this many variants are each asked the game's own question
 NOTICED_SHARE, NOTICED_PART = 0.02, 0.05  # a change in a share; and in anything else, as a part of its size
 LEADING = (*OUTCOMES, "turns", "forced_share")
 MOST_OWN = 2
+OWN_PART = 0.25  # a count that changes by less mostly follows the length of the game
 
 
 def is_noticeable(effect: Effect) -> bool:
@@ -86,7 +88,10 @@ class Compare(Versions):
         if effect.metric == "turns":
             return f"an average game {'grows' if up else 'shrinks'} {ends}"
         what = continued(meaning(self._game, effect.metric))
-        return f"{what} {'rise' if up else 'fall'} {ends}" if effect.metric in MEANINGS else f"{what} — {ends}"
+        if effect.metric in MEANINGS and effect.change.share:
+            return f"{what} {'rise' if up else 'fall'} {ends}"
+        counted = "the share of games" if effect.change.share else "a game's average"
+        return f"{counted} for “{what.replace('“', '').replace('”', '')}” {'rises' if up else 'falls'} {ends}"
 
     def _noticed(self, version: Version, level: str) -> list[Effect]:
         effects = self._effects[version.name][level].effects
@@ -97,7 +102,7 @@ class Compare(Versions):
         if self._games < FEWEST:
             return "Too few games to tell what changes."
         noticed = self._noticed(version, self._main)
-        said = [f"{capital(listed(self._moved(version, each) for each in noticed))}."] if noticed else []
+        said = [f"{capital(self._moved(version, each))}." for each in noticed]
         if all(each.metric != "turns" for each in noticed):
             said.append(f"No change in length was found that a player would notice: {version.length(self._main)}.")
         return " ".join(said)
@@ -120,7 +125,7 @@ class Compare(Versions):
         for version in self._versions:
             if version is base:
                 edits = changes(printed(base.game), base.game) or [join("The rules as printed, unchanged.")]
-                told = f"On average: {base.length(self._main)}."
+                told = f"Length: {base.length(self._main)}."
             else:
                 edits, told = changes(base.game, version.game), self._told(version)
             if self._main == OWN_BOTS:
@@ -163,9 +168,14 @@ class Compare(Versions):
             for level, its in at.items()
         ]
         method.append(self._basis())
-        holds = self._holds([{level: Claim(its.change, 0) for level, its in at.items()} for _, at in changes_in])
+        holds = self._holds(
+            [
+                {level: Claim(replace(its.change, finding=is_noticeable(its)), 0) for level, its in at.items()}
+                for _, at in changes_in
+            ]
+        )
         replay = self._typical(main[0][0]) if metric == "turns" and main else None
-        chart = self._metric_chart(metric, headline)
+        chart = self._metric_chart(metric, headline, main[0][0] if main and is_noticeable(main[0][1]) else None)
         return finding(
             heading, headline, " ".join(said), [chart], holds, self._metric_table(metric), replay, method=method
         )
@@ -204,6 +214,7 @@ class Compare(Versions):
         parts = self._side_by_side(heading_of(run, run.questions[0]), self._own) if self._own else []
         effects = [each for at in self._effects.values() for each in at[self._main].found if is_noticeable(each)]
         own = [each for each in effects if each.metric not in MEANINGS and not each.is_about_seats]
+        own = [each for each in own if each.change.share or abs(each.change.value) >= OWN_PART * each.scale]
         own.sort(key=lambda each: (not each.change.share, -each.size))
         columns = {each.metric.partition(":")[0]: each.metric for each in reversed(own)}
         for metric in [each for each in dict.fromkeys(its.metric for its in own) if each in columns.values()][

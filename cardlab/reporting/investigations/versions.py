@@ -156,6 +156,10 @@ class Versions(Investigation):
         data = pl.DataFrame(rows).cast({"level": pl.Enum(self._levels)})
         return Answer(data, headline, Plot("dots", headline, "version", "value", series="level", **how))
 
+    def _callout(self, version: Version, words: str) -> tuple[str, str] | None:
+        """A chart can mark only the middle one of a row's dots."""
+        return (capital(version.name), words) if self._levels[len(self._levels) // 2] == self._main else None
+
     def _holds(self, claims: Sequence[Mapping[str, Claim]]) -> Markup | None:
         """The gravest verdict on some claims, each made at every level."""
         verdicts = [Followed.measure("", dict(at), len(claims)).verdict for at in claims if len(at) > 1]
@@ -178,7 +182,7 @@ class Versions(Investigation):
             bound = at_most(most) if share else f"{figure(most)} points a game"
             return f"No version was found to be fairer than another: no edge is over {bound}{everywhere}"
         fairest = [each for each in ranked if each.worst.low <= best.worst.high]
-        over = "Over all levels of play, " * (len(self._levels) > 1)
+        over = "Taking all levels of play together, " * (len(self._levels) > 1)
         return capital(
             f"{over}{_quoted(fairest)} {'are' if fairest[1:] else 'is'} fairest, and “{worst.name}” least fair"
         )
@@ -229,11 +233,11 @@ class Versions(Investigation):
 
         return self._by_level(cell)
 
-    def _metric_chart(self, metric: str, headline: str) -> Answer:
-        share = metric_names(self._game).get(metric, False)
-        return self._chart(
-            lambda _, its: its.figures.get(metric), headline, y_title=meaning(self._game, metric), percent=share
-        )
+    def _metric_chart(self, metric: str, headline: str, marked: Version | None = None) -> Answer:
+        found = marked and marked.at[self._main].figures[metric]
+        callout = self._callout(marked, plainly(marked.game, metric, found.value)) if marked and found else None
+        how = {"y_title": meaning(self._game, metric), "percent": metric_names(self._game).get(metric, False)}
+        return self._chart(lambda _, its: its.figures.get(metric), headline, callout=callout, **how)
 
     def _judged(self, version: Version) -> Markup:
         """Whether a version is fair and how long it takes, at the study's own level and then at the others."""
@@ -270,12 +274,18 @@ class Versions(Investigation):
         """Each kind once, with the versions that have it and those that are rid of it."""
         said = []
         for kind in dict.fromkeys(sign.kind for _, sign in self._signs()):
-            found = [(each, sign) for each in self._versions for sign in each.signs.signs if sign.kind == kind]
-            (first, sign), *rest = found
-            free = [each for each in self._versions if all(each is not other for other, _ in found)]
-            also = f" Also with {_quoted([each for each, _ in rest])}." if rest else ""
-            rid = f" Not found with {_quoted(free, 'or')}." if free else ""
-            said.append(f"With “{first.name}”, {continued(sign.headline)}.{also}{rid}")
+            having: dict[str, list[Version]] = {}
+            for each in self._versions:
+                headline = next((sign.headline for sign in each.signs.signs if sign.kind == kind), "")
+                having.setdefault(headline, []).append(each)
+            free = having.pop("", [])
+            (headline, first), *rest = having.items()
+            told = [f"With {_quoted(first)}, {continued(headline)}."]
+            if len(rest) < MOST_NAMED - 1:  # the figures follow the colon
+                told += [f"With {_quoted(its)}: {continued(words.rpartition(': ')[2])}." for words, its in rest]
+            else:
+                told.append(f"Some also happen with {_quoted([each for _, its in rest for each in its])}.")
+            said.append(" ".join(told) + (f" Not found with {_quoted(free, 'or')}." if free else ""))
         return said
 
     def _looked_for(self) -> str:

@@ -8,10 +8,11 @@ from weakref import WeakKeyDictionary
 import polars as pl
 
 from cardlab.analysis.answer import Claim, Nothing, Result, Tabled, Words
-from cardlab.analysis.simulation import Run, varied
+from cardlab.analysis.simulation import Run, plan_of, varied
 from cardlab.analysis.stats import by_key, estimate, shares
 from cardlab.analysis.wording import how_many
 from cardlab.basics.intervals import FEWEST, Estimate
+from cardlab.bots.batches import Plan
 from cardlab.drawing.plot import Plot
 from cardlab.games.run_the_gamut.rules.opinions import NERVES
 
@@ -32,10 +33,16 @@ ENDINGS = {
 _settings: WeakKeyDictionary[Run, list[Run]] = WeakKeyDictionary()
 
 
+def _plan(run: Run) -> Plan:
+    """Runs that differ only in their voting have the same settings."""
+    return plan_of(run).first(MOST_GAMES).under(run.game.replace(voting="honest"))
+
+
 def _gathered(run: Run, rows: Callable[[Run], pl.DataFrame] = lambda each: each.games) -> pl.DataFrame:
     """Rows from each setting, with its `disagreement` and `voting`. The games are played once for all charts."""
     if run not in _settings:
-        _settings[run] = [
+        alike = (its for other, its in _settings.items() if plan_of(run).setup.compiled and _plan(other) == _plan(run))
+        _settings[run] = next(alike, None) or [
             varied(run, MOST_GAMES, disagreement=level, voting=voting)
             for level in sorted({*LEVELS, run.game.options["disagreement"]})
             for voting in ("honest", "tactical")
