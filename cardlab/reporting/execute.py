@@ -78,7 +78,7 @@ def execute(
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     for key in ("widgets", "papermill"):
         notebook.metadata.pop(key, None)
-    return notebook  # type: ignore[no-any-return]
+    return notebook
 
 
 def read_notebook(file: Path) -> Any:

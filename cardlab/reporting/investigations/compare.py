@@ -136,7 +136,7 @@ class Compare(Versions):
                 or base.at[self._main].figures["early_losses"].value
             )
             extra = own and not early and f" {headline_of(own)}."  # early losses have been told, and matter more
-            said = h("p", h("strong", told, extra or None), " ", self._judged(version))
+            said = h("p", told, extra or None, " ", self._judged(version))
             rows.append((capital(version.name), join(changed(edits or ["Nothing is changed."]), said)))
         return answers([*rows, ("Which is fairest?", h("strong", f"{self._fair_headline()}."))])
 
@@ -168,12 +168,12 @@ class Compare(Versions):
             for level, its in at.items()
         ]
         method.append(self._basis())
-        holds = self._holds(
-            [
-                {level: Claim(replace(its.change, finding=is_noticeable(its)), 0) for level, its in at.items()}
-                for _, at in changes_in
-            ]
-        )
+        # A change that nobody would notice counts as none, so a tiny one the other way is no reversal.
+        felt = [
+            {level: replace(its.change, finding=is_noticeable(its)) for level, its in at.items()}
+            for _, at in changes_in
+        ]
+        holds = self._holds([{level: Claim(change, 0) for level, change in at.items()} for at in felt])
         replay = self._typical(main[0][0]) if metric == "turns" and main else None
         chart = self._metric_chart(metric, headline, main[0][0] if main and is_noticeable(main[0][1]) else None)
         return finding(

@@ -243,7 +243,7 @@ class Versions(Investigation):
         """Whether a version is fair and how long it takes, at the study's own level and then at the others."""
         fair = headline_of(version.at[self._main].fair)
         others = {level: f"{fair_in_brief(its.fair)}; {version.length(level)}" for level, its in version.at.items()}
-        return join(f"{fair}.", elsewhere(others, self._main))
+        return join(h("strong", f"{fair}."), elsewhere(others, self._main))
 
     def figures(self) -> Section:
         """Every metric of every version with its interval, in a fold."""

@@ -45,7 +45,7 @@ def still(game: Game) -> Markup:
     return h(
         "div.still",
         pictured(game, h("div.cl-still", picture(scene))),
-        h("p.note", "A new deal, as the player who goes first sees it."),
+        h("p.note", "A new deal, as the first player sees it."),
     )
 
 
