@@ -88,6 +88,13 @@ def _how_often(kind: str, what: str, happened: pl.Expr, runs: Mapping[str, Run])
         yield Sign(kind, headline, f"The share of games that {what} is {each}.", level, shares[level], example)
 
 
+def plain_signs(runs: Mapping[str, Run]) -> Iterator[Sign]:
+    """Those that the rows show, with no more games played. `runs` is by level, from the weakest up."""
+    game = next(iter(runs.values())).game
+    yield from _how_often("early-losses", "are lost before everybody has had a turn", lost_early(game), runs)
+    yield from _how_often("endless", "do not end within the limit", pl.col("outcome") == "capped", runs)
+
+
 def _reversals(runs: Mapping[str, Run]) -> Iterator[Sign]:
     found = ByLevel.measure({level: fairness(run) for level, run in runs.items()}, {})
     for each in [each for each in found.followed if each.verdict == "reverses"][:1]:
@@ -145,11 +152,7 @@ class Signs(Result):
     def measure(cls, runs: Mapping[str, Run], *, quick: bool = False) -> Self:
         """`runs` has one of the same game for each level, from the weakest up. If `quick`, no more is played."""
         (*_, (level, best)), kinds = runs.items(), dict(LOOKED_FOR)
-        signs = [
-            *_how_often("early-losses", "are lost before everybody has had a turn", lost_early(best.game), runs),
-            *_how_often("endless", "do not end within the limit", pl.col("outcome") == "capped", runs),
-            *_reversals(runs),
-        ]
+        signs = [*plain_signs(runs), *_reversals(runs)]
         if len(runs) < 2:
             del kinds["reversal"]
         if plan_of(best).setup.seats[0].weights and not quick:

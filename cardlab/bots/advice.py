@@ -40,8 +40,8 @@ class Advice:
     reasons: Reasons
     players: str  # who played the games out
 
-    def verdict(self, named: Callable[[str], str] = str) -> str:
-        close = [named(each.move) for each in self.moves if each.close]
+    def verdict(self) -> str:
+        close = [each.move for each in self.moves if each.close]
         if len(self.moves) == 1:
             return f"There is only one legal move: {close[0]}."
         if len(close) == 1:
@@ -49,9 +49,14 @@ class Advice:
         shown = close if len(close) <= 4 else [*close[:3], f"{len(close) - 3} more"]
         return f"It is too close to call between {listed(shown)}."
 
+    @property
+    def choice(self) -> str:
+        """Of the moves that may be the best, the one that the expert likes most."""
+        return max((each.move for each in self.moves if each.close), key=self.reasons.appeal)
+
     def reason(self, named: Callable[[str], str] = str) -> str:
-        """For the one of the best moves that the expert likes most, against the clearly worse if there are any."""
-        best = max((each.move for each in self.moves if each.close), key=self.reasons.appeal)
+        """For the choice, against the clearly worse moves if there are any."""
+        best = self.choice
         worse = [each.move for each in self.moves if not each.close]
         return self.reasons.why(best, worse or [each.move for each in self.moves if each.move != best], named)
 

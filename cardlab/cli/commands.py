@@ -180,6 +180,8 @@ def simulate(game: str, options: dict[str, str], out: str | None, **how: Any) ->
     """Play many games between bots."""
     chosen = cardlab.load(game, **options)
     from cardlab.analysis.simulation import frame_format, in_brief
+    from cardlab.analysis.warning_signs import plain_signs
+    from cardlab.bots.levels import bots_named
     from cardlab.files.writing import require_writable
 
     if out is not None:
@@ -187,6 +189,8 @@ def simulate(game: str, options: dict[str, str], out: str | None, **how: Any) ->
         require_writable(out)
     run = cardlab.simulate(chosen, **_given(**how))
     click.echo(f"{in_brief(run)}.\n{cardlab.fairness(run)}\n{cardlab.length(run)}")
+    for sign in plain_signs({bots_named(run.bots): run}):
+        click.echo(f"Warning sign: {sign.headline}.")
     if out is not None:
         run.save(out)
         click.echo(f"Wrote {out}")

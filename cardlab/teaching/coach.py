@@ -1,10 +1,11 @@
 """The coach beside a table: advice on request, and a review once the game is over."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from markupsafe import Markup
 
+from cardlab.basics.english import amount
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Estimate
 from cardlab.bots.advice import TurningPoint, advise, experts_doubts, turning_points
@@ -78,6 +79,10 @@ def _quoted(table: Table, move: str) -> str:
     return f"“{move_in_words(table, move)}”"
 
 
+def _calling(table: Table, just_named: str) -> Callable[[str], str]:
+    return lambda move: "it" if move == just_named else f"the move {_quoted(table, move)}"
+
+
 def _to_play(table: Table, move: str) -> Markup:
     words = move_in_words(table, move)
     return button(words, make(move), aria_label=f"Play: {words}")
@@ -88,7 +93,7 @@ def _experts_advice(table: Table) -> Markup:
     best, *others = sorted(table.legal_moves, key=reasons.appeal, reverse=True)
     verdict = f"The expert bot would choose {named(best)}." if others else f"There is only one move: {named(best)}."
     return join(
-        h("p", h("strong", verdict), " ", reasons.why(best, others, named)),
+        h("p", h("strong", verdict), " ", reasons.why(best, others, _calling(table, best))),
         h("div.cl-row", _to_play(table, best)),
         h("p.cl-quiet", NO_CHANCES),
     )
@@ -104,9 +109,11 @@ def _weighed_advice(table: Table) -> Markup:
     for each in advice.moves[:MOST_SHOWN]:
         value, low, high = (f"{end:.0%}" if share else figure(end) for end in each.chance.columns().values())
         rows.append([_to_play(table, each.move), best if each.close else "worse", value, f"{low} to {high}"])
+    others = sum(each.close for each in advice.moves) - 1
+    rivals = f" Against {amount(others, 'other move')} it is too close to call." if others else ""
     cut = f" These are the best {MOST_SHOWN} of {len(advice.moves)} moves." if advice.moves[MOST_SHOWN:] else ""
     return join(
-        h("p", h("strong", advice.verdict(named)), " ", advice.reason(named)),
+        h("p", h("strong", f"Try {named(advice.choice)}."), " ", advice.reason(_calling(table, advice.choice)), rivals),
         grid(["Move", "Verdict", "Chance of winning" if share else "Points", "95% interval"], rows),
         h("p.cl-quiet", advice.figures(named), cut),
     )
@@ -116,11 +123,12 @@ def _moment(table: Table, point: TurningPoint, seat: int, names: Sequence[str]) 
     """A decision: the verdict, its reason, the position, and only then a number."""
     then = table_at(table, point.step)
     named = partial(_quoted, then)
+    brief = {point.move: "your move", point.other: "the other move" if point.is_better else "that move"}.__getitem__
     if point.is_better:
-        verdict, reason = f"You chose {named(point.move)}: good.", Reasons(then).why(point.move, [point.other], named)
+        verdict, reason = f"You chose {named(point.move)}: good.", Reasons(then).why(point.move, [point.other], brief)
     else:
         verdict = f"You chose {named(point.move)}, but {named(point.other)} was better."
-        reason = Reasons(then).why(point.other, [point.move], named)
+        reason = Reasons(then).why(point.other, [point.move], brief)
     view = playthrough_of(then).view(seat)
     before = Scene(table.game, seat, names, view, view, [], step=point.step)
     return h(
@@ -136,13 +144,14 @@ def _margin(gain: Estimate, other: str, for_points: bool) -> Markup:
     size, least, most = (
         abs(end) * (1 if for_points else 100) for end in (gain.value, *sorted((gain.low, gain.high), key=abs))
     )
+    digits = 2 if for_points else 0 if size >= 2 else 1
     way = "more" if gain.value > 0 else "fewer"
     worth = (
-        f"scores about {figure(size)} {way} points"
+        f"scores about {size:.{digits}f} {way} points"
         if for_points
-        else f"wins about {size:.{0 if size >= 2 else 1}f} {way} games in 100"
+        else f"wins about {size:.{digits}f} {way} games in 100"
     )
-    return h("p.cl-quiet", f"Your move {worth} than {other} (between {figure(least)} and {figure(most)}).")
+    return h("p.cl-quiet", f"Your move {worth} than {other} (between {least:.{digits}f} and {most:.{digits}f}).")
 
 
 def _chances(table: Table, seat: int, name: str, points: list[TurningPoint]) -> Markup:

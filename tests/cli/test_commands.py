@@ -148,3 +148,13 @@ def test_a_write_that_fails_gives_the_reason_and_leaves_the_old_file(run, tmp_pa
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert str(failure.value) == f"{name} cannot be written: File too large."
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(name, "old")]
+
+
+def test_simulate_names_a_warning_sign_unasked(run):
+    assert "Warning sign: " in run("simulate gridgrind --games 500").output
+    assert "Warning sign: " not in run("simulate grimy --games 500").output
+
+
+def test_train_writes_a_bot_that_can_be_named(run):
+    assert "It likes a move that:" in run("train gridgrind --effort 0,002 --out mine.json").output
+    assert "mine" in run("simulate gridgrind --games 20 --bots mine.json").output

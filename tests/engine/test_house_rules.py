@@ -168,6 +168,7 @@ def test_the_cure_ends_first_turn_losses_when_compiled_too():
     game, cured = cardlab.load("gridgrind"), variant("gridgrind")
     early = cardlab.compare(game, cured, games=2_000).frame.filter(metric="early_losses").row(0, named=True)
     assert early["a"] > 0.05 and early["b"] < 0.005 and early["finding"]
+    assert cardlab.train(cured, effort=0.001).weights != cardlab.expert(cured).weights
     assert "kept the contract" in cardlab.check(cured, games=2, search=False)
 
 

@@ -125,6 +125,20 @@ def test_the_coach_finds_a_sure_win_and_admits_a_tie():
     assert "too close to call" in tie.sentence
 
 
+def test_the_coach_gives_its_reason_before_any_number():
+    sentence = cardlab.coach(position(["red skip", "red 5"]), worlds=300).sentence
+    assert 0 < sentence.index("Red skip gives you another turn straight away.") < sentence.index("%")
+
+
+def test_without_a_compiler_the_coach_is_the_experts_opinion(monkeypatch):
+    monkeypatch.setattr("cardlab.teaching.coach.can_compile", lambda: False)
+    widget = cardlab.play(position(["red 1", "red 5", "red 6", "G"]))
+    click(widget, "Ask the coach")
+    wait(widget)
+    assert "The expert bot would choose “red " in text(widget) and "spends a G" in text(widget)
+    assert "%" not in text(widget)
+
+
 def test_the_coach_sees_only_the_learners_view():
     one = cardlab.coach(position(["red 9", "red 5", "G"], ["red 1"], seed=1), worlds=50)
     two = cardlab.coach(position(["red 9", "red 5", "G"], ["blue 7"], seed=2), worlds=50)
@@ -139,7 +153,8 @@ def test_the_review_finds_the_blunder_and_offers_another_line():
     assert (point.move, point.other) == ("red 5", "red skip") and point.gain.high < 0 and not point.is_better
     click(widget, "Review my game")
     wait(widget)
-    assert "but “red skip” was better" in text(widget)
+    assert "but “red skip” was better. That move gives you another turn straight away." in text(widget)
+    assert html(widget).count('class="cl-felt"') == 2  # the table, and the position of that decision
     click(widget, "Try another line")
     assert widget.table.legal_moves == ["red 5", "red skip"]
 
