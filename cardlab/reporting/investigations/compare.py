@@ -50,6 +50,11 @@ def is_noticeable(effect: Effect) -> bool:
     return effect.change.finding and (size >= NOTICED_SHARE or size >= max(RARE, effect.scale / 2))
 
 
+def _as_felt(effect: Effect) -> Claim:
+    """A change that nobody would notice counts as none, so a tiny one the other way is no reversal."""
+    return Claim(replace(effect.change, finding=is_noticeable(effect)), 0)
+
+
 class Compare(Versions):
     def _play(self) -> None:
         study = self._study
@@ -104,7 +109,7 @@ class Compare(Versions):
         noticed = self._noticed(version, self._main)
         said = [f"{capital(self._moved(version, each))}." for each in noticed]
         if all(each.metric != "turns" for each in noticed):
-            said.append(f"No change in length was found that a player would notice: {version.length(self._main)}.")
+            said.append(f"{version.length_in_full(self._main)} That is no change that a player would notice.")
         return " ".join(said)
 
     @cached_property
@@ -125,7 +130,7 @@ class Compare(Versions):
         for version in self._versions:
             if version is base:
                 edits = changes(printed(base.game), base.game) or [join("The rules as printed, unchanged.")]
-                told = f"Length: {base.length(self._main)}."
+                told = base.length_in_full(self._main)
             else:
                 edits, told = changes(base.game, version.game), self._told(version)
             if self._main == OWN_BOTS:
@@ -168,12 +173,7 @@ class Compare(Versions):
             for level, its in at.items()
         ]
         method.append(self._basis())
-        # A change that nobody would notice counts as none, so a tiny one the other way is no reversal.
-        felt = [
-            {level: replace(its.change, finding=is_noticeable(its)) for level, its in at.items()}
-            for _, at in changes_in
-        ]
-        holds = self._holds([{level: Claim(change, 0) for level, change in at.items()} for at in felt])
+        holds = self._holds([{level: _as_felt(its) for level, its in at.items()} for _, at in changes_in])
         replay = self._typical(main[0][0]) if metric == "turns" and main else None
         chart = self._metric_chart(metric, headline, main[0][0] if main and is_noticeable(main[0][1]) else None)
         return finding(

@@ -93,9 +93,17 @@ class Version:
         """Its unfairness at the level where that is greatest."""
         return max((its.figures["unfairness"] for its in self.at.values()), key=lambda each: each.value)
 
+    def drags_on(self, level: str) -> bool:
+        return self.at[level].figures["capped"].value >= 0.05
+
+    def length_in_full(self, level: str) -> str:
+        turns = plainly(self.game, "turns", self.at[level].figures["turns"].value)
+        stopped = f" or more, with {self.length(level)}" if self.drags_on(level) else ""
+        return f"An average game takes {turns}{stopped}."
+
     def length(self, level: str) -> str:
         figures = self.at[level].figures
-        if figures["capped"].value >= 0.05:
+        if self.drags_on(level):
             return f"{how_many(figures['capped'].value)} unfinished at our limit"
         return plainly(self.game, "turns", figures["turns"].value)
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer, result_of
 from cardlab.analysis.fairness import Seating
-from cardlab.analysis.wording import how_many, place
+from cardlab.analysis.wording import how_many, place, told_apart
 from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import picture, pictured
@@ -31,7 +31,11 @@ def fair_in_brief(answer: Answer) -> str:
         return continued(headline_of(answer))
     if not seating.is_uneven:
         return continued(seating.grade)
-    return f"{continued(seating.grade)} ({place(seating.marked.name)} wins {how_many(seating.marked.share.value)})"
+    marked = seating.marked
+    if len(seating.sides) == 2 and seating.even > 0.49:
+        return f"{continued(seating.grade)} ({place(marked.name)} wins {how_many(marked.share.value)})"
+    its, even = told_apart(marked.share.value, seating.even)
+    return f"{continued(seating.grade)} ({place(marked.name)} wins {its}, where {even} is even)"
 
 
 def elsewhere(said: dict[str, str], main: str) -> Markup | None:
