@@ -1,5 +1,5 @@
 title: Does Hand and Foot stall between experts?
-question: Experts go out early, while the other team's open sets count against it. Does the game still reach 10,000, and what if open sets count for the team?
+question: An unfinished set, called an open set, counts against its team. Experts end each round early, to catch the other team with open sets. Does anybody still reach the 10,000 points that win, and what if open sets count for the team?
 game: hand-and-foot
 games: 1000
 bots: expert

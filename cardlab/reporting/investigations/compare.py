@@ -96,7 +96,7 @@ class Compare(Versions):
         if effect.metric in MEANINGS and effect.change.share:
             return f"{what} {'rise' if up else 'fall'} {ends}"
         counted = "the share of games" if effect.change.share else "a game's average"
-        return f"{counted} for “{what.replace('“', '').replace('”', '')}” {'rises' if up else 'falls'} {ends}"
+        return f"{counted} for “{what}” {'rises' if up else 'falls'} {ends}"
 
     def _noticed(self, version: Version, level: str) -> list[Effect]:
         effects = self._effects[version.name][level].effects
@@ -160,6 +160,10 @@ class Compare(Versions):
         elif is_noticeable(main[0][1]):
             headline = f"With “{main[0][0].name}”, {self._moved(*main[0])}"
             said = [f"With “{each.name}”, {self._moved(each, its)}." for each, its in main[1:FEW] if is_noticeable(its)]
+        elif felt := [(at, each, its) for each, by in changes_in for at, its in by.items() if is_noticeable(its)]:
+            level, version, effect = felt[-1]
+            headline = f"With “{version.name}”, between {level}, {self._moved(version, effect)}"
+            said = [f"Between {self._main}, nobody would notice a change."]
         elif main[0][1].change.finding:
             headline = f"The change in {what} is real, but too small to notice"
         else:
@@ -216,11 +220,9 @@ class Compare(Versions):
         own = [each for each in effects if each.metric not in MEANINGS and not each.is_about_seats]
         own = [each for each in own if each.change.share or abs(each.change.value) >= OWN_PART * each.scale]
         own.sort(key=lambda each: (not each.change.share, -each.size))
-        columns = {each.metric.partition(":")[0]: each.metric for each in reversed(own)}
-        for metric in [each for each in dict.fromkeys(its.metric for its in own) if each in columns.values()][
-            :MOST_OWN
-        ]:
-            parts += self._metric(f"What else changes? {capital(label(metric).partition(':')[0])}", metric)
+        # One label's share of a column, such as "ending: draw", means little without the others.
+        for metric in list(dict.fromkeys(each.metric for each in own if ":" not in each.metric))[:MOST_OWN]:
+            parts += self._metric(f"What else changes? {capital(label(metric))}", metric)
         return Section(parts)
 
     def charts(self) -> Section:

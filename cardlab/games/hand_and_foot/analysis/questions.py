@@ -76,7 +76,7 @@ class WhatDecides(Result):
         (_, threes), *others = self.sources.items()
         name, rival = max(reversed(others), key=lambda source: source[1].value)
         return Words(
-            f"The 3s make up {threes.value:.0%} of the winners' lead, and {name} {rival.value:.0%}",
+            f"The 3s make up {threes.value:.0%} of the final lead, and {name} {rival.value:.0%}",
             f"Over {amount(self.games, 'game')}, the 3s make up {threes} of the final margin, and {name} {rival}. "
             f"The team that finished ahead did better on 3s in {self.better_on_threes} of games, and in "
             f"{self.needed_threes} it would not have been ahead without them. "
@@ -95,7 +95,7 @@ class WhatDecides(Result):
 
     def plot(self, headline: str) -> Plot:
         return Plot(
-            "bars", headline, "source", "share", "Source of points", "Share of the winners' lead",
+            "bars", headline, "source", "share", "Source of points", "Share of the final lead",
             percent=True, callout=("3s", f"{self.sources['3s'].value:.0%}"),
         )  # fmt: skip
 

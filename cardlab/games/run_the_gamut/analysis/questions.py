@@ -1,4 +1,4 @@
-"""What happens to the game as tastes differ, for `run.answer`. Each chart plays the same deals in every setting."""
+"""What happens to the game as tastes differ, for `run.answer`. Each chart starts from the same deals in every setting."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,10 +13,12 @@ from cardlab.analysis.stats import by_key, estimate, shares
 from cardlab.analysis.wording import how_many
 from cardlab.basics.intervals import FEWEST, Estimate
 from cardlab.bots.batches import Plan
+from cardlab.bots.effort import affordable, effort
 from cardlab.drawing.plot import Plot
 from cardlab.games.run_the_gamut.rules.opinions import NERVES
 
 MOST_GAMES = 2_000  # in each setting
+WORK = 10_000_000  # in simple compiled moves, for each setting
 LEVELS = (0.0, 5.0, 10.0, 20.0, 40.0)
 BY = ["disagreement", "voting"]
 NONE_FINISHED = "No game was finished."
@@ -38,12 +40,18 @@ def _plan(run: Run) -> Plan:
     return plan_of(run).first(MOST_GAMES).under(run.game.replace(voting="honest"))
 
 
+def _setting(run: Run, **options: Any) -> Run:
+    """In some settings a game lasts far longer, so fewer are played."""
+    setup = plan_of(run).under(run.game.replace(**options)).setup
+    return varied(run, affordable(WORK, effort(setup), MOST_GAMES) if setup.compiled else MOST_GAMES, **options)
+
+
 def _gathered(run: Run, rows: Callable[[Run], pl.DataFrame] = lambda each: each.games) -> pl.DataFrame:
     """Rows from each setting, with its `disagreement` and `voting`. The games are played once for all charts."""
     if run not in _settings:
         alike = (its for other, its in _settings.items() if plan_of(run).setup.compiled and _plan(other) == _plan(run))
         _settings[run] = next(alike, None) or [
-            varied(run, MOST_GAMES, disagreement=level, voting=voting)
+            _setting(run, disagreement=level, voting=voting)
             for level in sorted({*LEVELS, run.game.options["disagreement"]})
             for voting in ("honest", "tactical")
         ]
