@@ -144,9 +144,9 @@ class Balance(Investigation):
                 return [answer], watch(f"a win for {who(seating.marked.name)}", run.replay(number), END)
             case Lengths():
                 typical = highlights(run)["typical"]
-                return [answer], watch("a game of typical length", run.replay(typical.game), 0, typical.sentence)
-            case Decisions() if run.games["moves"][0]:
-                step, moves = replays.widest_choice(table := run.replay(0))
+                return [answer], replays.from_start("a game of typical length", run, typical.game, typical.sentence)
+            case Decisions() if (ended := run.games.filter(pl.col("moves") > 0, outcome="won")).height:
+                step, moves = replays.widest_choice(table := run.replay(ended["game"][0]))
                 return [answer], watch("a moment of choice", table, step, f"The next player has {moves} moves open.")
             case Comebacks() if shown := replays.comeback(run):
                 return [answer, h("h4.version", f"The greatest comeback. {headline_of(shown[0])}"), shown[0]], shown[1]

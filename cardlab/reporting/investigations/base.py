@@ -86,6 +86,13 @@ def weakest_first(levels: Iterable[str]) -> list[str]:
     return sorted(levels, key=lambda level: order.index(level) if level in order else len(order))
 
 
+def _shown(sign: Sign) -> Markup:
+    label = f"such a game between {sign.level}"
+    if sign.kind == "endless":
+        return replays.endless(label, sign.example, sign.example.games.start)
+    return replays.watch(label, sign.replay(), 0 if sign.kind == "useless-card" else replays.END)
+
+
 class Investigation(ABC):
     """A study that has been played. Each method gives a part of its report, to show in a notebook."""
 
@@ -156,8 +163,7 @@ class Investigation(ABC):
             replay = None
             if sign.kind not in watched and len(watched) < MOST_WATCHED:
                 watched.add(sign.kind)
-                moment = replays.END if sign.kind in ("early-losses", "reversal", "fixed-strategy") else 0
-                replay = replays.watch(f"such a game between {sign.level}", sign.replay(), moment)
+                replay = _shown(sign)
             items.append(join(h("p.meaning", version and h("b", f"{version}. "), f"{sign.headline}."), replay))
         method = [f"{version}{': ' * bool(version)}{sign.sentence}" for version, sign in signs]
         method.append(f"We looked for {self._looked_for()}.")
@@ -185,7 +191,7 @@ class Investigation(ABC):
         """A typical game, the longest and the greatest comeback, each from its start."""
         run = self._watched()
         chosen = highlights(run).values()
-        return Section([replays.watch(continued(its.title), run.replay(its.game), 0, its.sentence) for its in chosen])
+        return Section([replays.from_start(continued(its.title), run, its.game, its.sentence) for its in chosen])
 
     def basis(self) -> Section:
         """The rules, rulings, bots and versions that the results rest on, and how to make them again."""

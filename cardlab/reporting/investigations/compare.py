@@ -33,7 +33,7 @@ from cardlab.reporting.investigations.versions import (
 from cardlab.reporting.sections.changes import changed, changes
 from cardlab.reporting.sections.layout import Part, Section, finding, headline_of, meaning_of
 from cardlab.reporting.sections.opening import answers
-from cardlab.reporting.sections.replays import watch
+from cardlab.reporting.sections.replays import from_start
 
 FEW = 3  # up to this many variants are each asked the game's own question
 NOTICED_SHARE, NOTICED_PART = 0.02, 0.05  # a change in a share; and in anything else, as a part of its size
@@ -193,7 +193,7 @@ class Compare(Versions):
     def _typical(self, version: Version) -> Markup:
         run = self._runs[version.name][self._main]
         number = run.games.filter(pl.col("turns") == pl.col("turns").quantile(0.5, "lower"))["game"][0]
-        return watch(f"a typical game with “{version.name}”", run.replay(number))
+        return from_start(f"a typical game with “{version.name}”", run, number)
 
     def _other(self, heading: str, question: Callable[..., Answer]) -> list[Part]:
         return self._side_by_side(heading, self._asked(question))

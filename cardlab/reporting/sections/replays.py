@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer, result_of
 from cardlab.analysis.leads import highlights
-from cardlab.analysis.simulation import Run
+from cardlab.analysis.simulation import Run, plan_of
 from cardlab.analysis.win_chances import WinChances, win_chances
+from cardlab.bots.batches import Plan
 from cardlab.drawing.markup import h
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.replay import packed
@@ -49,6 +50,20 @@ def watch(label: str, table: Table, step: int = 0, said: str = "") -> Markup:
     if first or kept[-1].step < steps:
         said += f" The game has {steps:,} steps, and these are {kept[0].step:,} to {kept[-1].step:,}."
     return _folded(label, said.strip(), packed(kept, at - first))
+
+
+def endless(label: str, plan: Plan, number: int) -> Markup:
+    """A game that never ends, once it has got going. To tell all of it could take minutes."""
+    game = plan.setup.game
+    limit = min(game.options["max_moves"], MOST_STEPS // 2)
+    table = plan.under(game.replace(max_moves=limit)).setup.table(number)
+    return watch(label, table, max(limit - AROUND, 0), f"For this replay we stopped it after {limit:,} moves at most.")
+
+
+def from_start(label: str, run: Run, number: int, said: str = "") -> Markup:
+    if run.games["outcome"][number] == "capped" and run.games["moves"][number] > MOST_STEPS:
+        return endless(label, plan_of(run), number)
+    return watch(label, run.replay(number), 0, said)
 
 
 def widest_choice(table: Table) -> tuple[int, int]:

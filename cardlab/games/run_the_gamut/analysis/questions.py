@@ -1,4 +1,4 @@
-"""What happens to the game as tastes differ, for `run.answer`. Each chart starts from the same deals in every setting."""
+"""What happens to the game as tastes differ, for `run.answer`. Every setting starts from the same deals."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
