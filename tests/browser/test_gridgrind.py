@@ -37,9 +37,9 @@ def drive_the_sandbox(sandbox):
     value = sandbox.get_by_role("spinbutton", name="Defender c2")
     value.fill("8")
     value.press("Enter")
-    expect(named(sandbox, "Change Defender c2: 8 pointing left, forward and right")).to_be_visible()
-    sandbox.get_by_role("checkbox", name="forward").click()
-    expect_the_engines_numbers(sandbox, GRIDS | {"support": [GRIDS["support"][0], [7, 5, "8LR", 6]]}, "c")
+    expect(named(sandbox, "Change Defender c2: 8 pointing forward, face down")).to_be_visible()
+    sandbox.get_by_role("checkbox", name="left").click()
+    expect_the_engines_numbers(sandbox, GRIDS | {"support": [GRIDS["support"][0], [7, 5, "8LF", 6]]}, "c")
 
     named(sandbox, "Rewind to the start").click()
     expect(sandbox.locator(".gg-plaque")).to_have_count(0)
