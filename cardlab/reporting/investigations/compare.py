@@ -143,7 +143,7 @@ class Compare(Versions):
             extra = own and not early and f" {headline_of(own)}."  # early losses have been told, and matter more
             said = h("p", told, extra or None, " ", self._judged(version))
             rows.append((capital(version.name), join(changed(edits or ["Nothing is changed."]), said)))
-        return answers([*rows, ("Which is fairest?", h("strong", f"{self._fair_headline()}."))])
+        return answers([*rows, ("Which is fairest?", self._which_is_fairest())])
 
     def _metric(self, heading: str, metric: str) -> list[Part]:
         changes_in = [

@@ -101,7 +101,7 @@ class Sweep(Versions):
               elsewhere({at: fair_in_brief(its.fair) for at, its in each.at.items()}, self._main))
             for each in self._versions[: MOST_TOLD if len(self._versions) <= MOST_TOLD else 0]
         )  # fmt: skip
-        fair = h("div", h("p", h("strong", f"{self._fair_headline()}.")), lines)
+        fair = h("div", self._which_is_fairest(), lines)
         others = elsewhere({level: self._range("turns", level, named=False) for level in self._levels}, self._main)
         long = h("div", h("strong", f"An average game takes {self._range('turns', self._main)}."), others)
         return answers([*rows, ("Is it fair?", fair), ("How long is it?", long)])

@@ -74,6 +74,10 @@ class Reading:
     fair: Answer
     figures: dict[str, Estimate]
 
+    @property
+    def has_winners(self) -> bool:
+        return self.figures["capped"].value + self.figures["drawn"].value < 1
+
 
 @dataclass(frozen=True)
 class Version:
@@ -87,11 +91,6 @@ class Version:
         at = {level: Reading(plan_of(run), fairness(run), summary(run)) for level, run in runs.items()}
         signs = Signs.measure({level_of(plan_of(run).setup): run for run in runs.values()}, quick=True)
         return cls(name, next(iter(runs.values())).game, at, signs)
-
-    @property
-    def worst(self) -> Estimate:
-        """Its unfairness at the level where that is greatest."""
-        return max((its.figures["unfairness"] for its in self.at.values()), key=lambda each: each.value)
 
     def drags_on(self, level: str) -> bool:
         return self.at[level].figures["capped"].value >= 0.05
@@ -179,21 +178,28 @@ class Versions(Investigation):
         said = HOLDS[min(verdicts, key=GRAVEST_FIRST.index)]
         return h("p.meaning", h("b", "Does it hold for beginners and experts? "), said)
 
+    def _fairest(self, level: str) -> str:
+        """Versions whose intervals overlap are not ranked."""
+        if len(self._versions[0].at[level].plan.games) < FEWEST:
+            return "too few games to tell"
+        gaps = [(each, its.figures["unfairness"]) for each in self._versions if (its := each.at[level]).has_winners]
+        if not gaps:
+            return "nobody won a game"
+        (_, least), (worst, most) = (pick(gaps, key=lambda each: each[1].value) for pick in (min, max))
+        if least.high >= most.low:
+            bound = max(gap.high for _, gap in gaps)
+            size = at_most(bound) if most.share else f"{figure(bound)} points a game"
+            return f"no version was found to be fairer than another, and no edge is over {size}"
+        fairest = [each for each, gap in gaps if gap.low <= least.high]
+        return f"{_quoted(fairest)} {'are' if fairest[1:] else 'is'} fairest, and “{worst.name}” is least fair"
+
     def _fair_headline(self) -> str:
-        if self._games < FEWEST:
-            return "Too few games to tell"
-        ranked = sorted(self._versions, key=lambda each: each.worst.value)
-        best, worst, share = ranked[0], ranked[-1], not is_for_points(self._game)
-        everywhere = " at any level of play" * (len(self._levels) > 1)
-        most = max(its.figures["unfairness"].high for each in ranked for its in each.at.values())
-        if best.worst.high >= worst.worst.low:
-            bound = at_most(most) if share else f"{figure(most)} points a game"
-            return f"No version was found to be fairer than another: no edge is over {bound}{everywhere}"
-        fairest = [each for each in ranked if each.worst.low <= best.worst.high]
-        over = "Taking all levels of play together, " * (len(self._levels) > 1)
-        return capital(
-            f"{over}{_quoted(fairest)} {'are' if fairest[1:] else 'is'} fairest, and “{worst.name}” least fair"
-        )
+        between = f"between {self._main}, " * (len(self._levels) > 1)
+        return capital(f"{between}{self._fairest(self._main)}")
+
+    def _which_is_fairest(self) -> Markup:
+        others = elsewhere({level: self._fairest(level) for level in self._levels}, self._main)
+        return h("p", h("strong", f"{self._fair_headline()}."), others)
 
     def _fairness(self, heading: str) -> list[Part]:
         """The chart follows one side: the first, or of more than two the one with the largest edge."""

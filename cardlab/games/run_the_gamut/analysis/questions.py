@@ -189,14 +189,12 @@ class Endings(Tabled):
     def describe(self) -> Words:
         out = self.went_out
         return Words(
-            out.headline("Somebody lays their last picture to win", how_many),
+            out.headline("The winner empties their hand in", how_many),
             f"{out.with_voting}, the share of games that somebody wins by laying every picture is {out.span()}.",
         )
 
     def meaning(self) -> str:
-        return (
-            f"Laying your last picture is called going out. Other games end when the Challenge cards run out. {TASTES}"
-        )
+        return f"To empty your hand is called going out. Other games end when the Challenge cards run out. {TASTES}"
 
     def claims(self) -> dict[str, Claim]:
         return self.went_out.claims("the share of games won by going out")
