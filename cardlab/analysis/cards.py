@@ -30,6 +30,7 @@ from cardlab.engine.state import Array
 from cardlab.engine.table import seat_in
 
 WORK = 60_000_000  # in compiled moves, when the number of games is left open
+VAGUE = 0.1  # in win share: a bound this wide says nothing of use
 SHOWN = 10  # cards at each end of the chart
 _SCHEMA = {"card": pl.String, **dict.fromkeys(("difference", "low", "high"), pl.Float64), "finding": pl.Boolean}
 
@@ -102,8 +103,9 @@ class CardValues(Result):
             return TOO_FEW
         if not (found := [card for card in values if values[card].finding]):
             bound = max(each.bound for each in values.values())
+            headline = f"No starting card was found to matter by more than {at_most(bound)}"
             return Words(
-                f"No starting card was found to matter by more than {at_most(bound)}",
+                "Too few games for each card to tell which matter" if self._is_vague else headline,
                 f"No card was found to change their share of wins: any effect is at most {points(bound)}.",
             )
         ends = {}
@@ -119,6 +121,10 @@ class CardValues(Result):
             said.append(f"The {word} of those was {card}, at {values[card]}{beside}.")
         first = next(iter(ends))
         return Words(f"Starting with {first} wins {_gain(values[first])}", " ".join(said))
+
+    @property
+    def _is_vague(self) -> bool:
+        return self.marked is None and max(each.bound for each in self.kinds.values()) > VAGUE
 
     @property
     def marked(self) -> str | None:

@@ -131,7 +131,9 @@ class Balance(Investigation):
         answer, method, levels = found[self._main], [each.sentence for each in found.values()], None
         if len(found) > 1:
             across = across_levels(found, {level: self._runs[level].bots[0] for level in found})
-            levels = at_each_level(HOLDS[across.verdict], {level: headline_of(its) for level, its in found.items()})
+            said = {level: headline_of(its) for level, its in found.items()}
+            verdict = "unclear" if any(its.startswith("Too few") for its in said.values()) else across.verdict
+            levels = at_each_level(HOLDS[verdict], said)
             method = [f"{capital(level)}: {its.sentence}" for level, its in found.items()]
         drawn, replay = self._shown(answer)
         return finding(heading, headline_of(answer), meaning_of(answer), drawn, levels, replay, more, method=method)

@@ -269,8 +269,9 @@ class SeatAdvantage(Tabled):
     def describe(self) -> Words:
         own = [each.value for each in self.first.at.values()]
         least, most, even = (round(100 * share) for share in (min(own), max(own), 1 / self.players))
+        span = f"{least} to {most}" if least < most else most
         return Words(
-            f"As tastes vary, the player who goes first wins {least} to {most} games in 100, where {even} is even",
+            f"As tastes vary, the player who goes first wins {span} games in 100, where {even} is even",
             f"{self.first.with_voting}, the first player wins {self.first.span()}. The last wins {self.last.span()}.",
         )
 
