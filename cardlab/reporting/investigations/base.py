@@ -142,8 +142,8 @@ class Investigation(ABC):
     def _sign_charts(self, kind: str, headline: str) -> list[Part]:
         return []
 
-    def _pictured(self) -> Game:
-        return self._game
+    def _every_game(self) -> list[Game]:
+        return [self._game]
 
     def title(self) -> Section:
         return Section([h("h1", title_of(self._study))])
@@ -152,7 +152,7 @@ class Investigation(ABC):
         """The first screen: the game, the answer, the warning signs and the stand-ins."""
         none = f"None. We looked for {self._looked_for()}."
         said = self._study.question, self._answer(), self._warnings(), none
-        return Section([opening(self._pictured(), *said, self._levels, self._main)])
+        return Section([opening(self._every_game(), *said, self._levels, self._main)])
 
     def warning_signs(self) -> Section:
         """Each warning sign, with a game that shows it."""

@@ -1,6 +1,7 @@
 """The compare report: what each variant changes from the first, and how each then plays."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -32,12 +33,12 @@ from cardlab.reporting.investigations.versions import (
 )
 from cardlab.reporting.sections.changes import changed, changes
 from cardlab.reporting.sections.layout import Part, Section, finding, headline_of, meaning_of
-from cardlab.reporting.sections.opening import answers
+from cardlab.reporting.sections.opening import answers, fair_in_brief
 from cardlab.reporting.sections.replays import from_start
 
 FEW = 3  # up to this many variants are each asked the game's own question
 NOTICED_SHARE, NOTICED_PART = 0.02, 0.05  # a change in a share; and in anything else, as a part of its size
-LEADING = (*OUTCOMES, "turns", "forced_share")
+LEADING = (*OUTCOMES, "turns")
 MOST_OWN = 2
 OWN_PART = 0.25  # a count that changes by less mostly follows the length of the game
 
@@ -125,11 +126,23 @@ class Compare(Versions):
                 for name, runs in self._runs.items()
             }
 
+    def _in_short(self) -> Markup:
+        """Of many versions, the answer would otherwise be screens away."""
+        grades = Counter(fair_in_brief(each.at[self._main].fair).partition(" (")[0] for each in self._versions)
+        verdicts = listed(f"“{grade}” for {count}" for grade, count in grades.most_common())
+        shortest, *_, longest = sorted(self._versions, key=lambda each: each.at[self._main].figures["turns"].value)
+        ends = (f"{each.length(self._main)} with “{each.name}”" for each in (shortest, longest))
+        said = f"Of {len(self._versions)} versions, the verdict is {verdicts}. Length runs from {' to '.join(ends)}."
+        return h("strong", said)
+
     def _answer(self) -> Markup:
-        base, rows = self._versions[0], []
+        base = self._versions[0]
+        rows = [("In short", self._in_short())] if len(self._versions) > FEW else []
         for version in self._versions:
             if version is base:
-                edits = changes(printed(base.game), base.game) or [join("The rules as printed, unchanged.")]
+                edits = changes(printed(base.game), base.game) or [
+                    join("Nothing is changed: the printed rules, as we read them.")
+                ]
                 told = base.length_in_full(self._main)
             else:
                 edits, told = changes(base.game, version.game), self._told(version)

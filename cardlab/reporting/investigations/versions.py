@@ -32,6 +32,7 @@ MOST_DRAWN = 24  # versions in one chart, and versions that are played at every 
 OWN_BOTS = "the players named for each version"  # in place of a level, where the versions differ in that
 MOST_ROWS = 60
 MOST_NAMED = 4
+OFTEN = 0.05  # of games
 RARE = 0.005  # of games: less is not worth a sentence
 MEANINGS = {
     "turns": "Turns in an average game",
@@ -93,7 +94,7 @@ class Version:
         return cls(name, next(iter(runs.values())).game, at, signs)
 
     def drags_on(self, level: str) -> bool:
-        return self.at[level].figures["capped"].value >= 0.05
+        return self.at[level].figures["capped"].value >= OFTEN
 
     def length_in_full(self, level: str) -> str:
         turns = plainly(self.game, "turns", self.at[level].figures["turns"].value)
@@ -257,6 +258,9 @@ class Versions(Investigation):
         """Whether a version is fair and how long it takes, at the study's own level and then at the others."""
         fair = headline_of(version.at[self._main].fair)
         others = {level: f"{fair_in_brief(its.fair)}; {version.length(level)}" for level, its in version.at.items()}
+        for level, its in version.at.items():
+            if (drawn := its.figures["drawn"].value) >= OFTEN:
+                others[level] += f"; {how_many(drawn)} drawn"
         return join(h("strong", f"{fair}."), elsewhere(others, self._main))
 
     def figures(self) -> Section:
@@ -305,5 +309,5 @@ class Versions(Investigation):
     def _looked_for(self) -> str:
         return listed(LOOKED_FOR[kind] for kind in self._versions[0].signs.looked_for)
 
-    def _pictured(self) -> Game:
-        return self._versions[0].game
+    def _every_game(self) -> list[Game]:
+        return [each.game for each in self._versions]

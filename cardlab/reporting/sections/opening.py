@@ -76,10 +76,11 @@ def _who_played(levels: Sequence[str], main: str) -> str:
 
 
 def opening(
-    game: Game, question: str, answer: Any, signs: Iterable[Any], none: str, levels: Sequence[str], main: str
+    games: Sequence[Game], question: str, answer: Any, signs: Iterable[Any], none: str, levels: Sequence[str], main: str
 ) -> Markup:
-    """`none` is said if there are no warning signs."""
-    players = amount(game.players, "player") + (" in teams" if len(game.teams) < game.players else "")
+    """The first of the `games` is pictured. `none` is said if there are no warning signs."""
+    game, (*fewer, most) = games[0], sorted({each.players for each in games})
+    players = listed([*fewer, amount(most, "player")], "or") + (" in teams" if len(game.teams) < game.players else "")
     aim = h("p", h("b", f"{game.title}, for {players}. "), definition_of(game).aim)
     warnings = [h("li", sign) for sign in signs]
     return join(
