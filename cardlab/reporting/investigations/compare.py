@@ -140,9 +140,7 @@ class Compare(Versions):
         rows = [("In short", self._in_short())] if len(self._versions) > FEW else []
         for version in self._versions:
             if version is base:
-                edits = changes(printed(base.game), base.game) or [
-                    join("Nothing is changed: the printed rules, as we read them.")
-                ]
+                edits = changes(printed(base.game), base.game) or [join("The printed rules, as we read them.")]
                 told = base.length_in_full(self._main)
             else:
                 edits, told = changes(base.game, version.game), self._told(version)
