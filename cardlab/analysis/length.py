@@ -86,7 +86,7 @@ class Lengths(Result):
             stopped = amount(self.capped, "game")
             sentence += f" The limit stopped {stopped}, counted up to there, so these figures may be too low."
         if self.capped >= self.games / 20:
-            headline = f"Play drags on: {how_many(self.capped / self.games)} had no winner when our limit stopped them"
+            headline = f"Play drags on: {how_many(self.capped / self.games)} were still unfinished at our limit"
             if self.capped < self.games:
                 headline += f", and a typical one took {duration(minutes.median.value)} or more"
         return Words(headline, sentence)

@@ -27,7 +27,7 @@ def test_a_ladders_sentence_agrees_with_its_interval():
     """Only the bot that was asked about counts, so the rungs that are there for scale widen nothing."""
     verdicts = set()
     for seed in range(12):
-        answer = cardlab.ladder(toy(flips=1), bots="random", games=60, seed=seed)
+        answer = cardlab.ladder(toy(flips=1), bots="random", games=110, seed=seed)
         [row] = answer.frame.filter(bot="random").to_dicts()
         assert ("No difference was found" in answer.sentence) == (row["high"] >= 0.5 and not row["finding"])
         edge = result_of(answer).rungs[0].edge

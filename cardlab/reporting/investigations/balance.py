@@ -49,6 +49,7 @@ USUAL: dict[str, Question] = {
     "Are there real decisions?": decisions,
     "Which cards win games?": card_values,
 }
+UNTOLD = ("Too few", "Nobody won")  # a level with such a headline confirms nothing
 # Of the work that a question takes when it is asked alone: at the study's own level, and at each of the others.
 MAIN_SHARE, SIDE_SHARE = 0.4, 0.15
 
@@ -132,7 +133,7 @@ class Balance(Investigation):
         if len(found) > 1:
             across = across_levels(found, {level: self._runs[level].bots[0] for level in found})
             said = {level: headline_of(its) for level, its in found.items()}
-            verdict = "unclear" if any(its.startswith("Too few") for its in said.values()) else across.verdict
+            verdict = "unclear" if any(its.startswith(UNTOLD) for its in said.values()) else across.verdict
             levels = at_each_level(HOLDS[verdict], said)
             method = [f"{capital(level)}: {its.sentence}" for level, its in found.items()]
         drawn, replay = self._shown(answer)

@@ -228,6 +228,7 @@ class Versions(Investigation):
             for each in self._versions
             if len(each.at) > 1
         ]
+        verdicts += ["unclear"] if verdicts and not all(its.has_winners for *_, its in readings) else []
         drawn = [chart] if len(self._versions) <= MOST_DRAWN else []
         least, replay = max(self._versions, key=lambda each: each.at[self._main].figures["unfairness"].value), None
         if isinstance(seating := result_of(least.at[self._main].fair), Seating) and seating.marked.example is not None:

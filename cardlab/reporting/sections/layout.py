@@ -51,9 +51,9 @@ class Section:
 
 
 def headline_of(answer: Answer) -> str:
-    """Without its full stop. An answer with nothing to draw has only its sentence."""
-    plot = plot_of(answer)
-    return plot.title if plot and plot.title else answer.sentence.removesuffix(".")
+    """Without its full stop. An answer with no headline has only its sentence."""
+    plot, result = plot_of(answer), result_of(answer)
+    return (plot.title if plot else result and result.describe().headline) or answer.sentence.removesuffix(".")
 
 
 def meaning_of(answer: Answer) -> str:
