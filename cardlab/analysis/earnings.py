@@ -56,8 +56,8 @@ class Earnings(Result):
         if not any(each.edge.finding for each in self.earners):
             most = f"{figure(max(each.edge.bound for each in self.earners))} points a game"
             return Words(
-                f"No seat has an edge of more than {most}",
-                f"{opening} no seat was found to have an edge: each is within {most} of the mean.",
+                f"No player has an edge of more than {most}",
+                f"{opening} no player was found to have an edge: each is within {most} of the mean.",
             )
         worst, *_, best = sorted(self.earners, key=lambda each: each.edge.value)
         return Words(

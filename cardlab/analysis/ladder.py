@@ -153,7 +153,7 @@ class Ladder(Result):
             verdicts = [f"{listed(names)} did {word} than {against}" for word, names in kinds.items() if names]
             said.append(f"How one plays matters: {'; '.join(verdicts)}.")
         else:
-            headline = f"No bot was found to differ from {against}"
+            headline = f"No other way of playing was found to do better or worse than {_called(against)}"
         unsure = [rung for rung in others if not rung.edge.finding]
         if close := [rung for rung in unsure if not rung.score.low <= self.even <= rung.score.high]:
             names = listed(rung.bot for rung in close)

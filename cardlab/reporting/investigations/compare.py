@@ -110,7 +110,7 @@ class Compare(Versions):
         noticed = self._noticed(version, self._main)
         said = [f"{capital(self._moved(version, each))}." for each in noticed]
         if all(each.metric != "turns" for each in noticed):
-            said.append(f"{version.length_in_full(self._main)} That is no change that a player would notice.")
+            said.append(f"{version.length_in_full(self._main)} No noticeable change in that was found.")
         return " ".join(said)
 
     @cached_property

@@ -262,7 +262,7 @@ def test_the_fights_frame_agrees_with_the_columns_and_a_replay(run):
 
 def test_the_charts_state_the_runs_own_figures(run):
     fights = run.frame("fights")
-    assert f"win {fights['won'].mean():.1%} of fights" in run.answer("fight-outcomes").chart.layout.title.text
+    assert f"win {100 * fights['won'].mean():.0f} fights" in run.answer("fight-outcomes").chart.layout.title.text
     turned = fights["turned"].sum() / (fights["turned"].sum() + fights["won"].sum())
     assert f"turned {turned:.1%}" in run.answer("flips").sentence
     endings = run.answer("endings").frame
