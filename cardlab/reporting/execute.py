@@ -78,7 +78,7 @@ def execute(
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     for key in ("widgets", "papermill"):
         notebook.metadata.pop(key, None)
-    return notebook
+    return notebook  # type: ignore[no-any-return]
 
 
 def read_notebook(file: Path) -> Any:
@@ -101,7 +101,7 @@ def defaults(notebook: NotebookNode) -> dict[str, Any]:
     for cell in notebook.cells:
         if "parameters" in cell.metadata.get("tags", ()):
             try:
-                lines = ast.parse(TransformerManager().transform_cell(cell.source)).body  # type: ignore[no-untyped-call]
+                lines = ast.parse(TransformerManager().transform_cell(cell.source)).body
             except SyntaxError as error:
                 raise BadFile(f"The parameters cell has a mistake in line {error.lineno}: {error.msg}.") from None
             for line in lines:

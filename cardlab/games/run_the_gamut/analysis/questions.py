@@ -50,7 +50,7 @@ def _gathered(run: Run, rows: Callable[[Run], pl.DataFrame] = lambda each: each.
     """Rows from each setting, with its `disagreement` and `voting`. The games are played once for all charts."""
     if run not in _settings:
         alike = (its for other, its in _settings.items() if plan_of(run).setup.compiled and _plan(other) == _plan(run))
-        _settings[run] = next(alike, None) or [
+        _settings[run] = next(alike, []) or [
             _setting(run, disagreement=level, voting=voting)
             for level in sorted({*LEVELS, run.game.options["disagreement"]})
             for voting in ("honest", "tactical")
