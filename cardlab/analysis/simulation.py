@@ -169,7 +169,7 @@ def _safe_to_sum(values: Array) -> Array:
 def _play(plan: Plan) -> pl.DataFrame:
     setup, indices = plan.setup, plan.games
     own = definition_of(setup.game).columns
-    scores = {f"score_{seat}": Column.score(seat, f"Seat {seat}'s score") for seat in range(setup.game.players)}
+    scores = {f"score_{seat}": Column.score(seat, f"Seat {seat}'s score") for seat, *_ in setup.game.teams}
     columns = {**COMMON, **own, **{name: column for name, column in scores.items() if name not in own}}
     layout = ruleset_of(setup.game).blank.dtype
 

@@ -1,5 +1,7 @@
 """Over many seeds, 95% intervals hold the truth about 95% of the time, and false findings are rare."""
 
+from functools import cache
+
 import numpy as np
 import polars as pl
 from scipy.stats import binom
@@ -9,8 +11,9 @@ from cardlab.analysis.simulation import run_of
 from cardlab.analysis.stats import estimate
 from cardlab.basics.intervals import quantile
 from cardlab.bots.batches import Plan, setup_of
-from tests.analysis.toy import toy
+from tests.analysis import toy as toys
 
+toy = cache(toys.toy)  # a new game of one's own has its rules fingerprinted afresh
 SEEDS = 200
 FEWEST, MOST = binom.ppf([0.001, 0.999], SEEDS, 0.95)  # of that many true 95% intervals
 

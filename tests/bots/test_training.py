@@ -94,8 +94,9 @@ SETTINGS = {
     "grimy": lambda game: [game.replace(mode="extended", players=2), _with_rare_cards(game)],
     "gridgrind": lambda game: [game],
     "hand-and-foot": lambda game: [
-        game.replace(rounds=1, pile_pickup=True),
+        game.replace(pile_pickup=True),
         game.replace(preset="four-rounds", rounds=1),
+        game.replace(players=2, extra_decks=2, wild_books=True, wild_bonus=1_000, book_size=4, rounds=2),
     ],
     "run-the-gamut": lambda game: [game.replace(voting="tactical", hand_size=5)],
 }

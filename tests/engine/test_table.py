@@ -27,7 +27,7 @@ def position(**keys):
         (lambda: cardlab.load("grimy", hand_size="2.5"), r"^Hand size must be a whole number from 1 to 30, not 2.5.$"),
         (lambda: cardlab.load("grimy", hand_size=10**5000), "from 1 to 30, not a number of over 20 digits"),
         (lambda: cardlab.load("grimy", jump_in=True), r"^There is no option 'jump_in'. The choices are: .*stacking"),
-        (lambda: cardlab.load("hand-and-foot", players=2), r"^Players must be 4, 6 or 8, not 2.$"),
+        (lambda: cardlab.load("hand-and-foot", players=3), r"^Players must be 2, 4, 6 or 8, not 3.$"),
         (lambda: cardlab.load("hand-and-foot").position(hands=["T"] * 4), r"'T'. The choices are: .*queen"),
         (lambda: cardlab.load("grimy").deal(-3), r"^Seed must be a whole number from 0, with up to 18 digits, not -3"),
         (lambda: position(top="purple"), r"no card 'purple'. There are 55 choices, such as: G, red 1"),
