@@ -84,7 +84,7 @@ class Setup:
         """Play a game that has search or a Python bot in it. Compiled code makes the moves between theirs."""
         ruleset, key = ruleset_of(self.game), bot_key(derive(self.bot_seed, index))
         now = Playthrough(ruleset, derive(self.seed, index), planted=self.planted, compiled=True)
-        table, state = Table(self.game, now), now.array[0]
+        table, state = Table(self.game, now), now.array
         bots = np.array([SCRIPT if seat.compiled is None else seat.compiled for seat in self.seats])
         script, taken, move, now.core.logging = np.zeros(64, np.int32), 0, NOTHING, False
         for seat, bot in enumerate(self.seats):

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from cardlab.basics.errors import BadValue, IllegalMove, look_up, plain
 from cardlab.basics.models import as_list, whole
 from cardlab.bots.adviser import Adviser
+from cardlab.bots.generators import generator_for
 from cardlab.bots.search import search
 from cardlab.bots.trained import TrainedBot, expert, fitted, saved_of, seat_weights
 from cardlab.engine import steps
@@ -55,7 +54,7 @@ class Player:
     def _asked(self, table: Table, key: int) -> int:
         now = playthrough_of(table)
         legal = {now.ruleset.step_names[move]: move for move in now.legal}
-        given = [now.view(now.core.to_move), list(legal), _generator(key, now.core.moves)]
+        given = [now.view(now.core.to_move), list(legal), generator_for(key, now.core.moves)]
         if self.wants_adviser:
             given.append(Adviser(table, key, partial(player, table.game)))
         try:
@@ -76,12 +75,6 @@ class Player:
         seat = now.take(self.choose(table, key)).seat
         if slip := now.run(steps.slip, seat, key):
             now.take(slip)
-
-
-def _generator(key: int, move: int) -> np.random.Generator:
-    """The same as `default_rng([key, move])`, which spends a third of its time splitting those into words."""
-    high, low = divmod(key, 2**32)
-    return np.random.Generator(np.random.PCG64(np.array([low, high, move] if high else [low, move], np.uint32)))
 
 
 def _needs(function: Callable[..., Any]) -> int:

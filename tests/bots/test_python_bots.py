@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import cardlab
-from cardlab.bots.players import _generator, bot_key, play_to_end, players
+from cardlab.bots.generators import generator_for
+from cardlab.bots.players import bot_key, play_to_end, players
 from cardlab.engine.chance import derive
 from tests.analysis.kuhn import kuhn
 
@@ -15,7 +16,9 @@ def at_random(view, moves, chance, unused=None):
 
 @pytest.mark.parametrize("key", [0, 5, 2**32, 2**62 + 7])
 def test_its_generator_is_the_released_one(key):
-    assert _generator(key, 9).random() == np.random.default_rng([key, 9]).random()
+    for move in (0, 9, 255, 256, 99_999):
+        ours, numpys = generator_for(key, move), np.random.default_rng([key, move])
+        assert ours.random() == numpys.random() and ours.spawn(2)[1].random() == numpys.spawn(2)[1].random()
 
 
 def test_compiled_seats_and_their_slips_play_as_at_a_table():

@@ -236,13 +236,16 @@ class _Loop(CPUDispatcher):  # type: ignore[misc]
             return loop(rules, *arguments)
 
         self._game, self._digest = game, game.digest and fingerprint(game.digest, loop)
+        self._unchecked: dict[object, Callable[[tuple[Any, ...]], Any]] = {}
         entry.__qualname__ = f"{loop.__name__}_{self._digest}"  # cached code must not meet a namesake
         super().__init__(entry, targetoptions=OPTIONS | {"nogil": True}, pipeline_class=_LoopCompiler)
 
     def for_types_of(self, arguments: tuple[Any, ...]) -> Callable[[tuple[Any, ...]], Any]:
-        """For many short calls: a function of one such tuple that does not look at its types again."""
-        signature = (types.StarArgTuple.from_types([self.typeof_pyval(each) for each in arguments]),)
-        return self.overloads[signature].entry_point if signature in self.overloads else self.compile(signature)  # type: ignore[no-any-return]
+        """For many short calls: a function of one such tuple, that begins with states, which checks no types."""
+        if (layout := arguments[0].dtype) not in self._unchecked:
+            signature = (types.StarArgTuple.from_types([self.typeof_pyval(each) for each in arguments]),)
+            self._unchecked[layout] = self.compile(signature)
+        return self._unchecked[layout]
 
     @global_compiler_lock  # type: ignore[untyped-decorator]
     def compile(self, signature: Any) -> Any:

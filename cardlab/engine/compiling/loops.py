@@ -106,11 +106,13 @@ def _log_cards(rules: Rules, state: AnyState, batch: Batch, game: int, move: int
 
 
 @rule
-def play_on(rules: Rules, state: AnyState, bots: Array, key: int, move: int, script: Array, taken: int) -> int:
+def play_on(rules: Rules, states: Any, bots: Array, key: int, move: int, script: Array, taken: int) -> int:
     """Make a move, unless it is NOTHING, and go on until a SCRIPT seat must choose or `script` is nearly full.
 
-    The steps are added to the `taken` in `script`. Returns how many it then has.
+    The steps are added to the `taken` in `script`. Returns how many it then has. `states` is an array of one,
+    because Python takes ten times as long to hand over a bare record.
     """
+    state = states[0]
     core = state.core
     while core.outcome == Outcome.LIVE and (
         move != NOTHING or (bots[core.to_move] != SCRIPT and taken + 2 <= len(script))

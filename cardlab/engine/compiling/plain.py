@@ -9,12 +9,14 @@ import numpy as np
 from cardlab.basics.errors import BadField, unknown
 from cardlab.engine.state import Array, Layout
 
+_item_of: Any = np.ndarray.__getitem__
+
 
 class _PythonNumbers(Array):
     """An array whose cells come out as Python's numbers: NumPy's narrow ones overflow where compiled code widens."""
 
     def __getitem__(self, at: Any) -> Any:
-        found = super().__getitem__(at)
+        found = _item_of(self, at)
         return found.item() if isinstance(found, np.generic) else found
 
     def __array_wrap__(self, result: Any, context: Any = None, return_scalar: bool = False) -> Any:

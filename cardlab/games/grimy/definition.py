@@ -6,12 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from cardlab.basics.english import SEAT_SETS
 from cardlab.engine.bits import add_to, blocks_for
 from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import Carries, Event, Viewer, sees
 from cardlab.engine.rules import Rules
-from cardlab.engine.state import Row
+from cardlab.engine.state import Array, Row
 from cardlab.games.grimy.bot import features, greedy
 from cardlab.games.grimy.rules import dealing, legality, play, wording
 from cardlab.games.grimy.rules.cards import (
@@ -150,13 +152,16 @@ class Grimy(Definition):
     def place(self, state: State, position: GrimyPosition) -> None:
         place(state, position, self._deck)
 
+    @cached_property
+    def _names(self) -> Array:
+        """By card, to name many at once: a Python bot is given a view at every move."""
+        return np.array([self.cards.get(card) for card in range(max(self.cards) + 1)], object)
+
     def _named(self, cards: Row) -> list[str]:
-        names = self.cards
-        return [names[card] for card in cards.tolist()]
+        return list(self._names.take(np.asarray(cards)).tolist())
 
     def _hand(self, state: State, seat: int) -> list[str]:
-        copies = state.hands[seat].tolist()
-        return [name for card, name in self.cards.items() if copies[card] for _ in range(copies[card])]
+        return list(self._names.repeat(np.asarray(state.hands)[seat, : len(self._names)]).tolist())
 
     def _public(self, state: State) -> dict[str, Any]:
         return {
@@ -165,7 +170,7 @@ class Grimy(Definition):
             "owed": state.owed,
             "direction": state.direction,
             "swapping": state.phase == Phase.SWAPPING,
-            "pile": self._named(state.pile[: state.n_pile][::-1]),
+            "pile": self._named(state.pile[: state.n_pile])[::-1],
         }
 
     def _drawn(self, state: State) -> str | None:
@@ -176,7 +181,7 @@ class Grimy(Definition):
             "hands": [self._hand(state, seat) for seat in range(self.players)],
             **self._public(state),
             "to_move": state.core.to_move,
-            "stock": self._named(state.stock[: state.n_stock][::-1]),
+            "stock": self._named(state.stock[: state.n_stock])[::-1],
             "drawn": self._drawn(state),
             "round": state.core.round,
             "scores": state.core.scores[: self.players].tolist(),
