@@ -161,7 +161,8 @@ def _labelled(codes: pl.Expr, labels: Any) -> pl.Expr:
 
 def _safe_to_sum(values: Array) -> Array:
     """Polars sums a column of 32 bits in 32 bits, and wraps round in silence."""
-    if values.dtype == np.int32 and np.abs(values).sum(dtype=np.int64) > np.iinfo(np.int32).max:
+    parts = (np.abs(part).sum(dtype=np.int64) for part in np.array_split(values, 64))  # so as to need little memory
+    if values.dtype == np.int32 and sum(parts) > np.iinfo(np.int32).max:
         return values.astype(np.int64)
     return values
 

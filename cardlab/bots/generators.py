@@ -27,7 +27,7 @@ def _hasher(constant: int, multiplier: int) -> Callable[[Array], Array]:
 
 
 def _folded(words: Array) -> Array:
-    return words ^ words >> 16
+    return np.asarray(words ^ words >> 16)
 
 
 @lru_cache(4)
