@@ -180,12 +180,13 @@ def _play(plan: Plan) -> pl.DataFrame:
     picks = {name: pick(each.field, each.index) for name, each in columns.items()}
     picks |= {f"has {name}": pick("tally", each.only_if) for name, each in columns.items() if each.only_if is not None}
     usual = np.int64 if len(indices) <= MOST_WIDE else np.int32
-    data = {name: np.empty(len(indices), _NARROW.get(name, usual)) for name in picks}
+    data = {name: np.zeros(len(indices), _NARROW.get(name, usual)) for name in picks}
 
     def take(first: int, out: Array, _: Array) -> None:
         start = first - indices.start
         for values, batch in zip(data.values(), out, strict=True):
-            values[start : start + len(batch)] = batch
+            if batch.any():  # zeros that are never written take no memory
+                values[start : start + len(batch)] = batch
 
     in_batches(plan, list(picks.values()), 0, take)
 
@@ -199,8 +200,8 @@ def _play(plan: Plan) -> pl.DataFrame:
             values = values.set(pl.Series(data.pop(f"has {name}") == 0), None)
         return pl.Series(name, column.labels, pl.Enum(column.labels)).gather(values) if column.labels else values
 
-    number = pl.Series("game", np.arange(indices.start, indices.stop, dtype=np.int32))
-    return pl.DataFrame([number, *(finished(name, column) for name, column in columns.items())])
+    made = [finished(name, column) for name, column in columns.items()]
+    return pl.DataFrame([pl.Series("game", np.arange(indices.start, indices.stop, dtype=np.int32)), *made])
 
 
 def frame_format(path: str | os.PathLike[str]) -> str:
