@@ -23,6 +23,7 @@ from cardlab.engine.game import Game, is_for_points, ruleset_of
 from cardlab.engine.state import Array
 
 SLIGHT, LARGE = 0.025, 0.08  # an edge below the one is hard to notice in play, and one above the other is plain
+VAGUE = 0.1  # of the games that were won: a wider bound on an edge tells a reader nothing
 _SCHEMA = {
     **{"players": pl.Int64, "side": pl.String},
     **dict.fromkeys(("share", "low", "high", "shared", "edge", "edge_low", "edge_high"), pl.Float64),
@@ -111,13 +112,38 @@ class Seating(Result):
         return _clearest(self.sides) if self.is_uneven else max(self.sides, key=lambda side: side.share.value)
 
     @property
+    def is_vague(self) -> bool:
+        """Whether the games neither show an edge nor rule out a large one."""
+        return self.games < FEWEST or (not self.is_uneven and self.bound > VAGUE * self.even * len(self.sides))
+
+    @property
+    def too_few(self) -> str:
+        drawn, stopped = (each.share.value for each in self.others)
+        return f"Too few games {'finished' if stopped >= 0.5 else 'were won' if drawn >= 0.5 else 'were played'}"
+
+    @property
+    def without_winner(self) -> str:
+        """Why the wins do not add up to all the games, to follow them: ", with 33 games in 100 drawn"."""
+        said = [f"{how_many(it.share.value)} {place(it.name)}" for it in self.others if it.share.value >= 0.01]
+        return f", with {listed(said)}" if said else ""
+
+    @property
     def grade(self) -> str:
+        """A word for size is used only if the whole interval bears it out, so that two samples seldom disagree."""
         if not self.even or self.games < FEWEST:
             return "Nobody won a game" if not self.even else TOO_FEW.headline
+        if self.is_vague:
+            return f"{self.too_few} to tell whether it is fair"
         if not self.is_uneven:
-            return "Fair" if self.bound < 2 * SLIGHT else "No unfairness found"
-        size = abs(self.marked.edge.value)
-        return "Close to fair" if size < SLIGHT else "Somewhat unfair" if size < LARGE else "Unfair"
+            return "Fair" if self.bound < SLIGHT else "No unfairness found"
+        least = max(2 * abs(side.edge.value) - side.edge.bound for side in self.sides)
+        if least >= LARGE:
+            return "Unfair"
+        if least >= SLIGHT:
+            return "Somewhat unfair" if self.bound < LARGE else "At least somewhat unfair"
+        if self.bound < SLIGHT:
+            return "Close to fair"
+        return "A small edge" if self.bound < LARGE else "An edge of uncertain size"
 
     def describe(self) -> Words:
         kind, even = place(self.sides[0].name).split()[-1], figure(self.even, percent=True)
@@ -126,7 +152,8 @@ class Seating(Result):
         elif self.games < FEWEST:
             headline, verdict = self.grade, f"there is too little to tell whether any {kind} has an edge."
         elif not self.is_uneven:
-            headline = f"{self.grade}: if any {kind} has an edge, it is at most {at_most(self.bound)}"
+            bounded = f"{self.grade}: if any {kind} has an edge, it is at most {at_most(self.bound)}"
+            headline = self.grade if self.is_vague else bounded
             verdict = (
                 f"no {kind} was found to have an edge: each is within {points(self.bound)} of an even share, {even}."
             )
@@ -136,6 +163,7 @@ class Seating(Result):
             its, other = told_apart(marked.share.value, worst.share.value if two else self.even)
             beside = f"and the other {other}" if two else f"where {other} would be even"
             headline = f"{self.grade}: {who(marked.name)} wins {'only ' * (marked.edge.value < 0)}{its}, {beside}"
+            headline += self.without_winner
             verdict = (
                 f"the order of play matters: {who(best.name)} won most, {best.share}, and "
                 f"{who(worst.name)} least, {worst.share}. An even share is {even}."
@@ -146,9 +174,11 @@ class Seating(Result):
         if not self.even or self.games < FEWEST:
             return ""
         size = abs(self.marked.edge.value)
-        if not self.is_uneven:
+        if self.is_vague:
+            said = "These games neither show an edge nor rule out a large one."
+        elif not self.is_uneven:
             said = "These games give no reason to care who starts."
-        elif size < SLIGHT:
+        elif self.bound < SLIGHT:
             said = "The edge is real, but too small to notice in an evening's play."
         else:
             said = (

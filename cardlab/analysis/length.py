@@ -11,6 +11,7 @@ import polars as pl
 from cardlab.analysis.answer import Answer, Claim, Result, Words
 from cardlab.analysis.histograms import histogram, histogram_plot
 from cardlab.analysis.measures import GAMES, as_run, lost_early, played
+from cardlab.analysis.room import limit_of
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.wording import duration, how_many
 from cardlab.basics.english import amount
@@ -57,6 +58,7 @@ class Lengths(Result):
     capped: int
     early: float  # the share of games that were lost before everybody had had a turn
     bars: pl.DataFrame
+    limit: str
 
     @classmethod
     def measure(cls, run: Run, pace: float) -> Self:
@@ -64,7 +66,7 @@ class Lengths(Result):
         spreads = Spread.of(turns), Spread.of(moves), Spread.of(turns * pace / 60)
         capped = int((run.games["outcome"] == "capped").sum())
         early = run.games.select(lost_early(run.game).mean()).item()
-        return cls(played(run), pace, *spreads, len(turns), capped, early, histogram(run, turns))
+        return cls(played(run), pace, *spreads, len(turns), capped, early, histogram(run, turns), limit_of(run.game))
 
     def frame(self) -> pl.DataFrame:
         return pl.DataFrame(
@@ -96,6 +98,8 @@ class Lengths(Result):
             f"Allow {duration(self.minutes.p95.value)}: one game in 20 takes that long or longer. "
             f"A turn is one player's go, and the times assume {self.pace:g} seconds for each."
         )
+        if self.capped:
+            said += f" We stop a game after {self.limit}."
         return said + f" At the other extreme, {how_many(self.early)} are over before everybody has had a turn." * (
             self.early >= 0.005
         )

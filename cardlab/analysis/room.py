@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from cardlab.basics.english import amount
 from cardlab.engine.definition import Room
 from cardlab.engine.game import Game, definition_of
 
@@ -26,8 +27,16 @@ class Analysis(Room):
     """How a report puts each of those questions, if not by its name."""
     card_kind: Callable[[str], str] = str
     """What a reader calls a card, from its name: "a Skip". Cards that are called the same are judged together."""
+    limit: Callable[[Game], str] | None = None
+    """Where the game stops itself unfinished, if it does so before `max_moves`: "40 rounds"."""
 
 
 def analysis_of(game: Game) -> Analysis:
     own = definition_of(game).analysis
     return own if isinstance(own, Analysis) else Analysis()
+
+
+def limit_of(game: Game) -> str:
+    """Where an unfinished game is stopped: "40 rounds or 100,000 moves"."""
+    own, moves = analysis_of(game).limit, amount(game.options["max_moves"], "move")
+    return f"{sooner} or {moves}" if own and (sooner := own(game)) else moves

@@ -12,6 +12,7 @@ from cardlab.analysis.fairness import fairness
 from cardlab.analysis.habits import challenge
 from cardlab.analysis.levels import ByLevel
 from cardlab.analysis.measures import edges, first_game, lost_early, payoffs, played
+from cardlab.analysis.room import limit_of
 from cardlab.analysis.simulation import Run, plan_of, play_again, simulate
 from cardlab.analysis.stats import by_key, estimate
 from cardlab.analysis.wording import how_many
@@ -92,7 +93,8 @@ def plain_signs(runs: Mapping[str, Run]) -> Iterator[Sign]:
     """Those that the rows show, with no more games played. `runs` is by level, from the weakest up."""
     game = next(iter(runs.values())).game
     yield from _how_often("early-losses", "are lost before everybody has had a turn", lost_early(game), runs)
-    yield from _how_often("endless", "do not end within the limit", pl.col("outcome") == "capped", runs)
+    endless = f"do not end within the limit of {limit_of(game)}"
+    yield from _how_often("endless", endless, pl.col("outcome") == "capped", runs)
 
 
 def _reversals(runs: Mapping[str, Run]) -> Iterator[Sign]:

@@ -33,6 +33,8 @@ class Pile:
     """On its backs, where a game has several piles."""
     stand_in: str = ""
     """What was made up for want of the printed cards, if anything was. Each card is then marked."""
+    words: Callable[[str], str] = str
+    """A card in a reader's words, if its name is a code."""
 
 
 @dataclass(frozen=True)

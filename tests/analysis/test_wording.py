@@ -1,6 +1,9 @@
 """Headlines are in a reader's words, and teach nothing false."""
 
+from dataclasses import replace
+
 import polars as pl
+import pytest
 
 import cardlab
 from cardlab.analysis.answer import plot_of, result_of
@@ -17,10 +20,46 @@ def test_nothing_is_rounded_to_never_or_always():
 
 def test_a_headline_names_players_by_when_they_go():
     answer = cardlab.fairness(toy(lead=1))
-    first, second = (round(100 * share) for share in answer.frame["share"][:2])
-    assert (
-        plot_of(answer).title == f"Unfair: the player who goes first wins {first} games in 100, and the other {second}"
+    first, second, drawn = (round(100 * share) for share in answer.frame["share"][:3])
+    wins = f"the player who goes first wins {first} games in 100, and the other {second}"
+    assert plot_of(answer).title == f"Unfair: {wins}, with {drawn} games in 100 drawn"
+
+
+@pytest.mark.parametrize(
+    ("edge", "margin", "grade"),
+    [
+        (0, 0.02, "Fair"),
+        (0, 0.04, "No unfairness found"),
+        (0, 0.35, "Too few games were played to tell whether it is fair"),
+        (0.01, 0.005, "Close to fair"),
+        (0.03, 0.029, "A small edge"),
+        (0.05, 0.01, "Somewhat unfair"),
+        (0.09, 0.03, "At least somewhat unfair"),
+        (0.2, 0.19, "An edge of uncertain size"),
+        (0.2, 0.05, "Unfair"),
+    ],
+)
+def test_a_verdict_is_one_that_the_whole_interval_bears_out(edge, margin, grade):
+    seating = result_of(cardlab.fairness(toy(), games=100))
+    found = {"value": edge, "bound": edge + margin, "finding": edge > margin}
+    sides = [replace(side, edge=replace(side.edge, **found)) for side in seating.sides]
+    assert replace(seating, sides=sides).grade == grade
+
+
+def test_wins_that_do_not_add_up_come_with_the_draws():
+    run = cardlab.simulate(cardlab.load("gridgrind", must_attack=False), 4000, "random")
+    drawn = how_many((run.games["outcome"] == "drawn").mean())
+    assert plot_of(cardlab.fairness(run)).title.endswith(f", with {drawn} drawn")
+
+
+def test_a_lead_is_at_most_whole_and_is_no_win_in_a_stopped_game():
+    found = result_of(
+        cardlab.simulate(cardlab.load("hand-and-foot", max_rounds=1), 20, "random").answer("what-decides")
     )
+    assert found.describe().headline.startswith("Nobody won a game; the 3s")
+    sources = found.sources | {"3s": replace(found.sources["3s"], value=1.01)}
+    headline = replace(found, sources=sources, all_stopped=False).describe().headline
+    assert headline == "The 3s make up the whole final lead"
 
 
 def test_a_ladders_sentence_agrees_with_its_interval():

@@ -116,6 +116,33 @@ def test_an_edited_deck_is_shown_card_by_card():
     assert re.search(r'Taken out.*aria-label="G".*× 3', html, re.DOTALL)
 
 
+def test_cards_that_differ_only_in_their_arrows_are_named():
+    deck = cardlab.load("gridgrind").deck
+    deck = [row | {"arrows": deck[-1]["arrows"]} for row in deck]
+    variants = [{"name": "a"}, {"name": "b", "options": {"deck": deck}}]
+    said = words(cardlab.investigate(game="gridgrind", games=40, variants=variants).findings())
+    assert re.search(r"Taken out.* 4 pointing left and right \(× 5\).*Put in.* 4 pointing forward \(× 5\)", said)
+    assert "too few games were played to tell which version is fairer" in said
+
+
+def test_the_limit_is_stated_and_a_stopped_game_is_at_least_so_long():
+    study = compared({"max_moves": 30}, games=600)
+    said = words(study.findings())
+    assert "do not end within the limit of 30 moves" in said and "to at least" in said
+    assert "too few games finished with “b” to tell which version is fairer" in said
+    assert "Our limit is 100,000 moves in the first version" in words(study.ask("", "capped"))
+
+
+def test_a_warning_sign_that_a_version_nearly_removes_says_so():
+    seldom = int(cardlab.simulate("grimy", 3000, "random").games["moves"].quantile(0.988))
+    limits = {"a": 40, "b": seldom, "c": 50}
+    variants = [{"name": name, "options": {"max_moves": most}} for name, most in limits.items()]
+    study = cardlab.investigate(game="grimy", games=3000, bots="random", variants=variants)
+    said = words(study.findings())
+    assert "With “b” it is nearly gone" in said and said.count("nearly gone") == 1
+    assert re.findall(r"(\w)\. Nearly gone", words(study.warning_signs())) == ["B"]
+
+
 def test_a_bound_is_the_one_that_compare_gives():
     study = compared({"stacking": False, "hand_size": 7}, games=60)
     effect = cardlab.compare(*(at["casual players"] for at in study.runs.values()))._result.effects["reshuffles"]

@@ -142,7 +142,7 @@ class HandAndFoot(Definition):
         return {
             "score_0": Column.score(0, "Team 0's final score"),
             "score_1": Column.score(1, "Team 1's final score"),
-            "decided_by": Column.last(Did.DECIDED, "Whether the winners needed the 3s' points to be ahead", DECIDERS),
+            "decided_by": Column.last(Did.DECIDED, "Which points decided the game", DECIDERS),
             "book_points": Column.total(Did.COUNTED_BOOK, "Points for cards in books"),
             "open_set_points": Column.total(Did.COUNTED_SET, "Points for cards in open sets"),
             "hand_points": Column.total(Did.COUNTED_HAND, "Points for cards still held"),

@@ -86,7 +86,7 @@ def _length_in_brief(answer: Answer) -> str:
     assert isinstance(found, Lengths)
     if found.capped >= found.games / 20:
         return f"{how_many(found.capped / found.games)} are still unfinished at our limit"
-    return f"about {duration(found.minutes.median.value)}"
+    return f"typically about {duration(found.minutes.median.value)}"
 
 
 class Balance(Investigation):

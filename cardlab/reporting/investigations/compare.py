@@ -87,11 +87,12 @@ class Compare(Versions):
     def _metrics(self) -> list[str]:
         return list(dict.fromkeys(name for each in self._versions for name in each.at[self._main].figures))
 
-    def _moved(self, version: Version, effect: Effect) -> str:
+    def _moved(self, version: Version, effect: Effect, level: str) -> str:
         before = plainly(self._versions[0].game, effect.metric, effect.before)
         ends = f"from {before} to {plainly(version.game, effect.metric, effect.after)}"
         up = effect.change.value > 0
         if effect.metric == "turns":
+            ends = f"from {self._versions[0].turns(level)} to {version.turns(level)}"
             return f"an average game {'grows' if up else 'shrinks'} {ends}"
         what = continued(meaning(self._game, effect.metric))
         if effect.metric in MEANINGS and effect.change.share:
@@ -108,7 +109,7 @@ class Compare(Versions):
         if self._games < FEWEST:
             return "Too few games to tell what changes."
         noticed = self._noticed(version, self._main)
-        said = [f"{capital(self._moved(version, each))}." for each in noticed]
+        said = [f"{capital(self._moved(version, each, self._main))}." for each in noticed]
         if all(each.metric != "turns" for each in noticed):
             said.append(f"{version.length_in_full(self._main)} No noticeable change in that was found.")
         return " ".join(said)
@@ -169,11 +170,12 @@ class Compare(Versions):
         elif not main:
             headline = capital(what)
         elif is_noticeable(main[0][1]):
-            headline = f"With “{main[0][0].name}”, {self._moved(*main[0])}"
-            said = [f"With “{each.name}”, {self._moved(each, its)}." for each, its in main[1:FEW] if is_noticeable(its)]
+            headline = f"With “{main[0][0].name}”, {self._moved(*main[0], self._main)}"
+            also = [(each, its) for each, its in main[1:FEW] if is_noticeable(its)]
+            said = [f"With “{each.name}”, {self._moved(each, its, self._main)}." for each, its in also]
         elif felt := [(at, each, its) for each, by in changes_in for at, its in by.items() if is_noticeable(its)]:
             level, version, effect = felt[-1]
-            headline = f"With “{version.name}”, between {level}, {self._moved(version, effect)}"
+            headline = f"With “{version.name}”, between {level}, {self._moved(version, effect, level)}"
             said = [f"Between {self._main}, nobody would notice a change."]
         elif main[0][1].change.finding:
             headline = f"The change in {what} is real, but too small to notice"
@@ -181,6 +183,7 @@ class Compare(Versions):
             headline = f"No change was found in {what}"
         if metric == "turns":
             said.append("A turn is one player's go.")
+        said += self._limits(metric)
         method = [
             f"{capital(each.name)}, between {level}: {its.moved}, by {its.change}."
             + ("" if its.change.finding else f" That could be chance: any difference is at most {its.change.at_most}.")

@@ -75,11 +75,17 @@ class Sweep(Versions):
 
     def _metric(self, heading: str, metric: str) -> list[Part]:
         found = self._about(metric)
-        headline = f"{meaning(self._game, metric)}: {self._range(metric, self._main)}"
+        ranges = {level: self._range(metric, level) for level in self._levels}
+        # A difference at any level is the news, though the study's own level has none.
+        differing = [level for level, said in ranges.items() if said.startswith("from")]
+        level = differing[-1] if differing and self._main not in differing else self._main
+        between = f", between {level}" if level != self._main else ""
+        headline = f"{meaning(self._game, metric)}{between}: {ranges[level]}"
         holds = self._verdict([across_levels(found, {}).verdict] if len(found) > 1 else [])
         chart = self._metric_chart(metric, headline) if len(self._versions) <= MOST_TOLD else found[self._main]
         method = [its.sentence for its in found.values()]
-        return finding(heading, headline, "", [chart], holds, self._metric_table(metric), method=method)
+        said = " ".join(self._limits(metric))
+        return finding(heading, headline, said, [chart], holds, self._metric_table(metric), method=method)
 
     def _answer(self) -> Markup:
         settings = ruleset_of(self._game).settings
@@ -102,14 +108,16 @@ class Sweep(Versions):
             for each in self._versions[: MOST_TOLD if len(self._versions) <= MOST_TOLD else 0]
         )  # fmt: skip
         fair = h("div", self._which_is_fairest(), lines)
-        others = elsewhere({level: self._range("turns", level, named=False) for level in self._levels}, self._main)
+        lengths = {level: self._range("turns", level, named=False) for level in self._levels}
+        others = elsewhere({level: f"on average, {said}" for level, said in lengths.items()}, self._main)
         long = h("div", h("strong", f"An average game takes {self._range('turns', self._main)}."), others)
         return answers([*rows, ("Is it fair?", fair), ("How long is it?", long)])
 
     def own_questions(self) -> Section:
         """Those of the game's own metrics that vary most, beside their uncertainty."""
         frame, columns = self._swept[self._main].frame, list(definition_of(self._game).columns)
-        own = frame.filter(pl.col("metric").str.split(":").list.first().is_in(columns))
+        # This leaves out one label's share of a column, such as "ending: draw", which means little alone.
+        own = frame.filter(pl.col("metric").is_in(columns))
         spread = (pl.col("value").max() - pl.col("value").min()) / ((pl.col("high") - pl.col("low")).max() + 1e-12)
         ranked = own.group_by("metric", maintain_order=True).agg(spread=spread).filter(pl.col("spread") > 1)
         chosen = ranked.sort("spread", descending=True, maintain_order=True)["metric"].head(MOST_OWN)

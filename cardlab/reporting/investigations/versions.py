@@ -2,16 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import polars as pl
 from markupsafe import Markup
 
 from cardlab.analysis.answer import Answer, Claim, result_of
-from cardlab.analysis.fairness import Seating, fairness
+from cardlab.analysis.fairness import VAGUE, Seating, fairness
 from cardlab.analysis.levels import GRAVEST_FIRST, Followed, across_levels
 from cardlab.analysis.measures import label, metric_names, summary
+from cardlab.analysis.room import limit_of
 from cardlab.analysis.simulation import COMMON, Run, plan_of
 from cardlab.analysis.warning_signs import LOOKED_FOR, Sign, Signs
 from cardlab.analysis.wording import at_most, duration, how_many, place, who
@@ -47,6 +48,8 @@ MEANINGS = {
     "unfairness": "The largest gap between a side's share of wins and an even one",
 }
 OUTCOMES = ("early_losses", "capped", "drawn")
+COUNTED_BY = {"early-losses": "early_losses", "endless": "capped"}  # the metric of a warning sign
+LEFT_SHARE, LEFT_PART = 0.02, 0.25  # a sign is nearly gone below this share of games, and this part of what it was
 
 
 def meaning(game: Game, metric: str) -> str:
@@ -79,6 +82,12 @@ class Reading:
     def has_winners(self) -> bool:
         return self.figures["capped"].value + self.figures["drawn"].value < 1
 
+    @property
+    def too_few(self) -> str:
+        """Why its fairness cannot be told, if it cannot."""
+        seating = result_of(self.fair)
+        return continued(seating.too_few) if isinstance(seating, Seating) and seating.is_vague else ""
+
 
 @dataclass(frozen=True)
 class Version:
@@ -96,16 +105,30 @@ class Version:
     def drags_on(self, level: str) -> bool:
         return self.at[level].figures["capped"].value >= OFTEN
 
-    def length_in_full(self, level: str) -> str:
+    def turns(self, level: str) -> str:
+        """Of an average game. One that was stopped would have gone on."""
         turns = plainly(self.game, "turns", self.at[level].figures["turns"].value)
-        stopped = f" or more, with {self.length(level)}" if self.drags_on(level) else ""
-        return f"An average game takes {turns}{stopped}."
+        return f"at least {turns}" if self.drags_on(level) else turns
+
+    def _unfinished(self, level: str) -> str:
+        return f"{how_many(self.at[level].figures['capped'].value)} unfinished at our limit"
+
+    def length_in_full(self, level: str) -> str:
+        stopped = f", with {self._unfinished(level)} of {limit_of(self.game)}" if self.drags_on(level) else ""
+        return f"An average game takes {self.turns(level)}{stopped}."
 
     def length(self, level: str) -> str:
-        figures = self.at[level].figures
-        if self.drags_on(level):
-            return f"{how_many(figures['capped'].value)} unfinished at our limit"
-        return plainly(self.game, "turns", figures["turns"].value)
+        if self.at[level].figures["capped"].value == 1:
+            return self._unfinished(level)
+        stopped = f", with {self._unfinished(level)}" if self.drags_on(level) else ""
+        return f"{self.turns(level)} on average{stopped}"
+
+    def nearly_ends(self, kind: str, other: "Version") -> bool:
+        """Whether little is left here, at any level, of a warning sign that the other version has."""
+        if not (metric := COUNTED_BY.get(kind)):
+            return False
+        left = max(its.figures[metric].high for its in self.at.values())
+        return left < min(LEFT_SHARE, LEFT_PART * max(its.figures[metric].low for its in other.at.values()))
 
 
 def _quoted(versions: Sequence[Version], joiner: str = "and") -> str:
@@ -183,15 +206,28 @@ class Versions(Investigation):
         """Versions whose intervals overlap are not ranked."""
         if len(self._versions[0].at[level].plan.games) < FEWEST:
             return "too few games to tell"
-        gaps = [(each, its.figures["unfairness"]) for each in self._versions if (its := each.at[level]).has_winners]
-        if not gaps:
+        if not any(each.at[level].has_winners for each in self._versions):
             return "nobody won a game"
+        judged = [each for each in self._versions if each.at[level].has_winners and not each.at[level].too_few]
+        if not (vague := [each for each in self._versions if each.name not in {its.name for its in judged}]):
+            return self._ranked(judged, level)
+        too_few = vague[0].at[level].too_few or "too few games were won"
+        if len(judged) > 1:
+            return f"{self._ranked(judged, level)}, leaving out {_quoted(vague)}, where {too_few} to tell"
+        return f"{too_few}{f' with {_quoted(vague)}' if judged else ''} to tell which version is fairer"
+
+    def _ranked(self, versions: Sequence[Version], level: str) -> str:
+        gaps = [(each, each.at[level].figures["unfairness"]) for each in versions]
         (_, least), (worst, most) = (pick(gaps, key=lambda each: each[1].value) for pick in (min, max))
         if least.high >= most.low:
             bound = max(gap.high for _, gap in gaps)
+            if most.share and bound > VAGUE:
+                return "no version was found to be fairer than another"
             size = at_most(bound) if most.share else f"{figure(bound)} points a game"
             return f"no version was found to be fairer than another, and no edge is over {size}"
         fairest = [each for each, gap in gaps if gap.low <= least.high]
+        if len(gaps) == 2:
+            return f"{_quoted(fairest)} is fairer than “{worst.name}”"
         return f"{_quoted(fairest)} {'are' if fairest[1:] else 'is'} fairest, and “{worst.name}” is least fair"
 
     def _fair_headline(self) -> str:
@@ -240,6 +276,14 @@ class Versions(Investigation):
             heading, headline, said if drawn else "", drawn, self._verdict(verdicts), by_level, replay, method=method
         )
 
+    def _limits(self, metric: str) -> list[str]:
+        """What "our limit" is, for a section that speaks of it."""
+        drags = metric == "turns" and any(each.drags_on(level) for each in self._versions for level in each.at)
+        if not (drags or metric == "capped"):
+            return []
+        first, *others = dict.fromkeys(limit_of(each.game) for each in self._versions)
+        return [f"Our limit is {first}{' in the first version, and differs in others' if others else ''}."]
+
     def _metric_table(self, metric: str) -> Markup:
         def cell(each: Version, level: str) -> str:
             found = each.at[level].figures.get(metric)
@@ -260,7 +304,7 @@ class Versions(Investigation):
         fair = headline_of(version.at[self._main].fair)
         others = {level: f"{fair_in_brief(its.fair)}; {version.length(level)}" for level, its in version.at.items()}
         for level, its in version.at.items():
-            if (drawn := its.figures["drawn"].value) >= OFTEN:
+            if (drawn := its.figures["drawn"].value) >= OFTEN and "drawn" not in others[level]:
                 others[level] += f"; {how_many(drawn)} drawn"
         return join(h("strong", f"{fair}."), elsewhere(others, self._main))
 
@@ -286,8 +330,18 @@ class Versions(Investigation):
         note = f"Means for a game, or shares, with 95% intervals, for {self._main}. What was always 0 is left out."
         return Section([fold("Everything that we measured, side by side", table(["", *header], rows, note))])
 
+    def _is_nearly_gone(self, kind: str, version: Version) -> bool:
+        """Beside the first version that has the sign."""
+        first = next(each for each in self._versions if any(sign.kind == kind for sign in each.signs.signs))
+        return version.nearly_ends(kind, first)
+
     def _signs(self) -> list[tuple[str, Sign]]:
-        return [(capital(each.name), sign) for each in self._versions for sign in each.signs.signs][:MOST_ROWS]
+        def told(version: Version, sign: Sign) -> Sign:
+            gone = self._is_nearly_gone(sign.kind, version)
+            return replace(sign, headline=f"Nearly gone. {sign.headline}") if gone else sign
+
+        found = [(each, sign) for each in self._versions for sign in each.signs.signs]
+        return [(capital(each.name), told(each, sign)) for each, sign in found[:MOST_ROWS]]
 
     def _warnings(self) -> list[str]:
         """Each kind once, with the versions that have it and those that are rid of it."""
@@ -300,12 +354,23 @@ class Versions(Investigation):
             free = having.pop("", [])
             (headline, first), *rest = having.items()
             told = [f"With {_quoted(first)}, {continued(headline)}."]
-            if len(rest) < MOST_NAMED - 1:  # the figures follow the colon
-                told += [f"With {_quoted(its)}: {continued(words.rpartition(': ')[2])}." for words, its in rest]
+            if len(rest) < MOST_NAMED - 1:
+                told += [self._beside(headline, kind, words, its) for words, its in rest]
             else:
-                told.append(f"Some also happen with {_quoted([each for _, its in rest for each in its])}.")
+                others = [each for _, its in rest for each in its]
+                for opener, gone in (("Some also happen", False), ("It is nearly gone", True)):
+                    if its := [each for each in others if self._is_nearly_gone(kind, each) == gone]:
+                        told.append(f"{opener} with {_quoted(its)}.")
             said.append(" ".join(told) + (f" Not found with {_quoted(free, 'or')}." if free else ""))
         return said
+
+    def _beside(self, first: str, kind: str, headline: str, versions: Sequence[Version]) -> str:
+        """A sign in further versions. Its figures follow the colon, and are enough if the rest has been said."""
+        what, _, figures = headline.rpartition(": ")
+        gone = " it is nearly gone" if all(self._is_nearly_gone(kind, each) for each in versions) else ""
+        if not first.startswith(what):
+            return f"With {_quoted(versions)}{gone}{'; ' if gone else ', '}{continued(headline)}."
+        return f"With {_quoted(versions)}{gone}: {continued(figures)}."
 
     def _looked_for(self) -> str:
         return listed(LOOKED_FOR[kind] for kind in self._versions[0].signs.looked_for)

@@ -30,6 +30,15 @@ def _copies(game: Game) -> dict[str, int]:
     return {name: count for pile in picture_of(game).pack(game).piles[:1] for name, count in pile.copies.items()}
 
 
+def _swapped(game: Game, counts: dict[str, str]) -> Markup | None:
+    """Drawn and also named, since two cards may differ only in a small mark."""
+    if not counts:
+        return None
+    words = picture_of(game).pack(game).piles[0].words
+    named = "; ".join(f"{words(name)} ({count})" for name, count in list(counts.items())[:MOST_CARDS])
+    return h("div", cards(game, counts), h("p.note", named))
+
+
 def _deck(before: Game, after: Game) -> Markup:
     old, new = _copies(before), _copies(after)
     out, put_in = (
@@ -38,7 +47,7 @@ def _deck(before: Game, after: Game) -> Markup:
     )
     if not (out or put_in):
         return join("The deck has the same cards, with other details.")
-    rows = {"Taken out": cards(before, out), "Put in": cards(after, put_in)}
+    rows = {"Taken out": _swapped(before, out), "Put in": _swapped(after, put_in)}
     size = f"The deck has {amount(sum(new.values()), 'card')}"
     size += f", where it had {sum(old.values()):,}." if sum(old.values()) != sum(new.values()) else ", as before."
     return join(size, (h("div.swap", h("b", name), row) for name, row in rows.items() if row))

@@ -34,8 +34,8 @@ def fair_in_brief(answer: Answer) -> str:
     marked = seating.marked
     if len(seating.sides) == 2 and seating.even > 0.49:
         return f"{continued(seating.grade)} ({place(marked.name)} wins {how_many(marked.share.value)})"
-    its, even = told_apart(marked.share.value, seating.even)
-    return f"{continued(seating.grade)} ({place(marked.name)} wins {its}, where {even} is even)"
+    (its, even), unwon = told_apart(marked.share.value, seating.even), seating.without_winner
+    return f"{continued(seating.grade)} ({place(marked.name)} wins {its}, where {even} is even{unwon})"
 
 
 def elsewhere(said: dict[str, str], main: str) -> Markup | None:

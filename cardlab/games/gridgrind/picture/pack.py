@@ -19,6 +19,7 @@ def pack(game: Game) -> Pack:
         dealt(game),
         lambda name: drawn(name, described(name), cls=marks),
         stand_in="" if options["deck"] else STAND_IN,
+        words=described,
     )
     return Pack(
         [cards],

@@ -71,7 +71,8 @@ def rulebook(options: GrimyOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
     own_deck = f"The deck is your own: {cards} cards in {listed(colours)}."
     stand_in_deck = (
         f"The deck has {cards} cards. Red, green, blue and black each have two of every number from 1 to 10, "
-        "two Skips, two Reverses and two +2s. There are also four Gs, a black +5 and a black +10."
+        "two Skips, two Reverses and two +2s. There are also a black +5, a black +10 and four cards marked G, "
+        "which change the colour."
     )
     may_draw = {
         DrawWhen.NO_COLOUR: "You may not draw while you hold the current colour. Without it, you can choose "

@@ -10,11 +10,13 @@ from cardlab.analysis.answer import Claim, Nothing, Result, Tabled, Words
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import by_key, estimate, in_row, overall, shares
 from cardlab.analysis.wording import how_many
-from cardlab.basics.english import amount, listed
+from cardlab.basics.english import amount, continued, listed
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Estimate
 from cardlab.drawing.plot import Plot
+from cardlab.engine.game import Game
 from cardlab.games.hand_and_foot.analysis.frames import counted
+from cardlab.games.hand_and_foot.definition import options_of
 
 MOST_MOVES = 10_000_000  # replayed, once for all the questions
 LAST_TURN = 12  # that the chart of openings shows
@@ -42,6 +44,11 @@ def _with_result(rounds: pl.DataFrame) -> pl.DataFrame:
     return ranked.filter(pl.col("ahead").any().over("game"))
 
 
+def _part(share: float, of: str) -> str:
+    """A part of a lead may be over the whole or under nothing, which reads as a mistake in figures."""
+    return f"all of {of}" if share >= 0.995 else f"none of {of}" if share <= 0 else f"{share:.0%} of {of}"
+
+
 @dataclass(frozen=True)
 class WhatDecides(Result):
     """The gap between the final scores, split by where its points came from."""
@@ -50,6 +57,7 @@ class WhatDecides(Result):
     sources: dict[str, Estimate]
     better_on_threes: Estimate
     needed_threes: Estimate
+    all_stopped: bool = False  # at the limit, so that a lead is no win
 
     @classmethod
     def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
@@ -75,8 +83,13 @@ class WhatDecides(Result):
     def describe(self) -> Words:
         (_, threes), *others = self.sources.items()
         name, rival = max(reversed(others), key=lambda source: source[1].value)
+        lead = "lead when play was stopped" if self.all_stopped else "final lead"
+        if threes.value >= 0.995:
+            headline = f"The 3s make up the whole {lead}"
+        else:
+            headline = f"The 3s make up {_part(threes.value, f'the {lead}')}, and {name} {_part(rival.value, 'it')}"
         return Words(
-            f"The 3s make up {threes.value:.0%} of the final lead, and {name} {rival.value:.0%}",
+            f"Nobody won a game; {continued(headline)}" if self.all_stopped else headline,
             f"Over {amount(self.games, 'game')}, the 3s make up {threes} of the final margin, and {name} {rival}. "
             f"The team that finished ahead did better on 3s in {self.better_on_threes} of games, and in "
             f"{self.needed_threes} it would not have been ahead without them. "
@@ -84,11 +97,12 @@ class WhatDecides(Result):
         )
 
     def meaning(self) -> str:
+        passes = any(each.value > 1 for each in self.sources.values())
         return (
             "We split the gap between the final scores by the cards that earned it. Without the points for 3s, the "
             f"other team would have been level or ahead in {how_many(self.needed_threes.value)}. "
             "Wilds are the 2s and Jokers."
-        )
+        ) + (" A part can pass 100%, since other cards can count the other way." if passes else "")
 
     def claims(self) -> dict[str, Claim]:
         return {f"the share of the lead from {name}": Claim(share) for name, share in self.sources.items()}
@@ -98,6 +112,11 @@ class WhatDecides(Result):
             "bars", headline, "source", "share", "Source of points", "Share of the final lead",
             percent=True, callout=("3s", f"{self.sources['3s'].value:.0%}"),
         )  # fmt: skip
+
+
+def _what_decides(run: Run) -> Result:
+    found, all_stopped = _about_rounds(WhatDecides.measure)(run), (run.games["outcome"] == "capped").all()
+    return replace(found, all_stopped=all_stopped) if isinstance(found, WhatDecides) else found
 
 
 @dataclass(frozen=True)
@@ -280,8 +299,13 @@ def card_kind(name: str) -> str:
     return f"{'an' if name in ('8', 'Ace') else 'a'} {name}"
 
 
+def limit(game: Game) -> str:
+    options = options_of(game)
+    return "" if options.rounds else amount(options.max_rounds, "round")
+
+
 QUESTIONS = {
-    "what-decides": _about_rounds(WhatDecides.measure),
+    "what-decides": _what_decides,
     "points": _about_rounds(Points.measure),
     "openings": _about_rounds(Openings.measure),
     "round-endings": _about_rounds(RoundEndings.measure),

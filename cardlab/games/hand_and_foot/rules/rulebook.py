@@ -104,8 +104,8 @@ def rulebook(options: HandAndFootOptions) -> dict[Rule, tuple[str, str]]:
         ),
         Rule.CUT_CHANCE: (
             STAND_IN,
-            f"Chance decides who cuts exactly {dealt} cards: {options.exact_cut_rate * 100:.3g}% of cuts do. "
-            f"Every player can earn the {CUT_POINTS} in every round.",
+            f"In every round, each player who cuts exactly {dealt} cards off the stock earns a bonus of {CUT_POINTS} "
+            f"points. Here chance decides who does: {options.exact_cut_rate * 100:.3g}% of cuts are exact.",
         ),
         Rule.HAND_AND_FOOT: (
             PRINTED,

@@ -28,7 +28,10 @@ def aim(options: GamutOptions) -> str:
 
 def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
     size = f"{amount(len(deck.names), 'picture')} and {amount(len(deck.scales), 'scale')}"
-    stand_in = f"The deck has {size}. Bots get their opinions from model-labelled ratings, which are no answer key."
+    stand_in = (
+        f"The deck has {size}. Bots get their opinions from model-labelled ratings: "
+        "an AI model rated the pictures on each scale, and it may be wrong."
+    )
     own = f"The deck is your own: {size}."
     if not deck.rated:
         own += " It has no ratings, so only people can play."
