@@ -127,7 +127,7 @@ def test_the_coach_finds_a_sure_win_and_admits_a_tie():
 
 def test_the_coach_gives_its_reason_before_any_number():
     sentence = cardlab.coach(position(["red skip", "red 5"]), worlds=300).sentence
-    assert 0 < sentence.index("Red skip gives you another turn straight away.") < sentence.index("%")
+    assert 0 < sentence.index("Red skip holds up a player who is about to win.") < sentence.index("%")
 
 
 def test_without_a_compiler_the_coach_is_the_experts_opinion(monkeypatch):
@@ -153,7 +153,7 @@ def test_the_review_finds_the_blunder_and_offers_another_line():
     assert (point.move, point.other) == ("red 5", "red skip") and point.gain.high < 0 and not point.is_better
     click(widget, "Review my game")
     wait(widget)
-    assert "but “red skip” was better. That move gives you another turn straight away." in text(widget)
+    assert "but “red skip” was better. That move holds up a player who is about to win." in text(widget)
     assert html(widget).count('class="cl-felt"') == 2  # the table, and the position of that decision
     click(widget, "Try another line")
     assert widget.table.legal_moves == ["red 5", "red skip"]
