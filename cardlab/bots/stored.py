@@ -14,7 +14,7 @@ from cardlab.bots.trained import saved_of, with_weights
 from cardlab.engine.game import Game, recipe_of
 from cardlab.engine.options import MAX_GAMES, MAX_SEED
 from cardlab.files.bots import SavedBot, is_bot_file
-from cardlab.files.documents import parse_json
+from cardlab.files.documents import parse_json, refuse_newer
 from cardlab.files.saves import loaded_from_file
 
 RUN_KEY = "cardlab"  # in a Parquet file's metadata
@@ -62,8 +62,7 @@ def _absent(name: str) -> Player:
 def plan_in(text: str, games: int, bots: Bot | Sequence[Bot] | None) -> Plan:
     """`bots` stands in for those that the text names."""
     content = parse_json(text, "Its description")
-    if isinstance(content, dict) and type(content.get("format")) is int and content["format"] > FORMAT:
-        raise BadValue(f"It has format {content['format']}, from a newer cardlab. This one reads format {FORMAT}.")
+    refuse_newer(content, FORMAT)
     stored = validate(_Stored, content, "key")
     game = loaded_from_file(stored.game, stored.options)
     if bots is not None:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from cardlab.basics.errors import BadFile, BadValue
 from cardlab.basics.models import Model, validate
-from cardlab.files.documents import parse_json
+from cardlab.files.documents import parse_json, refuse_newer
 from cardlab.files.reading import AnyPath, as_path, read_text
 from cardlab.files.writing import require_writable, write_text
 
@@ -31,8 +31,7 @@ def is_bot_file(name: str) -> bool:
 def saved_bot(content: object) -> SavedBot:
     if not isinstance(content, Mapping) or "weights" not in content:
         raise BadValue("This is not a trained bot: it has no weights.")
-    if type(content.get("format")) is int and content["format"] > FORMAT:
-        raise BadValue(f"It has format {content['format']}, from a newer cardlab. This one reads format {FORMAT}.")
+    refuse_newer(content, FORMAT)
     return validate(SavedBot, content, "key")
 
 

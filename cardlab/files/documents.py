@@ -3,10 +3,10 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
-from cardlab.basics.errors import BadFile
+from cardlab.basics.errors import BadFile, BadValue
 from cardlab.files.reading import AnyPath, read_file
 
 MAX_DEPTH = 20
@@ -61,3 +61,9 @@ def parse_json(text: str, name: str) -> Any:
         if (values := values + len(level)) > MAX_JSON_VALUES:
             raise BadFile(f"{name}: the file holds more than {MAX_JSON_VALUES:,} values.")
     raise BadFile(f"{name}: {TOO_DEEP}")
+
+
+def refuse_newer(document: object, newest: int) -> None:
+    """Before its keys are checked, since a newer format may have others."""
+    if isinstance(document, Mapping) and type(found := document.get("format")) is int and found > newest:
+        raise BadValue(f"It has format {found}, from a newer cardlab. This one reads up to {newest}.")

@@ -14,7 +14,7 @@ from cardlab.engine.game import Game, recipe_of, ruleset_of, set_out
 from cardlab.engine.registry import load
 from cardlab.engine.seating import Seating
 from cardlab.engine.table import Table, legal_number, playthrough_of, real_playthrough_of
-from cardlab.files.documents import parse_json
+from cardlab.files.documents import parse_json, refuse_newer
 from cardlab.files.writing import write_text
 
 FORMAT = 2  # adds `seating`. A game without one is written in format 1, which every cardlab reads.
@@ -65,8 +65,7 @@ def loaded_from_file(name: str, options: Mapping[str, Any]) -> Game:
 def _replay(content: Any) -> Table:
     if not isinstance(content, dict) or "format" not in content:
         raise BadValue("This is not a saved game: it has no format version.")
-    if type(content["format"]) is int and content["format"] > FORMAT:
-        raise BadValue(f"It has format {content['format']}, from a newer cardlab. This one reads up to {FORMAT}.")
+    refuse_newer(content, FORMAT)
     if content["format"] not in (1, FORMAT):
         raise BadValue(f"There is no format {content['format']!r}. This cardlab reads formats 1 to {FORMAT}.")
     saved = validate(Saved, content, "key")
