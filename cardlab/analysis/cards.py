@@ -9,9 +9,7 @@ import numpy as np
 import polars as pl
 
 from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Claim, Result, Words
-from cardlab.analysis.measures import wins
 from cardlab.analysis.room import analysis_of
-from cardlab.analysis.simulation import run_of
 from cardlab.analysis.wording import at_most, how_many, who
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue, look_up
@@ -20,6 +18,7 @@ from cardlab.basics.intervals import FEWEST, Difference, apart, contrast
 from cardlab.basics.models import as_list, whole
 from cardlab.basics.notices import progress
 from cardlab.bots.batches import Plan, Setup, setup_of
+from cardlab.bots.duels import win_shares
 from cardlab.bots.effort import affordable, effort
 from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
@@ -72,7 +71,7 @@ class CardValues(Result):
             parts = []
             for turn, seat in enumerate(seats):
                 planted, deals = replace(setup, planted=(card, seat), scripts={}), range(turn * each, (turn + 1) * each)
-                parts.append(wins(run_of(Plan(planted, deals, workers)))[definition.sides[seat]])
+                parts.append(win_shares(Plan(planted, deals, workers), definition.sides[seat]))
             return np.concatenate(parts)
 
         with progress(len(cards), f"{setup.game.title} cards", " cards") as advance:

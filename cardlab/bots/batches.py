@@ -38,7 +38,8 @@ from cardlab.engine.table import Table
 
 BATCH_SECONDS = 0.05  # short enough for a prompt Ctrl-C, long enough to hide Python's part
 MAX_WORKERS = 1024
-FEW_GAMES = 2_000  # are not worth a thread
+FEW_GAMES = 2_000  # need no batches, on one core
+HANDFUL = 16  # games that are not worth a thread
 
 
 class _Stopped(Exception):
@@ -195,7 +196,7 @@ def picked(plan: Plan, *fields: tuple[str, int]) -> Array:
     """Numbers of the core at the end of each game, by field and index: a row for each, and a column for each game."""
     layout = ruleset_of(plan.setup.game).blank.dtype
     places = [place_of(layout, "core", field) + index for field, index in fields]
-    if plan.workers == 1 and plan.setup.compiled and len(plan.games) <= FEW_GAMES:
+    if plan.setup.compiled and len(plan.games) <= (FEW_GAMES if workers_for(plan.workers) == 1 else HANDFUL):
         out = np.empty((len(places), len(plan.games)), np.int64)
         plan.setup.play(plan.games.start, out, np.array(places, np.int64))
         return out

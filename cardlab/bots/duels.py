@@ -25,15 +25,24 @@ class Duel:
     moves: int
 
 
+def _among_winners(game: Game, winners: Array) -> Array:
+    return np.array([has(winners, team[0]) for team in game.teams])  # type: ignore[arg-type]
+
+
+def win_shares(plan: Plan, side: int) -> Array:
+    """A side's share of each win, without the cost of a frame. A game that nobody won counts as 0."""
+    won = _among_winners(plan.setup.game, picked(plan, ("winners", 0))[0])
+    return np.asarray(won[side] / np.maximum(won.sum(axis=0), 1))
+
+
 def duel(plan: Plan, side: int) -> Duel:
     game = plan.setup.game
-    firsts = np.array([team[0] for team in game.teams])
     outcomes, winners, moves, points = picked(
-        plan, ("outcome", 0), ("winners", 0), ("moves", 0), ("scores", firsts[side])
+        plan, ("outcome", 0), ("winners", 0), ("moves", 0), ("scores", game.teams[side][0])
     )
     if is_for_points(game):
         return Duel(points.astype(float), outcomes, int(moves.sum()))
-    won = np.array([has(winners, seat) for seat in firsts]) | (outcomes != Outcome.WON)
+    won = _among_winners(game, winners) | (outcomes != Outcome.WON)
     return Duel(won[side] / won.sum(axis=0), outcomes, int(moves.sum()))
 
 
