@@ -98,6 +98,23 @@ ipywidgets.VBox([widget, slider, replay])"""
     expect(page.locator(".widget-readout")).to_have_text("0")
 
 
+def test_a_play_widget_runs_a_replay_to_its_end(notebook):
+    page = notebook(
+        """
+import cardlab, ipywidgets
+table = cardlab.load("grimy").deal(1)
+for _ in range(5):
+    table.play(table.legal_moves[0])
+replay = cardlab.step_through(table)
+player = ipywidgets.Play(max=replay.steps, interval=100)
+ipywidgets.link((player, "value"), (replay, "step"))
+ipywidgets.VBox([player, replay])"""
+    )
+    page.locator(".widget-play button").first.click()
+    expect(page.locator(".cl-where")).to_have_text("Step 5 of 5")
+    assert page.errors == []
+
+
 def test_two_people_resume_their_game_after_a_kernel_restart(notebook):
     page = notebook("import cardlab; cardlab.play('grimy', seed=2)")
     page.emulate_media(reduced_motion="reduce")
