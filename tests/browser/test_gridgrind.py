@@ -83,6 +83,8 @@ def test_the_sandbox_a_turn_and_a_lesson(notebook):
     )
     for at, use in enumerate((drive_the_sandbox, play_a_turn, finish_a_lesson)):
         use(page.locator(".jp-CodeCell").nth(at).locator(".cl"))
+    lines = "names => names.map(name => Math.round(name.offsetHeight / parseFloat(getComputedStyle(name).fontSize)))"
+    assert page.locator(".gg-sandbox .cl-player b").evaluate_all(lines) == [1, 1]  # no name breaks in two
     assert page.errors == page.requests_blocked == []
 
 
