@@ -145,7 +145,7 @@ class Ladder(Result):
             if self.share and self.sides > 2:
                 headline += f", where {round(100 * self.even)} would be even"
             if any(rung.bot == "expert" and not rung.edge.finding for rung in others):
-                headline += ". An expert was not found to do any better"
+                headline += f". An expert was not found to do better than {_called(against)}"
             kinds = {
                 "worse": [rung.bot for rung in found if rung.edge.value < 0],
                 "better": [rung.bot for rung in found if rung.edge.value > 0],

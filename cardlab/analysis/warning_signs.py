@@ -34,12 +34,14 @@ from cardlab.engine.table import Table
 
 WORK = 10_000_000  # in simple compiled moves, for each level, when the number of games is left open
 NOTICEABLE = 0.005  # the share of games from which an early loss or an endless game is a sign
+MANY_DRAWS = 0.1  # a few draws are no flaw
 SELDOM = 0.1  # a card is hardly worth playing if it is played in under this share of the games that allow it
 CLEAR_EDGE = 0.02  # a habit is a sign if it gains this much win share, or any points
 MOST_OFFERS = 1_000_000  # of a card, that are looked through
 LOOKED_FOR = {
     "early-losses": "losses before a real turn",
     "endless": "games that do not end",
+    "draws": "frequent draws",
     "reversal": "an edge that reverses with skill",
     "fixed-strategy": "a fixed habit that beats the expert",
     "useless-card": "a card that is hardly ever worth playing",
@@ -78,13 +80,17 @@ def _one_game(run: Run, number: int | None) -> Plan:
     return replace(plan_of(run), games=range(number or 0, (number or 0) + 1))
 
 
-def _how_often(kind: str, what: str, happened: pl.Expr, runs: Mapping[str, Run]) -> Iterator[Sign]:
+def _how_often(
+    kind: str, what: str, happened: pl.Expr, runs: Mapping[str, Run], least: float = NOTICEABLE
+) -> Iterator[Sign]:
     """The example is from the most skilled level at which it is noticeable."""
     games = {level: run.games.select(happened).to_series().to_numpy() for level, run in runs.items()}
     shares = {level: average(its, share=True) for level, its in games.items()}
-    if noticed := [level for level, share in shares.items() if share.low > NOTICEABLE]:
+    if noticed := [level for level, share in shares.items() if share.low > least]:
         level, each = noticed[-1], listed(f"{share} between {level}" for level, share in shares.items())
-        headline = f"Some games {what}: {listed(f'{how_many(its.value)} between {at}' for at, its in shares.items())}"
+        seen = listed(f"{how_many(its.value)} between {at}" for at, its in shares.items() if its.value)
+        never = listed([at for at, its in shares.items() if not its.value], "or")
+        headline = f"Some games {what}: {seen}" + (f" (it never happened between {never})" if never else "")
         example = _one_game(runs[level], first_game(runs[level], games[level]))
         yield Sign(kind, headline, f"The share of games that {what} is {each}.", level, shares[level], example)
 
@@ -95,6 +101,7 @@ def plain_signs(runs: Mapping[str, Run]) -> Iterator[Sign]:
     yield from _how_often("early-losses", "are lost before everybody has had a turn", lost_early(game), runs)
     endless = f"do not end within the limit of {limit_of(game)}"
     yield from _how_often("endless", endless, pl.col("outcome") == "capped", runs)
+    yield from _how_often("draws", "end in a draw", pl.col("outcome") == "drawn", runs, MANY_DRAWS)
 
 
 def _reversals(runs: Mapping[str, Run]) -> Iterator[Sign]:
@@ -212,6 +219,6 @@ def runs_by_level(
 def warning_signs(
     game: Game | str, *, games: int | None = None, expert: Bot | None = None, seed: int = 0, workers: int | None = None
 ) -> WarningSigns:
-    """Look for five kinds of flaw, at every level of play. `expert` is a trained bot to stand for the experts."""
+    """Look for six kinds of flaw, at every level of play. `expert` is a trained bot to stand for the experts."""
     found = Signs.measure(runs_by_level(as_game(game), games, seed, workers, expert))
     return WarningSigns(*found.parts(), _signs=found.signs)

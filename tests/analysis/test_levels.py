@@ -69,8 +69,17 @@ def test_gridgrinds_early_losses_are_a_sign_with_a_game_to_show():
 
 def test_games_that_do_not_end_are_a_sign():
     signs = cardlab.warning_signs(toy(encores=True, max_moves=6), games=400)
-    assert signs.frame["sign"].to_list() == ["endless"] and signs.replay().outcome == "capped"
-    assert cardlab.warning_signs(toy(), games=400).frame.is_empty()
+    assert signs.frame["sign"].to_list() == ["endless", "draws"] and signs.replay().outcome == "capped"
+    assert cardlab.warning_signs(toy(), games=400).frame["sign"].to_list() == ["draws"]  # coins often tie
+    with holding(work_share, 0.02):
+        assert cardlab.warning_signs("grimy", games=400).frame.is_empty()
+
+
+def test_frequent_draws_are_a_sign():
+    with holding(work_share, 0.02):
+        signs = cardlab.warning_signs(cardlab.load("gridgrind", must_attack=False), games=400)
+    [draws] = signs.frame.filter(sign="draws").rows(named=True)
+    assert draws["level"] == "experts" and draws["low"] > 0.1 and signs.replay("draws").outcome == "drawn"
 
 
 def test_an_edge_that_reverses_and_a_habit_that_beats_the_expert_are_signs():

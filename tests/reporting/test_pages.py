@@ -55,6 +55,9 @@ def test_the_first_screen_has_the_figures_of_the_saved_run(gridgrind, tmp_path):
     assert f"A typical game takes about {turns * 40 / 60:.0f} minutes, or {turns:.0f} turns" in said
     for level, run in gridgrind.runs.items():
         assert f"{how_many((run.games['turns'] == 1).mean())} between {level}" in said
+    assert "What was changed? Nothing" in said
+    run = gridgrind.runs["casual players"]
+    assert run.answer(run.questions[0])._plot.title in said
     assert list(gridgrind.runs) == ["beginners", "casual players", "experts"]
     assert "which way each card's arrows point is our own choice" in said
     assert not re.search(r"[Ss]eat \d|1LFR|search:|greedy|\(\d+\.\d% to", said)
@@ -153,6 +156,11 @@ def test_a_bound_is_the_one_that_compare_gives():
 def test_no_difference_and_too_few_games_are_answers():
     assert "No change was found in turns" in words(compared({"win_points": 60}, games=100).ask("", "turns"))
     assert "Too few games to tell what changes" in words(compared({"hand_size": 3}, games=3).findings())
+
+
+def test_a_table_of_levels_says_when_its_figures_rest_on_few_games():
+    few, enough = (words(compared({"hand_size": 3}, games=games).ask("", "turns")) for games in (40, 2000))
+    assert "rough: they rest on at most" in few and "40 games for casual players" in few and "rough" not in enough
 
 
 def test_variants_may_all_have_another_table_size_and_bots_to_fit_it():

@@ -23,7 +23,7 @@ from cardlab.analysis.room import analysis_of
 from cardlab.analysis.simulation import Run, plan_of, resized, run_of, simulate
 from cardlab.analysis.warning_signs import LOOKED_FOR, Sign, Signs
 from cardlab.analysis.wording import duration, how_many, who
-from cardlab.basics.english import capital, listed
+from cardlab.basics.english import capital, continued, listed
 from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST
 from cardlab.bots.batches import Plan, setup_of
@@ -33,7 +33,7 @@ from cardlab.bots.players import player
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import definition_of, printed
-from cardlab.reporting.investigations.base import Investigation, level_of, other_levels, weakest_first
+from cardlab.reporting.investigations.base import COUNTED_BY, Investigation, level_of, other_levels, weakest_first
 from cardlab.reporting.sections import replays
 from cardlab.reporting.sections.changes import cards, changed, changes
 from cardlab.reporting.sections.layout import HOLDS, Part, Section, at_each_level, finding, headline_of, meaning_of
@@ -81,12 +81,17 @@ def heading_of(run: Run, name: str) -> str:
     return analysis_of(run.game).headings.get(name) or capital(name.replace("-", " "))
 
 
+def _in_brief(answer: Answer) -> str:
+    return continued(headline_of(answer))
+
+
 def _length_in_brief(answer: Answer) -> str:
     found = result_of(answer)
     assert isinstance(found, Lengths)
+    typical = duration(found.minutes.median.value)
     if found.capped >= found.games / 20:
-        return f"{how_many(found.capped / found.games)} are still unfinished at our limit"
-    return f"typically about {duration(found.minutes.median.value)}"
+        return f"typically {typical} or more, and {how_many(found.capped / found.games)} are unfinished at our limit"
+    return f"typically about {typical}"
 
 
 class Balance(Investigation):
@@ -179,15 +184,19 @@ class Balance(Investigation):
         return Section.of(self.warning_signs(), Section(usual), self.own_questions(), self.playtests())
 
     def _answer(self) -> Markup:
-        def said(question: Question, brief: Callable[[Answer], str] = headline_of) -> Markup:
+        def said(question: Question, brief: Callable[[Answer], str] = _in_brief) -> Markup:
             found = self._answers(question)
             others = elsewhere({level: brief(its) for level, its in found.items()}, self._main)
             return join(h("strong", f"{headline_of(found[self._main])}."), others)
 
         edits = changed(changes(printed(self._game), self._game))
-        rows = [("What was changed?", edits)] if edits else []
-        rows += [("Is it fair?", said(fairness, fair_in_brief)), ("How long is it?", said(length, _length_in_brief))]
-        return answers([*rows, ("Luck or skill?", said(ladder))])
+        rows = [
+            ("What was changed?", edits or "Nothing: these are the printed rules, as we read them."),
+            ("Is it fair?", said(fairness, fair_in_brief)),
+            ("How long is it?", said(length, _length_in_brief)),
+            ("Luck or skill?", said(ladder)),
+        ]
+        return answers([*rows, *((heading_of(self._run, name), said(name)) for name in self._run.questions[:1])])
 
     @cached_property
     def _found(self) -> Signs:
@@ -200,7 +209,7 @@ class Balance(Investigation):
         return [("", sign) for sign in self._found.signs]
 
     def _sign_charts(self, kind: str, headline: str) -> list[Part]:
-        if not (metric := {"early-losses": "early_losses", "endless": "capped"}.get(kind)):
+        if not (metric := COUNTED_BY.get(kind)):
             return []
         shares = {capital(level): measures(run)[metric].estimate() for level, run in self._runs.items()}
         data = pl.DataFrame({"level": level, **share.columns("share")} for level, share in shares.items())

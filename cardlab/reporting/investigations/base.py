@@ -32,9 +32,11 @@ WORK = 20_000_000  # in compiled moves, when a study leaves the number of games 
 MOST_GAMES = 20_000
 DEARER = 10  # how many times that work a slow variant may take
 MOST_WATCHED = 3  # replays of warning signs
+COUNTED_BY = {"early-losses": "early_losses", "endless": "capped", "draws": "drawn"}  # the metric of a warning sign
 AT_THE_TABLE = {
     "early-losses": "Somebody sets up, and loses without having had a go.",
     "endless": "Nobody has won when play reaches the limit that we set. People would give up long before.",
+    "draws": "A whole game is played, and nobody wins it.",
     "reversal": "A fix that suits one table could make the game less fair for another.",
     "fixed-strategy": "A player who knows the trick need not think about it.",
     "useless-card": "It mostly sits in a hand.",
@@ -150,7 +152,7 @@ class Investigation(ABC):
 
     def findings(self) -> Section:
         """The first screen: the game, the answer, the warning signs and the stand-ins."""
-        none = f"None. We looked for {self._looked_for()}."
+        none = f"Nothing beyond the answers above. We looked for {self._looked_for()}."
         said = self._study.question, self._answer(), self._warnings(), none
         return Section([opening(self._every_game(), *said, self._levels, self._main)])
 

@@ -152,8 +152,9 @@ class Compare(Versions):
                 version.at[self._main].figures["early_losses"].value
                 or base.at[self._main].figures["early_losses"].value
             )
-            extra = own and not early and f" {headline_of(own)}."  # early losses have been told, and matter more
-            said = h("p", told, extra or None, " ", self._judged(version))
+            # Early losses have been told, and matter more.
+            extra = join(" ", h("strong", f"{headline_of(own)}.")) if own and not early else None
+            said = h("p", told, extra, " ", self._judged(version))
             rows.append((capital(version.name), join(changed(edits or ["Nothing is changed."]), said)))
         return answers([*rows, ("Which is fairest?", self._which_is_fairest())])
 
@@ -224,7 +225,10 @@ class Compare(Versions):
         method = [
             f"{capital(name)}, {level}: {its.sentence}" for name, at in found.items() for level, its in at.items()
         ]
-        return finding(heading, headline, meaning_of(first), drawn, by_level, method=method)
+        said = meaning_of(first)
+        if said != meaning_of(last):
+            said += f" The figures in this paragraph are for “{base}”."
+        return finding(heading, headline, said, drawn, by_level, method=method)
 
     def own_questions(self) -> Section:
         """The first question that only this game has, and those of its own metrics that change most."""

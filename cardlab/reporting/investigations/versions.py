@@ -24,7 +24,7 @@ from cardlab.bots.batches import Plan
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game, definition_of, is_for_points
-from cardlab.reporting.investigations.base import Investigation, level_of
+from cardlab.reporting.investigations.base import COUNTED_BY, Investigation, level_of
 from cardlab.reporting.sections.layout import HOLDS, Part, Section, estimate, finding, fold, headline_of, table
 from cardlab.reporting.sections.opening import elsewhere, fair_in_brief
 from cardlab.reporting.sections.replays import END, watch
@@ -33,6 +33,7 @@ MOST_DRAWN = 24  # versions in one chart, and versions that are played at every 
 OWN_BOTS = "the players named for each version"  # in place of a level, where the versions differ in that
 MOST_ROWS = 60
 MOST_NAMED = 4
+ROUGH = 200  # with fewer games than this, a share can be out by 7 in 100 or more
 OFTEN = 0.05  # of games
 RARE = 0.005  # of games: less is not worth a sentence
 MEANINGS = {
@@ -48,7 +49,6 @@ MEANINGS = {
     "unfairness": "The largest gap between a side's share of wins and an even one",
 }
 OUTCOMES = ("early_losses", "capped", "drawn")
-COUNTED_BY = {"early-losses": "early_losses", "endless": "capped"}  # the metric of a warning sign
 LEFT_SHARE, LEFT_PART = 0.02, 0.25  # a sign is nearly gone below this share of games, and this part of what it was
 
 
@@ -172,7 +172,10 @@ class Versions(Investigation):
             [capital(each.name), *(cell(each, level) for level in self._levels)] for each in self._versions[:MOST_ROWS]
         )
         first = f" These are the first {MOST_ROWS} versions." * (len(self._versions) > MOST_ROWS)
-        return table(["", *map(capital, self._levels)], rows, f"{note}{first}".strip())
+        played = {level: len(its.plan.games) for level, its in self._versions[0].at.items()}
+        few = listed(f"{amount(games, 'game')} for {level}" for level, games in played.items() if games < ROUGH)
+        rough = f" Some of these figures are rough: they rest on at most {few}." if few else ""
+        return table(["", *map(capital, self._levels)], rows, f"{note}{first}{rough}".strip())
 
     def _chart(self, found: Callable[[Version, Reading], Estimate | None], headline: str, **how: Any) -> Answer:
         """A row for each version, with a dot for each level."""

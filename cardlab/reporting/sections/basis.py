@@ -22,7 +22,7 @@ from cardlab.reporting.sections.opening import rules_in_brief
 BOTS = {
     "Beginners (the bot “random”)": "pick any legal move, so they are weaker than a person who has read the rules",
     "Casual players (“greedy”)": "follow a few sensible rules of thumb, without looking ahead",
-    "Experts (“expert”)": "learnt what pays by practice under the printed rules, and have not adapted to any change",
+    "Experts (“expert”)": "learnt what pays by practice under the printed rules, and do not adapt if a rule is changed",
     "Other bots, if the study names any,": "were trained for it, or (“search”) try their moves out before they choose",
 }
 SOURCES = {

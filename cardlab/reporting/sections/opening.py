@@ -93,7 +93,7 @@ def opening(
             cls=[not warnings and "clear"],
         ),
         h("p.caveat", h("b", "Who played. "), _who_played(levels, main)),
-        h("p.caveat", h("b", "What is a stand-in. "), _stand_ins(game)),
+        h("p.caveat", h("b", "What we had to make up. "), _stand_ins(game)),
     )
 
 

@@ -85,7 +85,7 @@ class ChainGrowth(Tabled):
 
     def describe(self) -> Words:
         return Words(
-            f"The penalty is passed on in {how_many(self.answered.value, 'draw chain')}",
+            f"A penalty of extra cards is passed on to the next player in {how_many(self.answered.value, 'case')}",
             f"In {amount(self.games, 'game')}, {amount(self.chains, 'draw chain')} began, and somebody paid "
             f"{self.paid:,} of them. Of all that began, {self.answered} were answered at least once. "
             f"The biggest reached {self.biggest} cards.",

@@ -30,7 +30,8 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
     size = f"{amount(len(deck.names), 'picture')} and {amount(len(deck.scales), 'scale')}"
     stand_in = (
         f"The deck has {size}. Bots get their opinions from model-labelled ratings: "
-        "an AI model rated the pictures on each scale, and it may be wrong."
+        "an AI model rated the pictures on each scale, and it may be wrong. "
+        "They vote as they believe, unless they are set to vote tactically."
     )
     own = f"The deck is your own: {size}."
     if not deck.rated:
