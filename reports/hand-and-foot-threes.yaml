@@ -1,5 +1,5 @@
 title: Do 3s decide Hand and Foot?
-question: In the printed rules a 3 counts 500, and a book, which is a finished set of one rank, earns no bonus. In the family rules 3s cannot be laid down, and there are bonuses for a clean book (with no wild card), a dirty book (with one or more) and going out (playing your last card).
+question: In the printed rules a 3 counts 500, and a book, which is a finished set of one rank, earns no bonus. In the family rules 3s cannot be laid down, but still count against whoever holds them, and there are bonuses for a clean book (with no wild card), a dirty book (with one or more) and going out (playing your last card).
 game: hand-and-foot
 games: 3000
 variants:

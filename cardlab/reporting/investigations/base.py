@@ -152,7 +152,10 @@ class Investigation(ABC):
 
     def findings(self) -> Section:
         """The first screen: the game, the answer, the warning signs and the stand-ins."""
-        none = f"Nothing beyond the answers above. We looked for {self._looked_for()}."
+        none = (
+            f"Nothing beyond the answers above. We looked for {self._looked_for()}. "
+            "That is for these games only: other settings, or other ways of playing, may go wrong."
+        )
         said = self._study.question, self._answer(), self._warnings(), none
         return Section([opening(self._every_game(), *said, self._levels, self._main)])
 
