@@ -117,7 +117,9 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
         if plain(key) == "grid":
             for name, each in value.items() if isinstance(value, Mapping) else ():
                 axis(str(name), each)
-    sheet = next((values.pop(key) for key in list(values) if plain(key) == "playtests"), None)
+    sheet, columns = (
+        next((values.pop(key) for key in list(values) if plain(key) == name), None) for name in ("playtests", "columns")
+    )
     study = validate(Study, values, "study key")
     if study.variants and study.grid:
         raise BadValue("A study has variants or a grid, not both. Make two studies of it.")
@@ -126,7 +128,10 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
     game = printed.replace(**options)
     meant: dict[str, Any] = {"game": game.name, "options": options}
     if sheet not in (None, []):
-        meant["playtests"] = as_rows(read_playtests(game, deck_in_document(sheet, home, "playtest sheet")))
+        played = read_playtests(game, deck_in_document(sheet, home, "playtest sheet"), columns=columns)
+        meant["playtests"] = as_rows(played)  # under cardlab's own headings, so the study keeps no `columns`
+    elif columns:
+        raise BadValue("A study's columns say what the headings of its playtests mean, but it has no playtests.")
     if study.variants:
         meant["variants"] = _variants(study, game, home)
     elif study.grid:

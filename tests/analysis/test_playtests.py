@@ -124,3 +124,10 @@ def test_the_chart_shows_the_people_on_each_level():
     answer = ask(sheet(), bots=["random", "greedy"])
     assert [trace.name for trace in answer.chart.data if trace.name] == ["your games", "beginners", "casual players"]
     assert answer.seconds_per_turn is None
+
+
+def test_the_answer_counts_unfinished_games_and_compares_only_the_others():
+    rows = [{"Who": row["winner"], "turns": row["turns"]} for row in sheet(8)] + [{"Who": "gave up", "turns": 2}] * 2
+    answer = ask(rows, columns={"Who": "winner"})
+    assert answer.unfinished == 2 and "2 unfinished games" in answer.sentence
+    assert answer.frame.filter(measure="turns", who="your games")["games"].item() == 8

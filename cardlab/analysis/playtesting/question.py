@@ -34,7 +34,7 @@ from cardlab.engine.game import Game
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.engine.state import Array
-from cardlab.files.playtests import ORDINALS, Played, Source, read_playtests
+from cardlab.files.playtests import ORDINALS, Columns, Played, Source, read_playtests
 
 MOST_GAMES = 1_000_000
 PEOPLE = "your games"
@@ -48,11 +48,13 @@ class Playtested(Result):
     measures: Mapping[int, str]  # the columns that were compared, with their names
     levels: Sequence[Level]  # those that anything could be compared with
     pace: Pace | None
+    unfinished: int
 
     @classmethod
     def measure(
         cls, played: Sequence[Played], bots: Sequence[Bot], games: int | None, seed: int, workers: int | None
     ) -> Self:
+        unfinished, played = sum(not one.finished for one in played), [one for one in played if one.finished]
         tables = defaultdict[Game, list[Played]](list)
         for one in played:
             tables[one.game].append(one)
@@ -80,7 +82,7 @@ class Playtested(Result):
         compared = [level for level in levels if level.likeness.noted.any()]
         if not compared and not any(one.minutes for one in played):
             raise BadValue("Nothing on the sheet can be compared with the bots' games. Note the turns of each game.")
-        return cls(game, people, measures, compared, Pace.measure(played, usual))
+        return cls(game, people, measures, compared, Pace.measure(played, usual), unfinished)
 
     @property
     def games(self) -> int:
@@ -229,13 +231,14 @@ class Playtested(Result):
         return f"This compares your {yours} with {levels}. Brackets hold 95% intervals.{limit}"
 
     def describe(self) -> Words:
+        left_out = f" This leaves out {amount(self.unfinished, 'unfinished game')}." if self.unfinished else ""
         if not self.levels:
-            return Words("", f"{self.pace} To compare your games with the bots', note their turns or winners too.")
+            more = "To compare your games with the bots', note their turns or winners too."
+            return Words("", f"{self.pace}{left_out} {more}")
         pace = str(self.pace or "To learn the real pace, note the minutes and turns of each game.")
         headline = self._headline()
-        return Words(
-            headline, " ".join(filter(None, [f"{headline}.", *self._verdicts(), pace, *self._outlook(), self._basis()]))
-        )
+        sentences = [f"{headline}.", *self._verdicts(), pace, *self._outlook(), self._basis()]
+        return Words(headline, " ".join(filter(None, sentences)) + left_out)
 
     # Charts
 
@@ -299,6 +302,7 @@ class Playtests(Answer):
     closest: str | None
     seconds_per_turn: float | None
     more_games: int | None
+    unfinished: int
     levels: pl.DataFrame = field(repr=False)
     by_measure: dict[str, Answer] = field(repr=False)
 
@@ -307,6 +311,7 @@ def playtests(
     game: Game | str,
     file: Source,
     *,
+    columns: Columns | None = None,
     seats_from: int | None = None,
     bots: Bot | Sequence[Bot] | None = None,
     games: int | None = None,
@@ -315,12 +320,13 @@ def playtests(
 ) -> Playtests:
     """People's games, from a CSV or .xlsx sheet or a list of rows, against the bots' at each level of play.
 
+    `columns` says what a heading means, as in {"Length": "minutes", "Venue": None}; None leaves a column out.
     `seats_from` is the number, 0 or 1, that the sheet gives the first player. `bots` names the levels to compare
     with, by default all that the game has. `games` is how many each level plays, by default as many as take a moment.
     """
     game, seed = as_game(game), seed_of(seed)
     games = None if games is None else whole("games", games, FEWEST, MOST_GAMES)
-    played = read_playtests(game, file, seats_from)
+    played = read_playtests(game, file, seats_from, columns)
     wanted: Any = list(levels_of(game) or ["random"]) if bots is None else as_list(bots) or [bots]
     found = Playtested.measure(played, wanted, games, seed, workers)
     return Playtests(
@@ -329,6 +335,7 @@ def playtests(
         closest=found.closest.name if found.levels else None,
         seconds_per_turn=found.pace.per_turn if found.pace else None,
         more_games=found.to_settle,
+        unfinished=found.unfinished,
         levels=found.levels_frame(),
         by_measure=found.by_measure(),
     )
