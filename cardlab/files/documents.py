@@ -10,8 +10,7 @@ from cardlab.basics.errors import BadFile, BadValue
 from cardlab.files.reading import AnyPath, read_file
 
 MAX_DEPTH = 20
-MAX_VALUES = 1_000_000  # in YAML, with every alias written out
-MAX_JSON_VALUES = 2_000_000  # a saved game may have a million steps
+MAX_VALUES = 2_000_000  # a saved game may have a million steps
 MAX_DIGITS = 40
 TOO_DEEP = f"this is nested more than {MAX_DEPTH} levels deep."
 CUT_OFF = "the file is cut off, or a quote or bracket is never closed."
@@ -53,13 +52,18 @@ def parse_json(text: str, name: str) -> Any:
         cut_off = text.lstrip()[0] in "[{" and text.rstrip()[-1] not in "]}"
         cause = CUT_OFF if cut_off else "this is not JSON. Check the commas, double quotes and brackets."
         raise BadFile(f"{name}, line {error.lineno}: {cause}") from None
+    return within_limits(document, name, MAX_VALUES)
+
+
+def within_limits(document: Any, name: str, most_values: int) -> Any:
+    """The document, unless it is too deep or too large. A part counts each time that it occurs."""
     level, values = [document], 0
     for _ in range(MAX_DEPTH + 1):
         if not (nests := [each for each in level if isinstance(each, list | dict)]):
             return document
+        if (values := values + sum(map(len, nests))) > most_values:
+            raise BadFile(f"{name}: the file holds more than {most_values:,} values.")
         level = [value for nest in nests for value in (nest.values() if isinstance(nest, dict) else nest)]
-        if (values := values + len(level)) > MAX_JSON_VALUES:
-            raise BadFile(f"{name}: the file holds more than {MAX_JSON_VALUES:,} values.")
     raise BadFile(f"{name}: {TOO_DEEP}")
 
 

@@ -1,6 +1,6 @@
 """A user's file as bytes, and as text."""
 
-import math
+import logging
 import os
 import re
 import stat
@@ -10,9 +10,10 @@ from pathlib import Path
 from cardlab.basics.errors import BadFile, warn
 
 MAX_BYTES = 20_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 AnyPath = str | os.PathLike[str]
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # It calls an empty file undecodable.
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,15 @@ class File:
 
     def text(self) -> str:
         """With "\\n" for every kind of line end."""
-        from charset_normalizer import from_bytes
+        from bs4 import UnicodeDammit
 
-        found = from_bytes(self.data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-        # The library ranks by how much a reading looks like prose, which a deck full of emoji does not.
-        best = next((each for each in found if each.encoding == "utf_8" and "\0" not in str(each)), found.best())
-        if best is None or re.search(r"\A%PDF|[\x00-\x08\x0e-\x19]", text := str(best)):
-            raise BadFile(f"{self.name} is not a text file, or is damaged. Save it as plain text in UTF-8.")
-        if best.encoding == "cp1252" and (letter := re.search(r"[^\x00-\x7f]", text)):
+        # Latin-1 fits any bytes, so the library never goes on to guess.
+        found = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+        text = found.unicode_markup or ""
+        if found.original_encoding == "latin-1" or re.search(r"\A%PDF|[\x00-\x08\x0e-\x19]", text):
+            other = "UTF-16 without its byte-order mark" if "\0" in text else "in neither UTF-8 nor Windows-1252"
+            raise BadFile(f"{self.name} is not a text file, or is {other}. Save it as plain text in UTF-8.")
+        if found.original_encoding == "windows-1252" and (letter := re.search(r"[^\x00-\x7f]", text)):
             warn(f"{self.name} is not UTF-8, so it was read as Windows-1252. If {letter[0]!r} is wrong, save as UTF-8.")
         return re.sub(r"\r+\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
 

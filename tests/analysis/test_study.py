@@ -57,11 +57,11 @@ def test_thousands_may_be_grouped_by_a_comma_or_a_point(read):
         assert read("game: grimy\ngames: 50.000").games == 50_000
 
 
-def test_a_first_line_is_a_title_unless_it_is_a_setting_without_its_colon(read):
-    with pytest.raises(cardlab.BadFile, match="line 1: a colon is missing"):
+def test_a_first_line_without_a_colon_is_refused_as_a_setting_or_a_title(read):
+    with pytest.raises(cardlab.BadFile, match=r"line 1: a colon is missing\. Write each setting"):
         read("Games 500\ngame: grimy")
-    with pytest.warns(CardlabWarning, match="left out as a title"):
-        assert read("Game night\ngame: grimy").game == "grimy"
+    with pytest.raises(cardlab.BadFile, match=r"line 1: .* a title, start it with #"):
+        read("Our night\ngame: grimy")
 
 
 def test_labels_stay_as_typed(read):

@@ -21,7 +21,7 @@ def saved(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:.*Windows-1252")
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-32", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-32", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends_give_the_same_text(saved, encoding, end):
     assert read_text(saved(f"café{end}“5 €”{end}".encode(encoding))) == "café\n“5 €”\n"
@@ -32,9 +32,12 @@ def test_encodings_and_line_ends_give_the_same_text(saved, encoding, end):
     [
         (b"PK\x03\x04abc", "not a text file"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
+        ("a: é".encode("utf-16-le"), "UTF-16 without its byte-order mark"),
+        ("a: é".encode("utf-16-be"), "UTF-16 without its byte-order mark"),
+        ("name\ncrème\n".encode("mac-roman"), "neither UTF-8 nor Windows-1252"),
         (b"x" * (files.MAX_BYTES + 1), "20 MB"),
     ],
-    ids=["workbook", "picture", "large"],
+    ids=["workbook", "picture", "UTF-16 LE", "UTF-16 BE", "no such letter", "large"],
 )
 def test_what_is_not_text_is_refused(saved, content, cause):
     with pytest.raises(BadFile, match=cause):
@@ -54,6 +57,14 @@ def test_utf_8_is_read_exactly_however_little_it_looks_like_prose(saved, text):
 def test_what_is_not_utf_is_read_with_a_warning_that_shows_a_letter(saved, content, letter):
     with pytest.warns(CardlabWarning, match=f"study.yaml .* Windows-1252. If '{letter}' is wrong"):
         assert letter in read_text(saved(content))
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("mac-roman", "Zoë Müller"), ("cp1250", "Łukasz Dvořák")])
+@pytest.mark.parametrize("padding", ["", "\n"], ids=["one length", "the other"])
+def test_a_sheet_in_another_code_page_is_never_taken_for_utf_16(saved, encoding, name, padding):
+    content = f"winner,turns\n{name},12\n{padding}".encode(encoding)
+    with pytest.warns(CardlabWarning, match="Windows-1252"):
+        assert read_text(saved(content, f"{len(content)}.csv")) == content.decode("cp1252")
 
 
 def test_a_warning_comes_once_and_shows_no_code():
@@ -89,17 +100,13 @@ def test_yaml_values_stay_strings_and_keys_stay_as_typed(saved):
     }
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "a:\n\t- b: 1\n\t  c: 2\n",
-        "My study\na:\n  - b: 1\n    c: 2\n",
-        "# note\nmy study\n\na:\n\xa0\xa0- b:\t1 \n    c:\xa02\n---\n",
-    ],
-)
-def test_tabs_titles_and_odd_spaces_are_forgiven(saved, text):
-    with pytest.warns(CardlabWarning, match="study.yaml, line .*(tabs were read as spaces|left out as a title)"):
-        assert read_document(saved(text)) == {"a": [{"b": "1", "c": "2"}]}
+def test_labels_that_only_look_alike_are_not_the_same_key(saved):
+    assert list(read_document(saved("{1-2: a, 12: a, -12: a, A: a, A-: a}"))) == ["1-2", "12", "-12", "A", "A-"]
+
+
+def test_odd_spaces_and_a_closing_rule_are_forgiven(saved):
+    text = "# note\n---\na:\n\xa0\xa0- b:\t1 \n    c:\xa02\n---\n"
+    assert read_document(saved(text)) == {"a": [{"b": "1", "c": "2"}]}
 
 
 def test_spaces_that_cannot_be_seen_count_only_inside_quotes(saved):
@@ -118,6 +125,7 @@ def test_json_keeps_its_types_and_keys(saved):
 
 
 BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
+MERGES = f"a: &a {{{', '.join(f'k{n}: 1' for n in range(2000))}}}\nb: [{'{<<: *a}, ' * 2000}]"
 
 
 @pytest.mark.parametrize(
@@ -129,16 +137,22 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
         ("a.yaml", "a: 1\nb: c: d\ne: 1", "line 2: .*quotes"),
         ("a.yaml", "games 100\nseed: 1", "line 1: a colon is missing"),
         ("a.yaml", "a: 1\ngames 100\nseed: 1", "line 2: a colon is missing"),
-        ("a.yaml", "a:\n  b:\n\tc: 1", "line 3: tabs and spaces"),
+        ("a.yaml", "a:\n  b:\n\tc: 1", "line 3: .*indented with a tab"),
+        ("a.yaml", "a:\n\t- b: 1\n\t  c: 2\n", "line 2: .*indented with a tab"),
+        ("a.yaml", "a:\n  b: 1\n\tc: 2\n", "line 3: .*indented with a tab"),
+        ("a.yaml", "```yaml\na: 1\n```", "line 1: .*Markdown"),
+        ("a.yaml", "handsize: 1\nHand Size: 2", "line 2: .*twice"),
+        ("a.yaml", "My study\na: 1", "line 1: .*a title, start it with #"),
+        ("a.yaml", "# note\n\nmy study\n\n# more\na: 1", "line 3: .*a title, start it with #"),
         ("a.yaml", "a: !!python/name:len", "tags"),
         ("a.yaml", "a: *a", "refers to nothing"),
         ("a.yaml", "a: &a [*a]", "nested"),
         ("a.yaml", "[" * 100_000, "nested"),
-        ("a.yaml", "a: 1\n---\nb: 2", "line 3: a second document"),
+        ("a.yaml", "a: 1\n---\nb: 2", "line 2: a second document"),
         ("a.yaml", "a: 1\nb: \x7f", "line 2: .*control"),
-        ("a.yaml", "a: " + "9" * 5000, "too large"),
         ("a.yaml", "[" * 21 + "]" * 21, "nested"),
         ("a.yaml", BOMB, "more than 1,000,000 values"),
+        ("a.yaml", MERGES, "more than 1,000,000 values"),
         ("a.json", " \n", "is empty"),
         ("a.json", '{"a": 1,\n"a": 2}', "the key 'a' appears twice"),
         ("a.json", '{"a": [1,\n"b', "line 2: .*cut off"),

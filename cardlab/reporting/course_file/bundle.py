@@ -11,7 +11,15 @@ from pathlib import Path
 import cardlab
 from cardlab.reporting.course_file import runtime
 
-INSTALLED = ("annotated-types", "charset-normalizer", "jinja2", "markupsafe", "typing-extensions", "typing-inspection")
+INSTALLED = (
+    "annotated-types",
+    "beautifulsoup4",
+    "jinja2",
+    "markupsafe",
+    "soupsieve",
+    "typing-extensions",
+    "typing-inspection",
+)
 LICENCES = Path(__file__).with_name("licences")  # of what comes without one
 
 _UNUSED_OF_WHEELS = re.compile(r"/tests/|_tests\.|\.(pyi|pxd|h|a|c)$|^numpy/(f2py|testing|random/_examples)/|/v1/")
