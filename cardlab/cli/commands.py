@@ -1,7 +1,7 @@
 """The `cardlab` command. Heavy packages are imported inside the commands, so that `--help` is quick."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import cardlab
-from cardlab.basics.errors import BadValue, CardlabError, CardlabWarning
+from cardlab.basics.errors import BadValue, CardlabError, CardlabWarning, plain, warn
 
 
 @contextmanager
@@ -28,7 +28,19 @@ def _warnings_as_notes() -> Iterator[None]:
         yield
 
 
+class _Command(click.Command):
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        """Of a flag that is given twice, click would drop the first."""
+        *_, given = self.make_parser(context).parse_args(list(arguments))
+        for flag in given:
+            if given.count(flag) > 1 and not flag.multiple and not context.resilient_parsing:
+                raise click.UsageError(f"{flag.opts[0]} is given twice.", context)
+        return super().parse_args(context, arguments)
+
+
 class _Commands(click.Group):
+    command_class = _Command
+
     def invoke(self, context: click.Context) -> Any:
         try:
             with _warnings_as_notes():
@@ -46,11 +58,20 @@ class _Commands(click.Group):
             context.exit(130)
 
 
+def _by_name(flag: str, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for name, value in pairs:
+        if (plain(name) in map(plain, found)) if flag == "--set" else (name in found):
+            raise BadValue(f"{flag} gives {name[:60]} twice. Leave one out, or put a list in one value.")
+        found[name] = value
+    return found
+
+
 def _settings(_: Any, __: Any, pairs: tuple[str, ...]) -> dict[str, str]:
     for pair in pairs:
         if "=" not in pair:
             raise BadValue(f"--set takes OPTION=VALUE, such as players=3, not {pair[:60]!r}.")
-    return {name.strip(): value.strip() for name, _, value in (pair.partition("=") for pair in pairs)}
+    return _by_name("--set", ((name.strip(), its.strip()) for name, _, its in (pair.partition("=") for pair in pairs)))
 
 
 def _bots(_: Any, __: Any, names: str | None) -> list[str] | None:
@@ -68,11 +89,22 @@ def _plugins(_: Any, __: Any, files: tuple[str, ...]) -> list[str]:
     return [str(Path(cardlab.register(file)).resolve()) for file in files]
 
 
-def _plugin(expose: bool = False) -> Callable[..., Any]:
-    words = "Run this .py file, which holds a game or house rules of your own."
-    return click.option("--plugin", metavar="FILE", multiple=True, callback=_plugins, expose_value=expose, help=words)
+def _load(name: str, options: dict[str, str], plugin: list[str]) -> "cardlab.Game":
+    game = cardlab.load(name, **options)
+    from cardlab.files.plugins import plugin_files
+
+    if plugin and not plugin_files([game]):
+        warn(f"Nothing from --plugin is in this {game.title}. A house rule needs --set house_rules=NAME too.")
+    return game
 
 
+_plugin = click.option(
+    "--plugin",
+    metavar="FILE",
+    multiple=True,
+    callback=_plugins,
+    help="Run this .py file, which holds a game or house rules of your own.",
+)
 _set = click.option(
     "--set", "options", metavar="OPTION=VALUE", multiple=True, callback=_settings, help="Change an option; repeatable."
 )
@@ -144,7 +176,7 @@ def course(game: str | None, options: dict[str, str], lessons: Path | None, seed
 @click.option("--port", type=click.IntRange(1, 65535), default=8866)
 @click.option("--token/--no-token", default=True, help="Whether the address needs its secret token.")
 @click.option("--browser/--no-browser", default=True)
-@_plugin(expose=True)
+@_plugin
 def teach(
     game: str | None, options: dict[str, str], lessons: Path | None, seed: int, plugin: list[str], **server: Any
 ) -> None:
@@ -175,10 +207,10 @@ def teach(
 @_set
 @click.option("--workers", type=int, help="Default: every core.")
 @click.option("--out", metavar="FILE", help="Write a row for each game, as .parquet or .csv.")
-@_plugin()
-def simulate(game: str, options: dict[str, str], out: str | None, **how: Any) -> None:
+@_plugin
+def simulate(game: str, options: dict[str, str], plugin: list[str], out: str | None, **how: Any) -> None:
     """Play many games between bots."""
-    chosen = cardlab.load(game, **options)
+    chosen = _load(game, options, plugin)
     from cardlab.analysis.simulation import frame_format, in_brief
     from cardlab.analysis.warning_signs import plain_signs
     from cardlab.bots.levels import bots_named
@@ -203,14 +235,14 @@ def simulate(game: str, options: dict[str, str], out: str | None, **how: Any) ->
 @click.option("--effort", help="1 (default) is about a minute on two cores.")
 @click.option("--afresh", is_flag=True, help="Start from the features' own weights, and not from the expert.")
 @click.option("--out", metavar="BOT.json", required=True)
-@_plugin()
-def train(game: str, options: dict[str, str], afresh: bool, out: str, **how: Any) -> None:
+@_plugin
+def train(game: str, options: dict[str, str], plugin: list[str], afresh: bool, out: str, **how: Any) -> None:
     """Train a bot under these rules, and save it."""
     from cardlab.files.bots import require_bot_file
 
     require_bot_file(out)
     start, name = None if afresh else "expert", Path(out).stem[:60]
-    bot = cardlab.train(cardlab.load(game, **options), start=start, name=name, **_given(**how))
+    bot = cardlab.train(_load(game, options, plugin), start=start, name=name, **_given(**how))
     bot.save(out)
     click.echo(f"{bot}\nWrote {out}")
 
@@ -223,18 +255,20 @@ def train(game: str, options: dict[str, str], afresh: bool, out: str, **how: Any
 @_seed
 @_set
 @click.option("--out", metavar="FILE.html", help="Default: in reports/. With several studies, their index page.")
-@_plugin()
+@_plugin
 def report(
     subjects: tuple[str, ...],
     parameters: tuple[tuple[str, str], ...],
     options: dict[str, str],
     out: str | None,
+    plugin: list[str],
     **how: Any,
 ) -> None:
     """Write a report: one HTML file that opens anywhere."""
     from cardlab.reporting.reports import write_report
 
-    for file in write_report(subjects[0] if len(subjects) == 1 else subjects, options, out, dict(parameters), **how):
+    subject = subjects[0] if len(subjects) == 1 else subjects
+    for file in write_report(subject, options, out, _by_name("-p", parameters), plugin=plugin or None, **how):
         click.echo(f"Wrote {file}")
 
 
@@ -242,10 +276,10 @@ def report(
 @click.argument("game")
 @_set
 @click.option("--out", metavar="FILE.html", help="Write a page to print instead.")
-@_plugin()
-def rules(game: str, options: dict[str, str], out: str | None) -> None:
+@_plugin
+def rules(game: str, options: dict[str, str], plugin: list[str], out: str | None) -> None:
     """Show a game's rules, with your changes marked."""
-    sheet = cardlab.rule_sheet(cardlab.load(game, **options))
+    sheet = cardlab.rule_sheet(_load(game, options, plugin))
     if out is not None:
         sheet.save(out)
     click.echo(sheet if out is None else f"Wrote {out}")
@@ -269,20 +303,20 @@ def worksheet(game: str, options: dict[str, str], out: str, **how: Any) -> None:
 @click.option("--paper", metavar="A4|Letter", help="For cards to print. Default: A4.")
 @click.option("--backs", is_flag=True, help="Add the cards' backs, for printing on both sides.")
 @click.option("--out", metavar="FILE.html|FILE.csv", required=True)
-@_plugin()
-def deck(game: str, options: dict[str, str], paper: str | None, backs: bool, out: str) -> None:
+@_plugin
+def deck(game: str, options: dict[str, str], plugin: list[str], paper: str | None, backs: bool, out: str) -> None:
     """Write a game's cards: to print (.html), or to edit (.csv).
 
     The cards to print come with the rules and a playtest form. Load an edited deck with --set deck=FILE.
     """
-    chosen, kind = cardlab.load(game, **options), Path(out).suffix.lower()
+    chosen, kind = _load(game, options, plugin), Path(out).suffix.lower()
     if kind == ".pdf":
         raise BadValue(f"Write {Path(out).with_suffix('.html')}, open it in a browser, and print it to PDF from there.")
     if kind in (".html", ".htm"):
         pages = cardlab.print_and_play(chosen, backs=backs, **_given(paper=paper))
         pages.save(out)
         click.echo(pages)
-    elif paper or backs:
+    elif paper is not None or backs:
         raise BadValue("--paper and --backs are for cards to print, whose file ends in .html.")
     else:
         chosen.save_deck(out)

@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from cardlab.basics.errors import BadFile
 from cardlab.files.documents import read_document
 from cardlab.files.writing import other_names, replacing, write_text
@@ -14,15 +16,30 @@ from cardlab.files.writing import other_names, replacing, write_text
 LEDGER = ".cardlab-copies.json"
 
 
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 class Ledger:
-    """The digest of each file that cardlab wrote in a folder, kept in that folder. Losing it loses no file."""
+    """The digest of each file that cardlab wrote in a folder, kept in that folder. Losing it loses no file.
+
+    What another process writes after this ledger is opened is that one's work. Hold `lock` from choosing a name to
+    writing the file.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._digests: dict[str, str] = {}
+        self.lock = FileLock(folder / ".cardlab-copies.lock")
+        self._ours: dict[str, tuple[str, int]] = {}  # each file's digest, and when it was written
+        for name, digest in self._listed().items():
+            with suppress(OSError, ValueError):
+                self._ours[name] = digest, (folder / name).stat().st_mtime_ns
+
+    def _listed(self) -> dict[str, str]:
         with suppress(BadFile):
-            if isinstance(known := read_document(folder / LEDGER), dict):
-                self._digests = known
+            if isinstance(known := read_document(self._folder / LEDGER), dict):
+                return known
+        return {}
 
     def _name(self, file: Path) -> str:
         return file.relative_to(self._folder).as_posix()
@@ -31,9 +48,9 @@ class Ledger:
         """Whether writing here would lose nobody's work."""
         if not os.path.lexists(file):
             return True
-        if self._name(file) not in self._digests or not file.is_file():
+        if self._name(file) not in self._ours or not file.is_file():
             return False
-        return hashlib.sha256(file.read_bytes()).hexdigest() == self._digests[self._name(file)]
+        return (_digest(file.read_bytes()), file.stat().st_mtime_ns) == self._ours[self._name(file)]
 
     def place_for(self, file: Path, taken: Collection[Path] = ()) -> Path:
         """`file` if it is free, or else the first of a.html's other names that is: a-cardlab.html, a-cardlab-2.html…"""
@@ -49,6 +66,6 @@ class Ledger:
         self.record(files)
 
     def record(self, files: Mapping[Path, bytes]) -> None:
-        self._digests |= {self._name(file): hashlib.sha256(content).hexdigest() for file, content in files.items()}
-        with suppress(BadFile):
-            write_text(self._folder / LEDGER, json.dumps(self._digests, indent=1))
+        new = {self._name(file): _digest(content) for file, content in files.items()}
+        with suppress(BadFile, OSError), self.lock:
+            write_text(self._folder / LEDGER, json.dumps(self._listed() | new, indent=1))

@@ -5,7 +5,7 @@ import json
 import logging
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +26,7 @@ from cardlab.basics.notices import HEADLESS, status
 from cardlab.files.reading import require_regular
 
 TIMEOUT = 3600.0
+INJECTED = "injected-parameters"  # the tag of the cell in which papermill sets them
 # Polars would cut a table short, where a reader cannot ask for the rest.
 WHOLE_TABLES = {"POLARS_FMT_MAX_ROWS": "200", "POLARS_FMT_MAX_COLS": "-1", "POLARS_FMT_STR_LEN": "500"}
 SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -45,12 +46,13 @@ def execute(
 ) -> NotebookNode:
     """The notebook with every cell run, or an error. Nothing is written, so a failure publishes nothing.
 
-    `parameters` are JSON values, tuples or paths. `timeout` is in seconds, for the whole notebook.
+    `parameters` are JSON values, tuples or paths, on top of those of its last run. `timeout` is in seconds, for all.
     With `progress`, whatever the kernel writes to stderr is shown. A user's `own` notebook runs in its folder, as
     in Jupyter, and can import its neighbours.
     """
     notebook = read_notebook(template)
-    values = checked(notebook, parameters)
+    if values := checked(notebook, parameters):
+        values = _ready_for(notebook, values)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
@@ -95,22 +97,51 @@ def read_notebook(file: Path) -> Any:
     return notebook
 
 
+def _tagged(notebook: NotebookNode, tag: str) -> list[int]:
+    return [at for at, cell in enumerate(notebook.cells) if tag in cell.metadata.get("tags", ())]
+
+
+def _lines(notebook: NotebookNode, tag: str) -> Iterator[Any]:
+    """The statements of the cells with this tag. Papermill's own inspection misses some."""
+    for at in _tagged(notebook, tag):
+        try:
+            yield from ast.parse(TransformerManager().transform_cell(notebook.cells[at].source)).body
+        except SyntaxError as error:
+            raise BadFile(f"The {tag} cell has a mistake in line {error.lineno}: {error.msg}.") from None
+
+
 def defaults(notebook: NotebookNode) -> dict[str, Any]:
-    """What the parameters cell sets, with None for all but a constant. Papermill's inspection misses some lines."""
+    """What the parameters cell sets, with None for all but a literal."""
     found: dict[str, Any] = {}
-    for cell in notebook.cells:
-        if "parameters" in cell.metadata.get("tags", ()):
-            try:
-                lines = ast.parse(TransformerManager().transform_cell(cell.source)).body
-            except SyntaxError as error:
-                raise BadFile(f"The parameters cell has a mistake in line {error.lineno}: {error.msg}.") from None
-            for line in lines:
-                names = (
-                    each.id for each in ast.walk(line) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
-                )
-                value = getattr(line, "value", None)
-                found |= dict.fromkeys(names, value.value if isinstance(value, ast.Constant) else None)
+    for line in _lines(notebook, "parameters"):
+        names = [each.id for each in ast.walk(line) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
+        found |= dict.fromkeys(names)
+        with suppress(AttributeError, TypeError, ValueError):
+            found |= dict.fromkeys(names, ast.literal_eval(line.value))
     return found
+
+
+def last_run(notebook: NotebookNode) -> dict[str, Any]:
+    """The parameters that an executed notebook was given."""
+    found = {}
+    for line in _lines(notebook, INJECTED):
+        try:
+            [target] = line.targets
+            found[target.id] = json.loads(json.dumps(ast.literal_eval(line.value)))
+        except (AttributeError, TypeError, ValueError):
+            raise BadFile(
+                f"The cell with the tag {INJECTED!r} holds more than plain values, in line {line.lineno}. "
+                "Move that to a cell of its own, below."
+            ) from None
+    return found
+
+
+def _ready_for(notebook: NotebookNode, values: dict[str, Any]) -> dict[str, Any]:
+    """Papermill replaces the whole injected cell, or else adds one where a second parameters cell would undo it."""
+    if not _tagged(notebook, INJECTED):
+        place = nbformat.v4.new_code_cell(metadata={"tags": [INJECTED]})
+        notebook.cells.insert(_tagged(notebook, "parameters")[-1] + 1, place)
+    return last_run(notebook) | values
 
 
 def typed(name: str, text: str, default: Any) -> Any:
@@ -121,15 +152,15 @@ def typed(name: str, text: str, default: Any) -> Any:
         if plain(text) not in SWITCH:
             raise BadValue(f"The parameter {name} is true or false, not {text[:60]!r}.")
         return SWITCH[plain(text)]
+    if isinstance(default, float):
+        return float(typed_number(name, text, None, None, whole=False))
+    if isinstance(default, int) or (name == "games" and default is None and text != "None"):
+        return typed_number(name, text, None, None, whole=True)
     for parse in (json.loads, ast.literal_eval):
         with suppress(ValueError, SyntaxError):
             if not isinstance(value := parse(text), tuple):  # "5,000" is no pair
                 return value
-    return (
-        typed_number(name, text, -(10**15), 10**15, whole=isinstance(default, int))
-        if isinstance(default, int | float)
-        else text
-    )
+    return text
 
 
 def checked(notebook: NotebookNode, parameters: Mapping[str, object]) -> dict[str, Any]:

@@ -28,13 +28,21 @@ _FRAME = re.compile(
 )
 _PLOTTED = ("x", "y", "z", "labels", "values", "r", "theta")
 
+_CODE_OR_COMMENT = re.compile(
+    r"""(?P<code>
+        ^[ >]*(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+) .*? (?:^[ >]*(?P=fence)|\Z)
+        | \\[\\`] | (?P<ticks>`++) (?:(?!\n\s*(?:\n|<!--)).)*? (?<!`)(?P=ticks)(?!`) | `+
+    ) | <!--.*?--> | ^[ ]*<!--(?!.*-->).*""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+
 _markdown = mistune.create_markdown(escape=True, plugins=["table", "strikethrough"])
 
 
 def export(notebook: NotebookNode, *, title: str) -> str:
     """The notebook's prose and outputs, without cells tagged `remove-cell`. `title` replaces its first h1.
 
-    HTML outputs pass through, so whoever makes one escapes its text. HTML in Markdown stays text.
+    HTML outputs pass through, so whoever makes one escapes its text. HTML in Markdown stays text, without comments.
     """
     bundles = list(_bundles(notebook))
     contents: dict[str, str] = {}
@@ -123,7 +131,8 @@ def _html(bundle: dict[str, Any]) -> str:
     if "text/html" in bundle:
         return f'<div class="output">{_FRAME.sub(_plain_table, bundle["text/html"])}</div>'
     if "text/markdown" in bundle:
-        return f'<div class="prose">{_markdown(bundle["text/markdown"])}</div>'
+        source = _CODE_OR_COMMENT.sub(r"\g<code>", bundle["text/markdown"])  # a comment is its writer's own note
+        return f'<div class="prose">{_markdown(source)}</div>'
     if "image/svg+xml" in bundle:
         return f'<div class="output">{bundle["image/svg+xml"]}</div>'
     text = escape(bundle.get("text/plain", ""))

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,15 +12,15 @@ import nbformat
 from nbformat import NotebookNode
 
 from cardlab.analysis.study import make_study, read_study
-from cardlab.basics.errors import BadValue, warn
+from cardlab.basics.errors import BadValue, plain, warn
 from cardlab.drawing.markup import h
 from cardlab.engine.game import Game, recipe_of
 from cardlab.files.ledger import LEDGER, Ledger
-from cardlab.files.plugins import plugin_for
+from cardlab.files.plugins import plugin_files, plugin_for
 from cardlab.files.reading import AnyPath, as_path
 from cardlab.files.studies import Study
 from cardlab.files.writing import require_writable
-from cardlab.reporting.execute import checked, defaults, execute, read_notebook, typed
+from cardlab.reporting.execute import INJECTED, checked, defaults, execute, last_run, read_notebook, typed
 from cardlab.reporting.export import export, title_in
 from cardlab.reporting.investigations.base import title_of
 from cardlab.reporting.notebooks import shipped
@@ -36,33 +36,60 @@ class _Own:
     file: Path
     parameters: dict[str, Any]
     title: str | None
+    has_data: bool  # it is a study's report, whose data lies beside it
 
 
-def _own(file: Path, parameters: Mapping[str, Any], given: dict[str, Any]) -> _Own:
+def _refuse_overridden(study: Mapping[str, Any], options: Iterable[str], changes: Mapping[str, Any]) -> None:
+    """A change that the grid, or every variant, sets again would change nothing."""
+    grid, variants = study.get("grid"), study.get("variants")
+    for name in (*options, *changes.keys() & {"bots"}):
+        if isinstance(grid, dict) and plain(name) in map(plain, grid):
+            raise BadValue(f"The study's grid sets {name}, so yours would not be used. Change it in the grid.")
+        if variants and isinstance(variants, list):
+            own = ([*(each.get("options") or ()), *["bots"] * bool(each.get("bots"))] for each in variants)
+            if all(plain(name) in map(plain, names) for names in own):
+                raise BadValue(f"Every variant sets {name}, so yours would not be used. Change it in the variants.")
+
+
+def _own(file: Path, options: Mapping[str, Any], parameters: Mapping[str, Any], given: dict[str, Any]) -> _Own:
     """`--games` and the like stand for parameters of those names. Text is read as the command line's is."""
     notebook = read_notebook(file)
-    known, title = defaults(notebook), given.pop("title", None)
-    if isinstance(bots := given.get("bots"), list) and len(bots) == 1:
-        given["bots"] = bots[0]
+    known, before = defaults(notebook), last_run(notebook)
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    is_study, now = "cardlab.investigate(" in code, known | before
+    if options:
+        if not isinstance(old := now.get("options") or {}, dict):
+            raise BadValue(f"The options of {file.name} are not a dict, so none can be added. Use -p options.")
+        changed = set(map(plain, options))
+        given["options"] = {name: its for name, its in old.items() if plain(name) not in changed} | dict(options)
+    if twice := given.keys() & parameters.keys():
+        raise BadValue(f"{min(twice)} is given twice: by itself, and as a parameter. Leave one out.")
+    title = given.get("title") if is_study and "title" in known else given.pop("title", None)
+    for name in ("bots", "plugin"):
+        if isinstance(several := given.get(name), list) and len(several) == 1:
+            given[name] = several[0]
+    if isinstance(given.get("plugin"), list):
+        raise BadValue("A notebook takes one --plugin, as its parameter of that name.")
     values = checked(notebook, {**given, **parameters})
-    return _Own(
-        file,
-        {name: typed(name, its, known[name]) if isinstance(its, str) else its for name, its in values.items()},
-        title,
-    )
+    values = {name: typed(name, its, known[name]) if isinstance(its, str) else its for name, its in values.items()}
+    if is_study:
+        _refuse_overridden(now | values, options, values)
+    has_data = is_study and "study.save(data)" in code and str(before.get("data")).endswith(".parquet")
+    return _Own(file, values, title, has_data and "data" not in values)
 
 
 def _planned(
-    subject: Subject, options: Mapping[str, Any] | None, parameters: Mapping[str, Any], changes: Mapping[str, Any]
+    subject: Subject, options: Mapping[str, Any], parameters: Mapping[str, Any], changes: Mapping[str, Any]
 ) -> tuple[str, Study | _Own]:
     if not isinstance(subject, Game) and (file := as_path(subject)).suffix.lower() == ".ipynb":
-        return file.stem, _own(file, parameters, {**changes, **({"options": dict(options)} if options else {})})
+        return file.stem, _own(file, options, parameters, dict(changes))
     if parameters:
         raise BadValue("Parameters are for a notebook of your own. For a game or a study, use --games or --set.")
-    return _study(subject, options, changes)
+    # A plugin has been run in this process, and `_run` hands on what the study needs of it.
+    return _study(subject, options, {key: value for key, value in changes.items() if key != "plugin"})
 
 
-def _study(subject: Subject, options: Mapping[str, Any] | None, changes: Mapping[str, Any]) -> tuple[str, Study]:
+def _study(subject: Subject, options: Mapping[str, Any], changes: Mapping[str, Any]) -> tuple[str, Study]:
     """A name for the page, and the study with the caller's changes."""
     if isinstance(subject, Game):
         name, values = None, {"game": subject.name, "options": recipe_of(subject, in_full=False)}
@@ -70,7 +97,8 @@ def _study(subject: Subject, options: Mapping[str, Any] | None, changes: Mapping
         name, values = None, {"game": subject, "options": {}}
     else:
         name, values = as_path(subject).stem, read_study(subject).model_dump()
-    study = make_study({**values, **changes, "options": {**values["options"], **(options or {})}})  # type: ignore[dict-item]
+    _refuse_overridden(values, options, changes)
+    study = make_study({**values, **changes, "options": {**values["options"], **options}})  # type: ignore[dict-item]
     return name or study.game, study
 
 
@@ -82,12 +110,14 @@ class _Result:
 
 
 def _run(study: Study | _Own) -> _Result:
-    if isinstance(study, _Own):
-        notebook = execute(study.file, study.parameters, own=True)
-        return _Result(study.title or title_in(notebook) or study.file.stem, notebook)
-    values = study.model_dump(exclude={"variants", "grid"} - {{"compare": "variants", "sweep": "grid"}.get(study.kind)})
     with tempfile.TemporaryDirectory() as scratch:
         data = Path(scratch, "data.parquet")
+        if isinstance(study, _Own):
+            notebook = execute(study.file, study.parameters | ({"data": data} if study.has_data else {}), own=True)
+            title = study.title or title_in(notebook) or study.file.stem
+            return _Result(title, notebook, data.read_bytes() if data.exists() else None)
+        unused = {"variants", "grid"} - {{"compare": "variants", "sweep": "grid"}.get(study.kind)}
+        values = study.model_dump(exclude=unused)
         values |= {"plugin": plugin_for(study.every_game(), Path(scratch)), "data": str(data)}
         notebook = execute(shipped() / "templates" / f"{study.kind}.ipynb", values)
         return _Result(title_of(study), notebook, data.read_bytes())
@@ -96,7 +126,7 @@ def _run(study: Study | _Own) -> _Result:
 def _notebook_text(notebook: NotebookNode, data: Path) -> str:
     """The notebook as if it had written its data to the file beside it."""
     for cell in notebook.cells:
-        if "injected-parameters" in cell.metadata.get("tags", ()):
+        if INJECTED in cell.metadata.get("tags", ()):
             lines = (
                 f"data = {data.name!r}" if line.startswith("data = ") else line for line in cell.source.split("\n")
             )
@@ -118,9 +148,8 @@ def _index(pages: Mapping[Path, _Result]) -> str:
     return export(nbformat.v4.new_notebook(cells=cells), title="Studies")
 
 
-def _publish(results: Mapping[Path, _Result], index: Path | None, named: Path | None) -> list[Path]:
+def _publish(ledger: Ledger, results: Mapping[Path, _Result], index: Path | None, named: Path | None) -> list[Path]:
     """Write the pages, each with its notebook and data, and their index. Only `named` may replace a user's file."""
-    ledger = Ledger(next(iter(results)).parent)
     files: dict[Path, bytes] = {}
     moved = {}
 
@@ -148,7 +177,7 @@ def _publish(results: Mapping[Path, _Result], index: Path | None, named: Path | 
         files = {place(index): _index(pages).encode(), **files}
     ledger.write(files)
     for wanted, file in moved.items():
-        warn(f"{wanted} may hold your own work, so it was left as it is. The new one is {file.name}.")
+        warn(f"{wanted} may hold your own work or another report, so it was left as it is. The new one is {file.name}.")
     return list(files)
 
 
@@ -185,12 +214,16 @@ def write_report(
         raise BadValue("A report runs in a process of its own, so it takes bots by name only. Try simulate or ladder.")
     if not isinstance(options, Mapping | None):
         raise BadValue(f"options holds each option by name, such as {{'players': 3}}, not {options!r:.60}.")
+    if not isinstance(parameters, Mapping | None):
+        raise BadValue(f"parameters holds each one by name, such as {{'games': 500}}, not {parameters!r:.60}.")
     several = isinstance(subject, Sequence) and not isinstance(subject, str)
     subjects: Any = subject if several else [subject]
     changes = {key: value for key, value in given.items() if value is not None}
-    studies = [_planned(each, options, parameters or {}, changes) for each in subjects]
+    studies = [_planned(each, options or {}, parameters or {}, changes) for each in subjects]
     if not studies:
         raise BadValue("Name at least one game, study file or notebook.")
+    if "plugin" in changes and not any(isinstance(its, _Own) or plugin_files(its.every_game()) for _, its in studies):
+        warn("Nothing from --plugin is in this report. A house rule must be named in house_rules too.")
     target = FOLDER / f"{'index' if several else studies[0][0]}.html" if out is None else as_path(out)
     if target.suffix.lower() != ".html":
         meant = target / f"{studies[0][0]}.html" if target.is_dir() else Path(f"{target.stem}.html")
@@ -203,6 +236,8 @@ def write_report(
     else:
         require_writable(target)
     require_writable(target.with_name(LEDGER))
+    ledger = Ledger(target.parent)
     # The names are chosen after the runs, since a file may be edited while they last.
     results = {page: _run(study) for page, study in planned.items()}
-    return _publish(results, index=target if several else None, named=None if out is None else target)
+    with ledger.lock:
+        return _publish(ledger, results, index=target if several else None, named=None if out is None else target)

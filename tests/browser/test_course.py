@@ -68,9 +68,7 @@ def test_the_file_is_small_and_shows_its_games_and_licences_before_any_script_ru
         page.goto(file.as_uri())
         assert page.locator(".cl-tile:has(.cl-cover)").count() == 4 and page.is_visible("progress")
         named = " ".join(page.locator("footer details details summary").all_text_contents()).lower()
-    packages = (
-        "pyodide python emscripten numpy pydantic- pydantic_core markupsafe soup annotated typing_ext typing_ins"
-    )
+    packages = "pyodide python emscripten numpy pydantic- pydantic_core markupsafe soup annotated typing_ext typing_ins"
     assert [name for name in packages.split() if name not in named] == []
 
 

@@ -2,9 +2,11 @@ import signal
 import subprocess
 import sys
 
+import nbformat
 import polars as pl
 import pytest
 from click.testing import CliRunner
+from nbformat.v4 import new_code_cell, new_notebook
 
 import cardlab
 from cardlab.cli import main
@@ -52,6 +54,8 @@ def test_only_an_explicit_plugin_loads_code(run, tmp_path):
     assert "no study key 'plugin'" in run("report study.yaml").output
     assert "no game 'dont-bust'" in run("simulate dont-bust").output
     assert "50 games of Don't Bust" in run("simulate dont-bust --games 50 --plugin dont_bust.py").output
+    assert "Nothing from --plugin" in run("rules grimy --plugin dont_bust.py").stderr
+    assert not run("rules dont-bust --plugin dont_bust.py").stderr
 
 
 @pytest.mark.parametrize(
@@ -70,6 +74,9 @@ def test_only_an_explicit_plugin_loads_code(run, tmp_path):
         ("rules grimy --out rules.pdf", "Did you mean 'rules.html'?"),
         ("deck grimy --out cards.pdf", "print it to PDF"),
         ("deck grimy --backs --out deck.csv", "ends in .html"),
+        ("deck grimy --paper= --out deck.csv", "ends in .html"),
+        ("simulate grimy --set players=3 --set Players=4", "gives Players twice"),
+        ("report mine.ipynb -p games 3 -p games 4", "gives games twice"),
         ("teach --set stacking=no", "Name the game"),
         ("rules grimy --plugin missing.py", "no Python file"),
     ],
@@ -77,6 +84,26 @@ def test_only_an_explicit_plugin_loads_code(run, tmp_path):
 def test_a_mistake_gets_a_short_message(run, line, message):
     result = run(line)
     assert result.exit_code == 1 and message in result.output and len(result.output) < 300
+
+
+@pytest.mark.parametrize(
+    "line", ["simulate grimy --bots random --bots expert", "rules grimy --out a.html --out=b.html"]
+)
+def test_a_flag_that_is_given_twice_is_refused(run, line):
+    result = run(line)
+    assert result.exit_code == 2 and "is given twice" in result.output
+
+
+def test_a_plugin_reaches_a_notebook_or_is_refused(run, tmp_path, monkeypatch):
+    plugin.write(tmp_path)
+    monkeypatch.setattr(
+        "cardlab.reporting.reports.execute", lambda _, values, own: new_notebook(metadata={"given": values})
+    )
+    for name, first in {"with": "plugin = None", "without": "games = 1"}.items():
+        nbformat.write(new_notebook(cells=[new_code_cell(first, metadata={"tags": ["parameters"]})]), f"{name}.ipynb")
+    assert "no parameter 'plugin'" in run("report without.ipynb --plugin dont_bust.py").output
+    run("report with.ipynb --plugin dont_bust.py")
+    assert nbformat.read("reports/with.ipynb", 4).metadata.given.plugin == str((tmp_path / "dont_bust.py").resolve())
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process.")
@@ -132,6 +159,7 @@ def test_a_report_runs_and_replaces_nothing_in_its_folder_but_a_plugin_has_its_n
     command = [sys.executable, "-m", "cardlab", "report", "study.yaml", "--out=a.html", "--plugin=dont_bust.py"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.stdout == "Wrote a.html\nWrote a-cardlab.ipynb\nWrote a.parquet\n", done.stderr
+    assert "Note: Nothing from --plugin" in done.stderr
     assert "Note: a.ipynb may hold your own work" in done.stderr and "was run" in (tmp_path / "a.ipynb").read_text()
 
 

@@ -98,3 +98,9 @@ def test_ctrl_c_is_noticed_where_it_cannot_break_a_wait(template):
         timer.cancel()
         signal.signal(signal.SIGINT, previous)
     assert not path.with_name("finished").exists()
+
+
+def test_a_second_parameters_cell_does_not_undo_a_parameter(tmp_path):
+    cells = [new_code_cell(line, metadata={"tags": ["parameters"]}) for line in ("a = 1", "b = 2")]
+    nbformat.write(new_notebook(cells=[*cells, new_code_cell("print(a, b)")]), tmp_path / "two.ipynb")
+    assert execute(tmp_path / "two.ipynb", {"a": 3, "b": 4}).cells[-1].outputs[0].text == "3 4\n"

@@ -1,3 +1,4 @@
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from plotly.offline import get_plotlyjs
 
@@ -23,6 +24,40 @@ def test_only_prose_and_outputs_are_shown():
         assert shown in html
     for hidden in "secret", "stderr", "Plotly":
         assert hidden not in html
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "<!-- secret -->\nkept",
+        "<!-- secret --> kept",
+        "<!--\nsecret\n\n# secret\n`secret`\n-->\n\nkept",
+        "kept <!-- secret -- *secret* `secret`\nsecret -->",
+        "kept <!--secret@example.org-->",
+        "*kept <!-- secret* secret -->",
+        "[kept <!-- secret -->](a.html)",
+        "## kept <!-- secret -->",
+        "- kept\n  <!-- secret -->\n> <!-- secret -->",
+        "| a |\n|---|\n| kept <!-- secret --> |",
+        "<div>kept <!-- secret --></div>",
+        "<div>kept\n<!-- secret\n\nsecret -->\n</div>",
+        "kept <!-- secret\n\nsecret -->",
+        "`<!--` kept <!-- secret --> `a`",
+        "a ` kept\n\nb <!-- secret --> `",
+        "```\nkept\n```\n<!-- secret -->\n```\na\n```",
+        "kept\n\n<!-- secret, and never closed",
+    ],
+)
+def test_a_comment_in_markdown_is_nowhere_in_the_page(source):
+    html = page(new_markdown_cell(source))
+    assert "secret" not in html and "kept" in html
+
+
+@pytest.mark.parametrize(
+    "source", ["a `<!-- code -->`", "```html\n<!-- code -->\n```", "``a ` <!-- code -->``", "~~~\n\n<!-- code -->\n~~~"]
+)
+def test_a_comment_in_code_is_shown(source):
+    assert "&lt;!-- code --&gt;" in page(new_markdown_cell(source))
 
 
 def test_contents_list_every_h2_in_order():

@@ -1,8 +1,12 @@
 import itertools
+import json
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
+import polars as pl
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -10,9 +14,9 @@ import cardlab
 from cardlab.analysis.study import make_study, read_study
 from cardlab.basics.errors import CardlabWarning
 from cardlab.reporting import reports
-from cardlab.reporting.execute import typed
+from cardlab.reporting.execute import last_run, typed
 from cardlab.reporting.investigations.base import _usual_games
-from cardlab.reporting.notebooks import copy_notebooks
+from cardlab.reporting.notebooks import copy_notebooks, shipped
 
 STUDIES = Path(__file__).parents[2] / "reports"
 
@@ -36,6 +40,7 @@ def test_a_slow_variant_lowers_the_usual_number_of_games():
         ({"bots": print}, "by name only"),
         ({"games": 0}, "nearest valid value is 1"),
         ({"options": ["players"]}, "each option by name"),
+        ({"parameters": "games"}, "each one by name"),
         ({"out": "."}, "Did you mean 'grimy.html'"),
         ({"out": "page.pdf"}, "Did you mean 'page.html'"),
         ({"out": "no/such/page.html"}, "no/such"),
@@ -54,6 +59,10 @@ def test_a_mistake_is_refused_before_anything_runs(how, message, monkeypatch, tm
     [
         ("games = 10", {"gmaes": 5}, "Did you mean 'games'"),
         ("games = 10", {"games": "many"}, "whole number"),
+        ("games = 10", {"games": "2.5"}, "whole number"),
+        ("games = None", {"games": "2.5"}, "whole number"),
+        ("shift = -1", {"shift": "True"}, "whole number"),
+        ("rate = 0.5", {"rate": "True"}, "number"),
         ("stacking = True", {"stacking": "maybe"}, "true or false"),
         ("games = (", {}, "mistake in line 1"),
         ("", {"games": 5}, "no cell with the tag 'parameters'"),
@@ -79,6 +88,56 @@ def test_a_file_that_is_no_notebook_is_refused(content, tmp_path):
 def test_a_typed_parameter_becomes_the_kind_of_its_default():
     given = [("5,000", 1), ("false", True), ("2024", ""), ("[1, 2]", None), ("0.5", 1.0), ("grimy", None)]
     assert [typed("x", text, default) for text, default in given] == [5000, False, "2024", [1, 2], 0.5, "grimy"]
+
+
+@pytest.mark.parametrize(("name", "default"), [("rounds", 10), ("games", None)])
+def test_a_whole_parameter_is_read_as_in_a_study(name, default):
+    with pytest.warns(CardlabWarning, match="read as 5000"):
+        assert typed(name, "5.000", default) == 5000
+
+
+@pytest.mark.parametrize(
+    ("study", "how", "message"),
+    [
+        ("grid: {hand size: [5, 7]}", {"options": {"Hand-Size": 6}}, "grid sets Hand-Size"),
+        ("grid: {bots: [random, greedy]}", {"bots": "expert"}, "grid sets bots"),
+        ("variants: [{name: a, bots: random}, {name: b, bots: greedy}]", {"bots": "expert"}, "variant sets bots"),
+        (
+            "variants: [{name: a, options: {players: 2}}, {name: b, options: {players: 3}}]",
+            {"options": {"players": 5}},
+            "variant sets players",
+        ),
+    ],
+)
+def test_a_change_that_the_study_would_override_is_refused(study, how, message, folder):
+    (folder / "study.yaml").write_text(f"game: grimy\n{study}")
+    with pytest.raises(cardlab.BadValue, match=message):
+        cardlab.report("study.yaml", **how)
+    assert cardlab.report("study.yaml", options={"stacking": False}).exists()
+
+
+def test_a_change_that_a_notebook_would_override_is_refused(folder):
+    template = shipped() / "templates" / "sweep.ipynb"
+    with pytest.raises(cardlab.BadValue, match="grid sets players"):
+        cardlab.report(template, options={"players": 3})
+    with pytest.raises(cardlab.BadValue, match="games is given twice"):
+        cardlab.report(template, games=5, parameters={"games": 6})
+
+
+def test_a_report_that_is_run_again_is_the_same_study(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("fix.yaml").write_text(
+        "title: Our fix\ngame: gridgrind\ngames: 30\nseed: 3\noptions: {mirrored_decks: yes, max_moves: 900}\n"
+        "grid: {bots: [random, greedy]}"
+    )
+    cardlab.report("fix.yaml")
+    first, data = last_run(nbformat.read("reports/fix.ipynb", 4)), Path("reports/fix.parquet").read_bytes()
+    page = cardlab.report("reports/fix.ipynb", games=20, options={"Max Moves": 800}, out="small.html")
+    changed = {"games": 20, "options": {"mirrored_decks": True, "Max Moves": 800}, "data": "small.parquet"}
+    assert last_run(nbformat.read("small.ipynb", 4)) == first | changed and first["game"] == "gridgrind"
+    assert "<h1>Our fix</h1>" in (html := page.read_text(encoding="utf-8")) and "GridGrind" in html
+    assert Path("reports/fix.parquet").read_bytes() == data
+    assert not pl.read_parquet("small.parquet").equals(pl.read_parquet(data))
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, cardlab.CardlabError])
@@ -180,3 +239,25 @@ def test_a_file_that_is_saved_during_the_run_survives(folder, monkeypatch):
     with pytest.warns(CardlabWarning):
         cardlab.report("grimy", out="a.html")
     assert (folder / "a.ipynb").read_text() == "mine"
+
+
+@pytest.mark.filterwarnings("ignore::cardlab.basics.errors.CardlabWarning")
+@pytest.mark.parametrize("earlier", [False, True], ids=["first", "after an earlier report"])
+def test_two_reports_at_once_give_two_pages(folder, monkeypatch, earlier):
+    (folder / "reports").mkdir()
+    (folder / "reports" / "grimy.html").write_text("mine")
+    if earlier:
+        cardlab.report("grimy", title="A")
+    execute, both = reports.execute, threading.Barrier(2)
+
+    def together(*arguments):
+        both.wait(60)
+        return execute(*arguments)
+
+    monkeypatch.setattr(reports, "execute", together)
+    with ThreadPoolExecutor(2) as pool:
+        pages = dict(zip("AB", pool.map(lambda title: cardlab.report("grimy", title=title), "AB"), strict=True))
+    assert all(f"<h1>{title}</h1>" in page.read_text(encoding="utf-8") for title, page in pages.items())
+    listed = json.loads((folder / "reports" / ".cardlab-copies.json").read_text())
+    assert set(listed) == names(folder / "reports") - {"grimy.html"} and len(listed) == 6
+    assert (folder / "reports" / "grimy.html").read_text() == "mine"
