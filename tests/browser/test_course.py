@@ -1,6 +1,7 @@
 """The course file, opened from disk with no network. Starting it takes some seconds, so tests share a page."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from cardlab.engine.registry import GAMES
 from cardlab.engine.table import playthrough_of
 from cardlab.teaching.fitting import syllabus
 from cardlab.teaching.lessons import read_course
-from tests.browser.course_file import NO_PAUSES, press, solve, wait_for_rest
+from tests.browser import webkit
+from tests.browser.course_file import AT_REST, NO_PAUSES, UNCOVERED, clicks_that_solve, press, solve, wait_for_rest
 from tests.browser.harness import offline_page
 
 ROOT = Path(__file__).parents[2]
@@ -113,6 +115,24 @@ def test_a_seeded_game_matches_the_compiled_one(course, name):
     code = PLAY_OUT.format(name=name, options=options, bots=bots, seed=playthrough_of(table).seed)
     steps, scores = json.loads(course.workers[0].evaluate("code => python.runPython(code)", code))
     assert (steps, scores) == (playthrough_of(table).steps, table.scores) and len(steps) >= run.games["moves"][0] > 5
+
+
+def test_the_file_starts_from_disk_in_webkit_and_a_lesson_is_solved(file, tmp_path):
+    if not webkit.INSTALLED:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("WebKitWebDriver and xvfb-run are not both on PATH.")
+    game = cardlab.load("grimy")
+    lesson = read_course(game).lessons[0]
+    clicks = [{"act": "game", "name": "grimy"}, {"act": "tab", "name": "lessons"}, *clicks_that_solve(lesson, game)]
+    with webkit.webkit(tmp_path) as window:
+        window.ask("POST", "/url", url=file.as_uri())
+        window.wait_for(f"{AT_REST}, #starting.failed")
+        assert window.evaluate("() => document.querySelector('#starting.failed')?.innerText") is None
+        for action in clicks:
+            written = json.dumps(action, separators=(",", ":"))
+            window.wait_for(f"{AT_REST} [data-do='{written}']")
+            window.click(*window.evaluate(UNCOVERED, written))
+        window.wait_for(".cl-result .cl-right")
+        assert lesson.key in window.evaluate("() => localStorage['cardlab:grimy']")
 
 
 def test_a_teachers_file_keeps_a_game_across_tabs_and_is_handed_in(course_runtime, page, tmp_path):

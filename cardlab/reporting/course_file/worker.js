@@ -1,4 +1,5 @@
 // Runs the course's Python, off the page's thread. The first message is the bundle, and each later one an action.
+// It uses no `Blob`: WebKit cannot read one in a worker that was made from a data: address.
 
 const LIBRARY = "/course";
 const post = (message) => postMessage(JSON.stringify(message));
@@ -8,7 +9,7 @@ async function unpack(base64) {
   const letters = atob(base64);
   const zipped = new Uint8Array(letters.length);
   for (let at = 0; at < letters.length; at++) zipped[at] = letters.charCodeAt(at);
-  const unzipped = new Response(new Blob([zipped]).stream().pipeThrough(new DecompressionStream("gzip")));
+  const unzipped = new Response(new Response(zipped).body.pipeThrough(new DecompressionStream("gzip")));
   const bytes = new Uint8Array(await unzipped.arrayBuffer());
   let at = bytes.indexOf(10) + 1;
   const index = JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)));
@@ -16,10 +17,11 @@ async function unpack(base64) {
 }
 
 async function startPython(files) {
-  const file = (name, type) => new Blob([files.get(`runtime/${name}`)], { type });
-  const module = (name) => import(new FileReaderSync().readAsDataURL(file(name, "text/javascript")));
+  const file = (name) => files.get(`runtime/${name}`);
+  const module = (name) => import(`data:text/javascript,${encodeURIComponent(new TextDecoder().decode(file(name)))}`);
   // Pyodide fetches its other files by name.
-  self.fetch = async (url) => new Response(file(String(url).split("/").pop(), "application/wasm"));
+  const headers = { "Content-Type": "application/wasm" };
+  self.fetch = async (url) => new Response(file(String(url).split("/").pop()), { headers });
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(module));
   function fsInit(disk) {
     for (const [name, bytes] of files) {
