@@ -35,31 +35,41 @@ class Host:
     """
 
     def __init__(
-        self, table: Table, seats: Sequence[Bot] | None = None, names: Sequence[str] | None = None, strict: bool = False
-    ) -> None:
+        self, table: Table, seats: Sequence[Bot] | None = None, names: Sequence[str | None] | None = None,
+        strict: bool | None = None,
+    ) -> None:  # fmt: skip
         self._pause = PAUSE
         self._left: deque[tuple[Table, Party]] = deque(maxlen=GAMES_KEPT)  # games that were left, the latest last
         self._original: Replay | None = None  # the replay that was taken over
         now = playthrough_of(table)
         saved = party_from(now.seating, table.game) if seats is None and now.restored and now.seating else None
         party = saved or Party(seats or [PERSON])
-        self._sit(table, Party(party.seats, names or party.names, strict or party.strict))
+        strict = party.strict if strict is None else strict
+        self._sit(table, Party(party.seats, names or party.names, strict), ALL_UP)
 
-    def _sit(self, table: Table, party: Party) -> None:
+    def _sit(self, table: Table, party: Party, seen: Viewer) -> None:
+        """`seen` says whose cards the person at the screen may see. Any other hand waits until its owner asks."""
         party = party.fitted(table.game)
         bots = [bot_for(table.game, who) for who in party.seats]
         self.live = LiveTable(table, bots, party.called(bots), strict=party.strict, pause=self._pause)
+        if self.live.people and seen not in (ALL_UP, self.live.viewer):
+            self.live.look_as(None)
         self._party, self._coach = party, Coach(self.live)
         playthrough_of(table).seating = party.seating(bots)
         self.replay: Replay | None = None
         self.only_watching = False  # there is then no table behind the replay
         self._left_at: int | None = None  # this game's step, when another was left for it
 
-    def _move_to(self, table: Table, party: Party | None = None) -> None:
+    @property
+    def _sole_viewer(self) -> Viewer:
+        """Whose cards may be seen in another game. Where people share the screen, nobody's."""
+        return self.live.viewer if len(self.live.people) == 1 else None
+
+    def _move_to(self, table: Table, party: Party | None = None, seen: Viewer = None) -> None:
         """Sit at another game, and keep a way back to this one."""
         leaving, worth_keeping = (self.live.table, self._party), self.begun
         just_left = worth_keeping or self._just_left
-        self._sit(table, party or self._party)
+        self._sit(table, party or self._party, self._sole_viewer if seen is None else seen)
         if worth_keeping:
             self._left.append(leaving)
         self._left_at = self._steps_by_people if just_left else None
@@ -91,7 +101,7 @@ class Host:
         """Replay a game that was not played here."""
         given = self._party.fitted(table.game).names
         names = [name or usual for name, usual in zip(given, ruleset_of(table.game).seat_names, strict=True)]
-        self._sit(table_at(table, 0), self._party)
+        self._sit(table_at(table, 0), self._party, ALL_UP)
         gone = isinstance(viewer, int) and viewer >= table.game.players
         self.replay, self.only_watching = Replay(table, ALL_UP if gone else viewer, names), True
         return self.replay
@@ -130,7 +140,7 @@ class Host:
         """This game goes to the far end of those that were left, so that going back again reaches each in turn."""
         if self._left:
             leaving, worth_keeping = (self.live.table, self._party), self.begun
-            self._sit(*self._left.pop())
+            self._sit(*self._left.pop(), self._sole_viewer)
             if worth_keeping:
                 self._left.appendleft(leaving)
 
@@ -152,11 +162,11 @@ class Host:
 
     def on_seat(self, seat: int, value: str) -> None:
         who = look_up("player", value, {each: each for each in on_offer(self.game)})
-        self._sit(self.live.table, self._party.seated(seat_in(self.game, seat), who))
+        self._sit(self.live.table, self._party.seated(seat_in(self.game, seat), who), self.live.viewer)
 
     def on_name(self, seat: int, value: str) -> None:
         name = " ".join(value.split())[:LONGEST_NAME] or None
-        self._sit(self.live.table, self._party.named(seat_in(self.game, seat), name))
+        self._sit(self.live.table, self._party.named(seat_in(self.game, seat), name), self.live.viewer)
 
     def on_strict(self, value: bool) -> None:
         self._party, self.live.strict = replace(self._party, strict=bool(value)), bool(value)
@@ -175,7 +185,9 @@ class Host:
             self.replay = None
 
     def on_original(self) -> None:
-        self.replay = self._original
+        self.replay = replay = self._original
+        if replay and replay.viewer in self.live.people and replay.viewer != self.live.viewer:
+            replay.look_as(None)  # The screen has changed hands since.
 
     def on_resit(self, step: int) -> None:
         self._original = self.replaying()
@@ -190,7 +202,7 @@ class Host:
                 seats = [PERSON if other == seat else usual_bot(table.game) for other in range(table.game.players)]
                 party = replace(party, seats=seats)
             self._original = replay
-            self._move_to(table, party)
+            self._move_to(table, party, replay.viewer)
 
     # Drawing
 
@@ -240,7 +252,7 @@ class Host:
 
     def _first_name_box(self) -> Markup | None:
         """Whoever is handed the screen for the first time can give a name."""
-        seat, taken = self.live.table.to_move, playthrough_of(self.live.table).taken
+        seat, taken = self.live.awaited, playthrough_of(self.live.table).taken
         return None if seat is None or any(each.seat == seat for each in taken) else self._name_box("Your name", seat)
 
     def _settings(self) -> Markup:

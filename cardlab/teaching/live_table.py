@@ -70,8 +70,16 @@ class LiveTable:
         return self.table.is_over and self.caught_up
 
     @property
+    def awaited(self) -> int | None:
+        """The seat that the screen is to be passed to: the one person at the table, or else the person to move."""
+        if self.viewer is not None or not self.caught_up or self.my_turn or self.table.is_over:
+            return None
+        seat = self.people[0] if len(self.people) == 1 else self.table.to_move
+        return seat if seat in self.people else None
+
+    @property
     def _handing_over(self) -> bool:
-        return self.viewer is None and self.caught_up and self.table.to_move in self.people and not self.my_turn
+        return self.awaited is not None
 
     @property
     def can_undo(self) -> bool:
@@ -98,7 +106,7 @@ class LiveTable:
 
     def on_reveal(self) -> None:
         if self._handing_over:
-            self.look_as(self.table.to_move)
+            self.look_as(self.awaited)
 
     def on_pick(self, things: Sequence[str]) -> None:
         self.picked, self.refusal = tuple(map(str, things)), None
@@ -159,15 +167,17 @@ class LiveTable:
             return victory(scene)
         if wait:
             return join(h("div.cl-turn", h("p", data_said=scene.sentence)), self.refusal and refusal_note(self.refusal))
-        yours = self.my_turn or self._handing_over
-        status = h("p.cl-status", to_do, data_said=scene.sentence, cls=[yours and "cl-yours"])
-        if self._handing_over:
+        status = h("p.cl-status", to_do, data_said=scene.sentence, cls=[self.my_turn and "cl-yours"])
+        if (awaited := self.awaited) is not None:
+            seat, name = awaited, self.names[awaited]
+            if name == "You":
+                name = f"the player in seat {seat + 1}"
             status = h(
                 "p.cl-status.cl-yours",
-                f"Pass the screen to {self.names[seat]}. Everyone else, look away.",
+                f"Pass the screen to {name}. Everyone else, look away.",
                 data_said=scene.sentence,
             )
-            show = button(f"I am {self.names[seat]}: show my cards", act("reveal"), key="reveal", data_focus=True)
+            show = button(f"I am {name}: show my cards", act("reveal"), key="reveal", data_focus=True)
             return h("div.cl-turn.cl-hand-over", face(scene, seat), status, h("div.cl-row", show, name_box))
         turn = h("div.cl-turn", seat is not None and face(scene, seat), status)
         return join(turn, self.refusal and refusal_note(self.refusal))

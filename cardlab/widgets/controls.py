@@ -93,7 +93,7 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
 
     def __init__(self, game: Game, only: Iterable[str] | None = None) -> None:
         self.fields: dict[str, Any] = {}
-        self._only = None if only is None else [only] if isinstance(only, str) else list(only)
+        self._only = None if only is None else [only] if isinstance(only, str) else list(dict.fromkeys(only))
         self._filling = False  # whether the fields are being made to match the game
         self._laid_out_for: object = None
         super().__init__()

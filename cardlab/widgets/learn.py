@@ -7,7 +7,9 @@ from cardlab.basics.errors import BadValue
 from cardlab.engine.game import Game
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
+from cardlab.files.reading import as_path
 from cardlab.teaching.lessons import read_course
+from cardlab.teaching.practice import makers
 from cardlab.teaching.school import School
 from cardlab.widgets.panel import Panel
 
@@ -23,4 +25,7 @@ def learn(game: Game | str | None = None, *, lessons: str | os.PathLike[str] | N
     """
     if game is None and lessons is not None:
         raise BadValue("Name the game that the lessons are for.")
-    return Learn(None if game is None else as_game(game), partial(read_course, path=lessons), seed_of(seed))
+    game, seed = None if game is None else as_game(game), seed_of(seed)
+    if seed and game and not makers(game):
+        raise BadValue(f"The seed chooses the practice questions, and {game.title} has none.")
+    return Learn(game, partial(read_course, path=None if lessons is None else as_path(lessons)), seed)

@@ -9,7 +9,7 @@ from IPython.display import display
 from markupsafe import Markup
 
 from cardlab.basics.errors import BadValue
-from cardlab.basics.models import whole
+from cardlab.basics.models import as_list, whole
 from cardlab.basics.notices import HEADLESS
 from cardlab.bots.players import Bot, per_seat
 from cardlab.drawing.page import styles
@@ -108,10 +108,12 @@ class TableWidget(Pictured):
         return self._host.draw()
 
 
-def _seat_names(game: Game, names: Sequence[str] | None) -> list[str] | None:
-    if names is not None and (isinstance(names, str) or len(names) != game.players):
+def _seat_names(game: Game, names: Sequence[str | None] | None) -> list[str | None] | None:
+    if names is None:
+        return None
+    if (each := as_list(names)) is None or len(each) != game.players:
         raise BadValue(f"names needs one name for each of the {game.players} seats.")
-    return None if names is None else [str(name) for name in names]
+    return [None if name is None else str(name) for name in each]
 
 
 def play(
@@ -120,17 +122,21 @@ def play(
     seats: Bot | Sequence[Bot] | None = None,
     names: Sequence[str] | None = None,
     seed: int | None = None,
-    strict: bool = False,
+    strict: bool | None = None,
 ) -> TableWidget:
     """A table to play at: a new deal of a game, or a table to carry on with.
 
     `seats` has "person" or a bot for each seat. By default you have seat 0, against greedy bots,
-    and a restored game has its own seats, names and strictness again.
+    and a restored game has its own seats, names and strictness again, unless you give others.
     At a `strict` table there are no hints, and mistakes are punished.
     """
+    if isinstance(game, Table) and seed is not None:
+        raise BadValue("This table is already dealt, so it takes no seed. For a new deal, pass its .game.")
+    if strict not in (None, True, False):
+        raise BadValue(f"strict is True or False, not {strict!r}.")
     table = game if isinstance(game, Table) else as_game(game).deal(seed)
     who = None if seats is None else per_seat(table.game, seats, "player")
-    return TableWidget(Host(table, who, _seat_names(table.game, names), strict))
+    return TableWidget(Host(table, who, _seat_names(table.game, names), None if strict is None else bool(strict)))
 
 
 def step_through(

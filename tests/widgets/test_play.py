@@ -1,5 +1,6 @@
 import base64
 import json
+import random
 import re
 
 import pytest
@@ -78,6 +79,79 @@ def test_between_people_no_hand_is_sent_until_its_owner_asks():
     assert shown() == [False, False, False]
 
 
+def hands_shown(widget):
+    return [seat for seat, card in enumerate(("blue 7", "green 2", "black 9")) if card in html(widget)]
+
+
+def ann_has_the_screen():
+    widget = seated(seats=["person", "person", "greedy"])
+    click(widget, "I am Player 1")
+    return widget
+
+
+def test_when_a_bot_takes_over_the_seat_at_the_screen_the_other_person_is_asked_for():
+    widget = ann_has_the_screen()
+    widget._act({"act": "seat", "seat": 0, "value": "greedy"})
+    for then in ({"act": "name", "seat": 2, "value": "Cy"}, {"act": "undo"}, {"act": "deal"}, {"act": "go_back"}):
+        assert "Pass the screen to the player in seat 2" in text(widget) and widget.viewer is None
+        assert hands_shown(widget) == [] or then["act"] == "go_back"  # by then it is another deal
+        widget._act(then)
+    click(widget, "I am the player in seat 2")
+    wait(widget)
+    assert hands_shown(widget) == [1] and "Your turn" in text(widget)
+
+
+def test_whoever_has_the_screen_keeps_it_when_a_bot_takes_the_other_seat():
+    widget = ann_has_the_screen()
+    widget._act({"act": "seat", "seat": 1, "value": "greedy"})
+    widget._act({"act": "name", "seat": 0, "value": "Ann"})
+    assert hands_shown(widget) == [0]
+    click(widget, "New deal")
+    assert widget.viewer == 0
+
+
+def test_the_replay_that_was_taken_over_does_not_show_the_last_persons_hand():
+    widget = ann_has_the_screen()
+    click(widget, "red 5")
+    widget.step = 0
+    click(widget, "Take over")
+    click(widget, "I am Player 1")
+    click(widget, "red 5")
+    wait(widget)
+    click(widget, "I am Player 2")
+    click(widget, "Back to the replay")
+    assert hands_shown(widget) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_happens_to_the_table_only_asking_for_a_hand_shows_it(seed):
+    chance, widget = random.Random(seed), cardlab.play("grimy", seats=["person", "greedy"] * 2, seed=seed)
+    saves, asked = [to_text(widget.table)], 0
+    for _ in range(150):
+        before, live = widget.viewer, widget._host.live
+        seat = chance.randrange(widget.table.game.players)
+        action = chance.choice(
+            [
+                *[{"act": "seat", "seat": seat, "value": who} for who in ("person", "greedy", "random")],
+                *[{"act": name} for name in ("reveal", "reveal", "next", "next", "undo", "deal", "go_back", "table")],
+                {"act": "move", "moves": widget.table.legal_moves[:1]},
+                {"act": "option", "name": "players", "value": chance.choice("234")},
+                {"act": "carry_on", "text": chance.choice(saves)},
+            ]
+        )
+        if action["act"] == "table":
+            widget.table = widget.table.game.deal(seed)
+        else:
+            widget._act(action)
+        assert not widget._frame["failed"], text(widget)[:200]
+        saves.append(to_text(widget.table))
+        if widget.viewer not in (None, before) and widget._host.live.people:
+            asked += action["act"] == "reveal"
+            # With nobody at the table, all cards were up.
+            assert action["act"] == "reveal" or (not live.people and action["act"] == "seat")
+    assert asked
+
+
 def test_a_stale_click_is_dropped():
     widget = seated(seats="person")
     click(widget, "I am")
@@ -120,8 +194,15 @@ def test_an_error_in_a_users_bot_is_shown_and_stops_the_table():
     assert "ZeroDivisionError" in text(widget) and widget._frame["failed"]
 
 
-@pytest.mark.parametrize("how", [{"seats": "persn"}, {"seats": ["person"] * 2}, {"names": ["Ann"]}])
-def test_bad_seats_are_refused(how):
+def test_a_table_that_is_already_dealt_takes_no_seed():
+    with pytest.raises(cardlab.BadValue, match="already dealt"):
+        seated(seed=0)
+
+
+@pytest.mark.parametrize(
+    "how", [{"seats": "persn"}, {"seats": ["person"] * 2}, {"names": ["Ann"]}, {"names": 4}, {"strict": "no"}]
+)
+def test_bad_arguments_are_refused(how):
     with pytest.raises(cardlab.BadValue):
         cardlab.play("grimy", **how)
 
@@ -176,6 +257,8 @@ def test_a_saved_game_keeps_its_seats_names_and_strictness(tmp_path):
         wait(resumed)
         assert party(resumed) == ([None, None, "random"], ["Ann", "Ben", "Cy"], True) and resumed.step == 1
     assert party(cardlab.play(cardlab.restore(tmp_path / "game.json"), seats="person"))[0] == [None] * 3
+    relaxed = cardlab.play(cardlab.restore(tmp_path / "game.json"), names=["Di", None, None], strict=False)
+    assert party(relaxed) == ([None, None, "random"], ["Di", "Player 2", "Juno"], False)
     assert party(cardlab.play(widget.table))[0] == [None, "greedy", "greedy"]
 
 
@@ -264,3 +347,11 @@ def test_a_widget_leaves_a_still_picture_that_hides_the_same_cards(monkeypatch):
     assert ">blue 7</span>" in outline and "Your turn" in outline and "class=" not in outline
     assert "green 2" not in still["text/html"] and "<u>" not in still["text/html"]
     assert "application/vnd.jupyter.widget-view+json" in live
+
+
+def test_learn_refuses_what_it_would_not_use(monkeypatch):
+    with pytest.raises(cardlab.BadFile, match="name of a file"):
+        cardlab.learn("grimy", lessons="")
+    monkeypatch.setattr("cardlab.widgets.learn.makers", lambda game: [])
+    with pytest.raises(cardlab.BadValue, match="practice questions, and Grimy has none"):
+        cardlab.learn("grimy", seed=3)
