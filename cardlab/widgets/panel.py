@@ -1,26 +1,36 @@
 """The base of every widget: a `Responder` in a notebook."""
 
+from pathlib import Path
+from uuid import uuid4
+
 import anywidget
 import traitlets
 from IPython.display import display
 from markupsafe import Markup
 
 from cardlab.drawing.markup import h
-from cardlab.drawing.page import STATIC, pictured, read, styles
+from cardlab.drawing.page import STATIC, pictured, read
 from cardlab.drawing.responder import Responder
 from cardlab.engine.game import Game
 
+HERE = Path(__file__).parent
+
+
+def widget_module(*files: Path) -> str:
+    """Scripts as one module for anywidget. Its `initialize` must call `catchUp`: see late.js."""
+    return "\n".join(map(read, (HERE / "late.js", *files)))
+
 
 class Panel(Responder, anywidget.AnyWidget):
-    _esm = read(STATIC / "cardlab.js")
+    _esm = widget_module(STATIC / "cardlab.js", HERE / "panel.js")
     _frame = traitlets.Dict().tag(sync=True)
     _styles = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, *games: Game) -> None:
-        """Call this last: it draws the first frame."""
-        anywidget.AnyWidget.__init__(self, _styles=styles(*games))
-        self.on_msg(lambda _, action, __: self._act(action))
+        """Call this last: it draws the first frame, which goes to the page with the widget itself."""
         super().__init__(*games)
+        anywidget.AnyWidget.__init__(self)
+        self.on_msg(lambda _, action, __: self._act(action))
 
     def _show(self, error: str | None = None) -> None:
         super()._show(error)
@@ -41,6 +51,10 @@ class Pictured(Panel):
 
     _still_id = traitlets.Unicode().tag(sync=True)
 
+    @traitlets.default("_still_id")
+    def _new_still_id(self) -> str:
+        return uuid4().hex
+
     def _still(self) -> tuple[Game, Markup]:
         raise NotImplementedError
 
@@ -49,7 +63,6 @@ class Pictured(Panel):
 
         The live widget takes the still picture off the page, but not out of the file.
         """
-        self._still_id = self.model_id
         game, html = self._still()
         caption = "This is a still picture. Run the cell to use it."
         still = h(

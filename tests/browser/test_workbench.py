@@ -11,14 +11,6 @@ import cardlab, ipywidgets, plotly.graph_objects as go
 def ask(game): return cardlab.fairness(game, games=200).chart
 rules = cardlab.controls("grimy")
 ipywidgets.interactive(lambda game: display(ask(game)), game=rules)"""
-# As on a busy machine, a large module takes longer to load than anywidget waits.
-SLOW_MODULES = """
-window.Blob = class extends Blob {
-  constructor(parts = [], options) {
-    const wait = parts[0]?.length > 4e6 ? ["await new Promise(done => setTimeout(done, 2500));"] : [];
-    super([...wait, ...parts], options);
-  }
-}"""
 
 
 def test_a_control_drives_a_chart_and_charts_follow_the_theme(notebook):
@@ -40,7 +32,6 @@ def test_a_control_drives_a_chart_and_charts_follow_the_theme(notebook):
 
 
 def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook, page, tmp_path):
-    page.add_init_script(SLOW_MODULES)
     notebook("import cardlab\ncardlab.workbench('grimy', games=2_000)")
     series = page.locator(".cl-bench .trace.bars")
     expect(series).to_have_count(1)

@@ -5,6 +5,14 @@ from cardlab.files.saves import to_text
 from tests.clicking import text
 
 
+def test_a_widget_opens_with_its_first_frame(monkeypatch):
+    opened = []
+    monkeypatch.setattr("comm.create_comm", lambda data, **_: opened.append(data["state"]))
+    monkeypatch.setattr("ipywidgets.Widget.model_id", "any")
+    table = cardlab.play("grimy", seed=1)
+    assert opened[-1]["_frame"] == table._frame and opened[-1]["_still_id"]
+
+
 def test_an_action_that_nothing_handles_is_an_error_unless_its_page_has_gone():
     table = cardlab.play("grimy", seed=1)
     table._act({"act": "juggle", "tick": table._frame["tick"] - 1})

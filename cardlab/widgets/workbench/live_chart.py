@@ -1,39 +1,21 @@
 """`LiveChart`: the one Plotly widget of a workbench. It is dear to make, so it takes on one chart after another."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
 import traitlets
 
-NARROWEST = 200  # pixels; a chart with less room is out of sight
+from cardlab.widgets.panel import widget_module
 
-# anywidget gives a module two seconds to load, and after that drops every message to its widget. Plotly's 5 MB can
-# take longer on a busy machine, which leaves a blank chart. So this small module loads first, and then Plotly's.
-# It also reports the room that the chart has, which Plotly's widget measures only once.
-_LOADER = """
-export default {
-  async render(context) {
-    const url = URL.createObjectURL(new Blob([context.model.get("_plotly")], { type: "text/javascript" }));
-    const widget = (await import(url)).default();
-    URL.revokeObjectURL(url);
-    widget.initialize(context);
-    const remove = widget.render(context);
-    const room = new ResizeObserver(() => {
-      context.model.set("_room", context.el.clientWidth);
-      context.model.save_changes();
-    });
-    room.observe(context.el);
-    return () => (room.disconnect(), remove());
-  },
-};
-"""
+NARROWEST = 200  # pixels; a chart with less room is out of sight
 
 
 class LiveChart(go.FigureWidget):  # type: ignore[misc]
     """A click on a point calls `clicked` with the number of its trace, and its own within that."""
 
-    _esm = _LOADER
+    _esm = widget_module(Path(__file__).with_suffix(".js"))
     _plotly = traitlets.Unicode(str(go.FigureWidget._esm)).tag(sync=True)  # noqa: SLF001
     _room = traitlets.Int().tag(sync=True)
     data: Any
