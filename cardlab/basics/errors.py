@@ -1,6 +1,7 @@
 """A user's mistakes, each with its cause and, where there is one, the nearest valid value."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -72,8 +73,8 @@ class IllegalMove(CardlabError):
 
 
 def plain(text: object) -> str:
-    """The form in which typed names are compared: case, spacing and `color` are forgiven."""
-    typed = str(text).casefold().strip()
+    """The form in which typed names are compared: case, spacing, `color` and how an accent is coded are forgiven."""
+    typed = unicodedata.normalize("NFC", str(text).casefold().strip())
     return re.sub(r"[\s_]|(?<=.)-", "", typed).replace("color", "colour")  # a leading minus is a sign
 
 

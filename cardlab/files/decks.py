@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import listed
-from cardlab.basics.errors import BadFile, BadValue, close_match, plain, warn
+from cardlab.basics.errors import BadFile, BadValue, plain, warn
 from cardlab.files.reading import as_path
 from cardlab.files.sheets import Row
 
 _COUNT = re.compile(r"(card|(no\.?|number|#)of)?(copies|count|qty\.?|quantity|amount|howmany)|(no\.?|number|#)ofcards")
+_NO_COUNT = re.compile(r"points?|scores?|values?|id|years?")
 _PERHAPS_COUNT = re.compile(r"n|x|#|no\.?|num|number|cards|copy|total|freq(uency)?|.*(copies|qty|quantity).*")
 
 
@@ -19,24 +20,46 @@ def headings(rows: Sequence[Row]) -> list[str]:
     return list(dict.fromkeys(heading for row in rows for heading in row.cells))
 
 
-def count_column(rows: Sequence[Row]) -> str | None:
+def is_exact(source: Any, *texts: str) -> bool:
+    """Whether rows have just the form of `game.deck`: these columns of text, and numbers in the others.
+
+    A save or a run holds its deck so. To play as it did, it must not be searched again for a sheet's slips.
+    """
+    return isinstance(source, list) and all(
+        isinstance(row, dict)
+        and {column for column, cell in row.items() if not isinstance(cell, int | float | None)} == set(texts)
+        for row in source
+    )
+
+
+def _could_count(rows: Sequence[Row], heading: str) -> bool:
+    """Whether a column holds mostly whole numbers, and does not just number the rows."""
+    cells = [cell for row in rows if (cell := row.cells.get(heading))]
+    numbers = [int(found[1]) for cell in cells if (found := re.fullmatch(r"[x×]? ?(\d{1,3})([.,]0+)? ?[x×]?", cell))]
+    return 2 * len(numbers) > len(cells) and numbers != list(range(numbers[0], numbers[0] + len(rows)))
+
+
+def count_column(rows: Sequence[Row], used: Collection[str]) -> str | None:
     """The heading of the column that says how many there are of each card. Without one, a row is one card."""
-
-    def numbers_the_rows(heading: str) -> bool:
-        return [row.cells.get(heading) for row in rows] == [str(number + 1) for number in range(len(rows))]
-
-    known = headings(rows)
+    known, source = [each for each in headings(rows) if each not in used], rows[0].source
     if "copies" in known:
         return "copies"
     usual = [each for each in known if _COUNT.fullmatch(plain(each))]
-    likely = [each for each in known if _PERHAPS_COUNT.fullmatch(plain(each)) or close_match(each, ["copies"])]
-    found = usual or [each for each in likely if not numbers_the_rows(each)]
+    found = usual or [each for each in known if not _NO_COUNT.fullmatch(plain(each)) and _could_count(rows, each)]
     if len(found) > 1:
         named = listed(repr(each[:60]) for each in found[:3])
-        raise BadFile(f"{rows[0].source}: {named} could each be the count. Head just one column 'copies'.")
-    if found and not usual:
-        warn(f"{rows[0].source}: the column {found[0][:60]!r} was read as the count. Head it 'copies' to be sure.")
-    return found[0] if found else None
+        raise BadFile(f"{source}: {named} could each be the count. Head just one column 'copies'.")
+    if usual or not found:
+        return found[0] if found else None
+    [heading] = found
+    serial = len({row.cells.get(heading) for row in rows}) == len(rows) > 4  # counts repeat
+    if serial or not _PERHAPS_COUNT.fullmatch(plain(heading)):
+        raise BadFile(
+            f"{source}: is the column {heading[:60]!r} the count of each card? If so, head it 'copies'. "
+            "If each row is one card, delete that column."
+        )
+    warn(f"{source}: the column {heading[:60]!r} was read as the count. Head it 'copies' to be sure.")
+    return heading
 
 
 def warn_of_columns_left_out(rows: Sequence[Row], used: Collection[str | None]) -> None:

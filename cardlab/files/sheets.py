@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
@@ -13,13 +14,14 @@ from cardlab.basics.english import listed
 from cardlab.basics.errors import BadFile, close_match, plain, warn
 from cardlab.basics.numbers import readings
 from cardlab.files.reading import AnyPath, File, read_file
-from cardlab.files.workbooks import is_workbook, read_sheets
+from cardlab.files.workbooks import MERGED, is_workbook, read_sheets
 from cardlab.files.writing import write_keeping_old
 
 MAX_ROWS = 5000
 MAX_COLUMNS = 500
 _TITLE_ROWS = 100  # How many filled rows are searched for the header.
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+FORMULA = re.compile(r"'*\s*[=+\-@]")  # the start of text that a spreadsheet would run
+_ERROR = re.compile(r"#N/A|#NAME\?|#(VALUE|REF|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|UNKNOWN|ERROR)!|Err:\d{3}")
 
 _Record = tuple[int, list[str] | None]  # A row's number and its cells; None if its quotes are broken.
 
@@ -31,6 +33,7 @@ class Row:
     where: str
     cells: dict[str, str]
     point_may_group: bool = field(default=False, repr=False, compare=False)  # Can 1.234 be 1234?
+    faults: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # why a cell cannot be used
 
     @property
     def source(self) -> str:
@@ -40,6 +43,8 @@ class Row:
         return BadFile(f"{self.where}: {cause}")
 
     def text(self, column: str) -> str:
+        if column in self.faults:
+            raise self.error(f"{column!r} {self.faults[column]}")
         if not (text := self.cells.get(column)):
             raise self.error(f"{column!r} is empty.")
         return text
@@ -74,7 +79,8 @@ def read_rows(
 ) -> list[Row]:
     """The filled rows of a file, or of a list of mappings, that has all of `columns`.
 
-    The `usual` headings only help to find the header: the caller works out what they mean.
+    The `usual` headings only help to find the header: the caller works out what they mean. A spreadsheet's error or
+    a merged cell is refused at once under any of these headings, and elsewhere when its text or number is asked for.
     """
     if isinstance(source, str | os.PathLike | File):
         file = source if isinstance(source, File) else read_file(source)
@@ -164,8 +170,8 @@ def _records(rows: Iterable[list[str] | None]) -> Iterator[_Record]:
         if cells is None:
             yield number, None
         elif cells:
-            trimmed = map(_trim, cells[: MAX_COLUMNS + 1])
-            yield number, [cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in trimmed]
+            trimmed = (unicodedata.normalize("NFC", _trim(cell)) for cell in cells[: MAX_COLUMNS + 1])
+            yield number, [cell.removeprefix("'") if FORMULA.match(cell) else cell for cell in trimmed]
 
 
 def _layouts(file: File) -> Iterator[tuple[str, str, Iterator[_Record]]]:
@@ -177,6 +183,12 @@ def _layouts(file: File) -> Iterator[tuple[str, str, Iterator[_Record]]]:
     if hint := re.match(r'(?i)"?sep=([^"\n])"?[,;\t ]*\n', text):  # A spreadsheet does not show this line.
         separators, text = hint[1].strip(" ") + separators, text[hint.end() :]
     yield from ((file.name, separator, _records(_split(text, separator))) for separator in separators)
+
+
+def _fault(cell: str) -> str:
+    if cell.startswith(MERGED):
+        return f"is {cell[:60]}. Unmerge them, and give each row its own value."
+    return f"holds the spreadsheet's error {cell}. Type its value instead." if _ERROR.fullmatch(cell) else ""
 
 
 def _file_rows(
@@ -206,7 +218,12 @@ def _file_rows(
             advice = f"Give every column a heading, and put quotes round a cell that holds {separator!r}."
             raise BadFile(f"{where}: there are {len(cells)} cells, but the header has {len(names)}. {advice}")
         if cells != header:
-            yield Row(where, _cells(names, cells), point_may_group=separator not in (",", ""))
+            named = _cells(names, cells)
+            faults = {column: fault for column, cell in named.items() if (fault := _fault(cell))}
+            row = Row(where, named, point_may_group=separator not in (",", ""), faults=faults)
+            if needed := [column for column in faults if plain(column) in wanted]:
+                raise row.error(f"{needed[0]!r} {faults[needed[0]]}")
+            yield row
 
 
 def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
@@ -215,7 +232,7 @@ def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
     lines: list[Sequence[object]] = [header, *([row.get(name) for name in header] for row in rows)]
     text = io.StringIO()
     csv.writer(text).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells] for cells in lines
+        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in cells] for cells in lines
     )
     return "\ufeff" + text.getvalue()
 

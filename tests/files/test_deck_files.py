@@ -1,5 +1,8 @@
 """Decks as designers keep them, whatever the game."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 import cardlab
@@ -25,8 +28,8 @@ def read(tmp_path):
 
 @pytest.fixture
 def read_workbook(tmp_path):
-    def read(columns="ABC", **sheets):
-        write_workbook(tmp_path / "deck.xlsx", columns, sheets)
+    def read(columns="ABCD", merged=(), hidden=(), **sheets):
+        write_workbook(tmp_path / "deck.xlsx", columns, sheets, merged, hidden)
         return cardlab.load("gridgrind", deck=tmp_path / "deck.xlsx").deck
 
     return read
@@ -42,6 +45,15 @@ def test_a_doubtful_count_gets_a_warning_and_two_are_refused(read):
         assert read(f"Value,Arrows,Number\n{BODY}") == DECK
     with pytest.raises(cardlab.BadFile, match="'Qty' and 'Count' could each be the count"):
         read(f"Value,Arrows,Qty,Count\n{BODY}")
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"), [("Anzahl", "6 10 8 8 8"), ("Stück", "6x 10x 8x 8x 8x"), ("No.", "11 12 14 15 19")]
+)
+def test_numbers_that_may_be_the_count_are_asked_about(read, heading, cells):
+    body = "".join(f"{value},F,{cell}\n" for value, cell in enumerate(cells.split(), 1))
+    with pytest.raises(cardlab.BadFile, match=f"deck.csv: is the column '{heading}' the count"):
+        read(f"Value,Arrows,{heading}\n{body}")
 
 
 def test_without_a_count_a_row_is_one_card_and_row_numbers_are_no_count(read):
@@ -71,10 +83,52 @@ def test_the_deck_is_found_among_a_workbooks_sheets(read_workbook):
 def test_a_bad_workbook_is_refused_with_its_cause(read_workbook, read):
     with pytest.raises(cardlab.BadFile, match=r"deck.xlsx, sheet Cards, row 6: 'value' must be .* not '2.5'"):
         read_workbook(Cards=[[], *ROWS, [2.5, "F", 1]])
-    with pytest.raises(cardlab.BadFile, match="past column ZZ"):
-        read_workbook(["A", "B", "XFD"], Cards=ROWS)
+    with pytest.raises(cardlab.BadFile, match="sheet Cards reaches column ZZ and row 9,999, which is past"):
+        read_workbook(["A", "B", "C", "ZZ"], Cards=[*ROWS, *[[]] * 9994, [None, None, None, 1]])
     with pytest.raises(cardlab.BadFile, match="cannot be read as a workbook"):
         read("PK\x03\x04 and no more")
+
+
+def test_a_spreadsheets_error_is_named_where_it_is_used_and_ignored_elsewhere(read_workbook, read):
+    with pytest.raises(cardlab.BadFile, match="sheet Cards, row 5: 'copies' holds the spreadsheet's error #VALUE!"):
+        read_workbook(Cards=[*ROWS, [2, "F", "#VALUE!"]])
+    with pytest.raises(cardlab.BadFile, match="row 5: 'Qty' holds the spreadsheet's error #REF!"):
+        read(f"Value,Arrows,Qty\n{BODY}2,F,#REF!")
+    assert read_workbook(Sums=[["#SPILL!", 1]], Cards=ROWS) == DECK
+    with pytest.warns(CardlabWarning, match="'Art' was left out"):
+        assert read_workbook(Cards=[[*ROWS[0], "Art"], *([*row, "#VALUE!"] for row in ROWS[1:])]) == DECK
+
+
+def test_a_hidden_sheet_is_not_opened(read_workbook):
+    far = [*ROWS[:2], *[[]] * 999, [None, None, None, 1]]
+    assert read_workbook(["A", "B", "C", "XFD"], hidden=["Old"], Old=far, Cards=ROWS) == DECK
+
+
+def test_a_cell_merged_over_rows_is_named_where_it_is_used(read_workbook):
+    with pytest.raises(cardlab.BadFile, match="sheet Cards, row 5: 'copies' is part of the merged cells E4:E6"):
+        read_workbook("CDE", merged=["E4:E6"], Cards=[*ROWS, [2, "F"], [3, "F"]])
+    with pytest.warns(CardlabWarning, match="'Set' was left out"):
+        rows = [["My deck"], [], [*ROWS[0], "Set"], [*ROWS[1], "basic"], *ROWS[2:]]
+        assert read_workbook(merged=["A1:D2", "D4:D6"], Cards=rows) == DECK
+
+
+SAVES = Path(__file__).with_name("saves")  # written by e8e9b8e, from sheets that are now read otherwise or refused
+
+
+@pytest.mark.parametrize("name", ["odd-colours", "small-ratings"])
+def test_a_saves_deck_stands_as_it_was_read(name):
+    saved = json.loads((SAVES / f"{name}.json").read_text(encoding="utf-8"))
+    with pytest.warns(CardlabWarning, match="is a colour in this deck|taken as points"):
+        table = cardlab.restore(SAVES / f"{name}.json")
+        varied = table.game.replace(hand_size=2)
+    assert [step.move for step in table.history] == saved["steps"]
+    assert table.game.deck == varied.deck == saved["options"]["deck"]
+
+
+def test_a_saves_bots_keep_their_opinions():
+    opinions = {"Average": 1.76, "bee": 14.14, "elk": 9.36, "fox": 21.69, "gnu": 6.36, "dog": -4.24, "cat": 19.75}
+    with pytest.warns(CardlabWarning, match="taken as points out of 100"):
+        assert cardlab.restore(SAVES / "small-ratings.json").view(0)["opinions"] == {"Small to Big": opinions}
 
 
 LESSONS = """Game: grimy

@@ -69,10 +69,26 @@ def test_a_wild_draw_card_may_be_written_in_many_ways(tmp_path, row):
     assert load(tmp_path, UNO.replace("Black,Wild Draw Four", row)) == load(tmp_path, UNO)
 
 
-def test_wild_stays_a_colour_where_it_has_a_printed_face_and_a_warning_says_so(tmp_path):
-    with pytest.warns(UserWarning, match="row 4: 'wild' was read as a colour.*'wild draw 2'"):
-        game = load(tmp_path, DECK.replace("yellow,draw 2", "wild,draw 2"))
-    assert "wild +2" in definition_of(game).cards.values()
+@pytest.mark.parametrize("colour", ["wild", "Any", "none"])
+def test_a_draw_card_of_no_colour_is_wild(tmp_path, colour):
+    deck = load(tmp_path, f"{DECK}{colour},draw 2,2\n{colour},draw 4,4\n").deck
+    assert [tuple(row.values()) for row in deck[-2:]] == [("any", "wild draw 2", 2), ("any", "wild draw 4", 4)]
+
+
+@pytest.mark.parametrize("typed", ["teal.", "\uff54\uff45\uff41\uff4c"])
+def test_a_stop_or_wide_letters_make_no_new_colour(tmp_path, typed):
+    assert load(tmp_path, DECK.replace("teal,1", f"{typed},1")) == load(tmp_path, DECK)
+
+
+@pytest.mark.parametrize("lost", [1, -1], ids=["one", "all"])
+def test_a_plus_lost_from_a_row_for_each_card_is_noticed(tmp_path, lost):
+    cards = [
+        f"{row['colour']},{row['card'].replace('draw ', '+')}\n" * row["copies"] for row in cardlab.load("grimy").deck
+    ]
+    text = "colour,card\n" + "".join(cards)
+    assert load(tmp_path, text) == cardlab.load("grimy")
+    with pytest.raises(cardlab.BadFile, match=r"row 2\d: red 2 has [34] rows, .* write 'draw 2'"):
+        load(tmp_path, text.replace("+", "", lost))
 
 
 def test_a_row_may_be_one_card(tmp_path):
@@ -98,6 +114,9 @@ def test_the_written_deck_has_no_plus_for_a_spreadsheet_to_eat(tmp_path):
         ("draw 2", "draw 21", r"no card 'draw 21'. .* draw 1 to draw 20"),
         ("draw 2", "draw 0", r"no card 'draw 0'. .* draw 1 to draw 20"),
         ("yellow,draw 2", ",draw 4", r"row 4: 'colour' is empty"),
+        (",G,", "wild,4,", r"row 7: 'wild' is no colour, and Grimy has no wild 4.* write 'draw 4'"),
+        (",G,", "any,skip,", r"row 7: .* no wild skip. Give this card a colour"),
+        ("teal,skip", "yelow,skip", r"row 6: no other row has the colour 'yelow'. Did you mean 'yellow'"),
         ("teal,1", "7,1", r"row 5: '7' cannot be a colour"),
     ],
 )

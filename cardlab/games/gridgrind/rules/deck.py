@@ -34,7 +34,7 @@ def read_deck(source: Any, width: int) -> Rows:
     """A file's or a list's rows, checked, in order and in the usual spelling. Rows of the same card add up."""
     copies: Counter[int] = Counter()
     rows = read_rows(source, ("value", "arrows"), optional=("copies",))
-    count = count_column(rows)
+    count = count_column(rows, ("value", "arrows"))
     for row in rows:
         value, arrows = row.whole("value", 1, MAX_VALUE), read_arrows(row.text("arrows"))
         if arrows is None:

@@ -1,10 +1,12 @@
 """Grimy's deck: the built-in stand-in, and a user's own, as rows of colour, card and copies."""
 
+import unicodedata
 from collections import Counter
+from statistics import mode
 from typing import Any
 
 from cardlab.basics.errors import close_match, plain, warn
-from cardlab.files.decks import count_column, warn_of_columns_left_out
+from cardlab.files.decks import count_column, is_exact, warn_of_columns_left_out
 from cardlab.files.sheets import Row, read_rows
 from cardlab.games.grimy.rules.cards import (
     MAX_CARDS,
@@ -13,6 +15,7 @@ from cardlab.games.grimy.rules.cards import (
     Face,
     card_of,
     colour_of,
+    draw_face,
     face_of,
     is_draw_card,
     is_number,
@@ -24,7 +27,8 @@ from cardlab.games.grimy.rules.names import FACE_NAMES, WRITTEN, face_spelt
 Rows = list[dict[str, Any]]
 
 _NUMBERED = {name: face for face, name in WRITTEN.items()}
-NO_COLOUR = ("any", "wild")  # what a file may give as a wild card's colour
+# What a file may give as a wild card's colour, in the `plain` form.
+NO_COLOUR = {"any", "wild", "wildcard", "none", "all", "n/a", "anycolour", "nocolour", "colourless", "multicolour"}
 BUILT_IN: Rows = [
     *(
         {"colour": colour, "card": WRITTEN[face], "copies": 2 if face <= Face.PLUS_TWO else 1}
@@ -49,27 +53,65 @@ def _face(row: Row) -> int:
     return face
 
 
-def _faces(rows: list[Row]) -> list[int]:
-    """Each row's face. "wild, draw 4" is a wild card, unless "wild" has printed faces too, and so is a colour."""
-    faces = [_face(row) for row in rows]
-    for word in NO_COLOUR:
-        places = [
-            at for at, row in enumerate(rows) if plain(row.cells.get("colour", "")) == word and not is_wild(faces[at])
-        ]
-        if not any(is_printed(faces[at]) or is_number(faces[at]) for at in places):
-            for at in places:
-                faces[at] = _NUMBERED[f"wild {WRITTEN[faces[at]]}"]
-        elif drawing := [at for at in places if is_draw_card(faces[at])]:
-            row, card = rows[drawing[0]], f"wild {WRITTEN[faces[drawing[0]]]}"
-            warn(f"{row.where}: {word!r} was read as a colour. For a wild card, write the card as {card!r}.")
-    return faces
-
-
-def _colour(row: Row, colours: dict[str, str]) -> str:
+def _typed_colour(row: Row) -> str:
     """In lower case, since it is the first word of a move's name: "red 5"."""
-    name = " ".join(row.text("colour").lower().split())
+    return " ".join(row.cells.get("colour", "").lower().split())
+
+
+def _sheet_cards(rows: list[Row]) -> list[tuple[str, int]]:
+    """Each row's colour and face, as a person meant them."""
+    cards = []
+    for row in rows:
+        colour, face = unicodedata.normalize("NFKC", _typed_colour(row)).strip(" .,;:!?*'`"), _face(row)
+        if plain(colour) in NO_COLOUR and not is_wild(face):
+            if (wild := f"wild {WRITTEN[face]}") not in _NUMBERED:
+                hint = _lost_plus(face) or " Give this card a colour."
+                raise row.error(f"{colour!r} is no colour, and Grimy has no {wild}.{hint}")
+            face = _NUMBERED[wild]
+        cards.append((colour, face))
+    uses = Counter(plain(colour) for colour, face in cards if not is_wild(face))
+    common = [colour for colour, count in uses.most_common(MAX_COLOURS) if count > 2]
+    for row, (colour, face) in zip(rows, cards, strict=True):
+        if not is_wild(face) and uses[plain(colour)] == 1 and (close := close_match(colour, common)):
+            raise row.error(f"no other row has the colour {colour[:60]!r}. Did you mean {close!r}?")
+    return cards
+
+
+def _exact_cards(rows: list[Row]) -> list[tuple[str, int]]:
+    """Each row's colour and face. In a stored deck, "wild" is a colour if it has a printed face."""
+    cards = [(_typed_colour(row), _face(row)) for row in rows]
+    coloured = {colour for colour, face in cards if not is_wild(face) and (is_printed(face) or is_number(face))}
+    for word in sorted({"any", "wild"} & coloured):
+        warn(f"{word!r} is a colour in this deck. For a wild card, write the card as 'wild draw 2' or the like.")
+    return [
+        (colour, _NUMBERED.get(f"wild {WRITTEN[face]}", face) if colour in {"any", "wild"} - coloured else face)
+        for colour, face in cards
+    ]
+
+
+def _lost_plus(face: int) -> str:
+    return f" If a spreadsheet turned +{face} into {face}, write 'draw {face}'." if 1 <= face <= 10 else ""
+
+
+def _refuse_lost_plus(rows: dict[tuple[str, int], Row], copies: Counter[tuple[str, int]]) -> None:
+    """With a row for each card, a +2 that became 2 shows as more 2s than other numbers, and too few +2s."""
+    drawing = [(face, count) for (_, face), count in copies.items() if is_draw_card(face) and not is_wild(face)]
+    for (colour, face), count in copies.items():
+        if 2 <= face <= 10 and (
+            not drawing or any(each == draw_face(face) and many > copies[colour, each] for each, many in drawing)
+        ):
+            others = [copies[colour, each] for each in range(1, 11) if each != face and copies[colour, each]]
+            if others and count > (usual := mode(others)) and 2 * others.count(usual) > len(others):
+                raise rows[colour, face].error(
+                    f"{_name(colour, face)} has {count} rows, where other numbers have {usual}.{_lost_plus(face)} "
+                    "If it is meant, give each card one row, and its count under 'copies'."
+                )
+
+
+def _colour(row: Row, name: str, colours: dict[str, str]) -> str:
     if len(name) > 20 or not any(map(str.isalpha, name)) or name[-1] in "0123456789+":
-        raise row.error(f"{name[:60]!r} cannot be a colour. Use a word of up to 20 letters.")
+        typed = row.text("colour")  # which refuses an empty cell
+        raise row.error(f"{typed[:60]!r} cannot be a colour. Use a word of up to 20 letters.")
     if plain(name) not in colours and len(colours) == MAX_COLOURS:
         raise row.error(f"{name!r} is one colour too many. The limit is {MAX_COLOURS}.")
     return colours.setdefault(plain(name), name)
@@ -84,17 +126,20 @@ def read_deck(source: Any) -> Rows:
     colours: dict[str, str] = {}
     copies: Counter[tuple[str, int]] = Counter()
     rows = read_rows(source, ("colour", "card"), optional=("copies",))
-    count = count_column(rows)
-    for row, face in zip(rows, _faces(rows), strict=True):
-        colour = "any" if is_wild(face) else _colour(row, colours)
+    count, last_rows = count_column(rows, ("colour", "card")), {}
+    cards = _exact_cards(rows) if count and is_exact(source, "colour", "card") else _sheet_cards(rows)
+    for row, (typed, face) in zip(rows, cards, strict=True):
+        colour = "any" if is_wild(face) else _colour(row, typed, colours)
         if count and (colour, face) in copies:
-            hint = f" If a spreadsheet turned +{face} into {face}, write 'draw {face}'." if 1 <= face <= 10 else ""
-            raise row.error(f"{_name(colour, face)} is listed twice.{hint}")
+            raise row.error(f"{_name(colour, face)} is listed twice.{_lost_plus(face)}")
+        last_rows[colour, face] = row
         copies[colour, face] += row.whole(count, 0, MAX_CARDS) if count else 1
         if copies.total() > MAX_CARDS:
             raise row.error(f"the deck now has {copies.total()} cards. The limit is {MAX_CARDS}.")
     if not any(number for (_, face), number in copies.items() if not is_wild(face)):
         raise row.error("the deck ends without any coloured card.")
+    if not count:
+        _refuse_lost_plus(last_rows, copies)
     warn_of_columns_left_out(rows, ("colour", "card", count))
     return [{"colour": colour, "card": WRITTEN[face], "copies": number} for (colour, face), number in copies.items()]
 
