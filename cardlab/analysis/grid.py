@@ -8,12 +8,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlab.analysis.own_metrics import EXAMPLE
 from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.bots.batches import Setup, setup_of
 from cardlab.bots.players import Bot
 from cardlab.bots.trained import TrainedBot
-from cardlab.engine.game import HOUSE_RULES, Game, definition_of, ruleset_of
+from cardlab.engine.game import HOUSE_RULES, Game, adjusted, definition_of, refuse_overridden, ruleset_of
+from cardlab.engine.house_rules.variants import EXAMPLE
 
 MAX_CELLS = 5_000
 
@@ -33,7 +33,7 @@ def option_name(game: Game, name: object, *more: str) -> str:
 
 def _described(name: str, value: Any) -> str:
     if name == HOUSE_RULES:
-        rules = value if isinstance(value, str) else _house_rules_label(value)
+        rules = _house_rules_label(value)
         return "no house rule" if rules == "none" else rules
     return f"{value} players" if name == "players" else f"{name.replace('_', ' ')} {value_in_words(value)}"
 
@@ -64,7 +64,8 @@ def _bots_label(bots: Any) -> str:
 
 def _house_rules_label(rules: Any) -> str:
     each = rules if isinstance(rules, list | tuple) else [rules]
-    return " and ".join(str(getattr(rule, "__name__", rule)).removeprefix(EXAMPLE) for rule in each if rule) or "none"
+    names = (str(getattr(rule, "__name__", rule)).removeprefix(EXAMPLE).partition("@")[0] for rule in each if rule)
+    return " and ".join(names) or "none"
 
 
 def _deck_label(deck: Any, number: int) -> str:
@@ -108,7 +109,7 @@ def cells(game: Game, grid: Mapping[str, Any], bots: Bot | Sequence[Bot], seed: 
         options = {name: value for name, (_, value) in zip(axes, combination, strict=True)}
         named = {name: label for name, (label, _) in zip(axes, combination, strict=True) if label is not None}
         try:
-            varied = game.replace(**{name: value for name, value in options.items() if name != "bots"})
+            varied = adjusted(game, {name: value for name, value in options.items() if name != "bots"})
             setup = setup_of(varied, options.get("bots", bots), seed)
         except CardlabError as error:
             raise type(error)(f"With {described(options | named)}: {error}") from None
@@ -117,4 +118,5 @@ def cells(game: Game, grid: Mapping[str, Any], bots: Bot | Sequence[Bot], seed: 
         if repr(labels) in found:
             raise BadValue(f"The grid has {described(labels)} twice. Give each value once, or name them in a mapping.")
         found[repr(labels)] = Cell(labels, setup)
+    refuse_overridden(axes, [cell.setup.game for cell in found.values()])
     return list(found.values())

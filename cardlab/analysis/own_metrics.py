@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 import polars as pl
 
+from cardlab.analysis.simulation import widened
 from cardlab.basics.errors import BadValue, unknown
 
 EXAMPLE = "{'quick': pl.col('turns') <= 4}"
@@ -31,7 +32,7 @@ def values_of(name: str, expression: pl.Expr, games: pl.DataFrame) -> pl.Series:
     if missing := [column for column in expression.meta.root_names() if column not in games.columns]:
         raise BadValue(f"In the metric {name!r}: {unknown('column', missing[0], games.columns)}")
     try:
-        found = games.select(expression)
+        found = widened(games).select(expression)
     except pl.exceptions.PolarsError as error:
         raise BadValue(f"The metric {name!r} cannot be worked out. Try it in run.games.select(...).") from error
     if found.shape != (games.height, 1):

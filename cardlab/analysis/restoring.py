@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cardlab.basics.errors import BadFile, BadValue
+from cardlab.basics.errors import BadFile, BadValue, CardlabError
 from cardlab.bots.players import Bot
 from cardlab.bots.stored import RUN_KEY, plan_in
 from cardlab.bots.trained import fitted
@@ -21,11 +21,13 @@ from cardlab.files.saves import from_text
 if TYPE_CHECKING:
     from cardlab.analysis.simulation import Run
 
+TRIED = 5  # games
+
 
 def _run(file: Path, bots: Bot | Sequence[Bot] | None) -> "Run":
     import polars as pl  # a saved game need not wait for it
 
-    from cardlab.analysis.simulation import COMMON, OUTCOME, Run
+    from cardlab.analysis.simulation import COMMON, MOST_WIDE, OUTCOME, Run, play_again, widened
 
     try:
         require_regular(file)
@@ -45,7 +47,10 @@ def _run(file: Path, bots: Bot | Sequence[Bot] | None) -> "Run":
         raise BadValue(f"It has lost the column {missing[0]!r}.")
     if games.is_empty() or games.schema["outcome"] != OUTCOME or not np.array_equal(games["game"], plan.games):
         raise BadValue("Its rows have been changed since it was saved.")
-    return Run(plan, games)
+    run = Run(plan, widened(games) if games.height <= MOST_WIDE else games)
+    if bots is not None:  # a name does not show that it is the same function
+        play_again(run, TRIED, 0, lambda games, log: None)
+    return run
 
 
 def restore(path: str | os.PathLike[str], *, bots: Bot | Sequence[Bot] | None = None) -> Any:
@@ -59,8 +64,10 @@ def restore(path: str | os.PathLike[str], *, bots: Bot | Sequence[Bot] | None = 
     if file.suffix.lower() == ".parquet":
         try:
             return _run(file, bots)
-        except BadValue as error:
+        except CardlabError as error:
             raise BadFile(f"{file.name}: {error}") from None
+    if bots is not None:
+        raise BadValue(f"bots= is for a run, and {file.name} is not one. To seat bots at a table, use cardlab.play.")
     text = read_text(file)
     if isinstance(content := parse_json(text, file.name), dict) and "weights" in content:
         saved = read_bot(file)

@@ -21,7 +21,7 @@ from cardlab.engine.bits import only
 from cardlab.engine.core import VALUES
 from cardlab.engine.definition import Column
 from cardlab.engine.events import word
-from cardlab.engine.game import Game, definition_of, ruleset_of
+from cardlab.engine.game import Game, adjusted, definition_of, ruleset_of
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array, place_of
 from cardlab.engine.table import Table, playthrough_of
@@ -125,8 +125,7 @@ class Run:
         wanted = sum(map(only, kinds))
         play_again(self, count, wanted, lambda _, log: parts.append(log))
         names = ["game", "move", "kind", "rule", "seat", *(f"value_{at}" for at in range(VALUES))]
-        log = pl.from_numpy(np.concatenate(parts), names, orient="row")
-        return log.with_columns(pl.col(names[-VALUES:]).cast(pl.Int64))  # Polars sums a column in its own type
+        return widened(pl.from_numpy(np.concatenate(parts), names, orient="row"))
 
 
 def _require_same(run: Run, first: int, ends: Array) -> None:
@@ -201,7 +200,13 @@ def _play(plan: Plan) -> pl.DataFrame:
         return pl.Series(name, column.labels, pl.Enum(column.labels)).gather(values) if column.labels else values
 
     made = [finished(name, column) for name, column in columns.items()]
-    return pl.DataFrame([pl.Series("game", np.arange(indices.start, indices.stop, dtype=np.int32)), *made])
+    games = pl.DataFrame([pl.Series("game", np.arange(indices.start, indices.stop, dtype=usual)), *made])
+    return widened(games) if len(indices) <= MOST_WIDE else games
+
+
+def widened(frame: pl.DataFrame) -> pl.DataFrame:
+    """With 64 bits for every whole number, since Polars calculates in a column's own type."""
+    return frame.cast({pl.selectors.integer(): pl.Int64, pl.selectors.list(pl.selectors.integer()): pl.List(pl.Int64)})
 
 
 def frame_format(path: str | os.PathLike[str]) -> str:
@@ -239,7 +244,7 @@ def plan_of(run: Run) -> Plan:
 
 def varied(run: Run, games: int | None = None, **options: Any) -> Run:
     """The same deals and bots under other options, for all the games or the first so many."""
-    plan, game = plan_of(run).first(games), run.game.replace(**options)
+    plan, game = plan_of(run).first(games), adjusted(run.game, options)
     return resized(run, len(plan.games)) if game == run.game else run_of(plan.under(game))
 
 

@@ -33,6 +33,7 @@ from cardlab.engine.house_rules.blame import blaming
 from cardlab.engine.options import seed_of
 from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.registry import as_game
+from cardlab.engine.ruleset import Revision
 from cardlab.engine.state import Array, place_of
 from cardlab.engine.table import Table
 
@@ -57,6 +58,11 @@ class Setup:
     planted: tuple[int, int] = (NOTHING, 0)  # a card, and the seat whose starting cards get it
     # Search and Python bots are too slow to ask twice, and the latter may not repeat themselves.
     scripts: dict[int, Array] = field(default_factory=dict, repr=False, compare=False)
+    revision: Revision = field(default=None, repr=False)  # type: ignore[assignment]
+
+    def __post_init__(self) -> None:
+        if self.revision is None:
+            object.__setattr__(self, "revision", ruleset_of(self.game).revision())
 
     @property
     def compiled(self) -> bool:
@@ -68,6 +74,7 @@ class Setup:
 
     def table(self, index: int) -> Table:
         """One game of the run, played to its end."""
+        ruleset_of(self.game).require_revision(self.revision)
         played = Playthrough(ruleset_of(self.game), derive(self.seed, index), planted=self.planted)
         for step in self._steps(index, lambda: None).tolist():
             played.take(step)
@@ -117,6 +124,7 @@ class Setup:
         check: Callable[[], None] = lambda: None, work: Scratch | None = None,
     ) -> Array:  # fmt: skip
         """Fill `results`, a column to a game, with the `picks` of each last state. Return the `wanted` log."""
+        ruleset_of(self.game).require_revision(self.revision)
         games, work = range(first, first + results.shape[1]), work or self.scratch(logging=bool(wanted))
         script = np.zeros(0, np.int32) if self.compiled else np.concatenate([self._steps(at, check) for at in games])
         bots = np.array([seat.compiled if self.compiled else SCRIPT for seat in self.seats], np.int64)

@@ -1,6 +1,7 @@
 """A plan as text, to be kept with its results: all that is needed to play the same games again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import Field
@@ -18,7 +19,7 @@ from cardlab.files.documents import parse_json, refuse_newer
 from cardlab.files.saves import loaded_from_file
 
 RUN_KEY = "cardlab"  # in a Parquet file's metadata
-FORMAT = 1
+FORMAT = 2  # adds the tags of house rules
 
 
 class _Function(Model):
@@ -26,7 +27,7 @@ class _Function(Model):
 
 
 class _Stored(Model):
-    format: Literal[1]
+    format: Literal[1, 2]
     version: str
     game: str
     options: dict[str, Any]
@@ -46,7 +47,7 @@ def _stored(game: Game, bot: Player) -> str | SavedBot | _Function:
 def run_text(plan: Plan) -> str:
     setup, game = plan.setup, plan.setup.game
     return _Stored(
-        format=1, version=cardlab.__version__, game=game.name, options=recipe_of(game),
+        format=FORMAT, version=cardlab.__version__, game=game.name, options=recipe_of(game, setup.revision),
         bots=[_stored(game, bot) for bot in setup.seats], seed=setup.seed, bot_seed=setup.bot_seed,
         first=plan.games.start,
     ).model_dump_json()  # fmt: skip
@@ -59,19 +60,31 @@ def _absent(name: str) -> Player:
     return Player(name, function=refuse)
 
 
+def _seats(game: Game, stored: Sequence[str | SavedBot | _Function], bots: Bot | Sequence[Bot] | None) -> list[Player]:
+    if any(isinstance(bot, str) and is_bot_file(bot) for bot in stored):
+        raise BadValue("It holds its bots in full, not the names of files.")
+    seats = [
+        _absent(bot.function) if isinstance(bot, _Function) else player(game, bot) for bot in per_seat(game, stored)
+    ]
+    if bots is None:
+        return seats
+    fills_every_gap = callable(bots) and any(seat.function for seat in seats)
+    for at, given in enumerate(players(game, bots)):
+        if seats[at].function and given.function:
+            seats[at] = replace(given, name=seats[at].name)
+        elif given != seats[at] and not fills_every_gap:
+            raise BadValue(
+                f"Seat {at} was played by {seats[at].name}, not by {given.name}. bots= gives a run its Python bots "
+                "again. To try other bots, simulate its game."
+            )
+    return seats
+
+
 def plan_in(text: str, games: int, bots: Bot | Sequence[Bot] | None) -> Plan:
-    """`bots` stands in for those that the text names."""
+    """`bots` gives the Python bots, of which the text has only the names."""
     content = parse_json(text, "Its description")
     refuse_newer(content, FORMAT)
     stored = validate(_Stored, content, "key")
     game = loaded_from_file(stored.game, stored.options)
-    if bots is not None:
-        seats = players(game, bots)
-    elif any(isinstance(bot, str) and is_bot_file(bot) for bot in stored.bots):
-        raise BadValue("It holds its bots in full, not the names of files.")
-    else:
-        seats = [
-            _absent(bot.function) if isinstance(bot, _Function) else player(game, bot)
-            for bot in per_seat(game, stored.bots)
-        ]
+    seats = _seats(game, stored.bots, bots)
     return Plan(Setup(game, tuple(seats), stored.seed, stored.bot_seed), range(stored.first, stored.first + games))

@@ -228,4 +228,5 @@ def best_by(appeal: Callable[[StateT, int], float]) -> Callable[[StateT], int]:
                     best = index
         return core.legal[best]
 
+    bot.__module__ = appeal.__module__  # it is a user's own code if that is
     return bot

@@ -3,7 +3,7 @@
 import os
 import pickle
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
@@ -17,7 +17,7 @@ from cardlab.engine.house_rules.hooks import HouseRule
 from cardlab.engine.house_rules.variants import base_of, house_rules_meant, name_of, with_house_rules
 from cardlab.engine.options import seed_of
 from cardlab.engine.playthrough import Playthrough
-from cardlab.engine.ruleset import Ruleset
+from cardlab.engine.ruleset import Revision, Ruleset
 from cardlab.engine.table import Table
 
 HOUSE_RULES = "house_rules"  # beside the options, in `load` and in files
@@ -112,14 +112,15 @@ class Game:
 
     def replace(self, **options: Any) -> "Game":
         """The same game with some options changed."""
-        kind = base_of(self._definition)
-        chosen, options = _split_preset(kind, options)
-        house_rules = {HOUSE_RULES: _popped(options, HOUSE_RULES, house_rules_of(self))}
-        return Game(kind, self._ruleset.changes | chosen | proper_names(kind.Options, options, "option") | house_rules)
+        return require_effect(adjusted(self, options), options, self._ruleset.changes)
 
     def with_rules(self, *house_rules: type[HouseRule] | str) -> "Game":
         """The same game with house rules added. Each is a `HouseRule`, or the name of one that is registered."""
-        return self.replace(house_rules=[*house_rules_of(self), *house_rules])
+        added = house_rules_meant(base_of(self._definition), house_rules)
+        # A cell that is run again replaces its rule.
+        return self.replace(
+            house_rules=list({name_of(each): each for each in (*house_rules_of(self), *added)}.values())
+        )
 
     def deal(self, seed: int | None = None) -> Table:
         """Deal a game. The same seed gives the same cards; with none, chance picks one."""
@@ -167,9 +168,36 @@ def house_rules_of(game: Game) -> list[type[HouseRule]]:
     return list(definition_of(game).house_rules.values())
 
 
-def recipe_of(game: Game, *, in_full: bool = True) -> dict[str, Any]:
+def adjusted(game: Game, options: Mapping[str, Any]) -> Game:
+    """`game.replace`, where an option that has no effect does no harm: in one of many versions, or in a lesson."""
+    kind = base_of(definition_of(game))
+    chosen, options = _split_preset(kind, options)
+    house_rules = {HOUSE_RULES: _popped(options, HOUSE_RULES, house_rules_of(game))}
+    return Game(kind, ruleset_of(game).changes | chosen | proper_names(kind.Options, options, "option") | house_rules)
+
+
+def refuse_overridden(options: Iterable[str], games: Sequence[Game]) -> None:
+    """Each of these options must have an effect in one of the games."""
+    causes = [definition_of(game).options.overridden() for game in games]
+    for name in options:
+        if all(name in each for each in causes):
+            raise BadValue(f"The option {name} would have no effect, because {causes[0][name]}.")
+
+
+def require_effect(game: Game, given: Mapping[str, Any], before: Mapping[str, Any]) -> Game:
+    """Refuse a change that another option overrides. A whole set of options, as a file holds it, is taken as it is."""
+    if not given.keys() >= ruleset_of(game).settings.keys():
+        named = set(map(plain, given))
+        changes = ruleset_of(game).changes.items()
+        refuse_overridden(
+            [name for name, value in changes if plain(name) in named and value != before.get(name)], [game]
+        )
+    return game
+
+
+def recipe_of(game: Game, revision: Revision | None = None, *, in_full: bool = True) -> dict[str, Any]:
     """What `load` needs to make the same game, as plain data: with every option, or only those that are changed."""
-    names = [name_of(each) for each in house_rules_of(game)]
+    names = list((revision or ruleset_of(game).revision()).house_rules)
     return (game.options if in_full else ruleset_of(game).changes) | ({HOUSE_RULES: names} if names else {})
 
 

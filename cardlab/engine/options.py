@@ -24,6 +24,10 @@ class Options(Model):
 
     max_moves: int = option(100_000, "Moves after which a game is stopped, as capped", ge=1, le=1_000_000)
 
+    def overridden(self) -> dict[str, str]:
+        """The options that have no effect beside these values of the others, each with the cause."""
+        return {}
+
 
 def by_topic(options: type[Options]) -> dict[str, list[Setting]]:
     """The options that have a control, under their headings.

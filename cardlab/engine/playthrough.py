@@ -39,6 +39,7 @@ class Playthrough:
         *, planted: tuple[int, int] = (NOTHING, 0), compiled: bool = False,
     ) -> None:  # fmt: skip
         self.ruleset, self.seed, self.position, self.planted, self.compiled = ruleset, seed, position, planted, compiled
+        self.revision = ruleset.revision()
         self._hold(ruleset.blank.copy())
         self.core.seed, self.core.logging = seed, True
         self.core.planted_card, self.core.planted_seat = planted
@@ -127,6 +128,7 @@ class Playthrough:
         return log
 
     def take(self, step: int) -> Taken:
+        self.ruleset.require_revision(self.revision)
         seat = mistake_parts(step)[1] if is_mistake(step) else self.core.to_move
         self.core.n_events = 0
         self.run(steps.advance, step)
@@ -137,6 +139,7 @@ class Playthrough:
 
     def rewind(self, count: int) -> None:
         """Go back to just after the first `count` steps."""
+        self.ruleset.require_revision(self.revision)
         del self.taken[count:]
         checkpoint = len(self.taken) // CHECKPOINT_EVERY
         del self._checkpoints[checkpoint + 1 :]

@@ -18,12 +18,17 @@ if TYPE_CHECKING:
 GAMES: dict[str, "str | type[Definition]"] = {}
 
 
+def definition_named(name: str) -> type["Definition"]:
+    found = look_up("game", name, GAMES)
+    return resolve_name(found) if isinstance(found, str) else found
+
+
 def load(name: str, /, **options: Any) -> "Game":
     """A game by name, with any options changed: `load("grimy", players=3)`."""
-    found = look_up("game", name, GAMES)
-    from cardlab.engine.game import Game  # NumPy and pydantic are slow to import, and a misspelt name need not wait
+    definition = definition_named(name)
+    from cardlab.engine.game import Game, require_effect  # NumPy and pydantic are slow to import
 
-    return Game(resolve_name(found) if isinstance(found, str) else found, options)
+    return require_effect(Game(definition, options), options, {})
 
 
 def as_game(game: "Game | str") -> "Game":

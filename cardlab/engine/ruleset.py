@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic_core import to_jsonable_python
 
 from cardlab.basics.errors import BadValue, plain
 from cardlab.basics.models import Setting, as_typed, settings
+from cardlab.engine.compiling.fingerprint import own_fingerprint
 from cardlab.engine.compiling.marks import can_compile
 from cardlab.engine.compiling.plain import opened
 from cardlab.engine.core import NOTHING, mistake
 from cardlab.engine.definition import Definition
 from cardlab.engine.events import Event, Viewer, sees, with_sentence, word
-from cardlab.engine.house_rules.variants import base_of
+from cardlab.engine.house_rules.variants import base_of, tagged_name
 from cardlab.engine.rules import are_built_in, completed
 from cardlab.engine.state import Array, Layout, record
 
@@ -24,12 +25,32 @@ NEEDS_COMPILING = (
 )
 
 
+class Revision(NamedTuple):
+    """A user's own code in a game, as it was at one time. In a notebook, a constant or a helper may change under it."""
+
+    house_rules: tuple[str, ...]  # their tagged names
+    own_game: str  # a digest of its rules, unless it is built in
+
+
 class Ruleset:
     def __init__(self, definition: Definition) -> None:
         self.definition = definition
         self.rules = completed(definition.rules)
         self.built_in = are_built_in(base_of(definition).rules)
-        self._loops: dict[Callable[..., Any], Callable[..., Any]] = {}
+        self._loops: dict[tuple[Callable[..., Any], Revision], Callable[..., Any]] = {}
+
+    def revision(self) -> Revision:
+        own_game = "" if self.built_in else own_fingerprint(*vars(base_of(self.definition).rules).values())
+        return Revision(tuple(map(tagged_name, self.definition.house_rules.values())), own_game)
+
+    def require_revision(self, earlier: Revision) -> None:
+        """A table or a run keeps to the rules that it began with."""
+        if (now := self.revision()) != earlier:
+            changed = [f"The house rule {each.partition('@')[0]}" for each in now[0] if each not in earlier[0]]
+            raise BadValue(
+                f"{[*changed, 'A rule of the game'][0]} has been changed since these cards were dealt. "
+                "Put its code and constants back as they were, or deal or simulate again."
+            )
 
     # Options
 
@@ -94,11 +115,11 @@ class Ruleset:
         """`loop` as machine code, with these rules as its first argument. The first call may take some seconds."""
         if not can_compile():
             raise BadValue(NEEDS_COMPILING)
-        if loop not in self._loops:
+        if (key := (loop, self.revision())) not in self._loops:
             from cardlab.engine.compiling.compiler import compiled  # Numba is slow to import, and a table needs none
 
-            self._loops[loop] = compiled(loop, self.definition.rules, self.definition.title)
-        return self._loops[loop]
+            self._loops[key] = compiled(loop, self.definition.rules, self.definition.title)
+        return self._loops[key]
 
     # Between numbers and words
 

@@ -11,13 +11,13 @@ from pydantic import Field
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
 from cardlab.basics.models import Model, validate
 from cardlab.engine.game import Game, recipe_of, ruleset_of, set_out
-from cardlab.engine.registry import load
+from cardlab.engine.registry import definition_named
 from cardlab.engine.seating import Seating
 from cardlab.engine.table import Table, legal_number, playthrough_of, real_playthrough_of
 from cardlab.files.documents import parse_json, refuse_newer
 from cardlab.files.writing import write_text
 
-FORMAT = 2  # adds `seating`. A game without one is written in format 1, which every cardlab reads.
+FORMAT = 3  # 2 added `seating`, and 3 `played` and the tags of house rules
 
 
 class Start(Model):
@@ -32,12 +32,21 @@ class Saved(Model):
     start: Start
     steps: list[str] = Field(max_length=2_000_000)
     seating: Seating | None = None
+    played: str | None = None
     check: str | None = None
 
 
+def _digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
 def _check(content: dict[str, Any]) -> str:
-    kept = {key: value for key, value in content.items() if key != "check"}
-    return hashlib.sha256(json.dumps(kept, sort_keys=True).encode()).hexdigest()[:16]
+    return _digest({key: value for key, value in content.items() if key != "check"})
+
+
+def _played(table: Table) -> str:
+    """Where the steps led. Rules that a user can edit may take the same steps elsewhere."""
+    return _digest([table.snapshot(), table.scores, table.winners])
 
 
 def to_text(table: Table) -> str:
@@ -46,9 +55,12 @@ def to_text(table: Table) -> str:
         start["position"] = position.model_dump(mode="json", exclude_unset=True)
     game = table.game
     steps = [ruleset_of(game).step_names[step] for step in playthrough_of(table).steps]
-    content = {"format": 1, "game": game.name, "options": recipe_of(game), "start": start, "steps": steps}
+    options = recipe_of(game, revision := playthrough_of(table).revision)
+    content = {"format": FORMAT, "game": game.name, "options": options, "start": start, "steps": steps}
     if seating := playthrough_of(table).seating:
-        content |= {"format": FORMAT, "seating": seating.model_dump()}
+        content["seating"] = seating.model_dump()
+    if any(revision):
+        content["played"] = _played(table)
     return json.dumps({"check": _check(content), **content}, indent=1, ensure_ascii=False) + "\n"
 
 
@@ -59,14 +71,14 @@ def save(table: Table, path: str | os.PathLike[str]) -> None:
 def loaded_from_file(name: str, options: Mapping[str, Any]) -> Game:
     if any(plain(option) == "deck" and isinstance(value, str) for option, value in options.items()):
         raise BadValue("A saved game holds its deck in full, not the name of a file.")
-    return load(name, **options)
+    return Game(definition_named(name), options)
 
 
 def _replay(content: Any) -> Table:
     if not isinstance(content, dict) or "format" not in content:
         raise BadValue("This is not a saved game: it has no format version.")
     refuse_newer(content, FORMAT)
-    if content["format"] not in (1, FORMAT):
+    if content["format"] not in range(1, FORMAT + 1):
         raise BadValue(f"There is no format {content['format']!r}. This cardlab reads formats 1 to {FORMAT}.")
     saved = validate(Saved, content, "key")
     game, start = loaded_from_file(saved.game, saved.options), saved.start
@@ -81,6 +93,11 @@ def _replay(content: Any) -> Table:
             raise BadValue(f"Step {count}, {step[:60]!r}, cannot be played. {error}") from None
     if saved.check not in (None, _check(content)):
         raise BadValue('It was edited after it was saved. To open it as it stands, delete its "check" line.')
+    if saved.check and saved.played not in (None, _played(table)):
+        raise BadValue(
+            "Its moves no longer lead to the position that was saved, so a rule has been changed since. "
+            'Put the rule back as it was. To play the moves under the new rule, delete the file\'s "check" line.'
+        )
     if saved.seating and not len(saved.seating.seats) == len(saved.seating.names) == game.players:
         raise BadValue(f"Its seating needs a player and a name for each of the {game.players} seats.")
     playthrough_of(table).seating, playthrough_of(table).restored = saved.seating, True

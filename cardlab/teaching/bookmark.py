@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from cardlab.basics.errors import CardlabError
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game, adjusted, ruleset_of
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.classroom import Classroom
 from cardlab.teaching.host import Host
@@ -36,7 +36,7 @@ class Bookmark:
         if not (first or played_elsewhere):
             return
         with suppress(CardlabError, LookupError, TypeError, AttributeError):  # a damaged bookmark counts as none
-            game, host = self._game.replace(**self._controlled(now["options"])), None
+            game, host = adjusted(self._game, self._controlled(now["options"])), None
             if hand := now["hand"]:
                 host = Host(from_text(hand["saved"], "The game in hand"))
             self._room.go_to(game, now["tab"] if first else self._room.place[1], host)

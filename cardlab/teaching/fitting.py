@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cardlab.basics.english import listed
 from cardlab.basics.errors import CardlabError, plain
 from cardlab.basics.models import proper_names
-from cardlab.engine.game import Game, definition_of, printed, ruleset_of
+from cardlab.engine.game import Game, adjusted, definition_of, printed, ruleset_of
 from cardlab.files.lessons import Lesson, Start
 from cardlab.teaching.attempt import fault_of, solved
 from cardlab.teaching.facts import facts_of, holds
@@ -51,7 +51,7 @@ def house_rules_in_words(game: Game) -> list[str]:
 
 def departures(start: Start, house: Game) -> str:
     """Tells the learner which of the house rules a lesson's or an example's table does without."""
-    game = house.replace(**start.options)
+    game = adjusted(house, start.options)
     own, changes = game.options | {"players": house.players}, ruleset_of(house).changes  # who sits there is plain
     differing = [
         "It has other cards."

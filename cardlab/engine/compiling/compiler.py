@@ -36,7 +36,7 @@ from cardlab.basics.errors import CannotCompile
 from cardlab.basics.notices import status
 from cardlab.engine.compiling import cache as disk
 from cardlab.engine.compiling import instructions
-from cardlab.engine.compiling.fingerprint import fingerprint
+from cardlab.engine.compiling.fingerprint import fingerprint, own_fingerprint
 from cardlab.engine.compiling.marks import mark_of
 from cardlab.engine.rules import Rules, are_built_in, completed
 
@@ -270,7 +270,7 @@ def _toolchain() -> tuple[Any, ...]:
     return numba.__version__, np.__version__, sys.version, numba.config.BOUNDSCHECK, processor, ours
 
 
-_games: dict[str | Rules, _Game] = {}
+_games: dict[object, _Game] = {}
 _known_fingerprint = cache(fingerprint)
 
 
@@ -279,9 +279,9 @@ def compiled(loop: Callable[..., Any], rules: Rules, title: str) -> Callable[...
     """`loop(rules, ...)` as machine code, which is made or fetched when it is first called."""
     # A user's rules are looked at afresh: in a notebook, a helper or a constant may have changed since.
     digest = (_known_fingerprint if are_built_in(rules) else fingerprint)(rules, completed(rules))
-    if (digest or rules) not in _games:
-        _games[digest or rules] = _Game(rules, title, digest)
-    return _games[digest or rules].loop(loop)
+    if (key := digest or (rules, own_fingerprint(*vars(rules).values()))) not in _games:
+        _games[key] = _Game(rules, title, digest)
+    return _games[key].loop(loop)
 
 
 instructions.install()

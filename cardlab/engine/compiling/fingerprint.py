@@ -1,12 +1,12 @@
-"""A digest of all that some code would do, so that what was kept from an older version is never reused."""
+"""Digests of what some code would do, so that nothing that was kept for one version of it is used for another."""
 
 import builtins
 import dis
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import is_dataclass
 from enum import Enum, EnumType
-from functools import partial
+from functools import lru_cache, partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -17,7 +17,10 @@ from cardlab.engine.compiling.marks import mark_of
 # Libraries that only calculate, so that their names say all that they will do.
 _PURE = {"builtins", "math", "numpy", "numba", "collections", "itertools", "functools", "operator", "statistics", "re"}
 _IMPURE = {"open", "input", "eval", "exec", "globals", "__import__", "load", "loadtxt", "genfromtxt", "fromfile"}
-_DATA = bool | int | float | complex | str | bytes | range | np.generic | np.dtype | None
+_DATA = bool | int | float | complex | str | bytes | range | slice | np.generic | np.dtype | None
+# Which of these Python uses for a call depends on where a function is written, and not on what it does.
+_PADDING = {"PUSH_NULL", "NOP", "EXTENDED_ARG", "COPY_FREE_VARS"}
+_ATTRIBUTES = {"LOAD_ATTR", "LOAD_METHOD"}
 
 
 class _Unknowable(Exception):
@@ -27,25 +30,35 @@ class _Unknowable(Exception):
 def fingerprint(*things: object) -> str | None:
     """A digest of these functions and data, with all that they use; None if any of it cannot be looked into."""
     try:
-        return hashlib.sha256("\n".join(_parts(things, {})).encode()).hexdigest()[:24]
+        return _digest(things, _contents)
     except _Unknowable:
         return None
 
 
-def _parts(thing: Any, seen: dict[int, Any]) -> Iterator[str]:
-    if isinstance(thing, _DATA | Enum):
-        yield f"{type(thing).__name__} {thing!r}"
-    elif isinstance(thing, np.ndarray) and not thing.dtype.hasobject:
-        yield f"{thing.dtype} {thing.shape} {hashlib.sha256(thing.tobytes()).hexdigest()}"
-    elif id(thing) in seen:
-        yield f"again {list(seen).index(id(thing))}"
-    else:
-        if not isinstance(thing, tuple):  # whether two equal tuples are one object differs from run to run
-            seen[id(thing)] = thing
-        inside = _contents(thing)
-        yield f"{type(thing).__name__} of {len(inside)}"
-        for each in inside:
-            yield from _parts(each, seen)
+def own_fingerprint(*things: object) -> str:
+    """A digest of a user's own code and constants in these. It outlasts an upgrade of cardlab, but not of Python."""
+    return _digest(things, _own_contents)
+
+
+def _digest(things: object, contents: Callable[[Any], list[Any]]) -> str:
+    seen: dict[int, Any] = {}
+
+    def parts(thing: Any) -> Iterator[str]:
+        if isinstance(thing, _DATA | Enum):
+            yield f"{type(thing).__name__} {thing!r}"
+        elif isinstance(thing, np.ndarray) and not thing.dtype.hasobject:
+            yield f"{thing.dtype} {thing.shape} {hashlib.sha256(thing.tobytes()).hexdigest()}"
+        elif id(thing) in seen:
+            yield f"again {list(seen).index(id(thing))}"
+        else:
+            if not isinstance(thing, tuple):  # whether two equal tuples are one object differs from run to run
+                seen[id(thing)] = thing
+            inside = contents(thing)
+            yield f"{type(thing).__name__} of {len(inside)}"
+            for each in inside:
+                yield from parts(each)
+
+    return hashlib.sha256("\n".join(parts(things)).encode()).hexdigest()[:24]
 
 
 def _contents(thing: Any) -> list[Any]:
@@ -66,10 +79,19 @@ def _contents(thing: Any) -> list[Any]:
     if name := _library_name(thing):
         return [name]
     if isinstance(thing, FunctionType):
-        used = [cell.cell_contents for cell in thing.__closure__ or ()]
-        code = _code(thing.__code__, thing.__globals__)
-        return [mark_of(thing), thing.__defaults__, thing.__kwdefaults__, *used, *code]
+        named = tuple((thing.__kwdefaults__ or {}).items())
+        return [mark_of(thing), thing.__defaults__, named, _parsed(thing.__code__)[0], *values_read(thing)]
     raise _Unknowable
+
+
+def _own_contents(thing: Any) -> list[Any]:
+    if isinstance(thing, FunctionType | type) and str(thing.__module__).startswith("cardlab."):
+        return [thing.__name__]
+    try:
+        # Compiled code cannot read a list or a dict, so one that a rule uses is a notepad, and no part of the rule.
+        return [] if isinstance(thing, list | dict | set) else _contents(thing)
+    except _Unknowable:
+        return []
 
 
 def _library_name(thing: Any) -> str | None:
@@ -78,21 +100,48 @@ def _library_name(thing: Any) -> str | None:
     return f"{home}.{name}" if pure and callable(thing) and name and name not in _IMPURE else None
 
 
-def _code(code: CodeType, names: dict[str, Any]) -> Iterator[Any]:
-    """Its instructions, its constants, and the globals that it reads: of a module, only the attributes."""
-    yield from (code.co_code, code.co_exceptiontable, code.co_names)
-    for constant in code.co_consts:
-        yield from _code(constant, names) if isinstance(constant, CodeType) else [constant]
-    loaded: list[Any] = []
-    reading = False
-    for instruction in dis.get_instructions(code):
-        action, name = instruction.opname, instruction.argval
-        if action == "IMPORT_NAME":
-            raise _Unknowable
-        if action == "LOAD_GLOBAL":
-            loaded.append(names.get(name, getattr(builtins, name, None)))
-        elif reading and action in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(loaded[-1], ModuleType):
-            loaded[-1] = getattr(loaded[-1], name, None)
+def values_read(function: FunctionType) -> Iterator[Any]:
+    """The constants, globals and enclosing variables that a function reads: of a module, only the attributes."""
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    for constant, name, attributes in _parsed(function.__code__)[1]:
+        if name in cells:
+            value = cells[name].cell_contents
+        else:
+            value = function.__globals__.get(name, getattr(builtins, name, None)) if name else constant
+        while attributes and isinstance(value, ModuleType):
+            value, attributes = getattr(value, attributes[0], None), attributes[1:]
+        yield value
+        yield from attributes
+
+
+@lru_cache(4096)
+def _parsed(code: CodeType, outer: tuple[str, ...] | None = None) -> tuple[str, list[tuple[Any, str, list[str]]]]:
+    """Its instructions as text; and apart, each constant or `outer` name that they read, with its attributes."""
+    outer = code.co_freevars if outer is None else tuple(name for name in code.co_freevars if name in outer)
+    steps: list[Any] = []
+    reads: list[tuple[Any, str, list[str]]] = []
+    places = {}
+    for each in dis.get_instructions(code):
+        places[each.offset] = len(steps)
+        if each.opname in _PADDING:
             continue
-        reading = action == "LOAD_GLOBAL"
-    yield from loaded
+        if each.opname in _ATTRIBUTES and steps[-1] == "read" and not each.is_jump_target:
+            reads[-1][2].append(each.argval)
+        elif each.opname == "LOAD_GLOBAL" or (each.opname == "LOAD_DEREF" and each.argval in outer):
+            steps.append("read")
+            reads.append((None, each.argval, []))
+        elif each.opname in ("IMPORT_NAME", "STORE_GLOBAL"):
+            steps.append((each.opname, each.argval))
+            reads.append((_Unknowable(), "", []))
+        elif each.opcode in dis.hasconst and isinstance(constant := code.co_consts[each.arg or 0], CodeType):
+            text, inner = _parsed(constant, outer)
+            steps.append(text)
+            reads += inner
+        elif each.opcode in dis.hasconst:
+            steps.append((each.opname,))
+            reads.append((constant, "", []))
+        else:
+            steps.append(each if each.opcode in dis.hasjrel else (each.opname, each.argrepr or each.arg))
+    text = [(each.opname, places[each.argval]) if isinstance(each, dis.Instruction) else each for each in steps]
+    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return repr((parameters, text, code.co_exceptiontable)), reads

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -12,6 +13,7 @@ from typing import Any
 from cardlab.basics.english import listed
 from cardlab.basics.errors import BadValue, close_match, unknown
 from cardlab.basics.models import as_list
+from cardlab.engine.compiling.fingerprint import own_fingerprint
 from cardlab.engine.definition import HOUSE, Definition, View
 from cardlab.engine.events import Carries, Event, word
 from cardlab.engine.house_rules.hooks import APPLIED, HOOKS, HouseRule, hooks_of, with_hooks
@@ -20,11 +22,19 @@ MOST_RULES = 16
 EXAMPLE = "example."  # begins the name of a rule that comes with its game
 PARAMETERS = {"forbids": ["state", "move"], "after": ["state", "event"], "set_up": ["state"]}
 _Did = IntEnum("_Did", {"HOUSE_RULE": APPLIED})
-_known: dict[str, type[HouseRule]] = {}
+PYTHON = f"py{sys.version_info.major}.{sys.version_info.minor}-"
+_known: dict[str, list[type[HouseRule]]] = {}  # every rule that has had each name, the latest last
 
 
 def name_of(house_rule: type[HouseRule]) -> str:
     return f"{EXAMPLE if house_rule.__module__.startswith('cardlab.') else ''}{house_rule.__name__}"
+
+
+def tagged_name(house_rule: type[HouseRule]) -> str:
+    """Its name in a file, with a digest of its code and constants as they are now: "SevenSwapsHands@py3.11-1a2b3c4d"."""
+    if (name := name_of(house_rule)).startswith(EXAMPLE):
+        return name
+    return f"{name}@{PYTHON}{own_fingerprint(*hooks_of(house_rule).items())[:8]}"
 
 
 def sentence_of(house_rule: type[HouseRule]) -> str:
@@ -49,20 +59,27 @@ def remember(house_rule: object) -> type[HouseRule]:
             not isinstance(function, FunctionType) or len(inspect.signature(function).parameters) != len(wanted)
         ):
             raise BadValue(f"In the house rule {name}, write def {hook}({', '.join(wanted)}), with no self.")
-    _known[name] = house_rule
+    _known[name] = [*(each for each in _known.get(name, ()) if each is not house_rule), house_rule]
     return house_rule
 
 
-def _named(definition: type[Definition], name: str) -> type[HouseRule]:
+def _named(definition: type[Definition], tagged: str) -> type[HouseRule]:
+    """The rule that has this tag. A name without one, or with another Python's, means the latest rule of that name."""
+    name, _, tag = tagged.partition("@")
     examples = resolve_name(definition.example_rules) if definition.example_rules else ()
-    known = _known | {name_of(each): each for each in examples}
+    known = _known | {name_of(each): [each] for each in examples}
     if name not in known:
         hint = f" Did you mean {close!r}?" if (close := close_match(name, known)) else ""
         raise BadValue(
             f"The house rule {name[:60]!r} is not registered, and a file holds no code.{hint} "
             "Pass its class or its .py file to cardlab.register, or give the file as --plugin."
         )
-    return known[name]
+    if same := [each for each in known[name] if not tag.startswith(PYTHON) or tagged_name(each) == tagged]:
+        return same[-1]
+    raise BadValue(
+        f"The house rule {name} has been changed since this was saved. Put its code and constants back as they were. "
+        f"To use it as it is now, name it without “@{tag[:30]}”."
+    )
 
 
 def house_rules_meant(definition: type[Definition], given: Any) -> tuple[type[HouseRule], ...]:
@@ -72,7 +89,9 @@ def house_rules_meant(definition: type[Definition], given: Any) -> tuple[type[Ho
         remember(_named(definition, each) if isinstance(each, str) else each)
         for each in ([given] if several is None else several)
     ]
-    by_name = {name_of(each): each for each in found}  # a cell that is run again replaces its rule
+    by_name = {name_of(each): each for each in found}
+    if twin := next((each for each in found if tagged_name(each) != tagged_name(by_name[name_of(each)])), None):
+        raise BadValue(f"Two different house rules are named {name_of(twin)}. Give each class its own name.")
     if len(by_name) > MOST_RULES:
         raise BadValue(f"A game may have up to {MOST_RULES} house rules.")
     return tuple(by_name.values())

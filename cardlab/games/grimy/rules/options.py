@@ -51,6 +51,16 @@ class GrimyOptions(Options):
     plus_two_points: int = option(15, "Cost of holding a +2", "scoring-two", ge=0, le=100)
     deck: Rows | None = option(None, "Deck", "deck")
 
+    def overridden(self) -> dict[str, str]:
+        causes = {}
+        if self.mode == Mode.SINGLE:
+            causes["rounds"] = "mode is single"
+        if self.mode != Mode.EXTENDED:
+            causes |= dict.fromkeys(("target_score", "win_points", "plus_two_points"), "mode is not extended")
+        if not self.stacking:
+            causes["mixed_stacks"] = "stacking is off"
+        return causes
+
     @field_validator("deck", mode="before")
     @classmethod
     def _read(cls, source: Any) -> Rows | None:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field
 
+from cardlab.basics.english import listed
 from cardlab.basics.models import Model
 from cardlab.engine.options import Options, option
 from cardlab.games.hand_and_foot.rules.cards import ACE, CARDS, FOUR, JOKER, NAMES, RED_THREE, SMALLEST_BOOK, THREE, TWO
@@ -81,6 +82,19 @@ class HandAndFootOptions(Options):
     target_score: int = option(10_000, "Points that win the game", "game", ge=1, le=100_000)
     max_rounds: int = option(40, "Rounds after which a game is stopped, as capped", "game-end", ge=1, le=MAX_ROUNDS)
     rounds: int | None = option(None, "Play just this many rounds", "game game-end", ge=1, le=MAX_ROUNDS)
+
+    def overridden(self) -> dict[str, str]:
+        names = [f"round_{number + 1}_opening" for number in range(OPENINGS_BY_ROUND)]
+        played = self.rounds or self.max_rounds
+        causes = dict.fromkeys(names[played:], f"the game stops after round {played}")
+        if None not in self.round_openings[:played]:
+            by_round = f"the opening goes by the round. Set {listed(names[:played], 'or')}"
+            causes |= dict.fromkeys(("opening", "high_opening", "high_opening_from"), by_round)
+        if self.rounds:
+            causes |= dict.fromkeys(("target_score", "max_rounds"), f"rounds is {self.rounds}")
+        if not self.wild_books:
+            causes["wild_bonus"] = "wild_books is off"
+        return causes
 
     @property
     def book(self) -> int:

@@ -11,7 +11,7 @@ from cardlab.basics.errors import BadFile, BadValue, CardlabError
 from cardlab.basics.models import Model, validate, whole
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.events import Event
-from cardlab.engine.game import Game, printed
+from cardlab.engine.game import Game, adjusted, printed
 from cardlab.files.documents import parse_json
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture.counting import count
@@ -158,6 +158,6 @@ def from_text(game: Game, text: str, name: str) -> tuple[Game, Pad]:
         raise BadFile(f"{name} has format {content.get('format')!r:.20}, and this cardlab reads format {FORMAT}.")
     try:
         saved = validate(_Saved, content, "key")
-        return printed(game).replace(**saved.options), saved.pad
+        return adjusted(printed(game), saved.options), saved.pad
     except CardlabError as error:
         raise BadFile(f"{name}: {error}") from None
