@@ -12,8 +12,9 @@ def own_progress(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def built_in_games_only():
-    """A game that a test registers is gone afterwards."""
+def built_in_games_only(monkeypatch):
+    """A game or a house rule that a test registers is gone afterwards."""
+    monkeypatch.setattr("cardlab.engine.house_rules.variants._known", {})
     before = dict(GAMES)
     yield
     GAMES.clear()

@@ -31,7 +31,7 @@ def name_of(house_rule: type[HouseRule]) -> str:
 
 
 def tagged_name(house_rule: type[HouseRule]) -> str:
-    """Its name in a file, with a digest of its code and constants as they are now: "SevenSwapsHands@py3.11-1a2b3c4d"."""
+    """Its name in a file, with a digest of its present code and constants: "SevenSwapsHands@py3.11-1a2b3c4d"."""
     if (name := name_of(house_rule)).startswith(EXAMPLE):
         return name
     return f"{name}@{PYTHON}{own_fingerprint(*hooks_of(house_rule).items())[:8]}"
