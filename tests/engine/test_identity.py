@@ -118,7 +118,7 @@ def test_a_save_of_an_own_game_is_not_rewritten_by_an_edit(tmp_path):
     table.play(table.legal_moves[0])
     table.save(tmp_path / "game.json")
     assert cardlab.restore(tmp_path / "game.json").snapshot() == table.snapshot()
-    cardlab.register(plugin.write(tmp_path, ("state.total += ", "state.total += 1 + ")))
+    cardlab.register(plugin.write(tmp_path, ("state.total + card, core", "state.total + card + 1, core")))
     with pytest.raises(cardlab.BadFile, match="no longer lead"):
         cardlab.restore(tmp_path / "game.json")
 

@@ -23,7 +23,7 @@ def test_a_position_with_a_mistake_opens_exactly(tmp_path):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda game: game.update(format=3), "from a newer cardlab"),
+        (lambda game: game.update(format=4), "from a newer cardlab"),
         (lambda game: game.update(format="one"), "no format 'one'"),
         (lambda game: game.pop("format"), "not a saved game"),
         (lambda game: game.pop("steps"), "'steps' is required"),
