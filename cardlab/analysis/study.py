@@ -4,17 +4,17 @@ A `Study` is plain data and stands alone: its values have their proper types, an
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from cardlab.analysis.grid import axis, cells, option_name
-from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain, warn
 from cardlab.basics.explaining import shown
 from cardlab.basics.models import validate
 from cardlab.bots.batches import setup_of
 from cardlab.bots.trained import TrainedBot, saved_of
-from cardlab.engine.game import HOUSE_RULES, Game, recipe_of, ruleset_of
+from cardlab.engine.game import HOUSE_RULES, Game, adjusted, definition_of, recipe_of, refuse_overridden, ruleset_of
 from cardlab.engine.registry import load
 from cardlab.files.bots import is_bot_file, read_bot, saved_bot
 from cardlab.files.decks import deck_in_document
@@ -54,10 +54,28 @@ def _by_seat(values: dict[str, Any], folder: Path | None) -> dict[str, Any]:
 
 def _options(game: Game, given: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
     options = {option_name(game, name): value for name, value in given.items()}
+    if len(options) < len(given):
+        raise BadValue("An option is given twice, in two spellings. Give it once.")
     if "deck" in options:
         options["deck"] = deck_in_document(options["deck"], folder)
-    meant: dict[str, Any] = options | {HOUSE_RULES: []} | recipe_of(game.replace(**options))
+    meant: dict[str, Any] = options | {HOUSE_RULES: []} | recipe_of(adjusted(game, options))
     return {name: meant[name] for name in options}
+
+
+def _in_effect(options: dict[str, Any], games: Sequence[Game], may_drop: bool) -> dict[str, Any]:
+    """Without any option that is overridden in all these games. It is refused, unless a stored study must open."""
+    if options.keys() >= ruleset_of(games[0]).settings.keys():
+        return options
+    kept = dict(options)
+    for name in options.keys() & ruleset_of(games[0]).changes.keys():
+        try:
+            refuse_overridden([name], games)
+        except BadValue as error:
+            if not may_drop:
+                raise
+            warn(f"{error} It was left out.")
+            del kept[name]
+    return kept
 
 
 def _variants(study: Study, game: Game, folder: Path | None) -> list[Variant]:
@@ -71,7 +89,10 @@ def _variants(study: Study, game: Game, folder: Path | None) -> list[Variant]:
             raise BadValue(f"Two variants are named {variant.name!r}. Give each its own name.")
         try:
             options = _options(game, variant.options, folder)
-            setup_of(game.replace(**options), study.bots if variant.bots is None else variant.bots, study.seed)
+            # A variant with nothing else to it would be found to make no difference.
+            idle = definition_of(adjusted(game, options)).options.overridden().keys() >= options.keys()
+            options = _in_effect(options, [adjusted(game, options)], folder is not None and not idle)
+            setup_of(adjusted(game, options), study.bots if variant.bots is None else variant.bots, study.seed)
         except CardlabError as error:
             raise type(error)(f"In the variant {variant.name!r}: {error}") from None
         found[variant.name] = variant.model_copy(update={"options": options})
@@ -125,7 +146,7 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
         raise BadValue("A study has variants or a grid, not both. Make two studies of it.")
     printed = load(study.game)
     options = _options(printed, study.options, home)
-    game = printed.replace(**options)
+    game = adjusted(printed, options)
     meant: dict[str, Any] = {"game": game.name, "options": options}
     if sheet not in (None, []):
         played = read_playtests(game, deck_in_document(sheet, home, "playtest sheet"), columns=columns)
@@ -134,11 +155,13 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
         raise BadValue("A study's columns say what the headings of its playtests mean, but it has no playtests.")
     if study.variants:
         meant["variants"] = _variants(study, game, home)
+        games = [adjusted(game, variant.options) for variant in meant["variants"]]
     elif study.grid:
         meant["grid"] = _grid(study, game, home)
+        games = [cell.setup.game for cell in cells(game, meant["grid"], study.bots, study.seed)]
     else:
-        setup_of(game, study.bots, study.seed)
-    return study.model_copy(update=meant)
+        games = [setup_of(game, study.bots, study.seed).game]
+    return study.model_copy(update=meant | {"options": _in_effect(options, games, home is not None)})
 
 
 def read_study(path: AnyPath) -> Study:

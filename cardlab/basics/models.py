@@ -152,7 +152,10 @@ def proper_names(model: type[Model], values: Mapping[str, Any], what: str) -> di
     if not isinstance(values, Mapping):
         raise BadValue(f"Expected each {what} by name, not {shown(values)}.")
     names = {name: name for name in model.model_fields}
-    return {look_up(what, name, names): value for name, value in values.items()}
+    proper = [look_up(what, name, names) for name in values]
+    if twice := [name for name in proper if proper.count(name) > 1]:
+        raise BadValue(f"The {what} {twice[0]} is given twice, in two spellings. Give it once.")
+    return dict(zip(proper, values.values(), strict=True))
 
 
 def validate(model: type[M], values: Mapping[str, Any], what: str = "option") -> M:

@@ -59,7 +59,9 @@ class Game:
         chosen, options = _split_preset(definition, options)
         house_rules = house_rules_meant(definition, _popped(options, HOUSE_RULES))
         kind = with_house_rules(definition, house_rules)  # type: ignore[arg-type]
-        self._definition = kind(validate(definition.Options, {**chosen, **options}))
+        self._definition = kind(
+            validate(definition.Options, {**chosen, **proper_names(definition.Options, options, "option")})
+        )
         self._ruleset = Ruleset(self._definition)
 
     @property
@@ -196,9 +198,11 @@ def require_effect(game: Game, given: Mapping[str, Any], before: Mapping[str, An
 
 
 def recipe_of(game: Game, revision: Revision | None = None, *, in_full: bool = True) -> dict[str, Any]:
-    """What `load` needs to make the same game, as plain data: with every option, or only those that are changed."""
+    """What `load` needs to make the same game, as plain data: with every option, or only the changes that count."""
     names = list((revision or ruleset_of(game).revision()).house_rules)
-    return (game.options if in_full else ruleset_of(game).changes) | ({HOUSE_RULES: names} if names else {})
+    idle = definition_of(game).options.overridden()
+    changes = {name: value for name, value in ruleset_of(game).changes.items() if name not in idle}
+    return (game.options if in_full else changes) | ({HOUSE_RULES: names} if names else {})
 
 
 def is_for_points(game: Game) -> bool:

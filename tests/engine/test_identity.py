@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 import cardlab
+from cardlab.analysis.study import read_study
 from cardlab.authoring import HouseRule, grimy
 from tests import plugin
 
@@ -183,3 +184,29 @@ def test_no_column_is_too_narrow_to_calculate_with():
     assert run.games.select(hundreds.mean(), large.max()).row(0) == (right, 49 * 2**30)
     assert cardlab.compare(run, run, metrics={"own": hundreds}).frame.filter(metric="own")["a"].item() == right
     assert run.events("paid").select(large.min()).item() >= 0
+
+
+def test_an_option_in_two_spellings_is_refused():
+    with pytest.raises(cardlab.BadValue, match="twice"):
+        cardlab.load("grimy", **{"hand_size": 5, "Hand Size": 6})
+
+
+def test_a_study_is_never_about_an_overridden_option(tmp_path):
+    def study(options, variant):
+        variants = [{"name": "a"}, {"name": "b", "options": variant}]
+        (tmp_path / "study.json").write_text(json.dumps({"game": "grimy", "options": options, "variants": variants}))
+        return read_study(tmp_path / "study.json")
+
+    assert study({"rounds": 3}, {"mode": "tournament"}).options == {"rounds": 3}
+    with pytest.raises(cardlab.BadFile, match="rounds would have no effect"):
+        study({}, {"rounds": 3})
+    with pytest.warns(UserWarning, match="mixed_stacks would have no effect"):  # as a workbench may have saved it
+        assert study({}, {"stacking": False, "mixed_stacks": True}).variants[1].options == {"stacking": False}
+    with pytest.raises(cardlab.BadValue, match="rounds would have no effect"):
+        cardlab.report("grimy", options={"rounds": 3}, out=tmp_path / "page.html")
+
+
+def test_a_report_plays_its_own_rule_among_those_of_one_name(tmp_path):
+    first, _ = (cardlab.load("grimy", players=2).with_rules(drawing(count)) for count in (2, 5))
+    study = cardlab.investigate(game=first, games=20)
+    assert study.runs["casual players"].game == first

@@ -9,7 +9,7 @@ from cardlab.analysis.study import make_study
 from cardlab.basics.notices import holding, quiet
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.bots.trained import TrainedBot
-from cardlab.engine.game import Game, definition_of, printed, recipe_of
+from cardlab.engine.game import Game, printed, recipe_of
 from cardlab.files.studies import Study
 
 PRINTED, YOURS = "the printed rules", "your rules"
@@ -68,8 +68,7 @@ class Experiment:
     def study(self) -> Study:
         """What `cardlab report` needs to ask the same question again."""
         table = recipe_of(baseline(self.game), in_full=False)
-        idle = {*table, *definition_of(self.game).options.overridden()}
-        changes = {name: value for name, value in recipe_of(self.game, in_full=False).items() if name not in idle}
+        changes = {name: value for name, value in recipe_of(self.game, in_full=False).items() if name not in table}
         variants = [{"name": "printed rules"}, {"name": "house rules", "options": changes}] if changes else []
         plan = {"games": self.games, "bots": self._bots, "seed": self._seed}
         return make_study({"game": self.game.name, "options": table, "variants": variants, **plan})
