@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from typing import Any
+from unicodedata import normalize
 
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadFile, BadValue, advice, close_match, look_up, plain, warn
@@ -37,7 +38,7 @@ _HEADINGS = {  # in their `plain` form
     "seat 1": r"(seat|player)\d(name)?",
     "game": r"game(name|no\.?|number|#)?|#|no\.?",
     "date": r"date|timestamp",
-    "notes": r"notes?|comments?",
+    "notes": r"notes?|comments?|remarks?",
 }
 _RESULTS = ("winner", "turns", "rounds", "minutes", "scores")
 _NUMBERED = re.compile(r"(seat|player|team|side|p)?(\d{1,3})(?:\.0+)?")
@@ -81,7 +82,8 @@ def _kind(heading: object) -> str | None:
 
 def _title(cell: str) -> str:
     """The letters that name a game, or none if the cell only numbers it."""
-    letters = re.sub(r"^(game|play|no)(?![a-z])|\d(st|nd|rd|th)|\bthe\b|[\W\d_]", "", cell.lower().replace("&", "and"))
+    typed = normalize("NFKD", cell).lower().replace("&", "and")
+    letters = re.sub(r"^(game|play|no)(?![a-z])|\d(st|nd|rd|th)|\bthe\b|[\W\d_]", "", typed)
     return letters if len(letters) > 1 else ""
 
 
@@ -99,10 +101,8 @@ def _meanings(rows: Sequence[Row], columns: Columns) -> dict[str, str]:
             unsure[heading] = "minutes" if words in (["time"], ["length"], ["duration"]) else next(likely, None)
     if unsure:
         hint = _A_ROW_EACH * any(plain(heading) in ("player", "name", "playername") for heading in unsure)
-        raise BadFile(
-            f"{name}: it is not clear what is under {listed(map(repr, unsure))}.{hint} {choices} "
-            f"Correct this guess, and pass it or put it in the study: columns={given | unsure}"
-        )
+        how = f"{choices} Correct this guess, and pass it or put it in the study: columns={given | unsure}"
+        raise BadFile(f"{name}: it is not clear what is under {listed(map(repr, unsure))}.{hint} {how}")
     return {heading: plain(meant) for heading, meant in (headings | given).items() if _kind(meant)}
 
 
@@ -112,11 +112,11 @@ class _Sheet:
     def __init__(self, game: Game, rows: Sequence[Row], columns: Columns, *, is_file: bool) -> None:
         self.game, self.name, self.is_file, self.meant = game, rows[0].source, is_file, _meanings(rows, columns)
         self._sized = cache(lambda players: game if players == game.players else game.replace(players=players))
-        number = {heading: re.sub(r"\(.*|\D", "", meant) for heading, meant in self.meant.items()}
-        in_order = sorted(number, key=number.__getitem__)
+        self.number = {heading: re.sub(r"\(.*|\D", "", meant) for heading, meant in self.meant.items()}
+        in_order = sorted(self.number, key=self.number.__getitem__)
         self.of = {kind: [each for each in in_order if _kind(self.meant[each]) == kind] for kind in _HEADINGS}
         for pair in (pair for kind in ("players", "seat 1", *_RESULTS) for pair in pairwise(self.of[kind])):
-            if number[pair[0]] == number[pair[1]]:
+            if self.number[pair[0]] == self.number[pair[1]]:
                 raise BadFile(f"{self.name}: {listed(map(repr, pair))} could each be the same thing. Keep just one.")
         filled = [row for row in rows if self.cells(row, *_RESULTS) or _UNFINISHED.search(self.cell(row, "notes"))]
         self.rows = self._of_this_game(self._without_totals(filled))
@@ -125,8 +125,8 @@ class _Sheet:
         self.won = "".join(self.meant[heading] for heading in self.of["winner"])  # which may say how seats count
         self.by_seat = any(re.search(r"\d", self.cell(row, "winner")) for row in self.rows)  # then a word is no name
         for above, row in pairwise(self.rows):
-            numbered = not all(map(_title, self.cells(row, "game").values()))
-            if numbered and self.cells(above, "game", "date") == self.cells(row, "game", "date"):
+            same = self.cells(above, "game", "date") == self.cells(row, "game", "date")
+            if same and any(re.search(r"\d|^.$", cell) for cell in self.cells(row, "game").values()):
                 raise row.error(f"this game has the same number as the one above.{_A_ROW_EACH}")
 
     def cells(self, row: Row, *kinds: str) -> dict[str, str]:
@@ -187,7 +187,8 @@ class _Sheet:
     def table(self, row: Row) -> tuple[Game, list[str]]:
         """The game for as many as played, and who sat where, if the row says."""
         seats, players = self.cells(row, "seat 1"), self.cell(row, "players")
-        if list(seats) != self.of["seat 1"][: len(seats)]:
+        start = 0 if "0" in map(self.number.get, self.of["seat 1"]) else 1
+        if any(int(self.number[heading]) != seat for seat, heading in enumerate(seats, start)):
             raise row.error("a seat is empty, but a later one is not. Give the names in order of play, with no gap.")
         counted = re.match(r"[-+\d]", players)
         names = list(seats.values()) or ([] if counted else _parts(players))
@@ -247,9 +248,7 @@ class _Sheet:
         return Played(game, tuple(sorted({*self.winners(row, first)})), turns, rounds, minutes, self.scores(row, game))
 
 
-def read_playtests(
-    game: Game, source: Source, seats_from: int | None = None, columns: Columns | None = None
-) -> list[Played]:
+def read_playtests(game: Game, source: Source, seats_from: int | None = None, columns: Any = None) -> list[Played]:
     """The games in a CSV or .xlsx file, or in a list of rows. At least one is finished."""
     if not isinstance(columns := {} if columns is None else columns, Mapping):
         raise BadValue(f"columns says what headings mean, as in {{'Length': 'minutes'}}, not {columns!r:.60}.")
@@ -258,9 +257,7 @@ def read_playtests(
     sheet = _Sheet(game, rows, columns, is_file=isinstance(source, str) or not isinstance(source, Iterable))
     headed = [int(digit) for digit in re.findall(r"[01]", sheet.won)[:1]] or [0, 1]
     if isinstance(seats_from, bool) or seats_from not in (None, *headed):
-        raise BadValue(
-            f"seats_from={seats_from!r:.60} does not agree with the sheet. It can be {listed(headed, 'or')}."
-        )
+        raise BadValue(f"seats_from must be {listed(headed, 'or')} to agree with this sheet, not {seats_from!r:.60}.")
     firsts, fits = headed if seats_from is None else [seats_from], {}
     for first in firsts:
         with suppress(BadFile):

@@ -82,6 +82,8 @@ def test_whatever_is_assumed_is_said(read, text, said, expected):
         ("score 1,score 2,score 3\n4,5,", "needs a score for each"),
         ("players,date\n3,Monday", "no finished games, with winner, turns"),
         ("seat 1,seat 2,seat 3,winner\nAnn,,Cy,Cy", "row 2: a seat is empty"),
+        ("seat 1,seat 3,winner\nAnn,Cy,Cy", "row 2: a seat is empty"),
+        ("game,turns\nGrimy 1,30\nGrimy 1,30", "row 3: this game has the same number"),
         ("winner\n1st\ntimeout", "row 3: the winner 'timeout' is not one"),
         ("winner\nran out of time", "row 2: the winner 'ran out of time' is not one"),
         ("turns,notes\n30,Bo nearly gave up", "row 2: the notes leave it open"),
@@ -101,7 +103,7 @@ def test_a_fault_is_named(read, text, cause):
 
 
 def test_a_heading_and_an_argument_must_agree(read):
-    with pytest.raises(cardlab.BadValue, match="does not agree"):
+    with pytest.raises(cardlab.BadValue, match="must be 1 to agree"):
         read("winner (from 1)\n1", seats_from=0)
 
 
@@ -205,7 +207,7 @@ def test_games_may_be_numbered_afresh_each_night(read):
 
 def test_other_games_are_left_out_whatever_they_hold(read):
     with pytest.warns(CardlabWarning, match="2 games left out, of 7 Wonders and Chess"):
-        games = read("game,players,turns\nGrimy,3,30\nChess,1,lots\ngrimy,3,31\nGrimy 3,2,32\n7 Wonders,7,18")
+        games = read("game,players,turns\nGrimy,3,30\nChess,1,lots\nｇｒｉｍｙ,3,31\nGrimy 3,2,32\n7 Wonders,7,18")
     assert [one.turns for one in games] == [30, 31, 32]
 
 
