@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from pydantic import Field
 
@@ -19,7 +19,7 @@ from cardlab.files.documents import parse_json, refuse_newer
 from cardlab.files.saves import loaded_from_file
 
 RUN_KEY = "cardlab"  # in a Parquet file's metadata
-FORMAT = 2  # adds the tags of house rules
+FORMAT: Final = 2  # adds the tags of house rules
 
 
 class _Function(Model):

@@ -142,6 +142,6 @@ def _parsed(code: CodeType, outer: tuple[str, ...] | None = None) -> tuple[str, 
             reads.append((constant, "", []))
         else:
             steps.append(each if each.opcode in dis.hasjrel else (each.opname, each.argrepr or each.arg))
-    text = [(each.opname, places[each.argval]) if isinstance(each, dis.Instruction) else each for each in steps]
+    jumps_placed = [(each.opname, places[each.argval]) if isinstance(each, dis.Instruction) else each for each in steps]
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    return repr((parameters, text, code.co_exceptiontable)), reads
+    return repr((parameters, jumps_placed, code.co_exceptiontable)), reads
