@@ -23,6 +23,11 @@ def _no_features(state: AnyState, move: int) -> None:
 
 
 @rule
+def _stay(state: AnyState) -> None:
+    pass
+
+
+@rule
 def _no_card(state: AnyState, move: int) -> int:
     return NOTHING
 
@@ -86,6 +91,8 @@ class Rules:
     """Whether the aim is the highest score on average, and not the most wins."""
     count_cards: Callable[[Any], int] = _no_cards
     """All the cards, wherever they lie, so that a house rule that loses one is caught."""
+    resume: Callable[[Any], None] = _stay
+    """Go on to the next decision, if a house rule's `after` has taken away the one that was waiting."""
     hooks: tuple[Callable[..., Any], ...] = ()
     """Those of its house rules, which the functions above already call."""
     policy: Callable[[Any], int] = _any_move

@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import KINDS, NOTHING, AnyState, Outcome, emit
+from cardlab.engine.core import KINDS, MAX_EVENTS, NOTHING, AnyState, Outcome, emit
 from cardlab.engine.rules import Rules, completed
 
 HOOKS = ("forbids", "after", "set_up")
 APPLIED = KINDS - 1  # the kind of event that says that a house rule did something
 NO_MOVE, LOST_CARD = "it leaves no legal move", "it loses a card, or makes one"
+MEDDLES = "its `forbids` changes the game, and may only look at it. Act in `after` or `set_up`"
+TOO_BUSY = f"it makes one move cause {MAX_EVENTS} events or more"
 
 
 class HouseRule:
@@ -24,7 +26,7 @@ class HouseRule:
 
 @hot
 def acted(state: AnyState) -> None:
-    """For a verb that has no event of its own: the rule's sentence then tells what happened."""
+    """Every verb that changes the game says so. The rule's sentence is then told, or `forbids` is caught."""
     state.core.house_rule_acted = True
 
 
@@ -36,6 +38,8 @@ def _forbidding(rules: Rules, forbids: Callable[[Any, int], bool], number: int) 
     def house_forbids(state: AnyState, move: int) -> bool:
         state.core.house_rule = number
         found = bool(forbids(state, move))
+        if state.core.house_rule_acted:
+            raise RuntimeError(MEDDLES)
         state.core.house_rule = 0
         return found
 
@@ -78,11 +82,14 @@ def _credit(state: AnyState, number: int, first: int) -> None:
         for index in range(first, core.n_events):
             core.events[index, 1] = number
         emit(core, APPLIED, number, NOTHING)
+        if core.n_events == MAX_EVENTS:  # the log drops the rest
+            raise RuntimeError(TOO_BUSY)
     core.house_rule, core.house_rule_acted = 0, False
 
 
 def _acting(rules: Rules, after: Callable[[Any, Any], None], set_up: Callable[[Any], None], number: int) -> Rules:
-    game_deal, game_apply, count_cards, listens = rules.deal, rules.apply, rules.count_cards, after is not _no_after
+    game_deal, game_apply, game_resume = rules.deal, rules.apply, rules.resume
+    count_cards, listens = rules.count_cards, after is not _no_after
 
     @hot
     def act(state: AnyState, first: int, new_round: bool) -> None:
@@ -97,6 +104,20 @@ def _acting(rules: Rules, after: Callable[[Any, Any], None], set_up: Callable[[A
             raise RuntimeError(LOST_CARD)
         _credit(state, number, last)
 
+    @hot
+    def listen(state: AnyState, first: int) -> None:
+        """Hear the events from `first` on, and then those of the game going on from where the rule left it."""
+        while state.core.outcome == Outcome.LIVE and first < state.core.n_events:
+            act(state, first, False)
+            first = state.core.n_events
+            game_resume(state)
+
+    @rule
+    def resume(state: AnyState) -> None:
+        first = state.core.n_events
+        game_resume(state)
+        listen(state, first)
+
     @rule
     def deal(state: AnyState) -> None:
         game_deal(state)
@@ -108,12 +129,14 @@ def _acting(rules: Rules, after: Callable[[Any, Any], None], set_up: Callable[[A
         first, round_, logging = core.n_events, core.round, core.logging
         core.logging = logging or listens  # `after` needs the events, even where nobody else does
         game_apply(state, move)
-        if core.outcome == Outcome.LIVE and (listens or core.round != round_):
-            act(state, first, core.round != round_)
+        if core.outcome == Outcome.LIVE and core.round != round_:
+            act(state, first, True)
+        elif listens:
+            listen(state, first)
         if not logging:
             core.logging, core.n_events = False, first
 
-    return replace(rules, deal=deal, apply=apply)
+    return replace(rules, deal=deal, apply=apply, resume=resume)
 
 
 def hooks_of(house_rule: type[HouseRule]) -> dict[str, Callable[..., Any]]:

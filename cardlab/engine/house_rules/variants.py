@@ -16,6 +16,7 @@ from cardlab.basics.models import as_list
 from cardlab.engine.compiling.fingerprint import own_fingerprint
 from cardlab.engine.definition import HOUSE, Definition, View
 from cardlab.engine.events import Carries, Event, word
+from cardlab.engine.house_rules.fit import check_fit
 from cardlab.engine.house_rules.hooks import APPLIED, HOOKS, HouseRule, hooks_of, with_hooks
 
 MOST_RULES = 16
@@ -108,6 +109,7 @@ def with_house_rules(base: type[Definition], added: tuple[Any, ...]) -> type[Def
     for number, house_rule in numbered.items():
         name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", house_rule.__name__).strip("_").upper()
         members[f"HOUSE_{number}_{name}" if name in members else name] = number
+        check_fit(house_rule, base)
         rules = with_hooks(rules, house_rule, number)
     names: Any = IntEnum("Rule", members)  # type: ignore[misc]
     sentences = {word(names(number)): sentence_of(each) for number, each in numbered.items()}

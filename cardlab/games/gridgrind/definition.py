@@ -53,6 +53,7 @@ class GridGrind(Definition):
         apply=play.apply,
         redeal=dealing.redeal,
         count_cards=count_cards,
+        resume=play.resume,
         greedy=greedy.greedy,
         card_played=greedy.card_in,
         features=features.features,
@@ -118,7 +119,7 @@ class GridGrind(Definition):
         state.n_deck, state.cards[: len(cards)] = len(cards), cards
 
     def place(self, state: State, position: GridGrindPosition) -> None:
-        positions.place(state, position, self.copies)
+        positions.place(state, position, self.copies, house_rules=bool(self.house_rules))
 
     def _support(self, state: State, seat: int, column: int, viewer: Viewer) -> str | None:
         card = support_at(state, seat, column)

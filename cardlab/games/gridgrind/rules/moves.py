@@ -43,11 +43,13 @@ def strike_parts(move: int) -> tuple[int, int]:
 
 @hot
 def is_attack(move: int) -> bool:
+    """Whether a move declares an attack."""
     return move < DONE
 
 
 @hot
 def is_flip(move: int) -> bool:
+    """Whether a move turns up a support."""
     return FLIP <= move < PLACE
 
 
@@ -58,6 +60,7 @@ def is_placing(move: int) -> bool:
 
 @hot
 def is_strike(move: int) -> bool:
+    """Whether a move sacrifices a Mighty 1."""
     return move >= MIGHTY
 
 

@@ -16,7 +16,7 @@ from cardlab.games.gridgrind.rules.moves import (
     is_placing,
     strike_parts,
 )
-from cardlab.games.gridgrind.rules.restocking import can_restock, refill, restock
+from cardlab.games.gridgrind.rules.restocking import can_restock, chooses_gap, refill, restock
 from cardlab.games.gridgrind.rules.state import (
     Did,
     Ending,
@@ -101,6 +101,13 @@ def proceed(state: State) -> None:
         else:
             core.turns += 1
             begin_turn(state, 1 - active)
+
+
+@rule
+def resume(state: State) -> None:
+    """Go on with a Restock whose last card a house rule has taken. No verb takes all the moves of another phase."""
+    if state.phase == Phase.RESTOCK and not chooses_gap(state, state.core.to_move):
+        proceed(state)
 
 
 @rule

@@ -62,7 +62,7 @@ def _place_cards(state: State, position: GridGrindPosition, deck: Counter[int]) 
         state.discards[seat, : len(discards)] = [read_card(name, deck) for name in reversed(discards)]
 
 
-def _place_attacks(state: State, position: GridGrindPosition) -> None:
+def _place_attacks(state: State, position: GridGrindPosition, house_rules: bool) -> None:
     seat, phase = state.active, state.phase
     columns = {name: at for at, name in enumerate(COLUMNS[: state.options.width])}
     if position.attacks and phase not in (Phase.ATTACK, Phase.DEFEND, Phase.AFTER_DEFEND):
@@ -71,7 +71,7 @@ def _place_attacks(state: State, position: GridGrindPosition) -> None:
         raise BadValue(f"The phase {position.phase} needs attacks, such as {{'a': 'b'}}.")
     for pair in position.attacks.items():
         column, target = (look_up("column", name, columns) for name in pair)
-        if phase == Phase.AFTER_DEFEND:  # a Mighty 1 may have taken either card since
+        if phase == Phase.AFTER_DEFEND or house_rules:  # a Mighty 1 or a house rule may have taken either card since
             in_reach = columns_around(column) if card_at(state, seat, column) == EMPTY else reach(state, column)
             allowed = has(in_reach, target) and not has(state.targets, target) and not has(state.attackers, column)
         else:
@@ -92,7 +92,7 @@ def _place_attacks(state: State, position: GridGrindPosition) -> None:
         raise BadValue(f"flipped lists too many columns: flips_per_turn is {state.options.flips_per_turn}.")
 
 
-def place(state: State, position: GridGrindPosition, deck: Counter[int]) -> None:
+def place(state: State, position: GridGrindPosition, deck: Counter[int], *, house_rules: bool = False) -> None:
     """Set the position out, and go on to the first decision in it."""
     _place_cards(state, position, deck)
     seat, phase = whole("to_move", position.to_move, 0, 1), PHASES[position.phase]
@@ -109,6 +109,6 @@ def place(state: State, position: GridGrindPosition, deck: Counter[int]) -> None
     enter(state, phase, seat)
     state.passes, state.quiet_turns = int(position.declined), position.quiet_turns
     state.wiped_out = position.wiped_out or (phase == Phase.WIPE_OUT and bool(face_down(state, seat)))
-    _place_attacks(state, position)
+    _place_attacks(state, position, house_rules)
     if phase != Phase.RESTOCK or not chooses_gap(state, seat):  # nothing slides while the last card waits
         proceed(state)

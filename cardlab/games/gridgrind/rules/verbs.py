@@ -4,7 +4,7 @@ from cardlab.engine.bits import how_many
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
 from cardlab.engine.house_rules.hooks import acted
-from cardlab.engine.house_rules.verbs import a_seat, detail, kind_of, mover, turns, who, within
+from cardlab.engine.house_rules.verbs import a_seat, detail, kind_of, mover, turns, who, whole_number
 from cardlab.engine.state import Row
 from cardlab.games.gridgrind.rules.cards import EMPTY, value_of
 from cardlab.games.gridgrind.rules.grid import column_of, slots_of
@@ -16,6 +16,13 @@ __all__ = [
     "front_value", "is_attack", "is_flip", "is_strike", "lost_a_fight", "mover", "opponent", "target", "turns", "who",
     "won_a_fight",
 ]  # fmt: skip
+
+_column = whole_number("A column counts from 0, at a, and is -1 for a move or an event that has none")
+
+
+@hot
+def _a_column(state: State, column: int) -> int:
+    return _column(column, 0, state.options.width - 1)
 
 
 @hot
@@ -42,17 +49,19 @@ def column_used(move: int) -> int:
 
 @hot
 def cards_in_column(state: State, seat: int, column: int) -> int:
-    return how_many(filled_slots(state, a_seat(state, seat)) & slots_of(within(column, state.options.width)))
+    """How many cards a seat has in a column: 0, 1 or 2."""
+    return how_many(filled_slots(state, a_seat(state, seat)) & slots_of(_a_column(state, column)))
 
 
 @hot
 def front_value(state: State, seat: int, column: int) -> int:
     """The value of an Attack Line card, or 0 if there is none."""
-    return value_of(card_at(state, a_seat(state, seat), within(column, state.options.width)))
+    return value_of(card_at(state, a_seat(state, seat), _a_column(state, column)))
 
 
 @hot
 def cards_in_library(state: State, seat: int) -> int:
+    """How many cards a seat's library has."""
     return state.n_library[a_seat(state, seat)]
 
 
@@ -64,27 +73,30 @@ def won_a_fight(event: Row) -> bool:
 
 @hot
 def lost_a_fight(event: Row) -> bool:
+    """Whether an attacker lost. `who` is then the attacker."""
     return kind_of(event) == Did.FOUGHT and detail(event, 0) == 0
 
 
 @hot
 def fought_in(event: Row) -> int:
-    """The attacker's column in a fight."""
-    return detail(event, 1)
+    """The attacker's column in a fight. For any other event it is -1."""
+    return detail(event, 1) if kind_of(event) == Did.FOUGHT else NOTHING
 
 
 @hot
 def destroy_front(state: State, seat: int, column: int) -> None:
-    """Discard an Attack Line card, if there is one."""
-    if card_at(state, a_seat(state, seat), within(column, state.options.width)) != EMPTY:
-        emit(state.core, Did.DEFEATED, Rule.COMPARE, seat, discard(state, seat, column), column)
+    """Discard an Attack Line card, if there is one. A fight that it was to be in is off."""
+    owner, slot = a_seat(state, seat), _a_column(state, column)
+    if card_at(state, owner, slot) != EMPTY:
+        emit(state.core, Did.DEFEATED, Rule.COMPARE, owner, discard(state, owner, slot), slot)
+        acted(state)
 
 
 @hot
 def discard_from_library(state: State, seat: int) -> None:
-    """Discard the top card of a library, face up, if there is one."""
-    if cards_in_library(state, seat):
-        card = draw(state, seat)
-        state.discards[seat, state.n_discards[seat]] = card
-        state.n_discards[seat] += 1
+    """Discard the top card of a library, face up, if there is one: even a last card that waits to be placed."""
+    owner = a_seat(state, seat)
+    if state.n_library[owner]:
+        state.discards[owner, state.n_discards[owner]] = draw(state, owner)
+        state.n_discards[owner] += 1
         acted(state)

@@ -5,7 +5,8 @@ A face is a card's number, or SKIP, REVERSE, G, PLUS_TWO, PLUS_FIVE or PLUS_TEN.
 
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
-from cardlab.engine.house_rules.verbs import a_seat, detail, kind_of, mover, players, turns, who
+from cardlab.engine.house_rules.hooks import acted
+from cardlab.engine.house_rules.verbs import a_count, a_seat, detail, kind_of, mover, players, turns, who, whole_number
 from cardlab.engine.state import Row
 from cardlab.games.grimy.rules import turns as turning
 from cardlab.games.grimy.rules.cards import DRAW, Face, card_played, face_of, plays_a_card
@@ -19,10 +20,14 @@ __all__ = [
 
 SKIP, REVERSE, PLUS_TWO, PLUS_FIVE, PLUS_TEN = range(Face.SKIP, Face.PLUS_TEN + 1)
 G = -1  # not 0, which is a number that a deck may have
+_face = whole_number(
+    "A face is 0 to 10, or grimy.SKIP, grimy.REVERSE, grimy.G, grimy.PLUS_TWO, grimy.PLUS_FIVE or grimy.PLUS_TEN"
+)
 
 
 @hot
-def _has_face(card: int, face: int) -> bool:
+def _has_face(card: int, given: int) -> bool:
+    face = _face(given, G, PLUS_TEN)
     if face == G:
         return face_of(card) == Face.G
     return face_of(card) == Face.ZERO if face == 0 else face_of(card) == face
@@ -31,27 +36,30 @@ def _has_face(card: int, face: int) -> bool:
 @hot
 def plays(move: int, face: int) -> bool:
     """Whether a move plays a card with this face."""
-    return plays_a_card(move) and _has_face(card_played(move), face)
+    return _has_face(card_played(move), face) and plays_a_card(move)
 
 
 @hot
 def is_draw(move: int) -> bool:
+    """Whether a move draws: one card, or all that is owed."""
     return move == DRAW
 
 
 @hot
 def played(event: Row, face: int) -> bool:
     """Whether somebody played a card with this face."""
-    return kind_of(event) == Did.PLAYED and _has_face(detail(event, 0), face)
+    return _has_face(detail(event, 0), face) and kind_of(event) == Did.PLAYED
 
 
 @hot
 def paid_a_chain(event: Row) -> bool:
+    """Whether somebody drew what was owed."""
     return kind_of(event) == Did.PAID
 
 
 @hot
 def cards_held(state: State, seat: int) -> int:
+    """How many cards a seat holds."""
     return state.sizes[a_seat(state, seat)]
 
 
@@ -63,14 +71,16 @@ def owed(state: State) -> int:
 
 @hot
 def next_player(state: State, seat: int) -> int:
+    """The seat after this one, in the direction of play."""
     return after(state, a_seat(state, seat))
 
 
 @hot
 def smallest_hand(state: State, seat: int) -> int:
     """Of the other seats, the one with the fewest cards; of equals, the next in the order of play."""
-    best = other = next_player(state, seat)
-    while other != seat:
+    own = a_seat(state, seat)
+    best = other = after(state, own)
+    while other != own:
         if state.sizes[other] < state.sizes[best]:
             best = other
         other = after(state, other)
@@ -78,28 +88,27 @@ def smallest_hand(state: State, seat: int) -> int:
 
 
 @hot
-def _end_choice(state: State) -> None:
-    """A card that was just drawn can no longer be played or kept once the hand or the turn has gone."""
-    if state.phase == Phase.DRAWN:
-        state.phase = Phase.PLAY
-
-
-@hot
 def draw(state: State, seat: int, count: int) -> None:
     """Draw cards, as far as there are any."""
-    for _ in range(count):
-        card = turning.draw_one(state, a_seat(state, seat))
+    drawer = a_seat(state, seat)
+    for _ in range(a_count(count)):
+        card = turning.draw_one(state, drawer)
         if card == NOTHING:
             return
-        emit(state.core, Did.DREW, Rule.MUST_DRAW, seat, 1, card)
+        emit(state.core, Did.DREW, Rule.MUST_DRAW, drawer, 1, card)
+        acted(state)
 
 
 @hot
 def swap_hands(state: State, seat: int, other: int) -> None:
-    if a_seat(state, seat) != a_seat(state, other):
-        _end_choice(state)
+    """Two seats swap hands. A mover who loses a card that was just drawn begins the turn again."""
+    first, second = a_seat(state, seat), a_seat(state, other)
+    if first != second:
+        if state.phase == Phase.DRAWN and mover(state) in (first, second):
+            state.phase = Phase.PLAY
         state.called = False
-        turning.swap_hands(state, seat, other, Rule.SWAP)
+        turning.swap_hands(state, first, second, Rule.SWAP)
+        acted(state)
 
 
 @hot
@@ -108,3 +117,4 @@ def skip(state: State) -> None:
     if state.phase != Phase.NAMING:
         state.phase = Phase.PLAY
     turning.skip(state, Rule.SKIP)
+    acted(state)

@@ -53,11 +53,13 @@ def discarded(move: int) -> int:
 
 @hot
 def is_meld(move: int) -> bool:
+    """Whether a move starts a set or adds to one."""
     return move < FIRST_DISCARD
 
 
 @hot
 def is_discard(move: int) -> bool:
+    """Whether a move discards a card."""
     return discard(0) <= move < discard(CARDS)
 
 

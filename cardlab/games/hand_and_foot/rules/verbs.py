@@ -6,7 +6,7 @@ A card is its number: 3 to 10, then JACK to ACE. A 2 is 2, and a joker is JOKER.
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING
 from cardlab.engine.house_rules.hooks import acted
-from cardlab.engine.house_rules.verbs import a_seat, kind_of, mover, players, turns, who
+from cardlab.engine.house_rules.verbs import a_count, a_seat, kind_of, mover, players, turns, who, whole_number
 from cardlab.engine.state import Row
 from cardlab.games.hand_and_foot.rules import cards
 from cardlab.games.hand_and_foot.rules.cards import is_discard, is_meld
@@ -18,6 +18,7 @@ __all__ = [
 ]  # fmt: skip
 
 JACK, QUEEN, KING, ACE, JOKER = range(11, 16)
+_card = whole_number("A card is 2 to 10, or hand_and_foot.JACK, QUEEN, KING, ACE or JOKER")
 
 
 @hot
@@ -33,16 +34,19 @@ def card_of(move: int) -> int:
 
 @hot
 def is_wild(card: int) -> bool:
-    return card == 2 or card == JOKER
+    """Whether a card, as `card_of` gives it, is a 2 or a joker."""
+    return card != NOTHING and _card(card, 2, JOKER) in (2, JOKER)
 
 
 @hot
 def cards_held(state: State, seat: int) -> int:
+    """How many cards a seat holds, without a foot that is still waiting."""
     return state.sizes[a_seat(state, seat)]
 
 
 @hot
 def is_in_foot(state: State, seat: int) -> bool:
+    """Whether a seat has picked up its foot."""
     return state.in_foot[a_seat(state, seat)] != 0
 
 
@@ -54,17 +58,20 @@ def has_opened(state: State, seat: int) -> bool:
 
 @hot
 def closed_a_book(event: Row) -> bool:
+    """Whether somebody made a set into a book."""
     return kind_of(event) == Did.CLOSED
 
 
 @hot
 def took_foot(event: Row) -> bool:
+    """Whether somebody picked up a foot."""
     return kind_of(event) == Did.TOOK_FOOT
 
 
 @hot
 def draw(state: State, seat: int, count: int) -> None:
     """Take cards from the stock, as long as that leaves enough for a turn."""
-    for _ in range(min(count, state.n_stock - cards.DRAWN)):
-        give(state, a_seat(state, seat), off_stock(state), 1)
+    drawer = a_seat(state, seat)
+    for _ in range(min(a_count(count), state.n_stock - cards.DRAWN)):
+        give(state, drawer, off_stock(state), 1)
         acted(state)

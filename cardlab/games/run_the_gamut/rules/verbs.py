@@ -3,10 +3,10 @@
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING
 from cardlab.engine.house_rules.hooks import acted
-from cardlab.engine.house_rules.verbs import a_seat, kind_of, mover, players, turns, who
+from cardlab.engine.house_rules.verbs import a_count, a_seat, kind_of, mover, players, turns, who
 from cardlab.engine.state import Row
 from cardlab.games.run_the_gamut.rules import dealing
-from cardlab.games.run_the_gamut.rules.cards import CHALLENGE, INSIDE, is_slot, parts_of
+from cardlab.games.run_the_gamut.rules.cards import CHALLENGE, INSIDE, MAX_HAND, is_slot, parts_of
 from cardlab.games.run_the_gamut.rules.legality import cards_laid
 from cardlab.games.run_the_gamut.rules.options import MAX_CHALLENGES
 from cardlab.games.run_the_gamut.rules.state import Did, State
@@ -19,58 +19,69 @@ __all__ = [
 
 @hot
 def is_laying(move: int) -> bool:
+    """Whether a move lays a picture in a slot. Opening a run does not."""
     return is_slot(parts_of(move)[0])
 
 
 @hot
 def goes_inside(move: int) -> bool:
+    """Whether a move lays a picture in the inside slot."""
     return parts_of(move)[0] == INSIDE
 
 
 @hot
 def is_challenge(move: int) -> bool:
+    """Whether a move challenges a picture."""
     return parts_of(move)[0] == CHALLENGE
 
 
 @hot
 def cards_held(state: State, seat: int) -> int:
+    """How many pictures a seat holds."""
     return state.sizes[a_seat(state, seat)]
 
 
 @hot
 def cards_in_row(state: State) -> int:
+    """How many pictures lie in the row."""
     return state.n_row
 
 
 @hot
 def passed(event: Row) -> bool:
+    """Whether somebody passed a turn."""
     return kind_of(event) == Did.PASSED
 
 
 @hot
 def swept(event: Row) -> bool:
+    """Whether somebody swept the row."""
     return kind_of(event) == Did.SWEPT
 
 
 @hot
 def lost_a_challenge(event: Row) -> bool:
-    """`who` is then the challenger."""
+    """Whether a challenge failed. `who` is then the challenger."""
     return kind_of(event) == Did.DISCARDED
 
 
 @hot
 def draw(state: State, seat: int, count: int) -> None:
     """Draw pictures, as far as there are any. A player who had gone out is back in."""
-    for _ in range(count):
-        if dealing.draw(state, a_seat(state, seat)) == NOTHING:
+    drawer = a_seat(state, seat)
+    may_come_back = cards_laid(state) if drawer == state.player else 0  # the hand must keep room for those
+    for _ in range(min(a_count(count), MAX_HAND - state.sizes[drawer] - may_come_back)):
+        if dealing.draw(state, drawer) == NOTHING:
             return
-        if state.out == seat:
+        if state.out == drawer:
             state.out = NOTHING
         acted(state)
 
 
 @hot
 def give_challenge_card(state: State, seat: int) -> None:
-    if state.challenges[a_seat(state, seat)] < MAX_CHALLENGES:
-        state.challenges[seat] += 1
+    """Give a seat one more Challenge card, unless it has 20."""
+    taker = a_seat(state, seat)
+    if state.challenges[taker] < MAX_CHALLENGES:
+        state.challenges[taker] += 1
         acted(state)
