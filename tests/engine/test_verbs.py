@@ -16,7 +16,7 @@ from cardlab.engine.game import definition_of
 from cardlab.engine.table import playthrough_of
 
 VERBS = {"grimy": grimy, "gridgrind": gridgrind, "hand-and-foot": hand_and_foot, "run-the-gamut": run_the_gamut}
-SMALL_GRID_DECK = [{**row, "copies": 3} for row in cardlab.load("gridgrind").deck]
+SMALL_GRID_DECK = [{**row, "copies": 2} for row in cardlab.load("gridgrind").deck]
 SWAP_DECK = [*cardlab.load("grimy").deck, {"colour": "red", "card": "swap", "copies": 12}]
 
 
@@ -88,7 +88,7 @@ def assert_sound(table, cards):
         ("grimy", {"hand_size": 2, "players": 3, "mode": "tournament", "forget_rate": 0.5}, 3, 0.06),
         ("grimy", {"hand_size": 4, "deck": SWAP_DECK}, 1, 0.3),
         ("gridgrind", {}, 4, 0.15),
-        ("gridgrind", {"width": 3, "both_restock": True, "deck": SMALL_GRID_DECK}, 8, 0.04),
+        ("gridgrind", {"width": 3, "both_restock": True, "deck": SMALL_GRID_DECK}, 16, 0.04),
         ("hand-and-foot", {"hand_size": 5, "foot_size": 5, "opening": 30, "pile_pickup": True}, 2, 0.1),
         ("run-the-gamut", {"hand_size": 2, "players": 3}, 3, 0.08),
     ],

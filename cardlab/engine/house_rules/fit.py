@@ -59,8 +59,8 @@ def _games_of(parts: Iterable[object]) -> set[str]:
 
 
 def _title_of(package: str) -> str:
-    members = vars(import_module(f"{package}.definition")).values()
-    return next(each.title for each in members if isinstance(each, type) and Definition in each.__bases__)
+    home = import_module(f"{package}.definition").__name__
+    return next(each.title for each in Definition.__subclasses__() if each.__module__ == home)
 
 
 def _texts_compared(function: Callable[..., Any]) -> Iterator[str]:

@@ -120,21 +120,23 @@ def _acting(rules: Rules, after: Callable[[Any, Any], None], set_up: Callable[[A
 
     @rule
     def deal(state: AnyState) -> None:
+        state.core.n_events = 0
         game_deal(state)
         act(state, 0, True)
 
     @hot
     def apply(state: AnyState, move: int) -> None:
         core = state.core
-        first, round_, logging = core.n_events, core.round, core.logging
+        round_, logging = core.round, core.logging
+        core.n_events = 0  # a log that nobody reads would fill up, and `after` would hear no more
         core.logging = logging or listens  # `after` needs the events, even where nobody else does
         game_apply(state, move)
         if core.outcome == Outcome.LIVE and core.round != round_:
-            act(state, first, True)
+            act(state, 0, True)
         elif listens:
-            listen(state, first)
+            listen(state, 0)
         if not logging:
-            core.logging, core.n_events = False, first
+            core.logging, core.n_events = False, 0
 
     return replace(rules, deal=deal, apply=apply, resume=resume)
 
