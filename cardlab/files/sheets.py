@@ -22,6 +22,7 @@ MAX_COLUMNS = 500
 _TITLE_ROWS = 100  # How many filled rows are searched for the header.
 FORMULA = re.compile(r"'*\s*[=+\-@]")  # the start of text that a spreadsheet would run
 _ERROR = re.compile(r"#N/A|#NAME\?|#(VALUE|REF|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|UNKNOWN|ERROR)!|Err:\d{3}")
+_ASIDE = re.compile(r"date|timestamp|notes?|comments?")
 
 _Record = tuple[int, list[str] | None]  # A row's number and its cells; None if its quotes are broken.
 
@@ -80,7 +81,8 @@ def read_rows(
     """The filled rows of a file, or of a list of mappings, that has all of `columns`.
 
     The `usual` headings only help to find the header: the caller works out what they mean. A spreadsheet's error or
-    a merged cell is refused at once under any of these headings, and elsewhere when its text or number is asked for.
+    a merged cell is refused when its text is asked for; and at once in a wanted column or, with no `columns`, in any
+    but a date or notes.
     """
     if isinstance(source, str | os.PathLike | File):
         file = source if isinstance(source, File) else read_file(source)
@@ -221,8 +223,9 @@ def _file_rows(
             named = _cells(names, cells)
             faults = {column: fault for column, cell in named.items() if (fault := _fault(cell))}
             row = Row(where, named, point_may_group=separator not in (",", ""), faults=faults)
-            if needed := [column for column in faults if plain(column) in wanted]:
-                raise row.error(f"{needed[0]!r} {faults[needed[0]]}")
+            for column, fault in faults.items():
+                if plain(column) in wanted if columns else not _ASIDE.fullmatch(plain(column)):
+                    raise row.error(f"{column!r} {fault}")
             yield row
 
 

@@ -45,9 +45,9 @@ def _visible_sheets(archive: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     parts = {link.get("Id"): link.attrib["Target"].removeprefix("/").removeprefix("xl/") for link in links}
     for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet"):
-        if sheet.get("state", "visible") == "visible":
-            link = {key.rpartition("}")[2]: value for key, value in sheet.items()}["id"]
-            yield sheet.attrib["name"], archive.read(f"xl/{parts[link]}")
+        part = parts.get(next((value for key, value in sheet.items() if key.endswith("}id")), None), "")
+        if sheet.get("state", "visible") == "visible" and not part.startswith("chartsheets/"):
+            yield sheet.attrib["name"], archive.read(f"xl/{part}")
 
 
 def _far_corner(xml: bytes) -> tuple[bytes, int]:
