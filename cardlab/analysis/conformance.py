@@ -115,7 +115,10 @@ def _check_secrets(table: Table, bots: list[Player]) -> bool:
 
 
 def _check_position(table: Table) -> None:
-    if definition_of(table.game).Position is not None:
+    # A house rule can leave a lone `pass` in a window that a position would skip.
+    if definition_of(table.game).Position is not None and (
+        len(table.legal_moves) > 1 or not house_rules_of(table.game)
+    ):
         twin = table.game.position(**table.snapshot())
         same = (twin.snapshot(), twin.legal_moves) == (table.snapshot(), table.legal_moves)
         _require(same, "a snapshot sets out the same position again", table)

@@ -26,6 +26,7 @@ from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array, place_of
 from cardlab.engine.table import Table, playthrough_of
 from cardlab.files.reading import as_path
+from cardlab.files.sheets import FORMULA
 from cardlab.files.writing import replacing, write_failure
 
 OUTCOME = pl.Enum(["won", "drawn", "capped"])
@@ -217,7 +218,7 @@ def frame_format(path: str | os.PathLike[str]) -> str:
 def for_csv(frame: pl.DataFrame) -> pl.DataFrame:
     lists = pl.selectors.list().cast(pl.List(pl.String)).list.join(" ")
     # A spreadsheet would run text that begins like a formula.
-    text = (pl.selectors.string() | pl.selectors.enum()).cast(pl.String).str.replace(r"^(\s*[=+\-@])", "'$1")
+    text = (pl.selectors.string() | pl.selectors.enum()).cast(pl.String).str.replace(f"^({FORMULA.pattern})", "'$1")
     return frame.with_columns(text).with_columns(lists)
 
 

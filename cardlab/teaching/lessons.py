@@ -107,7 +107,7 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
     own = teaching_of(game).lessons
     if path is None and own is None:
         return Course(game.name)
-    file = as_path(path or own or "")
+    file = as_path((own or "") if path is None else path)
     content, where = read_document(file, LessonFile.model_fields), file.name
     try:
         parts = validate(LessonFile, content, "key")

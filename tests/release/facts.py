@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 
 import cardlab
 from cardlab.analysis.study import read_study  # the only public way to open a study is to run its whole report
@@ -80,6 +81,6 @@ def of_study(file):
             return {key: short(each, is_deck or key == "deck") for key, each in value.items()}
         if isinstance(value, list):
             return digest(value) if is_deck else [short(each) for each in value]
-        return value
+        return re.sub(r"@py3\.\d+-\w{8}$", "", value) if isinstance(value, str) else value  # a house rule's digest
 
     return short({"playtests": []} | read_study(file).model_dump(mode="json"))

@@ -161,7 +161,7 @@ def test_every_option_has_a_row(name):
     [pytest.param(name, *row, id=f"{name}-{row[0]}") for name, rows in CHANGES.items() for row in rows],
 )
 def test_nothing_stale_is_said_and_only_a_lost_idea_is_left_out(name, option, value, stale, ended):
-    game = cardlab.load(name, **{option: value})
+    game = cardlab.load(name, **cardlab.load(name).options | {option: value})  # in a whole set, it may be overridden
     taught = syllabus(course(name), game)
     missing = {lesson.key for lesson in course(name).lessons} - {lesson.key for lesson in taught.lessons}
     assert missing == set(filter(None, ended.split("; ")))
