@@ -135,7 +135,6 @@ def test_a_save_of_an_own_game_is_not_rewritten_by_an_edit(tmp_path):
         ("grimy", {"rounds": 3}, "mode"),
         ("grimy", {"mode": "tournament", "target_score": 50}, "mode"),
         ("grimy", {"stacking": False, "mixed_stacks": True}, "stacking"),
-        ("gridgrind", {"ones_are_mighty": False, "mighty_hits_face_down": False}, "ones_are_mighty"),
     ],
 )
 def test_an_option_that_another_overrides_is_refused(name, options, cause):

@@ -46,7 +46,7 @@ def play_on(table, moves):
 @settings(seeded, max_examples=30)
 @given(extremes, st.sampled_from(["random", "greedy"]))
 def test_options_at_their_limits_play_and_add_up(options, bots):
-    games = cardlab.simulate(GAME.replace(**options), 2, bots, workers=1).games
+    games = cardlab.simulate(GAME.replace(**GAME.options | options), 2, bots, workers=1).games
     places = ("book", "open_set", "hand", "foot", "cut", "bonus")
     assert (
         sum(games[f"{place}_points"] for place in places).to_list() == (games["score_0"] + games["score_1"]).to_list()
@@ -90,7 +90,7 @@ def test_any_position_is_refused_or_plays_and_a_fair_share_do_each():
     def set_out(position):
         options, held, laid, keys = position
         try:
-            table = GAME.replace(**{**options, "players": 4}).position(hands=held, sets=laid, **keys)
+            table = GAME.replace(**GAME.options | options | {"players": 4}).position(hands=held, sets=laid, **keys)
         except cardlab.BadValue as error:
             assert str(error).endswith((".", "?"))
             fates["refused"] += 1

@@ -33,9 +33,6 @@ class GridGrindOptions(Options):
     width: int = option(4, "Columns in a grid", "setup", ge=MIN_WIDTH, le=MAX_WIDTH)
     deck: Rows | None = option(None, "Deck", "deck arrows")
 
-    def overridden(self) -> dict[str, str]:
-        return {} if self.ones_are_mighty else {"mighty_hits_face_down": "ones_are_mighty is off"}
-
     @field_validator("deck", mode="before")
     @classmethod
     def _read(cls, source: Any, info: ValidationInfo) -> Rows | None:

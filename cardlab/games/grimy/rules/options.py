@@ -56,7 +56,7 @@ class GrimyOptions(Options):
         if self.mode == Mode.SINGLE:
             causes["rounds"] = "mode is single"
         if self.mode != Mode.EXTENDED:
-            causes |= dict.fromkeys(("target_score", "win_points", "plus_two_points"), "mode is not extended")
+            causes["target_score"] = "mode is not extended"  # the points for cards still count in lessons and practice
         if not self.stacking:
             causes["mixed_stacks"] = "stacking is off"
         return causes

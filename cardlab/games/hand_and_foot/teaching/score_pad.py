@@ -122,7 +122,7 @@ def counted(game: Game, pad: Pad) -> list[Event]:
     if out is not None and (left := len(hands[out] + feet[out])):
         raise BadValue(f"{names[out]} cannot have gone out with {amount(left, 'card')} left.")
     return count(
-        game.replace(max_rounds=MAX_ROUNDS),  # people are not stopped as bots are
+        adjusted(game, {"max_rounds": MAX_ROUNDS}),  # people are not stopped as bots are
         out,
         hands=hands,
         feet=feet,
