@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import cardlab
-from cardlab.engine.game import definition_of, ruleset_of
 from cardlab.engine.registry import GAMES
 from cardlab.teaching.printing import SOURCES
 
@@ -22,14 +21,11 @@ def values(setting):
 
 
 def section(game):
-    yield f"\n## {game.title}\n\n{definition_of(game).aim}\n\n| Rule | Source | Text |\n|---|---|---|"
+    yield f"\n## {game.title}\n\n{game.definition.aim}\n\n| Rule | Source | Text |\n|---|---|---|"
     yield from (f"| `{rule.name}` | {rule.source} | {rule.text} |" for rule in game.rules.values())
     yield "\n| Option | Meaning | Default | Values |\n|---|---|---|---|"
-    yield from (
-        f"| `{it.name}` | {it.label} | {typed(it.default)} | {values(it)} |"
-        for it in ruleset_of(game).settings.values()
-    )
-    for name, options in definition_of(game).presets.items():
+    yield from (f"| `{it.name}` | {it.label} | {typed(it.default)} | {values(it)} |" for it in game.settings.values())
+    for name, options in game.definition.presets.items():
         changes = ", ".join(f"`{option}` to {typed(value)}" for option, value in options.items())
         yield f"\n`preset={name}` sets {changes or 'nothing'}."
 

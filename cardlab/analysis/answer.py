@@ -25,14 +25,14 @@ class Answer:
 
     frame: pl.DataFrame = field(repr=False)
     sentence: str
-    _plot: Plot | None = field(default=None, repr=False)  # None if there is nothing to draw
-    _result: "Result | None" = field(default=None, repr=False, compare=False)
+    plot: Plot | None = field(default=None, repr=False)  # None if there is nothing to draw
+    result: "Result | None" = field(default=None, repr=False, compare=False)
 
     @property
     def chart(self) -> "Figure":
         from cardlab.widgets.charts import draw  # drawing is loaded only by those who draw
 
-        return draw(self._plot, self.frame)
+        return draw(self.plot, self.frame)
 
     def __str__(self) -> str:
         return self.sentence
@@ -41,16 +41,6 @@ class Answer:
         from cardlab.widgets.charts import show
 
         show(self)
-
-
-def plot_of(answer: Answer) -> Plot | None:
-    """The way in, for the rest of the package. The plot's title is the answer's headline."""
-    return answer._plot  # noqa: SLF001
-
-
-def result_of(answer: Answer) -> "Result | None":
-    """What was measured, unless the answer is from a user's own question."""
-    return answer._result  # noqa: SLF001
 
 
 @dataclass(frozen=True)
@@ -73,9 +63,9 @@ class Claim:
 
 def claims_of(answer: Answer) -> dict[str, Claim]:
     """By what each is about, with the headline's first. If the question names none, they are its chart's points."""
-    if (result := result_of(answer)) and (own := result.claims()):
+    if (result := answer.result) and (own := result.claims()):
         return own
-    if not (plot := plot_of(answer)):
+    if not (plot := answer.plot):
         return {}
     data, measure = answer.frame if plot.data is None else plot.data, plot.value or plot.y
     keys = [name for name in (plot.x, plot.y, plot.series) if name and name != measure]

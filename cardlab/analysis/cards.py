@@ -23,7 +23,7 @@ from cardlab.bots.effort import affordable, effort
 from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import NOTHING
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array
 from cardlab.engine.table import seat_in
@@ -63,7 +63,7 @@ class CardValues(Result):
         kind_of: Callable[[str], str],
     ) -> Self:  # fmt: skip
         """Each seat has `each` deals of its own, so every deal is one observation."""
-        definition, values = definition_of(setup.game), {}
+        definition, values = setup.game.definition, {}
         members: dict[str, list[str]] = {}
         totals: dict[str, Array] = {}
 
@@ -192,7 +192,7 @@ def values_under(
     workers: int | None = None,
 ) -> Answer:
     game = setup.game
-    known = {name: number for number, name in definition_of(game).cards.items()}
+    known = {name: number for number, name in game.definition.cards.items()}
     if not known:
         return Answer(pl.DataFrame(schema=_SCHEMA), f"{game.title} has no starting cards to experiment with.")
     asked = list(known) if cards is None else as_list(cards)

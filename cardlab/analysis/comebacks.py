@@ -8,7 +8,7 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Claim, Result, Words
 from cardlab.analysis.leads import TENTHS, leads_of
-from cardlab.analysis.measures import GAMES, as_run, played, wins
+from cardlab.analysis.measures import as_run, played, wins
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import metrics_frame
 from cardlab.analysis.wording import how_many
@@ -113,9 +113,9 @@ class Comebacks(Result):
 def comebacks(
     game: Run | Game | str,
     *,
-    games: int = GAMES,
-    bots: Bot | Sequence[Bot] = "greedy",
-    seed: int = 0,
+    games: int | None = None,
+    bots: Bot | Sequence[Bot] | None = None,
+    seed: int | None = None,
     workers: int | None = None,
 ) -> Answer:
     """How often the lead changes, and how often whoever leads goes on to win."""

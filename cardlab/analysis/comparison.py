@@ -23,27 +23,24 @@ from cardlab.analysis.measures import (
     win_metrics,
 )
 from cardlab.analysis.own_metrics import NO_METRICS, OwnMetrics
-from cardlab.analysis.simulation import Run, plan_of, run_of, simulate
+from cardlab.analysis.simulation import Run, run_of, simulate
 from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.errors import BadValue
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import FEWEST, Difference, contrast
-from cardlab.basics.models import Default, whole
-from cardlab.bots.batches import Plan, setup_of
+from cardlab.basics.models import whole
+from cardlab.bots.batches import Plan
 from cardlab.bots.levels import RETRAINED, bots_named
 from cardlab.bots.players import Bot, players
 from cardlab.bots.trained import TrainedBot
 from cardlab.bots.training import train
 from cardlab.drawing.plot import Plot
-from cardlab.engine.game import HOUSE_RULES, Game, definition_of, is_for_points, recipe_of
+from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game
 
 NAMED = 3  # findings that the sentence spells out
 RARE = 0.001  # a share below this is not drawn unless it is a finding: its interval would swamp the rest
-
-
-USUAL = Default("greedy")
 
 
 @dataclass(frozen=True)
@@ -53,17 +50,12 @@ class Comparison(Answer):
     runs: tuple[Run, Run] = field(repr=False, kw_only=True)
     names: tuple[str, str] = field(repr=False, kw_only=True)
 
-    @property
-    def effects(self) -> pl.DataFrame:
-        """A row for each metric: metric, a, b, difference (b - a), low, high, finding."""
-        return self.frame
-
 
 def _names(a: Run, b: Run) -> tuple[str, str]:
     """What tells each variant from the other."""
     if a.game.name != b.game.name:
         return a.game.title, b.game.title
-    ours, theirs = ({HOUSE_RULES: list[str](), **recipe_of(run.game)} for run in (a, b))
+    ours, theirs = ({HOUSE_RULES: list[str](), **run.game.recipe()} for run in (a, b))
     differing = [name for name in ours if ours[name] != theirs[name]]
     first, second = (described({name: options[name] for name in differing}) for options in (ours, theirs))
     if a.bots != b.bots and not differing:
@@ -78,7 +70,7 @@ def _paired(a: Run, b: Run, own: OwnMetrics) -> dict[str, tuple[Measure, Measure
             for name in (*win_metrics(run.game), *point_metrics(run.game)):
                 del found[name]
             found["first_seat_edge"] = Measure(
-                edges(payoffs(run))[definition_of(run.game).sides[0]], not is_for_points(run.game)
+                edges(payoffs(run))[run.game.definition.sides[0]], not run.game.for_points
             )
     return {name: (ours[name], theirs[name]) for name in ours if name in theirs}
 
@@ -132,7 +124,7 @@ class Effects(Result):
     def measure(
         cls, a: Run, b: Run, names: tuple[str, str], comparisons: int = 1, own: OwnMetrics = NO_METRICS
     ) -> Self:
-        pairs, same = _paired(a, b, own), plan_of(a).setup == plan_of(b).setup
+        pairs, same = _paired(a, b, own), a.plan.setup == b.plan.setup
         effects = {name: Effect.measure(name, *pair, len(pairs) * comparisons, same) for name, pair in pairs.items()}
         bots = listed(dict.fromkeys(bots_named(run.bots) for run in (a, b)), "and then")
         return cls(effects, names, a.games.height, bots, tuple(own))
@@ -231,20 +223,25 @@ def _retrained(game: Game, start: Any, effort: bool | float, seed: int, workers:
 
 
 def _two_runs(
-    a: Run | Game | str, b: Run | Game | str, games: int, bots: Bot | Sequence[Bot], seed: int, workers: int | None
+    a: Run | Game | str,
+    b: Run | Game | str,
+    games: int | None,
+    bots: Bot | Sequence[Bot] | None,
+    seed: int | None,
+    workers: int | None,
 ) -> list[Run]:
     """A game that is set against a run is played as that run was."""
     runs = [each for each in (a, b) if isinstance(each, Run)]
     if not runs:
-        setups = [setup_of(each, bots, seed) for each in (a, b) if not isinstance(each, Run)]  # check both first
-        return [run_of(Plan(setup, range(whole("games", games, 1, MAX_GAMES)), workers)) for setup in setups]
-    if len(runs) == 2:
-        return [as_run(run, games, bots, seed, workers) for run in runs]
-    model = plan_of(as_run(runs[0], games, "greedy", seed, workers))
+        for each in (a, b):  # check both first
+            players(each.game if isinstance(each, Run) else as_game(each), "greedy" if bots is None else bots)
+    if len(runs) != 1:
+        return [as_run(each, games, bots, seed, workers) for each in (a, b)]
+    model = as_run(runs[0], games, None, seed, workers).plan
 
     def like_the_run(game: Game) -> Run:
         plan = model.under(game)
-        seats = plan.setup.seats if bots is USUAL else tuple(players(game, bots))
+        seats = plan.setup.seats if bots is None else tuple(players(game, bots))
         return run_of(Plan(replace(plan.setup, seats=seats), plan.games, workers or plan.workers))
 
     return [each if isinstance(each, Run) else like_the_run(as_game(each)) for each in (a, b)]
@@ -253,9 +250,9 @@ def _two_runs(
 def compare(
     a: Run | Game | str,
     b: Run | Game | str,
-    games: int = GAMES,
-    bots: Bot | Sequence[Bot] = USUAL,
-    seed: int = 0,
+    games: int | None = None,
+    bots: Bot | Sequence[Bot] | None = None,
+    seed: int | None = None,
     workers: int | None = None,
     *,
     names: Sequence[str] | None = None,
@@ -278,12 +275,12 @@ def compare(
     if retrain:
         if isinstance(a, Run) or isinstance(b, Run):
             raise BadValue("A run has been played already. To retrain, pass the games.")
-        whole("games", games, 1, MAX_GAMES)
-        start = "expert" if bots is USUAL else bots
+        games, seed = whole("games", GAMES if games is None else games, 1, MAX_GAMES), seed or 0
+        start = "expert" if bots is None else bots
         a, b = (simulate(game, games, _retrained(game, start, retrain, seed, workers), seed, workers) for game in both)
-        bots = USUAL
+        bots = None
     first, second = _two_runs(a, b, games, bots, seed, workers)
-    if (first.seed, plan_of(first).games) != (second.seed, plan_of(second).games):
+    if (first.seed, first.plan.games) != (second.seed, second.plan.games):
         raise BadValue("To be compared, two runs need the same deals: the same seed and the same number of games.")
     called = _names(first, second) if names is None else (str(names[0]), str(names[1]))
     return Comparison(

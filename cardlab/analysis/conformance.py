@@ -17,11 +17,11 @@ from cardlab.drawing.story import Story
 from cardlab.engine import steps
 from cardlab.engine.core import MAX_EVENTS, is_mistake
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game, definition_of, house_rules_of
+from cardlab.engine.game import Game
 from cardlab.engine.house_rules.variants import name_of
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
-from cardlab.engine.table import Table, playthrough_of
+from cardlab.engine.table import Table
 from cardlab.files.saves import from_text, to_text
 
 MOVES_JUDGED = 60  # at a position, for their features
@@ -34,39 +34,38 @@ class BrokenGame(CardlabError):
 
 def _require(true: object, promise: str, table: Table | None = None) -> None:
     if not true:
-        played = table and playthrough_of(table)
-        where = f" See the deal with seed {played.seed}, after {len(played.taken)} steps." if played else ""
-        names = [name_of(each) for each in house_rules_of(table.game)] if table else []
+        where = f" See the deal with seed {table.seed}, after {len(table.taken)} steps." if table else ""
+        names = [name_of(each) for each in table.game.house_rules] if table else []
         under = f", under the house rule {listed(names)}" if names else ""
         raise BrokenGame(f"This is not so{under}: {promise}.{where}")
 
 
 def _all_of(table: Table) -> tuple[Any, ...]:
-    return table.snapshot(), playthrough_of(table).view(ALL_UP), table.legal_moves, playthrough_of(table).core.deck.at
+    return table.snapshot(), table.seen_by(ALL_UP), table.legal_moves, table.core.deck.at
 
 
 def _hidden_anew(table: Table, seat: int, seed: int) -> Table:
     twin = copy.copy(table)
-    playthrough_of(twin).run(steps.hide, seat, seed)
-    playthrough_of(twin).run(steps.list_moves)
+    twin.run(steps.hide, seat, seed)
+    twin.run(steps.list_moves)
     return twin
 
 
 def _check_moves(table: Table) -> None:
-    game, legal = table.game, playthrough_of(table).legal
+    game, legal = table.game, table.legal
     _require(legal, "a live game has a legal move", table)
     _require(len(set(legal)) == len(legal), "no move is listed twice", table)
-    forbidding = partial(playthrough_of(table).run, steps.forbidding)
-    allowed = {move for move in definition_of(game).moves if not forbidding(move)}
+    forbidding = partial(table.run, steps.forbidding)
+    allowed = {move for move in game.definition.moves if not forbidding(move)}
     for move in sorted(allowed ^ set(legal))[:1]:
-        name = definition_of(game).moves.get(move, f"number {move}, which is not among the game's moves")
+        name = game.definition.moves.get(move, f"number {move}, which is not among the game's moves")
         fault = "is listed but forbidden" if move in legal else "is not listed, and no rule forbids it"
         _require(False, f"the legal moves are exactly those that no rule forbids. The move {name} {fault}", table)
 
 
 def _check_play(table: Table, chance: np.random.Generator) -> None:
     before, legal, rules = _all_of(table), table.legal_moves, table.game.rules
-    others = [move for move in definition_of(table.game).moves.values() if move not in legal]
+    others = [move for move in table.game.definition.moves.values() if move not in legal]
     for move in chance.permutation(others)[:40].tolist():
         try:
             table.play(move)
@@ -83,17 +82,14 @@ def _check_play(table: Table, chance: np.random.Generator) -> None:
 
 def _check_secrets(table: Table, bots: list[Player]) -> bool:
     """Return whether any re-deal changed anything."""
-    census, changed = definition_of(table.game).census, False
+    census, changed = table.game.definition.census, False
     for seat in range(table.game.players):
         twin = _hidden_anew(table, seat, 1)
-        changed |= (
-            playthrough_of(twin).view(ALL_UP) != playthrough_of(table).view(ALL_UP)
-            or twin.snapshot() != table.snapshot()
-        )
+        changed |= twin.seen_by(ALL_UP) != table.seen_by(ALL_UP) or twin.snapshot() != table.snapshot()
         _require(twin.view(seat) == table.view(seat), f"seat {seat}'s view survives a re-deal", table)
         _require(twin.view(None) == table.view(None), "an onlooker's view survives a re-deal", table)
         _require(
-            census(playthrough_of(twin).state) == census(playthrough_of(table).state),
+            census(twin.state) == census(table.state),
             "a re-deal conserves the cards",
             table,
         )
@@ -101,9 +97,9 @@ def _check_secrets(table: Table, bots: list[Player]) -> bool:
         _require(same, "a re-deal does not depend on where the hidden cards lay", table)
         if seat == table.to_move:
             _require(twin.legal_moves == table.legal_moves, "the legal moves survive a re-deal", table)
-            for move in playthrough_of(table).legal[:MOVES_JUDGED]:
-                ours, theirs = (amounts(playthrough_of(each), move) for each in (table, twin))
-                for feature in definition_of(table.game).Feature:
+            for move in table.legal[:MOVES_JUDGED]:
+                ours, theirs = (amounts(each, move) for each in (table, twin))
+                for feature in table.game.definition.Feature:
                     _require(ours[feature] == theirs[feature], f"the feature {feature.name} sees no hidden card", table)
             for bot in bots:
                 _require(
@@ -116,9 +112,7 @@ def _check_secrets(table: Table, bots: list[Player]) -> bool:
 
 def _check_position(table: Table) -> None:
     # A house rule can leave a lone `pass` in a window that a position would skip.
-    if definition_of(table.game).Position is not None and (
-        len(table.legal_moves) > 1 or not house_rules_of(table.game)
-    ):
+    if table.game.definition.Position is not None and (len(table.legal_moves) > 1 or not table.game.house_rules):
         twin = table.game.position(**table.snapshot())
         same = (twin.snapshot(), twin.legal_moves) == (table.snapshot(), table.legal_moves)
         _require(same, "a snapshot sets out the same position again", table)
@@ -133,7 +127,7 @@ def _check_record(table: Table) -> None:
     draw = picture_of(table.game).draw
     for viewer in (ALL_UP, None, 0):
         scenes = Story(table, viewer).scenes
-        _require(scenes[-1].view == playthrough_of(table).view(viewer), "a story ends with the table as it is", table)
+        _require(scenes[-1].view == table.seen_by(viewer), "a story ends with the table as it is", table)
         for scene in [*scenes[:: 1 + len(scenes) // CLOSE_LOOKS], scenes[-1]]:
             _require(draw(scene), "every scene can be drawn", table)
 
@@ -147,8 +141,8 @@ def _check_simulation(game: Game, seed: int) -> None:
             replayed = (
                 table.outcome,
                 table.winners,
-                sum(not is_mistake(step) for step in playthrough_of(table).steps),
-                playthrough_of(table).core.turns,
+                sum(not is_mistake(step) for step in table.steps),
+                table.core.turns,
             )
             _require(
                 replayed == (row["outcome"], row["winners"], row["moves"], row["turns"]),
@@ -162,30 +156,27 @@ def check(game: Game | str, *, games: int = 4, seed: int = 0, moves: int = 400, 
     Returns a sentence on what was checked, or raises a `CardlabError` that says what is not so.
     """
     game, chance = as_game(game), np.random.default_rng(seed_of(seed))
-    names = [] if definition_of(game).no_bots else ["random", "greedy", *(["search:16"] if search else [])]
-    bots, census = [player(game, name) for name in names], definition_of(game).census
+    names = [] if game.definition.no_bots else ["random", "greedy", *(["search:16"] if search else [])]
+    bots, census = [player(game, name) for name in names], game.definition.census
     taken, secrets, redealt = 0, False, False
     for number in range(whole("games", games, 1, 10_000)):
         table = game.deal(int(chance.integers(2**31)))
-        cards = census(playthrough_of(table).state)
-        while not table.is_over and len(playthrough_of(table).taken) < whole("moves", moves, 1, 1_000_000):
+        cards = census(table.state)
+        while not table.is_over and len(table.taken) < whole("moves", moves, 1, 1_000_000):
             _check_moves(table)
-            if (
-                chance.random() < CLOSE_LOOKS / (40 + 2 * len(playthrough_of(table).taken)) / 2
-                or not playthrough_of(table).taken
-            ):
+            if chance.random() < CLOSE_LOOKS / (40 + 2 * len(table.taken)) / 2 or not table.taken:
                 _check_play(table, chance)
                 _check_position(table)
                 redealt |= _check_secrets(table, bots)
-                secrets |= {**table.view(0), "seat": None} != playthrough_of(table).view(ALL_UP)
+                secrets |= {**table.view(0), "seat": None} != table.seen_by(ALL_UP)
             if bots:
                 bots[number % 2].move(table, number)
             else:
                 table.play(str(chance.choice(table.legal_moves)))
-            _require(census(playthrough_of(table).state) == cards, "the cards are conserved", table)
-            _require(playthrough_of(table).core.n_events < MAX_EVENTS, f"a step has under {MAX_EVENTS} events", table)
+            _require(census(table.state) == cards, "the cards are conserved", table)
+            _require(table.core.n_events < MAX_EVENTS, f"a step has under {MAX_EVENTS} events", table)
         _check_record(table)
-        taken += len(playthrough_of(table).taken)
+        taken += len(table.taken)
     _require(redealt or not secrets, "a re-deal changes the hidden cards")
     if bots:
         _check_simulation(game, seed)

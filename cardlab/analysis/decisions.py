@@ -8,7 +8,7 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Claim, Result, Words
 from cardlab.analysis.histograms import histogram, histogram_plot
-from cardlab.analysis.measures import GAMES, as_run, measures, played
+from cardlab.analysis.measures import as_run, measures, played
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.stats import metrics_frame
 from cardlab.analysis.wording import how_many
@@ -69,9 +69,9 @@ class Decisions(Result):
 def decisions(
     game: Run | Game | str,
     *,
-    games: int = GAMES,
-    bots: Bot | Sequence[Bot] = "greedy",
-    seed: int = 0,
+    games: int | None = None,
+    bots: Bot | Sequence[Bot] | None = None,
+    seed: int | None = None,
     workers: int | None = None,
 ) -> Answer:
     """How many moves are forced, and how many offer a choice."""

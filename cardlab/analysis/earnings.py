@@ -14,7 +14,6 @@ from cardlab.basics.english import capital
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Difference, Estimate, average, contrast
 from cardlab.drawing.plot import Plot
-from cardlab.engine.game import ruleset_of
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Earnings(Result):
         earners = [
             Earner(run.game.players, name, average(its), contrast(edge, among=among))
             for run in runs
-            for name, its, edge in zip(ruleset_of(run.game).side_names, scores(run), edges(scores(run)), strict=True)
+            for name, its, edge in zip(run.game.side_names, scores(run), edges(scores(run)), strict=True)
         ]
         return cls(played(runs[0]), earners)
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from cardlab.analysis.answer import TOO_FEW, VERDICT, Answer, Claim, Result, Words
 from cardlab.analysis.earnings import Earnings
-from cardlab.analysis.measures import ALL_WON, GAMES, as_run, edges, first_game, played, questions, unwon, wins
+from cardlab.analysis.measures import ALL_WON, as_run, edges, first_game, played, questions, unwon, wins
 from cardlab.analysis.simulation import Run, varied
 from cardlab.analysis.wording import at_most, how_many, place, told_apart, who
 from cardlab.basics.english import capital, continued, listed
@@ -19,7 +19,7 @@ from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, cont
 from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import MAX_SEATS
-from cardlab.engine.game import Game, is_for_points, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.engine.state import Array
 
 SLIGHT, LARGE = 0.025, 0.08  # an edge below the one is hard to notice in play, and one above the other is plain
@@ -80,7 +80,7 @@ class Seating(Result):
 
         sides = [
             Side(*ending(name, won), contrast(edge, share=True, among=among), ((won > 0) & (won < 1)).mean())
-            for name, won, edge in zip(ruleset_of(run.game).side_names, shares, edges(shares), strict=True)
+            for name, won, edge in zip(run.game.side_names, shares, edges(shares), strict=True)
         ]
         others = [
             Ending(*ending(kind.title(), (run.games["outcome"] == kind).to_numpy())) for kind in ("drawn", "capped")
@@ -289,9 +289,9 @@ def fairness(
     game: Run | Game | str,
     *,
     players: Literal["all"] | int | Iterable[int] | None = None,
-    games: int = GAMES,
-    bots: Bot | Sequence[Bot] = "greedy",
-    seed: int = 0,
+    games: int | None = None,
+    bots: Bot | Sequence[Bot] | None = None,
+    seed: int | None = None,
     workers: int | None = None,
 ) -> Answer:
     """Win share by seat or team: at the game's own table size, at those in `players`, or at "all".
@@ -301,7 +301,7 @@ def fairness(
     run = as_run(game, games, bots, seed, workers)
     runs = [run if size == run.game.players else varied(run, players=size) for size in _sizes(run.game, players)]
     among = sum(questions(len(each.game.teams)) for each in runs)
-    if is_for_points(run.game):
+    if run.game.for_points:
         answer = Earnings.measure(runs, among).answer()
     else:
         tables = [Seating.measure(each, among) for each in runs]

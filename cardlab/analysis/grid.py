@@ -12,7 +12,7 @@ from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.bots.batches import Setup, setup_of
 from cardlab.bots.players import Bot
 from cardlab.bots.trained import TrainedBot
-from cardlab.engine.game import HOUSE_RULES, Game, adjusted, definition_of, refuse_overridden, ruleset_of
+from cardlab.engine.game import HOUSE_RULES, Game, refuse_overridden
 from cardlab.engine.house_rules.variants import EXAMPLE
 
 MAX_CELLS = 5_000
@@ -25,8 +25,8 @@ class Cell(NamedTuple):
 
 def option_name(game: Game, name: object, *more: str) -> str:
     """The proper spelling of an option's name."""
-    known = [*ruleset_of(game).settings, HOUSE_RULES, *more]
-    if definition_of(game).presets:
+    known = [*game.settings, HOUSE_RULES, *more]
+    if game.definition.presets:
         known.append("preset")
     return look_up("option", name, {each: each for each in known})
 
@@ -109,7 +109,7 @@ def cells(game: Game, grid: Mapping[str, Any], bots: Bot | Sequence[Bot], seed: 
         options = {name: value for name, (_, value) in zip(axes, combination, strict=True)}
         named = {name: label for name, (label, _) in zip(axes, combination, strict=True) if label is not None}
         try:
-            varied = adjusted(game, {name: value for name, value in options.items() if name != "bots"})
+            varied = game.adjusted({name: value for name, value in options.items() if name != "bots"})
             setup = setup_of(varied, options.get("bots", bots), seed)
         except CardlabError as error:
             raise type(error)(f"With {described(options | named)}: {error}") from None

@@ -16,7 +16,7 @@ from cardlab.bots.players import Player, player
 from cardlab.bots.trained import key_of
 from cardlab.engine.chance import derive
 from cardlab.engine.features import CERTAIN
-from cardlab.engine.game import Game, definition_of, is_for_points
+from cardlab.engine.game import Game
 from cardlab.engine.state import Array
 from cardlab.engine.steps import WEIGHTED
 
@@ -47,7 +47,7 @@ def habits(game: Game, best: Player) -> list[Habit]:
     found = [Habit("plays at random", player(game, "random"))]
     if "greedy" in levels_of(game):
         found.append(Habit("follows the casual rules of thumb", player(game, "greedy")))
-    for feature, weight in zip(definition_of(game).Feature, best.weights, strict=False):
+    for feature, weight in zip(game.definition.Feature, best.weights, strict=False):
         for word, sign in ("always", 1), ("never", -1):
             if abs(weight) < CERTAIN:
                 weights = (*best.weights[:feature], sign * FIXED, *best.weights[feature + 1 :])
@@ -58,7 +58,7 @@ def habits(game: Game, best: Player) -> list[Habit]:
 
 def challenge(game: Game, best: Player, seed: int, workers: int | None) -> Challenge:
     """The worse half of the habits drops out in stages. The last few are then measured on deals that none has met."""
-    alive, sides, share = habits(game, best), len(game.teams), not is_for_points(game)
+    alive, sides, share = habits(game, best), len(game.teams), not game.for_points
     tried, stages = len(alive), math.ceil(math.log2(len(alive)))
     deals = WORK * work_share.get() / effort(seated(game, best, best, 0, seed)) / sides
 

@@ -23,7 +23,7 @@ from cardlab.bots.levels import LEVELS, bots_named, levels_of
 from cardlab.bots.players import Bot, Player, player
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import Outcome
-from cardlab.engine.game import Game, definition_of, is_for_points
+from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.registry import as_game
 
@@ -36,7 +36,7 @@ RUNG_WORK, TOP_WORK = 25_000_000, 80_000_000
 
 def _usual_rungs(game: Game, against: Player, seed: int, games: int | None) -> list[Bot]:
     """Search climbs to its default budget, or in a very long game to what there is time for."""
-    top = definition_of(game).search_budget
+    top = game.definition.search_budget
     least = max(2, min(LEAST_BUDGET, top // 2**DOUBLINGS))
     while games is None and top >= 4 * least:
         each = effort(seated(game, player(game, f"search:{top}"), against, 0, seed))
@@ -91,7 +91,7 @@ class Ladder(Result):
     ) -> Self:  # fmt: skip
         """Only the `asked` bots widen the test: any others are there for scale."""
         sides, among = len(game.teams), max(asked, 1)
-        share, rungs, below = not is_for_points(game), list[Rung](), None
+        share, rungs, below = not game.for_points, list[Rung](), None
         with progress(len(bots), f"{game.title} ladder", " bots") as advance:
             for bot in bots:
                 usual = affordable(RUNG_WORK, effort(seated(game, bot, against, 0, seed))) if games is None else 0
@@ -218,7 +218,7 @@ def ladder(
     games = None if games is None else whole("games", games, 1, MAX_GAMES)
     note = ""
     if bots is None:
-        bots, usual = _usual_rungs(game, opponent, seed, games), definition_of(game).search_budget
+        bots, usual = _usual_rungs(game, opponent, seed, games), game.definition.search_budget
         if bots[-1] != f"search:{usual}":
             note = f" To save time, search stops short of its usual budget of {usual}."
     if alone := (asked := as_list(bots)) is None:

@@ -8,12 +8,11 @@ import numpy as np
 import polars as pl
 
 from cardlab.analysis.measures import wins
-from cardlab.analysis.simulation import Run, plan_of, play_again
+from cardlab.analysis.simulation import Run, play_again
 from cardlab.analysis.wording import who
 from cardlab.basics.english import amount, capital
 from cardlab.engine.bits import only
 from cardlab.engine.compiling.loops import FIRST_VALUE, STANDING
-from cardlab.engine.game import definition_of, ruleset_of
 from cardlab.engine.state import Array
 
 TENTHS = range(1, 10)
@@ -50,7 +49,7 @@ def leads_of(run: Run) -> pl.DataFrame:
         shares, parts = wins(run), []
 
         def take(games: range, log: Array) -> None:
-            start = games.start - plan_of(run).games.start
+            start = games.start - run.plan.games.start
             parts.append(_leads(log, shares[:, start : start + len(games)]))
 
         play_again(run, count, only(STANDING), take)
@@ -86,8 +85,8 @@ def highlights(run: Run) -> dict[str, Highlight]:
     furthest = leads.filter(pl.col("deficit") == pl.col("deficit").max()).row(0, named=True)
     if furthest["deficit"] > 0:
         number = furthest["game"]
-        seat = games["winners"][number - plan_of(run).games.start][0]
-        winner = ruleset_of(run.game).side_names[definition_of(run.game).sides[seat]]
+        seat = games["winners"][number - run.plan.games.start][0]
+        winner = run.game.side_names[run.game.definition.sides[seat]]
         among = f"{'the first ' if leads.height < games.height else ''}{amount(leads.height, 'game')}"
         sentence = f"{capital(who(winner))} won game {number}. No winner in {among} had been further behind."
         found["comeback"] = Highlight(number, "The greatest comeback", sentence)

@@ -10,7 +10,7 @@ import polars as pl
 
 from cardlab.analysis.answer import Answer, Claim, Result, Words
 from cardlab.analysis.histograms import histogram, histogram_plot
-from cardlab.analysis.measures import GAMES, as_run, lost_early, played
+from cardlab.analysis.measures import as_run, lost_early, played
 from cardlab.analysis.room import limit_of
 from cardlab.analysis.simulation import Run
 from cardlab.analysis.wording import duration, how_many
@@ -19,7 +19,7 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import Estimate, average, quantile
 from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.state import Array
 
 
@@ -122,9 +122,9 @@ def length(
     game: Run | Game | str,
     *,
     seconds_per_turn: float | None = None,
-    games: int = GAMES,
-    bots: Bot | Sequence[Bot] = "greedy",
-    seed: int = 0,
+    games: int | None = None,
+    bots: Bot | Sequence[Bot] | None = None,
+    seed: int | None = None,
     workers: int | None = None,
 ) -> Length:
     """How long a game is in turns moves and minutes. The pace is by default the game's own guess."""
@@ -132,5 +132,5 @@ def length(
     if pace is not None and (isinstance(pace, bool) or not isinstance(pace, Real) or not 0 < float(pace) <= 3600):
         raise BadValue(f"seconds_per_turn is a number above 0 and up to 3,600, not {pace!r:.60}.")
     run = as_run(game, games, bots, seed, workers)
-    found = Lengths.measure(run, float(pace or definition_of(run.game).seconds_per_turn))
+    found = Lengths.measure(run, float(pace or run.game.definition.seconds_per_turn))
     return Length(*found.parts(), distribution=found.bars)

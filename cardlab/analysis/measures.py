@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from cardlab.analysis.own_metrics import NO_METRICS, OwnMetrics, checked, values_of
-from cardlab.analysis.simulation import Run, plan_of, simulate
+from cardlab.analysis.simulation import Run, simulate
 from cardlab.analysis.wording import place
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue
@@ -17,7 +17,7 @@ from cardlab.basics.intervals import FEWEST, Estimate, average, contrast
 from cardlab.basics.models import whole
 from cardlab.bots.levels import bots_named
 from cardlab.bots.players import Bot, players
-from cardlab.engine.game import Game, definition_of, is_for_points, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.state import Array
 
@@ -50,15 +50,17 @@ def label(metric: str) -> str:
     return _PLAINER.get(metric) or metric.replace("_", " ")
 
 
-def as_run(game: Run | Game | str, games: int, bots: Bot | Sequence[Bot], seed: int, workers: int | None) -> Run:
+def as_run(
+    game: Run | Game | str, games: int | None, bots: Bot | Sequence[Bot] | None, seed: int | None, workers: int | None
+) -> Run:
+    """For a question that takes a game or a finished run. What is None is as usual, or as in the run."""
     if not isinstance(game, Run):
-        return simulate(game, games, bots, seed, workers)
-    games, seed, seats = whole("games", games, 1, MAX_GAMES), seed_of(seed), tuple(players(game.game, bots))
-    usual = seats == tuple(players(game.game, "greedy"))
+        usual = "greedy" if bots is None else bots
+        return simulate(game, GAMES if games is None else games, usual, 0 if seed is None else seed, workers)
     if (
-        games not in (GAMES, game.games.height)
-        or seed not in (0, game.seed)
-        or not (usual or seats == plan_of(game).setup.seats)
+        (games is not None and whole("games", games, 1, MAX_GAMES) != game.games.height)
+        or (seed is not None and seed_of(seed) != game.seed)
+        or (bots is not None and tuple(players(game.game, bots)) != game.plan.setup.seats)
     ):
         raise BadValue("A run has its own games, bots and seed. Leave them out, or pass the game in place of the run.")
     return game
@@ -90,7 +92,7 @@ def scores(run: Run) -> Array:
 
 def payoffs(run: Run) -> Array:
     """What each side plays for: its points, or its share of the win."""
-    return scores(run) if is_for_points(run.game) else wins(run)
+    return scores(run) if run.game.for_points else wins(run)
 
 
 def lost_early(game: Game) -> pl.Expr:
@@ -122,7 +124,7 @@ def ratio(top: Array, bottom: Array, *, share: bool = False) -> Measure:
 
 
 def side_metrics(game: Game, what: str) -> list[str]:
-    return [f"{name.lower().replace(' ', '_')}_{what}" for name in ruleset_of(game).side_names]
+    return [f"{name.lower().replace(' ', '_')}_{what}" for name in game.side_names]
 
 
 def win_metrics(game: Game) -> list[str]:
@@ -130,7 +132,7 @@ def win_metrics(game: Game) -> list[str]:
 
 
 def point_metrics(game: Game) -> list[str]:
-    return side_metrics(game, "points") if is_for_points(game) else []
+    return side_metrics(game, "points") if game.for_points else []
 
 
 def _of_column(column: pl.Series, share: bool) -> Measure | None:
@@ -158,7 +160,7 @@ def measures(run: Run, own: OwnMetrics = NO_METRICS) -> dict[str, Measure]:
     found |= {name: Measure(numbers(games["outcome"] == name), True) for name in ("drawn", "capped")}
     found["early_losses"] = Measure(numbers(games.select(lost_early(run.game)).to_series()), True)
     found |= {name: Measure(side) for name, side in zip(point_metrics(run.game), scores(run), strict=False)}
-    for name, column in definition_of(run.game).columns.items():
+    for name, column in run.game.definition.columns.items():
         if column.labels:
             found |= {f"{name}: {each}": Measure(numbers(games[name] == each), True) for each in column.labels}
         elif measure := _of_column(games[name], column.share):
@@ -174,9 +176,9 @@ def metric_names(game: Game, own: OwnMetrics = NO_METRICS) -> dict[str, bool]:
     names = dict.fromkeys(("turns", "moves", "rounds", "choices"), False)
     names |= dict.fromkeys(("forced_share", *win_metrics(game), "shared_wins", "drawn", "capped", "early_losses"), True)
     names |= dict.fromkeys(point_metrics(game), False)
-    for name, column in definition_of(game).columns.items():
+    for name, column in game.definition.columns.items():
         names |= {f"{name}: {each}": True for each in column.labels} or {name: column.share}
-    return names | {name: metric.share for name, metric in own.items()} | {"unfairness": not is_for_points(game)}
+    return names | {name: metric.share for name, metric in own.items()} | {"unfairness": not game.for_points}
 
 
 def own_metrics(given: object, games: Iterable[Game]) -> OwnMetrics:
@@ -194,7 +196,7 @@ def own_metrics(given: object, games: Iterable[Game]) -> OwnMetrics:
 def summary(run: Run, among: int = 1, own: OwnMetrics = NO_METRICS) -> dict[str, Estimate]:
     """Every metric of a run."""
     found = {name: measure.estimate(among) for name, measure in measures(run, own).items()}
-    return found | {"unfairness": unfairness(payoffs(run), among, share=not is_for_points(run.game))}
+    return found | {"unfairness": unfairness(payoffs(run), among, share=not run.game.for_points)}
 
 
 def unwon(run: Run) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cardlab.basics.english import amount
 from cardlab.engine.definition import Room
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 
 if TYPE_CHECKING:
     import polars as pl
@@ -32,8 +32,7 @@ class Analysis(Room):
 
 
 def analysis_of(game: Game) -> Analysis:
-    own = definition_of(game).analysis
-    return own if isinstance(own, Analysis) else Analysis()
+    return game.definition.analysis or Analysis()
 
 
 def limit_of(game: Game) -> str:

@@ -14,7 +14,7 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import Estimate
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.bots.effort import affordable, effort
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game
 
 CANDIDATES = 5
 MORE_CAPPED = 0.01  # rules may not meet their targets by leaving more games unfinished
@@ -93,7 +93,7 @@ class RuleSearch:
             changes = {}
             for name, values in space.items():
                 if trial.suggest_categorical(f"change {name}", [False, True]):
-                    ordered = not ruleset_of(self.game).settings[name].choices
+                    ordered = not self.game.settings[name].choices
                     places = (name, 0, len(values) - 1) if ordered else (name, range(len(values)))
                     changes[name] = values[(trial.suggest_int if ordered else trial.suggest_categorical)(*places)]
             return changes

@@ -21,10 +21,10 @@ from cardlab.engine.bits import only
 from cardlab.engine.core import VALUES
 from cardlab.engine.definition import Column
 from cardlab.engine.events import word
-from cardlab.engine.game import Game, adjusted, definition_of, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array, place_of
-from cardlab.engine.table import Table, playthrough_of
+from cardlab.engine.table import Table
 from cardlab.files.reading import as_path
 from cardlab.files.sheets import FORMULA
 from cardlab.files.writing import replacing, write_failure
@@ -47,7 +47,7 @@ class Run:
     """The result of `simulate`."""
 
     def __init__(self, plan: Plan, games: pl.DataFrame) -> None:
-        self._plan, self._setup, self._games = plan, plan.setup, games
+        self.plan, self._setup, self._games = plan, plan.setup, games
 
     @property
     def game(self) -> Game:
@@ -69,14 +69,14 @@ class Run:
 
     def replay(self, game: int) -> Table:
         """That very game, as a finished table."""
-        number = whole("The game's number", game, self._plan.games[0], self._plan.games[-1])
-        core = playthrough_of(table := self._setup.table(number)).core
+        number = whole("The game's number", game, self.plan.games[0], self.plan.games[-1])
+        core = (table := self._setup.table(number)).core
         _require_same(self, number, np.array([[core.outcome], [core.winners], [core.moves], [core.turns]]))
         return table
 
     def events(self, *kinds: str, games: int | None = None) -> pl.DataFrame:
         """A row for each event of these kinds, hidden details too, in all the games or the first so many."""
-        definition = definition_of(self.game)
+        definition = self.game.definition
         known = {word(kind): kind for kind in definition.events}
         if not kinds:
             raise BadValue(f"Name the kinds of event that you want: {', '.join(known)}.")
@@ -92,7 +92,7 @@ class Run:
             _labelled(pl.col("kind"), {int(kind): word(kind) for kind in chosen}),
             _labelled(pl.col("rule"), {int(rule): word(rule) for rule in definition.Rule}),
             pl.when(pl.col("seat") >= 0).then("seat"),
-            **{name: _labelled(value, ruleset_of(self.game).labels.get(name)) for name, value in details.items()},
+            **{name: _labelled(value, self.game.labels.get(name)) for name, value in details.items()},
         )
 
     def frame(self, name: str, *, games: int | None = None) -> pl.DataFrame:
@@ -114,7 +114,7 @@ class Run:
 
         `cardlab.restore` makes a run of a Parquet file again.
         """
-        save_frame(self.games, path, {RUN_KEY: run_text(self._plan)})
+        save_frame(self.games, path, {RUN_KEY: run_text(self.plan)})
 
     def __repr__(self) -> str:
         return f"<{in_brief(self)}>"
@@ -131,7 +131,7 @@ class Run:
 
 def _require_same(run: Run, first: int, ends: Array) -> None:
     """Hold games that were played again against their rows. `ends` has their outcomes, winners, moves and turns."""
-    rows = run.games.slice(first - plan_of(run).games.start, ends.shape[1])
+    rows = run.games.slice(first - run.plan.games.start, ends.shape[1])
     outcomes, winners = (
         rows["outcome"].to_physical() + 1,
         rows["winners"].list.eval(2 ** pl.element().cast(int)).list.sum(),
@@ -145,14 +145,14 @@ def _require_same(run: Run, first: int, ends: Array) -> None:
 
 def play_again(run: Run, count: int | None, wanted: int, take: Callable[[range, Array], None]) -> None:
     """Play a run's first games again, and hand `take` the numbers of each batch's games and its `wanted` log."""
-    layout = ruleset_of(run.game).blank.dtype
+    layout = run.game.blank.dtype
 
     def checked(first: int, ends: Array, log: Array) -> None:
         _require_same(run, first, ends)
         take(range(first, first + ends.shape[1]), log)
 
     picks = [place_of(layout, "core", field) for field in ("outcome", "winners", "moves", "turns")]
-    in_batches(plan_of(run).first(count), picks, wanted, checked)
+    in_batches(run.plan.first(count), picks, wanted, checked)
 
 
 def _labelled(codes: pl.Expr, labels: Any) -> pl.Expr:
@@ -169,10 +169,10 @@ def _safe_to_sum(values: Array) -> Array:
 
 def _play(plan: Plan) -> pl.DataFrame:
     setup, indices = plan.setup, plan.games
-    own = definition_of(setup.game).columns
+    own = setup.game.definition.columns
     scores = {f"score_{seat}": Column.score(seat, f"Seat {seat}'s score") for seat, *_ in setup.game.teams}
     columns = {**COMMON, **own, **{name: column for name, column in scores.items() if name not in own}}
-    layout = ruleset_of(setup.game).blank.dtype
+    layout = setup.game.blank.dtype
 
     def pick(field: str, index: int) -> int:
         return place_of(layout, "core", field) + index
@@ -238,20 +238,15 @@ def run_of(plan: Plan) -> Run:
     return Run(plan, _play(plan))
 
 
-def plan_of(run: Run) -> Plan:
-    """The way in, for the rest of the package."""
-    return run._plan  # noqa: SLF001
-
-
 def varied(run: Run, games: int | None = None, **options: Any) -> Run:
     """The same deals and bots under other options, for all the games or the first so many."""
-    plan, game = plan_of(run).first(games), adjusted(run.game, options)
+    plan, game = run.plan.first(games), run.game.adjusted(options)
     return resized(run, len(plan.games)) if game == run.game else run_of(plan.under(game))
 
 
 def resized(run: Run, count: int) -> Run:
     """The same run with fewer games or more. None is played twice."""
-    plan = plan_of(run)
+    plan = run.plan
     wanted = replace(plan, games=range(plan.games.start, plan.games.start + count))
     if count <= run.games.height:
         return Run(wanted, run.games.head(count))

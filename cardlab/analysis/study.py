@@ -13,8 +13,8 @@ from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain, warn
 from cardlab.basics.explaining import shown
 from cardlab.basics.models import validate
 from cardlab.bots.batches import setup_of
-from cardlab.bots.trained import TrainedBot, saved_of
-from cardlab.engine.game import HOUSE_RULES, Game, adjusted, definition_of, recipe_of, refuse_overridden, ruleset_of
+from cardlab.bots.trained import TrainedBot
+from cardlab.engine.game import HOUSE_RULES, Game, refuse_overridden
 from cardlab.engine.registry import load
 from cardlab.files.bots import is_bot_file, read_bot, saved_bot
 from cardlab.files.decks import deck_in_document
@@ -45,7 +45,7 @@ def _in_full(bots: Any, folder: Path | None) -> Any:
         if "weights" not in bots:
             raise BadValue("Bots must be text or a list: each is a bot's name, or a trained bot's file.")
         return saved_bot(bots).model_dump()
-    return saved_of(bots).model_dump() if isinstance(bots, TrainedBot) else bots
+    return bots.saved.model_dump() if isinstance(bots, TrainedBot) else bots
 
 
 def _by_seat(values: dict[str, Any], folder: Path | None) -> dict[str, Any]:
@@ -58,16 +58,16 @@ def _options(game: Game, given: Mapping[str, Any], folder: Path | None) -> dict[
         raise BadValue("An option is given twice, in two spellings. Give it once.")
     if "deck" in options:
         options["deck"] = deck_in_document(options["deck"], folder)
-    meant: dict[str, Any] = options | {HOUSE_RULES: []} | recipe_of(adjusted(game, options))
+    meant: dict[str, Any] = options | {HOUSE_RULES: []} | game.adjusted(options).recipe()
     return {name: meant[name] for name in options}
 
 
 def _in_effect(options: dict[str, Any], games: Sequence[Game], may_drop: bool) -> dict[str, Any]:
     """Without any option that is overridden in all these games. It is refused, unless a stored study must open."""
-    if options.keys() >= ruleset_of(games[0]).settings.keys():
+    if options.keys() >= games[0].settings.keys():
         return options
     kept = dict(options)
-    for name in options.keys() & ruleset_of(games[0]).changes.keys():
+    for name in options.keys() & games[0].changes.keys():
         try:
             refuse_overridden([name], games)
         except BadValue as error:
@@ -90,9 +90,9 @@ def _variants(study: Study, game: Game, folder: Path | None) -> list[Variant]:
         try:
             options = _options(game, variant.options, folder)
             # A variant with nothing else to it would be found to make no difference.
-            idle = definition_of(adjusted(game, options)).options.overridden().keys() >= options.keys()
-            options = _in_effect(options, [adjusted(game, options)], folder is not None and not idle)
-            setup_of(adjusted(game, options), study.bots if variant.bots is None else variant.bots, study.seed)
+            idle = game.adjusted(options).definition.options.overridden().keys() >= options.keys()
+            options = _in_effect(options, [game.adjusted(options)], folder is not None and not idle)
+            setup_of(game.adjusted(options), study.bots if variant.bots is None else variant.bots, study.seed)
         except CardlabError as error:
             raise type(error)(f"In the variant {variant.name!r}: {error}") from None
         found[variant.name] = variant.model_copy(update={"options": options})
@@ -120,7 +120,7 @@ def _grid(study: Study, game: Game, folder: Path | None) -> dict[str, Any]:
         grid[name] = values
     spread = cells(game, grid, study.bots, study.seed)
     for name, values in grid.items():
-        if name in ruleset_of(game).settings:
+        if name in game.settings:
             meant = {cell.labels[name]: cell.setup.game.options[name] for cell in spread}
             grid[name] = meant if isinstance(values, dict) else list(meant)
     return grid
@@ -146,7 +146,7 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
         raise BadValue("A study has variants or a grid, not both. Make two studies of it.")
     printed = load(study.game)
     options = _options(printed, study.options, home)
-    game = adjusted(printed, options)
+    game = printed.adjusted(options)
     meant: dict[str, Any] = {"game": game.name, "options": options}
     if sheet not in (None, []):
         played = read_playtests(game, deck_in_document(sheet, home, "playtest sheet"), columns=columns)
@@ -155,7 +155,7 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
         raise BadValue("A study's columns say what the headings of its playtests mean, but it has no playtests.")
     if study.variants:
         meant["variants"] = _variants(study, game, home)
-        games = [adjusted(game, variant.options) for variant in meant["variants"]]
+        games = [game.adjusted(variant.options) for variant in meant["variants"]]
     elif study.grid:
         meant["grid"] = _grid(study, game, home)
         games = [cell.setup.game for cell in cells(game, meant["grid"], study.bots, study.seed)]

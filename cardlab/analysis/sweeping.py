@@ -21,18 +21,17 @@ from cardlab.basics.english import amount, capital
 from cardlab.basics.errors import BadFile, BadValue, look_up, warn
 from cardlab.basics.figures import figure, points
 from cardlab.basics.intervals import FEWEST, ROUNDING, apart, critical
-from cardlab.basics.models import Default, whole
+from cardlab.basics.models import whole
 from cardlab.basics.notices import holding, progress, quiet
 from cardlab.bots.batches import MAX_WORKERS, Plan, Setup
 from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
 from cardlab.engine.compiling.fingerprint import fingerprint
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game
 from cardlab.files.reading import AnyPath, as_path
 
-TURNS = Default("turns")
 MOST_LINES = 8
 MOST_DOTS = 24
 _PART = {"metric": pl.String, "value": pl.Float64, "low": pl.Float64, "high": pl.Float64}
@@ -70,7 +69,7 @@ class Swept:
 class Sweep(Answer):
     """The answer of `sweep`. Its frame has a row for each combination and metric."""
 
-    _swept: Swept = field(repr=False, kw_only=True)
+    swept: Swept = field(repr=False, kw_only=True)
 
     @property
     def metrics(self) -> list[str]:
@@ -78,11 +77,7 @@ class Sweep(Answer):
 
     def answer(self, metric: str) -> Answer:
         """The rows, sentence and chart of one metric."""
-        return self._swept.about(metric).answer()
-
-
-def swept_of(answer: Sweep) -> Swept:
-    return answer._swept  # noqa: SLF001
+        return self.swept.about(metric).answer()
 
 
 def _named(rows: pl.DataFrame, axes: Sequence[str]) -> pl.Series:
@@ -178,8 +173,8 @@ def _part(setup: Setup, games: int, workers: int | None, own: OwnMetrics) -> pl.
 
 def _file_name(setup: Setup, games: int, own: OwnMetrics) -> str | None:
     """None if an edit to the game or to a bot could go unnoticed."""
-    ruleset = ruleset_of(setup.game)
-    table = ruleset.rules, ruleset.blank, setup.game.options, dict(ruleset.definition.columns)
+    game = setup.game
+    table = game.functions, game.blank, game.options, dict(game.definition.columns)
     metrics = list(metric_names(setup.game, own)), [metric.identity for metric in own.values()]
     digest = fingerprint(cardlab.__version__, table, setup.seats, setup.seed, games, metrics)
     return digest and f"{setup.game.name}-{digest}.parquet"
@@ -217,7 +212,7 @@ def sweep(
     game: Game | str,
     grid: Mapping[str, Any],
     *,
-    metric: str = TURNS,
+    metric: str | None = None,
     games: int = GAMES,
     bots: Bot | Sequence[Bot] = "greedy",
     seed: int = 0,
@@ -239,7 +234,7 @@ def sweep(
     setups = [cell.setup for cell in spread]
     own = own_metrics(metrics, [setups[0].game, setups[-1].game])
     shares = {name: share for setup in setups for name, share in metric_names(setup.game, own).items()}
-    metric = next(iter(own), metric) if metric is TURNS else metric
+    metric = next(iter(own), "turns") if metric is None else metric
     metric = look_up("metric", metric, {name: name for name in shares})
     files, parts = {} if folder is None else _files(folder, setups, games, own), {}
     for at, file in files.items():
@@ -254,4 +249,4 @@ def sweep(
             parts[at] = part
             advance(1)
     swept = Swept.of(spread, [parts[at] for at in range(len(spread))], games, shares)
-    return Sweep(swept.frame, *swept.about(metric).parts()[1:], _swept=swept)
+    return Sweep(swept.frame, *swept.about(metric).parts()[1:], swept=swept)

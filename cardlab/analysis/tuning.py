@@ -25,7 +25,7 @@ from cardlab.bots.batches import Plan, setup_of
 from cardlab.bots.effort import affordable, effort
 from cardlab.bots.players import Bot
 from cardlab.drawing.plot import Plot
-from cardlab.engine.game import Game, definition_of, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES
 
 WORK = 20_000_000  # for confirming one candidate, in compiled moves, when the number of games is left open
@@ -77,7 +77,7 @@ def _usual_values(setting: Setting, now: Any) -> list[Any]:
 
 def _space(game: Game, vary: Any) -> dict[str, list[Any]]:
     """For each option, the values to try in place of its own."""
-    now, settings = game.options, ruleset_of(game).settings
+    now, settings = game.options, game.settings
     if vary is None:
         usable = (each for each in settings.values() if each.choices or None not in (each.kind, each.low, each.high))
         vary = [each.name for each in usable if each.name not in ("players", "max_moves")]
@@ -87,11 +87,8 @@ def _space(game: Game, vary: Any) -> dict[str, list[Any]]:
     for typed in vary:
         name = look_up("option", option_name(game, typed), {each: each for each in settings})
         if isinstance(vary, Mapping) and vary[typed] is not None:
-            model = definition_of(game).Options
-            values = [
-                dict(validate(model, ruleset_of(game).changes | {name: each}))[name]
-                for _, each in axis(name, vary[typed])
-            ]
+            model = game.definition.Options
+            values = [dict(validate(model, game.changes | {name: each}))[name] for _, each in axis(name, vary[typed])]
         else:
             values = _usual_values(settings[name], now[name])
         if others := [value for value in values if value != now[name]]:

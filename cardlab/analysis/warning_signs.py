@@ -13,7 +13,7 @@ from cardlab.analysis.habits import challenge
 from cardlab.analysis.levels import ByLevel
 from cardlab.analysis.measures import edges, first_game, lost_early, payoffs, played
 from cardlab.analysis.room import limit_of
-from cardlab.analysis.simulation import Run, plan_of, play_again, simulate
+from cardlab.analysis.simulation import Run, play_again, simulate
 from cardlab.analysis.stats import by_key, estimate
 from cardlab.analysis.wording import how_many
 from cardlab.basics.english import amount, listed
@@ -26,7 +26,7 @@ from cardlab.bots.levels import LEVELS, levels_of
 from cardlab.bots.players import Bot
 from cardlab.engine.bits import only
 from cardlab.engine.compiling.loops import CARD, FIRST_VALUE, GAME
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
 from cardlab.engine.rules import names_cards_played
 from cardlab.engine.state import Array
@@ -77,7 +77,7 @@ class WarningSigns(Answer):
 
 
 def _one_game(run: Run, number: int | None) -> Plan:
-    return replace(plan_of(run), games=range(number or 0, (number or 0) + 1))
+    return replace(run.plan, games=range(number or 0, (number or 0) + 1))
 
 
 def _how_often(
@@ -121,7 +121,7 @@ def _reversals(runs: Mapping[str, Run]) -> Iterator[Sign]:
 
 
 def _fixed_strategy(level: str, run: Run) -> Iterator[Sign]:
-    plan = plan_of(run)
+    plan = run.plan
     found = challenge(run.game, plan.setup.seats[0], run.seed, plan.workers)
     if found.edge.finding and found.edge.value > (CLEAR_EDGE if found.edge.share else 0):
         sentence = (
@@ -142,7 +142,7 @@ def _useless_cards(level: str, run: Run) -> Iterator[Sign]:
         return
     shares = estimate(games, "played", ["card"], share=True, unit=None, among=games["card"].n_unique())
     if seldom := by_key(shares.filter(pl.col("high") < SELDOM).sort("value", "card"), "card", share=True):
-        names, (card, share) = definition_of(run.game).cards, next(iter(seldom.items()))
+        names, (card, share) = run.game.definition.cards, next(iter(seldom.items()))
         others = f" The same goes for {listed(names[each] for each in list(seldom)[1:9])}." if len(seldom) > 1 else ""
         sentence = f"Of the games in which {level} could choose to play {names[card]}, they did so in {share}.{others}"
         example = _one_game(run, games.filter(card=card, played=0)["game"][0])
@@ -164,11 +164,11 @@ class Signs(Result):
         signs = [*plain_signs(runs), *_reversals(runs)]
         if len(runs) < 2:
             del kinds["reversal"]
-        if plan_of(best).setup.seats[0].weights and not quick:
+        if best.plan.setup.seats[0].weights and not quick:
             signs += _fixed_strategy(level, best)
         else:
             del kinds["fixed-strategy"]
-        if names_cards_played(definition_of(best.game).rules) and not quick:
+        if names_cards_played(best.game.definition.rules) and not quick:
             signs += _useless_cards(level, best)
         else:
             del kinds["useless-card"]

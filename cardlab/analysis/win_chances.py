@@ -12,9 +12,8 @@ from cardlab.basics.models import whole
 from cardlab.bots.chances import Chance, chances, stops_in, usual_worlds
 from cardlab.bots.players import per_seat, player
 from cardlab.drawing.plot import Plot
-from cardlab.engine.game import ruleset_of
 from cardlab.engine.options import seed_of
-from cardlab.engine.table import Table, playthrough_of, seat_in
+from cardlab.engine.table import Table, seat_in
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class WinChances(Result):
     @property
     def _live(self) -> list[Chance]:
         """The chances of the winner, or else of the first seat, while the game was open."""
-        steps, seat = len(playthrough_of(self.table).taken), self._seats[0] if self._hero is None else self._hero
+        steps, seat = len(self.table.taken), self._seats[0] if self._hero is None else self._hero
         over = self.table.is_over and steps
         return [each for each in self.chances if each.seat == seat and not (over and each.step >= steps)]
 
@@ -97,7 +96,7 @@ def win_chances(
     game, key = table.game, seed_of(seed)
     player(game, "greedy")  # refuses a game that bots cannot play
     seats = list(range(game.players)) if seat is None else [seat_in(game, seat)]
-    called = ruleset_of(game).seat_names if names is None else [str(name) for name in per_seat(game, names, "name")]
+    called = game.seat_names if names is None else [str(name) for name in per_seat(game, names, "name")]
     stops = stops_in(table, whole("points", points, 2, 10_000))
     worlds = usual_worlds(table, len(stops) * len(seats)) if worlds is None else whole("worlds", worlds, 2, 1_000_000)
     return WinChances(table, chances(table, seats, stops, worlds, key), worlds, called).answer()

@@ -41,10 +41,6 @@ class NamedValue(IntEnum):
         return cls.__members__.get(str(value).upper())
 
 
-class Default(str):
-    """A default that can be told from the same word given on purpose."""
-
-
 def as_typed(value: Any) -> Any:
     return value.typed if isinstance(value, NamedValue) else value
 

@@ -14,10 +14,8 @@ from cardlab.bots.reasons import Reasons
 from cardlab.bots.search import weigh
 from cardlab.engine.chance import derive
 from cardlab.engine.core import is_mistake
-from cardlab.engine.game import is_for_points
-from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.state import Array
-from cardlab.engine.table import Table, playthrough_of, table_at
+from cardlab.engine.table import Table
 
 MOST_WORLDS = 4_000
 FEWEST_WORLDS = 16
@@ -78,25 +76,23 @@ class TurningPoint:
     gain: Estimate | None  # in the chance of winning, of the move over the other, if that was measured
 
 
-def _in_time(now: Playthrough, seconds: float, key: int) -> Array:
+def _in_time(table: Table, seconds: float, key: int) -> Array:
     """`weigh`, in as many worlds as there is time for."""
-    weigh(now, 1, key)  # any compiling is not on the clock
+    weigh(table, 1, key)  # any compiling is not on the clock
     began, parts, worlds = time.perf_counter(), [], 0
     while worlds < FEWEST_WORLDS or (worlds < MOST_WORLDS and time.perf_counter() - began < seconds * 0.75):
-        parts.append(weigh(now, max(4, worlds // 3), derive(key, worlds)))
+        parts.append(weigh(table, max(4, worlds // 3), derive(key, worlds)))
         worlds += len(parts[-1])
     return np.concatenate(parts)
 
 
 def advise(table: Table, worlds: int | None = None, key: int = 0) -> Advice:
     """Play each move out in the same re-dealt worlds: by default, half a second's worth."""
-    now, moves = playthrough_of(table), table.legal_moves
-    values = _in_time(now, SECONDS, key) if worlds is None else weigh(now, worlds, key)
+    moves = table.legal_moves
+    values = _in_time(table, SECONDS, key) if worlds is None else weigh(table, worlds, key)
     best, pairs = values[:, values.mean(0).argmax()], max(1, math.comb(len(moves), 2))
     weighed = [
-        Weighed(
-            move, average(its, share=not is_for_points(table.game)), close=average(best - its, among=pairs).low <= 0
-        )
+        Weighed(move, average(its, share=not table.game.for_points), close=average(best - its, among=pairs).low <= 0)
         for move, its in zip(moves, values.T, strict=True)
     ]
     ranked = sorted(weighed, key=lambda each: (-each.chance.value, each.move))
@@ -105,9 +101,9 @@ def advise(table: Table, worlds: int | None = None, key: int = 0) -> Advice:
 
 def _looked_at(table: Table, step: int, seconds: float, key: int, other: str | None = None) -> tuple[str, Estimate]:
     """The best other move, unless it is given, and what the move that was made gains on it."""
-    then = table_at(table, step)
-    moves, values = then.legal_moves, _in_time(playthrough_of(then), seconds, key)
-    made = playthrough_of(then).legal.index(playthrough_of(table).taken[step].step)
+    then = table.at(step)
+    moves, values = then.legal_moves, _in_time(then, seconds, key)
+    made = then.legal.index(table.taken[step].step)
     other = other or next(moves[at] for at in np.argsort(-values.mean(0)) if at != made)
     gain = average(values[:, made] - values[:, moves.index(other)])
     return other, gain
@@ -115,11 +111,11 @@ def _looked_at(table: Table, step: int, seconds: float, key: int, other: str | N
 
 def _decisions(table: Table, seat: int) -> dict[int, str]:
     """The moves at which a seat had a choice, by step."""
-    played, found = playthrough_of(table), {}
-    walker = played.at(0)
-    for step, taken in enumerate(played.taken):
+    found = {}
+    walker = table.at(0)
+    for step, taken in enumerate(table.taken):
         if taken.seat == seat and not is_mistake(taken.step) and len(walker.legal) > 1:
-            found[step] = played.ruleset.step_names[taken.step]
+            found[step] = table.game.step_names[taken.step]
         walker.take(taken.step)
     return dict(list(found.items())[:: 1 + len(found) // MOST_REVIEWED])
 
@@ -142,7 +138,7 @@ def experts_doubts(table: Table, seat: int, most: int = 3) -> list[TurningPoint]
     """Where no games can be played out: the decisions at which the expert would most clearly have done otherwise."""
     doubts = []
     for step, move in _decisions(table, seat).items():
-        reasons = Reasons(then := table_at(table, step))
+        reasons = Reasons(then := table.at(step))
         best = max(then.legal_moves, key=reasons.appeal)
         if (gap := reasons.appeal(best) - reasons.appeal(move)) > CLEAR:
             doubts.append((gap, TurningPoint(step, move, best, False, None)))

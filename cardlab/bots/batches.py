@@ -28,12 +28,10 @@ from cardlab.engine.compiling.loops import (
     scratch,
 )
 from cardlab.engine.core import NOTHING
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game, Revision
 from cardlab.engine.house_rules.blame import blaming
 from cardlab.engine.options import seed_of
-from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.registry import as_game
-from cardlab.engine.ruleset import Revision
 from cardlab.engine.state import Array, place_of
 from cardlab.engine.table import Table
 
@@ -62,7 +60,7 @@ class Setup:
 
     def __post_init__(self) -> None:
         if self.revision is None:
-            object.__setattr__(self, "revision", ruleset_of(self.game).revision())
+            object.__setattr__(self, "revision", self.game.revision())
 
     @property
     def compiled(self) -> bool:
@@ -74,11 +72,11 @@ class Setup:
 
     def table(self, index: int) -> Table:
         """One game of the run, played to its end."""
-        ruleset_of(self.game).require_revision(self.revision)
-        played = Playthrough(ruleset_of(self.game), derive(self.seed, index), planted=self.planted)
+        self.game.require_revision(self.revision)
+        played = Table(self.game, derive(self.seed, index), planted=self.planted)
         for step in self._steps(index, lambda: None).tolist():
             played.take(step)
-        return Table(self.game, played)
+        return played
 
     def _steps(self, index: int, check: Callable[[], None]) -> Array:
         if self.compiled:
@@ -90,30 +88,30 @@ class Setup:
 
     def _script(self, index: int, check: Callable[[], None]) -> Array:
         """Play a game that has search or a Python bot in it. Compiled code makes the moves between theirs."""
-        ruleset, key = ruleset_of(self.game), bot_key(derive(self.bot_seed, index))
-        now = Playthrough(ruleset, derive(self.seed, index), planted=self.planted, compiled=True)
-        table, state = Table(self.game, now), now.array
+        game, key = self.game, bot_key(derive(self.bot_seed, index))
+        table = Table(game, derive(self.seed, index), planted=self.planted, compiled=True)
+        state = table.array
         bots = np.array([SCRIPT if seat.compiled is None else seat.compiled for seat in self.seats])
-        script, taken, move, now.core.logging = np.zeros(64, np.int32), 0, NOTHING, False
+        script, taken, move, table.core.logging = np.zeros(64, np.int32), 0, NOTHING, False
         for seat, bot in enumerate(self.seats):
-            seat_weights(now.array, seat, bot.weights)
-        with blaming(ruleset, now.array):
-            go_on = ruleset.compiled(play_on).for_types_of((state, bots, key, move, script, taken))
-        while not now.is_over:
+            seat_weights(table.array, seat, bot.weights)
+        with blaming(game, table.array):
+            go_on = game.compiled(play_on).for_types_of((state, bots, key, move, script, taken))
+        while not table.is_over:
             check()
             if taken + 2 > len(script):
                 script = np.resize(script, 2 * len(script))
-            if (bot := self.seats[now.core.to_move]).compiled is None:
+            if (bot := self.seats[table.core.to_move]).compiled is None:
                 move = int(bot.choose(table, key))
             try:
                 taken, move = go_on((state, bots, key, move, script, taken)), NOTHING
             except Exception:
-                with blaming(ruleset, now.array):
+                with blaming(game, table.array):
                     raise
         return script[:taken].copy()
 
     def scratch(self, *, logging: bool) -> Scratch:
-        work = scratch(ruleset_of(self.game).blank, 2, logging=logging)
+        work = scratch(self.game.blank, 2, logging=logging)
         work.states["core"]["planted_card"], work.states["core"]["planted_seat"] = self.planted
         for seat, bot in enumerate(self.seats):
             seat_weights(work.states, seat, bot.weights)
@@ -124,7 +122,7 @@ class Setup:
         check: Callable[[], None] = lambda: None, work: Scratch | None = None,
     ) -> Array:  # fmt: skip
         """Fill `results`, a column to a game, with the `picks` of each last state. Return the `wanted` log."""
-        ruleset_of(self.game).require_revision(self.revision)
+        self.game.require_revision(self.revision)
         games, work = range(first, first + results.shape[1]), work or self.scratch(logging=bool(wanted))
         script = np.zeros(0, np.int32) if self.compiled else np.concatenate([self._steps(at, check) for at in games])
         bots = np.array([seat.compiled if self.compiled else SCRIPT for seat in self.seats], np.int64)
@@ -132,8 +130,8 @@ class Setup:
         while True:
             log = np.zeros((rows, LOG_WIDTH), np.int32)
             batch = Batch(self.seed, self.bot_seed, first, bots, script, picks, results, wanted, log)
-            with blaming(ruleset_of(self.game), work.states):
-                rows = ruleset_of(self.game).compiled(play_games)(work, batch)
+            with blaming(self.game, work.states):
+                rows = self.game.compiled(play_games)(work, batch)
             if rows <= len(log):
                 return log[:rows].copy()
 
@@ -202,7 +200,7 @@ def in_batches(plan: Plan, picks: Sequence[int], wanted: int, take: Callable[[in
 
 def picked(plan: Plan, *fields: tuple[str, int]) -> Array:
     """Numbers of the core at the end of each game, by field and index: a row for each, and a column for each game."""
-    layout = ruleset_of(plan.setup.game).blank.dtype
+    layout = plan.setup.game.blank.dtype
     places = [place_of(layout, "core", field) + index for field, index in fields]
     if plan.setup.compiled and len(plan.games) <= (FEW_GAMES if workers_for(plan.workers) == 1 else HANDFUL):
         out = np.empty((len(places), len(plan.games)), np.int64)

@@ -8,12 +8,12 @@ from cardlab.bots.batches import Plan, Setup, picked
 from cardlab.bots.players import Player
 from cardlab.engine.bits import has
 from cardlab.engine.core import Outcome
-from cardlab.engine.game import Game, definition_of, is_for_points
+from cardlab.engine.game import Game
 from cardlab.engine.state import Array
 
 
 def seated(game: Game, bot: Player, against: Player, side: int, seed: int) -> Setup:
-    return Setup(game, tuple(bot if its == side else against for its in definition_of(game).sides), seed, seed)
+    return Setup(game, tuple(bot if its == side else against for its in game.definition.sides), seed, seed)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def duel(plan: Plan, side: int) -> Duel:
     outcomes, winners, moves, points = picked(
         plan, ("outcome", 0), ("winners", 0), ("moves", 0), ("scores", game.teams[side][0])
     )
-    if is_for_points(game):
+    if game.for_points:
         return Duel(points.astype(float), outcomes, int(moves.sum()))
     won = _among_winners(game, winners) | (outcomes != Outcome.WON)
     return Duel(won[side] / won.sum(axis=0), outcomes, int(moves.sum()))

@@ -9,8 +9,7 @@ import numpy as np
 from cardlab.basics.intervals import FEWEST
 from cardlab.bots.batches import Plan, Setup, picked
 from cardlab.bots.players import player
-from cardlab.engine.game import Game, definition_of
-from cardlab.engine.table import playthrough_of
+from cardlab.engine.game import Game
 
 PILOT = 16  # games played to judge how much work more would be
 PILOT_MOVES = 200  # looked at to judge how dear a move is
@@ -25,7 +24,7 @@ work_share = ContextVar("work_share", default=1.0)
 
 def playout_length(game: Game, moves: float, rounds: float) -> float:
     """About how many moves the search bot imagines at a time, in a game of this length."""
-    rules = definition_of(game).rules
+    rules = game.definition.rules
     return 1 + min(rules.horizon, moves / (max(rounds, 1) if rules.round_is_horizon else 1) / 2)
 
 
@@ -34,9 +33,9 @@ def move_work(game: Game) -> float:
     if game not in _move_work:
         greedy, offered = player(game, "greedy"), [2]
         for deal in range(2):
-            now = playthrough_of(table := game.deal(deal))
-            while not now.is_over and now.core.moves < PILOT_MOVES:
-                offered.append(now.core.n_legal)
+            table = game.deal(deal)
+            while not table.is_over and table.core.moves < PILOT_MOVES:
+                offered.append(table.core.n_legal)
                 greedy.move(table, deal)
         _move_work[game] = max(1.0, float(np.mean(offered)) / 2)
     return _move_work[game]

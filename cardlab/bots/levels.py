@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardlab.basics.english import listed
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.rules import has_greedy_bot
 
 LEVELS = {"random": "beginners", "greedy": "casual players", "expert": "experts"}
@@ -12,7 +12,7 @@ RETRAINED = "retrained"  # the name of the bot that `compare` trains for a varia
 
 def levels_of(game: Game) -> dict[str, str]:
     """The levels for which this game has a bot, by the bot's name, from the weakest up."""
-    definition = definition_of(game)
+    definition = game.definition
     has = {"random": True, "greedy": has_greedy_bot(definition.rules), "expert": definition.expert is not None}
     return {} if definition.no_bots else {bot: level for bot, level in LEVELS.items() if has[bot]}
 
@@ -20,7 +20,7 @@ def levels_of(game: Game) -> dict[str, str]:
 def imagined_players(game: Game) -> str:
     """Who plays the games out, for search and the coach."""
     return bots_named(
-        ["expert" if definition_of(game).search_as_expert else "greedy" if "greedy" in levels_of(game) else "random"]
+        ["expert" if game.definition.search_as_expert else "greedy" if "greedy" in levels_of(game) else "random"]
     )
 
 

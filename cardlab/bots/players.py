@@ -3,27 +3,31 @@
 import inspect
 import os
 import re
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from cardlab.basics.errors import BadValue, IllegalMove, look_up, plain
 from cardlab.basics.models import as_list, whole
 from cardlab.bots.adviser import Adviser
-from cardlab.bots.generators import generator_for
 from cardlab.bots.search import search
-from cardlab.bots.trained import TrainedBot, expert, fitted, saved_of, seat_weights
+from cardlab.bots.trained import TrainedBot, expert, fitted, seat_weights
 from cardlab.engine import steps
 from cardlab.engine.chance import derive
 from cardlab.engine.core import BOTS
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.rules import has_greedy_bot
 from cardlab.engine.steps import GREEDY, RANDOM, WEIGHTED
-from cardlab.engine.table import Table, legal_number, playthrough_of
+from cardlab.engine.table import Table
 from cardlab.files.bots import SavedBot, is_bot_file, read_bot, saved_bot
 
 MAX_BUDGET = 100_000
+_SPREAD = 0x2360ED051FC65DA44385DF649FCCF645  # an odd number that fills all 128 bits of a state
+_kept = threading.local()
 BUILT_IN = ("random", "greedy", "expert", "search")
 
 
@@ -40,21 +44,30 @@ class Player:
     function: Any = None
     wants_adviser: bool = False  # whether its function takes a fourth argument
     weights: tuple[float, ...] = ()  # if it is WEIGHTED
+    seeds_anew: bool = False  # whether its function gets `default_rng([key, move])`, as in a stored run of format 1
+
+    def _generator(self, key: int, move: int) -> np.random.Generator:
+        """For one move. Setting a generator's state takes a quarter of the time of seeding a new one."""
+        if self.seeds_anew:
+            return np.random.default_rng([key, move])
+        if not hasattr(_kept, "generator"):
+            _kept.generator = np.random.Generator(np.random.PCG64())
+        state = {"state": derive(key, move) * _SPREAD % 2**128, "inc": 2 * key + 1}
+        _kept.generator.bit_generator.state = {"bit_generator": "PCG64", "state": state, "has_uint32": 0, "uinteger": 0}
+        return _kept.generator  # type: ignore[no-any-return]
 
     def choose(self, table: Table, key: int) -> int:
         """The number of its move. It depends only on what its seat sees, `key` and the move's number."""
-        now = playthrough_of(table)
         if self.compiled is not None:
-            seat_weights(now.array, now.core.to_move, self.weights)
-            return int(now.run(steps.choose, self.compiled, key))
+            seat_weights(table.array, table.core.to_move, self.weights)
+            return int(table.run(steps.choose, self.compiled, key))
         if self.budget is not None:
-            return search(now, self.budget, key)
+            return search(table, self.budget, key)
         return self._asked(table, key)
 
     def _asked(self, table: Table, key: int) -> int:
-        now = playthrough_of(table)
-        legal = {now.ruleset.step_names[move]: move for move in now.legal}
-        given = [now.view(now.core.to_move), list(legal), generator_for(key, now.core.moves)]
+        legal = {table.game.step_names[move]: move for move in table.legal}
+        given = [table.seen_by(table.core.to_move), list(legal), self._generator(key, table.core.moves)]
         if self.wants_adviser:
             given.append(Adviser(table, key, partial(player, table.game)))
         try:
@@ -65,16 +78,15 @@ class Player:
             advice = "" if entered else ". A bot is a function of a view, the legal moves and a generator"
             raise BadValue(f"The bot {self.name} raised {type(error).__name__}: {error}{advice}.") from error
         try:
-            return legal[move] if isinstance(move, str) and move in legal else legal_number(table, move)
+            return legal[move] if isinstance(move, str) and move in legal else table.legal_number(move)
         except IllegalMove as error:
             raise BadValue(f"The bot {self.name} chose {move!r}, which is not legal. {error}") from None
 
     def move(self, table: Table, key: int) -> None:
         """Make its move, and any mistake that goes with it."""
-        now = playthrough_of(table)
-        seat = now.take(self.choose(table, key)).seat
-        if slip := now.run(steps.slip, seat, key):
-            now.take(slip)
+        seat = table.take(self.choose(table, key)).seat
+        if slip := table.run(steps.slip, seat, key):
+            table.take(slip)
 
 
 def _needs(function: Callable[..., Any]) -> int:
@@ -89,7 +101,7 @@ def _needs(function: Callable[..., Any]) -> int:
 def trained_bot(game: Game, bot: object) -> TrainedBot | None:
     """The trained bot that something stands for, if it does: itself, its file, its keys, or "expert"."""
     if isinstance(bot, TrainedBot):
-        return fitted(game, saved_of(bot))
+        return fitted(game, bot.saved)
     if isinstance(bot, Mapping | SavedBot):
         return fitted(game, bot if isinstance(bot, SavedBot) else saved_bot(bot))
     if isinstance(bot, os.PathLike) or (isinstance(bot, str) and is_bot_file(bot)):
@@ -98,7 +110,7 @@ def trained_bot(game: Game, bot: object) -> TrainedBot | None:
 
 
 def player(game: Game, bot: Bot) -> Player:
-    definition = definition_of(game)
+    definition = game.definition
     if definition.no_bots:
         raise BadValue(definition.no_bots)
     if callable(bot):

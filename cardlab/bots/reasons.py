@@ -7,30 +7,28 @@ import numpy as np
 from cardlab.basics.english import capital
 from cardlab.bots.trained import expert, untrained
 from cardlab.engine import steps
-from cardlab.engine.game import definition_of
-from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.state import Array
-from cardlab.engine.table import Table, playthrough_of
+from cardlab.engine.table import Table
 
 PLAIN = 0.3  # of a feature: less than this is too little to say that a move has it
 SLIGHT = 0.05  # in a weighted sum
 
 
-def amounts(now: Playthrough, move: int) -> Array:
+def amounts(table: Table, move: int) -> Array:
     """How much a legal move has of each of the game's features."""
-    now.run(steps.note_features, move)
-    return np.array(now.core.amounts.tolist()[: len(now.ruleset.definition.Feature)])
+    table.run(steps.note_features, move)
+    return np.array(table.core.amounts.tolist()[: len(table.game.definition.Feature)])
 
 
 class Reasons:
     """The legal moves at a table, as the game's expert sees them."""
 
     def __init__(self, table: Table) -> None:
-        definition, now = definition_of(table.game), playthrough_of(table)
+        definition = table.game.definition
         self._words = [feature.words for feature in definition.Feature]
         judge = expert if definition.expert else untrained
         self._weights = np.array(list(judge(table.game).weights.values()) if self._words else [])
-        self._amounts = {name: amounts(now, move) for name, move in zip(table.legal_moves, now.legal, strict=True)}
+        self._amounts = {name: amounts(table, move) for name, move in zip(table.legal_moves, table.legal, strict=True)}
 
     def appeal(self, move: str) -> float:
         return float(self._weights @ self._amounts[move])

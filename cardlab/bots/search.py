@@ -13,10 +13,9 @@ from cardlab.engine.compiling.loops import Scratch, copy_state, scratch
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, WORLDS, AnyState, Core, Outcome
 from cardlab.engine.house_rules.blame import blaming
-from cardlab.engine.house_rules.variants import base_of
-from cardlab.engine.playthrough import Playthrough
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array
+from cardlab.engine.table import Table
 
 REAL, WORLD, PLAYOUT = range(3)  # the copies of the state
 HABIT = 0  # the place among the moves of the one that would be made without search
@@ -124,39 +123,38 @@ def try_moves(rules: Rules, work: Scratch, trial: Trial) -> int:
     return int(ranking[1]) if alive > 1 and _clearly_better(values, worlds, ranking[1], HABIT) else HABIT
 
 
-def imagined_weights(now: Playthrough) -> Sequence[float]:
+def imagined_weights(table: Table) -> Sequence[float]:
     """The expert's, in a game where imagining experts makes search stronger; or else none."""
-    definition = now.ruleset.definition
-    return expert_weights(base_of(definition)) if definition.search_as_expert else ()
+    return expert_weights(table.game.base) if table.game.base.search_as_expert else ()
 
 
-def _tried(now: Playthrough, seat: int, moves: list[int], budget: int, halving: bool, key: int) -> tuple[int, Array]:
+def _tried(table: Table, seat: int, moves: list[int], budget: int, halving: bool, key: int) -> tuple[int, Array]:
     """The best move, and the trial's values."""
     values = np.zeros((budget // (2 if halving else len(moves)) + 16, len(moves)), np.float32)
-    key = derive(derive(key, WORLDS), now.core.moves) // 2
-    work, ranking, weights = scratch(now.array, 3), np.arange(len(moves), dtype=np.int16), imagined_weights(now)
-    for_points = now.ruleset.rules.for_points and moves != [NOTHING]  # `prospects` are always of winning
+    key = derive(derive(key, WORLDS), table.core.moves) // 2
+    work, ranking, weights = scratch(table.array, 3), np.arange(len(moves), dtype=np.int16), imagined_weights(table)
+    for_points = table.game.functions.for_points and moves != [NOTHING]  # `prospects` are always of winning
     seat_weights(work.states, slice(None), weights)
     trial = Trial(seat, np.array(moves, np.int64), budget, bool(weights), for_points, halving, key, ranking, values)
-    with blaming(now.ruleset, work.states):
-        return moves[now.ruleset.compiled(try_moves)(work, trial)], values
+    with blaming(table.game, work.states):
+        return moves[table.game.compiled(try_moves)(work, trial)], values
 
 
-def search(now: Playthrough, budget: int, key: int) -> int:
+def search(table: Table, budget: int, key: int) -> int:
     """The move that does best in `budget` playouts, in worlds that fit what its seat has seen."""
-    seat_weights(now.array, now.core.to_move, weights := imagined_weights(now))
-    habit = now.run(steps.choose, steps.WEIGHTED if weights else steps.GREEDY, key)
-    others = [move for move in now.legal if move != habit]
-    return _tried(now, now.core.to_move, [habit, *others], budget, True, key)[0] if others else habit
+    seat_weights(table.array, table.core.to_move, weights := imagined_weights(table))
+    habit = table.run(steps.choose, steps.WEIGHTED if weights else steps.GREEDY, key)
+    others = [move for move in table.legal if move != habit]
+    return _tried(table, table.core.to_move, [habit, *others], budget, True, key)[0] if others else habit
 
 
-def weigh(now: Playthrough, worlds: int, key: int) -> Array:
+def weigh(table: Table, worlds: int, key: int) -> Array:
     """What each legal move (a column) is worth to the mover in each of many re-dealt worlds (a row)."""
-    _, values = _tried(now, now.core.to_move, now.legal, worlds * len(now.legal), False, key)
+    _, values = _tried(table, table.core.to_move, table.legal, worlds * len(table.legal), False, key)
     return values[:worlds].astype(float)
 
 
-def prospects(now: Playthrough, seat: int, worlds: int, key: int) -> Array:
+def prospects(table: Table, seat: int, worlds: int, key: int) -> Array:
     """A seat's share of the win in each of many worlds that fit what it has seen, in a live game."""
-    _, values = _tried(now, seat, [NOTHING], worlds, False, key)
+    _, values = _tried(table, seat, [NOTHING], worlds, False, key)
     return values[:worlds, 0].astype(float)

@@ -11,19 +11,20 @@ from cardlab.basics.errors import BadValue, CardlabError
 from cardlab.basics.models import Model, validate
 from cardlab.bots.batches import Plan, Setup
 from cardlab.bots.players import Bot, Player, per_seat, player, players
-from cardlab.bots.trained import saved_of, with_weights
-from cardlab.engine.game import Game, recipe_of
+from cardlab.bots.trained import with_weights
+from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES, MAX_SEED
 from cardlab.files.bots import SavedBot, is_bot_file
 from cardlab.files.documents import parse_json, refuse_newer
 from cardlab.files.saves import loaded_from_file
 
 RUN_KEY = "cardlab"  # in a Parquet file's metadata
-FORMAT: Final = 2  # adds the tags of house rules
+FORMAT: Final = 2  # adds the tags of house rules, and `seeds_anew`
 
 
 class _Function(Model):
     function: str  # only its name: a file holds no code
+    seeds_anew: bool = True  # see `Player`. Format 1 had no other way
 
 
 class _Stored(Model):
@@ -39,39 +40,37 @@ class _Stored(Model):
 
 def _stored(game: Game, bot: Player) -> str | SavedBot | _Function:
     if bot.function:
-        return _Function(function=bot.name)
+        return _Function(function=bot.name, seeds_anew=bot.seeds_anew)
     # An expert's weights are kept too, as a later release may ship others.
-    return saved_of(with_weights(game, bot.name, bot.weights)) if bot.weights else bot.name
+    return with_weights(game, bot.name, bot.weights).saved if bot.weights else bot.name
 
 
 def run_text(plan: Plan) -> str:
     setup, game = plan.setup, plan.setup.game
     return _Stored(
-        format=FORMAT, version=cardlab.__version__, game=game.name, options=recipe_of(game, setup.revision),
+        format=FORMAT, version=cardlab.__version__, game=game.name, options=game.recipe(setup.revision),
         bots=[_stored(game, bot) for bot in setup.seats], seed=setup.seed, bot_seed=setup.bot_seed,
         first=plan.games.start,
     ).model_dump_json()  # fmt: skip
 
 
-def _absent(name: str) -> Player:
+def _absent(bot: _Function) -> Player:
     def refuse(*given: object) -> str:
         raise CardlabError("a file holds no code. To play its games again, pass it to restore as bots=")
 
-    return Player(name, function=refuse)
+    return Player(bot.function, function=refuse, seeds_anew=bot.seeds_anew)
 
 
 def _seats(game: Game, stored: Sequence[str | SavedBot | _Function], bots: Bot | Sequence[Bot] | None) -> list[Player]:
     if any(isinstance(bot, str) and is_bot_file(bot) for bot in stored):
         raise BadValue("It holds its bots in full, not the names of files.")
-    seats = [
-        _absent(bot.function) if isinstance(bot, _Function) else player(game, bot) for bot in per_seat(game, stored)
-    ]
+    seats = [_absent(bot) if isinstance(bot, _Function) else player(game, bot) for bot in per_seat(game, stored)]
     if bots is None:
         return seats
     fills_every_gap = callable(bots) and any(seat.function for seat in seats)
     for at, given in enumerate(players(game, bots)):
         if seats[at].function and given.function:
-            seats[at] = replace(given, name=seats[at].name)
+            seats[at] = replace(given, name=seats[at].name, seeds_anew=seats[at].seeds_anew)
         elif given != seats[at] and not fills_every_gap:
             raise BadValue(
                 f"Seat {at} was played by {seats[at].name}, not by {given.name}. bots= gives a run its Python bots "

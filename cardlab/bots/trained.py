@@ -10,7 +10,7 @@ from typing import Any
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.engine.definition import Definition
 from cardlab.engine.features import CERTAIN, Features
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
 from cardlab.engine.state import Array
 from cardlab.files.bots import SavedBot, read_bot, saved_bot, write_bot
@@ -26,23 +26,23 @@ def key_of(feature: Features) -> str:
 class TrainedBot:
     """It goes wherever a bot goes, and prints as its strongest likes and dislikes. It never changes."""
 
-    _saved: SavedBot = field(repr=False)
+    saved: SavedBot = field(repr=False)
     _words: tuple[str, ...] = field(repr=False, compare=False)  # for each weight
 
     @property
     def name(self) -> str:
-        return self._saved.name
+        return self.saved.name
 
     @property
     def weights(self) -> Mapping[str, float]:
         """By feature. A move's appeal is the sum of its features' amounts, each times its weight."""
-        return MappingProxyType(self._saved.weights)
+        return MappingProxyType(self.saved.weights)
 
     def replace(self, name: str | None = None, **weights: float) -> "TrainedBot":
         """A copy with some weights changed, or another name."""
         known = {each: each for each in self.weights}
         changed = {look_up("feature", typed, known): weight for typed, weight in weights.items()}
-        content = self._saved.model_dump() | {"name": name or self.name}
+        content = self.saved.model_dump() | {"name": name or self.name}
         if changed:
             content |= {
                 "name": name or f"{self.name}, edited"[:60],
@@ -53,7 +53,7 @@ class TrainedBot:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it as JSON. The file's name then stands for the bot, in a study too."""
-        write_bot(path, self._saved)
+        write_bot(path, self.saved)
 
     def __hash__(self) -> int:
         return hash((self.name, *self.weights.values()))
@@ -62,26 +62,21 @@ class TrainedBot:
         learnt = sorted(
             (weight, name, words)
             for (name, weight), words in zip(self.weights.items(), self._words, strict=True)
-            if abs(weight) < CERTAIN and name not in self._saved.unmet
+            if abs(weight) < CERTAIN and name not in self.saved.unmet
         )
         lists = {
             "It likes a move that:": [each for each in reversed(learnt) if each[0] > 0][:SHOWN],
             "It dislikes a move that:": [each for each in learnt if each[0] < 0][:SHOWN],
         }
-        lines = [f"The bot “{self.name}”. {self._saved.record}".strip()]
+        lines = [f"The bot “{self.name}”. {self.saved.record}".strip()]
         for heading, features in lists.items():
             if features:
                 lines += [heading, *(f"  {weight:+5.1f}  {words} ({name})" for weight, name, words in features)]
         return "\n".join(lines)
 
 
-def saved_of(bot: TrainedBot) -> SavedBot:
-    """The way in, for the rest of the package."""
-    return bot._saved  # noqa: SLF001
-
-
 def features_of(game: Game) -> list[Features]:
-    if not (features := list(definition_of(game).Feature)):
+    if not (features := list(game.definition.Feature)):
         raise BadValue(f"{game.title} names no features of a move, so no bot can be trained for it.")
     return features
 
@@ -121,7 +116,7 @@ def expert_weights(definition: type[Definition]) -> tuple[float, ...]:
 def expert(game: Game | str) -> TrainedBot:
     """The bot that "expert" names: trained under the printed rules, and shipped with the game."""
     game = as_game(game)
-    if (file := definition_of(game).expert) is None:
+    if (file := game.definition.expert) is None:
         features_of(game)
         raise BadValue(f"{game.title} comes with no expert. Make one with cardlab.train.")
     return fitted(game, _shipped(file)).replace(name="expert")

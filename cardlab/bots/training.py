@@ -22,7 +22,7 @@ from cardlab.bots.players import Bot, Player, player, trained_bot
 from cardlab.bots.trained import TrainedBot, features_of, key_of, untrained, with_weights
 from cardlab.engine.chance import derive
 from cardlab.engine.features import CERTAIN
-from cardlab.engine.game import Game, definition_of, is_for_points
+from cardlab.engine.game import Game
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.engine.state import Array
@@ -116,7 +116,7 @@ def _verdict(game: Game, bot: Player, against: Player, seed: int, work: float, w
     sides, fresh = len(game.teams), derive(seed, FRESH)
     deals = max(FEWEST, affordable(work, effort(seated(game, bot, against, 0, fresh)), 100_000) // sides)
     scores = from_every_side(game, bot, against, range(deals), fresh, workers).scores
-    score = average(scores, share=not is_for_points(game))
+    score = average(scores, share=not game.for_points)
     return f"{score} against {against.name} in {amount(deals * sides, 'game')}"
 
 
@@ -138,7 +138,7 @@ def train(
     game, seed, workers = as_game(game), seed_of(seed), workers_for(workers)
     effort = typed_number("effort", effort, 0.001, 1_000, whole=False)
     work = WORK * effort
-    if start is None or (start == "expert" and definition_of(game).expert is None):
+    if start is None or (start == "expert" and game.definition.expert is None):
         first = untrained(game)
     elif (first := trained_bot(game, start)) is None:  # type: ignore[assignment]
         raise BadValue(f"Training starts from 'expert', a trained bot or None, not {start!r:.60}.")
@@ -154,7 +154,7 @@ def train(
         weights = training.weights.round(2)
         rivals = [rival] if against is not None else [rival, player(game, first)]
         verdicts = [_verdict(game, _as_player(weights), each, seed, CONFIRMING * work, workers) for each in rivals]
-    even = "" if is_for_points(game) else f" An even share is {1 / len(game.teams):.0%}."
+    even = "" if game.for_points else f" An even share is {1 / len(game.teams):.0%}."
     record = (
         f"Trained for {game!r:.500}, seed {seed}, effort {effort:g}. On fresh deals it scored {listed(verdicts)}.{even}"
     )

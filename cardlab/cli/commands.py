@@ -182,14 +182,13 @@ def teach(
 ) -> None:
     """Serve the course to a small group. For a class, see `course`."""
     from cardlab.cli import servers
-    from cardlab.engine.game import recipe_of
     from cardlab.engine.options import seed_of
     from cardlab.teaching.lessons import read_course
 
     loading = None
     if chosen := _game_to_teach(game, options, lessons):
         read_course(chosen, lessons)
-        game, loading = chosen.name, f"cardlab.load({chosen.name!r}, **{recipe_of(chosen, in_full=False)!r})"
+        game, loading = chosen.name, f"cardlab.load({chosen.name!r}, **{chosen.recipe(in_full=False)!r})"
     lesson_file = None if lessons is None else str(lessons.resolve())
     code = [
         "import cardlab",

@@ -10,7 +10,6 @@ from contextlib import chdir
 from pathlib import Path
 
 from cardlab.basics.errors import CardlabError
-from cardlab.engine.game import definition_of
 from cardlab.engine.registry import GAMES, load
 
 
@@ -34,7 +33,7 @@ def _compile(name: str) -> None:
 
     table = load(name).deal(0)
     if not table.is_over:
-        table.why_not(next(move for move in definition_of(table.game).moves.values() if move not in table.legal_moves))
+        table.why_not(next(move for move in table.game.definition.moves.values() if move not in table.legal_moves))
         coach(table, worlds=2)
         player(table.game, "greedy").move(table, 0)
 

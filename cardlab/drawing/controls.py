@@ -8,7 +8,7 @@ from markupsafe import Markup
 from cardlab.basics.errors import look_up
 from cardlab.basics.models import Setting
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.engine.game import Game, definition_of, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import by_topic
 
 AS_PRINTED = "as printed"  # what an option that is left empty means
@@ -63,8 +63,8 @@ def option_controls(game: Game, names: Iterable[str] | None = None) -> Markup:
         return h("div.cl-fields", (option_control(setting, values[setting.name]) for setting in settings))
 
     if names:
-        return fields(ruleset_of(game).settings[name] for name in names)
-    topics = by_topic(definition_of(game).Options)
+        return fields(game.settings[name] for name in names)
+    topics = by_topic(game.definition.Options)
     return join(
         h("div", h("h4", topic), fields(named), role="group", aria_label=topic) for topic, named in topics.items()
     )
@@ -77,7 +77,7 @@ def fold(title: Any, *content: Any, open: bool = False) -> Markup:
 
 def house_rules(game: Game, note: str, open: bool = False) -> Markup:
     """All the option controls, in a fold. Answer their `option` action with `with_option`."""
-    changed = len(ruleset_of(game).changes.keys() - {"players", "deck"})
+    changed = len(game.changes.keys() - {"players", "deck"})
     return fold(
         f"House rules ({changed} changed)" if changed else "House rules",
         h("p.cl-quiet", note),
@@ -89,7 +89,7 @@ def house_rules(game: Game, note: str, open: bool = False) -> Markup:
 
 def printed_options(game: Game) -> dict[str, Any]:
     """What "Back to the printed rules" sets. The table's size, an edited deck and rules written in Python stay."""
-    return {name: each.default for name, each in ruleset_of(game).settings.items() if name not in ("players", "deck")}
+    return {name: each.default for name, each in game.settings.items() if name not in ("players", "deck")}
 
 
 def with_option(game: Game, name: str | None, value: Any) -> Game:
@@ -97,7 +97,7 @@ def with_option(game: Game, name: str | None, value: Any) -> Game:
     if name is None:
         return game.replace(**printed_options(game))
     # Only what has a control: a served page must not be able to name a file.
-    controlled = {each: each for each, setting in ruleset_of(game).settings.items() if setting.kind}
+    controlled = {each: each for each, setting in game.settings.items() if setting.kind}
     return game.replace(**{look_up("option", name, controlled): value})
 
 

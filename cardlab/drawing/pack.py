@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from cardlab.drawing.markup import h
-from cardlab.engine.game import Game, definition_of
-from cardlab.engine.table import playthrough_of
+from cardlab.engine.game import Game
 
 
 def lettering(text: str, largest: float) -> float:
@@ -54,8 +53,8 @@ class Pack:
 
 def dealt(game: Game) -> dict[str, int]:
     """The copies of each card in a deal, by the game's `census`, in the order of its `cards`."""
-    definition = definition_of(game)
-    census, names = definition.census(playthrough_of(game.deal(0)).state), definition.cards
+    definition = game.definition
+    census, names = definition.census(game.deal(0).state), definition.cards
     places = {name: at for at, name in enumerate(names.values())}
     cards = sorted(census, key=lambda card: (places.get(card, -1), card if isinstance(card, int) else 0, str(card)))
     return {str(names.get(card, card)): census[card] for card in cards}

@@ -10,7 +10,7 @@ from cardlab.drawing.markup import button, h, join, make
 from cardlab.drawing.pack import Pack, plain_pack
 from cardlab.drawing.scene import Scene, Showpiece
 from cardlab.engine.definition import Room, View
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 
 PROMPT = Markup("<!--prompt-->")
 """Where a picture wants the prompt: just above the hand. Otherwise it goes at the foot of the table."""
@@ -62,5 +62,4 @@ class Picture(Room):
 
 
 def picture_of(game: Game) -> Picture:
-    own = definition_of(game).picture
-    return own if isinstance(own, Picture) else Picture()
+    return game.definition.picture or Picture()

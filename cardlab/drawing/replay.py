@@ -19,7 +19,7 @@ from cardlab.drawing.picture import picture_of
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP, Viewer
-from cardlab.engine.table import Table, playthrough_of, seat_in, table_at
+from cardlab.engine.table import Table, seat_in
 
 MAX_PACKED = 1_200  # scenes in a page; of a longer game, a stretch is kept
 
@@ -72,7 +72,7 @@ class Replay:
     ) -> None:
         self._people = people
         self._table, self._names, self.at = copy.copy(table), names, 0
-        self.steps = len(playthrough_of(table).taken)
+        self.steps = len(table.taken)
         self._partway: Scene | None = None  # a step that has no scene of its own
         self._load(viewer)
 
@@ -83,7 +83,7 @@ class Replay:
     @property
     def table(self) -> Table:
         """A copy of the table at the step shown."""
-        return table_at(self._table, self.scene.step)
+        return self._table.at(self.scene.step)
 
     def _load(self, viewer: Viewer) -> None:
         self.viewer, self._story = viewer, Story(self._table, viewer, self._names, self._people)

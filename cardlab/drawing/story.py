@@ -7,8 +7,7 @@ from cardlab.drawing.picture import picture_of
 from cardlab.drawing.scene import Scene
 from cardlab.engine.definition import View
 from cardlab.engine.events import Event, Viewer
-from cardlab.engine.playthrough import Taken
-from cardlab.engine.table import Table, playthrough_of
+from cardlab.engine.table import Table, Taken
 
 
 class _Telling(NamedTuple):
@@ -27,18 +26,18 @@ class Story:
     ) -> None:
         self._people = people
         self.scenes: list[Scene] = []
-        self._game, self._own = table.game, playthrough_of(table).at(0)
-        self._viewer, self._names = viewer, names or self._own.ruleset.seat_names
+        self._game, self._own = table.game, table.at(0)
+        self._viewer, self._names = viewer, names or self._own.game.seat_names
         self._events: list[Event] = []
         self._followed: list[Taken] = []
-        opening = self._own.ruleset.read_events(self._own.opening, viewer, self._names)
+        opening = self._own.game.read_events(self._own.opening, viewer, self._names)
         self._tellings = [_Telling(self._scene(opening, None), 0, 0)]
         self._tell()
         self.follow(table)
 
     def follow(self, table: Table) -> None:
         """Forget the steps that the table has taken back, and add those that it has taken since."""
-        taken = playthrough_of(table).taken
+        taken = table.taken
         shared = min(len(taken), len(self._followed))
         while shared and taken[shared - 1] is not self._followed[shared - 1]:
             shared -= 1
@@ -56,9 +55,9 @@ class Story:
         return picture_of(self._game).beats(scene)[-1].but(_story=past, _so_far=len(past))
 
     def _add(self, taken: Taken) -> None:
-        ruleset, last = self._own.ruleset, self._tellings[-1]
-        events = ruleset.read_events(self._own.take(taken.step).log, self._viewer, self._names)
-        if (joined := ruleset.definition.retell(last.scene.events, events)) is None:
+        game, last = self._game, self._tellings[-1]
+        events = game.read_events(self._own.take(taken.step).log, self._viewer, self._names)
+        if (joined := game.definition.retell(last.scene.events, events)) is None:
             telling = _Telling(self._scene(events, last.scene.view), len(self.scenes), len(self._events))
         else:
             telling = _Telling(self._scene(joined, last.scene.before), last.first_scene, last.first_event)
@@ -67,7 +66,7 @@ class Story:
         self._tell()
 
     def _scene(self, events: Sequence[Event], before: View | None) -> Scene:
-        view, step = self._own.view(self._viewer), len(self._own.taken)
+        view, step = self._own.seen_by(self._viewer), len(self._own.taken)
         return Scene(
             self._game, self._viewer, self._names, view, before or view, list(events), people=self._people, step=step
         )

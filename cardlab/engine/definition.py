@@ -90,7 +90,6 @@ class Definition(ABC):
     search_as_expert: ClassVar[bool] = False  # whether search and the coach imagine experts, and not greedy bots
     example_rules: ClassVar[str] = ""  # the "module:name" of house rules that come with the game
     house_rules: ClassVar[Mapping[int, Any]] = {}  # of a variant, by their numbers among the rules
-    base: ClassVar["type[Definition] | None"] = None  # of a variant
     search_budget: ClassVar[int] = 400  # playouts for a decision
     seconds_per_turn: ClassVar[float] = 10  # a guess at the pace of people
     picture: "Picture | None" = None

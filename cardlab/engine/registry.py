@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import traceback
+from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
@@ -96,6 +97,8 @@ def _add(definition: type["Definition"]) -> None:
     for name, value in vars(definition).items():
         if isinstance(value, Room) and name != (proper := type(value).__name__.lower()):
             raise BadValue(f"{definition.__name__}.{name} would never be used. Name it {proper!r}.")
+        if name in ("picture", "teaching", "analysis") and not isinstance(value, Room | cached_property | None):
+            raise BadValue(f"{definition.__name__}.{name} must be a cardlab.authoring.{name.title()}.")
     needed = ("name", "title", "aim", "rules", "Rule", "events")
     if missing := [
         *(name for name in needed if not hasattr(definition, name)),

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from cardlab.basics.models import Model
-from cardlab.engine.game import Game, adjusted, set_out
+from cardlab.engine.game import Game
 from cardlab.engine.table import Table
 
 Pattern = dict[str, str | list[str]]  # an event's kind, rule, seat or details; a list means any of them
@@ -19,8 +19,7 @@ class Start(Model):
     seat: int = 0
 
     def table(self, game: Game) -> Table:
-        game = adjusted(game, self.options)
-        return game.deal(self.seed) if self.position is None else set_out(game, self.seed, self.position)
+        return game.adjusted(self.options).start(self.seed, self.position)
 
 
 class Lesson(Start):

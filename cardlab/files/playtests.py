@@ -13,7 +13,7 @@ from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadFile, BadValue, advice, close_match, look_up, plain, warn
 from cardlab.basics.numbers import readings
 from cardlab.engine.core import MAX_SEATS
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.files.reading import AnyPath, File
 from cardlab.files.sheets import Row, read_rows
 
@@ -203,7 +203,7 @@ class _Sheet:
     def winners(self, row: Row, first: int) -> Iterator[int]:
         """The sides that won, if the seat that plays first has the number `first`."""
         (game, names), cell = self.table(row), self.cell(row, "winner")
-        seated, sides = list(map(plain, names)), definition_of(game).sides
+        seated, sides = list(map(plain, names)), game.definition.sides
         for part in [] if _NO_WINNER.fullmatch(plain(cell)) else [cell] if plain(cell) in seated else _parts(cell):
             place = _PLACES.get(re.sub(r"(player|seat|team)$", "", plain(part)))
             if seated.count(plain(part)) > 1:

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cardlab.basics.pickling import by_value
-from cardlab.engine.game import Game, definition_of, house_rules_of
-from cardlab.engine.house_rules.variants import base_of
+from cardlab.engine.game import Game
 from cardlab.files.writing import write_text
 
 
 def _own_classes(games: Iterable[Game]) -> list[type]:
-    classes = [each for game in games for each in (base_of(definition_of(game)), *house_rules_of(game))]
+    classes = [each for game in games for each in (game.base, *game.house_rules)]
     return [each for each in dict.fromkeys(classes) if not each.__module__.startswith("cardlab.")]
 
 

@@ -10,10 +10,9 @@ from pydantic import Field
 
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
 from cardlab.basics.models import Model, validate
-from cardlab.engine.game import Game, recipe_of, ruleset_of, set_out
+from cardlab.engine.game import Game
 from cardlab.engine.registry import definition_named
-from cardlab.engine.seating import Seating
-from cardlab.engine.table import Table, legal_number, playthrough_of, real_playthrough_of
+from cardlab.engine.table import Seating, Table
 from cardlab.files.documents import parse_json, refuse_newer
 from cardlab.files.writing import write_text
 
@@ -50,16 +49,14 @@ def _played(table: Table) -> str:
 
 
 def to_text(table: Table) -> str:
-    start: dict[str, Any] = {"seed": real_playthrough_of(table).seed}
-    if (position := playthrough_of(table).position) is not None:
-        start["position"] = position.model_dump(mode="json", exclude_unset=True)
-    game = table.game
-    steps = [ruleset_of(game).step_names[step] for step in playthrough_of(table).steps]
-    options = recipe_of(game, revision := playthrough_of(table).revision)
+    game, (seed, position) = table.game, table.start()
+    start = {"seed": seed} if position is None else {"seed": seed, "position": position}
+    steps = [game.step_names[step] for step in table.steps]
+    options = game.recipe(table.revision)
     content = {"format": FORMAT, "game": game.name, "options": options, "start": start, "steps": steps}
-    if seating := playthrough_of(table).seating:
+    if seating := table.seating:
         content["seating"] = seating.model_dump()
-    if any(revision):
+    if any(table.revision):
         content["played"] = _played(table)
     return json.dumps({"check": _check(content), **content}, indent=1, ensure_ascii=False) + "\n"
 
@@ -82,13 +79,11 @@ def _replay(content: Any) -> Table:
         raise BadValue(f"There is no format {content['format']!r}. This cardlab reads formats 1 to {FORMAT}.")
     saved = validate(Saved, content, "key")
     game, start = loaded_from_file(saved.game, saved.options), saved.start
-    table = game.deal(start.seed) if start.position is None else set_out(game, start.seed, start.position)
+    table = game.start(start.seed, start.position)
     for count, step in enumerate(saved.steps, 1):
         try:
-            number = ruleset_of(game).step_number(step)
-            playthrough_of(table).take(
-                number if number and number < 0 and not table.is_over else legal_number(table, step)
-            )
+            number = game.step_number(step)
+            table.take(number if number and number < 0 and not table.is_over else table.legal_number(step))
         except CardlabError as error:
             raise BadValue(f"Step {count}, {step[:60]!r}, cannot be played. {error}") from None
     if saved.check not in (None, _check(content)):
@@ -100,7 +95,7 @@ def _replay(content: Any) -> Table:
         )
     if saved.seating and not len(saved.seating.seats) == len(saved.seating.names) == game.players:
         raise BadValue(f"Its seating needs a player and a name for each of the {game.players} seats.")
-    playthrough_of(table).seating, playthrough_of(table).restored = saved.seating, True
+    table.seating, table.restored = saved.seating, True
     return table
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from cardlab.basics.models import Model
-from cardlab.engine.game import HOUSE_RULES, Game, adjusted
+from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.engine.options import MAX_GAMES, MAX_SEED
 from cardlab.engine.registry import load
 from cardlab.files.bots import SavedBot
@@ -39,8 +39,8 @@ class Study(Model):
 
     def load(self, variant: Variant | None = None) -> Game:
         """The study's game, or one variant of it."""
-        game = adjusted(load(self.game), self.options)
-        return adjusted(game, variant.options) if variant else game
+        game = load(self.game).adjusted(self.options)
+        return game.adjusted(variant.options) if variant else game
 
     def every_game(self) -> list[Game]:
         """Its game, its variants, and the game under each of its grid's house rules."""

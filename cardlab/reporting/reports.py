@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from cardlab.analysis.study import make_study, read_study
 from cardlab.basics.errors import BadValue, plain, warn
 from cardlab.drawing.markup import h
-from cardlab.engine.game import Game, recipe_of
+from cardlab.engine.game import Game
 from cardlab.files.ledger import LEDGER, Ledger
 from cardlab.files.plugins import plugin_files, plugin_for
 from cardlab.files.reading import AnyPath, as_path
@@ -92,7 +92,7 @@ def _planned(
 def _study(subject: Subject, options: Mapping[str, Any], changes: Mapping[str, Any]) -> tuple[str, Study]:
     """A name for the page, and the study with the caller's changes."""
     if isinstance(subject, Game):
-        name, values = None, {"game": subject.name, "options": recipe_of(subject, in_full=False)}
+        name, values = None, {"game": subject.name, "options": subject.recipe(in_full=False)}
     elif isinstance(subject, str) and not Path(subject).suffix:
         name, values = None, {"game": subject, "options": {}}
     else:

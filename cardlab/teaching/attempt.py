@@ -10,7 +10,7 @@ from cardlab.bots.players import Player
 from cardlab.engine.events import Step
 from cardlab.engine.game import Game
 from cardlab.engine.steps import GREEDY
-from cardlab.engine.table import Table, legal_number, playthrough_of, seat_in
+from cardlab.engine.table import Table, seat_in
 from cardlab.files.lessons import Lesson, Pattern
 from cardlab.teaching.facts import matches
 from cardlab.teaching.live_table import LiveTable
@@ -24,7 +24,7 @@ class _Scripted(Player):
 
     def choose(self, table: Table, key: int) -> int:
         reply = self.replies.pop(0) if self.replies else None
-        return legal_number(table, reply) if reply and table.why_not(reply) is None else super().choose(table, key)
+        return table.legal_number(reply) if reply and table.why_not(reply) is None else super().choose(table, key)
 
 
 class Attempt:
@@ -36,7 +36,7 @@ class Attempt:
         table = lesson.table(game)
         for move in lesson.before:
             table.play(move)
-        self.lesson, self._start = lesson, len(playthrough_of(table).taken)
+        self.lesson, self._start = lesson, len(table.taken)
         self._others = _Scripted("script", GREEDY, replies=list(lesson.replies))
         seats = [
             None if seat == seat_in(table.game, lesson.seat) else self._others for seat in range(table.game.players)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from cardlab.basics.errors import CardlabError
-from cardlab.engine.game import Game, adjusted, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.classroom import Classroom
 from cardlab.teaching.host import Host
@@ -16,12 +16,12 @@ class Bookmark:
     def __init__(self, room: Classroom, game: Game, course: str) -> None:
         """`game` has the teacher's rules. A course under other rules has another bookmark."""
         self._room, self._game = room, game
-        rules = hashlib.sha256(json.dumps(ruleset_of(game).changes, sort_keys=True).encode()).hexdigest()[:12]
+        rules = hashlib.sha256(json.dumps(game.changes, sort_keys=True).encode()).hexdigest()[:12]
         self.key = f"cardlab-place:{course}:{rules}"
 
     def _controlled(self, options: dict[str, Any]) -> dict[str, Any]:
         """Only the options that have a control: a served page must not be able to name a file."""
-        settings = ruleset_of(self._game).settings
+        settings = self._game.settings
         return {name: value for name, value in options.items() if name in settings and settings[name].kind}
 
     def to_keep(self) -> dict[str, Any]:
@@ -36,7 +36,7 @@ class Bookmark:
         if not (first or played_elsewhere):
             return
         with suppress(CardlabError, LookupError, TypeError, AttributeError):  # a damaged bookmark counts as none
-            game, host = adjusted(self._game, self._controlled(now["options"])), None
+            game, host = self._game.adjusted(self._controlled(now["options"])), None
             if hand := now["hand"]:
                 host = Host(from_text(hand["saved"], "The game in hand"))
             self._room.go_to(game, now["tab"] if first else self._room.place[1], host)

@@ -7,8 +7,8 @@ from markupsafe import Markup
 from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import Download, house_rules, with_option
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.engine.game import Game, printed
-from cardlab.engine.seating import PERSON
+from cardlab.engine.game import Game
+from cardlab.engine.table import PERSON
 from cardlab.teaching.example import ExamplePlayer
 from cardlab.teaching.fitting import Syllabus, syllabus
 from cardlab.teaching.front import doors, start_page
@@ -46,7 +46,7 @@ class Classroom:
         self._open: dict[str, Any] = {}
         # On a page that a class shares, the answers are the teacher's, and so are any rules that the teacher set.
         self._shared = kept_in_browser()
-        self._fixed = self._shared and (course.teachers or game != printed(game))
+        self._fixed = self._shared and (course.teachers or game != game.printed())
         self._tab = "lessons" if self._progress.solved else "aim"
 
     @property

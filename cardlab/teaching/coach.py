@@ -16,8 +16,7 @@ from cardlab.drawing.markup import act, button, grid, h, join, make
 from cardlab.drawing.page import move_in_words, picture
 from cardlab.drawing.scene import Scene
 from cardlab.engine.compiling.marks import can_compile
-from cardlab.engine.game import definition_of, is_for_points
-from cardlab.engine.table import Table, playthrough_of, table_at
+from cardlab.engine.table import Table
 from cardlab.teaching.live_table import LiveTable
 
 MOST_SHOWN = 8
@@ -33,10 +32,10 @@ class Coach:
 
     @property
     def _asked(self) -> bool:
-        return self._about == playthrough_of(self._live.table).steps and (self._live.my_turn or self._live.finished)
+        return self._about == self._live.table.steps and (self._live.my_turn or self._live.finished)
 
     def on_coach(self) -> None:
-        self._about, self._said = playthrough_of(self._live.table).steps, None
+        self._about, self._said = self._live.table.steps, None
 
     def on_think(self) -> None:
         """A second action, so that "thinking" is on the screen during the wait."""
@@ -45,7 +44,7 @@ class Coach:
 
     def button(self) -> Markup | None:
         live = self._live
-        definition = definition_of(live.table.game)
+        definition = live.table.game.definition
         if definition.no_bots or not live.people or not (can_compile() or len(definition.Feature)):
             return None
         label = "Review my game" if live.finished else "Ask the coach"
@@ -121,7 +120,7 @@ def _weighed_advice(table: Table) -> Markup:
 
 def _moment(table: Table, point: TurningPoint, seat: int, names: Sequence[str]) -> Markup:
     """A decision: the verdict, its reason, the position, and only then a number."""
-    then = table_at(table, point.step)
+    then = table.at(point.step)
     named = partial(_quoted, then)
     brief = {point.move: "your move", point.other: "the other move" if point.is_better else "that move"}.__getitem__
     if point.is_better:
@@ -129,13 +128,13 @@ def _moment(table: Table, point: TurningPoint, seat: int, names: Sequence[str]) 
     else:
         verdict = f"You chose {named(point.move)}, but {named(point.other)} was better."
         reason = Reasons(then).why(point.other, [point.move], brief)
-    view = playthrough_of(then).view(seat)
+    view = then.seen_by(seat)
     before = Scene(table.game, seat, names, view, view, [], step=point.step)
     return h(
         "li",
         h("p", h("strong", verdict), " ", reason),
         h("div.cl-still", picture(before), inert=True),
-        _margin(point.gain, named(point.other), is_for_points(table.game)) if point.gain else None,
+        _margin(point.gain, named(point.other), table.game.for_points) if point.gain else None,
         h("div.cl-row", button("Try another line", act("resit", step=point.step))),
     )
 

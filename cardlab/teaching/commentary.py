@@ -2,7 +2,7 @@
 
 from cardlab.basics.errors import CardlabError
 from cardlab.bots.players import bot_key, player
-from cardlab.engine.game import Game, definition_of, printed
+from cardlab.engine.game import Game
 from cardlab.engine.table import Table
 from cardlab.files.lessons import Example, Note
 
@@ -14,7 +14,7 @@ DEALS = 3  # the shortest of these is shown
 def still_true(example: Example, house: Game) -> bool:
     """Whether the very same things happen in a recorded game under the house rules."""
     try:
-        return house == printed(house) or example.finished(house).history == example.finished(printed(house)).history
+        return house == house.printed() or example.finished(house).history == example.finished(house.printed()).history
     except CardlabError:
         return False
 
@@ -30,14 +30,12 @@ def _first_round(game: Game, seed: int) -> Table:
 
 def commented(game: Game) -> tuple[Table, list[Note]] | None:
     """A round seen from seat 0, with a note where each rule first comes into play. None if bots cannot play."""
-    if definition_of(game).no_bots:
+    if game.definition.no_bots:
         return None
     table = min((_first_round(game, seed) for seed in range(DEALS)), key=lambda table: len(table.history))
     rules, told = game.rules, set()
     notes = [
-        Note(
-            after=0, say=f"You watch bots play by your house rules, from one player's chair. {definition_of(game).aim}"
-        )
+        Note(after=0, say=f"You watch bots play by your house rules, from one player's chair. {game.definition.aim}")
     ]
     for at, step in enumerate(table.history[:-1], 1):
         new = [event.rule for event in step.events if event.rule in rules and event.rule not in told]

@@ -12,7 +12,7 @@ from cardlab.basics.errors import IllegalMove, Refusal
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import move_in_words
 from cardlab.drawing.replay import Replay
-from cardlab.engine.game import Game, printed
+from cardlab.engine.game import Game
 from cardlab.files.lessons import Example, Note
 from cardlab.teaching.commentary import commented, still_true
 from cardlab.teaching.fitting import departures
@@ -34,7 +34,7 @@ class ExamplePlayer:
             (table, notes), seat = made, 0
             self._title, self._aside = "A game by your house rules", ""
         else:
-            table = example.finished(printed(game))
+            table = example.finished(game.printed())
             self._aside = "This game was played by the printed rules, not by your house rules."
         self._history = table.history
         names = ["You" if each == seat else f"Bot {each}" for each in range(table.game.players)]

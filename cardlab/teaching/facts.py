@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue, plain
 from cardlab.engine.events import Event
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.files.lessons import Pattern
 from cardlab.teaching.room import teaching_of
 
@@ -42,7 +42,7 @@ def _spelt(number: int) -> str:
 
 def _of_game(game: Game) -> dict[str, Any]:
     """The options, what the game works out from them, and the teaching room's own facts."""
-    options = definition_of(game).options
+    options = game.definition.options
     worked_out = [name for name, each in vars(type(options)).items() if isinstance(each, property)]
     return game.options | {name: getattr(options, name) for name in worked_out} | dict(teaching_of(game).facts(game))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cardlab.basics.english import listed
 from cardlab.basics.errors import CardlabError, plain
 from cardlab.basics.models import proper_names
-from cardlab.engine.game import Game, adjusted, definition_of, printed, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.files.lessons import Lesson, Start
 from cardlab.teaching.attempt import fault_of, solved
 from cardlab.teaching.facts import facts_of, holds
@@ -37,7 +37,7 @@ def _said(game: Game, name: str) -> str:
 
 
 def option_in_words(game: Game, name: str) -> str:
-    return f"{ruleset_of(game).settings[name].label}: {_said(game, name)}"
+    return f"{game.settings[name].label}: {_said(game, name)}"
 
 
 def added_rules(game: Game) -> list[str]:
@@ -46,13 +46,13 @@ def added_rules(game: Game) -> list[str]:
 
 
 def house_rules_in_words(game: Game) -> list[str]:
-    return [*(f"{option_in_words(game, name)}." for name in ruleset_of(game).changes), *added_rules(game)]
+    return [*(f"{option_in_words(game, name)}." for name in game.changes), *added_rules(game)]
 
 
 def departures(start: Start, house: Game) -> str:
     """Tells the learner which of the house rules a lesson's or an example's table does without."""
-    game = adjusted(house, start.options)
-    own, changes = game.options | {"players": house.players}, ruleset_of(house).changes  # who sits there is plain
+    game = house.adjusted(start.options)
+    own, changes = game.options | {"players": house.players}, house.changes  # who sits there is plain
     differing = [
         "It has other cards."
         if name == "deck"
@@ -67,7 +67,7 @@ def departures(start: Start, house: Game) -> str:
 
 def _works(lesson: Lesson, house: Game, lent: Collection[str]) -> Lesson | None:
     """The lesson, with these options as printed, if it can be set out and solved."""
-    settings = ruleset_of(house).settings
+    settings = house.settings
     try:
         fitted = staged(lesson, house, {name: settings[name].default for name in lent})
         return None if fault_of(fitted, house) else fitted
@@ -82,7 +82,7 @@ def _because_of(house: Game, names: Collection[str]) -> str:
 def _meets(lesson: Lesson, house: Game, *lent: str) -> bool:
     """Whether the house rules, with these options as printed, meet the lesson's needs."""
     try:
-        game = house.replace(**{name: ruleset_of(house).settings[name].default for name in lent})
+        game = house.replace(**{name: house.settings[name].default for name in lent})
     except CardlabError:
         return False
     return holds(lesson.needs, facts_of(game, game))
@@ -90,9 +90,9 @@ def _meets(lesson: Lesson, house: Game, *lent: str) -> bool:
 
 def _touching(lesson: Lesson, house: Game) -> list[str]:
     """The house rules that change a rule which the lesson teaches, and that it does not set for itself."""
-    ruleset, taught = ruleset_of(house), set(map(plain, lesson.rules))
-    own = {"players", *proper_names(definition_of(house).Options, lesson.options, "option")}
-    changed = [ruleset.settings[name] for name in ruleset.changes if name not in own]
+    taught = set(map(plain, lesson.rules))
+    own = {"players", *proper_names(house.definition.Options, lesson.options, "option")}
+    changed = [house.settings[name] for name in house.changes if name not in own]
     return [setting.name for setting in changed if taught & set(map(plain, setting.rules))]
 
 
@@ -116,18 +116,17 @@ def fit(lesson: Lesson, house: Game) -> Lesson | str:
 
 
 def _fit_options(lesson: Lesson, house: Game) -> Lesson | str:
-    ruleset = ruleset_of(house)
-    if house == printed(house):
+    if house == house.printed():
         return lesson
     if lesson.needs and not _meets(lesson, house):
-        blamed = [name for name in ruleset.changes if _meets(lesson, house, name)]
+        blamed = [name for name in house.changes if _meets(lesson, house, name)]
         return _because_of(house, blamed or _touching(lesson, house))
     if lesson.written is None and (touching := _touching(lesson, house)):  # its words cannot follow
         return _because_of(house, touching)
     if fitted := _works(lesson, house, ()):
         return fitted
     # The idea holds, but the cards do not work. The lesson does without as few house rules as it can.
-    lent = list(ruleset.changes)
+    lent = list(house.changes)
     if not (fitted := _works(lesson, house, lent)):
         return _because_of(house, ())
     for name in list(lent) if len(lent) > 1 else ():
@@ -153,7 +152,7 @@ def syllabus(course: Course, house: Game) -> Syllabus:
     if isinstance(course, _Prepared) and course.house == house:
         return course.taught
     fits = [(lesson.title, fit(lesson, house)) for lesson in course.lessons]
-    extras = [] if house == printed(house) else [fit(lesson, house) for lesson in course.extras]
+    extras = [] if house == house.printed() else [fit(lesson, house) for lesson in course.extras]
     kept = [each for each in (*(each for _, each in fits), *extras) if isinstance(each, Lesson)]
     left_out = {title: each for title, each in fits if isinstance(each, str)}
     return Syllabus(sorted(kept, key=lambda lesson: not lesson.core), left_out)

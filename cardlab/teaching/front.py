@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import act, button, h
 from cardlab.drawing.page import confetti
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.files.lessons import Lesson
 from cardlab.teaching.fitting import Syllabus, count_solved, house_rules_in_words
 from cardlab.teaching.room import teaching_of
@@ -42,7 +42,7 @@ def front_page(games: Iterable[tuple[Game, Syllabus, Collection[str]]]) -> Marku
             h(
                 "span.cl-blurb",
                 h("b", game.title),
-                h("span", definition_of(game).aim.partition(". ")[0].rstrip("."), "."),
+                h("span", game.definition.aim.partition(". ")[0].rstrip("."), "."),
             ),
             _stars(taught, solved),
             type="button",
@@ -75,7 +75,7 @@ def start_page(game: Game, taught: Syllabus, solved: Collection[str], *below: An
     words = h(
         "div.cl-stack",
         h("h2.cl-big", game.title),
-        h("p.cl-aim", definition_of(game).aim),
+        h("p.cl-aim", game.definition.aim),
         _stars(taught, solved),
         h("div", button(f"Start: {onward} →", act("tab", name=onward), "cl-main", "cl-go", key="start")),
     )

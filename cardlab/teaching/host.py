@@ -14,9 +14,9 @@ from cardlab.drawing.controls import Download, box, fold, house_rules, menu, tic
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.replay import Replay
 from cardlab.engine.events import ALL_UP, Viewer
-from cardlab.engine.game import Game, definition_of, ruleset_of
-from cardlab.engine.seating import PERSON as PERSON
-from cardlab.engine.table import Table, playthrough_of, seat_in, table_at
+from cardlab.engine.game import Game
+from cardlab.engine.table import PERSON as PERSON
+from cardlab.engine.table import Table, seat_in
 from cardlab.files.reading import decode
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.coach import Coach
@@ -41,8 +41,7 @@ class Host:
         self._pause = PAUSE
         self._left: deque[tuple[Table, Party]] = deque(maxlen=GAMES_KEPT)  # games that were left, the latest last
         self._original: Replay | None = None  # the replay that was taken over
-        now = playthrough_of(table)
-        saved = party_from(now.seating, table.game) if seats is None and now.restored and now.seating else None
+        saved = party_from(table.seating, table.game) if seats is None and table.restored and table.seating else None
         party = saved or Party(seats or [PERSON])
         strict = party.strict if strict is None else strict
         self._sit(table, Party(party.seats, names or party.names, strict), ALL_UP)
@@ -55,7 +54,7 @@ class Host:
         if self.live.people and seen not in (ALL_UP, self.live.viewer):
             self.live.look_as(None)
         self._party, self._coach = party, Coach(self.live)
-        playthrough_of(table).seating = party.seating(bots)
+        table.seating = party.seating(bots)
         self.replay: Replay | None = None
         self.only_watching = False  # there is then no table behind the replay
         self._left_at: int | None = None  # this game's step, when another was left for it
@@ -85,13 +84,13 @@ class Host:
     @property
     def begun(self) -> bool:
         """Whether leaving this game would lose something."""
-        now = playthrough_of(self.live.table)
+        now = self.live.table
         played = self.live.can_undo if self.live.people else bool(now.taken)
         return not self.only_watching and (played or now.position is not None)
 
     @property
     def _steps_by_people(self) -> int:
-        return sum(taken.seat in self.live.people for taken in playthrough_of(self.live.table).taken)
+        return sum(taken.seat in self.live.people for taken in self.live.table.taken)
 
     @property
     def _just_left(self) -> bool:
@@ -100,8 +99,8 @@ class Host:
     def watch(self, table: Table, viewer: Viewer) -> Replay:
         """Replay a game that was not played here."""
         given = self._party.fitted(table.game).names
-        names = [name or usual for name, usual in zip(given, ruleset_of(table.game).seat_names, strict=True)]
-        self._sit(table_at(table, 0), self._party, ALL_UP)
+        names = [name or usual for name, usual in zip(given, table.game.seat_names, strict=True)]
+        self._sit(table.at(0), self._party, ALL_UP)
         gone = isinstance(viewer, int) and viewer >= table.game.players
         self.replay, self.only_watching = Replay(table, ALL_UP if gone else viewer, names), True
         return self.replay
@@ -134,7 +133,7 @@ class Host:
 
     def deal_again(self, game: Game) -> None:
         """The same people and the same shuffle, under these rules."""
-        self._move_to(game.deal(playthrough_of(self.live.table).seed))
+        self._move_to(game.deal(self.live.table.seed))
 
     def on_go_back(self) -> None:
         """This game goes to the far end of those that were left, so that going back again reaches each in turn."""
@@ -155,7 +154,7 @@ class Host:
         if table.game.name != self.game.name:
             raise BadFile(f"{name} is a game of {table.game.title}, not {self.game.title}.")
         own = {bot.name: who for bot, who in zip(self.live.seats, self._party.seats, strict=True) if bot}
-        seating = playthrough_of(table).seating
+        seating = table.seating
         self._move_to(table, party_from(seating, table.game, own) if seating else None)
 
     # Who plays
@@ -170,7 +169,7 @@ class Host:
 
     def on_strict(self, value: bool) -> None:
         self._party, self.live.strict = replace(self._party, strict=bool(value)), bool(value)
-        playthrough_of(self.live.table).seating = self._party.seating(self.live.seats)
+        self.live.table.seating = self._party.seating(self.live.seats)
 
     def on_pace(self, value: str) -> None:
         self._pause = self.live.pause = int(value)
@@ -191,7 +190,7 @@ class Host:
 
     def on_resit(self, step: int) -> None:
         self._original = self.replaying()
-        self._move_to(table_at(self.live.table, step))
+        self._move_to(self.live.table.at(step))
 
     def on_take_over(self) -> None:
         """Play on from the step shown: in the seat that was being watched, or else the seat to move."""
@@ -252,11 +251,11 @@ class Host:
 
     def _first_name_box(self) -> Markup | None:
         """Whoever is handed the screen for the first time can give a name."""
-        seat, taken = self.live.awaited, playthrough_of(self.live.table).taken
+        seat, taken = self.live.awaited, self.live.table.taken
         return None if seat is None or any(each.seat == seat for each in taken) else self._name_box("Your name", seat)
 
     def _settings(self) -> Markup:
-        setting = ruleset_of(self.game).settings.get("players")
+        setting = self.game.settings.get("players")
         sizes = setting and (setting.choices or range(int(setting.low or 2), int(setting.high or 8) + 1))
         strict = tick_box("Strict table: no hints, and mistakes cost", self._party.strict, act("strict"))
         return h(
@@ -267,5 +266,5 @@ class Host:
                 "Seats at the table", self.game.players, {n: str(n) for n in sizes}, act("option", name="players")
             ),
             menu("Bots' pace", self._pause, PACES, act("pace")),
-            bool(definition_of(self.game).mistakes) and strict,
+            bool(self.game.definition.mistakes) and strict,
         )

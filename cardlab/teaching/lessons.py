@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, look_up, plain
 from cardlab.basics.models import proper_names, validate
-from cardlab.engine.game import Game, adjusted, printed
+from cardlab.engine.game import Game
 from cardlab.files.decks import deck_in_document
 from cardlab.files.documents import read_document
 from cardlab.files.lessons import Example, Lesson, LessonFile, Note, Start
@@ -36,11 +36,11 @@ def staged(lesson: Lesson, house: Game, lent: Mapping[str, Any]) -> Lesson:
     written = lesson.written or {}
     options = {**lent, **lesson.options}
     if has_blank(own := written.get("options")):
-        options |= fill(own, facts_of(adjusted(house, lent), house))
+        options |= fill(own, facts_of(house.adjusted(lent), house))
     blanks = {key: value for key, value in written.items() if key not in (*WORDS, "options")}
     if not blanks:
         return lesson.model_copy(update={"options": options})
-    return _lesson(dict(lesson) | fill(blanks, facts_of(adjusted(house, options), house)) | {"options": options})
+    return _lesson(dict(lesson) | fill(blanks, facts_of(house.adjusted(options), house)) | {"options": options})
 
 
 def worded(lesson: Lesson, house: Game) -> Lesson:
@@ -70,7 +70,7 @@ def _with_deck(start: S, game: Game, folder: Path) -> S:
     source = start.options[key]
     if isinstance(source, str) and not os.path.exists(folder / source) and os.path.exists(source):  # noqa: PTH110
         source = str(Path(source).absolute())  # not beside the lessons, but in the working folder
-    deck = adjusted(game, start.options | {key: deck_in_document(source, folder)}).options["deck"]
+    deck = game.adjusted(start.options | {key: deck_in_document(source, folder)}).options["deck"]
     return start.model_copy(update={"options": start.options | {key: deck}})
 
 
@@ -115,7 +115,7 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
             raise BadValue(f"these are lessons for {parts.game}, not {game.name}.")
         if len(parts.lessons) > MAX_LESSONS:
             raise BadValue(f"there are more than the limit of {MAX_LESSONS} lessons.")
-        as_printed = printed(game)
+        as_printed = game.printed()
         lessons: list[Lesson] = []
         extras: list[Lesson] = []
         for number, entry in enumerate(parts.lessons, 1):

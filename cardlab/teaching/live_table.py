@@ -14,8 +14,7 @@ from cardlab.drawing.players import face
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP, Event, Viewer
-from cardlab.engine.game import definition_of
-from cardlab.engine.table import Table, playthrough_of
+from cardlab.engine.table import Table
 
 PAUSE = 900  # milliseconds for which a scene stays up
 
@@ -83,7 +82,7 @@ class LiveTable:
 
     @property
     def can_undo(self) -> bool:
-        return any(taken.seat in self.people for taken in playthrough_of(self.table).taken)
+        return any(taken.seat in self.people for taken in self.table.taken)
 
     def on_next(self) -> None:
         """Show the next scene, letting a bot move if there is none."""
@@ -94,7 +93,7 @@ class LiveTable:
             # Its whole turn at once, since how the turn is told can depend on its next step.
             for _ in range(self._at_once):
                 if table.to_move == seat:
-                    bot.move(table, bot_key(playthrough_of(table).seed))
+                    bot.move(table, bot_key(table.seed))
             self._show_news()
         elif seat is not None and not self.my_turn:
             self.look_as(None)
@@ -118,18 +117,18 @@ class LiveTable:
             self.look_as(self.viewer)  # an eager click only skips the wait
             return
         seat = self.viewer if isinstance(self.viewer, int) else table.to_move
-        in_turn, steps, events = self.my_turn, len(playthrough_of(table).taken), None
+        in_turn, steps, events = self.my_turn, len(table.taken), None
         try:
             if not in_turn:
                 raise IllegalMove(Refusal("turn", "It is not your turn yet."))
             events = [event for move in moves for event in table.play(move)]
         except IllegalMove as error:
             self.refusal = error.args[0]
-            playthrough_of(table).rewind(steps)
+            table.rewind(steps)
         self._punish(seat, moves[0], in_turn, events)
         if events is not None:
             self.picked = ()
-        if len(playthrough_of(table).taken) > steps and in_turn:
+        if len(table.taken) > steps and in_turn:
             self._show_own_move(steps + len(moves))
 
     def _show_own_move(self, last_step: int) -> None:
@@ -138,16 +137,14 @@ class LiveTable:
         self._shown = next((at for at, scene in enumerate(scenes) if scene.step >= last_step), len(scenes) - 1)
 
     def _punish(self, seat: int | None, move: str, in_turn: bool, events: Sequence[Event] | None) -> None:
-        kind = definition_of(self.table.game).penalty(move, in_turn, events, self.picked)
+        kind = self.table.game.definition.penalty(move, in_turn, events, self.picked)
         if self.strict and kind and seat is not None and not self.table.is_over:
             self.table.mistake(seat, kind)
 
     def on_undo(self) -> None:
         """Go back to just before a person's last step."""
         if self.can_undo:
-            playthrough_of(self.table).rewind(
-                max(at for at, taken in enumerate(playthrough_of(self.table).taken) if taken.seat in self.people)
-            )
+            self.table.rewind(max(at for at, taken in enumerate(self.table.taken) if taken.seat in self.people))
             if len(self.people) > 1 and self.viewer not in (ALL_UP, self.table.to_move):
                 self.viewer = None
             self.refusal = None

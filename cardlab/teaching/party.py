@@ -7,9 +7,8 @@ from cardlab.basics.errors import BadValue, look_up, plain, warn
 from cardlab.bots.levels import levels_of
 from cardlab.bots.players import BUILT_IN, Bot, Player, player
 from cardlab.engine.compiling.marks import can_compile
-from cardlab.engine.game import Game, definition_of
-from cardlab.engine.ruleset import NEEDS_COMPILING
-from cardlab.engine.seating import PERSON, Seating
+from cardlab.engine.game import NEEDS_COMPILING, Game
+from cardlab.engine.table import PERSON, Seating
 from cardlab.files.bots import is_bot_file
 
 BOT_NAMES = ("Nova", "Pip", "Juno", "Milo", "Otto", "Wren", "Bix", "Tess")  # by seat
@@ -26,13 +25,13 @@ def bot_for(game: Game, who: Bot) -> Player | None:
 
 
 def usual_bot(game: Game) -> str:
-    return PERSON if definition_of(game).no_bots else "greedy"
+    return PERSON if game.definition.no_bots else "greedy"
 
 
 def on_offer(game: Game) -> dict[str, str]:
     """Who can take a seat, as a person would say it, from the weakest bot up."""
     offered = {who: SHOWN_AS[who] for who in (PERSON, *levels_of(game))}
-    return offered if definition_of(game).no_bots or not can_compile() else offered | {"search": "thinking bot"}
+    return offered if game.definition.no_bots or not can_compile() else offered | {"search": "thinking bot"}
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from cardlab.drawing.controls import box
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import picture
 from cardlab.drawing.scene import Scene
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_SEED
-from cardlab.engine.table import Table, playthrough_of, table_at
+from cardlab.engine.table import Table
 from cardlab.teaching.live_table import rule_tag
 from cardlab.teaching.progress import Progress
 from cardlab.teaching.quiz import Maker, Question
@@ -26,19 +26,13 @@ MOST_TRIES = 240  # positions, before a kind of question is given up as impossib
 
 
 def _positions(game: Game, chance: np.random.Generator) -> Iterator[Table]:
-    bot = None if definition_of(game).no_bots else player(game, "greedy")
+    bot = None if game.definition.no_bots else player(game, "greedy")
     for _ in range(MOST_TRIES):
         table = game.deal(int(chance.integers(2**31)))
-        while not table.is_over and len(playthrough_of(table).taken) < MOST_STEPS:
+        while not table.is_over and len(table.taken) < MOST_STEPS:
             wander = bot is None or chance.random() < 0.1
-            playthrough_of(table).take(
-                int(chance.choice(playthrough_of(table).legal))
-                if wander or not bot
-                else bot.choose(table, playthrough_of(table).seed)
-            )
-        yield from (
-            table_at(table, steps) for steps in chance.permutation(len(playthrough_of(table).taken))[:20].tolist()
-        )
+            table.take(int(chance.choice(table.legal)) if wander or not bot else bot.choose(table, table.seed))
+        yield from (table.at(steps) for steps in chance.permutation(len(table.taken))[:20].tolist())
 
 
 def makers(game: Game) -> list[Maker]:

@@ -11,7 +11,7 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.models import whole
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styled
-from cardlab.engine.game import Game, RuleText, definition_of
+from cardlab.engine.game import Clause, Game
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
@@ -68,7 +68,7 @@ def _sources(game: Game) -> dict[str, str]:
     return SOURCES | ({"house rule": "added for this table"} if added_rules(game) else {})
 
 
-def _marks(rule: RuleText) -> list[str]:
+def _marks(rule: Clause) -> list[str]:
     return [rule.source, "changed"] if rule.changed and rule.source in SOURCES else [rule.source]
 
 
@@ -84,7 +84,7 @@ def rules_html(game: Game) -> Markup:
         for rule in game.rules.values()
     )
     return join(
-        h("p.cl-prose", definition_of(game).aim),
+        h("p.cl-prose", game.definition.aim),
         h("p.cl-quiet", (h("span", mark(name), f" {meaning}. ") for name, meaning in _sources(game).items())),
         _changes(game) and h("p.cl-note", mark("changed"), " ", _changes(game)),
         h("dl.cl-rules", rows),
@@ -95,7 +95,7 @@ def rule_sheet(game: Game | str) -> Sheet:
     """The rules under a game's options, marked as printed, ruling or stand-in, and where changed."""
     game = as_game(game)
     paragraphs = [
-        textwrap.fill(definition_of(game).aim, 88),
+        textwrap.fill(game.definition.aim, 88),
         "\n".join(f"[{name}] {meaning}" for name, meaning in _sources(game).items()),
         textwrap.fill(_changes(game), 88),
         *(

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from markupsafe import Markup
 
 from cardlab.engine.definition import Room
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.teaching.quiz import Maker
 
 
@@ -36,5 +36,4 @@ class Teaching(Room):
 
 
 def teaching_of(game: Game) -> Teaching:
-    own = definition_of(game).teaching
-    return own if isinstance(own, Teaching) else Teaching()
+    return game.definition.teaching or Teaching()

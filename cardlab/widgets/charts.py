@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.answer import Answer, plot_of
+from cardlab.analysis.answer import Answer
 from cardlab.analysis.simulation import for_csv
 from cardlab.basics.figures import figure
 from cardlab.drawing.markup import h, join
@@ -380,18 +380,18 @@ def bundle(chart: go.Figure) -> dict[str, Any]:
 
 def with_data(answer: Answer) -> dict[str, Any] | None:
     """An answer's untitled chart as an output, with the rows behind it for a report to offer."""
-    if not (plot := plot_of(answer)) or (data := _data(plot, answer.frame)).is_empty():
+    if not (plot := answer.plot) or (data := _data(plot, answer.frame)).is_empty():
         return None
     return bundle(untitled(plot, data)) | {"text/csv": for_csv(data).write_csv()}
 
 
 def note_of(answer: Answer) -> str:
-    return _note(plot, _data(plot, answer.frame)) if (plot := plot_of(answer)) else ""
+    return _note(plot, _data(plot, answer.frame)) if (plot := answer.plot) else ""
 
 
 def show(answer: Answer) -> None:
     """The finding is HTML and plain text, so it outlives the kernel and shows wherever the chart cannot."""
-    if (plot := plot_of(answer)) and (chart := with_data(answer)):
+    if (plot := answer.plot) and (chart := with_data(answer)):
         _display({"text/html": str(caption(plot, _data(plot, answer.frame))), "text/plain": plot.title})
         _display(chart)
     _display({"text/html": str(join(style(), h("p.cl-answer", answer.sentence))), "text/plain": answer.sentence})

@@ -17,7 +17,7 @@ from cardlab.drawing.controls import AS_PRINTED, choices_of, printed_options
 from cardlab.drawing.markup import h
 from cardlab.drawing.page import STATIC, read
 from cardlab.engine.definition import HOUSE
-from cardlab.engine.game import Game, definition_of, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import by_topic
 from cardlab.engine.registry import as_game
 
@@ -109,8 +109,8 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
 
     def _topics(self) -> dict[str, list[Setting]]:
         if self._only is None:
-            return by_topic(definition_of(self.value).Options)
-        settings = {name: each for name, each in ruleset_of(self.value).settings.items() if each.kind}
+            return by_topic(self.value.definition.Options)
+        settings = {name: each for name, each in self.value.settings.items() if each.kind}
         return {"": [look_up("option", name, settings) for name in self._only]}
 
     def _lay_out(self) -> None:
@@ -125,7 +125,7 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
             groups += [styled(ipywidgets.VBox([heading, *fields]), "cl-topic")] if topic else fields
         presets = [
             push_button(f"{name.replace('-', ' ').capitalize()} rules", partial(self._choose, {"preset": name}))
-            for name in (definition_of(self.value).presets if self._only is None else ())
+            for name in (self.value.definition.presets if self._only is None else ())
         ]
         tools = styled(ipywidgets.HBox([*presets, self._back]), "cl-tools")
         columns = styled(ipywidgets.Box(groups), "cl-topics")
@@ -143,10 +143,10 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
 
     @traitlets.observe("value")
     def _fill(self, _: object = None) -> None:
-        if (options := definition_of(self.value).Options) is not self._laid_out_for:
+        if (options := self.value.definition.Options) is not self._laid_out_for:
             self._lay_out()
             self._laid_out_for = options
-        values, changes, self._filling = self.value.options, ruleset_of(self.value).changes, True
+        values, changes, self._filling = self.value.options, self.value.changes, True
         try:
             for name, field in self.fields.items():
                 field.value = _as_shown(field, values[name])

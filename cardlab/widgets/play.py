@@ -17,8 +17,7 @@ from cardlab.drawing.replay import viewer_of
 from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
-from cardlab.engine.seating import PERSON
-from cardlab.engine.table import Table, playthrough_of, seat_in, table_at
+from cardlab.engine.table import PERSON, Table, seat_in
 from cardlab.files.saves import to_text
 from cardlab.teaching.host import Host
 from cardlab.widgets.panel import Pictured
@@ -58,7 +57,7 @@ class TableWidget(Pictured):
 
     def _publish(self) -> None:
         live, replay = self._host.live, self._host.replay
-        taken = playthrough_of(live.table).taken
+        taken = live.table.taken
         step = replay.scene.step if replay else len(taken)
         position = (replay, step) if replay else (live.table, step, [id(last) for last in taken[-1:]])
         moved, self._position = position != self._position, position
@@ -144,7 +143,7 @@ def step_through(
 ) -> TableWidget:
     """Step through a game: as one `seat` saw it, or by default with all cards up. It opens after `step` steps."""
     viewer: Viewer = viewer_of(table, seat)
-    host = Host(table_at(table, 0), [PERSON], _seat_names(table.game, names))
+    host = Host(table.at(0), [PERSON], _seat_names(table.game, names))
     replay = host.watch(table, viewer)
     if step := whole("The step", step, 0, replay.steps):
         replay.seek(step)

@@ -40,7 +40,7 @@ def test_every_kind_of_interval_covers_the_truth_and_a_fair_game_is_seldom_calle
                 "half-way leader": covers(comebacks, 3 / 4, metric="halfway_leader_wins"),
                 "ladder": covers(ladder, 7 / 16),
                 "card": covers(cards.frame, 1 / 2),
-                "difference": covers(cardlab.compare(run, ahead).effects, 6 / 16, metric="seat_0_wins"),
+                "difference": covers(cardlab.compare(run, ahead).frame, 6 / 16, metric="seat_0_wins"),
             }
         )
     counts = pl.DataFrame(found).sum().row(0, named=True)
@@ -68,7 +68,7 @@ def test_a_variant_against_itself_is_seldom_a_finding():
     game, findings, alone = cardlab.load("grimy"), 0, 0
     for seed in range(SEEDS):
         runs = (run_of(Plan(setup_of(game, "random", seed, 2 * seed + stream), range(200), 1)) for stream in (0, 1))
-        effects = cardlab.compare(*runs).effects
+        effects = cardlab.compare(*runs).frame
         findings += effects["finding"].any()
         alone += ((effects["low"] > 0) | (effects["high"] < 0)).any()
     print(f"Of {SEEDS} comparisons, {findings} had a finding, and {alone} had an interval that left out 0.")

@@ -8,12 +8,10 @@ import pytest
 import cardlab
 from cardlab.analysis.answer import Claim
 from cardlab.analysis.levels import Followed
-from cardlab.analysis.simulation import plan_of
 from cardlab.basics.intervals import Estimate
 from cardlab.basics.notices import holding
 from cardlab.bots.effort import work_share
 from cardlab.bots.trained import untrained
-from cardlab.engine.table import playthrough_of
 from tests.analysis.kuhn import kuhn
 from tests.analysis.toy import toy
 
@@ -56,7 +54,7 @@ def test_any_question_can_be_asked_at_every_level():
 def test_compare_can_retrain_for_each_variant():
     game = cardlab.load("gridgrind")
     answer = cardlab.compare(game, game.replace(ones_are_mighty=False), games=100, retrain=0.002)
-    first, second = (plan_of(run).setup.seats[0] for run in answer.runs)
+    first, second = (run.plan.setup.seats[0] for run in answer.runs)
     assert first.weights != second.weights and "adapted to the rules" in answer.sentence
 
 
@@ -64,7 +62,7 @@ def test_gridgrinds_early_losses_are_a_sign_with_a_game_to_show():
     with holding(work_share, 0.05):
         signs = cardlab.warning_signs("gridgrind", games=2_000)
     assert signs.frame["sign"].to_list() == ["early-losses"]
-    assert playthrough_of(table := signs.replay("early-losses")).core.turns == 1 and table.winners == [0]
+    assert (table := signs.replay("early-losses")).core.turns == 1 and table.winners == [0]
 
 
 def test_games_that_do_not_end_are_a_sign():

@@ -9,7 +9,6 @@ from cardlab.analysis.measures import metric_names, summary
 from cardlab.analysis.stats import metrics_frame
 from cardlab.basics.figures import figure
 from cardlab.basics.intervals import Estimate
-from cardlab.engine.table import playthrough_of, table_at
 from tests.analysis.toy import toy
 
 
@@ -96,7 +95,7 @@ def test_highlights_are_what_they_claim():
     found = highlights(run)
     assert run.games["turns"][found["longest"].game] == run.games["turns"].max()
     table = run.replay(found["comeback"].game)
-    scores = [table_at(table, step).scores for step in range(len(playthrough_of(table).steps))]
+    scores = [table.at(step).scores for step in range(len(table.steps))]
     assert max(max(each) - each[table.winners[0]] for each in scores) == 1  # two behind cannot be made up
     assert "comeback" not in highlights(cardlab.simulate(toy(lead=3), 100))
 
@@ -151,17 +150,17 @@ def test_cards_that_do_nothing_are_not_found():
 def test_compare_gives_paired_differences():
     result = cardlab.compare(toy(encores=True), toy(encores=True, lead=1))
     found = rows(result, "metric")
-    assert result.effects.columns == ["metric", "a", "b", "difference", "low", "high", "finding"]
+    assert result.frame.columns == ["metric", "a", "b", "difference", "low", "high", "finding"]
     holds(found["seat_0_wins"], 6 / 16, "difference")
     holds(found["drawn"], -2 / 16, "difference")
-    assert set(result.effects.filter("finding")["metric"]) == {"seat_0_wins", "seat_1_wins", "drawn"}
+    assert set(result.frame.filter("finding")["metric"]) == {"seat_0_wins", "seat_1_wins", "drawn"}
     assert found["moves"]["low"] == found["moves"]["high"] == 0  # the same deals, so no noise at all
     assert "No difference found in length" in result.sentence
 
 
 def test_compare_says_how_large_a_difference_could_be():
     result = cardlab.compare(toy(), toy(max_moves=50), games=1_000)
-    assert not result.effects["finding"].any()
+    assert not result.frame["finding"].any()
     assert "No difference found" in result.sentence and "at most" in result.sentence
 
 

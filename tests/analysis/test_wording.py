@@ -6,7 +6,6 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.analysis.answer import plot_of, result_of
 from cardlab.analysis.wording import duration, how_many, told_apart
 from tests.analysis.toy import toy
 
@@ -22,7 +21,7 @@ def test_a_headline_names_players_by_when_they_go():
     answer = cardlab.fairness(toy(lead=1))
     first, second, drawn = (round(100 * share) for share in answer.frame["share"][:3])
     wins = f"the player who goes first wins {first} games in 100, and the other {second}"
-    assert plot_of(answer).title == f"Unfair: {wins}, with {drawn} games in 100 drawn"
+    assert answer.plot.title == f"Unfair: {wins}, with {drawn} games in 100 drawn"
 
 
 @pytest.mark.parametrize(
@@ -40,7 +39,7 @@ def test_a_headline_names_players_by_when_they_go():
     ],
 )
 def test_a_verdict_is_one_that_the_whole_interval_bears_out(edge, margin, grade):
-    seating = result_of(cardlab.fairness(toy(), games=100))
+    seating = cardlab.fairness(toy(), games=100).result
     found = {"value": edge, "bound": edge + margin, "finding": edge > margin}
     sides = [replace(side, edge=replace(side.edge, **found)) for side in seating.sides]
     assert replace(seating, sides=sides).grade == grade
@@ -49,13 +48,11 @@ def test_a_verdict_is_one_that_the_whole_interval_bears_out(edge, margin, grade)
 def test_wins_that_do_not_add_up_come_with_the_draws():
     run = cardlab.simulate(cardlab.load("gridgrind", must_attack=False), 4000, "random")
     drawn = how_many((run.games["outcome"] == "drawn").mean())
-    assert plot_of(cardlab.fairness(run)).title.endswith(f", with {drawn} drawn")
+    assert cardlab.fairness(run).plot.title.endswith(f", with {drawn} drawn")
 
 
 def test_a_lead_is_at_most_whole_and_is_no_win_in_a_stopped_game():
-    found = result_of(
-        cardlab.simulate(cardlab.load("hand-and-foot", max_rounds=1), 20, "random").answer("what-decides")
-    )
+    found = cardlab.simulate(cardlab.load("hand-and-foot", max_rounds=1), 20, "random").answer("what-decides").result
     assert found.describe().headline.startswith("Nobody won a game; the 3s")
     sources = found.sources | {"3s": replace(found.sources["3s"], value=1.01)}
     headline = replace(found, sources=sources, all_stopped=False).describe().headline
@@ -69,7 +66,7 @@ def test_a_ladders_sentence_agrees_with_its_interval():
         answer = cardlab.ladder(toy(flips=1), bots="random", games=110, seed=seed)
         [row] = answer.frame.filter(bot="random").to_dicts()
         assert ("No difference was found" in answer.sentence) == (row["high"] >= 0.5 and not row["finding"])
-        edge = result_of(answer).rungs[0].edge
+        edge = answer.result.rungs[0].edge
         assert row["finding"] == (edge.high < 0)
         verdicts.add(row["finding"])
     assert verdicts == {True, False}
@@ -77,7 +74,7 @@ def test_a_ladders_sentence_agrees_with_its_interval():
 
 def test_cards_that_are_alike_are_judged_together():
     answer = cardlab.card_values("grimy", games=200)
-    kinds = plot_of(answer).data
+    kinds = answer.plot.data
     assert answer.frame.height == 55 and kinds.height == 7 and "red" not in answer.sentence
     numbers = answer.frame.filter(pl.col("card").str.contains(r" \d+$"))["difference"].mean()
     assert abs(kinds.filter(card="a number card")["difference"].item() - numbers) < 1e-9
@@ -86,7 +83,7 @@ def test_cards_that_are_alike_are_judged_together():
 def test_the_map_of_fights_leaves_out_a_1_only_if_it_can_dodge_them():
     for mighty in (True, False):
         run = cardlab.simulate(cardlab.load("gridgrind", ones_are_mighty=mighty), 200)
-        assert (1 in plot_of(run.answer("fight-outcomes")).data["attacker_value"]) != mighty
+        assert (1 in run.answer("fight-outcomes").plot.data["attacker_value"]) != mighty
 
 
 def test_the_chains_that_were_paid_are_those_of_the_runs_column():

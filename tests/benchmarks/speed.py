@@ -14,9 +14,7 @@ from cardlab.bots.search import PLAYOUT, Trial, imagined_weights, try_moves
 from cardlab.bots.trained import seat_weights
 from cardlab.engine.compiling.loops import scratch
 from cardlab.engine.core import NOTHING
-from cardlab.engine.game import definition_of
 from cardlab.engine.registry import GAMES
-from cardlab.engine.table import playthrough_of, table_at
 from tests.benchmarks.timing import in_turn, peak, ratio, spread, timed
 from tests.examples import EXAMPLES
 
@@ -131,13 +129,13 @@ def python_bots(rounds):
 
 def playout_length(place, seed):
     """The moves in one of the search bot's playouts from a position."""
-    now = playthrough_of(place)
+    now = place
     work, values = scratch(now.array, 3), np.zeros((3, 1), np.float32)
     seat_weights(work.states, slice(None), weights := imagined_weights(now))
     trial = Trial(
         place.to_move, np.array([NOTHING]), 1, bool(weights), False, False, seed, np.zeros(1, np.int16), values
     )
-    now.ruleset.compiled(try_moves)(work, trial)
+    now.game.compiled(try_moves)(work, trial)
     return work.states["core"]["moves"][PLAYOUT] - now.core.moves
 
 
@@ -145,11 +143,7 @@ def searching(name):
     """Imagined moves a second: the budget times a playout's mean length, over the whole time of a decision."""
     run, bot = cardlab.simulate(name, 8), player(cardlab.load(name), "search")
     tables = [run.replay(number) for number in range(8)]
-    places = [
-        table_at(table, step)
-        for table in tables
-        for step in range(0, len(playthrough_of(table).taken), 1 + len(playthrough_of(table).taken) // 16)
-    ]
+    places = [table.at(step) for table in tables for step in range(0, len(table.taken), 1 + len(table.taken) // 16)]
     places = [place for place in places if len(place.legal_moves) > 1]
     moves = bot.budget * sum(np.mean([playout_length(place, seed) for seed in range(50)]) for place in places)
     return lambda: moves / timed(lambda: [bot.choose(place, 1) for place in places])[0]
@@ -162,7 +156,7 @@ def bots(rounds):
         )
         yield f"{name}: greedy costs {ratio(rates['random'], rates['greedy'])} random for a decision"
         yield f"{name}: expert costs {ratio(rates['greedy'], rates['expert'])} greedy for a decision; target 3x at most"
-        imagined = "expert" if definition_of(cardlab.load(name)).search_as_expert else "greedy"
+        imagined = "expert" if cardlab.load(name).definition.search_as_expert else "greedy"
         yield f"{name}: search imagines moves at {ratio(rates['search'], rates[imagined])} the speed of such games"
 
 

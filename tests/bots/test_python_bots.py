@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from scipy.stats import kstest
 
 import cardlab
-from cardlab.bots.generators import generator_for
 from cardlab.bots.players import bot_key, play_to_end, players
 from cardlab.engine.chance import derive
 from tests.analysis.kuhn import kuhn
@@ -14,11 +14,20 @@ def at_random(view, moves, chance, unused=None):
     return moves[chance.integers(len(moves))]
 
 
-@pytest.mark.parametrize("key", [0, 5, 2**32, 2**62 + 7])
-def test_its_generator_is_the_released_one(key):
-    for move in (0, 9, 255, 256, 99_999):
-        ours, numpys = generator_for(key, move), np.random.default_rng([key, move])
-        assert ours.random() == numpys.random() and ours.spawn(2)[1].random() == numpys.spawn(2)[1].random()
+def test_its_generator_is_uniform_and_depends_only_on_the_seed_the_game_and_the_move():
+    def draws(games):
+        drawn = []
+
+        def noting(view, moves, chance):
+            drawn.append(chance.random())
+            return moves[0]
+
+        cardlab.simulate(kuhn(), games, noting)
+        return drawn
+
+    many, few = draws(1_000), draws(10)
+    assert many[: len(few)] == few and len(set(many)) == len(many)
+    assert kstest(many, "uniform").pvalue > 0.001 and abs(np.corrcoef(many[1:], many[:-1])[0, 1]) < 0.07
 
 
 def test_compiled_seats_and_their_slips_play_as_at_a_table():

@@ -12,9 +12,7 @@ from cardlab.analysis.study import read_study
 from cardlab.bots.players import player
 from cardlab.bots.reasons import amounts
 from cardlab.engine import steps
-from cardlab.engine.game import definition_of
 from cardlab.engine.registry import GAMES
-from cardlab.engine.table import playthrough_of
 from tests.analysis.kuhn import kuhn
 from tests.analysis.toy import toy
 
@@ -105,12 +103,12 @@ SETTINGS = {
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_no_feature_sees_a_hidden_card(name):
     """Every feature is met, and has the same amount after all that the mover cannot see is dealt anew."""
-    features = list(definition_of(cardlab.load(name)).Feature)
+    features = list(cardlab.load(name).definition.Feature)
     met = np.zeros(len(features), bool)
     for seed in range(60):
         for game in SETTINGS[name](cardlab.load(name)):
             table, bots = game.deal(seed), [player(game, bot) for bot in ("expert", "expert", "greedy", "random")]
-            now = playthrough_of(table)
+            now = table
             now.compiled = True
             while not now.is_over and now.core.moves < 600:
                 ours = np.array([amounts(now, move) for move in now.legal])

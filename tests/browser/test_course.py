@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 import cardlab
 from cardlab.cli import main
 from cardlab.engine.registry import GAMES
-from cardlab.engine.table import playthrough_of
 from cardlab.teaching.fitting import syllabus
 from cardlab.teaching.lessons import read_course
 from tests.browser import webkit
@@ -26,10 +25,9 @@ OLD_LESSON = "The chain of 15"  # as the release called it
 PLAY_OUT = """
 import json, cardlab
 from cardlab.bots.players import bot_key, play_to_end, players
-from cardlab.engine.table import playthrough_of
 game = cardlab.load({name!r}, **{options!r})
 table = play_to_end(game.deal({seed}), players(game, {bots!r}), bot_key({seed}))
-json.dumps([playthrough_of(table).steps, table.scores])
+json.dumps([table.steps, table.scores])
 """
 
 
@@ -112,9 +110,9 @@ def test_a_seeded_game_matches_the_compiled_one(course, name):
     bots = ["expert", "greedy"] * (game.players // 2) + ["random"] * (game.players % 2)
     run = cardlab.simulate(game, 1, bots=bots, seed=5)
     table = run.replay(0)
-    code = PLAY_OUT.format(name=name, options=options, bots=bots, seed=playthrough_of(table).seed)
+    code = PLAY_OUT.format(name=name, options=options, bots=bots, seed=table.seed)
     steps, scores = json.loads(course.workers[0].evaluate("code => python.runPython(code)", code))
-    assert (steps, scores) == (playthrough_of(table).steps, table.scores) and len(steps) >= run.games["moves"][0] > 5
+    assert (steps, scores) == (table.steps, table.scores) and len(steps) >= run.games["moves"][0] > 5
 
 
 def test_the_file_starts_from_disk_in_webkit_and_a_lesson_is_solved(file, tmp_path):

@@ -7,9 +7,8 @@ import pytest
 import cardlab
 from cardlab.drawing.story import Story
 from cardlab.engine import steps
-from cardlab.engine.playthrough import CHECKPOINT_EVERY, Playthrough
 from cardlab.engine.registry import GAMES
-from cardlab.engine.table import playthrough_of
+from cardlab.engine.table import CHECKPOINT_EVERY, Table
 
 
 def told(story):
@@ -42,7 +41,7 @@ def test_undo_late_in_a_long_game_plays_only_a_few_steps_again(monkeypatch):
     table, chance = cardlab.load("hand-and-foot").deal(1), random.Random(1)
     for _ in range(500):
         table.play(chance.choice(table.legal_moves))
-    ran, run = [], Playthrough.run
-    monkeypatch.setattr(Playthrough, "run", lambda self, step, *more: ran.append(step) or run(self, step, *more))
+    ran, run = [], Table.run
+    monkeypatch.setattr(Table, "run", lambda self, step, *more: ran.append(step) or run(self, step, *more))
     table.undo()
-    assert len(playthrough_of(table).taken) == 499 and 0 < ran.count(steps.advance) < CHECKPOINT_EVERY
+    assert len(table.taken) == 499 and 0 < ran.count(steps.advance) < CHECKPOINT_EVERY

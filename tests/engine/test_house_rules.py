@@ -12,8 +12,6 @@ import cardlab
 from cardlab import authoring
 from cardlab.authoring import HouseRule, gridgrind, grimy, hand_and_foot, run_the_gamut
 from cardlab.bots.players import play_to_end, players
-from cardlab.engine.game import definition_of
-from cardlab.engine.table import playthrough_of
 from tests.analysis.toy import GOOD, toy
 from tests.clicking import text
 from tests.examples import EXAMPLES
@@ -25,10 +23,10 @@ def variant(name, **options):
 
 def played(game, seed=1, bots="greedy"):
     """In plain Python, with every card accounted for at the end."""
-    table, census = game.deal(seed), definition_of(game).census
-    cards = census(playthrough_of(table).state)
+    table, census = game.deal(seed), game.definition.census
+    cards = census(table.state)
     play_to_end(table, players(game, bots), seed)
-    assert census(playthrough_of(table).state) == cards
+    assert census(table.state) == cards
     return table
 
 

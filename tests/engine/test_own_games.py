@@ -8,7 +8,6 @@ import sys
 import pytest
 
 import cardlab
-from cardlab.engine.table import playthrough_of
 from tests import plugin
 from tests.clicking import click, text, wait
 
@@ -122,15 +121,18 @@ def test_only_its_own_moves_are_offered(own):
 
 def test_narrow_numbers_widen_as_they_do_when_compiled(own):
     table = own(dealing("state.total = state.cards[0] * 1000 // 1000")).deal(1)
-    assert not playthrough_of(table).compiled and table.view(0)["total"] in table.view(0)["hand 0"]
+    assert not table.compiled and table.view(0)["total"] in table.view(0)["hand 0"]
 
 
-def test_a_definition_still_reads_numpys_own_numbers(own):
-    assert own(('"total": state.total', '"total": state.cards[0].item()')).deal(1).view(0)["total"] in range(1, 10)
+def test_a_division_by_zero_is_not_hidden(own):
+    table = own(("state.total + card, core", "state.total + card // state.total, core")).deal(1)
+    with pytest.raises(ZeroDivisionError):
+        table.play(table.legal_moves[0])
 
 
-def test_a_rule_that_works_only_compiled_still_plays_at_a_table(own):
-    assert own(dealing("state.total = 5 + 7 // state.total")).deal(1).view(0)["total"] == 5
+def test_a_field_may_not_have_an_options_name(own):
+    with pytest.raises(cardlab.BadValue, match="state.options"):
+        own(("a.layout({},", 'a.layout({"limit": int},')).deal(1)
 
 
 def test_an_edit_to_a_helper_is_not_hidden_by_the_cache(own):

@@ -6,7 +6,6 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.engine.table import table_at
 
 HANDS = [["red 5", "blue 7"], ["green 1", "green 2"]]
 
@@ -143,6 +142,6 @@ def test_variants_meet_the_same_deals_in_every_round():
     def deals(**options):
         table = cardlab.simulate(cardlab.load("grimy", mode="tournament", **options), 1).replay(0)
         firsts = [at + 1 for at, step in enumerate(table.history) if any(e.kind == "dealt" for e in step.events)]
-        return [table_at(table, at).snapshot()["hands"] for at in [0, *firsts]]
+        return [table.at(at).snapshot()["hands"] for at in [0, *firsts]]
 
     assert len(deals()) == 7 and deals() == deals(stacking=False, draw_until_playable=True)

@@ -3,7 +3,6 @@ from typing import ClassVar
 import pytest
 
 import cardlab
-from cardlab.engine.game import definition_of
 from cardlab.engine.options import Options, by_topic, option
 from cardlab.engine.registry import GAMES
 
@@ -27,5 +26,5 @@ def test_an_option_with_no_topic_joins_one_that_changes_its_rule_or_comes_last()
 
 @pytest.mark.parametrize("name", [name for name, home in GAMES.items() if isinstance(home, str)])
 def test_a_games_topics_name_its_options(name):
-    options = definition_of(cardlab.load(name)).Options
+    options = cardlab.load(name).definition.Options
     assert options.TOPICS and set(" ".join(options.TOPICS.values()).split()) <= set(options.model_fields)

@@ -12,8 +12,6 @@ from cardlab.bots.players import player
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.story import Story
 from cardlab.engine import steps
-from cardlab.engine.game import definition_of
-from cardlab.engine.table import playthrough_of
 
 VERBS = {"grimy": grimy, "gridgrind": gridgrind, "hand-and-foot": hand_and_foot, "run-the-gamut": run_the_gamut}
 SMALL_GRID_DECK = [{**row, "copies": 2} for row in cardlab.load("gridgrind").deck]
@@ -72,8 +70,8 @@ def chaos(name, called, rate, salt):
 
 
 def assert_sound(table, cards):
-    now = playthrough_of(table)
-    assert definition_of(table.game).census(now.state) == cards
+    now = table
+    assert table.game.definition.census(now.state) == cards
     for field in now.array.dtype.names:
         if field.startswith("n_") or field in ("sizes", "hands", "challenges"):
             assert now.array[field].min() >= 0, field
@@ -99,19 +97,19 @@ def test_verbs_at_random_moments_leave_a_sound_game(name, options, games, rate, 
     bots, draw = [player(game, each) for each in ("random", "greedy", "expert")], picture_of(game).draw
     for seed in range(games):
         table, chance = game.deal(seed), random.Random(seed)
-        cards = definition_of(plain).census(playthrough_of(plain.deal(seed)).state)
+        cards = plain.definition.census(plain.deal(seed).state)
         assert_sound(table, cards)
         positions = {0: (table.snapshot(), table.legal_moves)}
         while not table.is_over and len(positions) < 100:
             chance.choice(bots).move(table, seed)
             assert_sound(table, cards)
-            positions[len(playthrough_of(table).taken)] = table.snapshot(), table.legal_moves
+            positions[len(table.taken)] = table.snapshot(), table.legal_moves
         assert all(draw(scene) for scene in Story(table, chance.choice([0, 1, "all"])).scenes)
         table.save(tmp_path / "game.json")
         restored = cardlab.restore(tmp_path / "game.json")
         assert (restored.snapshot(), restored.history) == (table.snapshot(), table.history)
         for taken in sorted(positions)[:-6:-1]:
-            while len(playthrough_of(table).taken) > taken:
+            while len(table.taken) > taken:
                 table.undo()
             assert (table.snapshot(), table.legal_moves) == positions[taken]
     assert called == set(verbs_of(name))
@@ -220,7 +218,7 @@ def test_a_rule_that_would_misread_the_game_is_refused_at_once(written, game, me
 
 
 def test_a_games_example_is_refused_elsewhere_and_shared_verbs_suit_any_game():
-    [example] = definition_of(cardlab.load("gridgrind").with_rules("example.LastCardIsSafe")).house_rules.values()
+    [example] = cardlab.load("gridgrind").with_rules("example.LastCardIsSafe").definition.house_rules.values()
     with pytest.raises(cardlab.BadValue, match="written for GridGrind"):
         cardlab.load("grimy").with_rules(example)
     neutral = house_rule(forbids=lambda state, move: gridgrind.turns(state) < 0)

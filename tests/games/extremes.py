@@ -3,19 +3,17 @@
 import random
 
 from cardlab.engine.core import MAX_EVENTS
-from cardlab.engine.game import definition_of
-from cardlab.engine.table import playthrough_of
 
 
 def play_on(table, steps):
     """No card is made or lost, and each position on the way can be set out again."""
     game, chance = table.game, random.Random(0)
-    cards = definition_of(game).census(playthrough_of(table).state)
+    cards = game.definition.census(table.state)
     for _ in range(steps):
         if table.is_over:
             break
         again = game.position(**table.snapshot())
         assert (again.snapshot(), again.legal_moves) == (table.snapshot(), table.legal_moves)
         assert all(str(event) for event in table.play(chance.choice(table.legal_moves)))
-        assert playthrough_of(table).core.n_events < MAX_EVENTS
-    assert definition_of(game).census(playthrough_of(table).state) == cards
+        assert table.core.n_events < MAX_EVENTS
+    assert game.definition.census(table.state) == cards

@@ -3,7 +3,6 @@
 import pytest
 
 import cardlab
-from cardlab.engine.game import definition_of, ruleset_of
 from cardlab.engine.registry import GAMES
 from tests.games.varied import varied, with_every_kind_of_card
 
@@ -32,12 +31,12 @@ def test_a_move_cap_ends_any_game(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_rule_has_a_text_and_every_option_names_real_rules(name):
     game = cardlab.load(name)
-    numbered = {rule for rule in definition_of(game).Rule if rule}
+    numbered = {rule for rule in game.definition.Rule if rule}
     fullest = with_every_kind_of_card(name)  # a ruling on a card is stated only if the deck has that card
-    assert set(definition_of(fullest).rulebook()) == numbered and len(fullest.rules) == len(numbered)
+    assert set(fullest.definition.rulebook()) == numbered and len(fullest.rules) == len(numbered)
     assert {rule.source for rule in game.rules.values()} == {"printed", "ruling", "stand-in"}
     assert not any(rule.changed for rule in game.rules.values())
-    for setting in ruleset_of(game).settings.values():
+    for setting in game.settings.values():
         assert set(setting.rules) <= set(game.rules)
 
 

@@ -3,7 +3,6 @@
 import random
 
 import cardlab
-from cardlab.engine.game import ruleset_of
 
 # Grimy's cards that the printed deck lacks: each kind, and the least and the most of the draw cards.
 EVERY_OTHER_KIND = (
@@ -29,7 +28,7 @@ def with_every_kind_of_card(name):
 def varied(name, seed):
     """The game with about half of its options changed, to values near their defaults."""
     chance, game = random.Random(seed), cardlab.load(name)
-    for setting in ruleset_of(game).settings.values():
+    for setting in game.settings.values():
         if setting.kind is None or setting.name == "max_moves" or chance.random() < 0.5:
             continue
         if setting.choices:
@@ -43,4 +42,4 @@ def varied(name, seed):
             game = game.replace(**{setting.name: value})
         except cardlab.BadValue:
             continue  # it does not go with the options so far
-    return game if ruleset_of(game).changes else varied(name, seed + 100)
+    return game if game.changes else varied(name, seed + 100)

@@ -13,11 +13,19 @@ def digest(value):
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
+def upgraded(code):
+    """The changelog's step for a game that lists options among its fixed fields."""
+    if fixed := re.search(r"a\.layout\((\{.+?\}), ", code):
+        names = "|".join(re.findall(r'"(\w+)"', fixed[1]))
+        return re.sub(rf"state\.({names})\b", r"state.options.\1", code.replace(fixed[1], "{}"))
+    return code
+
+
 def register_own_code(release, folder):
     """A user's games and rules are stored as text, so that no formatter brings them up to date."""
     for text in release.glob("*.py.txt"):
         file = folder / text.stem
-        file.write_bytes(text.read_bytes())
+        file.write_text(upgraded(text.read_text(encoding="utf-8")), encoding="utf-8")
         cardlab.register(file)
 
 

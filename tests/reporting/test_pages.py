@@ -18,6 +18,8 @@ from cardlab.basics.errors import CardlabWarning
 from cardlab.reporting.export import export
 from cardlab.reporting.notebooks import shipped
 
+QUESTIONS = cardlab.fairness, cardlab.length, cardlab.ladder, cardlab.comebacks, cardlab.decisions, cardlab.card_values
+
 
 def words(section):
     """Without the tables of cards, and their styles."""
@@ -57,14 +59,16 @@ def test_the_first_screen_has_the_figures_of_the_saved_run(gridgrind, tmp_path):
         assert f"{how_many((run.games['turns'] == 1).mean())} between {level}" in said
     assert "What was changed? Nothing" in said
     run = gridgrind.runs["casual players"]
-    assert run.answer(run.questions[0])._plot.title in said
+    assert run.answer(run.questions[0]).plot.title in said
     assert list(gridgrind.runs) == ["beginners", "casual players", "experts"]
     assert "which way each card's arrows point is our own choice" in said
     assert not re.search(r"[Ss]eat \d|1LFR|search:|greedy|\(\d+\.\d% to", said)
 
 
 def test_every_chart_offers_the_very_figures_that_it_draws(gridgrind):
-    charts = charts_in(page_of(gridgrind.charts()))
+    charts = charts_in(
+        page_of(gridgrind.warning_signs(), *(gridgrind.ask("", each) for each in QUESTIONS), gridgrind.own_questions())
+    )
     assert len(charts) == 11
     for traces, rows in charts:
         offered = rows.select(pl.selectors.numeric()).to_numpy().astype(float).ravel()
@@ -108,7 +112,7 @@ def test_a_comparison_starts_with_the_change_and_judges_every_variant():
     before, after = (run.games["turns"].mean() for run in runs)
     assert said.index("Cards dealt to each: 3 (was 7).") < said.index(f"shrinks from {before:.0f} turns")
     assert f"to {after:.0f} turns" in said
-    assert all(cardlab.fairness(run)._plot.title in said for run in runs)
+    assert all(cardlab.fairness(run).plot.title in said for run in runs)
     assert "Cards dealt to each: 7 (varied here)" in words(study.basis())
 
 
@@ -148,7 +152,7 @@ def test_a_warning_sign_that_a_version_nearly_removes_says_so():
 
 def test_a_bound_is_the_one_that_compare_gives():
     study = compared({"stacking": False, "hand_size": 7}, games=60)
-    effect = cardlab.compare(*(at["casual players"] for at in study.runs.values()))._result.effects["reshuffles"]
+    effect = cardlab.compare(*(at["casual players"] for at in study.runs.values())).result.effects["reshuffles"]
     assert not effect.change.finding
     assert f"at most {effect.change.at_most}." in words(study.ask("", "reshuffles"))
 
@@ -165,14 +169,17 @@ def test_a_table_of_levels_says_when_its_figures_rest_on_few_games():
 
 def test_variants_may_all_have_another_table_size_and_bots_to_fit_it():
     variants = [{"name": f"{n} cards", "options": {"players": 2, "hand_size": n}} for n in (1, 2, 3, 4)]
-    shown = words(cardlab.investigate(game="grimy", games=20, bots=["random", "greedy"], variants=variants).charts())
+    shown = words(
+        cardlab.investigate(game="grimy", games=20, bots=["random", "greedy"], variants=variants).ask(
+            "", cardlab.fairness
+        )
+    )
     assert "first player's wins" in shown and "third player" not in shown
 
 
 def test_a_game_that_never_ends_still_gets_a_whole_report():
     study = cardlab.investigate(game="grimy", options={"max_moves": 3}, games=40)
-    assert "Nobody won a game" in words(study.findings()) and "do not end" in words(study.charts())
-    assert "before the limit stopped it" in words(study.replays())
+    assert "Nobody won a game" in words(study.findings()) and "do not end" in words(study.warning_signs())
     assert "cardlab report grimy --games 40 --bots greedy --seed 0 --set max_moves=3" in words(study.basis())
 
 

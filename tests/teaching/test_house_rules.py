@@ -9,7 +9,6 @@ import pytest
 
 import cardlab
 from cardlab.authoring import HouseRule, grimy
-from cardlab.engine.game import definition_of
 from cardlab.engine.registry import GAMES
 from cardlab.games.gridgrind.rules.examples import SecondPlayerIsShort
 from cardlab.teaching.attempt import fault_of
@@ -142,7 +141,7 @@ def all_that_is_said(game, taught):
     lessons = [worded(lesson, game) for lesson in taught.lessons]
     said = [getattr(lesson, part) for lesson in lessons for part in WORDS]
     said += [f"{note.say} {note.answer}" for note in notes]
-    return " ".join(" ".join([definition_of(game).aim, *map(str, game.rules.values()), *said]).split())
+    return " ".join(" ".join([game.definition.aim, *map(str, game.rules.values()), *said]).split())
 
 
 @cache

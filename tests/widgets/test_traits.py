@@ -4,7 +4,6 @@ import ipywidgets
 import pytest
 
 import cardlab
-from cardlab.engine.table import table_at
 from tests.clicking import click, controls, html, send, text, wait
 from tests.widgets.test_play import seated
 
@@ -26,7 +25,7 @@ def test_a_slider_reaches_every_step_of_a_replay(name):
     for step in range(replay.steps + 1):
         slider.value = step
         assert replay.step == step and f"Step {step} of {replay.steps}" in text(replay)
-        assert replay.table.snapshot() == table_at(table, step).snapshot()
+        assert replay.table.snapshot() == table.at(step).snapshot()
     click(replay, "Rewind")
     assert slider.value == 0
 

@@ -10,9 +10,7 @@ import pytest
 import cardlab
 from cardlab.analysis.study import read_study
 from cardlab.bots.levels import levels_of
-from cardlab.engine.game import ruleset_of
 from cardlab.engine.registry import GAMES
-from cardlab.engine.table import playthrough_of
 from cardlab.games.gridgrind.rules.examples import LastCardIsSafe
 from cardlab.widgets.play import TableWidget
 from cardlab.widgets.workbench import experiment
@@ -146,8 +144,8 @@ def test_each_bar_and_outlier_opens_a_game_behind_it():
         named(bench, "Watch").click()
         return watched()
 
-    assert 40 <= playthrough_of(pick("40 to 49, under your")).core.turns <= 49
-    assert playthrough_of(pick("The longest")).core.turns == cardlab.simulate(bench.game, 300).games["turns"].max()
+    assert 40 <= pick("40 to 49, under your").core.turns <= 49
+    assert pick("The longest").core.turns == cardlab.simulate(bench.game, 300).games["turns"].max()
     assert pick("The greatest comeback").is_over
     for trace, stacking in enumerate([True, False]):
         points = {"trace_indexes": [trace], "point_indexes": [2], "xs": [None], "ys": [None]}
@@ -268,7 +266,7 @@ def test_every_game_can_be_picked_changed_and_watched_at_its_highest_level(bench
         level = named(bench, "Level of play")
         assert [bots for _, bots in level.options] == list(levels_of(bench.game))
         level.index = len(level.options) - 1
-        setting = next(each for each in ruleset_of(bench.game).settings.values() if each.kind is bool)
+        setting = next(each for each in bench.game.settings.values() if each.kind is bool)
         named(bench, setting.label).value = not setting.default
         wait(bench)
         assert [set(run.bots) for run in bench._experiment.runs.values()] == [{level.value}] * 2

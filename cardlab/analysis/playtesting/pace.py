@@ -9,7 +9,6 @@ import numpy as np
 from cardlab.analysis.measures import ratio
 from cardlab.analysis.playtesting.samples import TURNS, Level, plainly
 from cardlab.basics.intervals import Estimate, quantile
-from cardlab.engine.game import definition_of
 from cardlab.files.playtests import Played
 
 
@@ -32,7 +31,7 @@ class Pace:
         seconds = ratio(60 * np.array([one.minutes for one in counted or timed]), turns).estimate()
         seconds = Estimate(seconds.value, max(seconds.low, 0), seconds.high)
         minutes = quantile(np.sort(np.array([one.minutes for one in timed])), 0.5)
-        guess = definition_of(played[0].game).seconds_per_turn
+        guess = played[0].game.definition.seconds_per_turn
         return cls(minutes, seconds, len(timed), len(turns), guess, None if counted else level.name)
 
     @property

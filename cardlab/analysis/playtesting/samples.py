@@ -13,7 +13,7 @@ from cardlab.bots.effort import affordable, effort
 from cardlab.bots.levels import LEVELS
 from cardlab.bots.players import Bot
 from cardlab.engine.core import Outcome
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.engine.state import Array, place_of
 from cardlab.files.playtests import Played
 
@@ -59,7 +59,7 @@ def bots_games(
     game: Game, bot: Bot, sides: int, games: int | None, seed: int, workers: int | None
 ) -> tuple[Array, int]:
     """The games, and how many of them a limit stopped."""
-    setup, layout, parts = setup_of(game, bot, seed), ruleset_of(game).blank.dtype, list[Array]()
+    setup, layout, parts = setup_of(game, bot, seed), game.blank.dtype, list[Array]()
     picks = [place_of(layout, "core", name) for name in ("turns", "round", "outcome", "winners")]
     picks += [place_of(layout, "core", "scores") + seat for seat in range(game.players)]
     plan = Plan(setup, range(games or affordable(WORK, effort(setup), USUAL_GAMES)), workers)

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,6 @@ import platformdirs
 UNUSED_DAYS = 30  # after which a file is cleared away
 _DIGEST_SIZE = hashlib.sha256().digest_size
 _FILE = re.compile(r"[0-9a-f]{24}\.compiled")
-_EARLIER_FOLDER = re.compile(r"[a-z0-9-]+-[0-9a-f]{16}(-checked)?")  # as the first release kept them
 
 
 def _folder() -> Path:
@@ -46,13 +44,5 @@ def _clear_unused() -> None:
     """The folder may be one that the user chose, so only what is plainly ours goes."""
     for path in _folder().iterdir():
         with suppress(OSError):
-            if time.time() - path.stat().st_mtime < UNUSED_DAYS * 24 * 3600:
-                continue
-            if _FILE.fullmatch(path.name):
+            if _FILE.fullmatch(path.name) and time.time() - path.stat().st_mtime >= UNUSED_DAYS * 24 * 3600:
                 path.unlink()
-            elif _EARLIER_FOLDER.fullmatch(path.name) and _only_numba_files(path):
-                shutil.rmtree(path)
-
-
-def _only_numba_files(folder: Path) -> bool:
-    return all(path.is_dir() or path.suffix in (".nbi", ".nbc") for path in folder.rglob("*"))

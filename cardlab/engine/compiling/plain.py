@@ -29,9 +29,9 @@ class _Record:
     _fields: dict[str, Array]
     _items: dict[str, Callable[[], Any]]
 
-    def __init__(self, one: Array, arrays: type[Array]) -> None:
+    def __init__(self, one: Array) -> None:
         fields = {name: one[name] for name in one.dtype.names or ()}
-        vars(self).update(_arrays=arrays, _fields=fields, _items={name: field.item for name, field in fields.items()})
+        vars(self).update(_fields=fields, _items={name: field.item for name, field in fields.items()})
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self._fields:
@@ -48,7 +48,7 @@ class _Record:
     def reader(cls, name: str, kind: Layout) -> Any:
         def part(self: Any) -> Any:
             field = self._fields[name]
-            return field[0].view(self._arrays) if field.ndim > 1 else _class_for(field.dtype)(field, self._arrays)
+            return field[0].view(_PythonNumbers) if field.ndim > 1 else _class_for(field.dtype)(field)
 
         def number(self: Any) -> Any:
             return self._items[name]()
@@ -61,6 +61,6 @@ def _class_for(layout: Layout) -> type[_Record]:
     return type("State", (_Record,), {name: _Record.reader(name, layout[name]) for name in layout.names or ()})
 
 
-def opened(one: Array, *, python_numbers: bool = True) -> Any:
+def opened(one: Array) -> Any:
     """An array of one record, as an object through which plain Python reads and writes its fields."""
-    return _class_for(one.dtype)(one, _PythonNumbers if python_numbers else np.ndarray)
+    return _class_for(one.dtype)(one)

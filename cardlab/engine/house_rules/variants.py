@@ -127,13 +127,8 @@ def with_house_rules(base: type[Definition], added: tuple[Any, ...]) -> type[Def
             return str(super().narrate(event, names))
 
     Variant.Rule, Variant.rules, Variant.events = names, rules, {**base.events, _Did.HOUSE_RULE: Carries()}
-    Variant.house_rules, Variant.base = numbered, base
+    Variant.house_rules = numbered
     return Variant
-
-
-def base_of(definition: Definition) -> type[Definition]:
-    """The game without its house rules."""
-    return definition.base or type(definition)
 
 
 def owner_of(definition: Definition, function: object) -> type[HouseRule] | None:

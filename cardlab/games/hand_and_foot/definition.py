@@ -9,7 +9,7 @@ from cardlab.basics.english import SEAT_SETS
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Row
 from cardlab.games.hand_and_foot.bot import beginner, features, greedy
@@ -239,6 +239,6 @@ class HandAndFoot(Definition):
 
 
 def options_of(game: Game) -> HandAndFootOptions:
-    definition = definition_of(game)
+    definition = game.definition
     assert isinstance(definition, HandAndFoot)
     return definition.options

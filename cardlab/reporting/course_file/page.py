@@ -9,10 +9,9 @@ import jinja2
 
 from cardlab.basics.errors import BadValue
 from cardlab.drawing.page import STATIC, read
-from cardlab.engine.game import Game
+from cardlab.engine.game import NEEDS_COMPILING, Game
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import GAMES, as_game
-from cardlab.engine.ruleset import NEEDS_COMPILING
 from cardlab.files.plugins import plugin_files
 from cardlab.files.reading import as_path
 from cardlab.files.writing import require_writable, write_text

@@ -4,7 +4,7 @@ from typing import Any
 
 from cardlab.analysis.study import make_study
 from cardlab.basics.errors import BadValue, CardlabError, warn
-from cardlab.engine.game import Game, recipe_of, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.engine.registry import register
 from cardlab.files.studies import Study
 from cardlab.files.typed_yaml import parse_yaml
@@ -23,7 +23,7 @@ EXAMPLES = {
 
 def _example(game: Game, key: str) -> Any:
     """The game's first rule that can be switched, both ways."""
-    if (name := next((name for name, its in ruleset_of(game).settings.items() if its.kind is bool), None)) is None:
+    if (name := next((name for name, its in game.settings.items() if its.kind is bool), None)) is None:
         raise BadValue(f"The template's {key} do not fit {game.title}. Give your own, as the parameter {key}.")
     warn(f"The template's example does not fit {game.title}, so {name} is varied. Set the parameter {key} to choose.")
     now = game.options[name]
@@ -51,6 +51,6 @@ def investigate(*, plugin: str | None = None, **study: Any) -> Any:
         if isinstance(text := study.get(key), str):  # papermill's -p gives text
             study[key] = parse_yaml(text, f"The parameter {key}") if text.strip() else None
     if isinstance(game := study.get("game"), Game):
-        study |= {"game": game.name, "options": recipe_of(game, in_full=False) | (study.get("options") or {})}
+        study |= {"game": game.name, "options": game.recipe(in_full=False) | (study.get("options") or {})}
     checked = _checked(study)
     return KINDS[checked.kind](checked)

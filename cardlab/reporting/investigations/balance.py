@@ -9,10 +9,10 @@ from typing import Any
 import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.answer import Answer, result_of
+from cardlab.analysis.answer import Answer
 from cardlab.analysis.cards import CardValues, card_values, values_under
 from cardlab.analysis.comebacks import Comebacks, comebacks
-from cardlab.analysis.decisions import Decisions, decisions
+from cardlab.analysis.decisions import Decisions
 from cardlab.analysis.fairness import Seating, fairness
 from cardlab.analysis.ladder import Ladder, ladder
 from cardlab.analysis.leads import MOST_MOVES, highlights
@@ -20,7 +20,7 @@ from cardlab.analysis.length import Lengths, length
 from cardlab.analysis.levels import across_levels
 from cardlab.analysis.measures import measures
 from cardlab.analysis.room import analysis_of
-from cardlab.analysis.simulation import Run, plan_of, resized, run_of, simulate
+from cardlab.analysis.simulation import Run, resized, run_of, simulate
 from cardlab.analysis.warning_signs import LOOKED_FOR, Sign, Signs
 from cardlab.analysis.wording import duration, how_many, who
 from cardlab.basics.english import capital, continued, listed
@@ -32,7 +32,6 @@ from cardlab.bots.levels import levels_of
 from cardlab.bots.players import player
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.plot import Plot
-from cardlab.engine.game import definition_of, printed
 from cardlab.reporting.investigations.base import COUNTED_BY, Investigation, level_of, other_levels, weakest_first
 from cardlab.reporting.sections import replays
 from cardlab.reporting.sections.changes import cards, changed, changes
@@ -41,14 +40,6 @@ from cardlab.reporting.sections.opening import answers, elsewhere, fair_in_brief
 from cardlab.reporting.sections.replays import END, watch
 
 Question = Callable[..., Answer] | str
-USUAL: dict[str, Question] = {
-    "Is it fair?": fairness,
-    "How long does it take?": length,
-    "Luck or skill?": ladder,
-    "Can you come back?": comebacks,
-    "Are there real decisions?": decisions,
-    "Which cards win games?": card_values,
-}
 UNTOLD = ("Too few", "Nobody won")  # a level with such a headline confirms nothing
 # Of the work that a question takes when it is asked alone: at the study's own level, and at each of the others.
 MAIN_SHARE, SIDE_SHARE = 0.4, 0.15
@@ -58,7 +49,7 @@ def asked(run: Run, question: Question, **how: Any) -> Answer:
     """A question's answer for one run. `ladder` and `card_values` play games of their own, like the run's."""
     if isinstance(question, str):
         return run.answer(question)
-    game, setup = run.game, plan_of(run).setup
+    game, setup = run.game, run.plan.setup
     if question is ladder:
         rungs = {"bots": list(levels_of(game))} if "expert" in levels_of(game) else {}
         return ladder(game, **rungs | {"seed": run.seed} | how)  # type: ignore[arg-type]
@@ -86,7 +77,7 @@ def _in_brief(answer: Answer) -> str:
 
 
 def _length_in_brief(answer: Answer) -> str:
-    found = result_of(answer)
+    found = answer.result
     assert isinstance(found, Lengths)
     typical = duration(found.minutes.median.value)
     if found.capped >= found.games / 20:
@@ -147,7 +138,7 @@ class Balance(Investigation):
     def _shown(self, answer: Answer) -> tuple[list[Part], Markup | None]:
         """An answer's charts, and a replay of the moment that shows it."""
         run, game = self._run, self._game
-        match result_of(answer):
+        match answer.result:
             case Seating() as seating if (number := seating.marked.example) is not None:
                 return [answer], watch(f"a win for {who(seating.marked.name)}", run.replay(number), END)
             case Lengths():
@@ -165,8 +156,8 @@ class Balance(Investigation):
             case CardValues() as values if kind := values.marked:
                 best = [each for each, its in values.kinds.items() if its.finding and its.value > 0][:5] or [kind]
                 gains = {values.members[each][0]: f"{100 * values.kinds[each].value:+.1f} in 100" for each in best}
-                number = next(at for at, name in definition_of(game).cards.items() if name == values.members[kind][0])
-                table = replace(plan_of(run).setup, planted=(number, 0), scripts={}).table(0)
+                number = next(at for at, name in game.definition.cards.items() if name == values.members[kind][0])
+                table = replace(run.plan.setup, planted=(number, 0), scripts={}).table(0)
                 shown_as_cards = h("div.shown", cards(game, gains))
                 return [shown_as_cards, answer], watch(f"a game in which the first player starts with {kind}", table)
         return [answer], None
@@ -179,17 +170,13 @@ class Balance(Investigation):
             parts += self._section(heading_of(self._run, name), name, {}, showpiece)
         return Section(parts)
 
-    def charts(self) -> Section:
-        usual = [part for heading, question in USUAL.items() for part in self._section(heading, question, {})]
-        return Section.of(self.warning_signs(), Section(usual), self.own_questions(), self.playtests())
-
     def _answer(self) -> Markup:
         def said(question: Question, brief: Callable[[Answer], str] = _in_brief) -> Markup:
             found = self._answers(question)
             others = elsewhere({level: brief(its) for level, its in found.items()}, self._main)
             return join(h("strong", f"{headline_of(found[self._main])}."), others)
 
-        edits = changed(changes(printed(self._game), self._game))
+        edits = changed(changes(self._game.printed(), self._game))
         rows = [
             ("What was changed?", edits or "Nothing: these are the printed rules, as we read them."),
             ("Is it fair?", said(fairness, fair_in_brief)),
@@ -220,9 +207,6 @@ class Balance(Investigation):
 
     def _looked_for(self) -> str:
         return listed(LOOKED_FOR[kind] for kind in self._found.looked_for)
-
-    def _watched(self) -> Run:
-        return self._run
 
     def _save(self, path: str | os.PathLike[str]) -> None:
         self._run.save(path)

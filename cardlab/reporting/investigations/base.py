@@ -9,11 +9,8 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.analysis.grid import cells
-from cardlab.analysis.leads import highlights
 from cardlab.analysis.playtesting.question import playtests
-from cardlab.analysis.simulation import Run
 from cardlab.analysis.warning_signs import Sign
-from cardlab.basics.english import continued
 from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST
 from cardlab.basics.notices import holding
@@ -21,12 +18,12 @@ from cardlab.bots.batches import Setup, setup_of
 from cardlab.bots.effort import affordable, effort, work_share
 from cardlab.bots.levels import LEVELS, bots_named, levels_of
 from cardlab.drawing.markup import h, join
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.files.studies import Study
 from cardlab.reporting.sections import replays
 from cardlab.reporting.sections.basis import basis
 from cardlab.reporting.sections.layout import Part, Section, finding, headline_of
-from cardlab.reporting.sections.opening import opening, rules_in_brief, still
+from cardlab.reporting.sections.opening import opening
 
 WORK = 20_000_000  # in compiled moves, when a study leaves the number of games open
 MOST_GAMES = 20_000
@@ -129,14 +126,7 @@ class Investigation(ABC):
     def _looked_for(self) -> str: ...
 
     @abstractmethod
-    def _watched(self) -> Run: ...
-
-    @abstractmethod
     def _save(self, path: str | os.PathLike[str]) -> None: ...
-
-    @abstractmethod
-    def charts(self) -> Section:
-        """Every usual question, in order."""
 
     def _warnings(self) -> list[str]:
         return [f"{sign.headline}." for _, sign in self._signs()]
@@ -187,16 +177,6 @@ class Investigation(ABC):
             drawn += [h("h4.version", headline_of(each)), each]
         method = [each.sentence for each in answer.by_measure.values()]
         return Section(finding("Do people play like this?", headline_of(answer), answer.sentence, drawn, method=method))
-
-    def about(self) -> Section:
-        """The game, without the findings."""
-        return Section([join(h("p", definition_of(self._game).aim), still(self._game), rules_in_brief(self._game))])
-
-    def replays(self) -> Section:
-        """A typical game, the longest and the greatest comeback, each from its start."""
-        run = self._watched()
-        chosen = highlights(run).values()
-        return Section([replays.from_start(continued(its.title), run, its.game, its.sentence) for its in chosen])
 
     def basis(self) -> Section:
         """The rules, rulings, bots and versions that the results rest on, and how to make them again."""

@@ -18,7 +18,6 @@ from cardlab.basics.intervals import FEWEST
 from cardlab.basics.notices import progress
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.drawing.markup import h, join
-from cardlab.engine.game import printed
 from cardlab.reporting.investigations.balance import Question, asked, heading_of, sampled
 from cardlab.reporting.investigations.base import level_of, other_levels, weakest_first
 from cardlab.reporting.investigations.versions import (
@@ -141,7 +140,7 @@ class Compare(Versions):
         rows = [("In short", self._in_short())] if len(self._versions) > FEW else []
         for version in self._versions:
             if version is base:
-                edits = changes(printed(base.game), base.game) or [join("The printed rules, as we read them.")]
+                edits = changes(base.game.printed(), base.game) or [join("The printed rules, as we read them.")]
                 told = base.length_in_full(self._main)
             else:
                 edits, told = changes(base.game, version.game), self._told(version)
@@ -242,9 +241,6 @@ class Compare(Versions):
         for metric in list(dict.fromkeys(each.metric for each in own if ":" not in each.metric))[:MOST_OWN]:
             parts += self._metric(f"What else changes? {capital(label(metric))}", metric)
         return Section(parts)
-
-    def charts(self) -> Section:
-        return Section.of(self.warning_signs(), *self._usual(), self.own_questions(), self.figures(), self.playtests())
 
     def _watched(self) -> Run:
         return self._runs[self._versions[1].name][self._main]

@@ -9,14 +9,13 @@ from cardlab.analysis.answer import Answer
 from cardlab.analysis.grid import cells, described
 from cardlab.analysis.levels import across_levels
 from cardlab.analysis.measures import label, metric_names
-from cardlab.analysis.simulation import Run, run_of, save_frame
+from cardlab.analysis.simulation import run_of, save_frame
 from cardlab.analysis.stats import metrics_frame
 from cardlab.analysis.sweeping import Swept
 from cardlab.basics.english import amount, capital, continued
 from cardlab.basics.notices import holding, progress, quiet
 from cardlab.bots.batches import Plan
 from cardlab.drawing.markup import h
-from cardlab.engine.game import definition_of, printed, ruleset_of
 from cardlab.reporting.investigations.base import level_of, other_levels, weakest_first
 from cardlab.reporting.investigations.versions import MOST_DRAWN, OWN_BOTS, Version, Versions, meaning, plainly
 from cardlab.reporting.sections.changes import changed, changes, values_tried
@@ -48,7 +47,7 @@ class Sweep(Versions):
                     }
                 self._versions.append(Version.measure(described(cell.labels), runs))
                 advance(1)
-        self._last, self._varied = runs[self._main], list(study.grid)
+        self._varied = list(study.grid)
         shares = {name: share for setup in setups for name, share in metric_names(setup.game).items()}
         self._swept = {
             level: Swept.of(spread, [metrics_frame(each.at[level].figures) for each in self._versions], games, shares)
@@ -88,7 +87,7 @@ class Sweep(Versions):
         return finding(heading, headline, said, [chart], holds, self._metric_table(metric), method=method)
 
     def _answer(self) -> Markup:
-        settings = ruleset_of(self._game).settings
+        settings = self._game.settings
         tried = [
             values_tried(
                 settings[name].label if name in settings else capital(label(name)),
@@ -99,7 +98,7 @@ class Sweep(Versions):
         rows = [
             (
                 f"What was tried? {amount(len(self._versions), 'version')}",
-                changed([*tried, *changes(printed(self._game), self._game)]),
+                changed([*tried, *changes(self._game.printed(), self._game)]),
             )
         ]
         lines = (
@@ -115,19 +114,13 @@ class Sweep(Versions):
 
     def own_questions(self) -> Section:
         """Those of the game's own metrics that vary most, beside their uncertainty."""
-        frame, columns = self._swept[self._main].frame, list(definition_of(self._game).columns)
+        frame, columns = self._swept[self._main].frame, list(self._game.definition.columns)
         # This leaves out one label's share of a column, such as "ending: draw", which means little alone.
         own = frame.filter(pl.col("metric").is_in(columns))
         spread = (pl.col("value").max() - pl.col("value").min()) / ((pl.col("high") - pl.col("low")).max() + 1e-12)
         ranked = own.group_by("metric", maintain_order=True).agg(spread=spread).filter(pl.col("spread") > 1)
         chosen = ranked.sort("spread", descending=True, maintain_order=True)["metric"].head(MOST_OWN)
         return Section([part for metric in chosen for part in self._metric(capital(label(metric)), metric)])
-
-    def charts(self) -> Section:
-        return Section.of(self.warning_signs(), *self._usual(), self.own_questions(), self.figures(), self.playtests())
-
-    def _watched(self) -> Run:
-        return self._last
 
     def _save(self, path: str | os.PathLike[str]) -> None:
         save_frame(self._swept[self._main].frame, path)

@@ -8,12 +8,12 @@ from typing import Any, Self
 import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.answer import Answer, Claim, result_of
+from cardlab.analysis.answer import Answer, Claim
 from cardlab.analysis.fairness import VAGUE, Seating, fairness
 from cardlab.analysis.levels import GRAVEST_FIRST, Followed, across_levels
 from cardlab.analysis.measures import label, metric_names, summary
 from cardlab.analysis.room import limit_of
-from cardlab.analysis.simulation import COMMON, Run, plan_of
+from cardlab.analysis.simulation import COMMON, Run
 from cardlab.analysis.warning_signs import LOOKED_FOR, Sign, Signs
 from cardlab.analysis.wording import at_most, duration, how_many, place, who
 from cardlab.basics.english import amount, capital, continued, listed
@@ -23,7 +23,7 @@ from cardlab.basics.intervals import FEWEST, Estimate
 from cardlab.bots.batches import Plan
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.plot import Plot
-from cardlab.engine.game import Game, definition_of, is_for_points
+from cardlab.engine.game import Game
 from cardlab.reporting.investigations.base import COUNTED_BY, Investigation, level_of
 from cardlab.reporting.sections.layout import HOLDS, Part, Section, estimate, finding, fold, headline_of, table
 from cardlab.reporting.sections.opening import elsewhere, fair_in_brief
@@ -55,7 +55,7 @@ LEFT_SHARE, LEFT_PART = 0.02, 0.25  # a sign is nearly gone below this share of 
 def meaning(game: Game, metric: str) -> str:
     """What a metric counts, as a heading."""
     column, _, value = metric.partition(": ")
-    if own := definition_of(game).columns.get(column):
+    if own := game.definition.columns.get(column):
         return f"{own.meaning}: “{value.replace('-', ' ')}”" if value else own.meaning
     return MEANINGS.get(metric) or capital(label(metric))
 
@@ -63,7 +63,7 @@ def meaning(game: Game, metric: str) -> str:
 def plainly(game: Game, metric: str, value: float) -> str:
     """A metric's value as a reader would say it: "7 in 100", or "14 turns (about 10 minutes)"."""
     if metric == "turns":
-        minutes = duration(value * definition_of(game).seconds_per_turn / 60)
+        minutes = duration(value * game.definition.seconds_per_turn / 60)
         return f"{amount(round(value), 'turn')} (about {minutes})"
     if not metric_names(game).get(metric, False):
         return figure(value)
@@ -85,7 +85,7 @@ class Reading:
     @property
     def too_few(self) -> str:
         """Why its fairness cannot be told, if it cannot."""
-        seating = result_of(self.fair)
+        seating = self.fair.result
         return continued(seating.too_few) if isinstance(seating, Seating) and seating.is_vague else ""
 
 
@@ -98,8 +98,8 @@ class Version:
 
     @classmethod
     def measure(cls, name: str, runs: Mapping[str, Run]) -> Self:
-        at = {level: Reading(plan_of(run), fairness(run), summary(run)) for level, run in runs.items()}
-        signs = Signs.measure({level_of(plan_of(run).setup): run for run in runs.values()}, quick=True)
+        at = {level: Reading(run.plan, fairness(run), summary(run)) for level, run in runs.items()}
+        signs = Signs.measure({level_of(run.plan.setup): run for run in runs.values()}, quick=True)
         return cls(name, next(iter(runs.values())).game, at, signs)
 
     def drags_on(self, level: str) -> bool:
@@ -156,16 +156,6 @@ class Versions(Investigation):
         found = [its.figures.get(metric) for each in self._versions for its in each.at.values()]
         never = metric in (*OUTCOMES, "shared_wins") and not any(each and each.value for each in found)
         return Section([] if never else self._metric(heading, metric))
-
-    def _usual(self) -> list[Section]:
-        asked: dict[str, Any] = {
-            "Is each version fair?": fairness,
-            "How long does each take?": "turns",
-            "Are games lost at once?": "early_losses",
-            "Does every game end?": "capped",
-            "Are there real decisions?": "forced_share",
-        }
-        return [self.ask(heading, question) for heading, question in asked.items()]
 
     def _by_level(self, cell: Callable[[Version, str], Any], note: str = "") -> Markup:
         rows = (
@@ -258,7 +248,7 @@ class Versions(Investigation):
             rows = its.fair.frame.filter(side=side).select("edge", "edge_low", "edge_high").rows()
             return Estimate(*rows[0]) if rows else None
 
-        share, headline = not is_for_points(self._game), self._fair_headline()
+        share, headline = not self._game.for_points, self._fair_headline()
         across = f"{capital(place(side))}'s {'wins' if share else 'points'}, above or below even"
         chart = self._chart(edge, headline, y_title=across, percent=share, reference=(0, "even"))
         said = f"The nearer a dot is to the dotted line, the fairer. To its right, {who(side)} does better than even."
@@ -270,7 +260,7 @@ class Versions(Investigation):
         verdicts += ["unclear"] if verdicts and not all(its.has_winners for *_, its in readings) else []
         drawn = [chart] if len(self._versions) <= MOST_DRAWN else []
         least, replay = max(self._versions, key=lambda each: each.at[self._main].figures["unfairness"].value), None
-        if isinstance(seating := result_of(least.at[self._main].fair), Seating) and seating.marked.example is not None:
+        if isinstance(seating := least.at[self._main].fair.result, Seating) and seating.marked.example is not None:
             game = least.at[self._main].plan.setup.table(seating.marked.example)
             replay = watch(f"a win for {who(seating.marked.name)}, with “{least.name}”", game, END)
         method = [f"{capital(each.name)}: {its.fair.sentence}" for each, _, its in readings[:MOST_ROWS]]

@@ -12,7 +12,7 @@ import cardlab
 from cardlab.basics.english import listed
 from cardlab.drawing.markup import h, join
 from cardlab.engine.definition import HOUSE, RULING, STAND_IN
-from cardlab.engine.game import HOUSE_RULES, Game, ruleset_of
+from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.files.plugins import plugin_files
 from cardlab.files.studies import Study, study_text
 from cardlab.reporting.sections.changes import option
@@ -54,13 +54,13 @@ def _reproduction(study: Study, game: Game) -> Markup:
         )
     bots = ",".join(names)
     flags = ["--games", str(study.games), "--bots", bots, "--seed", str(study.seed), *plugin]
-    flags += [part for name, value in ruleset_of(game).changes.items() for part in ("--set", f"{name}={value}")]
+    flags += [part for name, value in game.changes.items() for part in ("--set", f"{name}={value}")]
     return join(h("p", "To reproduce this page, run:"), h("pre", shlex.join(["cardlab", "report", game.name, *flags])))
 
 
 def basis(study: Study, game: Game, varied: Sequence[str]) -> Markup:
     """`varied` names the options that the study changes."""
-    settings = ruleset_of(game).settings
+    settings = game.settings
     touched = {rule for name in varied if name in settings for rule in settings[name].rules}
 
     def rules(source: str) -> list[Markup]:

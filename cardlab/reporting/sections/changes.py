@@ -11,7 +11,7 @@ from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styled
 from cardlab.drawing.picture import picture_of
 from cardlab.engine.definition import HOUSE
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game
 
 MOST_CARDS = 24  # drawn in one row
 
@@ -58,7 +58,7 @@ def _value(value: Any) -> str:
 
 
 def option(game: Game, name: str) -> str:
-    return f"{ruleset_of(game).settings[name].label}: {_value(game.options[name])}"
+    return f"{game.settings[name].label}: {_value(game.options[name])}"
 
 
 def _house_rules(game: Game) -> list[str]:

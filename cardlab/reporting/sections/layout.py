@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.analysis.answer import Answer, plot_of, result_of
+from cardlab.analysis.answer import Answer
 from cardlab.basics.english import capital
 from cardlab.basics.intervals import Estimate
 from cardlab.drawing.markup import h, join
@@ -29,10 +29,6 @@ class Section:
 
     _parts: Sequence[Part]
 
-    @classmethod
-    def of(cls, *sections: "Section") -> "Section":
-        return cls([part for section in sections for part in section._parts])  # noqa: SLF001
-
     def _outputs(self) -> list[dict[str, Any]]:
         own = h("style", Markup(read(Path(__file__).with_name("style.css"))), data_once="report")
         outputs = []
@@ -52,12 +48,12 @@ class Section:
 
 def headline_of(answer: Answer) -> str:
     """Without its full stop. An answer with no headline has only its sentence."""
-    plot, result = plot_of(answer), result_of(answer)
+    plot, result = answer.plot, answer.result
     return (plot.title if plot else result and result.describe().headline) or answer.sentence.removesuffix(".")
 
 
 def meaning_of(answer: Answer) -> str:
-    return result.meaning() if (result := result_of(answer)) else ""
+    return result.meaning() if (result := answer.result) else ""
 
 
 def heading(question: str, headline: str) -> Markup:

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.analysis.answer import Answer, result_of
+from cardlab.analysis.answer import Answer
 from cardlab.analysis.fairness import Seating
 from cardlab.analysis.wording import how_many, place, told_apart
 from cardlab.basics.english import amount, capital, continued, listed
@@ -14,7 +14,7 @@ from cardlab.drawing.page import picture, pictured
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.story import Story
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.reporting.sections.layout import fold, headline_of
 from cardlab.reporting.sections.replays import names
 
@@ -27,7 +27,7 @@ PLAYERS = {
 
 def fair_in_brief(answer: Answer) -> str:
     """Such as "close to fair (second player wins 52 games in 100)"."""
-    if not isinstance(seating := result_of(answer), Seating):
+    if not isinstance(seating := answer.result, Seating):
         return continued(headline_of(answer))
     if not seating.is_uneven:
         return continued(seating.grade)
@@ -64,7 +64,7 @@ def _stand_ins(game: Game) -> str:
     said += [rule.text for rule in game.rules.values() if rule.source == STAND_IN]
     if rulings := sum(rule.source == RULING for rule in game.rules.values()):
         said.append(f"Where the printed rules are unclear we made {amount(rulings, 'ruling')}, listed at the end.")
-    return " ".join([*said, f"Times are a guess, at {definition_of(game).seconds_per_turn:g} seconds a turn."])
+    return " ".join([*said, f"Times are a guess, at {game.definition.seconds_per_turn:g} seconds a turn."])
 
 
 def _who_played(levels: Sequence[str], main: str) -> str:
@@ -81,7 +81,7 @@ def opening(
     """The first of the `games` is pictured. `none` is said if there are no warning signs."""
     game, (*fewer, most) = games[0], sorted({each.players for each in games})
     players = listed([*fewer, amount(most, "player")], "or") + (" in teams" if len(game.teams) < game.players else "")
-    aim = h("p", h("b", f"{game.title}, for {players}. "), definition_of(game).aim)
+    aim = h("p", h("b", f"{game.title}, for {players}. "), game.definition.aim)
     warnings = [h("li", sign) for sign in signs]
     return join(
         h("div.intro", h("div", aim, question and h("p.question", question)), still(game)),

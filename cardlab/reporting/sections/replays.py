@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from cardlab.analysis.answer import Answer, result_of
+from cardlab.analysis.answer import Answer
 from cardlab.analysis.leads import highlights
-from cardlab.analysis.simulation import Run, plan_of
+from cardlab.analysis.simulation import Run
 from cardlab.analysis.win_chances import WinChances, win_chances
 from cardlab.bots.batches import Plan
 from cardlab.drawing.markup import h
@@ -17,7 +17,7 @@ from cardlab.drawing.scene import Scene
 from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game
-from cardlab.engine.table import Table, playthrough_of, table_at
+from cardlab.engine.table import Table
 
 AROUND = 90  # scenes kept on each side of the moment
 MOST_STEPS = 1_000  # of a game that are told. Telling one takes a millisecond or two
@@ -30,8 +30,8 @@ def names(game: Game) -> list[str]:
 
 
 def _scenes(table: Table, last: int) -> Sequence[Scene]:
-    whole = last >= len(playthrough_of(table).taken)
-    return Story(table if whole else table_at(table, last), ALL_UP, names(table.game)).scenes
+    whole = last >= len(table.taken)
+    return Story(table if whole else table.at(last), ALL_UP, names(table.game)).scenes
 
 
 def _folded(label: str, said: str, replay: Markup) -> Markup:
@@ -41,7 +41,7 @@ def _folded(label: str, said: str, replay: Markup) -> Markup:
 
 def watch(label: str, table: Table, step: int = 0, said: str = "") -> Markup:
     """A fold with the stretch of a game round this step. It opens there."""
-    steps = len(playthrough_of(table).taken)
+    steps = len(table.taken)
     step = min(step, steps, MOST_STEPS)
     scenes = _scenes(table, step + 2 * AROUND)
     at = bisect_right([scene.step for scene in scenes], step) - 1 if step else 0
@@ -62,13 +62,13 @@ def endless(label: str, plan: Plan, number: int) -> Markup:
 
 def from_start(label: str, run: Run, number: int, said: str = "") -> Markup:
     if run.games["outcome"][number] == "capped" and run.games["moves"][number] > MOST_STEPS:
-        return endless(label, plan_of(run), number)
+        return endless(label, run.plan, number)
     return watch(label, run.replay(number), 0, said)
 
 
 def widest_choice(table: Table) -> tuple[int, int]:
     """The step of a game's first stretch that offered the most moves, and how many."""
-    taken, now, offered = playthrough_of(table).taken, playthrough_of(table).at(0), [(0, 0)]
+    taken, now, offered = table.taken, table.at(0), [(0, 0)]
     for step, each in enumerate(taken[: 2 * AROUND]):
         offered.append((step, int(now.core.n_legal)))
         now.take(each.step)
@@ -81,7 +81,7 @@ def comeback(run: Run) -> tuple[Answer, Markup] | None:
         return None
     table = run.replay(chosen.game)
     answer = win_chances(table, seat=table.winners[0], seed=run.seed, names=names(run.game), points=20)
-    found = result_of(answer)
+    found = answer.result
     assert isinstance(found, WinChances)
     low = found.turning_point[0].step
     said = f"{chosen.sentence} Their chance was lowest at step {low:,}."

@@ -17,7 +17,7 @@ from cardlab.bots.levels import bots_named, levels_of
 from cardlab.bots.trained import TrainedBot
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import read
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.engine.options import option
 from cardlab.engine.registry import GAMES, as_game, load
 from cardlab.engine.table import Table
@@ -135,7 +135,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         if plan.games is None and key not in self._affordable:
             self._verdict.follow(None)
             self._affordable[key] = affordable(WORK, effort(setup_of(game, self._bots, plan.seed)), USUAL_GAMES)
-        games, pace = plan.games or self._affordable[key], definition_of(game).seconds_per_turn
+        games, pace = plan.games or self._affordable[key], game.definition.seconds_per_turn
         self._numbers["games"].placeholder = f"{self._affordable[key]:,}" if key in self._affordable else ""
         self._numbers["seconds_per_turn"].placeholder = f"{pace:g}"
         self._experiment = Experiment(game, self._bots, plan.seed, games, self._experiment)

@@ -11,7 +11,7 @@ from cardlab.basics.errors import CardlabError, look_up
 from cardlab.basics.models import whole
 from cardlab.drawing.controls import Download, menu, upload
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.files.reading import File
 from cardlab.files.sheets import csv_text
 from cardlab.widgets.panel import Panel
@@ -161,7 +161,7 @@ class DeckEditor(Panel):
     def _draw(self) -> Markup:
         if not self._sheet.rows:
             return h("p", f"{self._game.title} has no deck to edit.")
-        changed = "deck" in ruleset_of(self._game).changes
+        changed = "deck" in self._game.changes
         cards = amount(sum(row.get("copies", 1) for row in self._game.deck), "card")
         undo = button("Undo", act("step", by=-1) if self._at else None)
         redo = button("Redo", act("step", by=1) if self._at + 1 < len(self._sheets) else None)

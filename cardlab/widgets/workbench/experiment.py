@@ -4,12 +4,12 @@ import time
 
 import polars as pl
 
-from cardlab.analysis.simulation import Run, plan_of, resized
+from cardlab.analysis.simulation import Run, resized
 from cardlab.analysis.study import make_study
 from cardlab.basics.notices import holding, quiet
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.bots.trained import TrainedBot
-from cardlab.engine.game import Game, printed, recipe_of
+from cardlab.engine.game import Game
 from cardlab.files.studies import Study
 
 PRINTED, YOURS = "the printed rules", "your rules"
@@ -20,7 +20,7 @@ Bots = str | TrainedBot | tuple[str | TrainedBot, ...]  # those that a study can
 
 def baseline(game: Game) -> Game:
     """The printed rules and deck, at the same table size."""
-    return printed(game, "players")
+    return game.printed("players")
 
 
 class Experiment:
@@ -34,7 +34,7 @@ class Experiment:
         kept = earlier.longest.values() if earlier else ()
         for name, rules in ({PRINTED: baseline(game)} | ({} if game == baseline(game) else {YOURS: game})).items():
             setup = setup_of(rules, bots, seed)
-            same = (run for run in kept if plan_of(run).setup == setup)
+            same = (run for run in kept if run.plan.setup == setup)
             self.longest[name] = next(same, Run(Plan(setup, range(0)), pl.DataFrame()))
 
     @property
@@ -67,8 +67,8 @@ class Experiment:
 
     def study(self) -> Study:
         """What `cardlab report` needs to ask the same question again."""
-        table = recipe_of(baseline(self.game), in_full=False)
-        changes = {name: value for name, value in recipe_of(self.game, in_full=False).items() if name not in table}
+        table = baseline(self.game).recipe(in_full=False)
+        changes = {name: value for name, value in self.game.recipe(in_full=False).items() if name not in table}
         variants = [{"name": "printed rules"}, {"name": "house rules", "options": changes}] if changes else []
         plan = {"games": self.games, "bots": self._bots, "seed": self._seed}
         return make_study({"game": self.game.name, "options": table, "variants": variants, **plan})

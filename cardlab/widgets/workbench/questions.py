@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import Answer, plot_of
+from cardlab.analysis.answer import Answer
 from cardlab.analysis.comparison import compare
 from cardlab.analysis.decisions import decisions
 from cardlab.analysis.fairness import fairness
@@ -20,7 +20,7 @@ UNJUDGED = "Estimates so far. They are judged after the last game."
 
 def _side_by_side(answer: Answer, frames: Mapping[str, pl.DataFrame], note: str = "") -> Answer:
     """An answer about your rules, with the printed rules' bars beside its own."""
-    if (plot := plot_of(answer)) is None:
+    if (plot := answer.plot) is None:
         return answer
     data = pl.concat(frame.with_columns(rules=pl.lit(name, pl.Enum(list(frames)))) for name, frame in frames.items())
     marks = tuple((at, f"{label} ({YOURS})") for at, label in plot.marks)
@@ -39,7 +39,7 @@ def _spread(experiment: Experiment, answer: Answer, measure: pl.Expr) -> Answer:
 
 def _unjudged(answer: Answer, **changes: None) -> Answer:
     """Peeking finds what is not there, so a verdict waits for the last game."""
-    plot = plot_of(answer)
+    plot = answer.plot
     return Answer(answer.frame, "", plot and replace(plot, title=UNJUDGED, **changes))  # type: ignore[arg-type]
 
 
@@ -55,7 +55,7 @@ def _wins(experiment: Experiment, pace: float) -> Answer:
     answers = {name: fairness(run) for name, run in experiment.runs.items()}
     answer = answers[experiment.rules]
     if YOURS in answers:
-        plots = {name: plot_of(each) for name, each in answers.items()}
+        plots = {name: each.plot for name, each in answers.items()}
         answer = _side_by_side(answer, {name: its.data for name, its in plots.items() if its and its.data is not None})
     return answer if experiment.done else _unjudged(answer)
 

@@ -8,7 +8,6 @@ import ipywidgets
 import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.answer import plot_of
 from cardlab.analysis.leads import highlights
 from cardlab.analysis.simulation import Run
 from cardlab.basics.english import amount
@@ -73,7 +72,7 @@ class Results(ipywidgets.VBox):  # type: ignore[misc]
         if not self._experiment or not self._experiment.played:
             return
         answer = QUESTIONS[self._question.value](self._experiment, self._pace)
-        plot = plot_of(answer)
+        plot = answer.plot
         data = answer.frame if plot is None or plot.data is None else plot.data
         plot = None if data.is_empty() else plot
         self._sentence.value = str(h("div.cl", h("p.cl-told", answer.sentence)))

@@ -59,7 +59,7 @@ def test_a_full_disk_or_a_missing_folder_stops_nothing(folder, monkeypatch):
 
 
 def test_only_our_own_files_are_cleared_away_and_only_when_long_unused(folder):
-    ours = [f"{'a' * 24}.compiled", f"grimy-{'b' * 16}/engine_1/loops.nbi"]
+    ours = [f"{'a' * 24}.compiled"]
     theirs = ["notes.txt", f"photos-{'c' * 16}/cat.png", f"{KEY}.compiled"]
     cache.save(KEY, b"still in use")
     for name in ours + theirs:

@@ -7,8 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from cardlab.engine.game import definition_of, ruleset_of
-from cardlab.engine.table import playthrough_of
 from tests.games.extremes import play_on
 
 GAME = cardlab.load("gridgrind")
@@ -16,7 +14,7 @@ ARROWS = ["none", "L", "F", "R", "LF", "LR", "FR", "LFR"]
 OPTIONS = st.fixed_dictionaries(
     {
         name: st.sampled_from(each.choices or (each.low, each.high, each.default))
-        for name, each in ruleset_of(GAME).settings.items()
+        for name, each in GAME.settings.items()
         if each.kind
     }
     | {"max_moves": st.sampled_from([1, 1500])}
@@ -38,9 +36,7 @@ def test_extreme_options_and_decks_play_to_an_end(options, size, kinds):
     for bots in ("random", "greedy"):
         run = cardlab.simulate(game, 2, bots, workers=1)
         assert run.games["moves"].max() <= options["max_moves"]
-    assert definition_of(game).census(playthrough_of(run.replay(0)).state).total() == size * (
-        1 + options["mirrored_decks"]
-    )
+    assert game.definition.census(run.replay(0).state).total() == size * (1 + options["mirrored_decks"])
     play_on(game.deal(0), 15)
 
 

@@ -15,7 +15,6 @@ import pytest
 import cardlab
 from cardlab.drawing.page import move_in_words, picture
 from cardlab.drawing.story import Story
-from cardlab.engine.table import playthrough_of
 from cardlab.games.gridgrind.picture.unfolding import _show, sums
 from cardlab.games.gridgrind.teaching import odds
 from cardlab.games.gridgrind.teaching.sandbox import EXAMPLES
@@ -60,7 +59,7 @@ def best_results(game, keys, hidden):
     for flips in itertools.combinations(down, min(game.options["flips_per_turn"], len(down))):
         events = [event for move in ("done", *(f"flip {'abcdef'[at]}" for at in flips)) for event in table.play(move)]
         results.append([event["column"] for event in events if event.kind == "fought" and event["won"]])
-        playthrough_of(table).rewind(0)
+        table.rewind(0)
     return [won for won in results if len(won) == min(map(len, results))]
 
 

@@ -6,8 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from cardlab.engine.game import definition_of, ruleset_of
-from cardlab.engine.table import playthrough_of
 
 DECK = "colour,card,copies\nyellow,1,9\nyellow,2,9\nyellow,draw 2,3\nteal,1,9\nteal,skip,4\n,G,2\n"
 
@@ -50,7 +48,7 @@ UNO = (
 
 def test_a_deck_with_unos_names_reads_and_is_written_back(tmp_path):
     game = load(tmp_path, UNO)
-    cards = definition_of(game).census(playthrough_of(game.deal(0)).state)
+    cards = game.definition.census(game.deal(0).state)
     assert [cards.total(), *(cards[card] for card in ("G", "G +4", "G swap", "red 0", "blue +2"))] == [
         109,
         4,
@@ -134,7 +132,7 @@ def extreme(setting):
     return st.sampled_from(setting.choices or (setting.low, setting.high, setting.default))
 
 
-OPTIONS = {name: extreme(each) for name, each in ruleset_of(cardlab.load("grimy")).settings.items() if each.kind}
+OPTIONS = {name: extreme(each) for name, each in cardlab.load("grimy").settings.items() if each.kind}
 COLOURED = ["1", "2", "10", "skip", "reverse", "+2", "+5", "+10", "+3", "swap", "0"]
 CARDS = st.sampled_from([*product("abcdefgh", COLOURED), *product(["any"], ["G", "wild +4", "wild swap"])])
 
@@ -159,13 +157,13 @@ def test_extreme_options_and_decks_are_refused_or_play_and_a_fair_share_play():
             return
         run = cardlab.simulate(game, 3, "random", workers=1)
         assert run.games["moves"].max() <= options["max_moves"]
-        census = definition_of(game).census
-        assert census(playthrough_of(run.replay(0)).state).total() == sum(cards.values())
+        census = game.definition.census
+        assert census(run.replay(0).state).total() == sum(cards.values())
         keys = game.deal(0).snapshot()
         table = game.position(**keys | {"owed": owed if "+" in keys["top"] else 0})
         fates["played"] += 1
         table.play(table.legal_moves[-1])
-        assert census(playthrough_of(table).state).total() == sum(cards.values())
+        assert census(table.state).total() == sum(cards.values())
 
     play()
     assert fates["played"] >= fates.total() / 4

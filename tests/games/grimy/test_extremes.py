@@ -9,8 +9,6 @@ from hypothesis import strategies as st
 
 import cardlab
 from cardlab.engine.core import MAX_EVENTS
-from cardlab.engine.game import definition_of, ruleset_of
-from cardlab.engine.table import playthrough_of
 from tests.games.extremes import play_on
 
 GAME = cardlab.load("grimy")
@@ -19,7 +17,7 @@ FACES = ["1", "10", "skip", "reverse", "draw 2", "draw 5", "draw 10", "0", "swap
 OPTIONS = st.fixed_dictionaries(
     {
         name: st.sampled_from(each.choices or (each.low, each.high, each.default))
-        for name, each in ruleset_of(GAME).settings.items()
+        for name, each in GAME.settings.items()
         if each.kind
     }
     | {"max_moves": st.sampled_from([1500, 1])}
@@ -49,7 +47,7 @@ def test_extreme_options_and_decks_play_to_an_end(options, colours, faces, size,
     for bots in ("random", "greedy"):
         run = cardlab.simulate(game, 2, bots, workers=1)
         assert run.games["moves"].max() <= options["max_moves"]
-    assert definition_of(game).census(playthrough_of(run.replay(0)).state).total() == size
+    assert game.definition.census(run.replay(0).state).total() == size
     play_on(game.deal(0), 15)
 
 
@@ -106,7 +104,7 @@ def test_drawing_until_a_play_stops_when_the_deck_is_used_up():
     game = GAME.replace(players=2, draw_until_playable=True, deck=deck_of({("red", "1"): 1, ("blue", "2"): 499}))
     table = game.position(hands=[["blue 2"], ["blue 2"]], top="red 1")
     table.play("draw")
-    assert table.view(None)["hand_sizes"] == [498, 1] and playthrough_of(table).core.n_events < MAX_EVENTS
+    assert table.view(None)["hand_sizes"] == [498, 1] and table.core.n_events < MAX_EVENTS
 
 
 @pytest.mark.parametrize(

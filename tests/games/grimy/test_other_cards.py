@@ -9,7 +9,6 @@ import pytest
 import cardlab
 from cardlab.drawing.story import Story
 from cardlab.engine import steps
-from cardlab.engine.table import playthrough_of
 from cardlab.games.grimy.teaching import practice
 from tests.clicking import click, html, text
 from tests.games.varied import with_every_kind_of_card
@@ -116,7 +115,7 @@ def test_others_see_nothing_of_swapped_hands_and_a_redeal_forgets_them():
         assert ours == theirs
     worlds = [copy.copy(table) for table in (one, other)]
     for world in worlds:
-        playthrough_of(world).run(steps.hide, 2, 5)
+        world.run(steps.hide, 2, 5)
     assert worlds[0].snapshot() == worlds[1].snapshot() != one.snapshot()
 
 

@@ -8,8 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from cardlab.engine.game import definition_of, ruleset_of
-from cardlab.engine.table import playthrough_of
 
 GAME = cardlab.load("hand-and-foot")
 RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
@@ -18,14 +16,14 @@ extremes = st.fixed_dictionaries(
     {},
     optional={
         name: st.sampled_from(setting.choices or (setting.low, setting.high))
-        for name, setting in ruleset_of(GAME).settings.items()
+        for name, setting in GAME.settings.items()
         if name != "max_moves"
     },
 )
 
 
 def cards_of(table):
-    return definition_of(table.game).census(playthrough_of(table).state)
+    return table.game.definition.census(table.state)
 
 
 def play_on(table, moves):

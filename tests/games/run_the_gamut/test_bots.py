@@ -6,14 +6,13 @@ import pytest
 
 import cardlab
 from cardlab.bots.players import player
-from cardlab.engine.game import ruleset_of
 from tests.games.run_the_gamut.test_rules import SIZE, load, played, set_out
 
 ALIKE = {"disagreement": 0}
 
 
 def greedy(table):
-    return ruleset_of(table.game).step_names[player(table.game, "greedy").choose(table, 1)]
+    return table.game.step_names[player(table.game, "greedy").choose(table, 1)]
 
 
 @pytest.mark.parametrize("disagreement", [0, 10, 30])

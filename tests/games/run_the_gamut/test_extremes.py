@@ -6,15 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from cardlab.engine.game import definition_of, ruleset_of
-from cardlab.engine.table import playthrough_of
 from cardlab.games.run_the_gamut.rules.cards import MAX_HAND, MAX_PICTURES, MAX_SCALES
 from tests.games.run_the_gamut.test_rules import load, played, voted
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 OPTIONS = {
     name: st.sampled_from(each.choices or (each.low, each.high, each.default))
-    for name, each in ruleset_of(load()).settings.items()
+    for name, each in load().settings.items()
     if each.kind
 }
 
@@ -24,13 +22,13 @@ def deck(pictures, scales, step=1):
 
 
 def plays_on(table, moves):
-    census = definition_of(table.game).census
-    cards = census(playthrough_of(table).state)
+    census = table.game.definition.census
+    cards = census(table.state)
     assert set(cards.values()) == {1}
     for choice in moves:
         if not table.is_over:
             table.play(table.legal_moves[choice % len(table.legal_moves)])
-    assert census(playthrough_of(table).state) == cards
+    assert census(table.state) == cards
     assert table.is_over or table.game.position(**table.snapshot()).legal_moves == table.legal_moves
 
 
@@ -54,7 +52,7 @@ def test_extreme_options_and_decks():
         for bots in ("random", "greedy"):
             run = cardlab.simulate(game, 2, bots, workers=1)
             assert run.games["moves"].max() <= options["max_moves"]
-            assert definition_of(game).census(playthrough_of(run.replay(1)).state).total() == pictures + scales
+            assert game.definition.census(run.replay(1).state).total() == pictures + scales
         fates["played"] += 1
 
     play()

@@ -11,7 +11,6 @@ from cardlab.bots.players import player
 from cardlab.bots.search import weigh
 from cardlab.drawing.replay import offline
 from cardlab.engine import steps
-from cardlab.engine.table import playthrough_of
 from cardlab.games.run_the_gamut.analysis import questions as charts
 from cardlab.games.run_the_gamut.rules.opinions import opinion
 from tests.clicking import click, controls, html, text, wait
@@ -100,7 +99,7 @@ def test_two_people_pass_the_screen_only_to_see_a_hand():
         if "Pass the screen" in text(widget):
             phases.add(table.view(None)["phase"])
             click(widget, "I am")
-        move = playthrough_of(table).ruleset.step_names[bot.choose(table, 1)]
+        move = table.game.step_names[bot.choose(table, 1)]
         widget._act({"act": "move", "moves": [move]})
     assert "lay" in phases and not phases & {"ask", "vote"}
     assert any(step.move == "allow" and step.seat in (0, 2) for step in table.history)
@@ -162,32 +161,32 @@ def mid_vote():
 def test_search_and_the_coach_see_no_other_opinion_and_no_secret_vote():
     table = mid_vote()
     other = copy.copy(table)
-    playthrough_of(other).state.tastes[1:] += 1
-    playthrough_of(other).state.against ^= 0b1100
+    other.state.tastes[1:] += 1
+    other.state.against ^= 0b1100
     assert other.view(2)["opinions"] != table.view(2)["opinions"] and other.snapshot() != table.snapshot()
     assert cardlab.coach(other, worlds=60).frame.equals(cardlab.coach(table, worlds=60).frame)
 
-    playthrough_of(other).state.tastes[0] += 1  # its own opinions do count
-    assert not np.array_equal(weigh(playthrough_of(other), 60, 1), weigh(playthrough_of(table), 60, 1))
+    other.state.tastes[0] += 1  # its own opinions do count
+    assert not np.array_equal(weigh(other, 60, 1), weigh(table, 60, 1))
 
 
 def test_imagined_opinions_rest_on_ones_own_and_not_on_the_ratings():
     table = mid_vote()
     other, scale, cards = (
         copy.copy(table),
-        playthrough_of(table).state.scale,
-        range(playthrough_of(table).state.n_pictures),
+        table.state.scale,
+        range(table.state.n_pictures),
     )
 
     def opinions(of, seat):
-        return np.array([opinion(playthrough_of(of).state, seat, scale, card) for card in cards])
+        return np.array([opinion(of.state, seat, scale, card) for card in cards])
 
     # Other ratings, with another personal error that leaves seat 0 thinking just the same.
-    playthrough_of(other).state.tastes[0] += 1
-    playthrough_of(other).state.ratings[scale, : len(cards)] += opinions(table, 0) - opinions(other, 0)
+    other.state.tastes[0] += 1
+    other.state.ratings[scale, : len(cards)] += opinions(table, 0) - opinions(other, 0)
     assert np.abs(opinions(other, 1) - opinions(table, 1)).mean() > 5
     for each in (table, other):
-        playthrough_of(each).run(steps.hide, 0, 9)
+        each.run(steps.hide, 0, 9)
     for seat in range(4):
         assert opinions(other, seat) == pytest.approx(opinions(table, seat), abs=0.001)
 

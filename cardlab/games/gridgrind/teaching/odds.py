@@ -10,7 +10,7 @@ from itertools import combinations, count
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue
 from cardlab.engine.bits import only
-from cardlab.engine.table import Table, playthrough_of
+from cardlab.engine.table import Table
 from cardlab.games.gridgrind.rules.cards import NAMES, NUMBERS
 from cardlab.games.gridgrind.rules.deck import copies_of
 from cardlab.games.gridgrind.rules.fights import prevails, strength
@@ -23,7 +23,7 @@ Help = tuple[int, ...]  # what one support would add to each fight's defence, as
 
 
 def _seen(table: Table) -> Counter[int]:
-    view = table.view(playthrough_of(table).state.active)
+    view = table.view(table.state.active)
     seen = (card for key in ("attack", "support", "discards") for line in view[key] for card in line)
     return Counter(NUMBERS[card.rstrip("*")] for card in seen if card not in (None, "?"))
 
@@ -81,7 +81,7 @@ def _best_flips(helps: Sequence[Help], needs: Sequence[int], flips: int) -> list
 
 def chances(table: Table) -> dict[str, Fraction]:
     """For each attacking column of a table on which attacks are declared, and no support is turned up yet."""
-    state = playthrough_of(copy.copy(table)).state
+    state = copy.copy(table).state
     seat, defender = state.active, 1 - state.active
     view, up = table.view(seat), int(state.turned_up[defender])
     fights = {

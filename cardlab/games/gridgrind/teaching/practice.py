@@ -4,7 +4,7 @@ import numpy as np
 
 from cardlab.drawing.scene import Scene
 from cardlab.engine.events import Event
-from cardlab.engine.table import Table, playthrough_of
+from cardlab.engine.table import Table
 from cardlab.games.gridgrind.picture.unfolding import Beat, sums
 from cardlab.games.gridgrind.rules.cards import face
 from cardlab.games.gridgrind.rules.grid import COLUMNS
@@ -34,7 +34,7 @@ def _needs_a_sum(fight: Event) -> bool:
 def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
     view = table.view(table.to_move)
     if view["phase"] not in ("defend", "after-defend") and not (
-        view["attacks"] and not playthrough_of(table).state.options.flips_per_turn
+        view["attacks"] and not table.state.options.flips_per_turn
     ):
         return None
     move = str(chance.choice([move for move in table.legal_moves if move.startswith(("flip", "pass", "done"))]))

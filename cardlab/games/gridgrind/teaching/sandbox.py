@@ -16,7 +16,7 @@ from cardlab.drawing.replay import Slideshow
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game, set_out
+from cardlab.engine.game import Game
 from cardlab.engine.table import Table
 from cardlab.games.gridgrind.picture.faces import described, drawn
 from cardlab.games.gridgrind.picture.unfolding import sums
@@ -121,10 +121,10 @@ class Turn:
         # Attacks are declared one menu at a time, so having none must be allowed.
         game = setup.game.replace(must_attack=False, max_moves=1000)
         lines = {"attack": setup.lines("1"), "support": setup.lines("2")}
-        left = sorted(NAMES[card] for card in odds.unseen(set_out(game, 0, {**lines, "phase": "attack"})).elements())
+        left = sorted(NAMES[card] for card in odds.unseen(game.start(0, {**lines, "phase": "attack"})).elements())
         cards = np.random.default_rng(0).permutation(left).tolist()
         libraries = [cards[:LIBRARY], cards[LIBRARY : 2 * LIBRARY]]
-        self.table = table = set_out(game, 0, {**lines, "libraries": libraries, "phase": "attack"})
+        self.table = table = game.start(0, {**lines, "libraries": libraries, "phase": "attack"})
         for column in setup.columns:
             attack = f"attack {column}"
             self._ask(f"Column {column}", ["", *(move for move in table.legal_moves if move.startswith(attack))])

@@ -7,7 +7,6 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import h, piece
 from cardlab.drawing.scene import Scene
-from cardlab.engine.game import ruleset_of
 from cardlab.games.grimy.rules.names import is_wild_card
 
 _INKS = {
@@ -35,7 +34,7 @@ class Faces:
 
     @classmethod
     def of(cls, scene: Scene) -> "Faces":
-        return cls(list(ruleset_of(scene.game).labels["colour"].values()))
+        return cls(list(scene.game.labels["colour"].values()))
 
     def card(self, name: str, do: dict[str, Any] | None = None, note: str = "", **attributes: Any) -> Markup:
         label = f"{name}, {note}" if note else name

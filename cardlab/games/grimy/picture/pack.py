@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.pack import Pack, Pile, dealt
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.games.grimy.picture.faces import Faces
 
 STAND_IN = "we do not have the published deck, so how many there are of each card is our own choice."
@@ -18,7 +18,7 @@ STYLE = """
 
 
 def pack(game: Game) -> Pack:
-    faces, options = Faces(list(ruleset_of(game).labels["colour"].values())), game.options
+    faces, options = Faces(list(game.labels["colour"].values())), game.options
 
     def face(name: str) -> Markup:
         """Real cards are held in a fan, which shows only their corners."""

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import join
 from cardlab.engine.compiling.plain import opened
-from cardlab.engine.game import Game, definition_of, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.games.grimy.picture.faces import Faces
 from cardlab.games.grimy.rules.names import FACE_NAMES
 from cardlab.games.grimy.rules.play import points
@@ -19,10 +19,10 @@ _FACES = {name: face for face, name in FACE_NAMES.items()}
 
 
 def _facts(game: Game) -> dict[str, Any]:
-    faces = {name.rpartition(" ")[2] for name in definition_of(game).cards.values()}
+    faces = {name.rpartition(" ")[2] for name in game.definition.cards.values()}
     return {
         "has": lambda face: face in faces,
-        "cost": lambda face: int(points(opened(ruleset_of(game).blank), _FACES[face])),
+        "cost": lambda face: int(points(opened(game.blank), _FACES[face])),
     }
 
 

@@ -7,8 +7,7 @@ from markupsafe import Markup
 
 from cardlab.basics.english import listed
 from cardlab.drawing.markup import h, join
-from cardlab.engine.game import definition_of, ruleset_of
-from cardlab.engine.table import Table, playthrough_of
+from cardlab.engine.table import Table
 from cardlab.games.grimy.picture.faces import Faces
 from cardlab.games.grimy.rules.cards import face_of
 from cardlab.games.grimy.rules.names import a_move_for
@@ -19,7 +18,7 @@ MOST_CARDS = 8
 
 
 def _faces(table: Table) -> Faces:
-    return Faces(list(ruleset_of(table.game).labels["colour"].values()))
+    return Faces(list(table.game.labels["colour"].values()))
 
 
 def _group(label: str, faces: Faces, cards: list[str], *more: object) -> Markup:
@@ -64,8 +63,8 @@ def hand_score(table: Table, chance: np.random.Generator) -> Question | None:
     hand = table.view(table.to_move)["hand"]
     if not 2 <= len(hand) <= 5:
         return None
-    numbers = {name: card for card, name in definition_of(table.game).cards.items()}
-    costs = [points(playthrough_of(table).state, face_of(numbers[card])) for card in hand]
+    numbers = {name: card for card, name in table.game.definition.cards.items()}
+    costs = [points(table.state, face_of(numbers[card])) for card in hand]
     why = f"They cost {listed(f'{cost} for {card}' for cost, card in zip(costs, hand, strict=True))}."
     score = -sum(costs)
     choices = number_choices(score, [score - 10, score - 5, score + 5, score + 10, -score], "scoring", why, chance)

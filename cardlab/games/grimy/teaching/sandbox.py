@@ -11,8 +11,8 @@ from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.replay import Slideshow
 from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game, definition_of
-from cardlab.engine.table import Table, playthrough_of
+from cardlab.engine.game import Game
+from cardlab.engine.table import Table
 from cardlab.games.grimy.picture.chains import ENDINGS
 from cardlab.games.grimy.picture.faces import Faces
 from cardlab.games.grimy.rules.cards import draws, face_of
@@ -48,11 +48,11 @@ class Sandbox:
     def _set(self, game: Game, top: str, hands: list[list[str]]) -> None:
         """Play the chain out: everyone answers who can. Nothing changes if the cards are impossible."""
         table = game.position(hands=hands, top=top)
-        draw_cards = {name for card, name in definition_of(game).cards.items() if draws(face_of(card))}
-        while not table.is_over and (not playthrough_of(table).taken or table.view(0)["owed"]):
+        draw_cards = {name for card, name in game.definition.cards.items() if draws(face_of(card))}
+        while not table.is_over and (not table.taken or table.view(0)["owed"]):
             legal = table.legal_moves
             stack = [move for move in legal if card_and_colour(move)[0] in draw_cards]
-            if not stack and not playthrough_of(table).taken:
+            if not stack and not table.taken:
                 break
             table.play((stack or legal)[0])
         self._game, self._top, self._hands, self._table = game, top, hands, table
@@ -74,7 +74,7 @@ class Sandbox:
         for _ in range(50):
             keys = self._game.deal().snapshot()
             self._set(self._game, keys["top"], keys["hands"])
-            if playthrough_of(self._table).taken:
+            if self._table.taken:
                 return
 
     def on_option(self, name: str, value: Any) -> None:
@@ -113,7 +113,7 @@ class Sandbox:
         return f"The chain runs {' → '.join(totals)}. Seat {ending.seat} {how}."
 
     def _editor(self) -> Markup:
-        faces, cards = Faces.of(self._slides.scenes[0]), list(definition_of(self._game).cards.values())
+        faces, cards = Faces.of(self._slides.scenes[0]), list(self._game.definition.cards.values())
         hands = [
             h(
                 "div.cl-row",

@@ -11,7 +11,7 @@ from cardlab.drawing.markup import h
 from cardlab.engine.compiling.plain import opened
 from cardlab.engine.core import NOTHING, next_round
 from cardlab.engine.events import ALL_UP, Event
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture.faces import worth
 from cardlab.games.hand_and_foot.rules.options import HandAndFootPosition
@@ -25,8 +25,7 @@ Line = tuple[str, str, int]  # what is counted, the working, and the points
 
 def count(game: Game, out: int | None = None, **keys: object) -> list[Event]:
     """Score the cards of a position as if the round had just ended, with the game's own scoring."""
-    ruleset = ruleset_of(game)
-    state = opened(ruleset.blank.copy())
+    state = opened(game.blank.copy())
     core = state.core
     core.logging = True
     next_round(core)
@@ -34,7 +33,7 @@ def count(game: Game, out: int | None = None, **keys: object) -> list[Event]:
     score_round(state, NOTHING if out is None else out)
     if game_is_over(state):
         end_game(state)
-    return ruleset.read_events(core.events[: core.n_events], ALL_UP)
+    return game.read_events(core.events[: core.n_events], ALL_UP)
 
 
 def signed(points: int) -> str:

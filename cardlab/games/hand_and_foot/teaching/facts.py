@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardlab.engine.compiling.plain import opened
-from cardlab.engine.game import Game, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture import faces
 from cardlab.games.hand_and_foot.rules.options import OPENINGS_BY_ROUND, card_words
@@ -23,7 +23,7 @@ def facts(game: Game) -> dict[str, Any]:
         return faces.worth(game, card_words(cards))
 
     def to_open(round: int, score: int) -> int:
-        state = opened(ruleset_of(game).blank.copy())
+        state = opened(game.blank.copy())
         state.core.round, state.core.scores[0] = round, score
         return int(points_needed(state, 0))
 

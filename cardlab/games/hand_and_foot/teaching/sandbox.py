@@ -14,7 +14,7 @@ from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import Download, box, fold, menu, option_controls, tick_box, upload, with_option
 from cardlab.drawing.markup import act, button, grid, h, join
 from cardlab.engine.events import Event
-from cardlab.engine.game import Game, printed, ruleset_of
+from cardlab.engine.game import Game
 from cardlab.files.reading import decode
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture.counting import kind_counted, score_sheet, unsigned
@@ -81,7 +81,7 @@ class Sandbox:
         self._game = with_option(self._game, name, value)
 
     def on_preset(self, name: str | None) -> None:
-        self._game = printed(self._game, "players").replace(preset=name)
+        self._game = self._game.printed("players").replace(preset=name)
 
     def on_name(self, seat: int, value: str) -> None:
         self._pad.names[seat] = value
@@ -220,7 +220,7 @@ class Sandbox:
         )
 
     def _house_rules(self) -> Markup:
-        settings = ruleset_of(self._game).settings
+        settings = self._game.settings
         names = [name for name, each in settings.items() if SCORING_RULES & {*each.rules} and name != "players"]
         presets = (button(f"Use the {name} preset", act("preset", name=name)) for name in PRESETS)
         return fold(
@@ -231,7 +231,7 @@ class Sandbox:
 
     def draw(self) -> Markup:
         players = {"": "nobody: the stock ran out"} | {str(seat): name for seat, name in enumerate(self._names)}
-        tables = {count: str(count) for count in ruleset_of(self._game).settings["players"].choices}
+        tables = {count: str(count) for count in self._game.settings["players"].choices}
         red = options_of(self._game).has_red_threes
         return h(
             "div.cl-stack",

@@ -11,7 +11,7 @@ from cardlab.basics.errors import BadFile, BadValue, CardlabError
 from cardlab.basics.models import Model, validate, whole
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.events import Event
-from cardlab.engine.game import Game, adjusted, printed
+from cardlab.engine.game import Game
 from cardlab.files.documents import parse_json
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture.counting import count
@@ -122,7 +122,7 @@ def counted(game: Game, pad: Pad) -> list[Event]:
     if out is not None and (left := len(hands[out] + feet[out])):
         raise BadValue(f"{names[out]} cannot have gone out with {amount(left, 'card')} left.")
     return count(
-        adjusted(game, {"max_rounds": MAX_ROUNDS}),  # people are not stopped as bots are
+        game.adjusted({"max_rounds": MAX_ROUNDS}),  # people are not stopped as bots are
         out,
         hands=hands,
         feet=feet,
@@ -158,6 +158,6 @@ def from_text(game: Game, text: str, name: str) -> tuple[Game, Pad]:
         raise BadFile(f"{name} has format {content.get('format')!r:.20}, and this cardlab reads format {FORMAT}.")
     try:
         saved = validate(_Saved, content, "key")
-        return adjusted(printed(game), saved.options), saved.pad
+        return game.printed().adjusted(saved.options), saved.pad
     except CardlabError as error:
         raise BadFile(f"{name}: {error}") from None

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import polars as pl
 
 from cardlab.analysis.answer import Claim, Nothing, Result, Tabled, Words
-from cardlab.analysis.simulation import Run, plan_of, varied
+from cardlab.analysis.simulation import Run, varied
 from cardlab.analysis.stats import by_key, estimate, shares
 from cardlab.analysis.wording import how_many
 from cardlab.basics.intervals import FEWEST, Estimate
@@ -37,19 +37,19 @@ _settings: WeakKeyDictionary[Run, list[Run]] = WeakKeyDictionary()
 
 def _plan(run: Run) -> Plan:
     """Runs that differ only in their voting have the same settings."""
-    return plan_of(run).first(MOST_GAMES).under(run.game.replace(voting="honest"))
+    return run.plan.first(MOST_GAMES).under(run.game.replace(voting="honest"))
 
 
 def _setting(run: Run, **options: Any) -> Run:
     """In some settings a game lasts far longer, so fewer are played."""
-    setup = plan_of(run).under(run.game.replace(**options)).setup
+    setup = run.plan.under(run.game.replace(**options)).setup
     return varied(run, affordable(WORK, effort(setup), MOST_GAMES) if setup.compiled else MOST_GAMES, **options)
 
 
 def _gathered(run: Run, rows: Callable[[Run], pl.DataFrame] = lambda each: each.games) -> pl.DataFrame:
     """Rows from each setting, with its `disagreement` and `voting`. The games are played once for all charts."""
     if run not in _settings:
-        alike = (its for other, its in _settings.items() if plan_of(run).setup.compiled and _plan(other) == _plan(run))
+        alike = (its for other, its in _settings.items() if run.plan.setup.compiled and _plan(other) == _plan(run))
         _settings[run] = next(alike, []) or [
             _setting(run, disagreement=level, voting=voting)
             for level in sorted({*LEVELS, run.game.options["disagreement"]})

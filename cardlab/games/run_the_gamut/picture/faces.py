@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.drawing.markup import h, piece
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.games.run_the_gamut.definition import RunTheGamut
 from cardlab.games.run_the_gamut.rules.deck import poles
 
@@ -16,7 +16,7 @@ SHORT_NAME = 18  # letters that fit under an emoji
 
 class Faces:
     def __init__(self, game: Game) -> None:
-        definition = definition_of(game)
+        definition = game.definition
         assert isinstance(definition, RunTheGamut)
         self.emoji = definition.pictures.emoji
         self.wordy = not all(emoji and len(name) <= SHORT_NAME for name, emoji in self.emoji.items())

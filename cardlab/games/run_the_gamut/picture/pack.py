@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import h
 from cardlab.drawing.pack import Pack, Pile, lettering
-from cardlab.engine.game import Game, definition_of
+from cardlab.engine.game import Game
 from cardlab.games.run_the_gamut.definition import RunTheGamut
 from cardlab.games.run_the_gamut.picture.faces import Faces, scale_bar
 from cardlab.games.run_the_gamut.rules.deck import poles
@@ -57,7 +57,7 @@ def _challenge_face(name: str) -> Markup:
 
 
 def pack(game: Game) -> Pack:
-    definition, faces = definition_of(game), Faces(game)
+    definition, faces = game.definition, Faces(game)
     assert isinstance(definition, RunTheGamut)
     deck, options = definition.pictures, definition.options
     gamut, ours = _gamut_cards(deck.scales), options.deck is None
