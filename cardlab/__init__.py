@@ -11,34 +11,34 @@ from cardlab.basics.errors import BadFile, BadValue, CardlabError, IllegalMove
 from cardlab.engine.registry import load, register
 
 if _typing.TYPE_CHECKING:
-    from cardlab.analysis.answer import Answer as Answer
-    from cardlab.analysis.cards import card_values as card_values
-    from cardlab.analysis.class_results import class_results as class_results
-    from cardlab.analysis.coaching import coach as coach
-    from cardlab.analysis.comebacks import comebacks as comebacks
-    from cardlab.analysis.comparison import compare as compare
-    from cardlab.analysis.conformance import check as check
-    from cardlab.analysis.decisions import decisions as decisions
-    from cardlab.analysis.fairness import fairness as fairness
-    from cardlab.analysis.ladder import ladder as ladder
-    from cardlab.analysis.length import length as length
-    from cardlab.analysis.levels import by_level as by_level
-    from cardlab.analysis.playtesting.question import playtests as playtests
-    from cardlab.analysis.restoring import restore as restore
-    from cardlab.analysis.simulation import Run as Run
-    from cardlab.analysis.simulation import simulate as simulate
-    from cardlab.analysis.sweeping import sweep as sweep
-    from cardlab.analysis.tuning import tune as tune
-    from cardlab.analysis.warning_signs import warning_signs as warning_signs
-    from cardlab.analysis.win_chances import win_chances as win_chances
     from cardlab.bots.trained import TrainedBot as TrainedBot
     from cardlab.bots.trained import expert as expert
     from cardlab.bots.training import train as train
+    from cardlab.conformance import check as check
     from cardlab.engine.game import Game as Game
     from cardlab.engine.table import Table as Table
-    from cardlab.reporting.course_file.page import course as course
-    from cardlab.reporting.investigations import investigate as investigate
-    from cardlab.reporting.reports import report as report
+    from cardlab.lab.answer import Answer as Answer
+    from cardlab.lab.cards import card_values as card_values
+    from cardlab.lab.coaching import coach as coach
+    from cardlab.lab.comebacks import comebacks as comebacks
+    from cardlab.lab.comparison import compare as compare
+    from cardlab.lab.decisions import decisions as decisions
+    from cardlab.lab.fairness import fairness as fairness
+    from cardlab.lab.ladder import ladder as ladder
+    from cardlab.lab.length import length as length
+    from cardlab.lab.levels import by_level as by_level
+    from cardlab.lab.playtesting.question import playtests as playtests
+    from cardlab.lab.restoring import restore as restore
+    from cardlab.lab.run import Run as Run
+    from cardlab.lab.run import simulate as simulate
+    from cardlab.lab.sweeping import sweep as sweep
+    from cardlab.lab.tuning import tune as tune
+    from cardlab.lab.warning_signs import warning_signs as warning_signs
+    from cardlab.lab.win_chances import win_chances as win_chances
+    from cardlab.reports.investigations import investigate as investigate
+    from cardlab.reports.publish import report as report
+    from cardlab.teaching.class_results import class_results as class_results
+    from cardlab.teaching.course_file.page import course as course
     from cardlab.teaching.print_and_play import print_and_play as print_and_play
     from cardlab.teaching.printing import rule_sheet as rule_sheet
     from cardlab.teaching.printing import worksheet as worksheet
@@ -52,43 +52,43 @@ if _typing.TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
+    "TrainedBot": "bots.trained",
+    "expert": "bots.trained",
+    "train": "bots.training",
+    "check": "conformance",
     "Game": "engine.game",
     "Table": "engine.table",
-    "restore": "analysis.restoring",
-    "Run": "analysis.simulation",
-    "simulate": "analysis.simulation",
-    "Answer": "analysis.answer",
-    "train": "bots.training",
-    "expert": "bots.trained",
-    "TrainedBot": "bots.trained",
-    "by_level": "analysis.levels",
-    "warning_signs": "analysis.warning_signs",
-    "check": "analysis.conformance",
-    "fairness": "analysis.fairness",
-    "length": "analysis.length",
-    "playtests": "analysis.playtesting.question",
-    "decisions": "analysis.decisions",
-    "comebacks": "analysis.comebacks",
-    "win_chances": "analysis.win_chances",
-    "ladder": "analysis.ladder",
-    "card_values": "analysis.cards",
-    "compare": "analysis.comparison",
-    "sweep": "analysis.sweeping",
-    "tune": "analysis.tuning",
-    "coach": "analysis.coaching",
+    "Answer": "lab.answer",
+    "card_values": "lab.cards",
+    "coach": "lab.coaching",
+    "comebacks": "lab.comebacks",
+    "compare": "lab.comparison",
+    "decisions": "lab.decisions",
+    "fairness": "lab.fairness",
+    "ladder": "lab.ladder",
+    "length": "lab.length",
+    "by_level": "lab.levels",
+    "playtests": "lab.playtesting.question",
+    "restore": "lab.restoring",
+    "Run": "lab.run",
+    "simulate": "lab.run",
+    "sweep": "lab.sweeping",
+    "tune": "lab.tuning",
+    "warning_signs": "lab.warning_signs",
+    "win_chances": "lab.win_chances",
+    "investigate": "reports.investigations",
+    "report": "reports.publish",
+    "class_results": "teaching.class_results",
+    "course": "teaching.course_file.page",
+    "print_and_play": "teaching.print_and_play",
+    "rule_sheet": "teaching.printing",
+    "worksheet": "teaching.printing",
+    "controls": "widgets.controls",
+    "learn": "widgets.learn",
     "play": "widgets.play",
     "step_through": "widgets.play",
     "sandbox": "widgets.sandbox",
-    "controls": "widgets.controls",
     "workbench": "widgets.workbench",
-    "learn": "widgets.learn",
-    "course": "reporting.course_file.page",
-    "class_results": "analysis.class_results",
-    "worksheet": "teaching.printing",
-    "print_and_play": "teaching.print_and_play",
-    "rule_sheet": "teaching.printing",
-    "investigate": "reporting.investigations",
-    "report": "reporting.reports",
 }
 
 __all__ = ["BadFile", "BadValue", "CardlabError", "IllegalMove", "load", "register"]

@@ -3,21 +3,19 @@
 from importlib import import_module as _import_module
 from types import ModuleType as _Module
 
-from cardlab.analysis.room import Analysis
 from cardlab.drawing.markup import act, button, h, make
-from cardlab.drawing.pack import Pack, Pile
-from cardlab.drawing.picture import Picture
+from cardlab.drawing.picture import Pack, Picture, Pile
 from cardlab.drawing.plot import Plot
 from cardlab.drawing.scene import Scene
 from cardlab.engine.chance import below, shuffle, sort
 from cardlab.engine.compiling.marks import rule
-from cardlab.engine.core import best_by, emit, finish, layout, next_round, plant, top_scorers
+from cardlab.engine.core import Features, best_by, emit, finish, layout, next_round, note, plant, top_scorers
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, Definition
 from cardlab.engine.events import Carries, sees
-from cardlab.engine.features import Features, note
-from cardlab.engine.house_rules.hooks import HouseRule
+from cardlab.engine.house_rules import HouseRule
 from cardlab.engine.options import Options, option
 from cardlab.engine.rules import Rules
+from cardlab.lab.analysis import Analysis
 from cardlab.teaching.quiz import Choice, Question
 from cardlab.teaching.room import Teaching
 

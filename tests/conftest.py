@@ -14,7 +14,7 @@ def own_progress(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def built_in_games_only(monkeypatch):
     """A game or a house rule that a test registers is gone afterwards."""
-    monkeypatch.setattr("cardlab.engine.house_rules.variants._known", {})
+    monkeypatch.setattr("cardlab.engine.house_rules._known", {})
     before = dict(GAMES)
     yield
     GAMES.clear()
@@ -24,7 +24,7 @@ def built_in_games_only(monkeypatch):
 @pytest.fixture(scope="session")
 def course_runtime():
     """The folder of the Python that the course file embeds. No test fetches it from the internet."""
-    from cardlab.reporting.course_file import runtime
+    from cardlab.teaching.course_file import runtime
 
     if not all((runtime.folder() / name).exists() for name in runtime.PYODIDE | runtime.WHEELS):
         why = "The course's runtime is not in the cache. Run `cardlab course --out course.html` once, or .ci/runtime."

@@ -2,7 +2,7 @@
 
 import nbformat
 
-from cardlab.reporting.notebooks import shipped
+from cardlab.reports.notebooks import shipped
 
 
 def source(*edits):

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.reporting.notebooks import shipped
+from cardlab.reports.notebooks import shipped
 
 NOTEBOOKS = sorted(path for path in shipped().rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
 

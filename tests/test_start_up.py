@@ -22,7 +22,7 @@ def test_the_command_line_starts_without_the_heavy_packages():
 def test_a_table_needs_no_other_game_no_compiler_and_no_analysis(name):
     loaded = loaded_by(f"import cardlab; cardlab.play({name!r})")
     assert len({each.split(".")[2] for each in loaded if each.startswith("cardlab.games.")}) == 1
-    assert not loaded & {"numba", "polars", "plotly", "scipy", "cardlab.analysis"}
+    assert not loaded & {"numba", "polars", "plotly", "scipy", "cardlab.lab"}
 
 
 def test_every_public_name_exists_and_says_what_it_is():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.basics.figures import figure, points
+from cardlab.basics.english import figure, points
 
 LEVEL = 0.95
 FEWEST = 20  # deals, below which nothing is called a finding

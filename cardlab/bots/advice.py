@@ -1,21 +1,66 @@
-"""What each legal move is worth, judged only from what the mover can see."""
+"""What each legal move is worth, and why, judged only from what the mover can see."""
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
-from cardlab.basics.english import listed
+from cardlab.basics.english import capital, listed
 from cardlab.basics.intervals import Estimate, average
-from cardlab.bots.levels import imagined_players
-from cardlab.bots.reasons import Reasons
-from cardlab.bots.search import weigh
+from cardlab.bots.batches import cores, move_work, playout_length
+from cardlab.bots.players import imagined_players
+from cardlab.bots.search import prospects, share_of_win, weigh
+from cardlab.bots.trained import expert, untrained
+from cardlab.engine import steps
 from cardlab.engine.chance import derive
 from cardlab.engine.core import is_mistake
 from cardlab.engine.state import Array
 from cardlab.engine.table import Table
+
+# Why one move is better than another, in the words of the features that separate them. Nothing here is compiled.
+
+PLAIN = 0.3  # of a feature: less than this is too little to say that a move has it
+SLIGHT = 0.05  # in a weighted sum
+
+
+def amounts(table: Table, move: int) -> Array:
+    """How much a legal move has of each of the game's features."""
+    table.run(steps.note_features, move)
+    return np.array(table.core.amounts.tolist()[: len(table.game.definition.Feature)])
+
+
+class Reasons:
+    """The legal moves at a table, as the game's expert sees them."""
+
+    def __init__(self, table: Table) -> None:
+        definition = table.game.definition
+        self._words = [feature.words for feature in definition.Feature]
+        judge = expert if definition.expert else untrained
+        self._weights = np.array(list(judge(table.game).weights.values()) if self._words else [])
+        self._amounts = {name: amounts(table, move) for name, move in zip(table.legal_moves, table.legal, strict=True)}
+
+    def appeal(self, move: str) -> float:
+        return float(self._weights @ self._amounts[move])
+
+    def _marks(self, move: str, others: Sequence[str], sign: int) -> str | None:
+        """What a move does that the others do less, and that counts most for it, or with a `sign` of -1 against."""
+        more = self._amounts[move] - np.mean([self._amounts[other] for other in others], axis=0)
+        counts = np.where((more > 0) & (self._amounts[move] >= PLAIN), sign * self._weights * more, 0)
+        return self._words[counts.argmax()] if len(counts) and counts.max() > SLIGHT else None
+
+    def why(self, best: str, others: Sequence[str], named: Callable[[str], str] = str) -> str:
+        """What is good in the best move, and bad in the first of the others that has a fault. It may be empty."""
+        if not others:
+            return ""
+        said = [f"{capital(named(best))} {good}."] if (good := self._marks(best, others, 1)) else []
+        faults = (f"{capital(named(other))} {bad}." for other in others if (bad := self._marks(other, [best], -1)))
+        return " ".join([*said, next(faults, "")]).strip()
+
+
+# What each legal move is worth, judged only from what the mover can see.
 
 MOST_WORLDS = 4_000
 FEWEST_WORLDS = 16
@@ -143,3 +188,45 @@ def experts_doubts(table: Table, seat: int, most: int = 3) -> list[TurningPoint]
         if (gap := reasons.appeal(best) - reasons.appeal(move)) > CLEAR:
             doubts.append((gap, TurningPoint(step, move, best, False, None)))
     return sorted((point for _, point in sorted(doubts, key=lambda each: -each[0])[:most]), key=lambda each: each.step)
+
+
+# A seat's chance of winning through a game, judged from what that seat knew.
+
+WORK = 10_000_000  # in simple compiled moves, for all the points of a game together
+
+
+@dataclass(frozen=True)
+class Chance:
+    step: int
+    seat: int
+    chance: Estimate
+
+
+def stops_in(table: Table, points: int) -> list[int]:
+    """Up to so many evenly spaced steps. Nothing can be judged where a limit has stopped the game."""
+    steps = len(table.taken)
+    last = steps - 1 if table.outcome == "capped" else steps
+    return [int(stop) for stop in np.unique(np.linspace(0, last, points).round())]
+
+
+def usual_worlds(table: Table, judgements: int) -> int:
+    """As many re-deals for each judgement as take about a second in all."""
+    game = table.game
+    each = judgements * playout_length(game, max(len(table.taken), 50), table.core.round) * move_work(game)
+    return int(np.clip(WORK / each, 32, 2_000))
+
+
+def _judged(table: Table, seat: int, worlds: int, key: int) -> Chance:
+    if not table.is_over:
+        return Chance(len(table.taken), seat, average(prospects(table, seat, worlds, key), share=True))
+    share = share_of_win(table.core, seat)
+    return Chance(len(table.taken), seat, Estimate(share, share, share, share=True))
+
+
+def chances(table: Table, seats: Sequence[int], stops: Sequence[int], worlds: int, key: int = 0) -> list[Chance]:
+    """Each seat's chance at each stop, seat by seat."""
+    positions = [table.at(stop) for stop in stops]
+    first, *rest = [(table, seat, worlds, key) for seat in seats for table in positions]
+    found = [_judged(*first)]  # here, where Ctrl-C can interrupt a compile
+    with ThreadPoolExecutor(cores()) as pool:
+        return found + list(pool.map(lambda task: _judged(*task), rest))

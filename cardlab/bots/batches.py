@@ -5,14 +5,16 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cardlab.basics.models import whole
+from cardlab.basics.intervals import FEWEST
 from cardlab.basics.notices import progress
-from cardlab.bots.levels import bots_named
-from cardlab.bots.players import Bot, Player, bot_key, players
+from cardlab.basics.validation import whole
+from cardlab.bots.players import Bot, Player, bot_key, bots_named, player, players
 from cardlab.bots.trained import seat_weights
 from cardlab.engine.bits import only
 from cardlab.engine.chance import derive
@@ -29,7 +31,7 @@ from cardlab.engine.compiling.loops import (
 )
 from cardlab.engine.core import NOTHING
 from cardlab.engine.game import Game, Revision
-from cardlab.engine.house_rules.blame import blaming
+from cardlab.engine.house_rules import blaming
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.engine.state import Array, place_of
@@ -214,3 +216,55 @@ def picked(plan: Plan, *fields: tuple[str, int]) -> Array:
 def setup_of(game: Game | str, bots: Bot | Sequence[Bot], seed: int, bot_seed: int | None = None) -> Setup:
     game = as_game(game)
     return Setup(game, tuple(players(game, bots)), seed_of(seed), seed_of(seed if bot_seed is None else bot_seed))
+
+
+# How much work some games are. It is counted, not timed, so a seed gives the same figures on any machine.
+
+PILOT = 16  # games played to judge how much work more would be
+PILOT_MOVES = 200  # looked at to judge how dear a move is
+PYTHON_MOVE = 500  # the work of a move that passes through Python
+MOST_GAMES = 10_000
+
+_move_work: WeakKeyDictionary[Game, float] = WeakKeyDictionary()
+
+work_share = ContextVar("work_share", default=1.0)
+"""The share of its usual work that a question may take. A report of few games lowers it."""
+
+
+def playout_length(game: Game, moves: float, rounds: float) -> float:
+    """About how many moves the search bot imagines at a time, in a game of this length."""
+    rules = game.definition.rules
+    return 1 + min(rules.horizon, moves / (max(rounds, 1) if rules.round_is_horizon else 1) / 2)
+
+
+def move_work(game: Game) -> float:
+    """The work of a compiled move, where 1 is a choice between two. It grows with the moves to be weighed."""
+    if game not in _move_work:
+        greedy, offered = player(game, "greedy"), [2]
+        for deal in range(2):
+            table = game.deal(deal)
+            while not table.is_over and table.core.moves < PILOT_MOVES:
+                offered.append(table.core.n_legal)
+                greedy.move(table, deal)
+        _move_work[game] = max(1.0, float(np.mean(offered)) / 2)
+    return _move_work[game]
+
+
+def effort(setup: Setup) -> float:
+    """About how much work one game is, in simple compiled moves."""
+    game, greedy = setup.game, player(setup.game, "greedy")
+    quick = tuple(seat if seat.compiled is not None else greedy for seat in setup.seats)
+    pilot = picked(
+        Plan(replace(setup, seats=quick, scripts={}), range(PILOT), 1), ("moves", 0), ("forced", 0), ("round", 0)
+    )
+    moves, forced, rounds = pilot.mean(axis=1)
+    if setup.compiled:
+        return float(moves + 1) * move_work(game)
+    playouts = (moves - forced) / game.players * sum(seat.budget or 0 for seat in setup.seats)
+    return float((moves + 1) * PYTHON_MOVE + playouts * playout_length(game, moves, rounds) * move_work(game))
+
+
+def affordable(work: float, each: float, most: int = MOST_GAMES) -> int:
+    """A round number of games that takes about this much work, if one takes `each`."""
+    games = max(min(work / each, most) * work_share.get(), FEWEST)
+    return min(int(float(f"{games:.1g}")), most)

@@ -1,4 +1,4 @@
-"""Bots: the built-in ones by name, trained ones, and users' own functions."""
+"""Who chooses a move: the built-in bots by name and by level, trained ones, and users' own functions."""
 
 import inspect
 import os
@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from cardlab.basics.english import listed
 from cardlab.basics.errors import BadValue, IllegalMove, look_up, plain
-from cardlab.basics.models import as_list, whole
-from cardlab.bots.adviser import Adviser
-from cardlab.bots.search import search
-from cardlab.bots.trained import TrainedBot, expert, fitted, seat_weights
+from cardlab.basics.validation import as_list, whole
+from cardlab.bots.search import search, weigh
+from cardlab.bots.trained import SavedBot, TrainedBot, expert, fitted, is_bot_file, read_bot, saved_bot, seat_weights
 from cardlab.engine import steps
 from cardlab.engine.chance import derive
 from cardlab.engine.core import BOTS
@@ -23,7 +23,63 @@ from cardlab.engine.game import Game
 from cardlab.engine.rules import has_greedy_bot
 from cardlab.engine.steps import GREEDY, RANDOM, WEIGHTED
 from cardlab.engine.table import Table
-from cardlab.files.bots import SavedBot, is_bot_file, read_bot, saved_bot
+
+# Levels of play: the people that each built-in bot stands in for.
+
+LEVELS = {"random": "beginners", "greedy": "casual players", "expert": "experts"}
+RETRAINED = "retrained"  # the name of the bot that `compare` trains for a variant
+
+
+def levels_of(game: Game) -> dict[str, str]:
+    """The levels for which this game has a bot, by the bot's name, from the weakest up."""
+    definition = game.definition
+    has = {"random": True, "greedy": has_greedy_bot(definition.rules), "expert": definition.expert is not None}
+    return {} if definition.no_bots else {bot: level for bot, level in LEVELS.items() if has[bot]}
+
+
+def imagined_players(game: Game) -> str:
+    """Who plays the games out, for search and the coach."""
+    return bots_named(
+        ["expert" if game.definition.search_as_expert else "greedy" if "greedy" in levels_of(game) else "random"]
+    )
+
+
+def bots_named(names: Sequence[str]) -> str:
+    """Who played, as a verdict says it: "casual players (greedy bots)"."""
+    if len(set(names)) > 1:
+        return f"the bots {listed(names)}"
+    level = (LEVELS | {RETRAINED: "experts who have adapted to the rules"}).get(names[0])
+    return f"{level} ({names[0]} bots)" if level else f"{names[0]} bots"
+
+
+# `Adviser`: what a user's bot may ask, if its function takes a fourth argument.
+
+
+class Adviser:
+    """It knows only what the bot's seat can see, and its answers depend only on that and the seed."""
+
+    def __init__(self, table: Table, key: int, player: Callable[[Any], Any]) -> None:
+        self._table, self._key, self._player, self._asked = table, key, player, 0
+
+    def _next_key(self) -> int:
+        self._asked += 1
+        return derive(derive(self._key, self._table.core.moves), self._asked)
+
+    def suggest(self, bot: Any = "greedy") -> str:
+        """The move that another bot would make here."""
+        return self._table.game.step_names[self._player(bot).choose(self._table, self._key)]
+
+    def redeal(self) -> Table:
+        """A table to try moves on. What the seat cannot see is dealt anew each time, and it has no past."""
+        return self._table.redealt(self._table.core.to_move, self._next_key())
+
+    def values(self, worlds: int = 100) -> dict[str, float]:
+        """Each legal move's mean result, when bots play on in so many re-deals."""
+        found = weigh(self._table, whole("worlds", worlds, 1, 20_000), self._next_key())
+        return dict(zip(self._table.legal_moves, found.mean(axis=0).tolist(), strict=True))
+
+
+# Bots: the built-in ones by name, trained ones, and users' own functions.
 
 MAX_BUDGET = 100_000
 _SPREAD = 0x2360ED051FC65DA44385DF649FCCF645  # an odd number that fills all 128 bits of a state

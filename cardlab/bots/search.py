@@ -12,7 +12,7 @@ from cardlab.engine.chance import derive, restart, shuffle
 from cardlab.engine.compiling.loops import Scratch, copy_state, scratch
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, WORLDS, AnyState, Core, Outcome
-from cardlab.engine.house_rules.blame import blaming
+from cardlab.engine.house_rules import blaming
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array
 from cardlab.engine.table import Table

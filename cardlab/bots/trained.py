@@ -1,19 +1,71 @@
-"""`TrainedBot`: a weight for each feature of a move."""
+"""`TrainedBot`: a weight for each feature of a move, and the small JSON file that holds them."""
 
+import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from types import MappingProxyType
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from cardlab.basics.errors import BadValue, look_up
+from pydantic import Field
+
+from cardlab.basics.errors import BadFile, BadValue, look_up
+from cardlab.basics.validation import Model, validate
+from cardlab.engine.core import CERTAIN, Features
 from cardlab.engine.definition import Definition
-from cardlab.engine.features import CERTAIN, Features
 from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
 from cardlab.engine.state import Array
-from cardlab.files.bots import SavedBot, read_bot, saved_bot, write_bot
+from cardlab.files.reading import AnyPath, as_path, parse_json, read_text, refuse_newer
+from cardlab.files.writing import require_writable, write_text
+
+# A trained bot as data: a small JSON file, or the same keys inside a study.
+
+FORMAT = 1
+
+
+class SavedBot(Model):
+    format: Literal[1] = 1
+    game: str
+    name: str = Field("trained", min_length=1, max_length=60)
+    weights: dict[str, Annotated[float, Field(ge=-1e6, le=1e6)]]
+    unmet: list[str] = Field(default_factory=list)  # features that never arose in training
+    record: str = Field("", max_length=2_000)  # how it was trained, and how it then did
+
+
+def is_bot_file(name: str) -> bool:
+    return name.strip().lower().endswith(".json")
+
+
+def saved_bot(content: object) -> SavedBot:
+    if not isinstance(content, Mapping) or "weights" not in content:
+        raise BadValue("This is not a trained bot: it has no weights.")
+    refuse_newer(content, FORMAT)
+    return validate(SavedBot, content, "key")
+
+
+def read_bot(path: AnyPath) -> SavedBot:
+    name = as_path(path).name
+    content = parse_json(read_text(path), name)
+    try:
+        return saved_bot(content)
+    except BadValue as error:
+        raise BadFile(f"{name}: {error}") from None
+
+
+def require_bot_file(path: AnyPath) -> None:
+    if not is_bot_file((file := as_path(path)).name):
+        raise BadValue(f"A bot is saved as JSON. Did you mean {file.with_suffix('.json').name!r}?")
+    require_writable(file)
+
+
+def write_bot(path: AnyPath, bot: SavedBot) -> None:
+    require_bot_file(path)
+    write_text(path, json.dumps(bot.model_dump(), indent=1, ensure_ascii=False) + "\n")
+
+
+# `TrainedBot`: a weight for each feature of a move.
 
 SHOWN = 5  # likes, and dislikes
 

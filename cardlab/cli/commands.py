@@ -79,7 +79,7 @@ def _bots(_: Any, __: Any, names: str | None) -> list[str] | None:
 
 
 def _number_of_games(_: Any, __: Any, typed: str | None) -> int | None:
-    from cardlab.basics.models import typed_number
+    from cardlab.basics.validation import typed_number
     from cardlab.engine.options import MAX_GAMES
 
     return None if typed is None else int(typed_number("games", typed, 1, MAX_GAMES, whole=True))
@@ -135,7 +135,7 @@ def lab(arguments: tuple[str, ...]) -> None:
     They are copied to FOLDER (default: cardlab-notebooks). A copy that you have edited is never overwritten.
     """
     from cardlab.cli import servers
-    from cardlab.reporting import notebooks
+    from cardlab.reports import notebooks
 
     named = bool(arguments) and not arguments[0].startswith("-")
     folder = Path(arguments[0] if named else "cardlab-notebooks").expanduser()
@@ -210,10 +210,10 @@ def teach(
 def simulate(game: str, options: dict[str, str], plugin: list[str], out: str | None, **how: Any) -> None:
     """Play many games between bots."""
     chosen = _load(game, options, plugin)
-    from cardlab.analysis.simulation import frame_format, in_brief
-    from cardlab.analysis.warning_signs import plain_signs
-    from cardlab.bots.levels import bots_named
+    from cardlab.bots.players import bots_named
     from cardlab.files.writing import require_writable
+    from cardlab.lab.run import frame_format, in_brief
+    from cardlab.lab.warning_signs import plain_signs
 
     if out is not None:
         frame_format(out)
@@ -237,7 +237,7 @@ def simulate(game: str, options: dict[str, str], plugin: list[str], out: str | N
 @_plugin
 def train(game: str, options: dict[str, str], plugin: list[str], afresh: bool, out: str, **how: Any) -> None:
     """Train a bot under these rules, and save it."""
-    from cardlab.files.bots import require_bot_file
+    from cardlab.bots.trained import require_bot_file
 
     require_bot_file(out)
     start, name = None if afresh else "expert", Path(out).stem[:60]
@@ -264,7 +264,7 @@ def report(
     **how: Any,
 ) -> None:
     """Write a report: one HTML file that opens anywhere."""
-    from cardlab.reporting.reports import write_report
+    from cardlab.reports.publish import write_report
 
     subject = subjects[0] if len(subjects) == 1 else subjects
     for file in write_report(subject, options, out, _by_name("-p", parameters), plugin=plugin or None, **how):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from cardlab.basics.errors import look_up
-from cardlab.basics.models import Setting
+from cardlab.basics.validation import Setting
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.engine.game import Game
 from cardlab.engine.options import by_topic

@@ -10,16 +10,15 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, Final
 
-from cardlab.basics.models import Model
-from cardlab.engine.core import COUNT, LAST, MOST, TALLIES, TOTAL
+from cardlab.basics.validation import Model
+from cardlab.engine.core import COUNT, LAST, MOST, TALLIES, TOTAL, Features
 from cardlab.engine.events import Carries, Event, Viewer
-from cardlab.engine.features import Features
 from cardlab.engine.options import Options
 from cardlab.engine.rules import Rules
 
 if TYPE_CHECKING:
-    from cardlab.analysis.room import Analysis
     from cardlab.drawing.picture import Picture
+    from cardlab.lab.analysis import Analysis
     from cardlab.teaching.room import Teaching
 
 PRINTED: Final = "printed"

@@ -13,19 +13,17 @@ import numpy as np
 from pydantic_core import to_jsonable_python
 
 from cardlab.basics.errors import BadKey, BadValue, look_up, plain, unknown
-from cardlab.basics.models import Setting, as_typed, proper_names, settings, validate
-from cardlab.basics.pickling import by_value
+from cardlab.basics.validation import Setting, as_typed, proper_names, settings, validate
 from cardlab.engine.compiling.fingerprint import own_fingerprint
 from cardlab.engine.compiling.marks import can_compile
-from cardlab.engine.compiling.plain import opened
 from cardlab.engine.core import NOTHING, mistake
 from cardlab.engine.definition import HOUSE, Definition
 from cardlab.engine.events import Event, Viewer, sees, with_sentence, word
-from cardlab.engine.house_rules.hooks import HouseRule
-from cardlab.engine.house_rules.variants import house_rules_meant, name_of, tagged_name, with_house_rules
+from cardlab.engine.house_rules import HouseRule, house_rules_meant, name_of, tagged_name, with_house_rules
 from cardlab.engine.options import seed_of
+from cardlab.engine.pickling import by_value
 from cardlab.engine.rules import are_built_in, completed
-from cardlab.engine.state import Array, record
+from cardlab.engine.state import Array, opened, record
 from cardlab.engine.table import Table
 
 HOUSE_RULES = "house_rules"  # beside the options, in `load` and in files

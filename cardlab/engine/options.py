@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from cardlab.basics.models import Model, Setting, settings, whole
+from cardlab.basics.validation import Model, Setting, settings, whole
 
 MAX_SEED = 2**63 - 1
 MAX_GAMES = 100_000_000

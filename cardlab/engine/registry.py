@@ -50,8 +50,7 @@ def register(source: "type | ModuleType | str | os.PathLike[str]") -> Any:
     A file is run as Python. The argument is returned, so this also works as a class decorator.
     """
     from cardlab.engine.definition import Definition
-    from cardlab.engine.house_rules.hooks import HouseRule
-    from cardlab.engine.house_rules.variants import remember
+    from cardlab.engine.house_rules import HouseRule, remember
 
     module = _run_file(Path(source)) if isinstance(source, str | os.PathLike) else source
     if getattr(module, "REGISTERS_ITSELF", False):  # see `files.plugins`

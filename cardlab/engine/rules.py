@@ -7,8 +7,7 @@ from typing import Any
 
 from cardlab.engine.chance import below
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import NOTHING, AnyState, offer
-from cardlab.engine.features import policy_for
+from cardlab.engine.core import NOTHING, AnyState, offer, policy_for
 from cardlab.engine.state import Layout
 
 

@@ -10,15 +10,14 @@ import numpy as np
 
 from cardlab.basics.english import in_words
 from cardlab.basics.errors import BadValue, IllegalMove, Refusal, look_up, plain
-from cardlab.basics.models import Model, whole
+from cardlab.basics.validation import Model, whole
 from cardlab.engine import steps
 from cardlab.engine.bits import members
-from cardlab.engine.compiling.plain import opened
 from cardlab.engine.core import NOTHING, Core, Outcome, is_mistake, mistake, mistake_parts, next_round
 from cardlab.engine.definition import View
 from cardlab.engine.events import ALL_UP, Event, Step, Viewer, word
-from cardlab.engine.house_rules.blame import blaming
-from cardlab.engine.state import Array, place_of
+from cardlab.engine.house_rules import blaming
+from cardlab.engine.state import Array, opened, place_of
 
 if TYPE_CHECKING:
     from cardlab.engine.game import Game

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadFile, BadValue, advice, close_match, look_up, plain, warn
-from cardlab.basics.numbers import readings
+from cardlab.basics.validation import readings
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.game import Game
 from cardlab.files.reading import AnyPath, File

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from cardlab.basics.pickling import by_value
 from cardlab.engine.game import Game
+from cardlab.engine.pickling import by_value
 from cardlab.files.writing import write_text
 
 

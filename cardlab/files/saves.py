@@ -9,11 +9,11 @@ from typing import Any
 from pydantic import Field
 
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
-from cardlab.basics.models import Model, validate
+from cardlab.basics.validation import Model, validate
 from cardlab.engine.game import Game
 from cardlab.engine.registry import definition_named
 from cardlab.engine.table import Seating, Table
-from cardlab.files.documents import parse_json, refuse_newer
+from cardlab.files.reading import parse_json, refuse_newer
 from cardlab.files.writing import write_text
 
 FORMAT = 3  # 2 added `seating`, and 3 `played` and the tags of house rules

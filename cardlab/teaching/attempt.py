@@ -11,8 +11,8 @@ from cardlab.engine.events import Step
 from cardlab.engine.game import Game
 from cardlab.engine.steps import GREEDY
 from cardlab.engine.table import Table, seat_in
-from cardlab.files.lessons import Lesson, Pattern
 from cardlab.teaching.facts import matches
+from cardlab.teaching.lesson_file import Lesson, Pattern
 from cardlab.teaching.live_table import LiveTable
 
 

@@ -5,13 +5,20 @@ from functools import partial
 
 from markupsafe import Markup
 
-from cardlab.basics.english import amount
-from cardlab.basics.figures import figure
+from cardlab.basics.english import amount, figure
 from cardlab.basics.intervals import Estimate
-from cardlab.bots.advice import TurningPoint, advise, experts_doubts, turning_points
-from cardlab.bots.chances import Chance, chances, stops_in, usual_worlds
-from cardlab.bots.levels import imagined_players
-from cardlab.bots.reasons import Reasons
+from cardlab.bots.advice import (
+    Chance,
+    Reasons,
+    TurningPoint,
+    advise,
+    chances,
+    experts_doubts,
+    stops_in,
+    turning_points,
+    usual_worlds,
+)
+from cardlab.bots.players import imagined_players
 from cardlab.drawing.markup import act, button, grid, h, join, make
 from cardlab.drawing.page import move_in_words, picture
 from cardlab.drawing.scene import Scene

@@ -4,7 +4,7 @@ from cardlab.basics.errors import CardlabError
 from cardlab.bots.players import bot_key, player
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
-from cardlab.files.lessons import Example, Note
+from cardlab.teaching.lesson_file import Example, Note
 
 MOST_MOVES = 250
 MOST_NOTES = 12

@@ -13,9 +13,9 @@ from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import move_in_words
 from cardlab.drawing.replay import Replay
 from cardlab.engine.game import Game
-from cardlab.files.lessons import Example, Note
 from cardlab.teaching.commentary import commented, still_true
 from cardlab.teaching.fitting import departures
+from cardlab.teaching.lesson_file import Example, Note
 from cardlab.teaching.live_table import refusal_note
 
 

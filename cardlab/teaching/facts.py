@@ -8,7 +8,7 @@ from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue, plain
 from cardlab.engine.events import Event
 from cardlab.engine.game import Game
-from cardlab.files.lessons import Pattern
+from cardlab.teaching.lesson_file import Pattern
 from cardlab.teaching.room import teaching_of
 
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from cardlab.basics.english import listed
 from cardlab.basics.errors import CardlabError, plain
-from cardlab.basics.models import proper_names
+from cardlab.basics.validation import proper_names
 from cardlab.engine.game import Game
-from cardlab.files.lessons import Lesson, Start
 from cardlab.teaching.attempt import fault_of, solved
 from cardlab.teaching.facts import facts_of, holds
+from cardlab.teaching.lesson_file import Lesson, Start
 from cardlab.teaching.lessons import Course, staged, worded
 
 

@@ -8,8 +8,8 @@ from markupsafe import Markup
 from cardlab.drawing.markup import act, button, h
 from cardlab.drawing.page import confetti
 from cardlab.engine.game import Game
-from cardlab.files.lessons import Lesson
 from cardlab.teaching.fitting import Syllabus, count_solved, house_rules_in_words
+from cardlab.teaching.lesson_file import Lesson
 from cardlab.teaching.room import teaching_of
 
 

@@ -14,8 +14,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationErro
 from cardlab.basics.errors import BadFile
 from cardlab.drawing.controls import Download, box, fold, upload
 from cardlab.drawing.markup import act, button, h
-from cardlab.files.documents import parse_json
-from cardlab.files.reading import decode
+from cardlab.files.reading import decode, parse_json
 from cardlab.teaching.progress import Progress, Record
 
 MAX_NAME = 60

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, look_up, plain
-from cardlab.basics.models import proper_names, validate
+from cardlab.basics.validation import proper_names, validate
 from cardlab.engine.game import Game
 from cardlab.files.decks import deck_in_document
-from cardlab.files.documents import read_document
-from cardlab.files.lessons import Example, Lesson, LessonFile, Note, Start
-from cardlab.files.reading import as_path
+from cardlab.files.reading import as_path, read_document
 from cardlab.teaching.attempt import fault_of, solved
 from cardlab.teaching.facts import facts_of, fill, has_blank, holds
+from cardlab.teaching.lesson_file import Example, Lesson, LessonFile, Note, Start
 from cardlab.teaching.room import teaching_of
 
 MAX_LESSONS = 200

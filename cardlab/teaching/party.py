@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cardlab.basics.errors import BadValue, look_up, plain, warn
-from cardlab.bots.levels import levels_of
-from cardlab.bots.players import BUILT_IN, Bot, Player, player
+from cardlab.bots.players import BUILT_IN, Bot, Player, levels_of, player
+from cardlab.bots.trained import is_bot_file
 from cardlab.engine.compiling.marks import can_compile
 from cardlab.engine.game import NEEDS_COMPILING, Game
 from cardlab.engine.table import PERSON, Seating
-from cardlab.files.bots import is_bot_file
 
 BOT_NAMES = ("Nova", "Pip", "Juno", "Milo", "Otto", "Wren", "Bix", "Tess")  # by seat
 SHOWN_AS = {PERSON: "person", "random": "beginner bot", "greedy": "casual bot", "expert": "expert bot"}

@@ -7,7 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 from cardlab.basics.errors import BadValue, IllegalMove
-from cardlab.basics.models import typed_number
+from cardlab.basics.validation import typed_number
 from cardlab.bots.players import player
 from cardlab.drawing.controls import box
 from cardlab.drawing.markup import act, button, h, join

@@ -10,9 +10,8 @@ from markupsafe import Markup
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.drawing.markup import h, join
-from cardlab.drawing.pack import Pack, Pile, lettering
 from cardlab.drawing.page import read, styles
-from cardlab.drawing.picture import picture_of
+from cardlab.drawing.picture import Pack, Pile, lettering, picture_of
 from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
 from cardlab.files.playtests import form_columns

@@ -8,7 +8,7 @@ from itertools import islice
 from markupsafe import Markup
 
 from cardlab.basics.errors import BadValue
-from cardlab.basics.models import whole
+from cardlab.basics.validation import whole
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styled
 from cardlab.engine.game import Clause, Game

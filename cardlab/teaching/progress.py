@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.basics.errors import BadFile, plain
-from cardlab.files.documents import parse_json, read_document
+from cardlab.files.reading import parse_json, read_document
 from cardlab.files.writing import write_text
 from cardlab.teaching.attempt import Attempt
 

@@ -12,7 +12,7 @@ import traitlets
 from markupsafe import Markup
 
 from cardlab.basics.errors import CardlabError, look_up
-from cardlab.basics.models import Setting
+from cardlab.basics.validation import Setting
 from cardlab.drawing.controls import AS_PRINTED, choices_of, printed_options
 from cardlab.drawing.markup import h
 from cardlab.drawing.page import STATIC, read

@@ -9,8 +9,8 @@ from IPython.display import display
 from markupsafe import Markup
 
 from cardlab.basics.errors import BadValue
-from cardlab.basics.models import as_list, whole
 from cardlab.basics.notices import HEADLESS
+from cardlab.basics.validation import as_list, whole
 from cardlab.bots.players import Bot, per_seat
 from cardlab.drawing.page import styles
 from cardlab.drawing.replay import viewer_of

@@ -8,8 +8,7 @@ from functools import partial
 import numpy as np
 
 import cardlab
-from cardlab.bots.levels import levels_of
-from cardlab.bots.players import player
+from cardlab.bots.players import levels_of, player
 from cardlab.bots.search import PLAYOUT, Trial, imagined_weights, try_moves
 from cardlab.bots.trained import seat_weights
 from cardlab.engine.compiling.loops import scratch

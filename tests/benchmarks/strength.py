@@ -9,7 +9,7 @@ import argparse
 import sys
 
 import cardlab
-from cardlab.analysis.stats import in_row
+from cardlab.lab.stats import in_row
 
 # Each bot and its opponent, the number of games, and the least that the interval's low end may be.
 TRIALS = {

@@ -7,7 +7,7 @@ from scipy.stats import kstest
 import cardlab
 from cardlab.bots.players import bot_key, play_to_end, players
 from cardlab.engine.chance import derive
-from tests.analysis.kuhn import kuhn
+from tests.lab.kuhn import kuhn
 
 
 def at_random(view, moves, chance, unused=None):

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import cardlab
-from cardlab.analysis.study import read_study
+from cardlab.bots.advice import amounts
 from cardlab.bots.players import player
-from cardlab.bots.reasons import amounts
 from cardlab.engine import steps
 from cardlab.engine.registry import GAMES
-from tests.analysis.kuhn import kuhn
-from tests.analysis.toy import toy
+from cardlab.lab.study import read_study
+from tests.lab.kuhn import kuhn
+from tests.lab.toy import toy
 
 BUILT_IN = [name for name, home in GAMES.items() if isinstance(home, str)]
 

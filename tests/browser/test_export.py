@@ -5,8 +5,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from cardlab.cli.commands import main
-from cardlab.reporting.execute import execute
-from cardlab.reporting.export import export
+from cardlab.reports.execute import execute
+from cardlab.reports.export import export
 
 MARKUP = "</script><!--<script>window.ran = true</script>"
 CHART = """

@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 import cardlab
 from cardlab.drawing.replay import offline
-from cardlab.games.gridgrind.teaching import odds
 
 GAME = cardlab.load("gridgrind")
 GRIDS = {"attack": [[7, 3, 6, 5], [4, 8, 5, 2]], "support": [[8, "2*", 9, 4], [7, 5, 3, 6]]}
@@ -17,7 +16,7 @@ def named(within, name):
 
 def expect_the_engines_numbers(sandbox, grids, flip):
     table = GAME.position(**grids, phase="attack", attacks=ATTACKS)
-    chances = [f"{float(chance):.1%}" for chance in odds.chances(table).values()]
+    chances = [f"{float(chance):.1%}" for chance in sandbox.chances(table).values()]
     table.play("done")
     fights = [event for event in table.play(f"flip {flip}") if event.kind == "fought"]
     plaques = sandbox.locator(".gg-plaque")

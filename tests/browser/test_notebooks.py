@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from cardlab.reporting.notebooks import shipped
+from cardlab.reports.notebooks import shipped
 from tests.browser.harness import run_all, scroll_to_end
 from tests.test_notebooks import NOTEBOOKS, each
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.widgets.charts import COLOURS
+from cardlab.lab.charts import COLOURS
 
 MARKUP = "</script><b id='made'>"
 COLOUR = "</script><u>x"

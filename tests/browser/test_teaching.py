@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from cardlab.cli.class_server import WATCH
 from cardlab.drawing.page import STATIC, read
-from cardlab.reporting.notebooks import shipped
+from cardlab.reports.notebooks import shipped
 from cardlab.teaching.lessons import read_course
 from cardlab.teaching.school import School
 from tests.browser.harness import START_SECONDS, free_port, offline_page, stop

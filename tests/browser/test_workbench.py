@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.analysis.study import read_study
+from cardlab.lab.study import read_study
 from tests.browser.harness import dark_theme
 
 LINKED = """

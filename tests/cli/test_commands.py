@@ -97,7 +97,7 @@ def test_a_flag_that_is_given_twice_is_refused(run, line):
 def test_a_plugin_reaches_a_notebook_or_is_refused(run, tmp_path, monkeypatch):
     plugin.write(tmp_path)
     monkeypatch.setattr(
-        "cardlab.reporting.reports.execute", lambda _, values, own: new_notebook(metadata={"given": values})
+        "cardlab.reports.publish.execute", lambda _, values, own: new_notebook(metadata={"given": values})
     )
     for name, first in {"with": "plugin = None", "without": "games = 1"}.items():
         nbformat.write(new_notebook(cells=[new_code_cell(first, metadata={"tags": ["parameters"]})]), f"{name}.ipynb")

@@ -12,9 +12,9 @@ import cardlab
 from cardlab import authoring
 from cardlab.authoring import HouseRule, gridgrind, grimy, hand_and_foot, run_the_gamut
 from cardlab.bots.players import play_to_end, players
-from tests.analysis.toy import GOOD, toy
 from tests.clicking import text
 from tests.examples import EXAMPLES
+from tests.lab.toy import GOOD, toy
 
 
 def variant(name, **options):

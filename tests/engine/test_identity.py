@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.analysis.study import read_study
 from cardlab.authoring import HouseRule, grimy
+from cardlab.lab.study import read_study
 from tests import plugin
 
 SOURCE = '''
@@ -104,7 +104,7 @@ def test_a_rule_is_the_same_in_a_file_with_other_comments_and_imports(notebook, 
 
 def test_under_another_python_a_save_is_held_to_the_position_that_it_reached(notebook, tmp_path, monkeypatch):
     after_a_three(notebook["ThreesDraw"]).save(file := tmp_path / "game.json")
-    monkeypatch.setattr("cardlab.engine.house_rules.variants.PYTHON", f"py3.{sys.version_info.minor + 1}-")
+    monkeypatch.setattr("cardlab.engine.house_rules.PYTHON", f"py3.{sys.version_info.minor + 1}-")
     assert cards_held(cardlab.restore(file)) == 4
     notebook["COUNT"] = 5
     with pytest.raises(cardlab.BadFile, match="no longer lead"):

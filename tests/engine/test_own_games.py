@@ -131,7 +131,7 @@ def test_a_division_by_zero_is_not_hidden(own):
 
 
 def test_a_field_may_not_have_an_options_name(own):
-    with pytest.raises(cardlab.BadValue, match="state.options"):
+    with pytest.raises(cardlab.BadValue, match=r"state\.options"):
         own(("a.layout({},", 'a.layout({"limit": int},')).deal(1)
 
 

@@ -6,8 +6,7 @@ import pytest
 
 from cardlab.basics.errors import BadFile, CardlabWarning, warn
 from cardlab.files import reading as files
-from cardlab.files.documents import read_document
-from cardlab.files.reading import read_text
+from cardlab.files.reading import read_document, read_text
 from cardlab.files.writing import replacing, write_text
 
 

@@ -6,10 +6,9 @@ import re
 import pytest
 
 import cardlab
-from cardlab.analysis.study import make_study, read_study
 from cardlab.basics.errors import CardlabWarning
 from cardlab.files.playtests import as_rows, form_columns, read_playtests
-from cardlab.files.studies import study_text
+from cardlab.lab.study import make_study, read_study, study_text
 from tests.files.workbook import write_workbook
 
 pytestmark = pytest.mark.filterwarnings("error::cardlab.basics.errors.CardlabWarning")

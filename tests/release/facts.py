@@ -5,7 +5,7 @@ import json
 import re
 
 import cardlab
-from cardlab.analysis.study import read_study  # the only public way to open a study is to run its whole report
+from cardlab.lab.study import read_study  # the only public way to open a study is to run its whole report
 from tests import clicking
 
 

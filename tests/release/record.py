@@ -12,8 +12,7 @@ import tempfile
 from pathlib import Path
 
 import cardlab
-from cardlab.analysis.study import make_study, read_study
-from cardlab.files.studies import study_text
+from cardlab.lab.study import make_study, read_study, study_text
 from tests.clicking import click, wait
 from tests.release import facts
 

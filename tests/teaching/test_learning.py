@@ -9,7 +9,7 @@ import pytest
 
 import cardlab
 from cardlab.bots.advice import turning_points
-from cardlab.games.grimy.teaching import practice
+from cardlab.games.grimy import teaching
 from cardlab.teaching.example import ExamplePlayer
 from cardlab.teaching.lessons import read_course
 from tests.clicking import click, html, text, wait
@@ -170,8 +170,8 @@ def test_a_question_gives_what_its_answer_depends_on():
     chance = np.random.default_rng(0)
     game = cardlab.load("grimy", players=2, plus_two_points=17)
     paid = game.position(hands=[["red 4", "blue +2", "green 1"], ["red 1"]], top="red +2")
-    assert "you owe nothing" in practice.playable_cards(paid, chance).picture
-    assert "A +2 left in your hand costs 17." in practice.hand_score(paid, chance).picture
+    assert "you owe nothing" in teaching.playable_cards(paid, chance).picture
+    assert "A +2 left in your hand costs 17." in teaching.hand_score(paid, chance).picture
 
 
 def test_a_house_rule_keeps_the_people_and_the_deal_in_the_play_tab():

@@ -8,10 +8,10 @@ import plotly.graph_objects as go
 import pytest
 
 import cardlab
-from cardlab.analysis.study import read_study
-from cardlab.bots.levels import levels_of
+from cardlab.bots.players import levels_of
 from cardlab.engine.registry import GAMES
 from cardlab.games.gridgrind.rules.examples import LastCardIsSafe
+from cardlab.lab.study import read_study
 from cardlab.widgets.play import TableWidget
 from cardlab.widgets.workbench import experiment
 from cardlab.widgets.workbench.decks import DeckEditor

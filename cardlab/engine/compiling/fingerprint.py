@@ -105,7 +105,10 @@ def values_read(function: FunctionType) -> Iterator[Any]:
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     for constant, name, attributes in _parsed(function.__code__)[1]:
         if name in cells:
-            value = cells[name].cell_contents
+            try:
+                value = cells[name].cell_contents
+            except ValueError:  # it has no value yet
+                value = None
         else:
             value = function.__globals__.get(name, getattr(builtins, name, None)) if name else constant
         while attributes and isinstance(value, ModuleType):

@@ -12,14 +12,11 @@ from cardlab.engine.core import Outcome
 from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import Carries, Event, Viewer, sees, word
 from cardlab.engine.rules import Rules
-from cardlab.games.gridgrind.bot import features, greedy
-from cardlab.games.gridgrind.rules import dealing, legality, play, wording
-from cardlab.games.gridgrind.rules import position as positions
-from cardlab.games.gridgrind.rules.cards import EMPTY, NAMES
-from cardlab.games.gridgrind.rules.deck import BUILT_IN, Rows, copies_of
-from cardlab.games.gridgrind.rules.grid import COLUMNS, slot_names
-from cardlab.games.gridgrind.rules.moves import move_names
-from cardlab.games.gridgrind.rules.options import GridGrindOptions, GridGrindPosition
+from cardlab.games.gridgrind import bots, words
+from cardlab.games.gridgrind import position as positions
+from cardlab.games.gridgrind.rules import legality, play
+from cardlab.games.gridgrind.rules.cards import COLUMNS, EMPTY, NAMES, move_names, slot_names
+from cardlab.games.gridgrind.rules.options import BUILT_IN, GridGrindOptions, GridGrindPosition, Rows, copies_of
 from cardlab.games.gridgrind.rules.state import STATE, Did, Ending, Phase, Rule, State, card_at, count_cards, support_at
 
 EVENTS = {
@@ -47,22 +44,22 @@ class GridGrind(Definition):
     title = "GridGrind"
     rules = Rules(
         state=STATE,
-        deal=dealing.deal,
+        deal=play.deal,
         legal=legality.legal,
         forbids=legality.forbids,
         apply=play.apply,
-        redeal=dealing.redeal,
+        redeal=play.redeal,
         count_cards=count_cards,
         resume=play.resume,
-        greedy=greedy.greedy,
-        card_played=greedy.card_in,
-        features=features.features,
-        standing=greedy.standing,
+        greedy=bots.greedy,
+        card_played=bots.card_in,
+        features=bots.features,
+        standing=bots.standing,
         horizon=600,
-        value=greedy.value,
+        value=bots.value,
     )
-    Feature = features.Feature
-    expert = Path(features.__file__).with_name("expert.json")
+    Feature = bots.Feature
+    expert = Path(__file__).with_name("expert.json")
     example_rules = f"{__package__}.rules.examples:EXAMPLES"
     search_as_expert = True
     Rule = Rule
@@ -73,7 +70,7 @@ class GridGrind(Definition):
     seconds_per_turn = 40
     picture = loaded_later(f"{__package__}.picture:PICTURE")
     teaching = loaded_later(f"{__package__}.teaching:TEACHING")
-    analysis = loaded_later(f"{__package__}.analysis:ANALYSIS")
+    analysis = loaded_later(f"{__package__}.questions:ANALYSIS")
 
     @property
     def deck(self) -> Rows:
@@ -174,13 +171,13 @@ class GridGrind(Definition):
 
     @property
     def aim(self) -> str:
-        return wording.aim(self.options)
+        return words.aim(self.options)
 
     def rulebook(self) -> Mapping[Any, tuple[str, str]]:
-        return wording.rulebook(self.options, self.copies.total())
+        return words.rulebook(self.options, self.copies.total())
 
     def refusal(self, view: View, move: str, rule: Any) -> str:
-        return wording.refusal(self.options, view, move, rule)
+        return words.refusal(self.options, view, move, rule)
 
     def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return wording.narrate(self.options, event, names)
+        return words.narrate(self.options, event, names)

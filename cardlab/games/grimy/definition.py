@@ -14,8 +14,9 @@ from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import Carries, Event, Viewer, sees
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array, Row
-from cardlab.games.grimy.bot import features, greedy
-from cardlab.games.grimy.rules import dealing, legality, play, wording
+from cardlab.games.grimy import bots, words
+from cardlab.games.grimy.position import place
+from cardlab.games.grimy.rules import legality, play
 from cardlab.games.grimy.rules.cards import (
     DRAW,
     KEEP,
@@ -28,9 +29,7 @@ from cardlab.games.grimy.rules.cards import (
     is_swap,
     is_wild,
 )
-from cardlab.games.grimy.rules.deck import BUILT_IN, Deck, Rows
-from cardlab.games.grimy.rules.options import GrimyOptions, GrimyPosition
-from cardlab.games.grimy.rules.position import place
+from cardlab.games.grimy.rules.options import BUILT_IN, Deck, GrimyOptions, GrimyPosition, Rows
 from cardlab.games.grimy.rules.state import STATE, Did, Phase, Rule, Slip, State, count_cards
 
 EVENTS = {
@@ -60,20 +59,20 @@ class Grimy(Definition):
     title = "Grimy"
     rules = Rules(
         state=STATE,
-        deal=dealing.deal,
+        deal=play.deal,
         legal=legality.legal,
         forbids=legality.forbids,
         apply=play.apply,
-        redeal=dealing.redeal,
+        redeal=play.redeal,
         count_cards=count_cards,
-        greedy=greedy.greedy,
-        card_played=greedy.card_in,
-        features=features.features,
-        slip=greedy.slip,
-        standing=greedy.standing,
+        greedy=bots.greedy,
+        card_played=bots.card_in,
+        features=bots.features,
+        slip=bots.slip,
+        standing=bots.standing,
     )
-    Feature = features.Feature
-    expert = Path(features.__file__).with_name("expert.json")
+    Feature = bots.Feature
+    expert = Path(__file__).with_name("expert.json")
     Rule = Rule
     events = EVENTS
     Options = GrimyOptions
@@ -83,11 +82,11 @@ class Grimy(Definition):
     seconds_per_turn = 5
     picture = loaded_later(f"{__package__}.picture:PICTURE")
     teaching = loaded_later(f"{__package__}.teaching:TEACHING")
-    analysis = loaded_later(f"{__package__}.analysis:ANALYSIS")
+    analysis = loaded_later(f"{__package__}.questions:ANALYSIS")
 
     @property
     def aim(self) -> str:
-        return wording.aim(self.options)
+        return words.aim(self.options)
 
     @property
     def deck(self) -> Rows:
@@ -211,13 +210,13 @@ class Grimy(Definition):
         return Counter([keys["top"], *keys["pile"], *keys["stock"], *(card for hand in keys["hands"] for card in hand)])
 
     def rulebook(self) -> Mapping[Any, tuple[str, str]]:
-        return wording.rulebook(self.options, self._deck)
+        return words.rulebook(self.options, self._deck)
 
     def refusal(self, view: View, move: str, rule: Any) -> str:
-        return wording.refusal(view, move, rule)
+        return words.refusal(view, move, rule)
 
     def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return wording.narrate(event, names)
+        return words.narrate(event, names)
 
     def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
         """The engine knocks for every player, so a forgotten call is told in the knock's place."""

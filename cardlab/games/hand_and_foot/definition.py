@@ -12,8 +12,8 @@ from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.game import Game
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Row
-from cardlab.games.hand_and_foot.bot import beginner, features, greedy
-from cardlab.games.hand_and_foot.rules import dealing, legality, play, position, rulebook, scoring, wording
+from cardlab.games.hand_and_foot import bots, position, words
+from cardlab.games.hand_and_foot.rules import legality, play, scoring
 from cardlab.games.hand_and_foot.rules.cards import MOVES, NAMES, SET_KINDS
 from cardlab.games.hand_and_foot.rules.options import PRESETS, HandAndFootOptions, HandAndFootPosition
 from cardlab.games.hand_and_foot.rules.state import (
@@ -87,23 +87,23 @@ class HandAndFoot(Definition):
     )
     rules = Rules(
         state=STATE,
-        deal=dealing.deal,
+        deal=play.deal,
         legal=legality.legal,
         forbids=legality.forbids,
         apply=play.apply,
-        redeal=dealing.redeal,
-        random=beginner.any_move,
+        redeal=play.redeal,
+        random=bots.any_move,
         count_cards=count_cards,
-        greedy=greedy.greedy,
-        features=features.features,
-        card_played=greedy.card_in,
-        standing=greedy.standing,
+        greedy=bots.greedy,
+        features=bots.features,
+        card_played=bots.card_in,
+        standing=bots.standing,
         round_is_horizon=True,
-        value=greedy.value,
+        value=bots.value,
     )
     Rule = Rule
-    Feature = features.Feature
-    expert = Path(features.__file__).with_name("expert.json")
+    Feature = bots.Feature
+    expert = Path(__file__).with_name("expert.json")
     events = EVENTS
     options: HandAndFootOptions
     Options = HandAndFootOptions
@@ -113,7 +113,7 @@ class HandAndFoot(Definition):
     seconds_per_turn = 20
     picture = loaded_later(f"{__package__}.picture:PICTURE")
     teaching = loaded_later(f"{__package__}.teaching:TEACHING")
-    analysis = loaded_later(f"{__package__}.analysis:ANALYSIS")
+    analysis = loaded_later(f"{__package__}.questions:ANALYSIS")
 
     @property
     def sides(self) -> list[int]:
@@ -221,13 +221,13 @@ class HandAndFoot(Definition):
         return Counter(card for heap in heaps for card in heap)
 
     def rulebook(self) -> Mapping[Any, tuple[str, str]]:
-        return rulebook.rulebook(self.options)
+        return words.rulebook(self.options)
 
     def refusal(self, view: View, move: str, rule: Any) -> str:
-        return wording.refusal(self.options, view, move, rule)
+        return words.refusal(self.options, view, move, rule)
 
     def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return wording.narrate(self.options, event, names)
+        return words.narrate(self.options, event, names)
 
     def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
         """A run of melds is one scene. A draw that the viewer cannot see joins what follows it."""

@@ -13,8 +13,9 @@ from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Row
-from cardlab.games.run_the_gamut.bot import features, greedy
-from cardlab.games.run_the_gamut.rules import dealing, legality, play, wording
+from cardlab.games.run_the_gamut import bots, words
+from cardlab.games.run_the_gamut.position import place
+from cardlab.games.run_the_gamut.rules import legality, play
 from cardlab.games.run_the_gamut.rules.cards import (
     ALLOW,
     DONE,
@@ -26,11 +27,19 @@ from cardlab.games.run_the_gamut.rules.cards import (
     SLOTS,
     move_of,
 )
-from cardlab.games.run_the_gamut.rules.deck import Deck, Rows, built_in
-from cardlab.games.run_the_gamut.rules.opinions import STANCES, opinion
-from cardlab.games.run_the_gamut.rules.options import GamutOptions, GamutPosition
-from cardlab.games.run_the_gamut.rules.position import place
-from cardlab.games.run_the_gamut.rules.state import STATE, Did, Ending, Phase, Rule, State, count_cards, listed_scale
+from cardlab.games.run_the_gamut.rules.options import Deck, GamutOptions, GamutPosition, Rows, built_in
+from cardlab.games.run_the_gamut.rules.state import (
+    STANCES,
+    STATE,
+    Did,
+    Ending,
+    Phase,
+    Rule,
+    State,
+    count_cards,
+    listed_scale,
+    opinion,
+)
 
 EVENTS = {
     Did.DEALT: Carries(("cards", "challenge_cards", "nerve"), secret=("nerve",)),
@@ -62,19 +71,19 @@ class RunTheGamut(Definition):
     title = "Run the Gamut"
     rules = Rules(
         state=STATE,
-        deal=dealing.deal,
+        deal=play.deal,
         legal=legality.legal,
         forbids=legality.forbids,
         apply=play.apply,
-        redeal=dealing.redeal,
+        redeal=play.redeal,
         count_cards=count_cards,
-        greedy=greedy.greedy,
-        card_played=greedy.card_in,
-        features=features.features,
-        standing=greedy.standing,
+        greedy=bots.greedy,
+        card_played=bots.card_in,
+        features=bots.features,
+        standing=bots.standing,
     )
-    Feature = features.Feature
-    expert = Path(features.__file__).with_name("expert.json")
+    Feature = bots.Feature
+    expert = Path(__file__).with_name("expert.json")
     search_as_expert = True
     Rule = Rule
     events = EVENTS
@@ -84,7 +93,7 @@ class RunTheGamut(Definition):
     seconds_per_turn = 20
     picture = loaded_later(f"{__package__}.picture:PICTURE")
     teaching = loaded_later(f"{__package__}.teaching:TEACHING")
-    analysis = loaded_later(f"{__package__}.analysis:ANALYSIS")
+    analysis = loaded_later(f"{__package__}.questions:ANALYSIS")
 
     @property
     def deck(self) -> Rows:
@@ -235,16 +244,16 @@ class RunTheGamut(Definition):
 
     @property
     def aim(self) -> str:
-        return wording.aim(self.options)
+        return words.aim(self.options)
 
     def rulebook(self) -> Mapping[Any, tuple[str, str]]:
-        return wording.rulebook(self.options, self.pictures)
+        return words.rulebook(self.options, self.pictures)
 
     def refusal(self, view: View, move: str, rule: Any) -> str:
-        return wording.refusal(view, move, rule)
+        return words.refusal(view, move, rule)
 
     def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return wording.narrate(event, names)
+        return words.narrate(event, names)
 
 
 def _vote(state: State, seat: int) -> str:

@@ -10,10 +10,9 @@ from IPython.display import display
 
 from cardlab.basics.english import capital
 from cardlab.basics.errors import BadValue
-from cardlab.basics.models import Model, as_list, settings, validate
-from cardlab.bots.batches import setup_of
-from cardlab.bots.effort import affordable, effort
-from cardlab.bots.levels import bots_named, levels_of
+from cardlab.basics.validation import Model, as_list, settings, validate
+from cardlab.bots.batches import affordable, effort, setup_of
+from cardlab.bots.players import bots_named, levels_of
 from cardlab.bots.trained import TrainedBot
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import read

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount
 from cardlab.basics.errors import CardlabError, look_up
-from cardlab.basics.models import whole
+from cardlab.basics.validation import whole
 from cardlab.drawing.controls import Download, menu, upload
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.engine.game import Game

@@ -4,13 +4,12 @@ import time
 
 import polars as pl
 
-from cardlab.analysis.simulation import Run, resized
-from cardlab.analysis.study import make_study
 from cardlab.basics.notices import holding, quiet
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.bots.trained import TrainedBot
 from cardlab.engine.game import Game
-from cardlab.files.studies import Study
+from cardlab.lab.run import Run, resized
+from cardlab.lab.study import Study, make_study
 
 PRINTED, YOURS = "the printed rules", "your rules"
 SLICE_SECONDS = 0.25  # the longest that a control should wait for its turn

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from cardlab.analysis.answer import Answer
-from cardlab.analysis.comparison import compare
-from cardlab.analysis.decisions import decisions
-from cardlab.analysis.fairness import fairness
-from cardlab.analysis.histograms import bins, histogram
-from cardlab.analysis.length import length
 from cardlab.basics.english import continued
+from cardlab.lab.answer import Answer
+from cardlab.lab.comparison import compare
+from cardlab.lab.decisions import decisions
+from cardlab.lab.fairness import fairness
+from cardlab.lab.histograms import bins, histogram
+from cardlab.lab.length import length
 from cardlab.widgets.workbench.experiment import PRINTED, YOURS, Experiment
 
 UNJUDGED = "Estimates so far. They are judged after the last game."

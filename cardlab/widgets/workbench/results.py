@@ -8,13 +8,13 @@ import ipywidgets
 import polars as pl
 from markupsafe import Markup
 
-from cardlab.analysis.leads import highlights
-from cardlab.analysis.simulation import Run
 from cardlab.basics.english import amount
 from cardlab.basics.errors import BadValue
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.plot import Plot
 from cardlab.engine.table import Table
+from cardlab.lab.leads import highlights
+from cardlab.lab.run import Run
 from cardlab.widgets.controls import Problem, mark, push_button, styled
 from cardlab.widgets.workbench.experiment import Experiment
 from cardlab.widgets.workbench.questions import QUESTIONS
@@ -87,7 +87,7 @@ class Results(ipywidgets.VBox):  # type: ignore[misc]
         self._list_games()
 
     def _draw(self, plot: Plot, data: pl.DataFrame) -> None:
-        from cardlab.widgets import charts  # Plotly is imported only now, after the first words have shown
+        from cardlab.lab import charts  # Plotly is imported only now, after the first words have shown
         from cardlab.widgets.workbench.live_chart import LiveChart
 
         self._caption.value = str(h("div.cl", charts.caption(plot, data)))

@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
-from cardlab.analysis.comparison import Effect, Effects
-from cardlab.analysis.measures import label, summary
-from cardlab.basics.english import amount
-from cardlab.basics.figures import figure
-from cardlab.bots.levels import bots_named
+from cardlab.basics.english import amount, figure
+from cardlab.bots.players import bots_named
 from cardlab.drawing.controls import Download, fold
 from cardlab.drawing.markup import act, button, grid, h, join
-from cardlab.files.studies import study_text
+from cardlab.lab.comparison import Effect, Effects
+from cardlab.lab.measures import label, summary
+from cardlab.lab.study import study_text
 from cardlab.widgets.panel import Panel
 from cardlab.widgets.workbench.experiment import PRINTED, YOURS, Experiment
 

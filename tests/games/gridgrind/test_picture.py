@@ -15,9 +15,9 @@ import pytest
 import cardlab
 from cardlab.drawing.page import move_in_words, picture
 from cardlab.drawing.story import Story
-from cardlab.games.gridgrind.picture.unfolding import _show, sums
-from cardlab.games.gridgrind.teaching import odds
-from cardlab.games.gridgrind.teaching.sandbox import EXAMPLES
+from cardlab.games.gridgrind import sandbox
+from cardlab.games.gridgrind.picture import _show, sums
+from cardlab.games.gridgrind.sandbox import EXAMPLES
 from cardlab.teaching.practice import questions
 from tests.clicking import click, controls, html, send, text, wait
 
@@ -67,7 +67,7 @@ def test_the_odds_of_one_fight_match_a_count_by_hand():
     # Only the 6's neighbour can save it, with a card that points sideways and is worth 3 or more.
     keys = {"attack": [[8, None, None, None], [6, None, None, None]], "support": [[None] * 4, [None, 9, None, None]]}
     table = GAME.position(**keys, phase="attack", attacks={"a": "a"})
-    assert odds.chances(table) == {"a": 1 - Fraction(5 + 5 + 5 + 4, 42)}
+    assert sandbox.chances(table) == {"a": 1 - Fraction(5 + 5 + 5 + 4, 42)}
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_the_odds_equal_the_engines_results_over_every_deal(options):
         best = best_results(game, table.snapshot(), hidden)
         for column in itertools.chain(*best):
             wins[column] += Fraction(count, len(best) * deals.total())
-    assert odds.chances(table) == {column: wins[column] for column in ATTACKS}
+    assert sandbox.chances(table) == {column: wins[column] for column in ATTACKS}
 
 
 def test_so_do_the_odds_on_the_widest_grid():
@@ -99,7 +99,7 @@ def test_so_do_the_odds_on_the_widest_grid():
         best = best_results(game, table.snapshot(), hidden)
         for column in itertools.chain(*best):
             wins[column] += share / len(best)
-    assert odds.chances(table) == wins and 0 < wins["e"] < 1
+    assert sandbox.chances(table) == wins and 0 < wins["e"] < 1
 
 
 def test_the_odds_agree_with_simulation():
@@ -108,14 +108,14 @@ def test_the_odds_agree_with_simulation():
     cards, keys, wins = unseen_names(table), table.snapshot(), Counter()
     for _ in range(deals):
         wins.update(chance.choice(best_results(game, keys, chance.sample(cards, 4))))
-    for column, exact in odds.chances(table).items():
+    for column, exact in sandbox.chances(table).items():
         assert 0 < exact < 1
         assert abs(wins[column] / deals - exact) < 3 * math.sqrt(exact * (1 - exact) / deals)
 
 
 def test_the_odds_do_not_depend_on_the_hidden_cards():
     other = GRIDS | {"support": [GRIDS["support"][0], [1, 9, 9, 2]]}
-    first, second = (odds.chances(GAME.position(**keys, phase="attack", attacks=ATTACKS)) for keys in (GRIDS, other))
+    first, second = (sandbox.chances(GAME.position(**keys, phase="attack", attacks=ATTACKS)) for keys in (GRIDS, other))
     assert first == second
 
 
@@ -306,7 +306,7 @@ def test_a_deck_with_too_many_cases_gets_a_reason_instead_of_odds():
     keys = {"attack": [[99, 98, 97, 96], [2, 3, 4, 5]], "support": [[None] * 4, [6, 7, 8, 9]]}
     table = GAME.replace(deck=deck, flips_per_turn=2).position(**keys, phase="attack", attacks={"b": "b", "c": "c"})
     with pytest.raises(cardlab.BadValue, match="too many ways to count"):
-        odds.chances(table)
+        sandbox.chances(table)
 
 
 def test_the_coach_speaks_in_words_and_names_no_face_down_card():

@@ -9,7 +9,7 @@ import pytest
 import cardlab
 from cardlab.drawing.story import Story
 from cardlab.engine import steps
-from cardlab.games.grimy.teaching import practice
+from cardlab.games.grimy import teaching
 from tests.clicking import click, html, text
 from tests.games.varied import with_every_kind_of_card
 
@@ -156,7 +156,7 @@ def test_chains_of_new_cards_reach_the_frames_and_the_sandbox():
 
 def test_practice_asks_about_them():
     table, chance = set_out("G +4, red swap, red +3, red 0", "green 1", top="blue 3"), np.random.default_rng(0)
-    choices = practice.playable_cards(table, chance).choices
+    choices = teaching.playable_cards(table, chance).choices
     assert {each.label for each in choices if each.right} == {"G +4"}
-    question = practice.hand_score(table, chance)
+    question = teaching.hand_score(table, chance)
     assert [each.label for each in question.choices if each.right] == ["-60"] and "costs 25" in question.picture

@@ -9,9 +9,8 @@ import pytest
 import cardlab
 from cardlab.drawing.page import picture, styles
 from cardlab.drawing.story import Story
-from cardlab.games.hand_and_foot.picture import faces
+from cardlab.games.hand_and_foot import faces, teaching
 from cardlab.games.hand_and_foot.rules.cards import NAMES
-from cardlab.games.hand_and_foot.teaching import practice
 from cardlab.teaching.practice import _made
 from tests.clicking import click, controls, html, send, text, wait
 
@@ -298,7 +297,7 @@ def test_every_question_is_answered_for_any_run(options, games, bots):
 @pytest.mark.parametrize("options", [{"preset": "family", "players": 8}, {"book_size": 5, "opening": 90}])
 def test_practice_follows_house_rules(options):
     game = GAME.replace(**options)
-    opening, wilds, score = (_made(game, maker, [1]) for maker in practice.MAKERS)
+    opening, wilds, score = (_made(game, maker, [1]) for maker in teaching.MAKERS)
     assert f"{game.options['opening']} points" in opening.text
     assert f"A book takes {game.options['book_size'] or 10}" in score.text
     assert all(sum(choice.right for choice in each.choices) == 1 for each in (opening, wilds, score))

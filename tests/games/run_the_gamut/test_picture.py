@@ -11,8 +11,8 @@ from cardlab.bots.players import player
 from cardlab.bots.search import weigh
 from cardlab.drawing.replay import offline
 from cardlab.engine import steps
-from cardlab.games.run_the_gamut.analysis import questions as charts
-from cardlab.games.run_the_gamut.rules.opinions import opinion
+from cardlab.games.run_the_gamut import questions as charts
+from cardlab.games.run_the_gamut.rules.state import opinion
 from tests.clicking import click, controls, html, text, wait
 from tests.games.run_the_gamut import test_decks as decks
 from tests.games.run_the_gamut.test_rules import load, played, set_out, voted

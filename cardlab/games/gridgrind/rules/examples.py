@@ -1,6 +1,6 @@
 """House rules that come with the game, for the study of how to fix it."""
 
-from cardlab.engine.house_rules.hooks import HouseRule
+from cardlab.engine.house_rules import HouseRule
 from cardlab.games.gridgrind.rules import verbs as grid
 from cardlab.games.gridgrind.rules.state import State
 

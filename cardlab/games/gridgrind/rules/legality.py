@@ -3,7 +3,7 @@
 from cardlab.engine.bits import has, members, without
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import offer, offer_each, offer_if
-from cardlab.games.gridgrind.rules.moves import (
+from cardlab.games.gridgrind.rules.cards import (
     DONE,
     FLIP,
     PASS,

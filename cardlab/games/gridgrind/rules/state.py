@@ -8,15 +8,19 @@ from cardlab.engine.bits import how_many, only, only_if, without
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import BaseState, layout
 from cardlab.engine.state import Row, Rows, array
-from cardlab.games.gridgrind.rules.cards import EMPTY, MAX_CARDS, MAX_OWNED, points_at, value_of
-from cardlab.games.gridgrind.rules.grid import (
+from cardlab.games.gridgrind.rules.cards import (
+    EMPTY,
+    MAX_CARDS,
+    MAX_OWNED,
     MAX_SLOTS,
     MAX_WIDTH,
     back_columns,
     behind,
     front_columns,
     other_columns,
+    points_at,
     slots_at,
+    value_of,
 )
 from cardlab.games.gridgrind.rules.options import GridGrindOptions
 

@@ -3,12 +3,20 @@
 from cardlab.engine.bits import how_many
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
-from cardlab.engine.house_rules.hooks import acted
-from cardlab.engine.house_rules.verbs import a_seat, detail, kind_of, mover, turns, who, whole_number
+from cardlab.engine.house_rules import acted
 from cardlab.engine.state import Row
-from cardlab.games.gridgrind.rules.cards import EMPTY, value_of
-from cardlab.games.gridgrind.rules.grid import column_of, slots_of
-from cardlab.games.gridgrind.rules.moves import attack_parts, is_attack, is_flip, is_strike, strike_parts
+from cardlab.engine.verbs import a_seat, detail, kind_of, mover, turns, who, whole_number
+from cardlab.games.gridgrind.rules.cards import (
+    EMPTY,
+    attack_parts,
+    column_of,
+    is_attack,
+    is_flip,
+    is_strike,
+    slots_of,
+    strike_parts,
+    value_of,
+)
 from cardlab.games.gridgrind.rules.state import Did, Rule, State, card_at, discard, draw, filled_slots
 
 __all__ = [

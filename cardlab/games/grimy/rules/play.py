@@ -1,6 +1,7 @@
-"""What happens in Grimy: each move, and the end of a round."""
+"""What happens in Grimy: the deal, each move, and the end."""
 
-from cardlab.engine.bits import member_at, members
+from cardlab.engine.bits import BLOCK, member_at, members
+from cardlab.engine.chance import below, shuffle, sort
 from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import (
     NOTHING,
@@ -8,6 +9,8 @@ from cardlab.engine.core import (
     finish,
     is_mistake,
     mistake_parts,
+    next_round,
+    plant,
     top_scorers,
 )
 from cardlab.games.grimy.rules.cards import (
@@ -18,6 +21,7 @@ from cardlab.games.grimy.rules.cards import (
     card_played,
     chooses_a_hand,
     colour_after,
+    colour_of,
     draws,
     face_of,
     is_big_draw,
@@ -27,11 +31,152 @@ from cardlab.games.grimy.rules.cards import (
     is_wild,
     plays_a_card,
 )
-from cardlab.games.grimy.rules.dealing import deal
 from cardlab.games.grimy.rules.legality import allowed_by, first_playable, playable_when_drawn, stacking_rule
 from cardlab.games.grimy.rules.options import Mode
-from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, put_on_top, remove
-from cardlab.games.grimy.rules.turns import add_to_chain, draw_one, end_turn, skip, swap_hands
+from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, after, empty_hand, give, put_on_top, remove
+
+# What both the deal and a move can set off: a draw, a skip, a chain, a swap, and the next turn.
+
+
+@cold
+def reshuffle(state: State) -> None:
+    """An empty deck is rebuilt from the pile below its top card."""
+    for at in range(state.n_pile):
+        state.stock[at] = state.pile[at]
+    state.n_stock, state.n_pile = state.n_pile, 0
+    shuffle(state.core.deck, state.stock, state.n_stock)
+    emit(state.core, Did.RESHUFFLED, Rule.RESHUFFLE, NOTHING, state.n_stock)
+
+
+@hot
+def draw_one(state: State, seat: int) -> int:
+    """Draw a card and return it, or NOTHING if there is none to draw."""
+    if not state.n_stock:
+        if not state.n_pile:
+            return NOTHING
+        reshuffle(state)
+    state.n_stock -= 1
+    card = state.stock[state.n_stock]
+    give(state, seat, card)
+    return card
+
+
+@hot
+def end_turn(state: State) -> None:
+    state.phase = Phase.PLAY
+    state.core.turns += 1
+    state.core.to_move = after(state, state.core.to_move)
+
+
+@hot
+def skip(state: State, why: int) -> None:
+    emit(state.core, Did.SKIPPED, why, state.core.to_move)
+    state.core.to_move = after(state, state.core.to_move)
+
+
+@rule
+def swap_hands(state: State, seat: int, other: int, why: int) -> None:
+    """The event tells only how many cards each seat now holds."""
+    for card in range(state.blocks * BLOCK):
+        state.hands[seat, card], state.hands[other, card] = state.hands[other, card], state.hands[seat, card]
+    for block in range(state.blocks):
+        state.held[seat, block], state.held[other, block] = state.held[other, block], state.held[seat, block]
+    state.sizes[seat], state.sizes[other] = state.sizes[other], state.sizes[seat]
+    emit(state.core, Did.SWAPPED, why, seat, state.sizes[seat], other, state.sizes[other])
+
+
+@hot
+def add_to_chain(state: State, seat: int, why: int) -> None:
+    state.owed += draws(state.top_face)
+    state.links += 1
+    emit(state.core, Did.CHAINED, why, seat, state.owed, state.links, state.top, state.core.to_move)
+
+
+# The deal, and the re-deal of what a seat cannot see.
+
+
+@rule
+def turn_first_card(state: State) -> None:
+    """Without `first_card_binds`, the cards above the first number go back into the deck."""
+    at = last = state.n_stock - 1
+    while not state.options.first_card_binds and at > 0 and not is_number(face_of(state.stock[at])):
+        at -= 1
+    put_on_top(state, state.stock[at], face_of(state.stock[at]))
+    state.stock[at] = state.stock[last]
+    state.n_stock, state.colour = last, colour_of(state.top)
+    for back in range(at, last):
+        other = below(state.core.deck, last)
+        state.stock[back], state.stock[other] = state.stock[other], state.stock[back]
+
+
+@rule
+def deal(state: State) -> None:
+    core, size = state.core, state.options.hand_size
+    next_round(core)
+    for at in range(state.n_deck):
+        state.stock[at] = state.cards[at]
+    state.n_stock, state.n_pile, state.owed, state.links, state.direction = state.n_deck, 0, 0, 0, 1
+    shuffle(core.deck, state.stock, state.n_stock)
+    plant(core, state.stock, state.n_stock, state.n_stock - (core.planted_seat + 1) * size, size)
+    for seat in range(core.players):
+        empty_hand(state, seat)
+        for _ in range(size):
+            draw_one(state, seat)
+    turn_first_card(state)
+    core.to_move = (core.round - 1) % core.players
+    emit(core, Did.DEALT, Rule.DEAL, core.to_move, core.round, size)
+    emit(core, Did.TURNED, Rule.FIRST_CARD, NOTHING, state.top)
+    face = state.top_face
+    state.phase = Phase.NAMING if is_wild(face) else Phase.PLAY
+    if face == Face.SKIP:
+        skip(state, Rule.FIRST_CARD_EFFECT)
+    elif face == Face.REVERSE:
+        state.direction = -1
+        emit(core, Did.REVERSED, Rule.FIRST_CARD_EFFECT, NOTHING, -1)
+    elif is_draw_card(face):
+        add_to_chain(state, NOTHING, Rule.FIRST_CARD_EFFECT)
+
+
+@rule
+def copy_to_deck(state: State, seat: int) -> None:
+    for block in range(state.blocks):
+        for place in members(state.held[seat, block]):
+            for _ in range(state.hands[seat, member_at(block, place)]):
+                state.stock[state.n_stock] = member_at(block, place)
+                state.n_stock += 1
+
+
+@rule
+def choose_drawn_card(state: State) -> None:
+    """The mover is known to have just drawn a card that can be played, so one goes to the top of the deck."""
+    at = top = state.n_stock - 1
+    while not playable_when_drawn(state, state.stock[at]):
+        at -= 1
+    state.drawn = state.stock[at]
+    state.stock[at], state.stock[top] = state.stock[top], state.drawn
+
+
+@rule
+def redeal(state: State, viewer: int) -> None:
+    """The other hands and the deck are gathered, shuffled, and dealt out in the same numbers."""
+    core = state.core
+    for seat in range(core.players):
+        if seat != viewer:
+            copy_to_deck(state, seat)
+    sort(state.stock, state.n_stock)
+    shuffle(core.deck, state.stock, state.n_stock)
+    for turn in range(core.players):
+        seat = (core.to_move + turn) % core.players
+        if seat != viewer:
+            size = state.sizes[seat]
+            empty_hand(state, seat)
+            if turn == 0 and state.phase == Phase.DRAWN:
+                choose_drawn_card(state)
+            for _ in range(size):
+                draw_one(state, seat)
+
+
+# What happens in Grimy: each move, and the end of a round.
 
 
 @rule

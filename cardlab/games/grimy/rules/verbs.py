@@ -5,10 +5,10 @@ A face is a card's number, or SKIP, REVERSE, G, PLUS_TWO, PLUS_FIVE or PLUS_TEN.
 
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
-from cardlab.engine.house_rules.hooks import acted
-from cardlab.engine.house_rules.verbs import a_count, a_seat, detail, kind_of, mover, players, turns, who, whole_number
+from cardlab.engine.house_rules import acted
 from cardlab.engine.state import Row
-from cardlab.games.grimy.rules import turns as turning
+from cardlab.engine.verbs import a_count, a_seat, detail, kind_of, mover, players, turns, who, whole_number
+from cardlab.games.grimy.rules import play as turning
 from cardlab.games.grimy.rules.cards import DRAW, Face, card_played, face_of, plays_a_card
 from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, after
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, Field
 
 from cardlab.basics.english import listed
-from cardlab.basics.models import Model
+from cardlab.basics.validation import Model
 from cardlab.engine.options import Options, option
 from cardlab.games.hand_and_foot.rules.cards import ACE, CARDS, FOUR, JOKER, NAMES, RED_THREE, SMALLEST_BOOK, THREE, TWO
 

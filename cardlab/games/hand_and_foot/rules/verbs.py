@@ -5,9 +5,9 @@ A card is its number: 3 to 10, then JACK to ACE. A 2 is 2, and a joker is JOKER.
 
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING
-from cardlab.engine.house_rules.hooks import acted
-from cardlab.engine.house_rules.verbs import a_count, a_seat, kind_of, mover, players, turns, who, whole_number
+from cardlab.engine.house_rules import acted
 from cardlab.engine.state import Row
+from cardlab.engine.verbs import a_count, a_seat, kind_of, mover, players, turns, who, whole_number
 from cardlab.games.hand_and_foot.rules import cards
 from cardlab.games.hand_and_foot.rules.cards import is_discard, is_meld
 from cardlab.games.hand_and_foot.rules.state import Did, State, give, off_stock, team_of

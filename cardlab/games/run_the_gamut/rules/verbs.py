@@ -2,10 +2,10 @@
 
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING
-from cardlab.engine.house_rules.hooks import acted
-from cardlab.engine.house_rules.verbs import a_count, a_seat, kind_of, mover, players, turns, who
+from cardlab.engine.house_rules import acted
 from cardlab.engine.state import Row
-from cardlab.games.run_the_gamut.rules import dealing
+from cardlab.engine.verbs import a_count, a_seat, kind_of, mover, players, turns, who
+from cardlab.games.run_the_gamut.rules import play
 from cardlab.games.run_the_gamut.rules.cards import CHALLENGE, INSIDE, MAX_HAND, is_slot, parts_of
 from cardlab.games.run_the_gamut.rules.legality import cards_laid
 from cardlab.games.run_the_gamut.rules.options import MAX_CHALLENGES
@@ -71,7 +71,7 @@ def draw(state: State, seat: int, count: int) -> None:
     drawer = a_seat(state, seat)
     may_come_back = cards_laid(state) if drawer == state.player else 0  # the hand must keep room for those
     for _ in range(min(a_count(count), MAX_HAND - state.sizes[drawer] - may_come_back)):
-        if dealing.draw(state, drawer) == NOTHING:
+        if play.draw(state, drawer) == NOTHING:
             return
         if state.out == drawer:
             state.out = NOTHING

@@ -1,0 +1,62 @@
+"""How GridGrind's cards look, on a screen and on paper."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from cardlab.drawing.markup import h, piece
+from cardlab.drawing.picture import Pack, Pile, dealt
+from cardlab.engine.game import Game
+from cardlab.games.gridgrind.rules.cards import ARROWS, face
+from cardlab.games.gridgrind.words import pointing
+
+# How a GridGrind card looks: its value, and its Influence Arrows along the edge that faces the enemy.
+
+
+def described(card: str | None, down: bool = False) -> str:
+    if card is None or card == "?":
+        return "face down" if card else "empty"
+    words = f"{face(card)} pointing {pointing(card)}"
+    return f"{words}, face down" if down else words
+
+
+def drawn(
+    card: str | None, label: str, do: dict[str, Any] | None = None, *more: Any,
+    far: bool = False, down: bool = False, cls: Any = (), **attributes: Any,
+) -> Markup:  # fmt: skip
+    """A card, "?" or an empty slot. A `far` one belongs to the seat at the top; a `down` one is being peeked at."""
+    if card is None or card == "?":
+        return piece(f".cl-card.gg-card.{'cl-back' if card else 'cl-empty'}", label, do, more, cls=cls, **attributes)
+    arrows = h("span.gg-arrows", (h(f"i.gg-{letter}") for letter in ARROWS if letter in card))
+    mighty = h("i.gg-bolt") if face(card) == 1 else None
+    classes = [*cls, far and "gg-far", down and "cl-back gg-peek"]
+    return piece(".cl-card.gg-card", label, do, arrows, h("b", face(card), mighty), more, cls=classes, **attributes)
+
+
+# GridGrind on paper.
+
+STAND_IN = "we do not have the published cards, so which way each card's arrows point is our own choice."
+MIRRORED = "That is two decks. Deal one player half of the first, and find the same cards in the second for the other."
+STYLE = """
+.cl-cut-out .gg-arrows { inset: 2mm 1.5mm; }
+.cl-cut-out .gg-card > b { font-size: 2.8em; }
+"""
+
+
+def pack(game: Game) -> Pack:
+    options = game.options
+    mirrored, marks = options["mirrored_decks"], [not options["ones_are_mighty"] and "gg-meek"]
+    cards = Pile(
+        dealt(game),
+        lambda name: drawn(name, described(name), cls=marks),
+        stand_in="" if options["deck"] else STAND_IN,
+        words=described,
+    )
+    return Pack(
+        [cards],
+        note=MIRRORED if mirrored else "",
+        turn="one player's Attack, Defend, Compare and Restock",
+        rounds=False,
+        scores=False,
+        style=STYLE,
+    )

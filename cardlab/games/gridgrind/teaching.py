@@ -1,0 +1,129 @@
+"""How GridGrind is taught: what its lessons' blanks may name, and its practice questions."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from cardlab.drawing.markup import join
+from cardlab.drawing.scene import Scene
+from cardlab.engine.events import Event
+from cardlab.engine.game import Game
+from cardlab.engine.table import Table
+from cardlab.games.gridgrind.faces import described, drawn
+from cardlab.games.gridgrind.picture import Beat, sums
+from cardlab.games.gridgrind.rules.cards import COLUMNS, face
+from cardlab.games.gridgrind.sandbox import Sandbox
+from cardlab.games.gridgrind.words import card_in
+from cardlab.teaching.quiz import Choice, Question
+from cardlab.teaching.room import Teaching
+
+# GridGrind's practice questions. Every answer comes from playing the position.
+
+
+def _still(table: Table, seat: int, **changes: object) -> Scene:
+    """The table as it stands, without the story of how it came about."""
+    view, names = table.view(seat) | changes, ["You" if other == seat else "Opponent" for other in range(2)]
+    return Scene(table.game, seat, names, view, view, ())
+
+
+def _compared(table: Table, move: str) -> Beat:
+    """The Compare that follows a move, if nobody strikes."""
+    twin = table.game.replace(max_moves=100).position(**table.snapshot())
+    events = twin.play(move)
+    while not twin.is_over and twin.view(None)["phase"] == "after-defend":
+        events += twin.play("pass")
+    return Beat("compared", events)
+
+
+def _needs_a_sum(fight: Event) -> bool:
+    return bool(fight["attack"] == fight["defence"] or fight["won"] != (face(fight["card"]) > face(fight["defender"])))
+
+
+def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
+    view = table.view(table.to_move)
+    if view["phase"] not in ("defend", "after-defend") and not (
+        view["attacks"] and not table.state.options.flips_per_turn
+    ):
+        return None
+    move = str(chance.choice([move for move in table.legal_moves if move.startswith(("flip", "pass", "done"))]))
+    beat = _compared(table, move)
+    # A fight that the bigger card wins is too easy to ask about often.
+    fights = [each for each in beat.of_kind("fought") if _needs_a_sum(each)]
+    if not (fights := fights or (beat.of_kind("fought") if chance.random() < 0.2 else [])):
+        return None
+    fight, seat, support = fights[chance.integers(len(fights))], view["active"], table.view(view["active"])["support"]
+    for event in beat.of_kind("flipped"):
+        if event.rule == "defend":
+            support[1 - seat][COLUMNS.index(event["column"])] = f"{event['card']}*"
+    rule = "support" if "+" in sums(beat, fight) and fight["attack"] != fight["defence"] else fight.rule
+    why = f"It is {sums(beat, fight)}. {table.game.rules['compare' if rule == 'failed-attack' else rule]}"
+    strikes = ", and no 1 strikes" if table.game.options["ones_are_mighty"] else ""
+    return Question(
+        f"You attack along the thick arrow. No more cards turn up{strikes}. Who wins this fight?",
+        _still(table, seat, attacks={fight["column"]: fight["target"]}, support=support, phase="after-compare"),
+        [
+            Choice(f"Your {face(fight['card'])}, the attacker", fight["won"], rule, why),
+            Choice(f"Their {face(fight['defender'])}, the defender", not fight["won"], rule, why),
+        ],
+    )
+
+
+def targets(table: Table, chance: np.random.Generator) -> Question | None:
+    columns = COLUMNS[: table.game.options["width"]]
+    view, column = table.view(table.to_move), str(chance.choice(list(columns)))
+    seat = view["to_move"]
+    if view["phase"] != "attack" or column in view["attacks"] or not (card := card_in(view, seat, f"{column}1")):
+        return None
+    choices = []
+    for target in columns[::-1] if seat else columns:
+        refusal = table.why_not(f"attack {column} {target}")
+        rule, why = (refusal.rule, str(refusal)) if refusal else ("attack", f"An arrow points at column {target}.")
+        choices.append(Choice(f"column {target}", not refusal, rule, why))
+    text = (
+        f"Which columns can your {face(card)} at the front of column {column} attack? Tick them all; there may be none."
+    )
+    return Question(text, _still(table, seat), choices, many=True)
+
+
+def saving_flips(table: Table, chance: np.random.Generator) -> Question | None:
+    view = table.view(table.to_move)
+    if view["phase"] != "defend" or len(table.legal_moves) < 2:
+        return None
+    seat, column = view["to_move"], str(chance.choice(list(view["attacks"])))
+    choices, matters = [], False
+    for move in table.legal_moves[:: -1 if seat else 1]:
+        beat, flipped = _compared(table, move), move[-1]
+        if not (fight := next((each for each in beat.of_kind("fought") if each["column"] == column), None)):
+            return None
+        label = f"the {face(card_in(view, seat, f'{flipped}2') or '')} in column {flipped}"
+        why = f"With {label} it is {sums(beat, fight)}, and the attack {'wins' if fight['won'] else 'fails'}."
+        choices.append(Choice(label, not fight["won"], "defend", why))
+        matters |= fight["turned"]
+    if not matters or not fight:
+        return None
+    text = (
+        f"Your {face(fight['defender'])} is attacked. Which support would save it, if you turned it up? Tick them all."
+    )
+    return Question(text, _still(table, seat, attacks={column: fight["target"]}), choices, many=True)
+
+
+MAKERS = [who_wins, targets, who_wins, saving_flips]
+
+
+# How GridGrind is taught.
+
+
+def _facts(game: Game) -> dict[str, Any]:
+    values = [row["value"] for row in game.deck if row["copies"]]
+    return {"has": lambda value: value in values}
+
+
+def _cover(game: Game) -> Markup:
+    return join(drawn(card, described(card)) for card in ("5LR", "9F", "1LFR", "3LFR"))
+
+
+TEACHING = Teaching(
+    lessons=Path(__file__).with_name("lessons.yaml"), facts=_facts, cover=_cover, practice=MAKERS, sandbox=Sandbox
+)

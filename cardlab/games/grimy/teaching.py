@@ -1,0 +1,112 @@
+"""How Grimy is taught: what its lessons' blanks may name, and its practice questions."""
+
+import copy
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from cardlab.basics.english import listed
+from cardlab.drawing.markup import h, join
+from cardlab.engine.game import Game
+from cardlab.engine.state import opened
+from cardlab.engine.table import Table
+from cardlab.games.grimy.faces import Faces
+from cardlab.games.grimy.rules.cards import FACE_NAMES, a_move_for, face_of
+from cardlab.games.grimy.rules.play import points
+from cardlab.games.grimy.sandbox import Sandbox
+from cardlab.teaching.quiz import Choice, Question, number_choices
+from cardlab.teaching.room import Teaching
+
+# Grimy's practice questions. Every answer comes from playing the position.
+
+MOST_CARDS = 8
+
+
+def _faces(table: Table) -> Faces:
+    return Faces(list(table.game.labels["colour"].values()))
+
+
+def _group(label: str, faces: Faces, cards: list[str], *more: object) -> Markup:
+    return h("div.cl-seat.gr-mine", h("div.cl-name", h("b", label), more), h("div.cl-hand", map(faces.card, cards)))
+
+
+def playable_cards(table: Table, chance: np.random.Generator) -> Question | None:
+    view, faces = table.view(table.to_move), _faces(table)
+    if view["drawn"] or view["swapping"] or not view["colour"] or not 3 <= len(view["hand"]) <= MOST_CARDS:
+        return None
+    choices = []
+    for card in dict.fromkeys(view["hand"]):
+        move = a_move_for(card, faces.colours)
+        if refusal := table.why_not(move):
+            choices.append(Choice(card, False, refusal.rule, str(refusal)))
+        else:
+            rule = copy.copy(table).play(move)[0].rule
+            choices.append(Choice(card, True, rule, f"You can play {card}. {table.game.rules[rule]}"))
+    owed = view["owed"] and h("span.cl-tag.cl-red", f"you owe {view['owed']}")
+    if not owed and "+" in view["top"]:
+        owed = h("span.cl-tag", "you owe nothing")
+    pile = _group("On the pile", faces, [view["top"]], faces.chip(view["colour"]), owed or None)
+    picture = h("div.cl-row.cl-centred", pile, _group("Your hand", faces, view["hand"]))
+    return Question("Which cards can you play? Tick them all; there may be none.", picture, choices, many=True)
+
+
+def chain_total(table: Table, chance: np.random.Generator) -> Question | None:
+    links = [event for step in table.history[-8:] for event in step.events if event.kind == "chained"]
+    owed = table.view(None)["owed"]
+    if not owed or not links or len(links) < links[-1]["links"] or (links[-1]["links"] < 2 and chance.random() < 0.8):
+        return None
+    chain = links[-links[-1]["links"] :]
+    cards, rule = [link["card"] for link in chain], chain[-1].rule
+    total = f"{'runs' if len(chain) > 1 else 'is'} {' → '.join(str(link['owed']) for link in chain)}"
+    why = f"The total {total}, and whoever draws it loses the turn too."
+    picture = _group("Just played, and nobody has drawn yet", _faces(table), cards)
+    choices = number_choices(owed, [1, 2, owed - 2, owed + 1, owed + 2, 2 * owed], rule, why, chance)
+    return Question("It is your turn, and you cannot answer. How many cards do you draw?", picture, choices)
+
+
+def hand_score(table: Table, chance: np.random.Generator) -> Question | None:
+    hand = table.view(table.to_move)["hand"]
+    if not 2 <= len(hand) <= 5:
+        return None
+    numbers = {name: card for card, name in table.game.definition.cards.items()}
+    costs = [points(table.state, face_of(numbers[card])) for card in hand]
+    why = f"They cost {listed(f'{cost} for {card}' for cost, card in zip(costs, hand, strict=True))}."
+    score = -sum(costs)
+    choices = number_choices(score, [score - 10, score - 5, score + 5, score + 10, -score], "scoring", why, chance)
+    text = "In extended play, for points, somebody else has just won the round. What do you score?"
+    # The basic lessons do not give the costs, so the question does.
+    costing = ("scoring", "scoring-two", "zero", "other-draws", "wild-draw", "swap", "wild-swap")
+    rules = h("p.gr-costs", *(f"{table.game.rules[rule]} " for rule in costing if rule in table.game.rules))
+    return Question(text, join(_group("Your hand", _faces(table), hand), rules), choices)
+
+
+MAKERS = [playable_cards, chain_total, playable_cards, hand_score]
+
+
+# How Grimy is taught.
+
+_FACES = {name: face for face, name in FACE_NAMES.items()}
+
+
+def _facts(game: Game) -> dict[str, Any]:
+    faces = {name.rpartition(" ")[2] for name in game.definition.cards.values()}
+    return {
+        "has": lambda face: face in faces,
+        "cost": lambda face: int(points(opened(game.blank), _FACES[face])),
+    }
+
+
+def _cover(game: Game) -> Markup:
+    return join(map(Faces(["red", "green", "blue", "black"]).card, ["red 7", "green skip", "G", "blue +2"]))
+
+
+TEACHING = Teaching(
+    lessons=Path(__file__).with_name("lessons.yaml"),
+    facts=_facts,
+    cover=_cover,
+    practice=MAKERS,
+    sandbox=Sandbox,
+    headings={"reverse-two": "Reverse with two players"},
+)

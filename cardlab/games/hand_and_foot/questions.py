@@ -1,0 +1,394 @@
+"""What a simulation of Hand and Foot can be asked: its frames for `run.frame`, and its questions for `run.answer`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import polars as pl
+
+from cardlab.basics.english import amount, continued, figure, listed
+from cardlab.basics.intervals import Estimate
+from cardlab.drawing.plot import Plot
+from cardlab.engine.game import Game
+from cardlab.games.hand_and_foot.definition import options_of
+from cardlab.games.hand_and_foot.rules.cards import JOKER, RED_THREE, THREE, TWO
+from cardlab.lab.analysis import Analysis
+from cardlab.lab.answer import Claim, Nothing, Result, Tabled, Words
+from cardlab.lab.run import Run
+from cardlab.lab.stats import by_key, estimate, in_row, overall, shares
+from cardlab.lab.wording import how_many
+
+# Hand and Foot's own frames, for `run.frame`. A round that a move cap cut short is in neither.
+
+# The lines of a score sheet, by the events that count them.
+PLACES = {
+    "counted-book": "books",
+    "counted-set": "open_sets",
+    "counted-hand": "hands",
+    "counted-foot": "feet",
+    "counted-cut": "cuts",
+    "counted-bonus": "bonuses",
+}
+_KEYS = ["game", "round", "team"]
+
+
+def counted(run: Run, games: int | None = None) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Both frames, from one replay of the games."""
+    events, kind = run.events(*PLACES, "went-out", "ran-out", "scored", games=games), pl.col("kind")
+    values = options_of(run.game).values
+
+    def points_from(cards: str, usual: int, special_cards: str, special: int) -> pl.Expr:
+        """A line's points from its 3s, some of which are red; or from its wilds, some of which are Jokers."""
+        count, specials = pl.col(cards).fill_null(0), pl.col(special_cards).fill_null(0)
+        return pl.col("points").sign() * ((count - specials) * values[usual] + specials * values[special])
+
+    lines = (
+        events.with_columns(round=pl.col("round").forward_fill())
+        .filter(kind.is_in(list(PLACES)))
+        .select(
+            *_KEYS,
+            "seat",
+            place=kind.replace_strict(PLACES, return_dtype=pl.Enum(list(PLACES.values()))),
+            rank="rank",
+            cards="cards",
+            points="points",
+            from_threes=points_from("threes", THREE, "red_threes", RED_THREE),
+            from_wilds=points_from("wilds", TWO, "jokers", JOKER),
+        )
+    )
+    sums = lines.group_by(_KEYS).agg(
+        *(pl.col("points").filter(pl.col("place") == place).sum().alias(place) for place in PLACES.values()),
+        pl.col("from_threes", "from_wilds").sum(),
+    )
+    endings = events.filter(kind.is_in(["went-out", "ran-out"])).select(
+        "game", "round", ending="kind", out=pl.when(kind == "went-out").then("seat")
+    )
+    rounds = (
+        events.filter(kind == "scored")
+        .select(*_KEYS, "points", "total", "needed", opened_in=pl.when(pl.col("turn") > 0).then("turn"))
+        .join(endings, ["game", "round"], maintain_order="left")
+        .join(sums, _KEYS, maintain_order="left")
+    )
+    return lines, rounds
+
+
+def lines(run: Run, games: int | None = None) -> pl.DataFrame:
+    """A row for each line of each score sheet."""
+    return counted(run, games)[0]
+
+
+def rounds(run: Run, games: int | None = None) -> pl.DataFrame:
+    """A row for each team in each round. `opened_in` is null if the team never opened."""
+    return counted(run, games)[1]
+
+
+FRAMES = {"rounds": rounds, "lines": lines}
+
+
+# What a simulation says about Hand and Foot's points, openings and rounds, for `run.answer`.
+
+MOST_MOVES = 10_000_000  # replayed, once for all the questions
+LAST_TURN = 12  # that the chart of openings shows
+ALL_LEVEL = "Every game ended level."
+_OTHER = pl.col("points") - pl.col("from_threes") - pl.col("from_wilds")
+_replayed = WeakKeyDictionary[Run, tuple[pl.DataFrame, pl.DataFrame]]()
+
+
+def _about_rounds(measure: Callable[[pl.DataFrame, pl.DataFrame], Result]) -> Callable[[Run], Result]:
+    """Give a question the score sheets' lines and the rounds, of the run's first games."""
+
+    def question(run: Run) -> Result:
+        if run not in _replayed:
+            _replayed[run] = counted(run, max(int((run.games["moves"].cum_sum() <= MOST_MOVES).sum()), 1))
+        lines, rounds = _replayed[run]
+        return Nothing(rounds, "No round was finished in these games.") if rounds.is_empty() else measure(lines, rounds)
+
+    return question
+
+
+def _with_result(rounds: pl.DataFrame) -> pl.DataFrame:
+    """The rounds of games that did not end level, with `ahead` for the team that finished ahead."""
+    final = pl.col("total").last().over("game", "team")
+    ranked = rounds.with_columns(final=final).with_columns(ahead=pl.col("final") > pl.col("final").min().over("game"))
+    return ranked.filter(pl.col("ahead").any().over("game"))
+
+
+def _part(share: float, of: str) -> str:
+    """A part of a lead may be over the whole or under nothing, which reads as a mistake in figures."""
+    return f"all of {of}" if share >= 0.995 else f"none of {of}" if share <= 0 else f"{share:.0%} of {of}"
+
+
+@dataclass(frozen=True)
+class WhatDecides(Result):
+    """The gap between the final scores, split by where its points came from."""
+
+    games: int
+    sources: dict[str, Estimate]
+    better_on_threes: Estimate
+    needed_threes: Estimate
+    all_stopped: bool = False  # at the limit, so that a lead is no win
+
+    @classmethod
+    def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
+        sources = {
+            "3s": pl.col("from_threes"),
+            "wilds": pl.col("from_wilds"),
+            "other cards": _OTHER - pl.col("cuts") - pl.col("bonuses"),
+            "bonuses": pl.col("bonuses"),
+            "exact cuts": pl.col("cuts"),
+        }
+        side, parts = pl.when("ahead").then(1).otherwise(-1), {"all": pl.col("points"), **sources}
+        games = _with_result(rounds).group_by("game", maintain_order=True)
+        if (gaps := games.agg((side * part).sum().alias(name) for name, part in parts.items())).is_empty():
+            return Nothing(gaps, ALL_LEVEL)
+        # A part of the margin may be negative, so it is written as a share but does not get a share's interval.
+        found = {name: replace(overall(gaps, name, weight=pl.col("all")), share=True) for name in sources}
+        better, needed = (overall(gaps, test, share=True) for test in (pl.col("3s") > 0, pl.col("3s") >= pl.col("all")))
+        return cls(gaps.height, found, better, needed)
+
+    def frame(self) -> pl.DataFrame:
+        return pl.DataFrame({"source": name, **each.columns("share")} for name, each in self.sources.items())
+
+    def describe(self) -> Words:
+        (_, threes), *others = self.sources.items()
+        name, rival = max(reversed(others), key=lambda source: source[1].value)
+        lead = "lead when play was stopped" if self.all_stopped else "final lead"
+        if threes.value >= 0.995:
+            headline = f"The 3s make up the whole {lead}"
+        else:
+            headline = f"The 3s make up {_part(threes.value, f'the {lead}')}, and {name} {_part(rival.value, 'it')}"
+        return Words(
+            f"Nobody won a game; {continued(headline)}" if self.all_stopped else headline,
+            f"Over {amount(self.games, 'game')}, the 3s make up {threes} of the final margin, and {name} {rival}. "
+            f"The team that finished ahead did better on 3s in {self.better_on_threes} of games, and in "
+            f"{self.needed_threes} it would not have been ahead without them. "
+            "This recounts the games as they were played: with other values, play would differ too.",
+        )
+
+    def meaning(self) -> str:
+        passes = any(each.value > 1 for each in self.sources.values())
+        return (
+            "We split the gap between the final scores by the cards that earned it. Without the points for 3s, the "
+            f"other team would have been level or ahead in {how_many(self.needed_threes.value)}. "
+            "Wilds are the 2s and Jokers."
+        ) + (" A part can pass 100%, since other cards can count the other way." if passes else "")
+
+    def claims(self) -> dict[str, Claim]:
+        return {f"the share of the lead from {name}": Claim(share) for name, share in self.sources.items()}
+
+    def plot(self, headline: str) -> Plot:
+        return Plot(
+            "bars", headline, "source", "share", "Source of points", "Share of the final lead",
+            percent=True, callout=("3s", f"{self.sources['3s'].value:.0%}"),
+        )  # fmt: skip
+
+
+def _what_decides(run: Run) -> Result:
+    found, all_stopped = _about_rounds(WhatDecides.measure)(run), (run.games["outcome"] == "capped").all()
+    return replace(found, all_stopped=all_stopped) if isinstance(found, WhatDecides) else found
+
+
+@dataclass(frozen=True)
+class Points(Tabled):
+    """A team's points in an average round, by where the cards lay and what they were."""
+
+    total: Estimate
+    threes: Estimate
+    wilds: Estimate
+    feet: Estimate
+
+    @classmethod
+    def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
+        games = rounds.group_by("game", maintain_order=True).agg(sheets=pl.len())
+        kinds = {"3s": pl.col("from_threes"), "wilds": pl.col("from_wilds"), "other": _OTHER}
+        places = {
+            "books": "books", "open sets": "open_sets", "hands": "hands", "unplayed feet": "feet",
+            "exact cuts": "cuts", "bonuses": "bonuses",
+        }  # fmt: skip
+
+        def mean(value: pl.Expr, place: str | None = None) -> pl.DataFrame:
+            chosen = lines if place is None else lines.filter(pl.col("place") == place)
+            sums = games.join(chosen.group_by("game").agg(sum=value.sum()), "game", "left", maintain_order="left")
+            return estimate(sums.fill_null(0), "sum", name="points", weight=pl.col("sheets"))
+
+        found = pl.concat(
+            mean(value, place).select(pl.lit(name).alias("place"), pl.lit(kind).alias("cards"), pl.all())
+            for name, place in places.items()
+            for kind, value in kinds.items()
+            if kind == "other" or place not in ("cuts", "bonuses")
+        )
+        totals = mean(pl.col("points")), mean(kinds["3s"]), mean(kinds["wilds"]), mean(pl.col("points"), "feet")
+        return cls(found, *(in_row(each.row(0, named=True), "points") for each in totals))
+
+    def describe(self) -> Words:
+        top = self.rows.sort(pl.col("points").abs(), maintain_order=True).row(-1, named=True)
+        cards = top["cards"].replace("other", "other cards")
+        what = top["place"] if top["place"] in ("exact cuts", "bonuses") else f"{cards} in {top['place']}"
+        total, threes, wilds, feet = (each.as_change() for each in (self.total, self.threes, self.wilds, self.feet))
+        return Words(
+            f"The biggest item on the score sheet is {what}: {figure(top['points'], signed=True)} points a round",
+            f"A team scores {total} in an average round. Gains and losses together, 3s give {threes} and wilds "
+            f"{wilds}. "
+            f"Unplayed feet, with the 3s and wilds in them, give {feet}.",
+        )
+
+    def meaning(self) -> str:
+        return (
+            "A book is a finished set of one rank, and an open set an unfinished one. The foot is a player's second "
+            f"hand, played after the first. In all, a team scores {self.total.value:,.0f} points in an average round."
+        )
+
+    def claims(self) -> dict[str, Claim]:
+        return {"a round's points from 3s": Claim(self.threes), "a team's points in a round": Claim(self.total)}
+
+    def plot(self, headline: str) -> Plot:
+        return Plot("bars", headline, "place", "points", "", "Points per team and round", "cards")
+
+
+@dataclass(frozen=True)
+class Openings(Tabled):
+    """The share of teams that have opened by each of their turns, for each total that was needed."""
+
+    waits: dict[int, Estimate]  # in turns, by the total needed
+    never: Estimate
+
+    @classmethod
+    def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
+        turns = pl.DataFrame({"turn": range(1, LAST_TURN + 1)})
+        by_turn = rounds.select("game", "needed", "opened_in").join(turns, how="cross")
+        opened = (pl.col("opened_in") <= pl.col("turn")).fill_null(False)
+        found = estimate(by_turn, opened, ["needed", "turn"], name="opened", share=True)
+        if not (waits := by_key(estimate(rounds, "opened_in", ["needed"]), "needed")):
+            return Nothing(found, "No team ever opened in these games.")
+        return cls(found, waits, overall(rounds, pl.col("opened_in").is_null(), share=True))
+
+    def describe(self) -> Words:
+        waits = listed(f"{turns} turns at {needed} points" for needed, turns in self.waits.items())
+        return Words(
+            "Before it can lay anything down, a team takes about "
+            + listed(f"{turns.value:.1f} turns to reach {needed} points" for needed, turns in self.waits.items()),
+            f"A team that opens takes on average {waits}, counting every partner's turns. "
+            f"A team never opened in {self.never} of its rounds.",
+        )
+
+    def meaning(self) -> str:
+        return (
+            "A team opens by laying down sets worth a minimum of points, and until then can only draw and discard. "
+            f"It never manages to in {how_many(self.never.value, 'round')}."
+        )
+
+    def claims(self) -> dict[str, Claim]:
+        return {f"the turns taken to open at {needed}": Claim(turns) for needed, turns in self.waits.items()}
+
+    def plot(self, headline: str) -> Plot:
+        data = self.rows.with_columns(needed=pl.format("{} needed", "needed"))
+        return Plot(
+            "lines", headline, "turn", "opened", "The team's turns in the round", "Teams that have opened", "needed",
+            percent=True, subtitle="Bars show 95% intervals.", data=data,
+        )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class RoundEndings(Tabled):
+    """Whether somebody went out, and if so whether that team scored more than the other."""
+
+    went_out: Estimate
+
+    @classmethod
+    def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
+        kinds = ["went out, and scored more", "went out, but did not score more", "the stock ran out"]
+        side = pl.when(pl.col("out") % 2 == pl.col("team")).then(1).otherwise(-1)
+        each_round = rounds.group_by("game", "round", maintain_order=True)
+        ended = each_round.agg(pl.col("out").first(), lead=(side * pl.col("points")).sum())
+        kind = pl.when(pl.col("out").is_null()).then(2).when(pl.col("lead") > 0).then(0).otherwise(1)
+        named = ended.with_columns(ending=kind.replace_strict(range(3), kinds, return_dtype=pl.Enum(kinds)))
+        return cls(shares(named, "ending"), overall(ended, pl.col("out").is_not_null(), share=True))
+
+    def describe(self) -> Words:
+        _, in_vain, _ = by_key(self.rows, "ending", "share", share=True).values()
+        return Words(
+            f"Somebody plays their last card in {how_many(self.went_out.value, 'round')}",
+            f"Somebody went out in {self.went_out} of {amount(self.rows['n'][0], 'round')}; in the rest the "
+            f"stock ran out. In {in_vain} of rounds a team went out, yet scored no more than the other.",
+        )
+
+    def meaning(self) -> str:
+        return (
+            "That is called going out, and it ends the round. Otherwise a round ends when the stock, the pile that "
+            "players draw from, runs out."
+        )
+
+    def claims(self) -> dict[str, Claim]:
+        return {"the share of rounds in which somebody goes out": Claim(self.went_out)}
+
+    def plot(self, headline: str) -> Plot:
+        return Plot("bars", headline, "ending", "share", "", "Share of rounds", percent=True)
+
+
+@dataclass(frozen=True)
+class ScoreRace(Tabled):
+    """The two teams' scores round by round, in games of the median length."""
+
+    length: int  # in rounds
+    lead_held: Estimate | None
+
+    @classmethod
+    def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
+        if (ranked := _with_result(rounds).with_columns(length=pl.col("round").max().over("game"))).is_empty():
+            return Nothing(ranked, ALL_LEVEL)
+        firsts = ranked.filter(pl.col("round") == 1)
+        length = int(firsts["length"].quantile(0.5, "lower") or 1)
+        team = pl.when("ahead").then(pl.lit("finished ahead")).otherwise(pl.lit("finished behind"))
+        usual = ranked.filter(length=length).with_columns(team=team)
+        leaders = firsts.filter(pl.col("total") > pl.col("total").min().over("game"))
+        held = overall(leaders, "ahead", share=True) if length > 1 and leaders.height else None
+        return cls(estimate(usual, "total", ["team", "round"], name="score"), length, held)
+
+    def describe(self) -> Words:
+        ahead, behind = by_key(self.rows.filter(round=self.length), "team", "score").values()
+        rounds, held = amount(self.length, "round"), self.lead_held
+        sentence = f"The median game lasted {rounds}. Such games ended, on average, {ahead} to {behind}."
+        if held is None:
+            return Words(f"A game of {rounds} ends {ahead.brief} to {behind.brief}", sentence)
+        return Words(
+            f"The leaders after round 1 finish ahead in {how_many(held.value)}",
+            f"{sentence} Over all games, the leaders after round 1 finished ahead in {held}.",
+        )
+
+    def claims(self) -> dict[str, Claim]:
+        return {"the first round's leaders' share of games": Claim(self.lead_held, 0.5)} if self.lead_held else {}
+
+    def plot(self, headline: str) -> Plot:
+        note = f"Average scores in games of {amount(self.length, 'round')}, the median length, with 95% intervals."
+        return Plot("lines", headline, "round", "score", "Round", "Score, in points", "team", subtitle=note)
+
+
+def card_kind(name: str) -> str:
+    name = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}.get(name, name.replace("red3", "red 3"))
+    return f"{'an' if name in ('8', 'Ace') else 'a'} {name}"
+
+
+def limit(game: Game) -> str:
+    options = options_of(game)
+    return "" if options.rounds else amount(options.max_rounds, "round")
+
+
+QUESTIONS = {
+    "what-decides": _what_decides,
+    "points": _about_rounds(Points.measure),
+    "openings": _about_rounds(Openings.measure),
+    "round-endings": _about_rounds(RoundEndings.measure),
+    "score-race": _about_rounds(ScoreRace.measure),
+}
+HEADINGS = {
+    "what-decides": "What decides a game?",
+    "points": "Where do points come from?",
+    "openings": "How soon do teams get going?",
+    "round-endings": "How do rounds end?",
+    "score-race": "Does the first round settle it?",
+}
+
+
+# What a simulation of Hand and Foot can be asked.
+
+ANALYSIS = Analysis(frames=FRAMES, questions=QUESTIONS, headings=HEADINGS, card_kind=card_kind, limit=limit)

@@ -1,0 +1,181 @@
+"""How Hand and Foot is taught: what its lessons' blanks may name, and its practice questions."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from cardlab.basics.english import amount, listed
+from cardlab.drawing.markup import h, join
+from cardlab.engine.game import Game
+from cardlab.engine.state import opened
+from cardlab.engine.table import Table
+from cardlab.games.hand_and_foot import faces
+from cardlab.games.hand_and_foot.definition import options_of
+from cardlab.games.hand_and_foot.picture import count, lines, signed
+from cardlab.games.hand_and_foot.rules.cards import WILDS
+from cardlab.games.hand_and_foot.rules.options import OPENINGS_BY_ROUND, card_words
+from cardlab.games.hand_and_foot.rules.scoring import points_needed
+from cardlab.games.hand_and_foot.rules.state import team_of
+from cardlab.games.hand_and_foot.sandbox import Sandbox
+from cardlab.games.hand_and_foot.words import books_needed, several
+from cardlab.teaching.fitting import added_rules
+from cardlab.teaching.quiz import Choice, Question, number_choices
+from cardlab.teaching.room import Teaching
+
+# What the lessons' blanks may name: sets and sums that suit the house rules. Commas separate sets.
+
+_OPENING_SETS = ("A A 2", "K K joker", "Q Q 2", "J J joker", "10 10 2", "8 8 joker")
+_CLEAN_RANKS, _DIRTY_RANKS = ("A", "J", "8", "6"), ("Q", "7", "5", "4")
+
+
+def facts(game: Game) -> dict[str, Any]:
+    options = options_of(game)
+    late_round = min(options.rounds or options.max_rounds, OPENINGS_BY_ROUND)
+
+    def worth(cards: str) -> int:
+        return faces.worth(game, card_words(cards))
+
+    def to_open(round: int, score: int) -> int:
+        state = opened(game.blank.copy())
+        state.core.round, state.core.scores[0] = round, score
+        return int(points_needed(state, 0))
+
+    def clean(rank: str, short: int = 0) -> str:
+        return " ".join([rank] * (options.book - short))
+
+    def dirty(rank: str) -> str:
+        return f"{clean(rank, 1)} 2"
+
+    def books() -> str:
+        """All that a team needs to go out, and at least clean Aces and dirty Queens."""
+        cleans = map(clean, _CLEAN_RANKS[: max(options.clean_books_needed, 1)])
+        return ", ".join([*cleans, *map(dirty, _DIRTY_RANKS[: max(options.dirty_books_needed, 1)])])
+
+    def reaching(points: int, before: str = "") -> str:
+        """Just enough sets to open, each with a word `before` it."""
+        sets: Sequence[str] = ()
+        while len(sets) < len(_OPENING_SETS) and worth(" ".join(sets)) < max(points, 1):
+            sets = _OPENING_SETS[: len(sets) + 1]
+        return ", ".join(f"{before} {cards}" for cards in sets) if before else " ".join(sets)
+
+    def dearest(cards: str, most: int | None = None) -> str:
+        """The card that counts most, and any that tie with it."""
+        names = card_words(cards)
+        return ", ".join([name for name in names if worth(name) == max(map(worth, names))][:most])
+
+    return {
+        "three": "red3" if options.has_red_threes else "3",
+        "books_needed": books_needed(options),
+        "late_round": late_round,
+        "first_opening": to_open(1, 0),
+        "late_opening": to_open(late_round, options.high_opening_from),
+        "of_four": lambda text: text if game.players > 2 else "",
+        **{each.__name__: each for each in (worth, clean, dirty, books, reaching, dearest)},
+    }
+
+
+# Hand and Foot's practice questions. Every answer comes from playing or scoring the position.
+
+MOST_CARDS = 18
+MOST_HELD = 3  # in a hand to be scored, so that the sum can be done in the head
+SPARE_WILDS = 7
+
+
+def _shown(game: Game, groups: Sequence[tuple[str, Sequence[str]]]) -> Markup:
+    seats = (h("div.cl-seat", h("div.cl-name", h("b", label)), faces.fan(game, cards)) for label, cards in groups)
+    return h("div.hf-shown", seats)
+
+
+def _holding(game: Game, hand: list[str], sets: list[list[str]]) -> Table:
+    """Seat 0 with these cards and sets, having drawn. Nobody else's cards matter."""
+    others = [["4", "5", "6", "7", "8", "9", "10"][seat : seat + 1] for seat in range(game.players - 1)]
+    return game.position(hands=[hand, *others], sets=[sets, []], drawn=True)
+
+
+def _opening(game: Game, hand: list[str], points: int) -> str:
+    """Sets from a hand that reach these points, found by laying them."""
+    table = _holding(game.replace(round_1_opening=points), hand, [])
+    while table.view(0)["needed"][0] is not None:
+        table.play(next(move for move in table.legal_moves if move.startswith(("meld", "add"))))
+    sets = table.view(0)["sets"][0]
+    shown = listed(f"{' '.join(cards)} ({faces.worth(game, cards):,})" for cards in sets)
+    return f"{shown}, which is {sum(faces.worth(game, cards) for cards in sets):,}"
+
+
+def can_open(table: Table, chance: np.random.Generator) -> Question | None:
+    view = table.view(table.to_move)
+    needed, best, hand = view["needed"][team_of(view["seat"])], view["best_opening"], view["hand"]
+    if added_rules(table.game):  # the best opening is worked out without them
+        return None
+    if not needed or not view["drawn"] or view["opening"] or len(hand) > MOST_CARDS or best < needed / 2:
+        return None
+    can = any(move.startswith("meld") for move in table.legal_moves)
+    why = f"{'One way' if can else 'The best that it can do'} is {_opening(table.game, hand, min(best, needed))}."
+    choices = [Choice("Yes", can, "opening", why), Choice("No", not can, "opening", why)]
+    text = f"Your team needs {needed} points to open. Can this hand do it?"
+    return Question(text, _shown(table.game, [("Your hand", hand)]), choices)
+
+
+def room_for_wilds(table: Table, chance: np.random.Generator) -> Question | None:
+    view = table.view(None)
+    sets = [cards for cards, kind in zip(view["sets"][0], view["kinds"][0], strict=True) if kind == "open"]
+    if not sets:
+        return None
+    cards = sets[chance.integers(len(sets))]
+    trial, move, room = _holding(table.game, ["2"] * SPARE_WILDS, [cards]), f"add 2 to open {cards[0]}", 0
+    while not (refusal := trial.why_not(move)):
+        trial.play(move)
+        room += 1
+    if refusal.rule != "wilds":  # it has closed, and takes any number
+        return None
+    wilds = sum(card in WILDS for card in cards)
+    why = (
+        str(refusal)
+        if cards[0] == "3"
+        else f"An open set needs more natural cards than wilds. So {several(len(cards) - wilds, cards[0])} take "
+        f"{amount(wilds + room, 'wild')} in all, and this set has {wilds or 'none'}."
+    )
+    choices = number_choices(room, [0, 1, 2, 3], "wilds", why, chance)
+    text = "With no further natural card, how many more wilds can this set take?"
+    return Question(text, _shown(table.game, [("An open set", cards)]), choices)
+
+
+def round_score(table: Table, chance: np.random.Generator) -> Question | None:
+    game, view = table.game, table.view(0)
+    laid = dict(zip(view["kinds"][0], view["sets"][0], strict=True))  # one set of each kind
+    hand = [str(card) for card in chance.permutation(view["hand"])[:MOST_HELD]]
+    if "open" not in laid or len(laid) < 2 or not hand:
+        return None
+    seats = range(game.players)
+    hands = [hand if seat == 0 else [] for seat in seats]
+    events = count(game, hands=hands, in_foot=list(seats), sets=[list(laid.values()), []])
+    counted = [line for _, section in lines(game, events, 0, ["you"] * game.players) for line in section]
+    score = next(event["points"] for event in events if event.kind == "scored")
+    why = " ".join(
+        f"{what.removesuffix(': you')}: {working}, so {signed(points)}." for what, working, points in counted
+    )
+    slips = [score - times * points for *_, points in counted for times in (1, 2)]
+    choices = number_choices(score, [*slips, -score, score + 50], "scoring", why, chance)
+    groups = [(f"{amount(len(cards), 'card')} on the table", cards) for cards in laid.values()]
+    book = options_of(game).book
+    bonuses = f" {game.rules['bonuses']}" if game.rules["bonuses"].changed else ""
+    text = f"The round is over, and these are all your team's cards. A book takes {book}.{bonuses} What do you score?"
+    return Question(text, _shown(game, [*groups, ("Still in your hand", hand)]), choices)
+
+
+MAKERS = [can_open, room_for_wilds, round_score]
+
+
+# How Hand and Foot is taught.
+
+
+def _cover(game: Game) -> Markup:
+    return join(faces.card(game, card) for card in ("K", "K", "K", "joker"))
+
+
+TEACHING = Teaching(
+    lessons=Path(__file__).with_name("lessons.yaml"), facts=facts, cover=_cover, practice=MAKERS, sandbox=Sandbox
+)

@@ -1,0 +1,122 @@
+"""A grid of options, decks and bots, checked and spread out into its cells."""
+
+import math
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cardlab.basics.errors import BadValue, CardlabError, look_up
+from cardlab.bots.batches import Setup, setup_of
+from cardlab.bots.players import Bot
+from cardlab.bots.trained import TrainedBot
+from cardlab.engine.game import HOUSE_RULES, Game, refuse_overridden
+from cardlab.engine.house_rules import EXAMPLE
+
+MAX_CELLS = 5_000
+
+
+class Cell(NamedTuple):
+    labels: dict[str, Any]  # for each axis, the value as a frame shows it
+    setup: Setup
+
+
+def option_name(game: Game, name: object, *more: str) -> str:
+    """The proper spelling of an option's name."""
+    known = [*game.settings, HOUSE_RULES, *more]
+    if game.definition.presets:
+        known.append("preset")
+    return look_up("option", name, {each: each for each in known})
+
+
+def _described(name: str, value: Any) -> str:
+    if name == HOUSE_RULES:
+        rules = _house_rules_label(value)
+        return "no house rule" if rules == "none" else rules
+    return f"{value} players" if name == "players" else f"{name.replace('_', ' ')} {value_in_words(value)}"
+
+
+def described(options: Mapping[str, Any]) -> str:
+    """Options as a reader sees them: "stacking off, hand size 5"."""
+    return ", ".join(_described(name, value) for name, value in options.items())
+
+
+def value_in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list):
+        return "edited"
+    return "as printed" if value is None else f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
+
+
+def _bot_label(bot: Any) -> str:
+    if isinstance(bot, Mapping):
+        return str(bot.get("name", "trained"))
+    return bot.name if isinstance(bot, TrainedBot) else str(getattr(bot, "__name__", bot))
+
+
+def _bots_label(bots: Any) -> str:
+    each = bots if isinstance(bots, list | tuple) else [bots]
+    return " / ".join(map(_bot_label, each))
+
+
+def _house_rules_label(rules: Any) -> str:
+    each = rules if isinstance(rules, list | tuple) else [rules]
+    names = (str(getattr(rule, "__name__", rule)).removeprefix(EXAMPLE).partition("@")[0] for rule in each if rule)
+    return " and ".join(names) or "none"
+
+
+def _deck_label(deck: Any, number: int) -> str:
+    if isinstance(deck, str | os.PathLike):
+        return re.sub(r"[\s_-]+", " ", Path(deck).stem.lower())
+    return "built in" if deck is None else f"edit {number}"
+
+
+def _label(name: str, value: Any, number: int) -> str | None:
+    if name == "deck":
+        return _deck_label(value, number)
+    if name == HOUSE_RULES:
+        return _house_rules_label(value)
+    return _bots_label(value) if name == "bots" else None
+
+
+def axis(name: str, values: Any) -> list[tuple[str | None, Any]]:
+    """An axis's values, each with its label if the value cannot stand for itself."""
+    if isinstance(values, Mapping):
+        found: list[tuple[str | None, Any]] = [(str(label), value) for label, value in values.items()]
+    elif isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise BadValue(f"A grid needs a list of values for {name}, such as [{repr(values)[:60]}].")
+    else:
+        found = [(_label(name, value, at), value) for at, value in zip(range(1, MAX_CELLS + 2), values, strict=False)]
+    if not found:
+        raise BadValue(f"The grid has no values for {name}. Give it at least one.")
+    return found
+
+
+def cells(game: Game, grid: Mapping[str, Any], bots: Bot | Sequence[Bot], seed: int) -> list[Cell]:
+    """Every combination, with the last axis changing fastest. Any that is invalid raises here."""
+    if not isinstance(grid, Mapping) or not grid:
+        raise BadValue("A grid gives a list of values for each option to vary, such as {'hand_size': [5, 7]}.")
+    axes = {(proper := option_name(game, name, "bots")): axis(proper, values) for name, values in grid.items()}
+    if len(axes) < len(grid):
+        raise BadValue("The grid names an option twice. Give all its values in one list.")
+    if math.prod(map(len, axes.values())) > MAX_CELLS:
+        raise BadValue(f"The grid has more than the limit of {MAX_CELLS:,} combinations.")
+    found: dict[str, Cell] = {}
+    for combination in product(*axes.values()):
+        options = {name: value for name, (_, value) in zip(axes, combination, strict=True)}
+        named = {name: label for name, (label, _) in zip(axes, combination, strict=True) if label is not None}
+        try:
+            varied = game.adjusted({name: value for name, value in options.items() if name != "bots"})
+            setup = setup_of(varied, options.get("bots", bots), seed)
+        except CardlabError as error:
+            raise type(error)(f"With {described(options | named)}: {error}") from None
+        meant = options | varied.options | named
+        labels = {name: meant[name] for name in axes}
+        if repr(labels) in found:
+            raise BadValue(f"The grid has {described(labels)} twice. Give each value once, or name them in a mapping.")
+        found[repr(labels)] = Cell(labels, setup)
+    refuse_overridden(axes, [cell.setup.game for cell in found.values()])
+    return list(found.values())

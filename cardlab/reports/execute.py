@@ -1,0 +1,224 @@
+"""Run a notebook with papermill, in a kernel of this very Python."""
+
+import ast
+import json
+import logging
+import os
+import time
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from IPython.core.inputtransformer2 import TransformerManager
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+
+from cardlab.basics import errors
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain, unknown
+from cardlab.basics.notices import HEADLESS, status
+from cardlab.basics.validation import typed_number
+from cardlab.files.reading import require_regular
+
+TIMEOUT = 3600.0
+INJECTED = "injected-parameters"  # the tag of the cell in which papermill sets them
+# Polars would cut a table short, where a reader cannot ask for the rest.
+WHOLE_TABLES = {"POLARS_FMT_MAX_ROWS": "200", "POLARS_FMT_MAX_COLS": "-1", "POLARS_FMT_STR_LEN": "500"}
+SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+SHORT_WAIT = 0.1  # seconds; on Windows, Ctrl-C is noticed only between waits
+
+# Every failure is raised, so papermill need not print it too.
+logging.getLogger("papermill").addHandler(logging.NullHandler())
+
+
+def execute(
+    template: Path,
+    parameters: Mapping[str, object],
+    *,
+    progress: bool = True,
+    timeout: float = TIMEOUT,
+    own: bool = False,
+) -> NotebookNode:
+    """The notebook with every cell run, or an error. Nothing is written, so a failure publishes nothing.
+
+    `parameters` are JSON values, tuples or paths, on top of those of its last run. `timeout` is in seconds, for all.
+    With `progress`, whatever the kernel writes to stderr is shown. A user's `own` notebook runs in its folder, as
+    in Jupyter, and can import its neighbours.
+    """
+    notebook = read_notebook(template)
+    if values := checked(notebook, parameters):
+        values = _ready_for(notebook, values)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    try:
+        notebook = _run(notebook, values, progress, timeout, template.resolve().parent if own else None)
+    except papermill.PapermillExecutionError as error:
+        kind = getattr(errors, error.ename, None)
+        ours = isinstance(kind, type) and issubclass(kind, CardlabError)
+        cause = error.evalue if ours else f"{error.ename}: {error.evalue}"
+        where = (
+            f" in {template.name}, at the cell that begins {error.source.strip().splitlines()[0][:60]!r}" if own else ""
+        )
+        raise CardlabError(f"The report failed{where}: {cause[:600]}") from error
+    except DeadKernelError as error:
+        raise CardlabError("The report failed: its kernel died, perhaps for lack of memory.") from error
+    except TimeoutError:
+        raise CardlabError(f"The report was stopped after {timeout:g} seconds. Ask for fewer games.") from None
+    except RuntimeError as error:
+        raise CardlabError(f"The report's kernel failed: {error}") from error
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            if cell.source.strip() and not cell.execution_count:  # Papermill calls these "completed".
+                raise CardlabError("The report failed: it stopped before its last cell.")
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+    for key in ("widgets", "papermill"):
+        notebook.metadata.pop(key, None)
+    return notebook  # type: ignore[no-any-return]
+
+
+def read_notebook(file: Path) -> Any:
+    try:
+        require_regular(file)
+        notebook = nbformat.read(file, as_version=4)
+        nbformat.validate(notebook)
+    except OSError as error:
+        raise BadFile(f"{file.name} cannot be read: {error.strerror}.") from None
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
+        raise BadFile(f"{file.name} is not a Jupyter notebook, or is damaged.") from None
+    if (language := notebook.metadata.get("kernelspec", {}).get("language", "python")).lower() != "python":
+        raise BadFile(f"{file.name} is a notebook in {language}. A report runs Python.")
+    return notebook
+
+
+def _tagged(notebook: NotebookNode, tag: str) -> list[int]:
+    return [at for at, cell in enumerate(notebook.cells) if tag in cell.metadata.get("tags", ())]
+
+
+def _lines(notebook: NotebookNode, tag: str) -> Iterator[Any]:
+    """The statements of the cells with this tag. Papermill's own inspection misses some."""
+    for at in _tagged(notebook, tag):
+        try:
+            yield from ast.parse(TransformerManager().transform_cell(notebook.cells[at].source)).body
+        except SyntaxError as error:
+            raise BadFile(f"The {tag} cell has a mistake in line {error.lineno}: {error.msg}.") from None
+
+
+def defaults(notebook: NotebookNode) -> dict[str, Any]:
+    """What the parameters cell sets, with None for all but a literal."""
+    found: dict[str, Any] = {}
+    for line in _lines(notebook, "parameters"):
+        names = [each.id for each in ast.walk(line) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
+        found |= dict.fromkeys(names)
+        with suppress(AttributeError, TypeError, ValueError):
+            found |= dict.fromkeys(names, ast.literal_eval(line.value))
+    return found
+
+
+def last_run(notebook: NotebookNode) -> dict[str, Any]:
+    """The parameters that an executed notebook was given."""
+    found = {}
+    for line in _lines(notebook, INJECTED):
+        try:
+            [target] = line.targets
+            found[target.id] = json.loads(json.dumps(ast.literal_eval(line.value)))
+        except (AttributeError, TypeError, ValueError):
+            raise BadFile(
+                f"The cell with the tag {INJECTED!r} holds more than plain values, in line {line.lineno}. "
+                "Move that to a cell of its own, below."
+            ) from None
+    return found
+
+
+def _ready_for(notebook: NotebookNode, values: dict[str, Any]) -> dict[str, Any]:
+    """Papermill replaces the whole injected cell, or else adds one where a second parameters cell would undo it."""
+    if not _tagged(notebook, INJECTED):
+        place = nbformat.v4.new_code_cell(metadata={"tags": [INJECTED]})
+        notebook.cells.insert(_tagged(notebook, "parameters")[-1] + 1, place)
+    return last_run(notebook) | values
+
+
+def typed(name: str, text: str, default: Any) -> Any:
+    """A parameter from the command line, as the kind of thing that its default is."""
+    if isinstance(default, str):
+        return text
+    if isinstance(default, bool):
+        if plain(text) not in SWITCH:
+            raise BadValue(f"The parameter {name} is true or false, not {text[:60]!r}.")
+        return SWITCH[plain(text)]
+    if isinstance(default, float):
+        return float(typed_number(name, text, None, None, whole=False))
+    if isinstance(default, int) or (name == "games" and default is None and text != "None"):
+        return typed_number(name, text, None, None, whole=True)
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError):
+            if not isinstance(value := parse(text), tuple):  # "5,000" is no pair
+                return value
+    return text
+
+
+def checked(notebook: NotebookNode, parameters: Mapping[str, object]) -> dict[str, Any]:
+    """The parameters as JSON values, since papermill turns anything else into a string."""
+    values, names = {}, list(defaults(notebook))
+    for name, value in parameters.items():
+        if not names:
+            raise BadValue(f"The notebook cannot take {name!r}: it has no cell with the tag 'parameters'.")
+        if name not in names:
+            raise BadValue(unknown("parameter", name, names))
+        try:
+            values[name] = json.loads(json.dumps(value, default=os.fspath))
+        except (TypeError, ValueError):
+            raise BadValue(f"A report cannot take {value!r:.60} for {name!r}: use text or numbers.") from None
+    return values
+
+
+def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, timeout: float, home: Path | None) -> Any:
+    """Papermill swallows Ctrl-C and waits for a busy kernel, so it runs in a thread that this one watches."""
+    managers: list[AsyncKernelManager] = []
+
+    class OwnKernel(AsyncKernelManager):
+        def __init__(self, **options: Any) -> None:
+            # With no folders to search, no installed "python3" can win over this interpreter.
+            super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+            managers.append(self)
+
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+            env = WHOLE_TABLES | os.environ | {HEADLESS: "1", "PYTHONSAFEPATH": "1"}
+            await super().start_kernel(**options | {"env": env} | ({"cwd": str(home)} if home else {}))
+
+        async def _async_interrupt_kernel(self) -> None:
+            """Shutting down interrupts first, which can make an idle kernel print an error."""
+
+    # They come last, so that none takes the place of an installed package.
+    neighbours = ["--InteractiveShellApp.exec_lines=__import__('sys').path.append('')"] if home else []
+    with status() as stream, ThreadPoolExecutor(1) as pool:
+        run = pool.submit(
+            papermill.execute_notebook,
+            notebook,
+            None,
+            parameters,
+            kernel_manager_class=OwnKernel,
+            # Neither Python (PYTHONSAFEPATH) nor IPython may import from the working folder, which is the user's.
+            extra_arguments=["--log-level=ERROR", "--InteractiveShellApp.ignore_cwd=True", *neighbours],
+            start_timeout=120,
+            progress_bar=False,
+            stderr_file=stream if progress else None,
+        )
+        deadline = time.monotonic() + timeout
+        try:
+            while not wait([run], SHORT_WAIT).done:
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+            return run.result()
+        finally:
+            while not run.done():
+                for manager in managers:
+                    if process := getattr(manager.provisioner, "process", None):
+                        process.kill()
+                wait([run], SHORT_WAIT)

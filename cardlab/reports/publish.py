@@ -1,0 +1,241 @@
+"""`report`: run a template or a user's notebook, and publish its page with the notebook and the data beside it."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import nbformat
+from nbformat import NotebookNode
+
+from cardlab.basics.errors import BadValue, plain, warn
+from cardlab.drawing.markup import h
+from cardlab.engine.game import Game
+from cardlab.files.plugins import plugin_files, plugin_for
+from cardlab.files.reading import AnyPath, as_path
+from cardlab.files.writing import LEDGER, Ledger, require_writable
+from cardlab.lab.study import Study, make_study, read_study
+from cardlab.reports.execute import INJECTED, checked, defaults, execute, last_run, read_notebook, typed
+from cardlab.reports.export import export, title_in
+from cardlab.reports.investigations.base import title_of
+from cardlab.reports.notebooks import shipped
+
+Subject = Game | str | os.PathLike[str]
+FOLDER = Path("reports")
+
+
+@dataclass(frozen=True)
+class _Own:
+    """A user's notebook, with its parameters checked."""
+
+    file: Path
+    parameters: dict[str, Any]
+    title: str | None
+    has_data: bool  # it is a study's report, whose data lies beside it
+
+
+def _refuse_overridden(study: Mapping[str, Any], options: Iterable[str], changes: Mapping[str, Any]) -> None:
+    """A change that the grid, or every variant, sets again would change nothing."""
+    grid, variants = study.get("grid"), study.get("variants")
+    for name in (*options, *changes.keys() & {"bots"}):
+        if isinstance(grid, dict) and plain(name) in map(plain, grid):
+            raise BadValue(f"The study's grid sets {name}, so yours would not be used. Change it in the grid.")
+        if variants and isinstance(variants, list):
+            own = ([*(each.get("options") or ()), *["bots"] * bool(each.get("bots"))] for each in variants)
+            if all(plain(name) in map(plain, names) for names in own):
+                raise BadValue(f"Every variant sets {name}, so yours would not be used. Change it in the variants.")
+
+
+def _own(file: Path, options: Mapping[str, Any], parameters: Mapping[str, Any], given: dict[str, Any]) -> _Own:
+    """`--games` and the like stand for parameters of those names. Text is read as the command line's is."""
+    notebook = read_notebook(file)
+    known, before = defaults(notebook), last_run(notebook)
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    is_study, now = "cardlab.investigate(" in code, known | before
+    if options:
+        if not isinstance(old := now.get("options") or {}, dict):
+            raise BadValue(f"The options of {file.name} are not a dict, so none can be added. Use -p options.")
+        changed = set(map(plain, options))
+        given["options"] = {name: its for name, its in old.items() if plain(name) not in changed} | dict(options)
+    if twice := given.keys() & parameters.keys():
+        raise BadValue(f"{min(twice)} is given twice: by itself, and as a parameter. Leave one out.")
+    title = given.get("title") if is_study and "title" in known else given.pop("title", None)
+    for name in ("bots", "plugin"):
+        if isinstance(several := given.get(name), list) and len(several) == 1:
+            given[name] = several[0]
+    if isinstance(given.get("plugin"), list):
+        raise BadValue("A notebook takes one --plugin, as its parameter of that name.")
+    values = checked(notebook, {**given, **parameters})
+    values = {name: typed(name, its, known[name]) if isinstance(its, str) else its for name, its in values.items()}
+    if is_study:
+        _refuse_overridden(now | values, options, values)
+    has_data = is_study and "study.save(data)" in code and str(before.get("data")).endswith(".parquet")
+    return _Own(file, values, title, has_data and "data" not in values)
+
+
+def _planned(
+    subject: Subject, options: Mapping[str, Any], parameters: Mapping[str, Any], changes: Mapping[str, Any]
+) -> tuple[str, Study | _Own]:
+    if not isinstance(subject, Game) and (file := as_path(subject)).suffix.lower() == ".ipynb":
+        return file.stem, _own(file, options, parameters, dict(changes))
+    if parameters:
+        raise BadValue("Parameters are for a notebook of your own. For a game or a study, use --games or --set.")
+    # A plugin has been run in this process, and `_run` hands on what the study needs of it.
+    return _study(subject, options, {key: value for key, value in changes.items() if key != "plugin"})
+
+
+def _study(subject: Subject, options: Mapping[str, Any], changes: Mapping[str, Any]) -> tuple[str, Study]:
+    """A name for the page, and the study with the caller's changes."""
+    if isinstance(subject, Game):
+        name, values = None, {"game": subject.name, "options": subject.recipe(in_full=False)}
+    elif isinstance(subject, str) and not Path(subject).suffix:
+        name, values = None, {"game": subject, "options": {}}
+    else:
+        name, values = as_path(subject).stem, read_study(subject).model_dump()
+    _refuse_overridden(values, options, changes)
+    study = make_study({**values, **changes, "options": {**values["options"], **options}})  # type: ignore[dict-item]
+    return name or study.game, study
+
+
+@dataclass(frozen=True)
+class _Result:
+    title: str
+    notebook: NotebookNode
+    data: bytes | None = None  # as Parquet
+
+
+def _run(study: Study | _Own) -> _Result:
+    with tempfile.TemporaryDirectory() as scratch:
+        data = Path(scratch, "data.parquet")
+        if isinstance(study, _Own):
+            notebook = execute(study.file, study.parameters | ({"data": data} if study.has_data else {}), own=True)
+            title = study.title or title_in(notebook) or study.file.stem
+            return _Result(title, notebook, data.read_bytes() if data.exists() else None)
+        unused = {"variants", "grid"} - {{"compare": "variants", "sweep": "grid"}.get(study.kind)}
+        values = study.model_dump(exclude=unused)
+        values |= {"plugin": plugin_for(study.every_game(), Path(scratch)), "data": str(data)}
+        notebook = execute(shipped() / "templates" / f"{study.kind}.ipynb", values)
+        return _Result(title_of(study), notebook, data.read_bytes())
+
+
+def _notebook_text(notebook: NotebookNode, data: Path) -> str:
+    """The notebook as if it had written its data to the file beside it."""
+    for cell in notebook.cells:
+        if INJECTED in cell.metadata.get("tags", ()):
+            lines = (
+                f"data = {data.name!r}" if line.startswith("data = ") else line for line in cell.source.split("\n")
+            )
+            cell.source = "\n".join(lines)
+    return str(nbformat.writes(notebook))
+
+
+def _index(pages: Mapping[Path, _Result]) -> str:
+    """Each study's findings, under a link to its page."""
+    cells = []
+    for page, result in pages.items():
+        link = nbformat.v4.new_output(
+            "display_data", {"text/html": str(h("h2", h("a", result.title, href=quote(page.name))))}
+        )
+        found = (cell for cell in result.notebook.cells if "findings" in cell.metadata.get("tags", ()))
+        cells.append(
+            nbformat.v4.new_code_cell(outputs=[link, *(each for cell in found for each in cell.get("outputs", ()))])
+        )
+    return export(nbformat.v4.new_notebook(cells=cells), title="Studies")
+
+
+def _publish(ledger: Ledger, results: Mapping[Path, _Result], index: Path | None, named: Path | None) -> list[Path]:
+    """Write the pages, each with its notebook and data, and their index. Only `named` may replace a user's file."""
+    files: dict[Path, bytes] = {}
+    moved = {}
+
+    def place(wanted: Path) -> Path:
+        if wanted == named:
+            return wanted
+        file = ledger.place_for(
+            wanted, taken=[*files, *(page for page in (*results, index) if page and page != wanted)]
+        )
+        if file != wanted:
+            moved[wanted] = file
+        return file
+
+    pages = {}
+    for wanted, result in results.items():
+        page = place(wanted)
+        notebook, pages[page] = place(page.with_suffix(".ipynb")), result
+        files[page] = export(result.notebook, title=result.title).encode()
+        if result.data is None:
+            files[notebook] = nbformat.writes(result.notebook).encode()
+        else:
+            data = place(page.with_suffix(".parquet"))
+            files |= {notebook: _notebook_text(result.notebook, data).encode(), data: result.data}
+    if index:
+        files = {place(index): _index(pages).encode(), **files}
+    ledger.write(files)
+    for wanted, file in moved.items():
+        warn(f"{wanted} may hold your own work or another report, so it was left as it is. The new one is {file.name}.")
+    return list(files)
+
+
+def report(
+    subject: Subject | Sequence[Subject],
+    *,
+    games: int | None = None,
+    bots: str | Sequence[str] | None = None,
+    seed: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    title: str | None = None,
+    out: AnyPath | None = None,
+    parameters: Mapping[str, Any] | None = None,
+) -> Path:
+    """Write one offline HTML page about a game or a study file, or from a notebook with its `parameters`.
+
+    It goes to `out`, or into the folder reports, and its path is returned.
+    Given several subjects, `out` is their index page.
+    Nothing is written unless everything succeeds, and no file of yours is replaced except `out`.
+    """
+    return write_report(subject, options, out, parameters, games=games, bots=bots, seed=seed, title=title)[0]
+
+
+def write_report(
+    subject: Subject | Sequence[Subject],
+    options: Mapping[str, Any] | None,
+    out: AnyPath | None,
+    parameters: Mapping[str, Any] | None,
+    **given: Any,
+) -> list[Path]:
+    """As `report`, but returns every file that it wrote, with the page to open first."""
+    bots = given.get("bots")
+    if any(map(callable, bots if isinstance(bots, list | tuple) else [bots])):
+        raise BadValue("A report runs in a process of its own, so it takes bots by name only. Try simulate or ladder.")
+    if not isinstance(options, Mapping | None):
+        raise BadValue(f"options holds each option by name, such as {{'players': 3}}, not {options!r:.60}.")
+    if not isinstance(parameters, Mapping | None):
+        raise BadValue(f"parameters holds each one by name, such as {{'games': 500}}, not {parameters!r:.60}.")
+    several = isinstance(subject, Sequence) and not isinstance(subject, str)
+    subjects: Any = subject if several else [subject]
+    changes = {key: value for key, value in given.items() if value is not None}
+    studies = [_planned(each, options or {}, parameters or {}, changes) for each in subjects]
+    if not studies:
+        raise BadValue("Name at least one game, study file or notebook.")
+    if "plugin" in changes and not any(isinstance(its, _Own) or plugin_files(its.every_game()) for _, its in studies):
+        warn("Nothing from --plugin is in this report. A house rule must be named in house_rules too.")
+    target = FOLDER / f"{'index' if several else studies[0][0]}.html" if out is None else as_path(out)
+    if target.suffix.lower() != ".html":
+        meant = target / f"{studies[0][0]}.html" if target.is_dir() else Path(f"{target.stem}.html")
+        raise BadValue(f"A report's file ends in .html. Did you mean {str(meant)!r}?")
+    planned = {target.with_name(f"{name}.html") if several else target: study for name, study in studies}
+    if len({*planned, target}) < len(studies) + several:
+        raise BadValue("Two of these pages would have the same name. Rename a study file.")
+    if out is None:
+        FOLDER.mkdir(exist_ok=True)
+    else:
+        require_writable(target)
+    require_writable(target.with_name(LEDGER))
+    ledger = Ledger(target.parent)
+    # The names are chosen after the runs, since a file may be edited while they last.
+    results = {page: _run(study) for page, study in planned.items()}
+    with ledger.lock:
+        return _publish(ledger, results, index=target if several else None, named=None if out is None else target)

@@ -1,0 +1,92 @@
+"""The last section: what the results rest on, and how to make them again."""
+
+import platform
+import shlex
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from markupsafe import Markup
+
+import cardlab
+from cardlab.basics.english import listed
+from cardlab.drawing.markup import h, join
+from cardlab.engine.definition import HOUSE, RULING, STAND_IN
+from cardlab.engine.game import HOUSE_RULES, Game
+from cardlab.files.plugins import plugin_files
+from cardlab.lab.study import Study, study_text
+from cardlab.reports.sections.changes import option
+from cardlab.reports.sections.layout import fold, heading
+from cardlab.reports.sections.opening import rules_in_brief
+
+BOTS = {
+    "Beginners (the bot “random”)": "pick any legal move, so they are weaker than a person who has read the rules",
+    "Casual players (“greedy”)": "follow a few sensible rules of thumb, without looking ahead",
+    "Experts (“expert”)": "learnt what pays by practice under the printed rules, and do not adapt if a rule is changed",
+    "Other bots, if the study names any,": "were trained for it, or (“search”) try their moves out before they choose",
+}
+SOURCES = {
+    HOUSE: "House rules",
+    STAND_IN: "Stand-ins, where the printed component was not available",
+    RULING: "Our rulings, where the printed rules are silent or unclear",
+}
+
+
+def _reproduction(study: Study, game: Game) -> Markup:
+    plugin = [
+        part for file in plugin_files(study.every_game()) for part in ("--plugin", Path(file or "your-rules.py").name)
+    ]
+    seats = [study.bots] if not isinstance(study.bots, list) else study.bots
+    names = [bot for bot in seats if isinstance(bot, str)]
+    if (
+        names != seats
+        or study.kind != "balance"
+        or study.title
+        or study.question
+        or study.playtests
+        or {"deck", HOUSE_RULES} & study.options.keys()
+    ):
+        text = study_text(study)
+        return join(
+            h("p", "To reproduce this page, save the study below as study.yaml, and run:"),
+            h("pre", shlex.join(["cardlab", "report", "study.yaml", *plugin])),
+            h("details", h("summary", "study.yaml"), h("pre", text), open=len(text) < 1500),
+        )
+    bots = ",".join(names)
+    flags = ["--games", str(study.games), "--bots", bots, "--seed", str(study.seed), *plugin]
+    flags += [part for name, value in game.changes.items() for part in ("--set", f"{name}={value}")]
+    return join(h("p", "To reproduce this page, run:"), h("pre", shlex.join(["cardlab", "report", game.name, *flags])))
+
+
+def basis(study: Study, game: Game, varied: Sequence[str]) -> Markup:
+    """`varied` names the options that the study changes."""
+    settings = game.settings
+    touched = {rule for name in varied if name in settings for rule in settings[name].rules}
+
+    def rules(source: str) -> list[Markup]:
+        return [
+            h("li", its.text, its.changed and h("b", " (Changed.)"), its.name in touched and h("b", " (Varied here.)"))
+            for its in game.rules.values()
+            if its.source == source
+        ]
+
+    packages = [f"{name} {version(name)}" for name in ("numba", "numpy", "polars", "scipy")]
+    options = (
+        h("li", option(game, name), name in varied and h("b", " (varied here)"))
+        for name, value in game.options.items()
+        if value is not None or name in varied
+    )
+    played = f"The study's own bots played {study.games:,} games for each set of rules, with seed {study.seed}."
+    return join(
+        heading("What does this rest on?", "Computer players, under our reading of the rules"),
+        h("ul.small", (h("li", h("b", who), f" {what}.") for who, what in BOTS.items())),
+        rules_in_brief(game),
+        (fold(label, h("ul", rules(source))) for source, label in SOURCES.items() if rules(source)),
+        fold(
+            "Options, versions, and how to make this page again",
+            h("p", played),
+            h("ul.options", options),
+            h("p", f"cardlab {cardlab.__version__}, Python {platform.python_version()}, {listed(packages)}."),
+            _reproduction(study, game),
+        ),
+    )

@@ -1,0 +1,233 @@
+"""Each metric against the toy game's known answer. Checks use twice an interval's width, so luck cannot fail them."""
+
+import polars as pl
+import pytest
+
+import cardlab
+from cardlab.basics.english import figure
+from cardlab.basics.intervals import Estimate
+from cardlab.lab.leads import highlights
+from cardlab.lab.measures import metric_names, summary
+from cardlab.lab.stats import metrics_frame
+from tests.lab.toy import toy
+
+
+def holds(row, truth, name="value", within=0.02):
+    """The estimate is near the truth, and its interval is narrow enough for that to mean something."""
+    assert row["low"] <= row[name] <= row["high"]
+    assert abs(row[name] - truth) <= row["high"] - row["low"] + 1e-9 <= 2 * within + 1e-9
+
+
+def rows(answer, key):
+    return {row[key]: row for row in answer.frame.to_dicts()}
+
+
+def test_a_fair_game_shows_its_draws_and_no_edge():
+    answer = cardlab.fairness(toy())
+    found = rows(answer, "side")
+    for side, truth in {"Seat 0": 5 / 16, "Seat 1": 5 / 16, "Drawn": 6 / 16, "Capped": 0}.items():
+        holds(found[side], truth, "share")
+    assert not answer.frame["finding"].any()
+    assert "no player was found to have an edge" in answer.sentence and "drawn" in answer.sentence
+
+
+def test_a_head_start_is_found_and_each_bar_has_a_game_behind_it():
+    run = cardlab.simulate(toy(lead=1))
+    answer = cardlab.fairness(run)
+    found = rows(answer, "side")
+    for side, truth, winners in [("Seat 0", 11 / 16, [0]), ("Seat 1", 1 / 16, [1]), ("Drawn", 4 / 16, [])]:
+        holds(found[side], truth, "share")
+        assert list(run.replay(found[side]["example"]).winners) == winners
+    assert found["Seat 0"]["finding"] and "the player who goes first won most" in answer.sentence
+
+
+def test_a_shared_win_is_split_and_told():
+    answer = cardlab.fairness(toy(shared=True, lead=1))
+    found = rows(answer, "side")["Seat 0"]
+    holds(found, 13 / 16, "share")
+    assert found["shared"] == pytest.approx(4 / 16, abs=0.02) and "shared" in answer.sentence
+
+
+def test_capped_games_are_shown_and_warned_of():
+    run = cardlab.simulate(toy(encores=True, max_moves=5))
+    holds(rows(cardlab.fairness(run), "side")["Capped"], 1 / 4, "share")
+    assert "may be too low" in cardlab.length(run).sentence
+    assert "nobody won" in cardlab.fairness(toy(max_moves=1), games=50).sentence
+
+
+def test_fairness_at_each_table_size():
+    frame = cardlab.fairness(toy(flips=1), players="all").frame
+    for players, truth in [(2, 1 / 4), (3, 1 / 8)]:
+        seats = frame.filter(players=players).drop_nulls("edge")
+        assert seats.height == players
+        for row in seats.to_dicts():
+            holds(row, truth, "share")
+
+
+def test_length_and_minutes():
+    answer = cardlab.length(toy(encores=True), seconds_per_turn=30)
+    found = {(row["unit"], row["statistic"]): row for row in answer.frame.to_dicts()}
+    holds(found["turns", "mean"], 5, within=0.04)
+    holds(found["minutes", "mean"], 2.5)
+    assert found["turns", "p95"]["value"] == 8  # 93.75% end by turn 7, and 96.9% by turn 8
+    assert (found["turns", "median"]["low"], found["turns", "median"]["high"]) == (4, 5)  # exactly half end at 4
+    for at, bar in enumerate(answer.distribution.head(4).to_dicts(), 1):
+        holds(bar, 2**-at, "share")
+    assert answer.distribution["share"].sum() == pytest.approx(1)
+
+
+def test_forced_moves_are_a_share_of_all_moves_not_a_mean_of_each_games_share():
+    found = rows(cardlab.decisions(toy(encores=True)), "metric")
+    holds(found["forced_share"], 2 / 5, within=0.005)
+    assert (found["choices"]["value"], found["choices_per_seat"]["value"]) == (3, 1.5)
+
+
+def test_comebacks():
+    found = rows(cardlab.comebacks(toy()), "metric")
+    holds(found["halfway_level"], 1 / 2)
+    holds(found["halfway_leader_wins"], 3 / 4)
+    # Seat 0 leads, and then seat 1: HH TH. Seat 1 leads, and seat 0 cannot pass it with one flip.
+    holds(found["lead_changes"], 1 / 16)
+
+
+def test_highlights_are_what_they_claim():
+    run = cardlab.simulate(toy(flips=3, encores=True), 2_000)
+    found = highlights(run)
+    assert run.games["turns"][found["longest"].game] == run.games["turns"].max()
+    table = run.replay(found["comeback"].game)
+    scores = [table.at(step).scores for step in range(len(table.steps))]
+    assert max(max(each) - each[table.winners[0]] for each in scores) == 1  # two behind cannot be made up
+    assert "comeback" not in highlights(cardlab.simulate(toy(lead=3), 100))
+
+
+def test_win_chances_start_at_the_truth_and_end_at_the_result():
+    table = cardlab.simulate(toy(lead=1), 1).replay(0)
+    frame = cardlab.win_chances(table, worlds=5_000).frame
+    for seat, truth in enumerate((13 / 16, 3 / 16)):
+        own = frame.filter(seat=seat).to_dicts()
+        holds(own[0], truth, "chance")
+        assert own[-1]["chance"] == ((seat in table.winners) if table.winners else 0.5)
+
+
+def test_the_ladder_rotates_seats_so_that_a_head_start_is_no_skill():
+    def careful(view, moves, chance):
+        return "good"
+
+    answer = cardlab.ladder(toy(flips=1, lead=1), bots=["random", "greedy", careful], games=200)
+    found = rows(answer, "bot")
+    assert found["greedy"]["score"] == found["careful"]["score"] == 0.5
+    assert not found["careful"]["finding"]
+
+
+def test_the_ladder_finds_the_known_cost_of_random_play():
+    answer = cardlab.ladder(toy(flips=1), bots=["random", "greedy"], games=10_000)
+    found = rows(answer, "bot")
+    holds(found["random"], (1 / 2 + 3 / 8) / 2, "score")  # in seat 0 it has no choice
+    assert found["greedy"]["beats_previous"] and "random did worse than greedy" in answer.sentence
+
+
+def test_the_usual_ladder_doubles_the_budget_and_repeats():
+    first, second = (cardlab.ladder(toy(), games=40, workers=workers) for workers in (1, 2))
+    assert first.frame["bot"].to_list() == ["random", "greedy", "search:4", "search:8", "search:16", "search:32"]
+    assert first.frame.equals(second.frame)
+    assert "too few to tell" in cardlab.ladder(toy(), bots=["random"], games=10).sentence
+
+
+def test_card_values_measure_the_planted_card():
+    answer = cardlab.card_values(toy(luck=10, shared=True), games=10_000)
+    found = rows(answer, "card")
+    # One of ten charms is lucky and wins outright. It replaces another; a dull one is swapped with what was held.
+    holds(found["lucky"], 1 / 2, "difference")
+    assert found["lucky"]["finding"] and found["dull"]["difference"] < 0
+    assert "The best of those was lucky" in answer.sentence
+
+
+def test_cards_that_do_nothing_are_not_found():
+    answer = cardlab.card_values(toy(), games=2_000)
+    assert not answer.frame["finding"].any() and "any effect is at most" in answer.sentence
+
+
+def test_compare_gives_paired_differences():
+    result = cardlab.compare(toy(encores=True), toy(encores=True, lead=1))
+    found = rows(result, "metric")
+    assert result.frame.columns == ["metric", "a", "b", "difference", "low", "high", "finding"]
+    holds(found["seat_0_wins"], 6 / 16, "difference")
+    holds(found["drawn"], -2 / 16, "difference")
+    assert set(result.frame.filter("finding")["metric"]) == {"seat_0_wins", "seat_1_wins", "drawn"}
+    assert found["moves"]["low"] == found["moves"]["high"] == 0  # the same deals, so no noise at all
+    assert "No difference found in length" in result.sentence
+
+
+def test_compare_says_how_large_a_difference_could_be():
+    result = cardlab.compare(toy(), toy(max_moves=50), games=1_000)
+    assert not result.frame["finding"].any()
+    assert "No difference found" in result.sentence and "at most" in result.sentence
+
+
+def test_compare_across_table_sizes_uses_the_first_seats_edge():
+    found = rows(cardlab.compare(toy(), toy(players=3)), "metric")
+    assert "seat_0_wins" not in found and not found["first_seat_edge"]["finding"]
+    assert found["turns"]["difference"] == 2
+
+
+def test_unfairness_is_the_largest_edge():
+    found = metrics_frame(summary(cardlab.simulate(toy(lead=1))))
+    holds(found.filter(pl.col("metric") == "unfairness").row(0, named=True), 5 / 16)
+    assert found["metric"].to_list() == list(metric_names(toy()))
+
+
+@pytest.mark.parametrize("games", [1, 2, 19])
+@pytest.mark.parametrize("options", [{}, {"max_moves": 1}, {"heads": 0}], ids=str)
+def test_a_few_games_or_dull_ones_give_an_answer_and_no_finding(games, options):
+    game = toy(**options)
+    run = cardlab.simulate(game, games)
+    answers = [ask(run) for ask in (cardlab.fairness, cardlab.length, cardlab.decisions, cardlab.comebacks)]
+    answers += [
+        cardlab.compare(game, game.replace(lead=3), games),
+        cardlab.card_values(game, games=min(games, 18)),
+        cardlab.ladder(game, bots=["random"], games=games),
+        cardlab.sweep(game, {"lead": [0, 3]}, games=games),
+    ]
+    for answer in answers:
+        assert not {"nan", "inf"} & set(answer.sentence.replace("%", " ").replace(")", " ").split()), answer.sentence
+        assert "finding" not in answer.frame.columns or not answer.frame["finding"].any()
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda: cardlab.fairness(toy(), players="every", games=5), "'all'"),
+        (lambda: cardlab.fairness(toy(), players=[7], games=5), "nearest valid value is 3"),
+        (lambda: cardlab.fairness(cardlab.simulate(toy(), 5), games=50), "A run has its own games"),
+        (lambda: cardlab.length(toy(), seconds_per_turn=0), "above 0"),
+        (lambda: cardlab.ladder(toy(), bots=[]), "at least one bot"),
+        (lambda: cardlab.card_values(toy(), cards="luky"), "lucky"),
+        (lambda: cardlab.card_values(toy(), seat=2), "nearest valid value is 1"),
+        (lambda: cardlab.win_chances(toy()), "Expected a table"),
+        (lambda: cardlab.compare(cardlab.simulate(toy(), 5), cardlab.simulate(toy(), 5, seed=1)), "the same deals"),
+    ],
+)
+def test_mistakes_are_named(ask, message):
+    with pytest.raises(cardlab.BadValue, match=message):
+        ask()
+
+
+def test_no_bound_is_claimed_from_too_few_games_or_from_none_won():
+    assert cardlab.fairness(toy(), players="All", games=5).sentence.startswith("Too few games to tell. Each")
+    assert cardlab.fairness(toy(max_moves=1), players="all", games=30).sentence.startswith("Nobody won a game. Each")
+    assert "too few to tell" in cardlab.card_values(toy(), games=4).sentence
+    assert "too few to confirm" in cardlab.tune(toy(), {"turns": (0, 999)}, vary=[], games=2, trials=1).sentence
+
+
+def test_a_run_may_be_given_its_own_bots_again():
+    bots = ["random", "greedy"]
+    run = cardlab.simulate(toy(), 30, bots)
+    assert cardlab.length(run, bots=bots).sentence == cardlab.length(run).sentence
+    with pytest.raises(cardlab.BadValue, match="A run has its own"):
+        cardlab.length(run, bots="random")
+
+
+def test_figures_are_written_for_people():
+    assert [figure(each, percent=True) for each in (0, 0.00003, 0.0005, 0.251)] == ["0.0%", "0.003%", "0.05%", "25.1%"]
+    assert str(Estimate(*[float("nan")] * 3)) == "no value"
+    assert [figure(each, signed=True) for each in (-0.0, -0.25, 12.34, 1234.5)] == ["0", "-0.25", "+12.3", "+1,234"]

@@ -1,0 +1,263 @@
+import itertools
+import json
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import nbformat
+import polars as pl
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+import cardlab
+from cardlab.basics.errors import CardlabWarning
+from cardlab.lab.study import make_study, read_study
+from cardlab.reports import publish
+from cardlab.reports.execute import last_run, typed
+from cardlab.reports.investigations.base import _usual_games
+from cardlab.reports.notebooks import copy_notebooks, shipped
+
+STUDIES = Path(__file__).parents[2] / "reports"
+
+
+def test_a_slow_variant_lowers_the_usual_number_of_games():
+    def usual(**keys):
+        return _usual_games(make_study({"game": "grimy", **keys}))
+
+    assert usual(grid={"players": [2, 6]}) == usual() == 20_000
+    assert usual(grid={"bots": ["greedy", "search"]}) == usual(
+        variants=[{"name": "a"}, {"name": "b", "bots": "search"}]
+    )
+    assert usual(grid={"bots": ["greedy", "search"]}) < 1_000
+
+
+@pytest.mark.parametrize(
+    ("how", "message"),
+    [
+        ({"options": {"stackng": False}}, "Did you mean 'stacking'"),
+        ({"bots": "gredy"}, "Did you mean 'greedy'"),
+        ({"bots": print}, "by name only"),
+        ({"games": 0}, "nearest valid value is 1"),
+        ({"options": ["players"]}, "each option by name"),
+        ({"parameters": "games"}, "each one by name"),
+        ({"out": "."}, "Did you mean 'grimy.html'"),
+        ({"out": "page.pdf"}, "Did you mean 'page.html'"),
+        ({"out": "no/such/page.html"}, "no/such"),
+    ],
+)
+def test_a_mistake_is_refused_before_anything_runs(how, message, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(publish, "execute", None)
+    with pytest.raises(cardlab.CardlabError, match=message):
+        cardlab.report("grimy", **how)
+    assert not list(tmp_path.rglob("*.*"))
+
+
+@pytest.mark.parametrize(
+    ("first", "parameters", "message"),
+    [
+        ("games = 10", {"gmaes": 5}, "Did you mean 'games'"),
+        ("games = 10", {"games": "many"}, "whole number"),
+        ("games = 10", {"games": "2.5"}, "whole number"),
+        ("games = None", {"games": "2.5"}, "whole number"),
+        ("shift = -1", {"shift": "True"}, "whole number"),
+        ("rate = 0.5", {"rate": "True"}, "number"),
+        ("stacking = True", {"stacking": "maybe"}, "true or false"),
+        ("games = (", {}, "mistake in line 1"),
+        ("", {"games": 5}, "no cell with the tag 'parameters'"),
+    ],
+)
+def test_a_notebooks_parameters_are_checked_before_anything_runs(first, parameters, message, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(publish, "execute", None)
+    nbformat.write(new_notebook(cells=[new_code_cell(first, metadata={"tags": ["parameters"]})]), "mine.ipynb")
+    with pytest.raises(cardlab.CardlabError, match=message):
+        cardlab.report("mine.ipynb", parameters=parameters)
+    with pytest.raises(cardlab.BadValue, match="Parameters are for a notebook"):
+        cardlab.report("grimy", parameters={"games": 5})
+
+
+@pytest.mark.parametrize("content", ["", "[1]", "{}", '{"nbformat": 4, "cells": 3}'])
+def test_a_file_that_is_no_notebook_is_refused(content, tmp_path):
+    (tmp_path / "mine.ipynb").write_text(content)
+    with pytest.raises(cardlab.BadFile, match="is not a Jupyter notebook"):
+        cardlab.report(tmp_path / "mine.ipynb", out=tmp_path / "page.html")
+
+
+def test_a_typed_parameter_becomes_the_kind_of_its_default():
+    given = [("5,000", 1), ("false", True), ("2024", ""), ("[1, 2]", None), ("0.5", 1.0), ("grimy", None)]
+    assert [typed("x", text, default) for text, default in given] == [5000, False, "2024", [1, 2], 0.5, "grimy"]
+
+
+@pytest.mark.parametrize(("name", "default"), [("rounds", 10), ("games", None)])
+def test_a_whole_parameter_is_read_as_in_a_study(name, default):
+    with pytest.warns(CardlabWarning, match="read as 5000"):
+        assert typed(name, "5.000", default) == 5000
+
+
+@pytest.mark.parametrize(
+    ("study", "how", "message"),
+    [
+        ("grid: {hand size: [5, 7]}", {"options": {"Hand-Size": 6}}, "grid sets Hand-Size"),
+        ("grid: {bots: [random, greedy]}", {"bots": "expert"}, "grid sets bots"),
+        ("variants: [{name: a, bots: random}, {name: b, bots: greedy}]", {"bots": "expert"}, "variant sets bots"),
+        (
+            "variants: [{name: a, options: {players: 2}}, {name: b, options: {players: 3}}]",
+            {"options": {"players": 5}},
+            "variant sets players",
+        ),
+    ],
+)
+def test_a_change_that_the_study_would_override_is_refused(study, how, message, folder):
+    (folder / "study.yaml").write_text(f"game: grimy\n{study}")
+    with pytest.raises(cardlab.BadValue, match=message):
+        cardlab.report("study.yaml", **how)
+    assert cardlab.report("study.yaml", options={"stacking": False}).exists()
+
+
+def test_a_change_that_a_notebook_would_override_is_refused(folder):
+    template = shipped() / "templates" / "sweep.ipynb"
+    with pytest.raises(cardlab.BadValue, match="grid sets players"):
+        cardlab.report(template, options={"players": 3})
+    with pytest.raises(cardlab.BadValue, match="games is given twice"):
+        cardlab.report(template, games=5, parameters={"games": 6})
+
+
+def test_a_report_that_is_run_again_is_the_same_study(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("fix.yaml").write_text(
+        "title: Our fix\ngame: gridgrind\ngames: 30\nseed: 3\noptions: {mirrored_decks: yes, max_moves: 900}\n"
+        "grid: {bots: [random, greedy]}"
+    )
+    cardlab.report("fix.yaml")
+    first, data = last_run(nbformat.read("reports/fix.ipynb", 4)), Path("reports/fix.parquet").read_bytes()
+    page = cardlab.report("reports/fix.ipynb", games=20, options={"Max Moves": 800}, out="small.html")
+    changed = {"games": 20, "options": {"mirrored_decks": True, "Max Moves": 800}, "data": "small.parquet"}
+    assert last_run(nbformat.read("small.ipynb", 4)) == first | changed and first["game"] == "gridgrind"
+    assert "<h1>Our fix</h1>" in (html := page.read_text(encoding="utf-8")) and "GridGrind" in html
+    assert Path("reports/fix.parquet").read_bytes() == data
+    assert not pl.read_parquet("small.parquet").equals(pl.read_parquet(data))
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, cardlab.CardlabError])
+def test_a_failure_publishes_nothing_and_leaves_the_earlier_report(failure, monkeypatch, tmp_path):
+    def fail(*_):
+        raise failure
+
+    (tmp_path / "page.html").write_text("earlier")
+    monkeypatch.setattr(publish, "execute", fail)
+    with pytest.raises(failure):
+        cardlab.report("grimy", out=tmp_path / "page.html")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("page.html", "earlier")]
+
+
+@pytest.mark.parametrize("file", sorted(STUDIES.glob("*.yaml")), ids=lambda file: file.stem)
+def test_a_shipped_study_is_valid_and_answered(file):
+    assert read_study(file).title in (answers := (STUDIES / "README.md").read_text(encoding="utf-8"))
+    assert f"cardlab report reports/{file.name}" in answers
+
+
+def test_lab_updates_its_copies_but_never_an_edited_one(tmp_path, monkeypatch):
+    ours, theirs = tmp_path / "ours", tmp_path / "theirs"
+    (ours / "learn").mkdir(parents=True)
+    monkeypatch.setattr("cardlab.reports.notebooks.shipped", lambda: ours)
+    for name in ("a.ipynb", "learn/b.ipynb"):
+        (ours / name).write_text("first")
+    assert copy_notebooks(theirs) == []
+    (theirs / "a.ipynb").write_text("edited")
+    for name in ("a.ipynb", "learn/b.ipynb"):
+        (ours / name).write_text("second")
+    for _ in range(2):
+        assert copy_notebooks(theirs) == ["a.ipynb"]
+        assert [(theirs / name).read_text() for name in ("a.ipynb", "learn/b.ipynb")] == ["edited", "second"]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """A working folder, in which a report takes no kernel and each one's files differ from the last's."""
+    numbers = itertools.count(1)
+
+    def execute(_, values):
+        Path(values["data"]).write_text(f"data {next(numbers)}")
+        tags = {"tags": ["injected-parameters", "findings"]}
+        return new_notebook(cells=[new_code_cell(f"data = {values['data']!r}", metadata=tags)])
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(publish, "execute", execute)
+    return tmp_path
+
+
+def names(folder):
+    return {file.name for file in folder.glob("[!.]*")}
+
+
+def test_only_the_named_file_is_replaced(folder):
+    own = {"a.html", "a.ipynb", "a.parquet", "a-cardlab.parquet"}
+    for name in own:
+        (folder / name).write_text("mine")
+    for number in (1, 2):
+        with pytest.warns(CardlabWarning, match="left as it is. The new one is a-cardlab"):
+            assert cardlab.report("grimy", out="a.html") == Path("a.html")
+        assert names(folder) == own | {"a-cardlab.ipynb", "a-cardlab-2.parquet"}
+        assert (folder / "a-cardlab-2.parquet").read_text() == f"data {number}"
+    assert {name for name in own if (folder / name).read_bytes() == b"mine"} == own - {"a.html"}
+    assert "data = 'a-cardlab-2.parquet'" in (folder / "a-cardlab.ipynb").read_text()
+
+
+def test_a_report_renews_its_own_files_until_they_are_edited(folder):
+    page = cardlab.report("grimy")
+    assert cardlab.report("grimy") == page == Path("reports/grimy.html")
+    assert page.with_suffix(".parquet").read_text() == "data 2" and len(names(page.parent)) == 3
+    page.write_text("edited")
+    with pytest.warns(CardlabWarning, match="grimy.html may hold your own work"):
+        assert cardlab.report("grimy") == Path("reports/grimy-cardlab.html")
+    assert page.read_text() == "edited" and page.with_suffix(".parquet").read_text() == "data 2"
+
+
+@pytest.mark.filterwarnings("ignore::cardlab.basics.errors.CardlabWarning")
+def test_an_index_links_to_the_pages_where_they_went(folder):
+    (folder / "reports").mkdir()
+    (folder / "grimy-cardlab.yaml").write_text("game: grimy")
+    own = [folder / "reports" / name for name in ("index.html", "grimy.html", ".cardlab-copies.json")]
+    for file in own:
+        file.write_text("mine")
+    index = cardlab.report(["grimy", "grimy-cardlab.yaml"])
+    assert index.name == "index-cardlab.html" and own[0].read_text() == own[1].read_text() == "mine"
+    links = re.findall(r'href="([^"#]+html)"', index.read_text(encoding="utf-8"))
+    assert links == ["grimy-cardlab-2.html", "grimy-cardlab.html"]
+
+
+def test_a_file_that_is_saved_during_the_run_survives(folder, monkeypatch):
+    execute = publish.execute
+
+    def saving_meanwhile(*arguments):
+        (folder / "a.ipynb").write_text("mine")
+        return execute(*arguments)
+
+    monkeypatch.setattr(publish, "execute", saving_meanwhile)
+    with pytest.warns(CardlabWarning):
+        cardlab.report("grimy", out="a.html")
+    assert (folder / "a.ipynb").read_text() == "mine"
+
+
+@pytest.mark.filterwarnings("ignore::cardlab.basics.errors.CardlabWarning")
+@pytest.mark.parametrize("earlier", [False, True], ids=["first", "after an earlier report"])
+def test_two_reports_at_once_give_two_pages(folder, monkeypatch, earlier):
+    (folder / "reports").mkdir()
+    (folder / "reports" / "grimy.html").write_text("mine")
+    if earlier:
+        cardlab.report("grimy", title="A")
+    execute, both = publish.execute, threading.Barrier(2)
+
+    def together(*arguments):
+        both.wait(60)
+        return execute(*arguments)
+
+    monkeypatch.setattr(publish, "execute", together)
+    with ThreadPoolExecutor(2) as pool:
+        pages = dict(zip("AB", pool.map(lambda title: cardlab.report("grimy", title=title), "AB"), strict=True))
+    assert all(f"<h1>{title}</h1>" in page.read_text(encoding="utf-8") for title, page in pages.items())
+    listed = json.loads((folder / "reports" / ".cardlab-copies.json").read_text())
+    assert set(listed) == names(folder / "reports") - {"grimy.html"} and len(listed) == 6
+    assert (folder / "reports" / "grimy.html").read_text() == "mine"
