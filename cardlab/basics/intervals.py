@@ -76,16 +76,16 @@ class Difference(Estimate):
         return self.as_change()
 
 
-def critical(units: Any, among: int = 1) -> Any:
-    """How many standard errors wide an interval is on each side. `among` allows for that many of them."""
+def critical(units: Any, comparisons: int = 1) -> Any:
+    """How many standard errors wide an interval is on each side. `comparisons` allows for that many of them."""
     from scipy.special import stdtrit
 
-    return stdtrit(np.maximum(units - 1, 1), 1 - (1 - LEVEL) / 2 / among)
+    return stdtrit(np.maximum(units - 1, 1), 1 - (1 - LEVEL) / 2 / comparisons)
 
 
-def interval(mean: Any, variance: Any, units: Any, *, share: bool = False, among: int = 1) -> tuple[Any, Any]:
+def interval(mean: Any, variance: Any, units: Any, *, share: bool = False, comparisons: int = 1) -> tuple[Any, Any]:
     """Student's interval round a mean that has this variance, or for a `share`, Wilson's."""
-    t = critical(units, among)
+    t = critical(units, comparisons)
     if not share:
         half = np.where(units > 1, t * np.sqrt(variance), np.inf)
         return mean - half, mean + half
@@ -96,14 +96,14 @@ def interval(mean: Any, variance: Any, units: Any, *, share: bool = False, among
     return np.clip(centre - half, 0, mean), np.clip(centre + half, mean, 1)
 
 
-def average(values: Numbers, *, share: bool = False, among: int = 1) -> Estimate:
+def average(values: Numbers, *, share: bool = False, comparisons: int = 1) -> Estimate:
     mean, n = values.mean(), len(values)
-    low, high = interval(mean, values.var() / max(n - 1, 1), n, share=share, among=among)
+    low, high = interval(mean, values.var() / max(n - 1, 1), n, share=share, comparisons=comparisons)
     return Estimate(float(mean), float(low), float(high), share)
 
 
-def contrast(differences: Numbers, *, share: bool = False, among: int = 1, exact: bool = False) -> Difference:
-    """The mean of a difference for each deal, as one of `among` such questions.
+def contrast(differences: Numbers, *, share: bool = False, comparisons: int = 1, exact: bool = False) -> Difference:
+    """The mean of a difference for each deal, as one of so many `comparisons`.
 
     A difference of shares is given two imaginary deals, one that went each way (after Bonett and Price), so that
     "it never happened" is not taken for "it cannot happen". One that is `exact` does without them.
@@ -111,14 +111,16 @@ def contrast(differences: Numbers, *, share: bool = False, among: int = 1, exact
     mean, n, padded = float(differences.mean()), len(differences), share and not exact
     variance = (differences.var() + (2 / n if padded else 0)) / max(n - 1, 1)
     most = 1 if padded else np.inf
-    (low, high), (lowest, highest) = (np.clip(interval(mean, variance, n, among=m), -most, most) for m in (1, among))
+    (low, high), (lowest, highest) = (
+        np.clip(interval(mean, variance, n, comparisons=m), -most, most) for m in (1, comparisons)
+    )
     finding = bool(n >= FEWEST and (lowest > ROUNDING or highest < -ROUNDING))
     return Difference(mean, float(low), float(high), share, finding=finding, bound=float(max(-lowest, highest)))
 
 
-def apart(one: Estimate, other: Estimate, among: int = 1) -> Difference:
+def apart(one: Estimate, other: Estimate, comparisons: int = 1) -> Difference:
     """One estimate less another from other games, by their own intervals (Newcombe's method)."""
-    gap, wider = one.value - other.value, float(critical(10**6, among) / critical(10**6))
+    gap, wider = one.value - other.value, float(critical(10**6, comparisons) / critical(10**6))
     below = math.hypot(one.value - one.low, other.high - other.value)
     above = math.hypot(one.high - one.value, other.value - other.low)
     lowest, highest = gap - wider * below, gap + wider * above

@@ -137,7 +137,9 @@ def advise(table: Table, worlds: int | None = None, key: int = 0) -> Advice:
     values = _in_time(table, SECONDS, key) if worlds is None else weigh(table, worlds, key)
     best, pairs = values[:, values.mean(0).argmax()], max(1, math.comb(len(moves), 2))
     weighed = [
-        Weighed(move, average(its, share=not table.game.for_points), close=average(best - its, among=pairs).low <= 0)
+        Weighed(
+            move, average(its, share=not table.game.for_points), close=average(best - its, comparisons=pairs).low <= 0
+        )
         for move, its in zip(moves, values.T, strict=True)
     ]
     ranked = sorted(weighed, key=lambda each: (-each.chance.value, each.move))

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from cardlab.basics.english import in_words, winners_named
 from cardlab.drawing.markup import button, h, join, make
 from cardlab.drawing.scene import Scene, Showpiece
-from cardlab.engine.definition import Room, View
+from cardlab.engine.definition import Extension, View
 from cardlab.engine.game import Game
 
 # `Pack`: what a game needs on paper. `teaching/print_and_play.py` lays it out.
@@ -93,7 +93,7 @@ def _plain_picture(scene: Scene) -> Markup:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Picture(Room):
+class Picture(Extension):
     """A game's own drawing. Each function sees only what its scene's viewer may know."""
 
     draw: Callable[[Scene], Markup] = _plain_picture

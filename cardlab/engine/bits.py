@@ -7,7 +7,7 @@ A bit set holds members from 0 to 63. Two are joined by `|`, and `&` gives what 
 from collections.abc import Iterator
 
 from cardlab.engine.compiling.marks import hot
-from cardlab.engine.state import Row
+from cardlab.engine.state import Ints
 
 BLOCK = 64  # members in one bit set
 
@@ -29,7 +29,7 @@ def lowest(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
-def how_many(bits: int) -> int:
+def bit_count(bits: int) -> int:
     return unsigned(bits).bit_count()
 
 
@@ -86,21 +86,21 @@ def member_at(block: int, place: int) -> int:
 
 
 @hot
-def is_in(blocks: Row, member: int) -> bool:
+def is_in(blocks: Ints, member: int) -> bool:
     return has(blocks[member >> 6], member & 63)
 
 
 @hot
-def add_to(blocks: Row, member: int) -> None:
+def add_to(blocks: Ints, member: int) -> None:
     blocks[member >> 6] |= only(member & 63)
 
 
 @hot
-def remove_from(blocks: Row, member: int) -> None:
+def remove_from(blocks: Ints, member: int) -> None:
     blocks[member >> 6] &= ~only(member & 63)
 
 
 @hot
-def remove_if(blocks: Row, member: int, wanted: bool) -> None:
+def remove_if(blocks: Ints, member: int, wanted: bool) -> None:
     """`remove_from`, without a branch for the processor to guess."""
     blocks[member >> 6] &= ~only_if(member & 63, wanted)

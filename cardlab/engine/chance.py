@@ -4,7 +4,7 @@ import numpy as np
 
 from cardlab.engine.bits import signed, unsigned
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.state import Row
+from cardlab.engine.state import Ints
 
 _STEP, _FIRST, _SECOND = map(signed, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
 
@@ -52,7 +52,7 @@ def uniform(stream: Stream) -> float:
 
 
 @rule
-def shuffle(stream: Stream, cards: Row | list[int], count: int) -> None:
+def shuffle(stream: Stream, cards: Ints | list[int], count: int) -> None:
     """Shuffle the first `count` cards."""
     at = stream.at  # as `below` would move it, but kept at hand between cards
     for last in range(count - 1, 0, -1):
@@ -63,7 +63,7 @@ def shuffle(stream: Stream, cards: Row | list[int], count: int) -> None:
 
 
 @rule
-def sort(cards: Row | list[int], count: int) -> None:
+def sort(cards: Ints | list[int], count: int) -> None:
     """Sort the first `count` cards. Before a re-deal's shuffle, this forgets where each one lay."""
     gap = count
     while gap > 1:

@@ -6,10 +6,10 @@ from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from cardlab.engine.bits import how_many, lowest, members, only, without_lowest
+from cardlab.engine.bits import bit_count, lowest, members, only, without_lowest
 from cardlab.engine.chance import Stream, below, derive, restart
 from cardlab.engine.compiling.marks import cold, hot, rule
-from cardlab.engine.state import Fields, Fractions, Layout, Row, Rows, array, fields_of, record
+from cardlab.engine.state import Fields, Fractions, IntGrid, Ints, Layout, array, fields_of, record
 
 OptionsT = TypeVar("OptionsT")
 StateT = TypeVar("StateT", bound="AnyState")
@@ -38,7 +38,7 @@ class Outcome(IntEnum):
 class Core:
     players: int
     sides: int
-    side: Row = array(np.int64, MAX_SEATS)  # each seat's team, or itself
+    side: Ints = array(np.int64, MAX_SEATS)  # each seat's team, or itself
     max_moves: int
     planted_card: int
     planted_seat: int
@@ -52,16 +52,16 @@ class Core:
     forced: int  # moves made with no alternative
     outcome: int
     winners: int  # a bit set of seats
-    scores: Row = array(np.int64, MAX_SEATS)
-    tally: Rows = array(np.int64, KINDS, TALLIES)
+    scores: Ints = array(np.int64, MAX_SEATS)
+    tally: IntGrid = array(np.int64, KINDS, TALLIES)
     # From here on, what a step works out afresh.
     dice: Stream = record(Stream)  # type: ignore[assignment]
     house_rule: int  # the one that is running, or 0
     house_rule_acted: bool
     n_legal: int
     n_events: int
-    legal: Row = array(np.int32, MAX_LEGAL + SPARE)
-    events: Rows = array(np.int32, MAX_EVENTS, EVENT_SIZE)
+    legal: Ints = array(np.int32, MAX_LEGAL + SPARE)
+    events: IntGrid = array(np.int32, MAX_EVENTS, EVENT_SIZE)
     # For trained bots: each seat's weights; and of the move being judged, its weighted sum and its features.
     weights: Fractions = array(np.float64, MAX_SEATS, MAX_FEATURES)
     appeal: float
@@ -73,7 +73,7 @@ class BaseState(Generic[OptionsT]):
 
     core: Core
     options: OptionsT
-    move_numbers: Row  # every move that the game has, unless it lists its own legal ones
+    move_numbers: Ints  # every move that the game has, unless it lists its own legal ones
 
 
 AnyState = BaseState[Any]
@@ -115,7 +115,7 @@ def offer_each(core: Core, first: int, bits: int) -> None:
     for slot in range(4):
         core.legal[at + slot] = first + lowest(left)
         left = without_lowest(left)
-    end = at + how_many(bits)
+    end = at + bit_count(bits)
     for member in members(left):
         core.legal[at + 4] = first + member
         at += 1
@@ -176,7 +176,7 @@ def top_scorers(core: Core) -> int:
 
 
 @rule
-def plant(core: Core, cards: Row, count: int, start: int, size: int) -> None:
+def plant(core: Core, cards: Ints, count: int, start: int, size: int) -> None:
     """For the card experiment: swap a copy of the planted card into `cards[start:start + size]`.
 
     A deal calls this after its shuffle, with the part that goes to `core.planted_seat`.

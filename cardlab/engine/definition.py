@@ -63,7 +63,7 @@ class Column:
         return cls(meaning, "scores", seat)
 
 
-class Room:
+class Extension:
     """A part that a game may do without. It goes under its class's name, in lower case."""
 
 

@@ -197,8 +197,6 @@ class Game:
         """An array of one state that holds the options and the deck, with nothing dealt yet."""
         options, own = self._option_numbers(), self.functions.state
         moves = [] if self.base.rules.legal else sorted(self.definition.moves)
-        if twice := [name for name in own.names or () if name in (*options, "options")]:
-            raise BadValue(f"The state's field {twice[0]!r} has an option's name. Rules read state.options.NAME.")
         derived = {
             "options": record({name: float if self.settings[name].kind is float else int for name in options}),
             "move_numbers": (np.int64, (2 ** len(moves).bit_length(),)),  # room doubles, so few options recompile
@@ -212,6 +210,9 @@ class Game:
         for name, number in options.items():
             setattr(state.options, name, number)
         self.definition.set_up(state)
+        for name in own.names[: own.names.index("changes_start")] if own.names else ():
+            if options.get(name) and not blank[name].any():
+                raise BadValue(f"Nothing fills the state's fixed field {name!r}. Read state.options.{name} instead.")
         return blank
 
     def revision(self) -> Revision:

@@ -91,12 +91,12 @@ def _run_file(file: Path) -> ModuleType:
 
 
 def _add(definition: type["Definition"]) -> None:
-    from cardlab.engine.definition import Room
+    from cardlab.engine.definition import Extension
 
     for name, value in vars(definition).items():
-        if isinstance(value, Room) and name != (proper := type(value).__name__.lower()):
+        if isinstance(value, Extension) and name != (proper := type(value).__name__.lower()):
             raise BadValue(f"{definition.__name__}.{name} would never be used. Name it {proper!r}.")
-        if name in ("picture", "teaching", "analysis") and not isinstance(value, Room | cached_property | None):
+        if name in ("picture", "teaching", "analysis") and not isinstance(value, Extension | cached_property | None):
             raise BadValue(f"{definition.__name__}.{name} must be a cardlab.authoring.{name.title()}.")
     needed = ("name", "title", "aim", "rules", "Rule", "events")
     if missing := [

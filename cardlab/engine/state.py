@@ -15,26 +15,26 @@ Fields = Mapping[str, Any] | type
 """Each field's kind by name; or a class that declares them, so that the type checker knows them too."""
 
 
-class Row(Protocol):
+class Ints(Protocol):
     """An array of whole numbers in a state, to the type checker."""
 
     @overload
     def __getitem__(self, at: int, /) -> int: ...
     @overload
-    def __getitem__(self, at: slice, /) -> "Row": ...
+    def __getitem__(self, at: slice, /) -> "Ints": ...
     def __setitem__(self, at: int | slice, value: Any, /) -> None: ...
     def __iter__(self) -> Iterator[int]: ...
     def __len__(self) -> int: ...
     def tolist(self) -> list[int]: ...
 
 
-class Rows(Protocol):
+class IntGrid(Protocol):
     """The same with more dimensions. Every index gives a number, and one index or a slice gives a row."""
 
     @overload
     def __getitem__(self, at: tuple[int, ...], /) -> int: ...
     @overload
-    def __getitem__(self, at: int | tuple[int, slice] | tuple[int, int, slice], /) -> Row: ...
+    def __getitem__(self, at: int | tuple[int, slice] | tuple[int, int, slice], /) -> Ints: ...
     def __setitem__(self, at: Any, value: Any, /) -> None: ...
 
 
@@ -47,7 +47,7 @@ class Fractions(Protocol):
 
 
 def array(kind: type, *shape: int) -> Any:
-    """Declare a field that holds an array: `hands: Rows = array(np.int16, SEATS, CARDS)`."""
+    """Declare a field that holds an array: `hands: IntGrid = array(np.int16, SEATS, CARDS)`."""
     return kind, shape
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import AnyState
-from cardlab.engine.state import Row
+from cardlab.engine.state import Ints
 
 MOST_COUNTED = 10_000  # more than any deck has
 
@@ -28,18 +28,18 @@ def turns(state: AnyState) -> int:
 
 
 @hot
-def who(event: Row) -> int:
+def who(event: Ints) -> int:
     """The seat that an event happened to, or -1 if it happened to nobody."""
     return event[2]
 
 
 @hot
-def kind_of(event: Row) -> int:
+def kind_of(event: Ints) -> int:
     return event[0]
 
 
 @hot
-def detail(event: Row, index: int) -> int:
+def detail(event: Ints, index: int) -> int:
     return event[3 + index]
 
 

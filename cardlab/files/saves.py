@@ -19,7 +19,7 @@ from cardlab.files.writing import write_text
 FORMAT = 3  # 2 added `seating`, and 3 `played` and the tags of house rules
 
 
-class Start(Model):
+class SavedStart(Model):
     seed: int = 0
     position: dict[str, Any] | None = None
 
@@ -28,7 +28,7 @@ class Saved(Model):
     format: int
     game: str
     options: dict[str, Any]
-    start: Start
+    start: SavedStart
     steps: list[str] = Field(max_length=2_000_000)
     seating: Seating | None = None
     played: str | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from cardlab.basics.english import amount
-from cardlab.engine.definition import Room
+from cardlab.engine.definition import Extension
 from cardlab.engine.game import Game
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Analysis(Room):
+class Analysis(Extension):
     """A game's own frames and questions, by name."""
 
     frames: Mapping[str, Callable[["Run", int | None], "pl.DataFrame"]] = field(default_factory=dict)

@@ -76,12 +76,13 @@ class CardValues(Result):
             usual = won(NOTHING)
             for card in cards:
                 name, gain = definition.cards[card], won(card) - usual
-                values[name] = contrast(gain, share=True, among=len(cards))
+                values[name] = contrast(gain, share=True, comparisons=len(cards))
                 members.setdefault(kind := kind_of(name), []).append(name)
                 totals[kind] = totals.get(kind, 0) + gain
                 advance(1)
         kinds = {
-            kind: contrast(its / len(members[kind]), share=True, among=len(totals)) for kind, its in totals.items()
+            kind: contrast(its / len(members[kind]), share=True, comparisons=len(totals))
+            for kind, its in totals.items()
         }
         holder = "one player" if len(seats) > 1 else who(f"seat {seats[0]}")
         return cls(_ranked(values), _ranked(kinds), members, holder, len(usual), setup.bots_named)

@@ -84,8 +84,8 @@ class Effect:
     spread: float  # of one game's values
 
     @classmethod
-    def measure(cls, metric: str, a: Measure, b: Measure, among: int, same: bool) -> Self:
-        change = contrast(b.values - a.values, share=a.share, among=among, exact=a.ratio or same)
+    def measure(cls, metric: str, a: Measure, b: Measure, comparisons: int, same: bool) -> Self:
+        change = contrast(b.values - a.values, share=a.share, comparisons=comparisons, exact=a.ratio or same)
         spread = float(np.hypot(a.values.std(), b.values.std()))
         return cls(metric, float(a.values.mean()), float(b.values.mean()), change, spread)
 

@@ -29,9 +29,9 @@ class Earnings(Result):
     earners: list[Earner]
 
     @classmethod
-    def measure(cls, runs: Sequence[Run], among: int) -> Self:
+    def measure(cls, runs: Sequence[Run], comparisons: int) -> Self:
         earners = [
-            Earner(run.game.players, name, average(its), contrast(edge, among=among))
+            Earner(run.game.players, name, average(its), contrast(edge, comparisons=comparisons))
             for run in runs
             for name, its, edge in zip(run.game.side_names, scores(run), edges(scores(run)), strict=True)
         ]

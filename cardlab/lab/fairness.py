@@ -71,14 +71,16 @@ class Seating(Result):
     unwon: str
 
     @classmethod
-    def measure(cls, run: Run, among: int) -> Self:
+    def measure(cls, run: Run, comparisons: int) -> Self:
         players, shares = run.game.players, wins(run)
 
         def ending(name: str, values: Array) -> tuple[int, str, Estimate, int | None]:
             return players, name, average(values, share=True), first_game(run, values)
 
         sides = [
-            Side(*ending(name, won), contrast(edge, share=True, among=among), ((won > 0) & (won < 1)).mean())
+            Side(
+                *ending(name, won), contrast(edge, share=True, comparisons=comparisons), ((won > 0) & (won < 1)).mean()
+            )
             for name, won, edge in zip(run.game.side_names, shares, edges(shares), strict=True)
         ]
         others = [
@@ -299,11 +301,11 @@ def fairness(
     """
     run = as_run(game, games, bots, seed, workers)
     runs = [run if size == run.game.players else varied(run, players=size) for size in _sizes(run.game, players)]
-    among = sum(questions(len(each.game.teams)) for each in runs)
+    comparisons = sum(questions(len(each.game.teams)) for each in runs)
     if run.game.for_points:
-        answer = Earnings.measure(runs, among).answer()
+        answer = Earnings.measure(runs, comparisons).answer()
     else:
-        tables = [Seating.measure(each, among) for each in runs]
+        tables = [Seating.measure(each, comparisons) for each in runs]
         answer = (tables[0] if len(tables) == 1 else Seatings(tables)).answer()
     if len(set(run.bots)) > 1:
         mixed = "The seats had different bots, so this measures the bots as well as the seats."

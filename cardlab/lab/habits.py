@@ -74,7 +74,7 @@ def challenge(game: Game, best: Player, seed: int, workers: int | None) -> Chall
     par = 1 / sides if share else scores(best, count, 0)
     plan = Plan(seated(game, habit.bot, best, 0, derive(seed, 0)), range(min(len(its), FEWEST)), workers)
     number = int(duel(plan, 0).scores.argmax())
-    edge = contrast(its - par, share=share, among=len(alive))
+    edge = contrast(its - par, share=share, comparisons=len(alive))
     return Challenge(
         tried, habit, average(its, share=share), edge, len(its) * sides, replace(plan, games=range(number, number + 1))
     )

@@ -87,7 +87,7 @@ class Ladder(Result):
         asked: int,
     ) -> Self:  # fmt: skip
         """Only the `asked` bots widen the test: any others are there for scale."""
-        sides, among = len(game.teams), max(asked, 1)
+        sides, comparisons = len(game.teams), max(asked, 1)
         share, rungs, below = not game.for_points, list[Rung](), None
         with progress(len(bots), f"{game.title} ladder", " bots") as advance:
             for bot in bots:
@@ -104,10 +104,10 @@ class Ladder(Result):
                     score = Estimate(even, even, even, share)
                 beats_previous = None
                 if below is not None:
-                    step = contrast(scores[: len(below)] - below[: len(scores)], share=share, among=len(bots) - 1)
+                    step = contrast(scores[: len(below)] - below[: len(scores)], share=share, comparisons=len(bots) - 1)
                     beats_previous = step.finding and step.value > 0
                 name = f"{bot.name} ({len(rungs) + 1})" if any(rung.bot == bot.name for rung in rungs) else bot.name
-                edge = contrast(scores - par, share=share, among=among)
+                edge = contrast(scores - par, share=share, comparisons=comparisons)
                 drawn, capped = (float((found.outcomes == kind).mean()) for kind in (Outcome.DRAWN, Outcome.CAPPED))
                 rungs.append(Rung(name, len(deals) * sides, score, edge, drawn, capped, beats_previous))
                 below = scores

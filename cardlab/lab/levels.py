@@ -44,10 +44,10 @@ class Followed:
     verdict: Verdict
 
     @classmethod
-    def measure(cls, what: str, at: dict[str, Claim], among: int) -> Self:
+    def measure(cls, what: str, at: dict[str, Claim], comparisons: int) -> Self:
         found = [claim.size for claim in at.values() if claim.is_finding]
         pairs = list(combinations(at.values(), 2))
-        gaps = [apart(one.estimate, other.estimate, among * len(pairs)) for one, other in pairs]
+        gaps = [apart(one.estimate, other.estimate, comparisons * len(pairs)) for one, other in pairs]
         largest = max(abs(claim.size) for claim in at.values())
         if found and min(found) < 0 < max(found):
             return cls(what, at, "reverses")

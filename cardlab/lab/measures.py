@@ -37,8 +37,8 @@ class Measure:
     share: bool = False
     ratio: bool = False
 
-    def estimate(self, among: int = 1) -> Estimate:
-        return average(self.values, share=self.share, among=among)
+    def estimate(self, comparisons: int = 1) -> Estimate:
+        return average(self.values, share=self.share, comparisons=comparisons)
 
 
 def label(metric: str) -> str:
@@ -78,8 +78,8 @@ def wins(run: Run) -> Array:
     """Each side's win share (a row) in each game (a column). A draw or a capped game is nobody's."""
     won = pl.col("outcome") == "won"
     firsts = (team[0] for team in run.game.teams)
-    among = run.games.select((won & pl.col("winners").list.contains(seat)).alias(str(seat)) for seat in firsts)
-    winners = np.array([column.to_numpy() for column in among])
+    comparisons = run.games.select((won & pl.col("winners").list.contains(seat)).alias(str(seat)) for seat in firsts)
+    winners = np.array([column.to_numpy() for column in comparisons])
     return np.asarray(winners / np.maximum(winners.sum(axis=0), 1))
 
 
@@ -108,9 +108,9 @@ def questions(sides: int) -> int:
     return sides if sides > 2 else 1
 
 
-def unfairness(shares: Array, among: int = 1, *, share: bool = True) -> Estimate:
+def unfairness(shares: Array, comparisons: int = 1, *, share: bool = True) -> Estimate:
     """The largest size of any side's edge, from intervals that hold for all the sides at once."""
-    found = [contrast(edge, share=share, among=among * questions(len(shares))) for edge in edges(shares)]
+    found = [contrast(edge, share=share, comparisons=comparisons * questions(len(shares))) for edge in edges(shares)]
     least = max(0, *(2 * abs(each.value) - each.bound for each in found)) if shares.shape[1] >= FEWEST else 0
     return Estimate(max(abs(each.value) for each in found), float(least), max(each.bound for each in found), share)
 
@@ -191,10 +191,10 @@ def own_metrics(given: object, games: Iterable[Game]) -> OwnMetrics:
     return found
 
 
-def summary(run: Run, among: int = 1, own: OwnMetrics = NO_METRICS) -> dict[str, Estimate]:
+def summary(run: Run, comparisons: int = 1, own: OwnMetrics = NO_METRICS) -> dict[str, Estimate]:
     """Every metric of a run."""
-    found = {name: measure.estimate(among) for name, measure in measures(run, own).items()}
-    return found | {"unfairness": unfairness(payoffs(run), among, share=not run.game.for_points)}
+    found = {name: measure.estimate(comparisons) for name, measure in measures(run, own).items()}
+    return found | {"unfairness": unfairness(payoffs(run), comparisons, share=not run.game.for_points)}
 
 
 def unwon(run: Run) -> str:

@@ -18,13 +18,13 @@ def estimate(
     share: bool = False,
     weight: pl.Expr | None = None,
     unit: str | None = "game",
-    among: int = 1,
+    comparisons: int = 1,
 ) -> pl.DataFrame:
     """The mean of `value` in each group: the `by` columns, then `n` (rows), `name`, `low` and `high`.
 
     Rows with the same `unit` count as one observation; None says that each row is its own. With
     `weight`, the result is the sum of `value` over the sum of `weight`. A `share` lies between 0 and 1,
-    and gets Wilson's interval. With `among`, that many intervals all hold with 95% confidence.
+    and gets Wilson's interval. With `comparisons`, that many intervals all hold with 95% confidence.
     """
     value = pl.col(value) if isinstance(value, str) else value
     size = pl.lit(1.0) if weight is None else weight.cast(pl.Float64)
@@ -41,7 +41,7 @@ def estimate(
     )
     n, k, total, spread = (groups[column].to_numpy().astype(float) for column in ("n", "_k", "_sum", "_spread"))
     mean = total / n
-    low, high = interval(mean, spread / n**2 * k / np.maximum(k - 1, 1), k, share=share, among=among)
+    low, high = interval(mean, spread / n**2 * k / np.maximum(k - 1, 1), k, share=share, comparisons=comparisons)
     found = groups.select(*by, pl.col("n").cast(pl.Int64)).with_columns(
         pl.Series(name, mean), low=pl.Series(low), high=pl.Series(high)
     )

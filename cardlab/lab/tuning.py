@@ -109,8 +109,8 @@ class Candidate:
     unwon: str
 
     @classmethod
-    def measure(cls, attempt: Attempt, run: Run, targets: Targets, among: int, own: OwnMetrics) -> Self:
-        metrics, enough = summary(run, among, own), run.games.height >= FEWEST
+    def measure(cls, attempt: Attempt, run: Run, targets: Targets, comparisons: int, own: OwnMetrics) -> Self:
+        metrics, enough = summary(run, comparisons, own), run.games.height >= FEWEST
         found = {name: metrics.get(name, Estimate(math.nan, math.nan, math.nan)) for name in targets}
         inside = {
             name: enough and low <= found[name].low and found[name].high <= high

@@ -138,7 +138,7 @@ def _useless_cards(level: str, run: Run) -> Iterator[Sign]:
     games = offers.group_by("game", "card", maintain_order=True).agg(pl.col("played").max())
     if games.is_empty():
         return
-    shares = estimate(games, "played", ["card"], share=True, unit=None, among=games["card"].n_unique())
+    shares = estimate(games, "played", ["card"], share=True, unit=None, comparisons=games["card"].n_unique())
     if seldom := by_key(shares.filter(pl.col("high") < SELDOM).sort("value", "card"), "card", share=True):
         names, (card, share) = run.game.definition.cards, next(iter(seldom.items()))
         others = f" The same goes for {listed(names[each] for each in list(seldom)[1:9])}." if len(seldom) > 1 else ""

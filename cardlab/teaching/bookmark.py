@@ -8,12 +8,12 @@ from typing import Any
 from cardlab.basics.errors import CardlabError
 from cardlab.engine.game import Game
 from cardlab.files.saves import from_text, to_text
-from cardlab.teaching.classroom import Classroom
-from cardlab.teaching.host import Host
+from cardlab.teaching.classroom import GameCourse
+from cardlab.teaching.host import TableScreen
 
 
 class Bookmark:
-    def __init__(self, room: Classroom, game: Game, course: str) -> None:
+    def __init__(self, room: GameCourse, game: Game, course: str) -> None:
         """`game` has the teacher's rules. A course under other rules has another bookmark."""
         self._room, self._game = room, game
         rules = hashlib.sha256(json.dumps(game.changes, sort_keys=True).encode()).hexdigest()[:12]
@@ -38,5 +38,5 @@ class Bookmark:
         with suppress(CardlabError, LookupError, TypeError, AttributeError):  # a damaged bookmark counts as none
             game, host = self._game.adjusted(self._controlled(now["options"])), None
             if hand := now["hand"]:
-                host = Host(from_text(hand["saved"], "The game in hand"))
+                host = TableScreen(from_text(hand["saved"], "The game in hand"))
             self._room.go_to(game, now["tab"] if first else self._room.place[1], host)

@@ -12,7 +12,7 @@ from cardlab.engine.table import PERSON
 from cardlab.teaching.example import ExamplePlayer
 from cardlab.teaching.fitting import Syllabus, syllabus
 from cardlab.teaching.front import doors, start_page
-from cardlab.teaching.host import Host
+from cardlab.teaching.host import TableScreen
 from cardlab.teaching.lesson_player import LessonPlayer
 from cardlab.teaching.lessons import Course
 from cardlab.teaching.practice import Practice, makers
@@ -38,7 +38,7 @@ TABS = {
 }
 
 
-class Classroom:
+class GameCourse:
     """One game's tabs. Each is made when first opened, and starts again when a house rule changes."""
 
     def __init__(self, game: Game, course: Course, seed: int, progress: Progress) -> None:
@@ -60,7 +60,7 @@ class Classroom:
         make = {
             "lessons": lambda: LessonPlayer(game, self.taught, self._progress, self._doors()),
             "example": lambda: example and ExamplePlayer(game, example, kept=self._course.teachers),
-            "play": lambda: Host(game.deal(), [PERSON]),
+            "play": lambda: TableScreen(game.deal(), [PERSON]),
             "practice": lambda: Practice(game, self._seed, self._progress),
             "sandbox": lambda: (screen := teaching_of(game).sandbox) and screen(game),
         }.get(self._tab)
@@ -84,11 +84,11 @@ class Classroom:
         self._tab = name if name in self._tabs() else "play"
 
     @property
-    def place(self) -> tuple[Game, str, Host | None]:
+    def place(self) -> tuple[Game, str, TableScreen | None]:
         """The rules, the tab and the game in hand: what a bookmark keeps."""
         return self._game, self._tab, self._open.get("play")
 
-    def go_to(self, game: Game, tab: str, host: Host | None) -> None:
+    def go_to(self, game: Game, tab: str, host: TableScreen | None) -> None:
         if game != self._game and not self._fixed:
             self._game, self._open = game, {}
         if host:
@@ -125,7 +125,7 @@ class Classroom:
         seats = [
             PERSON if seat == self._open["example"].replay.viewer else "greedy" for seat in range(table.game.players)
         ]
-        self._open["play"], self._tab = Host(table, seats), "play"
+        self._open["play"], self._tab = TableScreen(table, seats), "play"
 
     def on_rule_sheet(self) -> Download:
         return Download(f"{self._game.name}-rules.html", page_of(rule_sheet(self._game)))

@@ -65,11 +65,11 @@ def departures(start: Start, house: Game) -> str:
     return " ".join(["This table is not quite like your game.", *differing]) if differing else ""
 
 
-def _works(lesson: Lesson, house: Game, lent: Collection[str]) -> Lesson | None:
+def _works(lesson: Lesson, house: Game, overrides: Collection[str]) -> Lesson | None:
     """The lesson, with these options as printed, if it can be set out and solved."""
     settings = house.settings
     try:
-        fitted = staged(lesson, house, {name: settings[name].default for name in lent})
+        fitted = staged(lesson, house, {name: settings[name].default for name in overrides})
         return None if fault_of(fitted, house) else fitted
     except CardlabError:
         return None
@@ -79,10 +79,10 @@ def _because_of(house: Game, names: Collection[str]) -> str:
     return listed(f"“{option_in_words(house, name)}”" for name in names) or "the house rules"
 
 
-def _meets(lesson: Lesson, house: Game, *lent: str) -> bool:
+def _meets(lesson: Lesson, house: Game, *overrides: str) -> bool:
     """Whether the house rules, with these options as printed, meet the lesson's needs."""
     try:
-        game = house.replace(**{name: house.settings[name].default for name in lent})
+        game = house.replace(**{name: house.settings[name].default for name in overrides})
     except CardlabError:
         return False
     return holds(lesson.needs, facts_of(game, game))
@@ -126,12 +126,12 @@ def _fit_options(lesson: Lesson, house: Game) -> Lesson | str:
     if fitted := _works(lesson, house, ()):
         return fitted
     # The idea holds, but the cards do not work. The lesson does without as few house rules as it can.
-    lent = list(house.changes)
-    if not (fitted := _works(lesson, house, lent)):
+    overrides = list(house.changes)
+    if not (fitted := _works(lesson, house, overrides)):
         return _because_of(house, ())
-    for name in list(lent) if len(lent) > 1 else ():
-        if closer := _works(lesson, house, fewer := [other for other in lent if other != name]):
-            fitted, lent = closer, fewer
+    for name in list(overrides) if len(overrides) > 1 else ():
+        if closer := _works(lesson, house, fewer := [other for other in overrides if other != name]):
+            fitted, overrides = closer, fewer
     return fitted
 
 

@@ -20,15 +20,15 @@ from cardlab.engine.table import Table, seat_in
 from cardlab.files.reading import decode
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.coach import Coach
+from cardlab.teaching.lineup import Lineup, bot_for, lineup_from, on_offer, usual_bot
 from cardlab.teaching.live_table import PAUSE, LiveTable
-from cardlab.teaching.party import Party, bot_for, on_offer, party_from, usual_bot
 
 PACES = {1800: "slow", PAUSE: "normal", 350: "quick", 0: "at once"}
 GAMES_KEPT = 10
 LONGEST_NAME = 20
 
 
-class Host:
+class TableScreen:
     """Runs a table: its seats, its house rules, its coach, and the replay of its game.
 
     Without `seats`, a restored game gets its own again, and any other has one person against the usual bots.
@@ -39,22 +39,22 @@ class Host:
         strict: bool | None = None,
     ) -> None:  # fmt: skip
         self._pause = PAUSE
-        self._left: deque[tuple[Table, Party]] = deque(maxlen=GAMES_KEPT)  # games that were left, the latest last
+        self._left: deque[tuple[Table, Lineup]] = deque(maxlen=GAMES_KEPT)  # games that were left, the latest last
         self._original: Replay | None = None  # the replay that was taken over
-        saved = party_from(table.seating, table.game) if seats is None and table.restored and table.seating else None
-        party = saved or Party(seats or [PERSON])
-        strict = party.strict if strict is None else strict
-        self._sit(table, Party(party.seats, names or party.names, strict), ALL_UP)
+        saved = lineup_from(table.seating, table.game) if seats is None and table.restored and table.seating else None
+        lineup = saved or Lineup(seats or [PERSON])
+        strict = lineup.strict if strict is None else strict
+        self._sit(table, Lineup(lineup.seats, names or lineup.names, strict), ALL_UP)
 
-    def _sit(self, table: Table, party: Party, seen: Viewer) -> None:
+    def _sit(self, table: Table, lineup: Lineup, seen: Viewer) -> None:
         """`seen` says whose cards the person at the screen may see. Any other hand waits until its owner asks."""
-        party = party.fitted(table.game)
-        bots = [bot_for(table.game, who) for who in party.seats]
-        self.live = LiveTable(table, bots, party.called(bots), strict=party.strict, pause=self._pause)
+        lineup = lineup.fitted(table.game)
+        bots = [bot_for(table.game, who) for who in lineup.seats]
+        self.live = LiveTable(table, bots, lineup.called(bots), strict=lineup.strict, pause=self._pause)
         if self.live.people and seen not in (ALL_UP, self.live.viewer):
             self.live.look_as(None)
-        self._party, self._coach = party, Coach(self.live)
-        table.seating = party.seating(bots)
+        self._lineup, self._coach = lineup, Coach(self.live)
+        table.seating = lineup.seating(bots)
         self.replay: Replay | None = None
         self.only_watching = False  # there is then no table behind the replay
         self._left_at: int | None = None  # this game's step, when another was left for it
@@ -64,11 +64,11 @@ class Host:
         """Whose cards may be seen in another game. Where people share the screen, nobody's."""
         return self.live.viewer if len(self.live.people) == 1 else None
 
-    def _move_to(self, table: Table, party: Party | None = None, seen: Viewer = None) -> None:
+    def _move_to(self, table: Table, lineup: Lineup | None = None, seen: Viewer = None) -> None:
         """Sit at another game, and keep a way back to this one."""
-        leaving, worth_keeping = (self.live.table, self._party), self.begun
+        leaving, worth_keeping = (self.live.table, self._lineup), self.begun
         just_left = worth_keeping or self._just_left
-        self._sit(table, party or self._party, self._sole_viewer if seen is None else seen)
+        self._sit(table, lineup or self._lineup, self._sole_viewer if seen is None else seen)
         if worth_keeping:
             self._left.append(leaving)
         self._left_at = self._steps_by_people if just_left else None
@@ -98,9 +98,9 @@ class Host:
 
     def watch(self, table: Table, viewer: Viewer) -> Replay:
         """Replay a game that was not played here."""
-        given = self._party.fitted(table.game).names
+        given = self._lineup.fitted(table.game).names
         names = [name or usual for name, usual in zip(given, table.game.seat_names, strict=True)]
-        self._sit(table.at(0), self._party, ALL_UP)
+        self._sit(table.at(0), self._lineup, ALL_UP)
         gone = isinstance(viewer, int) and viewer >= table.game.players
         self.replay, self.only_watching = Replay(table, ALL_UP if gone else viewer, names), True
         return self.replay
@@ -138,7 +138,7 @@ class Host:
     def on_go_back(self) -> None:
         """This game goes to the far end of those that were left, so that going back again reaches each in turn."""
         if self._left:
-            leaving, worth_keeping = (self.live.table, self._party), self.begun
+            leaving, worth_keeping = (self.live.table, self._lineup), self.begun
             self._sit(*self._left.pop(), self._sole_viewer)
             if worth_keeping:
                 self._left.appendleft(leaving)
@@ -153,23 +153,23 @@ class Host:
         table = from_text(text, name)
         if table.game.name != self.game.name:
             raise BadFile(f"{name} is a game of {table.game.title}, not {self.game.title}.")
-        own = {bot.name: who for bot, who in zip(self.live.seats, self._party.seats, strict=True) if bot}
+        own = {bot.name: who for bot, who in zip(self.live.seats, self._lineup.seats, strict=True) if bot}
         seating = table.seating
-        self._move_to(table, party_from(seating, table.game, own) if seating else None)
+        self._move_to(table, lineup_from(seating, table.game, own) if seating else None)
 
     # Who plays
 
     def on_seat(self, seat: int, value: str) -> None:
         who = look_up("player", value, {each: each for each in on_offer(self.game)})
-        self._sit(self.live.table, self._party.seated(seat_in(self.game, seat), who), self.live.viewer)
+        self._sit(self.live.table, self._lineup.seated(seat_in(self.game, seat), who), self.live.viewer)
 
     def on_name(self, seat: int, value: str) -> None:
         name = " ".join(value.split())[:LONGEST_NAME] or None
-        self._sit(self.live.table, self._party.named(seat_in(self.game, seat), name), self.live.viewer)
+        self._sit(self.live.table, self._lineup.named(seat_in(self.game, seat), name), self.live.viewer)
 
     def on_strict(self, value: bool) -> None:
-        self._party, self.live.strict = replace(self._party, strict=bool(value)), bool(value)
-        self.live.table.seating = self._party.seating(self.live.seats)
+        self._lineup, self.live.strict = replace(self._lineup, strict=bool(value)), bool(value)
+        self.live.table.seating = self._lineup.seating(self.live.seats)
 
     def on_pace(self, value: str) -> None:
         self._pause = self.live.pause = int(value)
@@ -196,12 +196,12 @@ class Host:
         """Play on from the step shown: in the seat that was being watched, or else the seat to move."""
         if (replay := self.replay) and not (table := replay.table).is_over:
             seat = replay.viewer if isinstance(replay.viewer, int) else table.to_move
-            party = self._party
+            lineup = self._lineup
             if self.only_watching or seat not in self.live.people:
                 seats = [PERSON if other == seat else usual_bot(table.game) for other in range(table.game.players)]
-                party = replace(party, seats=seats)
+                lineup = replace(lineup, seats=seats)
             self._original = replay
-            self._move_to(table, party, replay.viewer)
+            self._move_to(table, lineup, replay.viewer)
 
     # Drawing
 
@@ -247,7 +247,7 @@ class Host:
 
     def _name_box(self, label: str, seat: int) -> Markup:
         usual = self.live.names[seat]
-        return box(label, self._party.names[seat], act("name", seat=seat), placeholder=usual, maxlength=LONGEST_NAME)
+        return box(label, self._lineup.names[seat], act("name", seat=seat), placeholder=usual, maxlength=LONGEST_NAME)
 
     def _first_name_box(self) -> Markup | None:
         """Whoever is handed the screen for the first time can give a name."""
@@ -257,7 +257,7 @@ class Host:
     def _settings(self) -> Markup:
         setting = self.game.settings.get("players")
         sizes = setting and (setting.choices or range(int(setting.low or 2), int(setting.high or 8) + 1))
-        strict = tick_box("Strict table: no hints, and mistakes cost", self._party.strict, act("strict"))
+        strict = tick_box("Strict table: no hints, and mistakes cost", self._lineup.strict, act("strict"))
         return h(
             "div.cl-fields",
             (self._name_box(f"Name for seat {seat + 1}", seat) for seat in range(self.game.players)),

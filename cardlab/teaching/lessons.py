@@ -30,12 +30,12 @@ def _lesson(given: Mapping[str, Any]) -> Lesson:
     return validate(Lesson, {key: value for key, value in given.items() if value is not None}, "key")
 
 
-def staged(lesson: Lesson, house: Game, lent: Mapping[str, Any]) -> Lesson:
+def staged(lesson: Lesson, house: Game, overrides: Mapping[str, Any]) -> Lesson:
     """A lesson with the blanks in its cards and moves filled, and with options `lent` to it. Its words wait."""
     written = lesson.written or {}
-    options = {**lent, **lesson.options}
+    options = {**overrides, **lesson.options}
     if has_blank(own := written.get("options")):
-        options |= fill(own, facts_of(house.adjusted(lent), house))
+        options |= fill(own, facts_of(house.adjusted(overrides), house))
     blanks = {key: value for key, value in written.items() if key not in (*WORDS, "options")}
     if not blanks:
         return lesson.model_copy(update={"options": options})

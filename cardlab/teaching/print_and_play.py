@@ -15,7 +15,7 @@ from cardlab.drawing.picture import Pack, Pile, lettering, picture_of
 from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
 from cardlab.files.playtests import form_columns
-from cardlab.teaching.printing import Sheet, rules_html
+from cardlab.teaching.printing import PrintablePage, rules_html
 
 # All sizes are in millimetres.
 WIDTH, HEIGHT = 63, 88
@@ -112,7 +112,7 @@ def _form(game: Game, pack: Pack) -> Markup:
 
 
 @dataclass(frozen=True)
-class Printout(Sheet):
+class Printout(PrintablePage):
     """Whole pages. A notebook shows only the first, since there may be dozens."""
 
     _style: Markup = field(repr=False)
@@ -130,7 +130,7 @@ class Printout(Sheet):
         return str(join(self._style, how, h("div.cl-preview", self._first)))
 
 
-def print_and_play(game: Game | str, *, paper: str = "A4", backs: bool = False) -> Sheet:
+def print_and_play(game: Game | str, *, paper: str = "A4", backs: bool = False) -> PrintablePage:
     """A game's cards at poker size, with its rule sheet and a playtest form. `save` it as HTML, and print that.
 
     `paper` is "A4" or "Letter". With `backs`, each sheet of cards is followed by its backs, for printing on both sides.

@@ -29,7 +29,7 @@ SOURCES = {
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PrintablePage:
     """Shows itself in a notebook, prints as text, and can `save` itself as one HTML file."""
 
     _game: Game = field(repr=False)
@@ -54,7 +54,7 @@ class Sheet:
         return f"{self._title}\n\n{self._text}"
 
 
-def page_of(sheet: Sheet) -> str:
+def page_of(sheet: PrintablePage) -> str:
     """The whole HTML file."""
     return sheet._page()  # noqa: SLF001
 
@@ -91,7 +91,7 @@ def rules_html(game: Game) -> Markup:
     )
 
 
-def rule_sheet(game: Game | str) -> Sheet:
+def rule_sheet(game: Game | str) -> PrintablePage:
     """The rules under a game's options, marked as printed, ruling or stand-in, and where changed."""
     game = as_game(game)
     paragraphs = [
@@ -103,15 +103,15 @@ def rule_sheet(game: Game | str) -> Sheet:
             for rule in game.rules.values()
         ),
     ]
-    return Sheet(game, f"The rules of {game.title}", rules_html(game), "\n\n".join(filter(None, paragraphs)))
+    return PrintablePage(game, f"The rules of {game.title}", rules_html(game), "\n\n".join(filter(None, paragraphs)))
 
 
-def worksheet(game: Game | str, *, seed: int = 0, questions: int = 10) -> Sheet:
+def worksheet(game: Game | str, *, seed: int = 0, questions: int = 10) -> PrintablePage:
     """The practice questions of a seed, for paper, with the answer key on a page of its own."""
     return question_sheet(as_game(game), seed_of(seed), whole("questions", questions, 1, 200))
 
 
-def question_sheet(game: Game, seed: int, questions: int = 10, *, with_key: bool = True) -> Sheet:
+def question_sheet(game: Game, seed: int, questions: int = 10, *, with_key: bool = True) -> PrintablePage:
     asked = [each for _, each in islice(question_set(game, seed), questions)]
     answers = [", ".join(choice.label for choice in each.choices if choice.right) or "None of them" for each in asked]
     items = (
@@ -137,4 +137,4 @@ def question_sheet(game: Game, seed: int, questions: int = 10, *, with_key: bool
         f"{at}. {each.text}" + (f" Answer: {answer}." if with_key else "")
         for at, (each, answer) in enumerate(zip(asked, answers, strict=True), 1)
     )
-    return Sheet(game, f"{game.title}: practice", body, text)
+    return PrintablePage(game, f"{game.title}: practice", body, text)

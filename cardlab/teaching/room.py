@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from markupsafe import Markup
 
-from cardlab.engine.definition import Room
+from cardlab.engine.definition import Extension
 from cardlab.engine.game import Game
 from cardlab.teaching.quiz import Maker
 
@@ -19,7 +19,7 @@ class Screen(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Teaching(Room):
+class Teaching(Extension):
     """A game's own lessons, practice and sandbox."""
 
     lessons: Path | None = None

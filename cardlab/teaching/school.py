@@ -11,7 +11,7 @@ from cardlab.drawing.responder import Responder
 from cardlab.engine.game import Game
 from cardlab.engine.registry import GAMES, as_game
 from cardlab.teaching.bookmark import Bookmark
-from cardlab.teaching.classroom import Classroom
+from cardlab.teaching.classroom import GameCourse
 from cardlab.teaching.front import front_page
 from cardlab.teaching.hand_in import HandIn
 from cardlab.teaching.lessons import Course
@@ -20,14 +20,14 @@ from cardlab.teaching.progress import Progress, kept_in_browser, stored
 OPEN_GAME = "cardlab-open"
 
 
-class School(Responder):
+class CourseScreen(Responder):
     """Without a game it opens on a front page of `games`. `course_of` gives a game's lessons."""
 
     def __init__(
         self, game: Game | None, course_of: Callable[[Game], Course], seed: int, games: Iterable[str] = GAMES
     ) -> None:
         self._seed, self._front_page, self._course_of = seed, game is None, course_of
-        self._rooms: dict[str, tuple[Classroom, Bookmark]] = {}
+        self._rooms: dict[str, tuple[GameCourse, Bookmark]] = {}
         self._open: str | None = None  # the name of the game whose room is shown
         self._progress = {name: Progress(name) for name in games} if game is None else {}  # by game
         self._games = [game] if game else list(map(as_game, games))
@@ -36,10 +36,10 @@ class School(Responder):
         self._hand_in = HandIn(list(self._progress.values())) if kept_in_browser() else None
         super().__init__(*self._games)
 
-    def _room_of(self, game: Game) -> Classroom:
+    def _room_of(self, game: Game) -> GameCourse:
         if game.name not in self._rooms:
             course = self._course_of(game)
-            room = Classroom(game, course, self._seed, self._progress.setdefault(game.name, Progress(course.name)))
+            room = GameCourse(game, course, self._seed, self._progress.setdefault(game.name, Progress(course.name)))
             self._rooms[game.name] = room, Bookmark(room, game, course.name)
         return self._rooms[game.name][0]
 
@@ -48,7 +48,7 @@ class School(Responder):
         self._open = game.name
 
     @property
-    def _room(self) -> Classroom | None:
+    def _room(self) -> GameCourse | None:
         return self._rooms[self._open][0] if self._open else None
 
     def _helpers(self) -> list[Any]:

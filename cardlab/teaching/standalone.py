@@ -13,11 +13,11 @@ from cardlab.basics.notices import holding
 from cardlab.engine.game import Game
 from cardlab.teaching.lessons import Course
 from cardlab.teaching.progress import previewing
-from cardlab.teaching.school import School
+from cardlab.teaching.school import CourseScreen
 
 
 @dataclass(frozen=True)
-class Plan:
+class CourseSettings:
     """What the teacher chose. The lessons are already read and checked, so the page needs no YAML."""
 
     game: Game | None
@@ -25,10 +25,10 @@ class Plan:
     seed: int
 
 
-class Standalone(School):
+class Standalone(CourseScreen):
     """Each frame and each download goes to `post`, as JSON."""
 
-    def __init__(self, plan: Plan, post: Callable[[str], Any]) -> None:
+    def __init__(self, plan: CourseSettings, post: Callable[[str], Any]) -> None:
         self._post, self._styles_posted = post, ""
         super().__init__(plan.game, lambda game: plan.courses[game.name], plan.seed, games=list(plan.courses))
 
@@ -55,7 +55,7 @@ def start(plan_file: str, post: Callable[[str], Any]) -> Callable[[str], None]:
     return school.answer
 
 
-def preview(plan: Plan) -> tuple[Markup, str]:
+def preview(plan: CourseSettings) -> tuple[Markup, str]:
     """A new learner's first screen and its styles, to be shown while Python starts."""
     with holding(previewing, True):
         return Standalone(plan, print).first_screen()

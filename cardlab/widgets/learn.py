@@ -10,11 +10,11 @@ from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
 from cardlab.teaching.lessons import read_course
 from cardlab.teaching.practice import makers
-from cardlab.teaching.school import School
+from cardlab.teaching.school import CourseScreen
 from cardlab.widgets.panel import Panel
 
 
-class Learn(School, Panel):
+class Learn(CourseScreen, Panel):
     """The widget that `learn` returns. Without a game it opens on a front page."""
 
 

@@ -46,7 +46,7 @@ class Panel(Responder, anywidget.AnyWidget):
         self.send({"download": name, "text": text})
 
 
-class Pictured(Panel):
+class StillPanel(Panel):
     """A panel that leaves a still picture in the notebook, for when there is no kernel."""
 
     _still_id = traitlets.Unicode().tag(sync=True)

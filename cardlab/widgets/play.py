@@ -19,11 +19,11 @@ from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
 from cardlab.engine.table import PERSON, Table, seat_in
 from cardlab.files.saves import to_text
-from cardlab.teaching.host import Host
-from cardlab.widgets.panel import Pictured
+from cardlab.teaching.host import TableScreen
+from cardlab.widgets.panel import StillPanel
 
 
-class TableWidget(Pictured):
+class TableWidget(StillPanel):
     """The widget that `play` and `step_through` return. Its traits can be observed, linked and set."""
 
     table = traitlets.Instance(Table, help="The game as it stands; in a replay, a copy of it at the step shown.")
@@ -32,7 +32,7 @@ class TableWidget(Pictured):
     viewer = traitlets.Any(help='Whose cards are shown: a seat, "all", or None for what an onlooker sees.')
     _saved = traitlets.Dict(None, allow_none=True).tag(sync=True)  # the browser keeps it, in case the kernel stops
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: TableScreen) -> None:
         self._host = host
         self._published: dict[str, Any] = {}
         self._position: object = None  # tells when `table` is due to change
@@ -135,7 +135,9 @@ def play(
         raise BadValue(f"strict is True or False, not {strict!r}.")
     table = game if isinstance(game, Table) else as_game(game).deal(seed)
     who = None if seats is None else per_seat(table.game, seats, "player")
-    return TableWidget(Host(table, who, _seat_names(table.game, names), None if strict is None else bool(strict)))
+    return TableWidget(
+        TableScreen(table, who, _seat_names(table.game, names), None if strict is None else bool(strict))
+    )
 
 
 def step_through(
@@ -143,7 +145,7 @@ def step_through(
 ) -> TableWidget:
     """Step through a game: as one `seat` saw it, or by default with all cards up. It opens after `step` steps."""
     viewer: Viewer = viewer_of(table, seat)
-    host = Host(table.at(0), [PERSON], _seat_names(table.game, names))
+    host = TableScreen(table.at(0), [PERSON], _seat_names(table.game, names))
     replay = host.watch(table, viewer)
     if step := whole("The step", step, 0, replay.steps):
         replay.seek(step)

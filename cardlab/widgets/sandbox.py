@@ -10,10 +10,10 @@ from cardlab.engine.game import Game
 from cardlab.engine.registry import as_game
 from cardlab.engine.table import Table
 from cardlab.teaching.room import Screen, teaching_of
-from cardlab.widgets.panel import Pictured
+from cardlab.widgets.panel import StillPanel
 
 
-class SandboxWidget(Pictured):
+class SandboxWidget(StillPanel):
     """The widget that `sandbox` returns."""
 
     table = traitlets.Instance(

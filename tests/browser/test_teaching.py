@@ -13,7 +13,7 @@ from cardlab.cli.class_server import WATCH
 from cardlab.drawing.page import STATIC, read
 from cardlab.reports.notebooks import shipped
 from cardlab.teaching.lessons import read_course
-from cardlab.teaching.school import School
+from cardlab.teaching.school import CourseScreen
 from tests.browser.harness import START_SECONDS, free_port, offline_page, stop
 
 
@@ -54,7 +54,7 @@ MOUNT = """async ([source, html]) => {
 
 def show_course(page):
     """The course in a bare page, with Python in this process."""
-    school = School(None, read_course, 0)
+    school = CourseScreen(None, read_course, 0)
 
     def answer(action):
         school._act(action)

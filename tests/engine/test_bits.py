@@ -10,7 +10,7 @@ def test_a_set_fits_a_state_and_gives_its_members_back(wanted):
     for member in wanted:
         bits.add_to(held, member)
     [packed] = held.tolist()
-    assert list(bits.members(packed)) == wanted and bits.how_many(packed) == len(wanted)
+    assert list(bits.members(packed)) == wanted and bits.bit_count(packed) == len(wanted)
     assert [member for member in range(64) if bits.has(packed, member)] == wanted
 
 

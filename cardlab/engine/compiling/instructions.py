@@ -52,5 +52,5 @@ def install() -> None:
     _compile_as(bits.unsigned, types.uint64, lambda context, builder, number: number)
     _compile_as(bits.signed, types.int64, lambda context, builder, number: number)
     _compile_as(bits.lowest, types.int64, lambda context, builder, number: builder.cttz(number, cgutils.false_bit))
-    _compile_as(bits.how_many, types.int64, lambda context, builder, number: builder.ctpop(number))
+    _compile_as(bits.bit_count, types.int64, lambda context, builder, number: builder.ctpop(number))
     _compile_as(bits.members, _Members(), _start)

@@ -1,6 +1,6 @@
 """How GridGrind's bots play: the greedy bot, who is ahead, and what a trained bot sees in a move."""
 
-from cardlab.engine.bits import has, how_many, members, only, only_if, without
+from cardlab.engine.bits import bit_count, has, members, only, only_if, without
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, Features, best_by, note
 from cardlab.games.gridgrind.rules.cards import (
@@ -93,7 +93,7 @@ def at_stake(state: State, seat: int, column: int, turned_up: int) -> int:
 def flip_appeal(state: State, seat: int, column: int) -> float:
     """Save as much as can be saved, and otherwise turn up the card that helps most."""
     card = support_at(state, seat, column)
-    gain = 0.1 * value_of(card) * how_many(reached_by(state, card, seat, column))
+    gain = 0.1 * value_of(card) * bit_count(reached_by(state, card, seat, column))
     for attacker in members(state.attackers):
         loss = at_stake(state, seat, attacker, state.turned_up[seat] | only(column))
         saves_by_striking = loss == GAME_WORTH and is_mighty(state, card)
@@ -109,7 +109,7 @@ def breaks_through(state: State, seat: int, one: int, target: int) -> bool:
     if seat != state.active or state.phase == Phase.AFTER_COMPARE or without(blockers, victims(state, seat)):
         return False
     for column in members(without(attack_line(state, seat), only(one))):
-        if how_many(without(ones, only(column))) >= how_many(blockers):
+        if bit_count(without(ones, only(column))) >= bit_count(blockers):
             if state.phase == Phase.BEFORE_ATTACK:
                 if has(reach(state, column), target):
                     return True
@@ -141,7 +141,7 @@ def strike_appeal(state: State, seat: int, one: int, victim: int) -> float:
 @rule
 def placing_appeal(state: State, seat: int, column: int) -> float:
     """Close an empty column first, and otherwise support as many cards as possible."""
-    supported = how_many(reached_by(state, int(state.library[seat, 0]), seat, column))
+    supported = bit_count(reached_by(state, int(state.library[seat, 0]), seat, column))
     return GAME_WORTH + supported if has(empty_columns(state, seat), column) else supported
 
 
@@ -167,7 +167,7 @@ greedy = best_by(appeal)
 @rule
 def standing(state: State, seat: int) -> int:
     """The cards that a seat has left."""
-    return int(how_many(filled_slots(state, seat)) + state.n_library[seat])
+    return int(bit_count(filled_slots(state, seat)) + state.n_library[seat])
 
 
 @rule
@@ -255,13 +255,13 @@ def height(state: State, seat: int, slot: int) -> float:
 def help_given(state: State, seat: int, column: int) -> float:
     """What a support would add to all the cards that it points at."""
     card = support_at(state, seat, column)
-    return value_of(card) * how_many(reached_by(state, card, seat, column)) / (2 * HIGH)
+    return value_of(card) * bit_count(reached_by(state, card, seat, column)) / (2 * HIGH)
 
 
 @hot
 def is_short(state: State, seat: int) -> bool:
     """Whether the library could not make up for one more lost card."""
-    return state.n_library[seat] <= how_many(support_gaps(state, seat))
+    return state.n_library[seat] <= bit_count(support_gaps(state, seat))
 
 
 # Attacks
@@ -355,7 +355,7 @@ def can_get_through(state: State, attackers_lose: int, defenders_lose: int) -> b
         else:
             targets = only_if(state.target_of[column], has(state.attackers, column))
         for target in members(targets):
-            if how_many(defenders & slots_of(target)) <= how_many(without(ones, only(column))):
+            if bit_count(defenders & slots_of(target)) <= bit_count(without(ones, only(column))):
                 return True
     return False
 
@@ -395,7 +395,7 @@ def note_victim(state: State, opponent: int, victim: int) -> None:
 @rule
 def note_spending(state: State, seat: int, one: int) -> None:
     note(state, Feature.SPENDS_A_ONE)
-    if how_many(mighty_ones(state, seat)) > 1:
+    if bit_count(mighty_ones(state, seat)) > 1:
         note(state, Feature.SPENDS_A_SPARE_ONE)
     if not is_support(one):
         note(state, Feature.SPENDS_AN_EXPOSED_ONE)
@@ -457,7 +457,7 @@ def note_placing(state: State, seat: int, column: int) -> None:
     if has(empty_columns(state, seat), column):
         note(state, Feature.PLACES_IN_AN_EMPTY_COLUMN)
     note(state, Feature.PLACES_BEHIND_A_WEAK_CARD, 1 - height(state, seat, column))
-    note(state, Feature.PLACES_TO_SUPPORT, how_many(reached_by(state, state.library[seat, 0], seat, column)) / 3)
+    note(state, Feature.PLACES_TO_SUPPORT, bit_count(reached_by(state, state.library[seat, 0], seat, column)) / 3)
 
 
 @rule

@@ -5,7 +5,7 @@ from typing import Any
 
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.validation import whole
-from cardlab.engine.bits import has, how_many, only
+from cardlab.engine.bits import bit_count, has, only
 from cardlab.engine.events import word
 from cardlab.games.gridgrind.rules.cards import (
     COLUMNS,
@@ -87,7 +87,7 @@ def _place_attacks(state: State, position: GridGrindPosition, house_rules: bool)
         gone = phase == Phase.AFTER_DEFEND and support_at(state, 1 - seat, column) == EMPTY
         if phase not in (Phase.DEFEND, Phase.AFTER_DEFEND) or not (gone or has(state.turned_up[1 - seat], column)):
             raise BadValue("flipped lists face-up supports of the defender, in the phase 'defend' or 'after-defend'.")
-    if how_many(state.flipped) > state.options.flips_per_turn:
+    if bit_count(state.flipped) > state.options.flips_per_turn:
         raise BadValue(f"flipped lists too many columns: flips_per_turn is {state.options.flips_per_turn}.")
 
 

@@ -175,7 +175,7 @@ Grid = dict[str, str | None]  # one seat's cards, by slot
 
 
 @dataclass(frozen=True)
-class Setup:
+class Arrangement:
     game: Game
     grids: list[Grid]
     answers: Mapping[str, str] = field(default_factory=dict)
@@ -227,7 +227,7 @@ def _percent(chance: Fraction) -> str:
 class Turn:
     """One turn from a setup. Each decision is a question; an answer that no longer fits gives way to the first."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Arrangement) -> None:
         self.questions: dict[str, tuple[str, list[str]]] = {}
         self._answers = setup.answers
         # Attacks are declared one menu at a time, so having none must be allowed.
@@ -285,7 +285,7 @@ def _worded(move: str) -> str:
 class Sandbox:
     def __init__(self, game: Game) -> None:
         self._seat, self._slot = 0, "a1"
-        self._setup = Setup(game, [])
+        self._setup = Arrangement(game, [])
         if self._examples:
             self.on_example(self._examples[0])
         else:

@@ -13,7 +13,7 @@ from cardlab.engine.bits import add_to, blocks_for
 from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import Carries, Event, Viewer, sees
 from cardlab.engine.rules import Rules
-from cardlab.engine.state import Array, Row
+from cardlab.engine.state import Array, Ints
 from cardlab.games.grimy import bots, words
 from cardlab.games.grimy.position import place
 from cardlab.games.grimy.rules import legality, play
@@ -156,7 +156,7 @@ class Grimy(Definition):
         """By card, to name many at once: a Python bot is given a view at every move."""
         return np.array([self.cards.get(card) for card in range(max(self.cards) + 1)], object)
 
-    def _named(self, cards: Row) -> list[str]:
+    def _named(self, cards: Ints) -> list[str]:
         return list(self._names.take(np.asarray(cards)).tolist())
 
     def _hand(self, state: State, seat: int) -> list[str]:

@@ -11,7 +11,7 @@ from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.game import Game
 from cardlab.engine.rules import Rules
-from cardlab.engine.state import Row
+from cardlab.engine.state import Ints
 from cardlab.games.hand_and_foot import bots, position, words
 from cardlab.games.hand_and_foot.rules import legality, play, scoring
 from cardlab.games.hand_and_foot.rules.cards import MOVES, NAMES, SET_KINDS
@@ -64,7 +64,7 @@ DECIDERS = ("other points", "threes")
 _MELDING = {"melded", "added", "closed", "dirtied", "opened"}
 
 
-def _named(cards: Row) -> list[str]:
+def _named(cards: Ints) -> list[str]:
     return [NAMES[card] for card in cards.tolist()]
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
-from cardlab.engine.bits import blocks_for, has, how_many, member_at, members
+from cardlab.engine.bits import bit_count, blocks_for, has, member_at, members
 from cardlab.engine.core import NOTHING
 from cardlab.engine.definition import Column, Definition, View, loaded_later
 from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
 from cardlab.engine.rules import Rules
-from cardlab.engine.state import Row
+from cardlab.engine.state import Ints
 from cardlab.games.run_the_gamut import bots, words
 from cardlab.games.run_the_gamut.position import place
 from cardlab.games.run_the_gamut.rules import legality, play
@@ -179,7 +179,7 @@ class RunTheGamut(Definition):
         return [self._named(_pictures_in(state.held[seat])) for seat in range(self.players)]
 
     def _voters(self, state: State) -> list[int]:
-        return [(state.challenger + turn) % self.players for turn in range(how_many(state.voted))]
+        return [(state.challenger + turn) % self.players for turn in range(bit_count(state.voted))]
 
     def _public(self, state: State) -> dict[str, Any]:
         names = self.pictures.names
@@ -260,7 +260,7 @@ def _vote(state: State, seat: int) -> str:
     return "misfit" if has(state.against, seat) else "fits"
 
 
-def _pictures_in(blocks: Row) -> list[int]:
+def _pictures_in(blocks: Ints) -> list[int]:
     return [member_at(block, member) for block, bits in enumerate(blocks.tolist()) for member in members(bits)]
 
 

@@ -18,7 +18,7 @@ from cardlab.files.writing import require_writable, write_text
 from cardlab.teaching.course_file import bundle
 from cardlab.teaching.fitting import prepared
 from cardlab.teaching.lessons import read_course
-from cardlab.teaching.standalone import Plan, preview
+from cardlab.teaching.standalone import CourseSettings, preview
 
 HERE = Path(__file__).parent
 
@@ -47,7 +47,9 @@ def course(
         raise BadValue(f"The course is a web page, so its name must end in .html, unlike {file.name!r}.")
     require_writable(file)
     games = [chosen] if chosen else [as_game(name) for name, home in GAMES.items() if isinstance(home, str)]
-    plan = Plan(chosen, {each.name: prepared(read_course(each, lessons), each) for each in games}, seed_of(seed))
+    plan = CourseSettings(
+        chosen, {each.name: prepared(read_course(each, lessons), each) for each in games}, seed_of(seed)
+    )
     write_text(file, _page(plan))
     return file
 
@@ -56,7 +58,7 @@ def _script(file: Path) -> str:
     return f"data:text/javascript;base64,{base64.b64encode(read(file).encode()).decode()}"
 
 
-def _page(plan: Plan) -> str:
+def _page(plan: CourseSettings) -> str:
     files = bundle.contents() | {"plan.pickle": pickle.dumps(plan)}
     first_screen, styles = preview(plan)
     template: jinja2.Template = jinja2.Template(read(HERE / "page.html.j2"), autoescape=True, trim_blocks=True)

@@ -20,7 +20,7 @@ MOST_CELLS = 240  # on a page, since every frame carries them all
 
 
 @dataclass(frozen=True)
-class Sheet:
+class EditedDeck:
     """The rows as they were typed. A game may sort or merge them, but here nothing moves under the cursor.
 
     So a row that is removed keeps its place, struck out, and the second half of a double click finds it there.
@@ -30,7 +30,7 @@ class Sheet:
     struck: frozenset[int] = frozenset()
 
     @classmethod
-    def of(cls, game: Game) -> "Sheet":
+    def of(cls, game: Game) -> "EditedDeck":
         return cls(tuple({name: "" if cell is None else str(cell) for name, cell in row.items()} for row in game.deck))
 
     @property
@@ -47,30 +47,30 @@ class DeckEditor(Panel):
 
     def __init__(self, game: Game, change: Callable[[Game], None]) -> None:
         self._game, self._change = game, change
-        self._sheets, self._at = [Sheet.of(game)], 0
+        self._sheets, self._at = [EditedDeck.of(game)], 0
         self._start = 0
         self._draft: dict[str, str] = {}
         self._refusal = ""  # why the sheet is not the game's deck, if it is not
         super().__init__()
 
     @property
-    def _sheet(self) -> Sheet:
+    def _sheet(self) -> EditedDeck:
         return self._sheets[self._at]
 
     def follow(self, game: Game) -> None:
         """Take up a game that was changed elsewhere. A new deck is one more step to undo."""
         before, self._game = self._game, game
         if game.deck != before.deck:
-            self._remember(Sheet.of(game))
+            self._remember(EditedDeck.of(game))
             self._refusal, self._warnings = "", []
             self._show()
 
-    def _remember(self, sheet: Sheet) -> None:
+    def _remember(self, sheet: EditedDeck) -> None:
         if sheet != self._sheet:
             self._sheets[self._at + 1 :] = [sheet]
             self._at += 1
 
-    def _edit(self, sheet: Sheet) -> None:
+    def _edit(self, sheet: EditedDeck) -> None:
         self._remember(sheet)
         self._on_use()
 
@@ -85,7 +85,7 @@ class DeckEditor(Panel):
 
     def _load(self, deck: File | None) -> None:
         self._game, self._refusal = self._game.replace(deck=deck), ""
-        self._remember(Sheet.of(self._game))
+        self._remember(EditedDeck.of(self._game))
         self._change(self._game)
 
     def _row(self, row: int) -> int:

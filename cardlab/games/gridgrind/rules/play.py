@@ -1,6 +1,6 @@
 """What happens in GridGrind: the deal, each move, and the end."""
 
-from cardlab.engine.bits import has, how_many, members, only, only_if, without
+from cardlab.engine.bits import bit_count, has, members, only, only_if, without
 from cardlab.engine.chance import shuffle, sort
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, Outcome, emit, finish, next_round, plant
@@ -149,7 +149,7 @@ def can_restock(state: State, seat: int) -> bool:
 @rule
 def chooses_gap(state: State, seat: int) -> bool:
     """A library's last card goes where its owner likes, if there is more than one gap."""
-    return state.n_library[seat] == 1 and how_many(support_gaps(state, seat)) > 1
+    return state.n_library[seat] == 1 and bit_count(support_gaps(state, seat)) > 1
 
 
 @rule
@@ -232,7 +232,7 @@ def proceed(state: State) -> None:
         elif state.phase == Phase.BEFORE_ATTACK:
             enter(state, Phase.ATTACK, active)
         elif state.phase == Phase.DEFEND:
-            if how_many(state.flipped) < state.options.flips_per_turn and face_down(state, seat):
+            if bit_count(state.flipped) < state.options.flips_per_turn and face_down(state, seat):
                 return
             enter(state, Phase.AFTER_DEFEND, seat)
         elif state.phase == Phase.AFTER_DEFEND:
@@ -271,7 +271,7 @@ def declare(state: State, column: int, target: int) -> None:
 @rule
 def end_declarations(state: State, seat: int) -> None:
     """With no attack, go straight to Restock. If that moves no card the turn is quiet, and two in a row are a draw."""
-    emit(state.core, Did.DECLARED, Rule.MUST_ATTACK, seat, how_many(state.attackers))
+    emit(state.core, Did.DECLARED, Rule.MUST_ATTACK, seat, bit_count(state.attackers))
     restocks = can_restock(state, seat) or (state.options.both_restock and can_restock(state, 1 - seat))
     state.quiet_turns = 0 if state.attackers or restocks else state.quiet_turns + 1
     if state.attackers:

@@ -4,10 +4,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.bits import how_many, only, only_if, without
+from cardlab.engine.bits import bit_count, only, only_if, without
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import BaseState, layout
-from cardlab.engine.state import Row, Rows, array
+from cardlab.engine.state import IntGrid, Ints, array
 from cardlab.games.gridgrind.rules.cards import (
     EMPTY,
     MAX_CARDS,
@@ -46,8 +46,8 @@ class Fixed(BaseState[GridGrindOptions]):
     """What the options and the deck settle."""
 
     n_deck: int
-    cards: Row = array(np.int16, MAX_CARDS)
-    pool: Rows = array(np.int16, 2, MAX_OWNED)  # working space for a re-deal
+    cards: Ints = array(np.int16, MAX_CARDS)
+    pool: IntGrid = array(np.int16, 2, MAX_OWNED)  # working space for a re-deal
 
 
 class State(Fixed):
@@ -64,17 +64,17 @@ class State(Fixed):
     attackers: int
     targets: int
     flipped: int  # by the defender, in this turn
-    turned_up: Row = array(np.int64, 2)  # face-up supports
-    target_of: Row = array(np.int64, MAX_WIDTH)  # by the attacker's column
+    turned_up: Ints = array(np.int64, 2)  # face-up supports
+    target_of: Ints = array(np.int64, MAX_WIDTH)  # by the attacker's column
     # Bit sets of slots, which `put` keeps true to the grid.
-    filled: Row = array(np.int64, 2)
-    ones: Row = array(np.int64, 2)  # with a Mighty 1, whichever way up
-    n_library: Row = array(np.int64, 2)
-    n_discards: Row = array(np.int64, 2)
-    grid: Rows = array(np.int16, 2, MAX_SLOTS)
-    library: Rows = array(np.int16, 2, MAX_OWNED)  # top last
-    discards: Rows = array(np.int16, 2, MAX_OWNED)
-    aside: Row = array(np.int16, MAX_CARDS)  # dealt to nobody: an odd card, or the half that is not mirrored
+    filled: Ints = array(np.int64, 2)
+    ones: Ints = array(np.int64, 2)  # with a Mighty 1, whichever way up
+    n_library: Ints = array(np.int64, 2)
+    n_discards: Ints = array(np.int64, 2)
+    grid: IntGrid = array(np.int16, 2, MAX_SLOTS)
+    library: IntGrid = array(np.int16, 2, MAX_OWNED)  # top last
+    discards: IntGrid = array(np.int16, 2, MAX_OWNED)
+    aside: Ints = array(np.int16, MAX_CARDS)  # dealt to nobody: an odd card, or the half that is not mirrored
 
 
 STATE = layout(Fixed, State)
@@ -188,5 +188,5 @@ def draw(state: State, seat: int) -> int:
 def count_cards(state: State) -> int:
     count = state.n_aside
     for seat in range(2):
-        count += how_many(filled_slots(state, seat)) + state.n_library[seat] + state.n_discards[seat]
+        count += bit_count(filled_slots(state, seat)) + state.n_library[seat] + state.n_discards[seat]
     return count

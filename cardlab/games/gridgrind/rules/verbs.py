@@ -1,10 +1,10 @@
 """GridGrind in the words of a house rule: `from cardlab.authoring import gridgrind`. Columns count from 0, at a."""
 
-from cardlab.engine.bits import how_many
+from cardlab.engine.bits import bit_count
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
 from cardlab.engine.house_rules import acted
-from cardlab.engine.state import Row
+from cardlab.engine.state import Ints
 from cardlab.engine.verbs import a_seat, detail, kind_of, mover, turns, who, whole_number
 from cardlab.games.gridgrind.rules.cards import (
     EMPTY,
@@ -58,7 +58,7 @@ def column_used(move: int) -> int:
 @hot
 def cards_in_column(state: State, seat: int, column: int) -> int:
     """How many cards a seat has in a column: 0, 1 or 2."""
-    return how_many(filled_slots(state, a_seat(state, seat)) & slots_of(_a_column(state, column)))
+    return bit_count(filled_slots(state, a_seat(state, seat)) & slots_of(_a_column(state, column)))
 
 
 @hot
@@ -74,19 +74,19 @@ def cards_in_library(state: State, seat: int) -> int:
 
 
 @hot
-def won_a_fight(event: Row) -> bool:
+def won_a_fight(event: Ints) -> bool:
     """Whether an attacker won. `who` is then the attacker."""
     return kind_of(event) == Did.FOUGHT and detail(event, 0) == 1
 
 
 @hot
-def lost_a_fight(event: Row) -> bool:
+def lost_a_fight(event: Ints) -> bool:
     """Whether an attacker lost. `who` is then the attacker."""
     return kind_of(event) == Did.FOUGHT and detail(event, 0) == 0
 
 
 @hot
-def fought_in(event: Row) -> int:
+def fought_in(event: Ints) -> int:
     """The attacker's column in a fight. For any other event it is -1."""
     return detail(event, 1) if kind_of(event) == Did.FOUGHT else NOTHING
 

@@ -4,10 +4,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from cardlab.engine.bits import add_to, blocks_for, how_many, member_at, members, remove_if
+from cardlab.engine.bits import add_to, bit_count, blocks_for, member_at, members, remove_if
 from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import BaseState, layout
-from cardlab.engine.state import Row, Rows, array
+from cardlab.engine.state import IntGrid, Ints, array
 from cardlab.games.grimy.rules.cards import (
     CARD_KINDS,
     FACES,
@@ -43,13 +43,13 @@ class Fixed(BaseState[GrimyOptions]):
 
     colours: int
     blocks: int  # those that the deck's cards use
-    kinds: Row = array(np.int64, BLOCKS)  # the set of the deck's cards
-    of_colour: Rows = array(np.int64, MAX_COLOURS, BLOCKS)  # and of each colour's. A wild card is in none
+    kinds: Ints = array(np.int64, BLOCKS)  # the set of the deck's cards
+    of_colour: IntGrid = array(np.int64, MAX_COLOURS, BLOCKS)  # and of each colour's. A wild card is in none
     n_deck: int
-    cards: Row = array(np.int16, MAX_CARDS)
+    cards: Ints = array(np.int16, MAX_CARDS)
     # The cards that may be played, by the current colour or OWING, and by the top card's face.
-    fitting: Rows = array(np.int64, BLOCKS, OWING + 1, FACES)
-    noted: Rows = array(np.int8, OWING + 1, FACES)  # which of those have been worked out so far
+    fitting: IntGrid = array(np.int64, BLOCKS, OWING + 1, FACES)
+    noted: IntGrid = array(np.int8, OWING + 1, FACES)  # which of those have been worked out so far
 
 
 class State(Fixed):
@@ -66,11 +66,11 @@ class State(Fixed):
     n_stock: int
     n_pile: int
     called: bool  # whether the last step left its player with one card
-    sizes: Row = array(np.int64, SEATS)
-    held: Rows = array(np.int64, SEATS, BLOCKS)  # the kinds of card in each hand
-    hands: Rows = array(np.int16, SEATS, CARD_KINDS)  # copies of each kind
-    stock: Row = array(np.int16, MAX_CARDS)  # top last
-    pile: Row = array(np.int16, MAX_CARDS)  # beneath the top card
+    sizes: Ints = array(np.int64, SEATS)
+    held: IntGrid = array(np.int64, SEATS, BLOCKS)  # the kinds of card in each hand
+    hands: IntGrid = array(np.int16, SEATS, CARD_KINDS)  # copies of each kind
+    stock: Ints = array(np.int16, MAX_CARDS)  # top last
+    pile: Ints = array(np.int16, MAX_CARDS)  # beneath the top card
 
 
 STATE = layout(Fixed, State)
@@ -108,14 +108,14 @@ def put_on_top(state: State, card: int, face: int) -> None:
 def _kinds_in_later_blocks(state: State, seat: int, colour: int) -> int:
     kinds = 0
     for block in range(1, state.blocks):
-        kinds += how_many(state.held[seat, block] & state.of_colour[colour, block])
+        kinds += bit_count(state.held[seat, block] & state.of_colour[colour, block])
     return kinds
 
 
 @hot
 def kinds_held(state: State, seat: int, colour: int) -> int:
     """How many different cards of a colour a seat holds."""
-    kinds = how_many(state.held[seat, 0] & state.of_colour[colour, 0])
+    kinds = bit_count(state.held[seat, 0] & state.of_colour[colour, 0])
     return kinds + _kinds_in_later_blocks(state, seat, colour) if state.blocks > 1 else kinds
 
 

@@ -6,7 +6,7 @@ A face is a card's number, or SKIP, REVERSE, G, PLUS_TWO, PLUS_FIVE or PLUS_TEN.
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
 from cardlab.engine.house_rules import acted
-from cardlab.engine.state import Row
+from cardlab.engine.state import Ints
 from cardlab.engine.verbs import a_count, a_seat, detail, kind_of, mover, players, turns, who, whole_number
 from cardlab.games.grimy.rules import play as turning
 from cardlab.games.grimy.rules.cards import DRAW, Face, card_played, face_of, plays_a_card
@@ -46,13 +46,13 @@ def is_draw(move: int) -> bool:
 
 
 @hot
-def played(event: Row, face: int) -> bool:
+def played(event: Ints, face: int) -> bool:
     """Whether somebody played a card with this face."""
     return _has_face(detail(event, 0), face) and kind_of(event) == Did.PLAYED
 
 
 @hot
-def paid_a_chain(event: Row) -> bool:
+def paid_a_chain(event: Ints) -> bool:
     """Whether somebody drew what was owed."""
     return kind_of(event) == Did.PAID
 

@@ -7,7 +7,7 @@ import numpy as np
 from cardlab.engine.bits import has, only, only_if
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import MAX_SEATS, BaseState, layout
-from cardlab.engine.state import Row, Rows, array
+from cardlab.engine.state import IntGrid, Ints, array
 from cardlab.games.hand_and_foot.rules.cards import (
     CARDS,
     CLEAN,
@@ -63,9 +63,9 @@ class Fixed(BaseState[HandAndFootOptions]):
 
     book_size: int
     foot_cards: int
-    values: Row = array(np.int64, CARDS)
-    copies: Row = array(np.int64, CARDS)
-    round_openings: Row = array(np.int64, OPENINGS_BY_ROUND)  # NOTHING where the score decides
+    values: Ints = array(np.int64, CARDS)
+    copies: Ints = array(np.int64, CARDS)
+    round_openings: Ints = array(np.int64, OPENINGS_BY_ROUND)  # NOTHING where the score decides
 
 
 class State(Fixed):
@@ -79,20 +79,20 @@ class State(Fixed):
     n_stock: int
     n_pile: int
     exact_cuts: int  # a bit set of seats
-    from_threes: Row = array(np.int64, TEAMS)  # each team's net points from 3s, over the game
-    opened: Row = array(np.int64, TEAMS)  # in which of its turns each team opened, or 0
-    sizes: Row = array(np.int64, MAX_SEATS)
-    in_foot: Row = array(np.int64, MAX_SEATS)
-    n_sets: Row = array(np.int64, TEAMS)
+    from_threes: Ints = array(np.int64, TEAMS)  # each team's net points from 3s, over the game
+    opened: Ints = array(np.int64, TEAMS)  # in which of its turns each team opened, or 0
+    sizes: Ints = array(np.int64, MAX_SEATS)
+    in_foot: Ints = array(np.int64, MAX_SEATS)
+    n_sets: Ints = array(np.int64, TEAMS)
     # What `index_sets` finds in each team's sets, for each kind: how many, the ranks as a bit set, and their slots.
-    counts: Rows = array(np.int64, TEAMS, len(SET_KINDS))
-    ranks: Rows = array(np.int64, TEAMS, len(SET_KINDS))
-    slots: Rows = array(np.int16, TEAMS, len(SET_KINDS), CARDS)
-    sets: Rows = array(np.int32, TEAMS, MAX_SETS, SET_FIELDS)  # a set's slot is its index here
-    hands: Rows = array(np.int32, MAX_SEATS, CARDS)  # copies of each card; a foot in play is the hand
-    feet: Rows = array(np.int8, MAX_SEATS, MOST_DEALT)
-    stock: Row = array(np.int8, MAX_CARDS)  # top last
-    pile: Row = array(np.int8, MAX_CARDS)
+    counts: IntGrid = array(np.int64, TEAMS, len(SET_KINDS))
+    ranks: IntGrid = array(np.int64, TEAMS, len(SET_KINDS))
+    slots: IntGrid = array(np.int16, TEAMS, len(SET_KINDS), CARDS)
+    sets: IntGrid = array(np.int32, TEAMS, MAX_SETS, SET_FIELDS)  # a set's slot is its index here
+    hands: IntGrid = array(np.int32, MAX_SEATS, CARDS)  # copies of each card; a foot in play is the hand
+    feet: IntGrid = array(np.int8, MAX_SEATS, MOST_DEALT)
+    stock: Ints = array(np.int8, MAX_CARDS)  # top last
+    pile: Ints = array(np.int8, MAX_CARDS)
 
 
 STATE = layout(Fixed, State)

@@ -6,7 +6,7 @@ A card is its number: 3 to 10, then JACK to ACE. A 2 is 2, and a joker is JOKER.
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING
 from cardlab.engine.house_rules import acted
-from cardlab.engine.state import Row
+from cardlab.engine.state import Ints
 from cardlab.engine.verbs import a_count, a_seat, kind_of, mover, players, turns, who, whole_number
 from cardlab.games.hand_and_foot.rules import cards
 from cardlab.games.hand_and_foot.rules.cards import is_discard, is_meld
@@ -57,13 +57,13 @@ def has_opened(state: State, seat: int) -> bool:
 
 
 @hot
-def closed_a_book(event: Row) -> bool:
+def closed_a_book(event: Ints) -> bool:
     """Whether somebody made a set into a book."""
     return kind_of(event) == Did.CLOSED
 
 
 @hot
-def took_foot(event: Row) -> bool:
+def took_foot(event: Ints) -> bool:
     """Whether somebody picked up a foot."""
     return kind_of(event) == Did.TOOK_FOOT
 

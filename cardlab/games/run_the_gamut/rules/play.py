@@ -1,6 +1,6 @@
 """What happens in Run the Gamut: the deal, each move, and the end."""
 
-from cardlab.engine.bits import add_to, how_many, member_at, members, only, only_if, without
+from cardlab.engine.bits import add_to, bit_count, member_at, members, only, only_if, without
 from cardlab.engine.chance import shuffle, sort
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import NOTHING, emit, finish, next_round, plant
@@ -299,7 +299,7 @@ def vote(state: State, seat: int, misfit: bool) -> None:
     emit(core, Did.VOTED, Rule.VOTE_SECRET, seat, int(misfit))
     core.to_move = after(state, seat)
     if core.to_move == state.challenger:
-        card, won = state.laid[state.disputed], how_many(state.against) >= votes_to_remove(core.players)
+        card, won = state.laid[state.disputed], bit_count(state.against) >= votes_to_remove(core.players)
         emit(core, Did.JUDGED, Rule.VOTE, state.challenger, int(won), card, state.player, state.against)
         state.voted = state.against = 0
         if won:

@@ -8,7 +8,7 @@ from cardlab.engine.bits import add_to, blocks_for, is_in, remove_from
 from cardlab.engine.chance import below, derive
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import MAX_SEATS, NOTHING, BaseState, layout
-from cardlab.engine.state import Fractions, Row, Rows, array
+from cardlab.engine.state import Fractions, IntGrid, Ints, array
 from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES, N_SLOTS
 from cardlab.games.run_the_gamut.rules.options import GamutOptions, Voting
 
@@ -58,7 +58,7 @@ class State(Fixed):
     player: int  # whose turn it is, and so the defendant while others are asked or vote
     last_player: int  # who laid the last card before this turn
     out: int  # who has no cards and waits to win
-    laid: Row = array(np.int64, N_SLOTS)  # this turn's card in each slot
+    laid: Ints = array(np.int64, N_SLOTS)  # this turn's card in each slot
     upheld: int  # the bit set of the slots whose card has survived a challenge
     challenger: int
     disputed: int  # a slot
@@ -66,16 +66,16 @@ class State(Fixed):
     against: int  # those of them that voted "misfit"
     imagined_by: int  # for this and the next two, see `opinions`
     guess: int
-    tastes: Row = array(np.int64, MAX_SEATS)
-    sizes: Row = array(np.int64, MAX_SEATS)
-    challenges: Row = array(np.int64, MAX_SEATS)
-    hidden: Row = array(np.int64, MAX_SEATS)  # working space for a re-deal
-    held: Rows = array(np.int64, MAX_SEATS, MAX_BLOCKS)
-    taken_back: Row = array(np.int64, MAX_BLOCKS)  # the cards that everyone saw go back to a hand in this run
-    scales: Row = array(np.int16, MAX_SCALES)  # the undrawn, top last; then the Gamut card; then the used
-    row: Row = array(np.int16, MAX_PICTURES)
-    stock: Row = array(np.int16, MAX_PICTURES)  # top last
-    swept: Row = array(np.int16, MAX_PICTURES)
+    tastes: Ints = array(np.int64, MAX_SEATS)
+    sizes: Ints = array(np.int64, MAX_SEATS)
+    challenges: Ints = array(np.int64, MAX_SEATS)
+    hidden: Ints = array(np.int64, MAX_SEATS)  # working space for a re-deal
+    held: IntGrid = array(np.int64, MAX_SEATS, MAX_BLOCKS)
+    taken_back: Ints = array(np.int64, MAX_BLOCKS)  # the cards that everyone saw go back to a hand in this run
+    scales: Ints = array(np.int16, MAX_SCALES)  # the undrawn, top last; then the Gamut card; then the used
+    row: Ints = array(np.int16, MAX_PICTURES)
+    stock: Ints = array(np.int16, MAX_PICTURES)  # top last
+    swept: Ints = array(np.int16, MAX_PICTURES)
 
 
 STATE = layout(Fixed, State)

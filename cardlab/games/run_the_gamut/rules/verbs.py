@@ -3,7 +3,7 @@
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING
 from cardlab.engine.house_rules import acted
-from cardlab.engine.state import Row
+from cardlab.engine.state import Ints
 from cardlab.engine.verbs import a_count, a_seat, kind_of, mover, players, turns, who
 from cardlab.games.run_the_gamut.rules import play
 from cardlab.games.run_the_gamut.rules.cards import CHALLENGE, INSIDE, MAX_HAND, is_slot, parts_of
@@ -48,19 +48,19 @@ def cards_in_row(state: State) -> int:
 
 
 @hot
-def passed(event: Row) -> bool:
+def passed(event: Ints) -> bool:
     """Whether somebody passed a turn."""
     return kind_of(event) == Did.PASSED
 
 
 @hot
-def swept(event: Row) -> bool:
+def swept(event: Ints) -> bool:
     """Whether somebody swept the row."""
     return kind_of(event) == Did.SWEPT
 
 
 @hot
-def lost_a_challenge(event: Row) -> bool:
+def lost_a_challenge(event: Ints) -> bool:
     """Whether a challenge failed. `who` is then the challenger."""
     return kind_of(event) == Did.DISCARDED
 

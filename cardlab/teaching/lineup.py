@@ -34,20 +34,20 @@ def on_offer(game: Game) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Party:
+class Lineup:
     seats: Sequence[Bot]
     names: Sequence[str | None] = ()  # None for the usual name
     strict: bool = False
 
-    def fitted(self, game: Game) -> "Party":
+    def fitted(self, game: Game) -> "Lineup":
         """With as many seats as the game has. The usual bot takes a new one."""
         seats = [*self.seats, *[usual_bot(game)] * game.players][: game.players]
         return replace(self, seats=seats, names=[*self.names, *[None] * game.players][: game.players])
 
-    def seated(self, seat: int, who: Bot) -> "Party":
+    def seated(self, seat: int, who: Bot) -> "Lineup":
         return replace(self, seats=[who if at == seat else each for at, each in enumerate(self.seats)])
 
-    def named(self, seat: int, name: str | None) -> "Party":
+    def named(self, seat: int, name: str | None) -> "Lineup":
         return replace(self, names=[name if at == seat else each for at, each in enumerate(self.names)])
 
     def called(self, bots: Sequence[Player | None]) -> list[str]:
@@ -65,7 +65,7 @@ class Party:
         return Seating(seats=[bot.name if bot else PERSON for bot in bots], names=list(self.names), strict=self.strict)
 
 
-def party_from(seating: Seating, game: Game, own: dict[str, Bot] | None = None) -> Party:
+def lineup_from(seating: Seating, game: Game, own: dict[str, Bot] | None = None) -> Lineup:
     """A saved game only names its bots. One that is neither built in nor in `own` gives way to the usual bot."""
 
     def who(name: str) -> Bot:
@@ -80,4 +80,4 @@ def party_from(seating: Seating, game: Game, own: dict[str, Bot] | None = None) 
         warn(f"The bot {name[:60]!r} is not at this table, so a {SHOWN_AS[usual_bot(game)]} has its seat.")
         return usual_bot(game)
 
-    return Party([who(name) for name in seating.seats], seating.names, seating.strict)
+    return Lineup([who(name) for name in seating.seats], seating.names, seating.strict)
