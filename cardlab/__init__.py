@@ -28,7 +28,6 @@ if _typing.TYPE_CHECKING:
     from cardlab.lab.length import length as length
     from cardlab.lab.levels import by_level as by_level
     from cardlab.lab.playtesting.question import playtests as playtests
-    from cardlab.lab.restoring import restore as restore
     from cardlab.lab.run import Run as Run
     from cardlab.lab.run import simulate as simulate
     from cardlab.lab.sweeping import sweep as sweep
@@ -37,6 +36,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.lab.win_chances import win_chances as win_chances
     from cardlab.reports.investigations import investigate as investigate
     from cardlab.reports.publish import report as report
+    from cardlab.restoring import restore as restore
     from cardlab.teaching.class_results import class_results as class_results
     from cardlab.teaching.course_file.page import course as course
     from cardlab.teaching.print_and_play import print_and_play as print_and_play
@@ -69,7 +69,7 @@ _HOMES = {
     "length": "lab.length",
     "by_level": "lab.levels",
     "playtests": "lab.playtesting.question",
-    "restore": "lab.restoring",
+    "restore": "restoring",
     "Run": "lab.run",
     "simulate": "lab.run",
     "sweep": "lab.sweeping",

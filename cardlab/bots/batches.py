@@ -14,7 +14,7 @@ import numpy as np
 from cardlab.basics.intervals import FEWEST
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import whole
-from cardlab.bots.players import Bot, Player, bot_key, bots_named, player, players
+from cardlab.bots.players import Bots, Player, bot_key, bots_named, player, players
 from cardlab.bots.trained import seat_weights
 from cardlab.engine.bits import only
 from cardlab.engine.chance import derive
@@ -213,7 +213,7 @@ def picked(plan: Plan, *fields: tuple[str, int]) -> Array:
     return np.concatenate(parts, axis=1)
 
 
-def setup_of(game: Game | str, bots: Bot | Sequence[Bot], seed: int, bot_seed: int | None = None) -> Setup:
+def setup_of(game: Game | str, bots: Bots, seed: int, bot_seed: int | None = None) -> Setup:
     game = as_game(game)
     return Setup(game, tuple(players(game, bots)), seed_of(seed), seed_of(seed if bot_seed is None else bot_seed))
 
@@ -221,7 +221,7 @@ def setup_of(game: Game | str, bots: Bot | Sequence[Bot], seed: int, bot_seed: i
 # How much work some games are. It is counted, not timed, so a seed gives the same figures on any machine.
 
 PILOT = 16  # games played to judge how much work more would be
-PILOT_MOVES = 200  # looked at to judge how dear a move is
+PILOT_MOVES = 200  # looked at to judge how much work a move is
 PYTHON_MOVE = 500  # the work of a move that passes through Python
 MOST_GAMES = 10_000
 

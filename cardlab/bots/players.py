@@ -52,11 +52,8 @@ def bots_named(names: Sequence[str]) -> str:
     return f"{level} ({names[0]} bots)" if level else f"{names[0]} bots"
 
 
-# `Adviser`: what a user's bot may ask, if its function takes a fourth argument.
-
-
 class Adviser:
-    """It knows only what the bot's seat can see, and its answers depend only on that and the seed."""
+    """What a user's bot may ask, if its function takes a fourth argument. It knows only what that seat can see."""
 
     def __init__(self, table: Table, key: int, player: Callable[[Any], Any]) -> None:
         self._table, self._key, self._player, self._asked = table, key, player, 0
@@ -79,8 +76,6 @@ class Adviser:
         return dict(zip(self._table.legal_moves, found.mean(axis=0).tolist(), strict=True))
 
 
-# Bots: the built-in ones by name, trained ones, and users' own functions.
-
 MAX_BUDGET = 100_000
 _SPREAD = 0x2360ED051FC65DA44385DF649FCCF645  # an odd number that fills all 128 bits of a state
 _kept = threading.local()
@@ -88,6 +83,7 @@ BUILT_IN = ("random", "greedy", "expert", "search")
 
 
 Bot = str | os.PathLike[str] | TrainedBot | SavedBot | Callable[..., str]
+Bots = Bot | Sequence[Bot]  # one for all seats, or one for each
 
 
 @dataclass(frozen=True)
@@ -193,7 +189,7 @@ def per_seat(game: Game, given: Any, what: str = "bot") -> list[Any]:
     return each * (game.players // len(each))
 
 
-def players(game: Game, bots: Bot | Sequence[Bot]) -> list[Player]:
+def players(game: Game, bots: Bots) -> list[Player]:
     return [player(game, bot) for bot in per_seat(game, bots)]
 
 

@@ -20,7 +20,7 @@ from cardlab.engine.state import Array
 from cardlab.files.reading import AnyPath, as_path, parse_json, read_text, refuse_newer
 from cardlab.files.writing import require_writable, write_text
 
-# A trained bot as data: a small JSON file, or the same keys inside a study.
+# Its file, whose keys may also stand in a study or a saved run
 
 FORMAT = 1
 
@@ -65,7 +65,7 @@ def write_bot(path: AnyPath, bot: SavedBot) -> None:
     write_text(path, json.dumps(bot.model_dump(), indent=1, ensure_ascii=False) + "\n")
 
 
-# `TrainedBot`: a weight for each feature of a move.
+# The bot
 
 SHOWN = 5  # likes, and dislikes
 
@@ -83,6 +83,7 @@ class TrainedBot:
 
     @property
     def name(self) -> str:
+        """What frames and answers call it."""
         return self.saved.name
 
     @property

@@ -68,9 +68,7 @@ def from_every_side(game: Game, bot: Player, against: Player, deals: range, seed
     return Duel(scores, np.concatenate([each.outcomes for each in duels]), sum(each.moves for each in duels))
 
 
-# `train`: learn a bot's weights by playing.
-#
-# It is an evolution strategy. Each try nudges all the weights at random, and plays the same deals with the nudge
+# Training is an evolution strategy. Each try nudges all the weights at random, and plays the same deals with the nudge
 # and with its opposite. The weights then move towards the nudges that did better. The opponents are a pool of
 # greedy and the bot's earlier selves, because a bot that meets only its present self can go round in circles.
 

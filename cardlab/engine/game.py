@@ -21,7 +21,7 @@ from cardlab.engine.definition import HOUSE, Definition
 from cardlab.engine.events import Event, Viewer, sees, with_sentence, word
 from cardlab.engine.house_rules import HouseRule, house_rules_meant, name_of, tagged_name, with_house_rules
 from cardlab.engine.options import seed_of
-from cardlab.engine.pickling import by_value
+from cardlab.engine.registry import by_value
 from cardlab.engine.rules import are_built_in, completed
 from cardlab.engine.state import Array, opened, record
 from cardlab.engine.table import Table

@@ -1,9 +1,11 @@
-"""The games that `load` knows. Each is imported only when it is asked for."""
+"""The games and house rules that `load` knows. A built-in game is imported only when it is asked for."""
 
 import os
 import re
 import sys
 import traceback
+from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
@@ -109,3 +111,15 @@ def _add(definition: type["Definition"]) -> None:
     if any(plain(name) == plain(definition.name) and isinstance(home, str) for name, home in GAMES.items()):
         raise BadValue(f"{definition.name!r} is the name of a built-in game. Choose another.")
     GAMES[definition.name] = definition
+
+
+def by_value(classes: Sequence[type]) -> bytes:
+    """A user's classes as a pickled list, with all their code, for a process that may have no way to import them."""
+    import cloudpickle
+
+    homes = {each.__module__ for each in classes if not each.__module__.startswith("cardlab.")}
+    with ExitStack() as stack:
+        for home in (homes & sys.modules.keys()) - cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(sys.modules[home])
+            stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[home])
+        return bytes(cloudpickle.dumps(list(classes)))

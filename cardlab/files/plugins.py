@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cardlab.engine.game import Game
-from cardlab.engine.pickling import by_value
+from cardlab.engine.registry import by_value
 from cardlab.files.writing import write_text
 
 

@@ -14,7 +14,7 @@ from cardlab.basics.intervals import FEWEST, Difference, apart, contrast
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.batches import Plan, Setup, affordable, effort, setup_of
-from cardlab.bots.players import Bot
+from cardlab.bots.players import Bots
 from cardlab.bots.training import win_shares
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import NOTHING
@@ -169,7 +169,7 @@ def card_values(
     cards: str | Sequence[str] | None = None,
     seat: int | None = None,
     games: int | None = None,
-    bots: Bot | Sequence[Bot] = "greedy",
+    bots: Bots = "greedy",
     seed: int = 0,
     workers: int | None = None,
 ) -> Answer:

@@ -1,6 +1,5 @@
 """Can you come back from behind?"""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +7,7 @@ import polars as pl
 
 from cardlab.basics.english import figure
 from cardlab.basics.intervals import Estimate, average
-from cardlab.bots.players import Bot
+from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
 from cardlab.lab.answer import Answer, Claim, Result, Words
@@ -114,7 +113,7 @@ def comebacks(
     game: Run | Game | str,
     *,
     games: int | None = None,
-    bots: Bot | Sequence[Bot] | None = None,
+    bots: Bots | None = None,
     seed: int | None = None,
     workers: int | None = None,
 ) -> Answer:

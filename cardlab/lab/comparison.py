@@ -13,7 +13,7 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST, Difference, contrast
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import Plan
-from cardlab.bots.players import RETRAINED, Bot, bots_named, players
+from cardlab.bots.players import RETRAINED, Bots, bots_named, players
 from cardlab.bots.trained import TrainedBot
 from cardlab.bots.training import train
 from cardlab.drawing.plot import Plot
@@ -224,7 +224,7 @@ def _two_runs(
     a: Run | Game | str,
     b: Run | Game | str,
     games: int | None,
-    bots: Bot | Sequence[Bot] | None,
+    bots: Bots | None,
     seed: int | None,
     workers: int | None,
 ) -> list[Run]:
@@ -249,7 +249,7 @@ def compare(
     a: Run | Game | str,
     b: Run | Game | str,
     games: int | None = None,
-    bots: Bot | Sequence[Bot] | None = None,
+    bots: Bots | None = None,
     seed: int | None = None,
     workers: int | None = None,
     *,

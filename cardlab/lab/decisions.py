@@ -1,13 +1,12 @@
 """Are there real decisions?"""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import polars as pl
 
 from cardlab.basics.intervals import Estimate, average
-from cardlab.bots.players import Bot
+from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
 from cardlab.lab.answer import Answer, Claim, Result, Words
@@ -70,7 +69,7 @@ def decisions(
     game: Run | Game | str,
     *,
     games: int | None = None,
-    bots: Bot | Sequence[Bot] | None = None,
+    bots: Bots | None = None,
     seed: int | None = None,
     workers: int | None = None,
 ) -> Answer:

@@ -1,6 +1,6 @@
 """Is it fair?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -10,7 +10,7 @@ import polars as pl
 from cardlab.basics.english import capital, continued, figure, listed, points
 from cardlab.basics.errors import BadValue, plain
 from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
-from cardlab.bots.players import Bot
+from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.game import Game
@@ -291,7 +291,7 @@ def fairness(
     *,
     players: Literal["all"] | int | Iterable[int] | None = None,
     games: int | None = None,
-    bots: Bot | Sequence[Bot] | None = None,
+    bots: Bots | None = None,
     seed: int | None = None,
     workers: int | None = None,
 ) -> Answer:

@@ -3,14 +3,14 @@
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.bots.batches import Setup, setup_of
-from cardlab.bots.players import Bot
+from cardlab.bots.players import Bots
 from cardlab.bots.trained import TrainedBot
 from cardlab.engine.game import HOUSE_RULES, Game, refuse_overridden
 from cardlab.engine.house_rules import EXAMPLE
@@ -95,7 +95,7 @@ def axis(name: str, values: Any) -> list[tuple[str | None, Any]]:
     return found
 
 
-def cells(game: Game, grid: Mapping[str, Any], bots: Bot | Sequence[Bot], seed: int) -> list[Cell]:
+def cells(game: Game, grid: Mapping[str, Any], bots: Bots, seed: int) -> list[Cell]:
     """Every combination, with the last axis changing fastest. Any that is invalid raises here."""
     if not isinstance(grid, Mapping) or not grid:
         raise BadValue("A grid gives a list of values for each option to vary, such as {'hand_size': [5, 7]}.")

@@ -14,7 +14,7 @@ from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, cont
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.batches import Plan, affordable, effort, work_share
-from cardlab.bots.players import LEVELS, Bot, Player, bots_named, levels_of, player
+from cardlab.bots.players import LEVELS, Bot, Bots, Player, bots_named, levels_of, player
 from cardlab.bots.training import Duel, duel, from_every_side, seated
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import Outcome
@@ -199,7 +199,7 @@ class Ladder(Result):
 def ladder(
     game: Game | str,
     *,
-    bots: Bot | Sequence[Bot] | None = None,
+    bots: Bots | None = None,
     against: Bot = "greedy",
     games: int | None = None,
     seed: int = 0,

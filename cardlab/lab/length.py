@@ -1,6 +1,5 @@
 """How long is it?"""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Self
@@ -11,7 +10,7 @@ import polars as pl
 from cardlab.basics.english import amount
 from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import Estimate, average, quantile
-from cardlab.bots.players import Bot
+from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
 from cardlab.engine.state import Array
@@ -123,7 +122,7 @@ def length(
     *,
     seconds_per_turn: float | None = None,
     games: int | None = None,
-    bots: Bot | Sequence[Bot] | None = None,
+    bots: Bots | None = None,
     seed: int | None = None,
     workers: int | None = None,
 ) -> Length:

@@ -1,7 +1,7 @@
 """What is measured of a run, once for every question that asks. docs/balance.md has the definitions."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from cardlab.basics.english import amount, figure, listed
 from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST, Estimate, average, contrast
 from cardlab.basics.validation import whole
-from cardlab.bots.players import Bot, bots_named, players
+from cardlab.bots.players import Bots, bots_named, players
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.state import Array
@@ -48,9 +48,7 @@ def label(metric: str) -> str:
     return _PLAINER.get(metric) or metric.replace("_", " ")
 
 
-def as_run(
-    game: Run | Game | str, games: int | None, bots: Bot | Sequence[Bot] | None, seed: int | None, workers: int | None
-) -> Run:
+def as_run(game: Run | Game | str, games: int | None, bots: Bots | None, seed: int | None, workers: int | None) -> Run:
     """For a question that takes a game or a finished run. What is None is as usual, or as in the run."""
     if not isinstance(game, Run):
         usual = "greedy" if bots is None else bots

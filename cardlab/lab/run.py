@@ -1,7 +1,7 @@
 """`simulate`: many games, as a frame with a row to each."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from cardlab.basics.english import SEAT_SETS, amount
 from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import Plan, in_batches, setup_of
-from cardlab.bots.players import Bot, bots_named
+from cardlab.bots.players import Bots, bots_named
 from cardlab.engine.bits import only
 from cardlab.engine.core import VALUES
 from cardlab.engine.definition import Column
@@ -26,7 +26,6 @@ from cardlab.files.sheets import FORMULA
 from cardlab.files.writing import replacing, write_failure
 from cardlab.lab.analysis import analysis_of
 from cardlab.lab.answer import Answer, Result
-from cardlab.lab.saved_runs import RUN_KEY, run_text
 
 OUTCOME = pl.Enum(["won", "drawn", "capped"])
 _WINNERS = pl.Series("winners", list(SEAT_SETS.values()), pl.List(pl.Int8))
@@ -50,6 +49,7 @@ class Run:
 
     @property
     def game(self) -> Game:
+        """The game that was played."""
         return self._setup.game
 
     @property
@@ -59,6 +59,7 @@ class Run:
 
     @property
     def seed(self) -> int:
+        """The seed of its deals."""
         return self._setup.seed
 
     @property
@@ -113,7 +114,9 @@ class Run:
 
         `cardlab.restore` makes a run of a Parquet file again.
         """
-        save_frame(self.games, path, {RUN_KEY: run_text(self.plan)})
+        from cardlab.lab.saved_runs import write_run
+
+        write_run(self, path)
 
     def __repr__(self) -> str:
         return f"<{in_brief(self)}>"
@@ -260,7 +263,7 @@ def in_brief(run: Run) -> str:
 def simulate(
     game: Game | str,
     games: int = 10_000,
-    bots: Bot | Sequence[Bot] = "greedy",
+    bots: Bots = "greedy",
     seed: int = 0,
     workers: int | None = None,
 ) -> Run:

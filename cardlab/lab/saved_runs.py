@@ -1,24 +1,30 @@
-"""A plan as text, to be kept with its results: all that is needed to play the same games again."""
+"""A saved run: its rows as Parquet, with all that is needed to play the same games again in the metadata."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Final, Literal
 
+import numpy as np
+import polars as pl
 from pydantic import Field
 
 import cardlab
-from cardlab.basics.errors import BadValue, CardlabError
+from cardlab.basics.errors import BadFile, BadValue, CardlabError
 from cardlab.basics.validation import Model, validate
 from cardlab.bots.batches import Plan, Setup
-from cardlab.bots.players import Bot, Player, per_seat, player, players
+from cardlab.bots.players import Bots, Player, per_seat, player, players
 from cardlab.bots.trained import SavedBot, is_bot_file, with_weights
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES, MAX_SEED
-from cardlab.files.reading import parse_json, refuse_newer
+from cardlab.files.reading import AnyPath, parse_json, refuse_newer, require_regular
 from cardlab.files.saves import loaded_from_file
+from cardlab.lab.run import COMMON, MOST_WIDE, OUTCOME, Run, play_again, save_frame, widened
 
 RUN_KEY = "cardlab"  # in a Parquet file's metadata
 FORMAT: Final = 2  # adds the tags of house rules, and `seeds_anew`
+CHECKED = 5  # games that are played again, to see that a Python bot is the same
 
 
 class _Function(Model):
@@ -44,13 +50,14 @@ def _stored(game: Game, bot: Player) -> str | SavedBot | _Function:
     return with_weights(game, bot.name, bot.weights).saved if bot.weights else bot.name
 
 
-def run_text(plan: Plan) -> str:
-    setup, game = plan.setup, plan.setup.game
-    return _Stored(
+def write_run(run: Run, path: AnyPath) -> None:
+    setup, game = run.plan.setup, run.game
+    stored = _Stored(
         format=FORMAT, version=cardlab.__version__, game=game.name, options=game.recipe(setup.revision),
         bots=[_stored(game, bot) for bot in setup.seats], seed=setup.seed, bot_seed=setup.bot_seed,
-        first=plan.games.start,
-    ).model_dump_json()  # fmt: skip
+        first=run.plan.games.start,
+    )  # fmt: skip
+    save_frame(run.games, path, {RUN_KEY: stored.model_dump_json()})
 
 
 def _absent(bot: _Function) -> Player:
@@ -60,7 +67,7 @@ def _absent(bot: _Function) -> Player:
     return Player(bot.function, function=refuse, seeds_anew=bot.seeds_anew)
 
 
-def _seats(game: Game, stored: Sequence[str | SavedBot | _Function], bots: Bot | Sequence[Bot] | None) -> list[Player]:
+def _seats(game: Game, stored: Sequence[str | SavedBot | _Function], bots: Bots | None) -> list[Player]:
     if any(isinstance(bot, str) and is_bot_file(bot) for bot in stored):
         raise BadValue("It holds its bots in full, not the names of files.")
     seats = [_absent(bot) if isinstance(bot, _Function) else player(game, bot) for bot in per_seat(game, stored)]
@@ -78,7 +85,7 @@ def _seats(game: Game, stored: Sequence[str | SavedBot | _Function], bots: Bot |
     return seats
 
 
-def plan_in(text: str, games: int, bots: Bot | Sequence[Bot] | None) -> Plan:
+def _plan(text: str, games: int, bots: Bots | None) -> Plan:
     """`bots` gives the Python bots, of which the text has only the names."""
     content = parse_json(text, "Its description")
     refuse_newer(content, FORMAT)
@@ -86,3 +93,35 @@ def plan_in(text: str, games: int, bots: Bot | Sequence[Bot] | None) -> Plan:
     game = loaded_from_file(stored.game, stored.options)
     seats = _seats(game, stored.bots, bots)
     return Plan(Setup(game, tuple(seats), stored.seed, stored.bot_seed), range(stored.first, stored.first + games))
+
+
+def _run(file: Path, bots: Bots | None) -> Run:
+    try:
+        require_regular(file)
+        content = file.read_bytes()
+        metadata, games = pl.read_parquet_metadata(io.BytesIO(content)), pl.read_parquet(content)
+    except OSError as error:
+        raise BadValue(f"It cannot be read: {error.strerror or 'it is damaged'}.") from None
+    except pl.exceptions.PolarsError:
+        raise BadValue("It is not a Parquet file, or is damaged.") from None
+    if RUN_KEY not in metadata:
+        raise BadValue(
+            "It does not say which game, options, bots and seed it came from, so it cannot become a run. It is from "
+            "an older cardlab, or is not one run's results. Its rows still open with polars.read_parquet."
+        )
+    plan = _plan(metadata[RUN_KEY], games.height, bots)
+    if missing := [name for name in ("game", *COMMON) if name not in games.columns]:
+        raise BadValue(f"It has lost the column {missing[0]!r}.")
+    if games.is_empty() or games.schema["outcome"] != OUTCOME or not np.array_equal(games["game"], plan.games):
+        raise BadValue("Its rows have been changed since it was saved.")
+    run = Run(plan, widened(games) if games.height <= MOST_WIDE else games)
+    if bots is not None:  # a name does not show that it is the same function
+        play_again(run, CHECKED, 0, lambda games, log: None)
+    return run
+
+
+def read_run(file: Path, bots: Bots | None) -> Run:
+    try:
+        return _run(file, bots)
+    except CardlabError as error:
+        raise BadFile(f"{file.name}: {error}") from None

@@ -17,7 +17,7 @@ from cardlab.basics.intervals import FEWEST, ROUNDING, apart, critical
 from cardlab.basics.notices import holding, progress, quiet
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import MAX_WORKERS, Plan, Setup
-from cardlab.bots.players import Bot
+from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.compiling.fingerprint import fingerprint
 from cardlab.engine.game import Game
@@ -213,7 +213,7 @@ def sweep(
     *,
     metric: str | None = None,
     games: int = GAMES,
-    bots: Bot | Sequence[Bot] = "greedy",
+    bots: Bots = "greedy",
     seed: int = 0,
     workers: int | None = None,
     folder: AnyPath | None = None,

@@ -15,7 +15,7 @@ from cardlab.basics.intervals import FEWEST, Estimate
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import Setting, as_list, validate, whole
 from cardlab.bots.batches import Plan, affordable, effort, setup_of
-from cardlab.bots.players import Bot
+from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES
@@ -260,7 +260,7 @@ def tune(
     vary: Sequence[str] | Mapping[str, Any] | None = None,
     trials: int = 80,
     games: int | None = None,
-    bots: Bot | Sequence[Bot] = "greedy",
+    bots: Bots = "greedy",
     seed: int = 0,
     workers: int | None = None,
     metrics: Mapping[str, pl.Expr] | None = None,

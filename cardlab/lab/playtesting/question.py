@@ -13,7 +13,7 @@ from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST, interval
 from cardlab.basics.validation import as_list, whole
-from cardlab.bots.players import LEVELS, Bot, levels_of, player
+from cardlab.bots.players import LEVELS, Bot, Bots, levels_of, player
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
 from cardlab.engine.options import seed_of
@@ -312,7 +312,7 @@ def playtests(
     *,
     columns: Columns | None = None,
     seats_from: int | None = None,
-    bots: Bot | Sequence[Bot] | None = None,
+    bots: Bots | None = None,
     games: int | None = None,
     seed: int = 0,
     workers: int | None = None,
