@@ -12,7 +12,7 @@ from cardlab.basics.validation import whole
 from cardlab.bots.advice import amounts
 from cardlab.bots.players import Player, player
 from cardlab.drawing.picture import picture_of
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Story
 from cardlab.engine import steps
 from cardlab.engine.core import MAX_EVENTS, is_mistake
 from cardlab.engine.events import ALL_UP

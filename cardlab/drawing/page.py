@@ -11,9 +11,8 @@ from markupsafe import Markup, escape
 from cardlab.basics.english import winners_named
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.picture import PROMPT, last_words, picture_of
-from cardlab.drawing.scene import Scene
+from cardlab.drawing.scene import Scene, Story
 from cardlab.drawing.seats import face, is_person
-from cardlab.drawing.story import Story
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
 

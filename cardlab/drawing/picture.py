@@ -1,17 +1,22 @@
 """`Picture`: how a game looks, on a screen and on paper. Whatever it leaves out has a plain default."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 from markupsafe import Markup
 
 from cardlab.basics.english import in_words, winners_named
 from cardlab.drawing.markup import button, h, join, make
-from cardlab.drawing.scene import Scene, Showpiece
 from cardlab.engine.definition import Extension, View
 from cardlab.engine.game import Game
 
-# `Pack`: what a game needs on paper. `teaching/print_and_play.py` lays it out.
+if TYPE_CHECKING:
+    from cardlab.drawing.scene import Scene
+
+# On paper
 
 
 def lettering(text: str, largest: float) -> float:
@@ -69,10 +74,19 @@ def plain_pack(game: Game) -> Pack:
     return Pack([Pile(dealt(game))])
 
 
-# `Picture`: how a game looks. Whatever it leaves out has a plain default.
+# On a screen
 
 PROMPT = Markup("<!--prompt-->")
 """Where a picture wants the prompt: just above the hand. Otherwise it goes at the foot of the table."""
+
+
+class Showpiece(NamedTuple):
+    """A stretch of scenes that shows a game at its most telling. Of several, the highest `worth` is shown."""
+
+    title: str
+    scenes: Sequence[Scene]
+    key: int  # the scene to open on
+    worth: int
 
 
 def last_words(scene: Scene) -> str:

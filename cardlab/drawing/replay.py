@@ -16,8 +16,7 @@ from cardlab.drawing.controls import menu
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import STATIC, board, pictured, read, state_of_play, victory
 from cardlab.drawing.picture import picture_of
-from cardlab.drawing.scene import Scene
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Scene, Story
 from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.table import Table, seat_in
 

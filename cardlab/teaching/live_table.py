@@ -10,9 +10,8 @@ from cardlab.bots.players import Player, bot_key
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import board, state_of_play, victory
 from cardlab.drawing.picture import picture_of
-from cardlab.drawing.scene import Scene
+from cardlab.drawing.scene import Scene, Story
 from cardlab.drawing.seats import face
-from cardlab.drawing.story import Story
 from cardlab.engine.events import ALL_UP, Event, Viewer
 from cardlab.engine.table import Table
 

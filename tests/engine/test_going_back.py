@@ -5,7 +5,7 @@ import random
 import pytest
 
 import cardlab
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Story
 from cardlab.engine import steps
 from cardlab.engine.registry import GAMES
 from cardlab.engine.table import CHECKPOINT_EVERY, Table

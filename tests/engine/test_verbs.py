@@ -10,7 +10,7 @@ from cardlab import authoring
 from cardlab.authoring import HouseRule, gridgrind, grimy, hand_and_foot, rule, run_the_gamut
 from cardlab.bots.players import player
 from cardlab.drawing.picture import picture_of
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Story
 from cardlab.engine import steps
 
 VERBS = {"grimy": grimy, "gridgrind": gridgrind, "hand-and-foot": hand_and_foot, "run-the-gamut": run_the_gamut}

@@ -12,8 +12,8 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount
 from cardlab.drawing.markup import act, button, grid, h, make, pick
-from cardlab.drawing.picture import Picture
-from cardlab.drawing.scene import Scene, Showpiece
+from cardlab.drawing.picture import Picture, Showpiece
+from cardlab.drawing.scene import Scene
 from cardlab.drawing.seats import nameplate
 from cardlab.engine.bits import members
 from cardlab.engine.definition import View

@@ -17,8 +17,7 @@ from cardlab.basics.errors import BadValue, look_up
 from cardlab.drawing.controls import box, fold, menu, option_controls, tick_box, with_option
 from cardlab.drawing.markup import act, button, grid, h, join
 from cardlab.drawing.replay import Slideshow
-from cardlab.drawing.scene import Scene
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Scene, Story
 from cardlab.engine.bits import only
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game

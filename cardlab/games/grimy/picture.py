@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount, listed
 from cardlab.drawing.markup import act, button, grid, h, join, make, pick, piece
-from cardlab.drawing.picture import PROMPT, Picture
-from cardlab.drawing.scene import Scene, Showpiece
+from cardlab.drawing.picture import PROMPT, Picture, Showpiece
+from cardlab.drawing.scene import Scene
 from cardlab.drawing.seats import nameplate
 from cardlab.engine.events import Event
 from cardlab.games.grimy.faces import Faces, pack

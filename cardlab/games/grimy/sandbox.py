@@ -9,7 +9,7 @@ from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import fold, menu, option_controls, with_option
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.replay import Slideshow
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Story
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table

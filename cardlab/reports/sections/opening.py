@@ -9,7 +9,7 @@ from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import picture, pictured
 from cardlab.drawing.picture import picture_of
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Story
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN
 from cardlab.engine.game import Game
 from cardlab.lab.answer import Answer

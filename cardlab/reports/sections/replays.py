@@ -9,8 +9,7 @@ from cardlab.bots.batches import Plan
 from cardlab.drawing.markup import h
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.replay import packed
-from cardlab.drawing.scene import Scene
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Scene, Story
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table

@@ -14,7 +14,7 @@ import pytest
 
 import cardlab
 from cardlab.drawing.page import move_in_words, picture
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Story
 from cardlab.games.gridgrind import sandbox
 from cardlab.games.gridgrind.picture import _show, sums
 from cardlab.games.gridgrind.sandbox import EXAMPLES

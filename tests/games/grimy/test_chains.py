@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Story
 from tests.clicking import click, controls, html, send, text
 
 

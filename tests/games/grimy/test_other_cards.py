@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Story
 from cardlab.engine import steps
 from cardlab.games.grimy import teaching
 from tests.clicking import click, html, text

@@ -8,7 +8,7 @@ import pytest
 
 import cardlab
 from cardlab.drawing.page import picture, styles
-from cardlab.drawing.story import Story
+from cardlab.drawing.scene import Story
 from cardlab.games.hand_and_foot import faces, teaching
 from cardlab.games.hand_and_foot.rules.cards import NAMES
 from cardlab.teaching.practice import _made
