@@ -43,10 +43,10 @@ if _typing.TYPE_CHECKING:
     from cardlab.teaching.printing import rule_sheet as rule_sheet
     from cardlab.teaching.printing import worksheet as worksheet
     from cardlab.widgets.controls import controls as controls
-    from cardlab.widgets.learn import learn as learn
-    from cardlab.widgets.play import play as play
-    from cardlab.widgets.play import step_through as step_through
-    from cardlab.widgets.sandbox import sandbox as sandbox
+    from cardlab.widgets.screens import learn as learn
+    from cardlab.widgets.screens import play as play
+    from cardlab.widgets.screens import sandbox as sandbox
+    from cardlab.widgets.screens import step_through as step_through
     from cardlab.widgets.workbench import workbench as workbench
 
 __version__ = "0.1.0"
@@ -84,10 +84,10 @@ _HOMES = {
     "rule_sheet": "teaching.printing",
     "worksheet": "teaching.printing",
     "controls": "widgets.controls",
-    "learn": "widgets.learn",
-    "play": "widgets.play",
-    "step_through": "widgets.play",
-    "sandbox": "widgets.sandbox",
+    "learn": "widgets.screens",
+    "play": "widgets.screens",
+    "step_through": "widgets.screens",
+    "sandbox": "widgets.screens",
     "workbench": "widgets.workbench",
 }
 

@@ -16,8 +16,7 @@ from cardlab.engine.house_rules import HouseRule
 from cardlab.engine.options import Options, option
 from cardlab.engine.rules import Rules
 from cardlab.lab.analysis import Analysis
-from cardlab.teaching.quiz import Choice, Question
-from cardlab.teaching.room import Teaching
+from cardlab.teaching.extension import Choice, Question, Teaching
 
 __all__ = [
     "PRINTED",

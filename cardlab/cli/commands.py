@@ -183,7 +183,7 @@ def teach(
     """Serve the course to a small group. For a class, see `course`."""
     from cardlab.cli import servers
     from cardlab.engine.options import seed_of
-    from cardlab.teaching.lessons import read_course
+    from cardlab.teaching.lesson_file import read_course
 
     loading = None
     if chosen := _game_to_teach(game, options, lessons):

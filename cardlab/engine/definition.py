@@ -19,7 +19,7 @@ from cardlab.engine.rules import Rules
 if TYPE_CHECKING:
     from cardlab.drawing.picture import Picture
     from cardlab.lab.analysis import Analysis
-    from cardlab.teaching.room import Teaching
+    from cardlab.teaching.extension import Teaching
 
 PRINTED: Final = "printed"
 RULING: Final = "ruling"

@@ -16,10 +16,9 @@ from cardlab.drawing.scene import Scene
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_SEED
 from cardlab.engine.table import Table
+from cardlab.teaching.extension import Maker, Question, teaching_of
 from cardlab.teaching.live_table import rule_tag
 from cardlab.teaching.progress import Progress
-from cardlab.teaching.quiz import Maker, Question
-from cardlab.teaching.room import teaching_of
 
 MOST_STEPS = 300  # of a game, from which positions are taken
 MOST_TRIES = 240  # positions, before a kind of question is given up as impossible under these rules

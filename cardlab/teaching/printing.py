@@ -16,10 +16,10 @@ from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
 from cardlab.files.writing import write_text
-from cardlab.teaching.fitting import added_rules, house_rules_in_words
+from cardlab.teaching.extension import teaching_of
 from cardlab.teaching.practice import drawn
 from cardlab.teaching.practice import questions as question_set
-from cardlab.teaching.room import teaching_of
+from cardlab.teaching.syllabus import added_rules, house_rules_in_words
 
 SOURCES = {
     "printed": "from the printed rules",

@@ -17,7 +17,7 @@ from typing import Any
 from cardlab.basics.errors import BadFile, plain
 from cardlab.files.reading import parse_json, read_document
 from cardlab.files.writing import write_text
-from cardlab.teaching.attempt import Attempt
+from cardlab.teaching.lesson_file import Attempt
 
 FORMAT = 1
 PARTS = ("solved", "tried", "missed")

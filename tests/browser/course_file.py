@@ -5,8 +5,7 @@ import json
 from itertools import count
 
 from cardlab.basics.errors import plain
-from cardlab.teaching.attempt import Attempt
-from cardlab.teaching.lessons import worded
+from cardlab.teaching.lesson_file import Attempt, worded
 from tests.browser.harness import START_SECONDS
 from tests.clicking import actions_in
 

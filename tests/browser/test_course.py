@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 import cardlab
 from cardlab.cli import main
 from cardlab.engine.registry import GAMES
-from cardlab.teaching.fitting import syllabus
-from cardlab.teaching.lessons import read_course
+from cardlab.teaching.lesson_file import read_course
+from cardlab.teaching.syllabus import syllabus
 from tests.browser import webkit
 from tests.browser.course_file import AT_REST, NO_PAUSES, UNCOVERED, clicks_that_solve, press, solve, wait_for_rest
 from tests.browser.harness import offline_page

@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from cardlab.cli.class_server import WATCH
 from cardlab.drawing.page import STATIC, read
 from cardlab.reports.notebooks import shipped
-from cardlab.teaching.lessons import read_course
-from cardlab.teaching.school import CourseScreen
+from cardlab.teaching.course_screen import CourseScreen
+from cardlab.teaching.lesson_file import read_course
 from tests.browser.harness import START_SECONDS, free_port, offline_page, stop
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import cardlab
 from cardlab.basics.errors import CardlabWarning
-from cardlab.teaching.lessons import read_course
+from cardlab.teaching.lesson_file import read_course
 from tests.files.workbook import write_workbook
 
 pytestmark = pytest.mark.filterwarnings("error::cardlab.basics.errors.CardlabWarning")

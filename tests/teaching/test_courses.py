@@ -8,8 +8,7 @@ import pytest
 import cardlab
 from cardlab.drawing.page import move_in_words
 from cardlab.engine.registry import GAMES
-from cardlab.teaching.attempt import Attempt, solved
-from cardlab.teaching.lessons import read_course, worded
+from cardlab.teaching.lesson_file import Attempt, read_course, solved, worded
 from cardlab.teaching.practice import _made, makers, questions
 from tests.clicking import click, controls, text, wait
 

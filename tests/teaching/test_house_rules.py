@@ -11,11 +11,10 @@ import cardlab
 from cardlab.authoring import HouseRule, grimy
 from cardlab.engine.registry import GAMES
 from cardlab.games.gridgrind.rules.examples import SecondPlayerIsShort
-from cardlab.teaching.attempt import fault_of
-from cardlab.teaching.commentary import commented, still_true
-from cardlab.teaching.fitting import departures, prepared, syllabus
-from cardlab.teaching.lessons import WORDS, read_course, worded
+from cardlab.teaching.example import commented, still_true
+from cardlab.teaching.lesson_file import WORDS, fault_of, read_course, worded
 from cardlab.teaching.practice import drawn, questions
+from cardlab.teaching.syllabus import departures, prepared, syllabus
 from tests.clicking import click, text, wait
 
 SMALL_DECK = [{"colour": colour, "card": str(n), "copies": 3} for colour in ("teal", "pink") for n in range(1, 10)]

@@ -11,7 +11,7 @@ import cardlab
 from cardlab.bots.advice import turning_points
 from cardlab.games.grimy import teaching
 from cardlab.teaching.example import ExamplePlayer
-from cardlab.teaching.lessons import read_course
+from cardlab.teaching.lesson_file import read_course
 from tests.clicking import click, html, text, wait
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")

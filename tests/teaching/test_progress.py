@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import cardlab
-from cardlab.teaching.lessons import read_course
+from cardlab.teaching.lesson_file import read_course
 from cardlab.teaching.progress import Progress
 from tests.clicking import controls, text, wait
 

@@ -352,6 +352,6 @@ def test_a_widget_leaves_a_still_picture_that_hides_the_same_cards(monkeypatch):
 def test_learn_refuses_what_it_would_not_use(monkeypatch):
     with pytest.raises(cardlab.BadFile, match="name of a file"):
         cardlab.learn("grimy", lessons="")
-    monkeypatch.setattr("cardlab.widgets.learn.makers", lambda game: [])
+    monkeypatch.setattr("cardlab.widgets.screens.makers", lambda game: [])
     with pytest.raises(cardlab.BadValue, match="practice questions, and Grimy has none"):
         cardlab.learn("grimy", seed=3)

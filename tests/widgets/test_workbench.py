@@ -12,7 +12,7 @@ from cardlab.bots.players import levels_of
 from cardlab.engine.registry import GAMES
 from cardlab.games.gridgrind.rules.examples import LastCardIsSafe
 from cardlab.lab.study import read_study
-from cardlab.widgets.play import TableWidget
+from cardlab.widgets.screens import TableWidget
 from cardlab.widgets.workbench import experiment
 from cardlab.widgets.workbench.decks import DeckEditor
 from tests import clicking

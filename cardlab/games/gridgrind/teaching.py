@@ -16,8 +16,7 @@ from cardlab.games.gridgrind.picture import Beat, sums
 from cardlab.games.gridgrind.rules.cards import COLUMNS, face
 from cardlab.games.gridgrind.sandbox import Sandbox
 from cardlab.games.gridgrind.words import card_in
-from cardlab.teaching.quiz import Choice, Question
-from cardlab.teaching.room import Teaching
+from cardlab.teaching.extension import Choice, Question, Teaching
 
 # GridGrind's practice questions. Every answer comes from playing the position.
 

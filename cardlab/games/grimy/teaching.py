@@ -16,8 +16,7 @@ from cardlab.games.grimy.faces import Faces
 from cardlab.games.grimy.rules.cards import FACE_NAMES, a_move_for, face_of
 from cardlab.games.grimy.rules.play import points
 from cardlab.games.grimy.sandbox import Sandbox
-from cardlab.teaching.quiz import Choice, Question, number_choices
-from cardlab.teaching.room import Teaching
+from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
 
 # Grimy's practice questions. Every answer comes from playing the position.
 

@@ -21,9 +21,8 @@ from cardlab.games.hand_and_foot.rules.scoring import points_needed
 from cardlab.games.hand_and_foot.rules.state import team_of
 from cardlab.games.hand_and_foot.sandbox import Sandbox
 from cardlab.games.hand_and_foot.words import books_needed, several
-from cardlab.teaching.fitting import added_rules
-from cardlab.teaching.quiz import Choice, Question, number_choices
-from cardlab.teaching.room import Teaching
+from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
+from cardlab.teaching.syllabus import added_rules
 
 # What the lessons' blanks may name: sets and sums that suit the house rules. Commas separate sets.
 

@@ -13,8 +13,7 @@ from cardlab.engine.game import Game
 from cardlab.engine.table import Table
 from cardlab.games.run_the_gamut.faces import Faces, ballots, scale_bar
 from cardlab.games.run_the_gamut.rules.cards import SLOTS
-from cardlab.teaching.quiz import Choice, Question, number_choices
-from cardlab.teaching.room import Teaching
+from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
 
 # Run the Gamut's practice questions. They ask about rules, never about taste, and every answer comes from playing.
 

@@ -24,7 +24,8 @@ LICENCES = Path(__file__).with_name("licences")  # of what comes without one
 
 _UNUSED_OF_WHEELS = re.compile(r"/tests/|_tests\.|\.(pyi|pxd|h|a|c)$|^numpy/(f2py|testing|random/_examples)/|/v1/")
 _UNUSED_OF_CARDLAB = re.compile(
-    r"(^|/)(__pycache__|cli|course_file|lab|notebooks|reports|widgets)/|/questions\.py$|\.yaml$"
+    r"(^|/)(__pycache__|cli|lab|notebooks|reports|widgets)/|/questions\.py$|\.yaml$"
+    r"|/course_file/(?!(__init__|standalone)\.py$)"
 )
 _EMPTY_ZIP = b"PK\x05\x06" + bytes(18)
 _LICENCE = re.compile(r"([^/]+)\.dist-info/(?:licenses/)?(.*(?:LICEN[CS]E|COPYING).*)")

@@ -16,9 +16,9 @@ from cardlab.files.plugins import plugin_files
 from cardlab.files.reading import as_path
 from cardlab.files.writing import require_writable, write_text
 from cardlab.teaching.course_file import bundle
-from cardlab.teaching.fitting import prepared
-from cardlab.teaching.lessons import read_course
-from cardlab.teaching.standalone import CourseSettings, preview
+from cardlab.teaching.course_file.standalone import CourseSettings, preview
+from cardlab.teaching.lesson_file import read_course
+from cardlab.teaching.syllabus import prepared
 
 HERE = Path(__file__).parent
 

@@ -41,7 +41,7 @@ async function start(base64) {
   post({ stage: "Counting the cards…", percent: 45 });
   python.pyimport("numpy");
   post({ stage: "Reading the rules…", percent: 65 });
-  const standalone = python.pyimport("cardlab.teaching.standalone");
+  const standalone = python.pyimport("cardlab.teaching.course_file.standalone");
   post({ stage: "Shuffling…", percent: 85 });
   return standalone.start(`${LIBRARY}/plan.pickle`, (text) => postMessage(text));
 }

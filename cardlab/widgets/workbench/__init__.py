@@ -21,7 +21,7 @@ from cardlab.engine.options import option
 from cardlab.engine.registry import GAMES, as_game, load
 from cardlab.engine.table import Table
 from cardlab.widgets.controls import Controls, GameTrait, Problem, push_button, styled, stylesheet
-from cardlab.widgets.play import step_through
+from cardlab.widgets.screens import step_through
 from cardlab.widgets.workbench.decks import DeckEditor
 from cardlab.widgets.workbench.experiment import Bots, Experiment
 from cardlab.widgets.workbench.results import Results

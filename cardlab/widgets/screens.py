@@ -1,7 +1,8 @@
-"""`play` and `step_through`: a card table for people and bots, and the replay of its game."""
+"""The teaching screens as widgets: `play`, `step_through`, `learn` and `sandbox`."""
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import traitlets
@@ -16,11 +17,19 @@ from cardlab.drawing.page import styles
 from cardlab.drawing.replay import viewer_of
 from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.game import Game
+from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.engine.table import PERSON, Table, seat_in
+from cardlab.files.reading import as_path
 from cardlab.files.saves import to_text
-from cardlab.teaching.host import TableScreen
-from cardlab.widgets.panel import StillPanel
+from cardlab.teaching.course_screen import CourseScreen
+from cardlab.teaching.extension import Screen, teaching_of
+from cardlab.teaching.lesson_file import read_course
+from cardlab.teaching.practice import makers
+from cardlab.teaching.table_screen import TableScreen
+from cardlab.widgets.panel import Panel, StillPanel
+
+# `play` and `step_through`: a card table for people and bots, and the replay of its game.
 
 
 class TableWidget(StillPanel):
@@ -150,3 +159,67 @@ def step_through(
     if step := whole("The step", step, 0, replay.steps):
         replay.seek(step)
     return TableWidget(host)
+
+
+# `learn`: a game from its aim to endless practice, in one widget, under one set of house rules.
+
+
+class Learn(CourseScreen, Panel):
+    """The widget that `learn` returns. Without a game it opens on a front page."""
+
+
+def learn(game: Game | str | None = None, *, lessons: str | os.PathLike[str] | None = None, seed: int = 0) -> Learn:
+    """Learn a game by playing: its aim, lessons, an example game, a coached game, practice and the rules.
+
+    `lessons` is a teacher's own lesson file. The `seed` chooses the practice questions.
+    """
+    if game is None and lessons is not None:
+        raise BadValue("Name the game that the lessons are for.")
+    game, seed = None if game is None else as_game(game), seed_of(seed)
+    if seed and game and not makers(game):
+        raise BadValue(f"The seed chooses the practice questions, and {game.title} has none.")
+    return Learn(game, partial(read_course, path=None if lessons is None else as_path(lessons)), seed)
+
+
+# `sandbox`: a game's own screen for setting up cards and seeing what the rules make of them.
+
+
+class SandboxWidget(StillPanel):
+    """The widget that `sandbox` returns."""
+
+    table = traitlets.Instance(
+        Table, allow_none=True, read_only=True, help="In Grimy and GridGrind, the table once the chain or turn is over."
+    )
+    scores = traitlets.List(
+        traitlets.Int(), read_only=True, help="In Hand and Foot, each team's score with the round that is entered."
+    )
+
+    def __init__(self, game: Game, screen: Screen) -> None:
+        self._game = game
+        self._screen: Any = screen
+        super().__init__(game)
+
+    def _publish(self) -> None:
+        self.set_trait("table", getattr(self._screen, "table", None))
+        try:
+            scores = [int(score) for score in getattr(self._screen, "scores", ())]
+        except BadValue:  # The entry is impossible so far, which the screen says.
+            scores = []
+        self.set_trait("scores", scores)
+
+    def _still(self) -> tuple[Game, Markup]:
+        return self._game, self._draw()
+
+    def _helpers(self) -> list[Any]:
+        return [self._screen]
+
+    def _draw(self) -> Markup:
+        return Markup(self._screen.draw())
+
+
+def sandbox(game: Game | str) -> SandboxWidget:
+    """Grimy's draw chains, GridGrind's attacks, or Hand and Foot's scorer, with any cards you choose."""
+    game = as_game(game)
+    if (make := teaching_of(game).sandbox) is None:
+        raise BadValue(f"{game.title} has no sandbox. Set out cards with game.position, and pass that to play.")
+    return SandboxWidget(game, make(game))

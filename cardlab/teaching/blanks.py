@@ -8,13 +8,13 @@ from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue, plain
 from cardlab.engine.events import Event
 from cardlab.engine.game import Game
-from cardlab.teaching.lesson_file import Pattern
-from cardlab.teaching.room import teaching_of
+from cardlab.teaching.extension import teaching_of
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
 Facts = Mapping[str, Any]
+Pattern = dict[str, str | list[str]]  # an event's kind, rule, seat or details; a list means any of them
 MAX_REPEATED = 1_000  # letters or items that `*` may make
 _SPELT = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 # A lesson file is data. With no loop, power, filter or method, filling a blank is always quick and harmless.

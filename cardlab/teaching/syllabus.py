@@ -7,10 +7,8 @@ from cardlab.basics.english import listed
 from cardlab.basics.errors import CardlabError, plain
 from cardlab.basics.validation import proper_names
 from cardlab.engine.game import Game
-from cardlab.teaching.attempt import fault_of, solved
-from cardlab.teaching.facts import facts_of, holds
-from cardlab.teaching.lesson_file import Lesson, Start
-from cardlab.teaching.lessons import Course, staged, worded
+from cardlab.teaching.blanks import facts_of, holds
+from cardlab.teaching.lesson_file import Course, Lesson, Start, fault_of, solved, staged, worded
 
 
 @dataclass(frozen=True)

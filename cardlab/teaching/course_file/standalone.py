@@ -1,4 +1,4 @@
-"""The course as the course file runs it, in a browser's own Python. reporting/course_file/worker.js calls `start`."""
+"""The course as the course file runs it, in a browser's own Python. worker.js calls `start`."""
 
 import json
 import pickle
@@ -11,9 +11,9 @@ from markupsafe import Markup
 
 from cardlab.basics.notices import holding
 from cardlab.engine.game import Game
-from cardlab.teaching.lessons import Course
+from cardlab.teaching.course_screen import CourseScreen
+from cardlab.teaching.lesson_file import Course
 from cardlab.teaching.progress import previewing
-from cardlab.teaching.school import CourseScreen
 
 
 @dataclass(frozen=True)

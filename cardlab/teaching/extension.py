@@ -1,0 +1,77 @@
+"""`Teaching`: what a game adds to the course that any game gets, and the practice questions that it makes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from markupsafe import Markup
+
+from cardlab.drawing.scene import Scene
+from cardlab.engine.definition import Extension
+from cardlab.engine.game import Game
+from cardlab.engine.table import Table
+
+# Practice questions. A game's `Teaching.practice` makes them from positions, and the engine marks them.
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    right: bool
+    rule: str = ""  # the name of the rule that settles it
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    picture: Scene | Markup  # a whole table, or only what matters, to be laid on the felt
+    choices: Sequence[Choice]
+    many: bool = False  # "tick all that apply", which may be none
+
+    @property
+    def explained(self) -> list[Choice]:
+        """The choices whose rules this question tests."""
+        return [choice for choice in self.choices if self.many or choice.right]
+
+
+Maker = Callable[[Table, np.random.Generator], Question | None]
+"""Gets a live position from a simulated game, its own to play on. None if the position does not suit."""
+
+
+def number_choices(right: int, near: Sequence[int], rule: str, why: str, chance: np.random.Generator) -> list[Choice]:
+    """The right number among up to three tempting wrong ones, in order."""
+    wrong = chance.permutation(sorted(set(near) - {right}))[:3].tolist()
+    return [Choice(f"{number:,}", number == right, rule, why) for number in sorted([right, *wrong])]
+
+
+# `Teaching`: what a game adds to the course that any game gets.
+
+
+class Screen(Protocol):
+    """Something that draws itself. A click on `act("name")` calls its method `on_name`."""
+
+    def draw(self) -> Markup: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Teaching(Extension):
+    """A game's own lessons, practice and sandbox."""
+
+    lessons: Path | None = None
+    """Its lesson file."""
+    facts: Callable[[Game], Mapping[str, Any]] = lambda game: {}
+    """What its lessons' blanks may name, beside the options."""
+    cover: Callable[[Game], Markup] | None = None
+    """A few cards, for the front page."""
+    practice: Sequence[Maker] = ()
+    """The kinds of question, which take turns."""
+    sandbox: Callable[[Game], Screen] | None = None
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """For the rule sheet: a heading for any rule whose name does not read as one."""
+
+
+def teaching_of(game: Game) -> Teaching:
+    return game.definition.teaching or Teaching()
