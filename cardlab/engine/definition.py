@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, Final
 
 from cardlab.basics.validation import Model
 from cardlab.engine.core import COUNT, LAST, MOST, TALLIES, TOTAL, Features
-from cardlab.engine.events import Carries, Event, Viewer
+from cardlab.engine.events import Carries, Event, Viewer, word
 from cardlab.engine.options import Options
 from cardlab.engine.rules import Rules
 
@@ -42,6 +43,7 @@ class Column:
 
     @classmethod
     def count(cls, kind: int, meaning: str) -> "Column":
+        """How many such events there were."""
         return cls(meaning, "tally", kind * TALLIES + COUNT)
 
     @classmethod
@@ -51,6 +53,7 @@ class Column:
 
     @classmethod
     def most(cls, kind: int, meaning: str) -> "Column":
+        """The greatest of the events' first numbers."""
         return cls(meaning, "tally", kind * TALLIES + MOST)
 
     @classmethod
@@ -60,6 +63,7 @@ class Column:
 
     @classmethod
     def score(cls, seat: int, meaning: str) -> "Column":
+        """A seat's final score."""
         return cls(meaning, "scores", seat)
 
 
@@ -67,9 +71,11 @@ class Extension:
     """A part that a game may do without. It goes under its class's name, in lower case."""
 
 
-def loaded_later(place: str) -> Any:
-    """A room by its "module:name", imported when it is first wanted. A misspelling then raises."""
-    return cached_property(lambda definition: resolve_name(place))
+def _import_on_use(owner: type, attribute: str, source: str) -> None:
+    """Give a class an attribute from a "module:name". Playing then imports no drawing, teaching or Polars."""
+    later = cached_property(lambda definition: resolve_name(source))
+    later.__set_name__(owner, attribute)
+    setattr(owner, attribute, later)
 
 
 class Definition(ABC):
@@ -101,6 +107,15 @@ class Definition(ABC):
         def aim(self) -> str:
             """Two sentences for someone who has never seen the game: a text, or a property if options change them."""
 
+    def __init_subclass__(cls, package: str | None = None) -> None:
+        """A built-in game names its package, which has its expert and its other parts under the usual names."""
+        super().__init_subclass__()
+        if package:
+            cls.expert = Path(import_module(package).__path__[0], "expert.json")
+            _import_on_use(cls, "picture", f"{package}.picture:PICTURE")
+            _import_on_use(cls, "teaching", f"{package}.teaching:TEACHING")
+            _import_on_use(cls, "analysis", f"{package}.questions:ANALYSIS")
+
     def __init__(self, options: Any) -> None:
         self.options = options
 
@@ -108,6 +123,7 @@ class Definition(ABC):
 
     @property
     def players(self) -> int:
+        """The number of seats: the option of that name, or else two."""
         return int(getattr(self.options, "players", 2))
 
     @property
@@ -127,6 +143,7 @@ class Definition(ABC):
 
     @property
     def columns(self) -> Mapping[str, Column]:
+        """The game's own columns in `run.games`, by name."""
         return {}
 
     @property
@@ -176,10 +193,26 @@ class Definition(ABC):
         """Why the seat with this view may not make a move, in a sentence that a child can follow."""
         return self.rulebook()[rule][1]
 
+    @cached_property
+    def _sentences(self) -> dict[str, str | Callable[..., str] | None]:
+        return {word(kind): carries.sentence for kind, carries in self.events.items()}
+
     def narrate(self, event: Event, names: Sequence[str]) -> str:
-        """An event in the past tense, which suits "You" too. Details unseen by the reader are None."""
-        told = [event.kind, *(str(value) for value in event.details.values() if value is not None)]
-        return f"{'The table' if event.seat is None else names[event.seat]} {' '.join(told)}."
+        """An event in its kind's sentence, or else as a list of its details. Those unseen by the reader are None."""
+        who = "The table" if event.seat is None else names[event.seat]
+        sentence = self._sentences[event.kind]
+        if sentence is None:
+            details = [str(value) for value in event.details.values() if value is not None]
+            return f"{' '.join([who, event.kind, *details])}."
+        facts: dict[str, Any] = {
+            "who": who,
+            "names": names,
+            "options": self.options,
+            "seat": event.seat,
+            "rule": event.rule,
+        }
+        facts |= event.details
+        return sentence.format(**facts) if isinstance(sentence, str) else sentence(**facts)
 
     def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
         """The events of two steps if a viewer should see them as one, or else None."""

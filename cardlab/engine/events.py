@@ -1,9 +1,9 @@
 """Events: what happened, to whom and under which rule. Words, pictures and statistics all read them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import Any, Final, Literal
+from typing import Any, Final, Literal, Self
 
 from cardlab.basics.errors import BadKey, unknown
 
@@ -24,11 +24,32 @@ def word(member: IntEnum) -> str:
 
 @dataclass(frozen=True)
 class Carries:
-    """The names of the numbers that a kind of event carries, in the order `emit` takes them."""
+    """A kind of event: the names of its numbers, in the order `emit` takes them, who sees them, and its sentence.
+
+    The sentence is a template for `str.format`, or a function. Either gets by name the event's fields, `rule` and
+    `seat`, `who` (that seat's name), all the `names`, and the game's `options`. A secret is None to the other seats.
+    """
 
     fields: tuple[str, ...] = ()
     secret: tuple[str, ...] = ()  # fields that only the event's seat sees
     unseen: bool = False  # others do not learn of the event at all
+    sentence: str | Callable[..., str] | None = None  # in the past tense, which suits "You" too
+
+
+class EventKinds(IntEnum):
+    """Each member is `NAME = Carries(...)`. They are numbered in order from 0, so a new one goes last."""
+
+    carries: Carries
+
+    def __new__(cls, carries: Carries) -> Self:
+        member = int.__new__(cls, number := len(cls.__members__))
+        member._value_, member.carries = number, carries
+        return member
+
+    @classmethod
+    def as_mapping(cls) -> dict[Self, Carries]:
+        """These kinds as a definition's `events`."""
+        return {kind: kind.carries for kind in cls}
 
 
 @dataclass(frozen=True)
@@ -51,6 +72,7 @@ class Event:
 
 
 def with_sentence(event: Event, sentence: str) -> Event:
+    """The same event, told in other words."""
     return replace(event, _sentence=sentence)
 
 

@@ -10,7 +10,7 @@ import pytest
 import cardlab
 from cardlab.authoring import HouseRule, grimy
 from cardlab.engine.registry import GAMES
-from cardlab.games.gridgrind.rules.examples import SecondPlayerIsShort
+from cardlab.games.gridgrind.rules.verbs import SecondPlayerIsShort
 from cardlab.teaching.example import commented, still_true
 from cardlab.teaching.lesson_file import WORDS, fault_of, read_course, worded
 from cardlab.teaching.practice import drawn, questions

@@ -10,7 +10,7 @@ import pytest
 import cardlab
 from cardlab.bots.players import levels_of
 from cardlab.engine.registry import GAMES
-from cardlab.games.gridgrind.rules.examples import LastCardIsSafe
+from cardlab.games.gridgrind.rules.verbs import LastCardIsSafe
 from cardlab.lab.study import read_study
 from cardlab.widgets.screens import TableWidget
 from cardlab.widgets.workbench import experiment

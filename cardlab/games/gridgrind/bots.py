@@ -41,7 +41,7 @@ from cardlab.games.gridgrind.rules.state import (
     support_line,
 )
 
-# How GridGrind's greedy bot plays, and how a position is judged.
+# The greedy bot, and how a position is judged
 
 GAME_WORTH = 1000  # what winning or saving the game is worth
 CARD_WORTH = 6  # what any card is worth, before its value
@@ -188,7 +188,7 @@ def card_in(state: State, move: int) -> int:
     return card_at(state, seat, strike_parts(move)[0]) if is_strike(move) else NOTHING
 
 
-# What a trained bot sees in a move of GridGrind. It knows its own face-down cards, and not the opponent's.
+# What a trained bot sees in a move. It knows its own face-down cards, and not the opponent's.
 
 HIGH = 9  # a high card's value, by which amounts are scaled
 

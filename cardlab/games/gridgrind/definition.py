@@ -1,16 +1,15 @@
 """GridGrind as the engine knows it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
 from cardlab.engine.bits import has, members
 from cardlab.engine.core import Outcome
-from cardlab.engine.definition import Column, Definition, View, loaded_later
-from cardlab.engine.events import Carries, Event, Viewer, sees, word
+from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.events import Viewer, sees, word
 from cardlab.engine.rules import Rules
 from cardlab.games.gridgrind import bots, words
 from cardlab.games.gridgrind import position as positions
@@ -19,27 +18,8 @@ from cardlab.games.gridgrind.rules.cards import COLUMNS, EMPTY, NAMES, move_name
 from cardlab.games.gridgrind.rules.options import BUILT_IN, GridGrindOptions, GridGrindPosition, Rows, copies_of
 from cardlab.games.gridgrind.rules.state import STATE, Did, Ending, Phase, Rule, State, card_at, count_cards, support_at
 
-EVENTS = {
-    Did.DEALT: Carries(("cards",)),
-    Did.BEGAN: Carries(("turn",)),
-    Did.ATTACKED: Carries(("card", "column", "target", "defender")),
-    Did.DECLARED: Carries(("attacks",)),
-    Did.FLIPPED: Carries(("column", "card")),
-    Did.STRUCK: Carries(("card", "slot", "victim", "victim_slot")),
-    Did.PASSED: Carries(),
-    Did.SUPPORTED: Carries(("value", "card", "column", "target", "fresh")),
-    Did.FOUGHT: Carries(("won", "column", "target", "card", "defender", "attack", "defence", "turned")),
-    Did.CALLED_OFF: Carries(("column", "target")),
-    Did.BROKE_THROUGH: Carries(("card", "column", "target")),
-    Did.DEFEATED: Carries(("card", "column")),
-    Did.WIPED_OUT: Carries(),
-    Did.ADVANCED: Carries(("column", "card")),
-    Did.REFILLED: Carries(("column", "card"), secret=("card",)),
-    Did.ENDED: Carries(("ending", "winners")),
-}
 
-
-class GridGrind(Definition):
+class GridGrind(Definition, package=__package__):
     name = "gridgrind"
     title = "GridGrind"
     rules = Rules(
@@ -59,18 +39,18 @@ class GridGrind(Definition):
         value=bots.value,
     )
     Feature = bots.Feature
-    expert = Path(__file__).with_name("expert.json")
-    example_rules = f"{__package__}.rules.examples:EXAMPLES"
+    example_rules = f"{__package__}.rules.verbs:EXAMPLES"
     search_as_expert = True
     Rule = Rule
-    events = EVENTS
+    events = Did.as_mapping()
     Options = GridGrindOptions
+    options: GridGrindOptions
     Position = GridGrindPosition
     search_budget = 200
     seconds_per_turn = 40
-    picture = loaded_later(f"{__package__}.picture:PICTURE")
-    teaching = loaded_later(f"{__package__}.teaching:TEACHING")
-    analysis = loaded_later(f"{__package__}.questions:ANALYSIS")
+    aim = property(words.aim)
+    rulebook = words.rulebook
+    refusal = words.refusal
 
     @property
     def deck(self) -> Rows:
@@ -168,16 +148,3 @@ class GridGrind(Definition):
         if state.mirrored:  # each seat has its own copy of the deck
             piles.append(aside)
         return Counter(name.rstrip("*") for pile in (*piles, aside) for name in pile if name)
-
-    @property
-    def aim(self) -> str:
-        return words.aim(self.options)
-
-    def rulebook(self) -> Mapping[Any, tuple[str, str]]:
-        return words.rulebook(self.options, self.copies.total())
-
-    def refusal(self, view: View, move: str, rule: Any) -> str:
-        return words.refusal(self.options, view, move, rule)
-
-    def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return words.narrate(self.options, event, names)

@@ -1,18 +1,19 @@
-"""GridGrind in words: the rulebook, refusals and narration."""
+"""GridGrind in words: its aim, rulebook and refusals."""
 
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from cardlab.basics.english import amount, listed, winners_named
+from cardlab.basics.english import amount, listed
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
-from cardlab.engine.events import Event
-from cardlab.games.gridgrind.rules.cards import COLUMNS, face, slot_names
-from cardlab.games.gridgrind.rules.options import GridGrindOptions
+from cardlab.games.gridgrind.rules.cards import COLUMNS, SPELT, face, slot_in_words, slot_names
 from cardlab.games.gridgrind.rules.state import Rule
 
-_SPELT = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+if TYPE_CHECKING:
+    from cardlab.games.gridgrind.definition import GridGrind
 
 
-def aim(options: GridGrindOptions) -> str:
+def aim(definition: "GridGrind") -> str:
+    """The game in two sentences, for someone who has never seen it."""
+    options = definition.options
     helped = "add theirs" if options.attackers_get_support else "add theirs to a defender's"
     return (
         "Knock out your opponent's cards until a column is empty, then attack it to win. "
@@ -20,8 +21,9 @@ def aim(options: GridGrindOptions) -> str:
     )
 
 
-def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str]]:
-    o = options
+def rulebook(definition: "GridGrind") -> dict[Rule, tuple[str, str]]:
+    """Each rule's source, and its text under the options in force."""
+    o, cards = definition.options, definition.copies.total()
     flips = "one support card" if o.flips_per_turn == 1 else amount(o.flips_per_turn, "support card")
     return {
         Rule.DECK: (
@@ -47,7 +49,7 @@ def rulebook(options: GridGrindOptions, cards: int) -> dict[Rule, tuple[str, str
                 if o.mirrored_decks
                 else "Each player gets half of the shuffled deck."
             )
-            + f" Lay two rows of {_SPELT[o.width]}: the Attack Line in front, face up, and the Support Line behind it, "
+            + f" Lay two rows of {SPELT[o.width]}: the Attack Line in front, face up, and the Support Line behind it, "
             "face down. Your other cards are your library.",
         ),
         Rule.PEEK: (PRINTED, "You may look at your own Support Line at any time. Attack Lines are always face up."),
@@ -168,10 +170,6 @@ def card_in(view: View, seat: int, slot: str) -> str | None:
     return card
 
 
-def _at(slot: str) -> str:
-    return f"at the {'front' if slot[1] == '1' else 'back'} of column {slot[0]}"
-
-
 def move_in_words(view: View, move: str) -> str:
     seat, (verb, *where) = view["to_move"], move.split()
 
@@ -192,8 +190,8 @@ def move_in_words(view: View, move: str) -> str:
                 for card in view["attack"][seat] + view["support"][seat]
                 if card not in (None, "?") and face(card) == 1
             ]
-            which = f" with the 1 {_at(where[0])}" if len(ones) > 1 else ""
-            return f"destroy {the(1 - seat, where[1])} {_at(where[1])}{which}"
+            which = f" with the 1 {slot_in_words(where[0])}" if len(ones) > 1 else ""
+            return f"destroy {the(1 - seat, where[1])} {slot_in_words(where[1])}{which}"
     return "attack no more" if verb == "done" else move
 
 
@@ -211,7 +209,9 @@ _NOW = {
 }
 
 
-def refusal(options: GridGrindOptions, view: View, move: str, rule: Rule) -> str:
+def refusal(definition: "GridGrind", view: View, move: str, rule: Rule) -> str:
+    """Why the seat with this view may not make a move."""
+    options = definition.options
     seat, (_, *where) = view["to_move"], move.split()
     now = _NOW.get(view["phase"], "Now you use a Mighty 1, or pass.")
     slot = next((name if name in slot_names(options.width).values() else f"{name}1" for name in where), "a1")
@@ -244,61 +244,11 @@ def refusal(options: GridGrindOptions, view: View, move: str, rule: Rule) -> str
         case Rule.MIGHTY if card and face(card) == 1:
             return "That 1 is face down. Only a face-up 1 is mighty."
         case Rule.MIGHTY:
-            return f"Only a face-up 1 can strike, and you have none {_at(slot)}."
+            return f"Only a face-up 1 can strike, and you have none {slot_in_words(slot)}."
         case Rule.MIGHTY_WHEN:
             return f"A Mighty 1 strikes before Attack, after Defend or after Compare. {now}"
         case Rule.MIGHTY_EFFECT if card_in(view, 1 - seat, where[1]):
             return "At this table a Mighty 1 cannot hit a face-down card."
         case Rule.MIGHTY_EFFECT:
-            return f"Your opponent has no card {_at(where[1])} to destroy."
+            return f"Your opponent has no card {slot_in_words(where[1])} to destroy."
     return f"It is not the time for that. {now}"
-
-
-def _fight(event: Event) -> str:
-    attack, defence, won = event["attack"], event["defence"], event["won"]
-    tie = f": a tie goes to the {'attacker' if won else 'defender'}" if attack == defence else ""
-    result = f"{'beat' if won else 'failed to beat'} the {face(event['defender'])}"
-    helped = (attack, defence) != (face(event["card"]), face(event["defender"]))
-    totals = f", with {attack} against {defence}" if helped else ""
-    return f"The {face(event['card'])} {result}{totals}{tie}."
-
-
-def narrate(options: GridGrindOptions, event: Event, names: Sequence[str]) -> str:
-    who = "" if event.seat is None else names[event.seat]
-    card = face(name) if (name := event.details.get("card")) else None
-    match event.kind:
-        case "dealt":
-            return f"Each player got {event['cards']} cards, and laid out {_SPELT[2 * options.width]}."
-        case "began":
-            return f"{who} began turn {event['turn']}."
-        case "attacked":
-            target = f"the {face(event['defender'])} in" if event["defender"] else "the empty"
-            return f"{who} sent the {card} in column {event['column']} against {target} column {event['target']}."
-        case "declared":
-            return f"{who} made {amount(event['attacks'], 'attack') if event['attacks'] else 'no attack'}."
-        case "flipped":
-            return f"{who} turned up the {card} in column {event['column']}."
-        case "struck":
-            return f"{who} gave up a Mighty 1 to destroy the {face(event['victim'])} {_at(event['victim_slot'])}."
-        case "passed":
-            return f"{who} {'turned nothing up' if event.rule == 'wipe-out' else 'kept the Mighty 1'}."
-        case "supported":
-            return f"The {card} in column {event['column']} supported column {event['target']}."
-        case "fought":
-            return _fight(event)
-        case "called-off":
-            return f"The attack on column {event['target']} was off, because one of its cards was gone."
-        case "broke-through":
-            return f"The {card} broke through the empty column {event['target']}."
-        case "defeated":
-            return f"{who} lost the {card}."
-        case "wiped-out":
-            return f"{who} had no Attack Line left."
-        case "advanced":
-            return f"The {card} in column {event['column']} moved up."
-        case "refilled":
-            return (
-                f"{who} {'put the last card in' if event.rule == 'last-card' else 'refilled'} column {event['column']}."
-            )
-    stalemate = "Two turns went by with no attack and nothing to restock. " if event["ending"] == "stalemate" else ""
-    return stalemate + winners_named(event["winners"], names)

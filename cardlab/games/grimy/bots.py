@@ -27,7 +27,7 @@ from cardlab.games.grimy.rules.options import Mode
 from cardlab.games.grimy.rules.play import points
 from cardlab.games.grimy.rules.state import Slip, State, after, kinds_held, smallest_other_hand
 
-# How Grimy's bots play, and how a position is judged.
+# The greedy bot, and how a position is judged
 
 CLOSE = 2  # a player with this few cards is about to win
 
@@ -102,7 +102,7 @@ def card_in(state: State, move: int) -> int:
     return card_played(move) if plays_a_card(move) else NOTHING
 
 
-# What a trained bot sees in a move of Grimy.
+# What a trained bot sees in a move
 
 
 class Feature(Features):

@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from cardlab.basics.english import SEAT_SETS
 from cardlab.engine.bits import add_to, blocks_for
-from cardlab.engine.definition import Column, Definition, View, loaded_later
-from cardlab.engine.events import Carries, Event, Viewer, sees
+from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.events import Event, Viewer, sees
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array, Ints
 from cardlab.games.grimy import bots, words
@@ -32,29 +31,8 @@ from cardlab.games.grimy.rules.cards import (
 from cardlab.games.grimy.rules.options import BUILT_IN, Deck, GrimyOptions, GrimyPosition, Rows
 from cardlab.games.grimy.rules.state import STATE, Did, Phase, Rule, Slip, State, count_cards
 
-EVENTS = {
-    Did.DEALT: Carries(("round", "cards")),
-    Did.TURNED: Carries(("card",)),
-    Did.NAMED: Carries(("colour",)),
-    Did.PLAYED: Carries(("card", "colour")),
-    Did.CALLED: Carries(),
-    Did.SKIPPED: Carries(),
-    Did.REVERSED: Carries(("direction",)),
-    Did.CHAINED: Carries(("owed", "links", "card", "facing")),
-    Did.PAID: Carries(("cards", "owed", "links", "answer"), secret=("answer",)),
-    Did.ESCAPED: Carries(("owed",)),
-    Did.DREW: Carries(("cards", "card"), secret=("card",)),
-    Did.KEPT: Carries(("card",), unseen=True),
-    Did.RESHUFFLED: Carries(("cards",)),
-    Did.ERRED: Carries(("cards", "mistake", "card"), secret=("card",)),
-    Did.WENT_OUT: Carries(("round", "owed")),
-    Did.SCORED: Carries(("points", "total", "round")),
-    Did.ENDED: Carries(("winners",)),
-    Did.SWAPPED: Carries(("cards", "other", "given")),
-}
 
-
-class Grimy(Definition):
+class Grimy(Definition, package=__package__):
     name = "grimy"
     title = "Grimy"
     rules = Rules(
@@ -72,41 +50,36 @@ class Grimy(Definition):
         standing=bots.standing,
     )
     Feature = bots.Feature
-    expert = Path(__file__).with_name("expert.json")
     Rule = Rule
-    events = EVENTS
+    events = Did.as_mapping()
     Options = GrimyOptions
     options: GrimyOptions
     Position = GrimyPosition
     mistakes = tuple(kind.name.lower() for kind in Slip)
     seconds_per_turn = 5
-    picture = loaded_later(f"{__package__}.picture:PICTURE")
-    teaching = loaded_later(f"{__package__}.teaching:TEACHING")
-    analysis = loaded_later(f"{__package__}.questions:ANALYSIS")
-
-    @property
-    def aim(self) -> str:
-        return words.aim(self.options)
+    aim = property(words.aim)
+    rulebook = words.rulebook
+    refusal = words.refusal
 
     @property
     def deck(self) -> Rows:
         return list(self.options.deck or BUILT_IN)
 
     @cached_property
-    def _deck(self) -> Deck:
+    def parsed_deck(self) -> Deck:
         return Deck(self.deck)
 
     @property
     def _has_swaps(self) -> bool:
-        return any(map(is_swap, self._deck.faces))
+        return any(map(is_swap, self.parsed_deck.faces))
 
     @property
     def cards(self) -> Mapping[int, str]:
-        return self._deck.names
+        return self.parsed_deck.names
 
     @property
     def moves(self) -> Mapping[int, str]:
-        colours = list(enumerate(self._deck.colours))
+        colours = list(enumerate(self.parsed_deck.colours))
         wilds = [card for card in self.cards if is_wild(face_of(card))]
         return {
             **{card: name for card, name in self.cards.items() if card not in wilds},
@@ -122,7 +95,7 @@ class Grimy(Definition):
         return {
             "card": self.cards,
             "answer": self.cards,
-            "colour": dict(enumerate(self._deck.colours)),
+            "colour": dict(enumerate(self.parsed_deck.colours)),
             "mistake": dict(enumerate(self.mistakes)),
             "winners": SEAT_SETS,
         }
@@ -139,9 +112,9 @@ class Grimy(Definition):
         }
 
     def set_up(self, state: State) -> None:
-        cards = sorted(self._deck.copies.elements())
+        cards = sorted(self.parsed_deck.copies.elements())
         state.n_deck, state.cards[: len(cards)] = len(cards), cards
-        state.colours = len(self._deck.colours)
+        state.colours = len(self.parsed_deck.colours)
         state.blocks = blocks_for(cards[-1] + 1)
         for card in self.cards:
             add_to(state.kinds, card)
@@ -149,7 +122,7 @@ class Grimy(Definition):
                 add_to(state.of_colour[colour_of(card)], card)
 
     def place(self, state: State, position: GrimyPosition) -> None:
-        place(state, position, self._deck)
+        place(state, position, self.parsed_deck)
 
     @cached_property
     def _names(self) -> Array:
@@ -165,7 +138,7 @@ class Grimy(Definition):
     def _public(self, state: State) -> dict[str, Any]:
         return {
             "top": self.cards[state.top],
-            "colour": None if state.phase == Phase.NAMING else self._deck.colours[state.colour],
+            "colour": None if state.phase == Phase.NAMING else self.parsed_deck.colours[state.colour],
             "owed": state.owed,
             "direction": state.direction,
             "swapping": state.phase == Phase.SWAPPING,
@@ -208,15 +181,6 @@ class Grimy(Definition):
     def census(self, state: State) -> Counter[Any]:
         keys = self.snapshot(state)
         return Counter([keys["top"], *keys["pile"], *keys["stock"], *(card for hand in keys["hands"] for card in hand)])
-
-    def rulebook(self) -> Mapping[Any, tuple[str, str]]:
-        return words.rulebook(self.options, self._deck)
-
-    def refusal(self, view: View, move: str, rule: Any) -> str:
-        return words.refusal(view, move, rule)
-
-    def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return words.narrate(event, names)
 
     def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
         """The engine knocks for every player, so a forgotten call is told in the knock's place."""

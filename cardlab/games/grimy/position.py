@@ -1,11 +1,9 @@
 """Setting out a position, with every check that the rules rely on."""
 
-from collections.abc import Mapping
-
 from cardlab.basics.english import amount
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.validation import whole
-from cardlab.engine.chance import shuffle
+from cardlab.engine.supply import Supply
 from cardlab.games.grimy.rules.cards import colour_of, draws, face_of, is_swap, is_wild
 from cardlab.games.grimy.rules.legality import playable_when_drawn
 from cardlab.games.grimy.rules.options import Deck, GrimyPosition, Mode
@@ -13,17 +11,13 @@ from cardlab.games.grimy.rules.state import Phase, State, give, put_on_top
 
 
 def place(state: State, position: GrimyPosition, deck: Deck) -> None:
-    core, numbers = state.core, {name: card for card, name in deck.names.items()}
-    left = deck.copies.copy()
+    """Set the position out, or raise `BadValue`."""
 
-    def take(name: str) -> int:
-        card = look_up("card", name, numbers)
-        if not left[card]:
-            copies = deck.copies[card]
-            raise BadValue(f"The position has too many of {deck.names[card]}: the deck has only {copies}.")
-        left[card] -= 1
-        return card
+    def too_many(card: int) -> str:
+        return f"The position has too many of {deck.names[card]}: the deck has only {deck.copies[card]}."
 
+    core = state.core
+    supply = Supply("card", {name: card for card, name in deck.names.items()}, deck.copies, too_many)
     if len(position.hands) != core.players:
         nearest = min(max(len(position.hands), 2), 6)
         raise BadValue(
@@ -33,22 +27,20 @@ def place(state: State, position: GrimyPosition, deck: Deck) -> None:
     for seat, hand in enumerate(position.hands):
         if not hand:
             raise BadValue(f"Seat {seat} has no cards, so the round would be over. Give it at least one.")
-        for name in hand:
-            give(state, seat, take(name))
-    top, state.direction = take(position.top), position.direction
+        for card in supply.take(hand):
+            give(state, seat, card)
+    [top], state.direction = supply.take([position.top]), position.direction
     put_on_top(state, top, face_of(top))
-    pile, named = [take(name) for name in position.pile], [take(name) for name in position.stock]
-    stock = sorted(left.elements())
-    shuffle(core.deck, stock, len(stock))
-    stock += reversed(named)
+    pile, named = supply.take(position.pile), supply.take(position.stock)
+    stock = supply.shuffled_rest(core.deck) + named[::-1]
     state.n_pile, state.pile[: len(pile)] = len(pile), pile[::-1]
     state.n_stock, state.stock[: len(stock)] = len(stock), stock
     core.to_move = whole("to_move", position.to_move, 0, core.players - 1)
-    _place_turn(state, position, deck, numbers)
+    _place_turn(state, position, deck, supply)
     _place_match(state, position)
 
 
-def _place_turn(state: State, position: GrimyPosition, deck: Deck, numbers: Mapping[str, int]) -> None:
+def _place_turn(state: State, position: GrimyPosition, deck: Deck, supply: Supply) -> None:
     top, colours = deck.names[state.top], deck.colours
     state.colour = colour_of(state.top)
     if position.colour is not None:
@@ -64,7 +56,7 @@ def _place_turn(state: State, position: GrimyPosition, deck: Deck, numbers: Mapp
         raise BadValue(f"On {top}, owed is 0 or at least {least}. The nearest valid value is {least}.")
     state.owed, state.links = position.owed, min(position.owed, 1)
     if position.drawn is not None:
-        state.drawn = look_up("card", position.drawn, numbers)
+        state.drawn = supply.number(position.drawn)
         held = state.hands[state.core.to_move, state.drawn]
         if state.owed or state.phase != Phase.PLAY or not held or not playable_when_drawn(state, state.drawn):
             raise BadValue("drawn must be a G or a card of the current colour in the mover's hand, with nothing owed.")

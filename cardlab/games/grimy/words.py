@@ -1,10 +1,9 @@
-"""Grimy in words: the rulebook, refusals and narration."""
+"""Grimy in words: its aim, rulebook and refusals."""
 
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from cardlab.basics.english import amount, listed, winners_named
+from cardlab.basics.english import amount, listed
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
-from cardlab.engine.events import Event
 from cardlab.games.grimy.rules.cards import (
     BIG_DRAW,
     Face,
@@ -13,13 +12,17 @@ from cardlab.games.grimy.rules.cards import (
     is_printed,
     is_swap,
     is_wild,
-    is_wild_card,
 )
 from cardlab.games.grimy.rules.options import Deck, DrawWhen, GrimyOptions, Mode
 from cardlab.games.grimy.rules.state import Rule
 
+if TYPE_CHECKING:
+    from cardlab.games.grimy.definition import Grimy
 
-def aim(options: GrimyOptions) -> str:
+
+def aim(definition: "Grimy") -> str:
+    """The game in two sentences, for someone who has never seen it."""
+    options = definition.options
     chain = ", unless they can stack another on top and pass the chain on" if options.stacking else ""
     match = {
         Mode.SINGLE: "",
@@ -73,7 +76,9 @@ def _rulings_on_other_cards(options: GrimyOptions, deck: Deck) -> dict[Rule, tup
     return {rule: (RULING, text) for rule, text in texts.items()}
 
 
-def rulebook(options: GrimyOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
+def rulebook(definition: "Grimy") -> dict[Rule, tuple[str, str]]:
+    """Each rule's source, and its text under the options in force."""
+    options, deck = definition.options, definition.parsed_deck
     o, cards, colours = options, deck.copies.total(), deck.colours
     own_deck = f"The deck is your own: {cards} cards in {listed(colours)}."
     stand_in_deck = (
@@ -236,7 +241,8 @@ def rulebook(options: GrimyOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
     }
 
 
-def refusal(view: View, move: str, rule: Rule) -> str:
+def refusal(definition: "Grimy", view: View, move: str, rule: Rule) -> str:
+    """Why the seat with this view may not make a move."""
     colour, top, owed = view["colour"], view["top"], amount(view["owed"], "card")
     card, _ = card_and_colour(move)
     own, _, face = card.rpartition(" ")
@@ -276,63 +282,3 @@ def refusal(view: View, move: str, rule: Rule) -> str:
         case Rule.STACK_TWOS | Rule.STACK_BIG:
             return f"Draw cards cannot be stacked at this table, so you must draw the {owed}."
     return f"You owe {owed}, and {card} is not a draw card, so it cannot pass them on."
-
-
-_MISTAKES = {
-    "forgot_call": "forgot to knock",
-    "wrong_card": "tried a wrong card",
-    "out_of_turn": "played out of turn",
-}
-
-
-def narrate(event: Event, names: Sequence[str]) -> str:
-    who = "" if event.seat is None else names[event.seat]
-    match event.kind:
-        case "dealt":
-            return f"Round {event['round']}: everyone got {amount(event['cards'], 'card')}. {who} had the first turn."
-        case "turned":
-            return f"The first card was {event['card']}."
-        case "named":
-            return f"{who} named {event['colour']}."
-        case "played" if is_wild_card(event["card"]):
-            return f"{who} played a {event['card']} and named {event['colour']}."
-        case "played" if event.rule == "match-number":
-            return f"{who} matched the number with {event['card']}."
-        case "played":
-            return f"{who} played {event['card']}."
-        case "called":
-            return f"{who} knocked: “Grimy!”"
-        case "skipped":
-            return f"{who} lost a turn."
-        case "reversed" if event.rule == "reverse-two":
-            return "With two players, the order stayed the same."
-        case "reversed":
-            return f"Play turned {'clockwise' if event['direction'] == 1 else 'counter-clockwise'}."
-        case "chained":
-            return f"{names[event['facing']]} {'now owed' if event['links'] > 1 else 'owed'} {event['owed']}."
-        case "paid":
-            short = f", all that was left of the {event['owed']} owed," if event["cards"] < event["owed"] else ""
-            return f"{who} drew {amount(event['cards'], 'card')}{short} and lost the turn."
-        case "escaped":
-            return f"That cancelled the {event['owed']} owed."
-        case "drew" if not event["cards"]:
-            return f"{who} found no card left to draw."
-        case "drew" if event["cards"] > 1:
-            return f"{who} drew {event['cards']} cards{f', ending with {last}' if (last := event['card']) else ''}."
-        case "drew":
-            return f"{who} drew {event['card'] or 'a card'}."
-        case "swapped":
-            gave, got = amount(event["given"], "card"), event["cards"]
-            return f"{who} swapped hands with {names[event['other']]}, giving {gave} and getting {got}."
-        case "kept":
-            return f"{who} kept it."
-        case "reshuffled":
-            return f"The deck ran out, so {amount(event['cards'], 'card')} from the pile became the new deck."
-        case "erred":
-            cost = "took a dummy card" if event["cards"] else "found no dummy card left to take"
-            return f"{who} {_MISTAKES[event['mistake']]} and {cost}."
-        case "went-out":
-            return f"{who} had no cards left, and won the round."
-        case "scored":
-            return f"{who} scored {event['points']:+}, for a total of {event['total']}."
-    return winners_named(event["winners"], names)

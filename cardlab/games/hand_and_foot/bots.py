@@ -37,25 +37,28 @@ from cardlab.games.hand_and_foot.rules.legality import (
     is_opening,
     most_wilds,
 )
-from cardlab.games.hand_and_foot.rules.scoring import foot_points, hand_points, points_needed, table_score
 from cardlab.games.hand_and_foot.rules.state import (
     NATURALS,
     TEAMS,
     Permission,
     State,
+    foot_points,
+    hand_points,
     has_any_set,
     has_book,
     has_partners,
     has_set,
     other_team,
+    points_needed,
     seats_of,
     size_of,
+    table_score,
     team_of,
     wilds_held,
     wilds_in,
 )
 
-# Hand and Foot's random bot.
+# The random bot
 
 
 @hot
@@ -66,7 +69,7 @@ def any_move(state: State) -> int:
     return core.legal[below(core.dice, core.n_legal - two_ways)]
 
 
-# How Hand and Foot's bots play, and how a position is judged.
+# The greedy bot, and how a position is judged
 
 # A meld that the bot wants has an appeal above 0. Discards lie between that and these.
 RATHER_NOT, NEVER = -1000, -2000
@@ -332,7 +335,7 @@ def card_in(state: State, move: int) -> int:
     return parts_of(move)[2] if is_meld(move) else NOTHING
 
 
-# What a trained bot sees in a move of Hand and Foot: its own hand, the table, the pile, and the sizes of the rest.
+# What a trained bot sees in a move: its own hand, the table, the pile, and the sizes of the rest.
 #
 # A discard ends the turn, so a meld is made only if it appeals more than the best discard does.
 # Features that the printed game never meets keep their starting weights in the shipped expert.

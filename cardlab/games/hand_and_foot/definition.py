@@ -2,18 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
 from cardlab.engine.core import NOTHING
-from cardlab.engine.definition import Column, Definition, View, loaded_later
-from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
+from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.events import ALL_UP, Event, Viewer, sees, word
 from cardlab.engine.game import Game
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Ints
 from cardlab.games.hand_and_foot import bots, position, words
-from cardlab.games.hand_and_foot.rules import legality, play, scoring
+from cardlab.games.hand_and_foot.rules import legality, play
 from cardlab.games.hand_and_foot.rules.cards import MOVES, NAMES, SET_KINDS
 from cardlab.games.hand_and_foot.rules.options import PRESETS, HandAndFootOptions, HandAndFootPosition
 from cardlab.games.hand_and_foot.rules.state import (
@@ -27,39 +26,11 @@ from cardlab.games.hand_and_foot.rules.state import (
     State,
     count_cards,
     kind_of_set,
+    points_laid,
+    points_needed,
     team_of,
 )
 
-_COUNTED = ("points", "team", "cards", "threes", "wilds")
-EVENTS = {
-    Did.DEALT: Carries(("round",)),
-    Did.CUT: Carries(),
-    Did.DREW: Carries(("first", "second"), secret=("first", "second")),
-    Did.TOOK_PILE: Carries(("cards", "card")),
-    Did.MELDED: Carries(("rank", "card", "set")),
-    Did.ADDED: Carries(("rank", "card", "set", "kind_of_set")),
-    Did.TOOK_BACK: Carries(("cards",)),
-    Did.OPENED: Carries(("turn", "points", "needed")),
-    Did.CLOSED: Carries(("rank", "kind_of_set")),
-    Did.DIRTIED: Carries(("rank",)),
-    Did.TOOK_FOOT: Carries(("cards",)),
-    Did.ASKED: Carries(),
-    Did.ANSWERED: Carries(("answer",)),
-    Did.DISCARDED: Carries(("card",)),
-    Did.WENT_OUT: Carries(("round",)),
-    Did.RAN_OUT: Carries(("round",)),
-    Did.COUNTED_BOOK: Carries((*_COUNTED, "rank", "jokers")),
-    Did.COUNTED_SET: Carries((*_COUNTED, "rank", "jokers")),
-    Did.COUNTED_HAND: Carries((*_COUNTED, "red_threes", "jokers")),
-    Did.COUNTED_FOOT: Carries((*_COUNTED, "red_threes", "jokers")),
-    Did.COUNTED_CUT: Carries(("points", "team")),
-    Did.COUNTED_BONUS: Carries(("points", "team", "kind_of_set")),
-    Did.COUNTED_THREES: Carries(("points", "team")),
-    Did.COUNTED_WILDS: Carries(("points", "team")),
-    Did.SCORED: Carries(("points", "team", "total", "round", "needed", "turn")),
-    Did.ENDED: Carries(("winners",)),
-    Did.DECIDED: Carries(("decided_by", "margin", "from_threes")),
-}
 DECIDERS = ("other points", "threes")
 _MELDING = {"melded", "added", "closed", "dirtied", "opened"}
 
@@ -77,7 +48,7 @@ def _sets(state: State, team: int) -> list[list[str]]:
     return [[NAMES[rank]] * naturals + ["2"] * twos + ["joker"] * jokers for rank, naturals, twos, jokers in rows]
 
 
-class HandAndFoot(Definition):
+class HandAndFoot(Definition, package=__package__):
     name = "hand-and-foot"
     title = "Hand and Foot"
     aim = (
@@ -103,17 +74,15 @@ class HandAndFoot(Definition):
     )
     Rule = Rule
     Feature = bots.Feature
-    expert = Path(__file__).with_name("expert.json")
-    events = EVENTS
+    events = Did.as_mapping()
     options: HandAndFootOptions
     Options = HandAndFootOptions
     Position = HandAndFootPosition
     presets = PRESETS
     search_budget = 200
     seconds_per_turn = 20
-    picture = loaded_later(f"{__package__}.picture:PICTURE")
-    teaching = loaded_later(f"{__package__}.teaching:TEACHING")
-    analysis = loaded_later(f"{__package__}.questions:ANALYSIS")
+    rulebook = words.rulebook
+    refusal = words.refusal
 
     @property
     def sides(self) -> list[int]:
@@ -203,8 +172,8 @@ class HandAndFoot(Definition):
             "hand": _hand(state, viewer) if isinstance(viewer, int) else None,
             **self._public(state),
             "kinds": [[SET_KINDS[kind_of_set(state, team, at)] for at in range(state.n_sets[team])] for team in teams],
-            "needed": [None if state.opened[team] else scoring.points_needed(state, team) for team in teams],
-            "laid": [None if state.opened[team] else scoring.points_laid(state, team) for team in teams],
+            "needed": [None if state.opened[team] else points_needed(state, team) for team in teams],
+            "laid": [None if state.opened[team] else points_laid(state, team) for team in teams],
             "best_opening": None,
             "hand_sizes": state.sizes[: self.players].tolist(),
             "stock_size": state.n_stock,
@@ -219,15 +188,6 @@ class HandAndFoot(Definition):
         keys = self.snapshot(state)
         heaps = [keys["stock"], keys["pile"], *keys["hands"], *keys["feet"], *keys["sets"][0], *keys["sets"][1]]
         return Counter(card for heap in heaps for card in heap)
-
-    def rulebook(self) -> Mapping[Any, tuple[str, str]]:
-        return words.rulebook(self.options)
-
-    def refusal(self, view: View, move: str, rule: Any) -> str:
-        return words.refusal(self.options, view, move, rule)
-
-    def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return words.narrate(self.options, event, names)
 
     def retell(self, earlier: Sequence[Event], later: Sequence[Event]) -> Sequence[Event] | None:
         """A run of melds is one scene. A draw that the viewer cannot see joins what follows it."""

@@ -12,8 +12,8 @@ from cardlab.drawing.markup import h, piece
 from cardlab.drawing.picture import Pack, Pile, dealt
 from cardlab.engine.game import Game
 from cardlab.games.hand_and_foot.definition import options_of
-from cardlab.games.hand_and_foot.rules.cards import NUMBERS, THREES, WILDS
-from cardlab.games.hand_and_foot.words import set_name, spoken
+from cardlab.games.hand_and_foot.rules.cards import NUMBERS, THREES, WILDS, spoken
+from cardlab.games.hand_and_foot.words import set_name
 
 # The pips and figures in the middle of each card. They go in the style sheet once, so that a scene stays small.
 #

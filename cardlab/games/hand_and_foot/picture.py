@@ -21,22 +21,11 @@ from cardlab.games.hand_and_foot import faces
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.faces import pack, worth
 from cardlab.games.hand_and_foot.position import lay_out
-from cardlab.games.hand_and_foot.rules.cards import NUMBERS, SMALLEST_SET, WILDS
+from cardlab.games.hand_and_foot.rules.cards import NUMBERS, SMALLEST_SET, WILDS, plural, several, spoken
 from cardlab.games.hand_and_foot.rules.options import HandAndFootPosition
-from cardlab.games.hand_and_foot.rules.play import end_game, game_is_over
-from cardlab.games.hand_and_foot.rules.scoring import score_round
-from cardlab.games.hand_and_foot.rules.state import TEAMS, team_of
-from cardlab.games.hand_and_foot.words import (
-    books,
-    in_one_breath,
-    move_in_words,
-    needs,
-    plural,
-    set_name,
-    several,
-    spoken,
-    team_name,
-)
+from cardlab.games.hand_and_foot.rules.play import end_game, game_is_over, score_round
+from cardlab.games.hand_and_foot.rules.state import TEAMS, team_name, team_of
+from cardlab.games.hand_and_foot.words import books, in_one_breath, move_in_words, needs, set_name
 
 # From the cards that a person has selected to the small moves that lay them. The table judges those moves.
 

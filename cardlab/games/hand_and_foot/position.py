@@ -1,13 +1,12 @@
 """Setting out a position. Compiled code trusts the result, so whatever could strand a player is refused."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from cardlab.basics.english import amount
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.validation import whole
 from cardlab.engine.bits import only
-from cardlab.engine.chance import shuffle
+from cardlab.engine.supply import Supply
 from cardlab.games.hand_and_foot.rules.cards import (
     DECK_SIZE,
     DRAWN,
@@ -21,10 +20,11 @@ from cardlab.games.hand_and_foot.rules.cards import (
     TWO,
     WILD_RANK,
     is_wild,
+    plural,
+    spoken,
 )
 from cardlab.games.hand_and_foot.rules.legality import is_stranded, most_wilds
 from cardlab.games.hand_and_foot.rules.options import HandAndFootPosition
-from cardlab.games.hand_and_foot.rules.scoring import points_laid, points_needed
 from cardlab.games.hand_and_foot.rules.state import (
     Permission,
     Phase,
@@ -33,37 +33,34 @@ from cardlab.games.hand_and_foot.rules.state import (
     has_partners,
     has_set,
     index_sets,
+    points_laid,
+    points_needed,
     team_of,
 )
-from cardlab.games.hand_and_foot.words import plural, spoken
 
 MAX_SCORE = 100_000_000
 SPELLINGS = NUMBERS | {word: NUMBERS[word[0].upper()] for word in ("jack", "queen", "king", "ace")}
 SPELLINGS |= {"r3": RED_THREE, "black 3": THREE, "b3": THREE}
 
 
-def card_named(name: str, has_red_threes: bool) -> int:
+def _spellings(has_red_threes: bool) -> dict[str, int]:
     """Where 3s are all alike, a red one is just a 3."""
-    card: int = look_up("card", name, SPELLINGS)
-    return card if has_red_threes else max(card, THREE)
+    return SPELLINGS if has_red_threes else {name: max(card, THREE) for name, card in SPELLINGS.items()}
 
 
-class Pack:
-    """The cards that a position has not used yet."""
+def card_named(name: str, has_red_threes: bool) -> int:
+    """A card by any of its spellings."""
+    return look_up("card", name, _spellings(has_red_threes))
 
-    def __init__(self, state: State) -> None:
-        self.copies = state.copies.tolist()
-        self.decks, self.left = sum(self.copies) // DECK_SIZE, Counter(dict(enumerate(self.copies)))
 
-    def take(self, names: Sequence[str]) -> list[int]:
-        cards = []
-        for name in names:
-            cards.append(card := card_named(name, self.copies[RED_THREE] > 0))
-            self.left[card] -= 1
-            if self.left[card] < 0:
-                what = "black 3" if card == THREE and self.copies[RED_THREE] else spoken(NAMES[card])
-                raise BadValue(f"There are too many {what}s: {self.decks} decks have only {self.copies[card]}.")
-        return cards
+def _supply(state: State) -> Supply:
+    copies = state.copies.tolist()
+
+    def too_many(card: int) -> str:
+        what = "black 3" if card == THREE and copies[RED_THREE] else spoken(NAMES[card])
+        return f"There are too many {what}s: {sum(copies) // DECK_SIZE} decks have only {copies[card]}."
+
+    return Supply("card", _spellings(copies[RED_THREE] > 0), dict(enumerate(copies)), too_many)
 
 
 def _add_set(state: State, team: int, cards: list[int]) -> None:
@@ -98,16 +95,16 @@ def lay_out(state: State, position: HandAndFootPosition) -> None:
         if len(given) != wanted:
             each = "teams" if key == "sets" else "seats"
             raise BadValue(f"{key} needs one entry for each of the {wanted} {each}, not {len(given)}.")
-    pack, in_foot = Pack(state), _seats("in_foot", position.in_foot, players)
+    supply, in_foot = _supply(state), _seats("in_foot", position.in_foot, players)
     for seat, hand in enumerate(position.hands):
-        for card in pack.take(hand):
+        for card in supply.take(hand):
             give(state, seat, card, 1)
     for team, sets in enumerate(position.sets):
         for cards in sets:
-            _add_set(state, team, pack.take(cards))
-    named_feet, top, pile = [pack.take(foot) for foot in feet], pack.take(position.stock), pack.take(position.pile)
-    rest = sorted(pack.left.elements())
-    shuffle(core.deck, rest, len(rest))
+            _add_set(state, team, supply.take(cards))
+    named_feet = [supply.take(foot) for foot in feet]
+    top, pile = supply.take(position.stock), supply.take(position.pile)
+    rest = supply.shuffled_rest(core.deck)
     for seat, foot in enumerate(named_feet):
         state.in_foot[seat] = seat in in_foot
         size = 0 if seat in in_foot else state.foot_cards
@@ -157,6 +154,7 @@ def _place_turn(state: State, position: HandAndFootPosition) -> None:
 
 
 def place(state: State, position: HandAndFootPosition) -> None:
+    """Set the position out, or raise `BadValue`."""
     lay_out(state, position)
     _place_turn(state, position)
     for seat in range(state.core.players):

@@ -23,10 +23,10 @@ from cardlab.files.reading import decode, parse_json
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture import count, kind_counted, score_sheet, unsigned
 from cardlab.games.hand_and_foot.position import MAX_SCORE, card_named
-from cardlab.games.hand_and_foot.rules.cards import JOKER, NAMES, RANKS, THREE, TWO, WILDS
+from cardlab.games.hand_and_foot.rules.cards import JOKER, NAMES, RANKS, THREE, TWO, WILDS, plural
 from cardlab.games.hand_and_foot.rules.options import MAX_ROUNDS, PRESETS, card_words
-from cardlab.games.hand_and_foot.rules.state import MAX_CARDS, MAX_SETS, TEAMS, team_of
-from cardlab.games.hand_and_foot.words import books_needed, needs, plural, team_name
+from cardlab.games.hand_and_foot.rules.state import MAX_CARDS, MAX_SETS, TEAMS, team_name, team_of
+from cardlab.games.hand_and_foot.words import books_needed, needs
 
 # What is entered in the scorer: kept as it was typed, so that a slip loses nothing, and saved as JSON.
 

@@ -15,12 +15,11 @@ from cardlab.engine.table import Table
 from cardlab.games.hand_and_foot import faces
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture import count, lines, signed
-from cardlab.games.hand_and_foot.rules.cards import WILDS
+from cardlab.games.hand_and_foot.rules.cards import WILDS, several
 from cardlab.games.hand_and_foot.rules.options import OPENINGS_BY_ROUND, card_words
-from cardlab.games.hand_and_foot.rules.scoring import points_needed
-from cardlab.games.hand_and_foot.rules.state import team_of
+from cardlab.games.hand_and_foot.rules.state import points_needed, team_of
 from cardlab.games.hand_and_foot.sandbox import Sandbox
-from cardlab.games.hand_and_foot.words import books_needed, several
+from cardlab.games.hand_and_foot.words import books_needed
 from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
 from cardlab.teaching.syllabus import added_rules
 

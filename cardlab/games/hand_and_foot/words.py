@@ -1,55 +1,45 @@
-"""Hand and Foot in words: the rulebook, refusals and narration."""
+"""Hand and Foot in words: its aim, rulebook and refusals."""
 
 from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
-from cardlab.basics.english import amount, listed, winners_named
+from cardlab.basics.english import amount, listed
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
 from cardlab.engine.events import Event, with_sentence
-from cardlab.games.hand_and_foot.rules.cards import PAIR, PICKUP, SMALLEST_SET, THREES, WILDS
+from cardlab.games.hand_and_foot.rules.cards import (
+    COUNTS,
+    CUT_POINTS,
+    PAIR,
+    PICKUP,
+    SMALLEST_SET,
+    THREES,
+    WILDS,
+    cards_in_words,
+    one,
+    plural,
+    set_in_words,
+    several,
+    spoken,
+)
 from cardlab.games.hand_and_foot.rules.legality import KEPT, TAKE_BACKS
 from cardlab.games.hand_and_foot.rules.options import HIGH_CARD, LOW_CARD, OPENINGS_BY_ROUND, HandAndFootOptions
-from cardlab.games.hand_and_foot.rules.scoring import CUT_POINTS
 from cardlab.games.hand_and_foot.rules.state import TEAMS, Rule, team_of
 
-# Hand and Foot in words: names, refusals and narration.
+if TYPE_CHECKING:
+    from cardlab.games.hand_and_foot.definition import HandAndFoot
 
-_SPOKEN = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "joker": "Joker", "red3": "red 3"}
-_COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 2))
 _OF_A_TURN = ("drew", "melded", "added", "closed", "dirtied", "opened", "discarded")
 
 
-def spoken(card: str) -> str:
-    return _SPOKEN.get(card, card)
-
-
-def one(card: str) -> str:
-    return f"{'an' if card in ('8', 'A') else 'a'} {spoken(card)}"
-
-
-def several(count: int, card: str) -> str:
-    return one(card) if count == 1 else f"{_COUNTS.get(count, count)} {spoken(card)}s"
-
-
-def plural(rank: str) -> str:
-    """What a set is a set of. One that starts with a wild is all wilds."""
-    return "wilds" if rank in (*WILDS, "wilds") else f"{spoken(rank)}s"
-
-
-def _kind_of(kind: str, rank: str) -> str:
-    if kind == "open":
-        return f"open set of {plural(rank)}"
-    return f"{kind} book of {plural(rank)}" if kind in ("clean", "dirty") else "book of wilds"
-
-
 def set_name(kind: str, rank: str) -> str:
-    name = _kind_of(kind, rank)
+    name = set_in_words(kind, rank)
     return name[0].upper() + name[1:]
 
 
 def books(count: int, kind: str) -> str:
-    return f"a {kind} book" if count == 1 else f"{_COUNTS.get(count, count)} {kind} books"
+    return f"a {kind} book" if count == 1 else f"{COUNTS.get(count, count)} {kind} books"
 
 
 def needs(options: HandAndFootOptions) -> dict[str, int]:
@@ -60,10 +50,6 @@ def needs(options: HandAndFootOptions) -> dict[str, int]:
 
 def books_needed(options: HandAndFootOptions) -> str:
     return listed(books(count, kind) for kind, count in needs(options).items()) or "no books"
-
-
-def team_name(team: int, names: Sequence[str]) -> str:
-    return listed(names[team::2])
 
 
 def _pickup_refusal(options: HandAndFootOptions, view: View) -> str:
@@ -138,7 +124,9 @@ def _turn_refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule
     return None
 
 
-def refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule) -> str:
+def refusal(definition: "HandAndFoot", view: View, move: str, rule: Rule) -> str:
+    """Why the seat with this view may not make a move."""
+    options = definition.options
     if sentence := _turn_refusal(options, view, move, rule):
         return sentence
     if move == "mix ranks":
@@ -164,58 +152,7 @@ def refusal(options: HandAndFootOptions, view: View, move: str, rule: Rule) -> s
             return f"Until it is closed, a set needs more natural cards than wilds. That takes more {ranks} first."
         case Rule.CLOSED_SETS:
             return f"Your team's set of {ranks} is still open. Add to it instead of starting another."
-    return f"Your team has no {_kind_of(words[-2], rank)} to add to."
-
-
-def narrate(options: HandAndFootOptions, event: Event, names: Sequence[str]) -> str:
-    """The lines of the count have no sentence: the score sheet shows them."""
-    who = "" if event.seat is None else names[event.seat]
-    ranks = plural(event.details.get("rank", ""))
-    match event.kind:
-        case "dealt":
-            return f"Round {event['round']}: everyone got a hand and a foot. {who} had the first turn."
-        case "cut":
-            return f"{who} cut exactly {options.hand_size + options.foot} cards, for {CUT_POINTS} points."
-        case "drew" if event["first"]:
-            return f"{who} drew {one(event['first'])} and {one(event['second'])}."
-        case "drew":
-            return f"{who} drew two cards."
-        case "took-pile":
-            return f"{who} took {amount(event['cards'], 'card')} from the discard pile."
-        case "melded":
-            return f"{who} laid {_counted([event['rank'], event['rank'], event['card']])}."
-        case "added" if event["kind_of_set"] == "open" and event["card"] not in WILDS:
-            return f"{who} added {one(event['card'])}."
-        case "added":
-            home = ranks if event["kind_of_set"] == "open" else f"book of {ranks}"
-            return f"{who} added {one(event['card'])} to the {home}."
-        case "took-back":
-            return f"{who} took {event['cards']} cards back."
-        case "opened":
-            return f"That opened for the team: {event['points']:,} points, with {event['needed']:,} needed."
-        case "closed":
-            return f"That closed a {_kind_of(event['kind_of_set'], event['rank'])}."
-        case "dirtied":
-            return f"That made the book of {ranks} dirty."
-        case "took-foot":
-            return f"{who} picked up the foot."
-        case "asked":
-            return f"{who} asked: “May I go out?”"
-        case "answered":
-            return f"{who} said {event['answer']}."
-        case "discarded":
-            return f"{who} discarded {one(event['card'])}."
-        case "went-out":
-            return f"{who} went out, and the round was over."
-        case "ran-out":
-            return f"{who} could not draw two cards, so the round was over."
-        case "scored":
-            return f"{team_name(event['team'], names)} scored {event['points']:+,}, for a total of {event['total']:,}."
-        case "ended":
-            return winners_named(event["winners"], names)
-        case "decided" if event["decided_by"] == "threes":
-            return "Without the points from 3s, the winners would not have been ahead."
-    return ""
+    return f"Your team has no {set_in_words(words[-2], rank)} to add to."
 
 
 def move_in_words(view: View, move: str) -> str:
@@ -223,25 +160,21 @@ def move_in_words(view: View, move: str) -> str:
         case ["discard", card]:
             return f"discard {one(card)}"
         case ["meld", *cards]:
-            return f"lay {_counted(cards)}"
+            return f"lay {cards_in_words(cards)}"
         case ["add", card, _, "open", rank]:
             return f"add {one(card)} to the {plural(rank)}"
         case ["add", card, _, kind, rank]:
-            return f"add {one(card)} to the {_kind_of(kind, rank)}"
+            return f"add {one(card)} to the {set_in_words(kind, rank)}"
         case ["take", "pile", *purpose]:
             return " ".join(["take the pile", *purpose])
     return {"ask": "ask to go out", "take back": "take the cards back"}.get(move, move)
 
 
-def _counted(cards: Sequence[str]) -> str:
-    return listed(several(count, card) for card, count in Counter(cards).items())
-
-
 def _new_set(cards: Sequence[str]) -> str:
     naturals, wilds = [card for card in cards if card not in WILDS], [card for card in cards if card in WILDS]
     if not naturals:
-        return f"a set of {_COUNTS.get(len(wilds), len(wilds))} wilds"
-    return f"{_counted(naturals)} with {_counted(wilds)}" if wilds else _counted(naturals)
+        return f"a set of {COUNTS.get(len(wilds), len(wilds))} wilds"
+    return f"{cards_in_words(naturals)} with {cards_in_words(wilds)}" if wilds else cards_in_words(naturals)
 
 
 def _melds(events: Sequence[Event]) -> list[str]:
@@ -256,8 +189,8 @@ def _melds(events: Sequence[Event]) -> list[str]:
             older = wilds.setdefault(event["rank"], []) if event["card"] in WILDS else added
             new.get(event["set"], older).append(event["card"])
     sets = [_new_set(cards) for cards in new.values()]
-    homes = [f"{_counted(cards)} on the {plural(rank)}" for rank, cards in wilds.items() if cards]
-    clauses = {"laid": listed(sets), "added": _counted(added), "put": listed(homes)}
+    homes = [f"{cards_in_words(cards)} on the {plural(rank)}" for rank, cards in wilds.items() if cards]
+    clauses = {"laid": listed(sets), "added": cards_in_words(added), "put": listed(homes)}
     return [f"{verb} {what}" for verb, what in clauses.items() if what]
 
 
@@ -287,7 +220,7 @@ def in_one_breath(events: Sequence[Event], names: Sequence[str]) -> list[Event]:
     ]
 
 
-# Hand and Foot's rules in words, under the options in force.
+# The rulebook
 
 
 def _values(options: HandAndFootOptions) -> str:
@@ -359,7 +292,9 @@ def _bonuses(options: HandAndFootOptions) -> str:
     return f"A team gets {listed(f'{points:,} for {what}' for what, points in bonuses.items())}."
 
 
-def rulebook(options: HandAndFootOptions) -> dict[Rule, tuple[str, str]]:
+def rulebook(definition: "HandAndFoot") -> dict[Rule, tuple[str, str]]:
+    """Each rule's source, and its text under the options in force."""
+    options = definition.options
     partners, dealt = options.players > TEAMS, options.hand_size + options.foot
     teams = f"in teams of {options.players // TEAMS} partners" if partners else "each as a team of one"
     if options.hand_size == options.foot:

@@ -32,7 +32,7 @@ from cardlab.games.run_the_gamut.rules.state import (
     was_taken_back,
 )
 
-# How Run the Gamut's bots play.
+# The greedy bot
 
 STRETCH = 15  # a bluff is at most this many points out of place
 FITS_AT_AN_END, FITS_INSIDE = 2000, 2500  # above any bluff; a card inside leaves the ends their room
@@ -130,7 +130,7 @@ def card_in(state: State, move: int) -> int:
     return thing if is_slot(verb) or verb == OPEN else NOTHING
 
 
-# What a trained bot sees in a move of Run the Gamut. It has opinions as any bot has, and votes as the option says.
+# What a trained bot sees in a move. It has opinions as any bot has, and votes as the option says.
 
 SPAN = 50  # half of a scale, by which amounts are scaled
 

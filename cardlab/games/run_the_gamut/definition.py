@@ -1,16 +1,15 @@
 """Run the Gamut as the engine knows it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from cardlab.basics.english import SEAT_SETS
 from cardlab.engine.bits import bit_count, blocks_for, has, member_at, members
 from cardlab.engine.core import NOTHING
-from cardlab.engine.definition import Column, Definition, View, loaded_later
-from cardlab.engine.events import ALL_UP, Carries, Event, Viewer, sees, word
+from cardlab.engine.definition import Column, Definition, View
+from cardlab.engine.events import ALL_UP, Viewer, sees, word
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Ints
 from cardlab.games.run_the_gamut import bots, words
@@ -41,32 +40,12 @@ from cardlab.games.run_the_gamut.rules.state import (
     opinion,
 )
 
-EVENTS = {
-    Did.DEALT: Carries(("cards", "challenge_cards", "nerve"), secret=("nerve",)),
-    Did.LED: Carries(),
-    Did.CHOSE: Carries(("scale",)),
-    Did.OPENED: Carries(("card",)),
-    Did.LAID: Carries(("bluff", "card", "slot"), secret=("bluff",)),
-    Did.STOPPED: Carries(("cards",), unseen=True),  # or a turn that ended without it would betray an empty hand
-    Did.PASSED: Carries(),
-    Did.CLOSED: Carries(("cards",)),
-    Did.SWEPT: Carries(),
-    Did.ALLOWED: Carries(),
-    Did.CHALLENGED: Carries(("card", "defendant", "left", "right", "attack", "defence")),
-    Did.VOTED: Carries(("vote",), secret=("vote",)),
-    Did.JUDGED: Carries(("won", "card", "defendant", "against")),
-    Did.TOOK_BACK: Carries(("cards", "card", "drawn"), secret=("drawn",)),
-    Did.DISCARDED: Carries(("card",)),
-    Did.RESHUFFLED: Carries(("cards",)),
-    Did.WENT_OUT: Carries(("opening",), unseen=True),  # the win may not be declared yet
-    Did.ENDED: Carries(("ending", "winners")),
-}
 ENDINGS = [word(ending) for ending in Ending]
 VOTES = ("fits", "misfit")
 TRUTH = {0: False, 1: True}
 
 
-class RunTheGamut(Definition):
+class RunTheGamut(Definition, package=__package__):
     name = "run-the-gamut"
     title = "Run the Gamut"
     rules = Rules(
@@ -83,17 +62,16 @@ class RunTheGamut(Definition):
         standing=bots.standing,
     )
     Feature = bots.Feature
-    expert = Path(__file__).with_name("expert.json")
     search_as_expert = True
     Rule = Rule
-    events = EVENTS
+    events = Did.as_mapping()
     options: GamutOptions
     Options = GamutOptions
     Position = GamutPosition
     seconds_per_turn = 20
-    picture = loaded_later(f"{__package__}.picture:PICTURE")
-    teaching = loaded_later(f"{__package__}.teaching:TEACHING")
-    analysis = loaded_later(f"{__package__}.questions:ANALYSIS")
+    aim = property(words.aim)
+    rulebook = words.rulebook
+    refusal = words.refusal
 
     @property
     def deck(self) -> Rows:
@@ -241,19 +219,6 @@ class RunTheGamut(Definition):
             *(keys[key] for key in ("row", "stock", "swept", "gamut", "gamut_stock", "gamut_used")),
         ]
         return Counter(card for heap in heaps for card in heap)
-
-    @property
-    def aim(self) -> str:
-        return words.aim(self.options)
-
-    def rulebook(self) -> Mapping[Any, tuple[str, str]]:
-        return words.rulebook(self.options, self.pictures)
-
-    def refusal(self, view: View, move: str, rule: Any) -> str:
-        return words.refusal(view, move, rule)
-
-    def narrate(self, event: Event, names: Sequence[str]) -> str:
-        return words.narrate(event, names)
 
 
 def _vote(state: State, seat: int) -> str:

@@ -15,7 +15,8 @@ from cardlab.drawing.seats import is_person, nameplate
 from cardlab.engine.definition import View
 from cardlab.engine.events import Event, sees, with_sentence
 from cardlab.games.run_the_gamut.faces import BALLOTS, Faces, ballots, pack, scale_bar
-from cardlab.games.run_the_gamut.words import WHERE, cases, where
+from cardlab.games.run_the_gamut.rules.cards import WHERE
+from cardlab.games.run_the_gamut.words import cases, where
 
 # Run the Gamut's table: the row under its scale, the three slots, and the argument.
 

@@ -1,42 +1,27 @@
 """Set out a position, and refuse any that play could not reach or carry on from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from cardlab.basics.english import amount
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.validation import whole
 from cardlab.engine.bits import add_to, only, only_if
-from cardlab.engine.chance import shuffle
 from cardlab.engine.core import NOTHING
+from cardlab.engine.supply import Supply
 from cardlab.games.run_the_gamut.rules.cards import INSIDE, LEFT, MAX_HAND, N_SLOTS, RIGHT, SLOTS
 from cardlab.games.run_the_gamut.rules.legality import cards_laid, open_to_challenge, slot_of
 from cardlab.games.run_the_gamut.rules.options import MAX_CHALLENGES, Deck, GamutPosition
 from cardlab.games.run_the_gamut.rules.state import Phase, State, begin_turn, draw_tastes, give
 
 
-class _Supply:
-    """The pictures, or the scales. Each can be taken once."""
+def _one_of_each(what: str, names: Sequence[str]) -> Supply:
+    """The pictures, or the scales."""
 
-    def __init__(self, what: str, names: Sequence[str]) -> None:
-        self.what, self.names, self.left = what, names, set(range(len(names)))
-        self._numbers = {name: number for number, name in enumerate(names)}
+    def twice(card: int) -> str:
+        return f"The position has the {what} {names[card]!r} twice. There is only one."
 
-    def number(self, name: str) -> int:
-        return look_up(self.what, name, self._numbers)
-
-    def take(self, names: Iterable[str]) -> list[int]:
-        numbers = []
-        for number in map(self.number, names):
-            if number not in self.left:
-                raise BadValue(f"The position has the {self.what} {self.names[number]!r} twice. There is only one.")
-            self.left.remove(number)
-            numbers.append(number)
-        return numbers
-
-    def rest(self, state: State) -> list[int]:
-        rest = sorted(self.left)
-        shuffle(state.core.deck, rest, len(rest))
-        return rest
+    numbers = {name: card for card, name in enumerate(names)}
+    return Supply(what, numbers, dict.fromkeys(numbers.values(), 1), twice)
 
 
 def _require(true: object, otherwise: str) -> None:
@@ -45,16 +30,17 @@ def _require(true: object, otherwise: str) -> None:
 
 
 def place(state: State, position: GamutPosition, deck: Deck) -> None:
-    pictures = _Supply("picture", deck.names)
+    """Set the position out, or raise `BadValue`."""
+    pictures = _one_of_each("picture", deck.names)
     draw_tastes(state, NOTHING)
     _place_pictures(state, position, pictures)
-    _place_scales(state, position, _Supply("scale", deck.scales))
+    _place_scales(state, position, _one_of_each("scale", deck.scales))
     _place_turn(state, position, pictures)
     _place_challenge(state, position, pictures)
     _place_passes(state, position)
 
 
-def _place_pictures(state: State, position: GamutPosition, pictures: _Supply) -> None:
+def _place_pictures(state: State, position: GamutPosition, pictures: Supply) -> None:
     players, given = state.core.players, len(position.hands)
     _require(
         given == players,
@@ -70,7 +56,7 @@ def _place_pictures(state: State, position: GamutPosition, pictures: _Supply) ->
         _require(any(pictures.number(name) in hand for hand in hands), f"{name!r} is in taken_back, but in no hand.")
         add_to(state.taken_back, pictures.number(name))
     row, swept, top = pictures.take(position.row), pictures.take(position.swept), pictures.take(position.stock)
-    stock = pictures.rest(state) + top[::-1]
+    stock = pictures.shuffled_rest(state.core.deck) + top[::-1]
     state.n_row, state.row[: len(row)] = len(row), row
     state.n_swept, state.swept[: len(swept)] = len(swept), swept
     state.n_stock, state.stock[: len(stock)] = len(stock), stock
@@ -79,14 +65,14 @@ def _place_pictures(state: State, position: GamutPosition, pictures: _Supply) ->
     state.challenges[:players] = [whole("A number of Challenge cards", count, 0, MAX_CHALLENGES) for count in held]
 
 
-def _place_scales(state: State, position: GamutPosition, scales: _Supply) -> None:
+def _place_scales(state: State, position: GamutPosition, scales: Supply) -> None:
     """The Gamut card has the run's scale and those in `gamut`, and is filled up from the unnamed ones."""
     card = scales.take(position.gamut)
     state.scale = NOTHING if position.scale is None else scales.number(position.scale)
     if position.scale is not None and state.scale not in card:
         card += scales.take([position.scale])
     top, used = scales.take(position.gamut_stock), scales.take(position.gamut_used)
-    rest = scales.rest(state)
+    rest = scales.shuffled_rest(state.core.deck)
     while rest and len(card) < state.n_listed:
         card.append(rest.pop())
     _require(
@@ -96,7 +82,7 @@ def _place_scales(state: State, position: GamutPosition, scales: _Supply) -> Non
     state.n_undrawn, state.scales[: state.n_scales] = len(rest + top), rest + top[::-1] + card + used
 
 
-def _place_turn(state: State, position: GamutPosition, pictures: _Supply) -> None:
+def _place_turn(state: State, position: GamutPosition, pictures: Supply) -> None:
     last = state.core.players - 1
     mover = whole("to_move", position.to_move, 0, last)
     begin_turn(state, mover if position.defendant is None else whole("defendant", position.defendant, 0, last))
@@ -115,7 +101,7 @@ def _place_turn(state: State, position: GamutPosition, pictures: _Supply) -> Non
     )
 
 
-def _place_challenge(state: State, position: GamutPosition, pictures: _Supply) -> None:
+def _place_challenge(state: State, position: GamutPosition, pictures: Supply) -> None:
     players, mover = state.core.players, state.core.to_move
     if position.defendant is None:
         _require(

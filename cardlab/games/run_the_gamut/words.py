@@ -1,14 +1,16 @@
-"""Run the Gamut in words: the rulebook, refusals and narration."""
+"""Run the Gamut in words: its aim, rulebook and refusals."""
 
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from cardlab.basics.english import amount, listed, winners_named
+from cardlab.basics.english import amount, listed
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
 from cardlab.engine.events import Event
-from cardlab.games.run_the_gamut.rules.options import Deck, GamutOptions, Voting, poles
+from cardlab.games.run_the_gamut.rules.cards import WHERE
+from cardlab.games.run_the_gamut.rules.options import Voting, poles
 from cardlab.games.run_the_gamut.rules.state import Rule
 
-WHERE = {"left": "at the left end", "inside": "just left of the rightmost card", "right": "at the right end"}
+if TYPE_CHECKING:
+    from cardlab.games.run_the_gamut.definition import RunTheGamut
 
 
 def where(view: View, slot: str) -> str:
@@ -17,7 +19,9 @@ def where(view: View, slot: str) -> str:
     return f"just left of {earlier[-1]}" if slot == "inside" and earlier else WHERE[slot]
 
 
-def aim(options: GamutOptions) -> str:
+def aim(definition: "RunTheGamut") -> str:
+    """The game in two sentences, for someone who has never seen it."""
+    options = definition.options
     return "Be the first to get rid of your pictures, by laying them in order, such as from smallest to biggest. " + (
         "Anyone who thinks that a picture is out of place can challenge it, and then everybody votes."
         if options.challenges_each
@@ -25,7 +29,9 @@ def aim(options: GamutOptions) -> str:
     )
 
 
-def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
+def rulebook(definition: "RunTheGamut") -> dict[Rule, tuple[str, str]]:
+    """Each rule's source, and its text under the options in force."""
+    options, deck = definition.options, definition.pictures
     size = f"{amount(len(deck.names), 'picture')} and {amount(len(deck.scales), 'scale')}"
     stand_in = (
         f"The deck has {size}. Bots get their opinions from model-labelled ratings: "
@@ -147,7 +153,8 @@ def rulebook(options: GamutOptions, deck: Deck) -> dict[Rule, tuple[str, str]]:
     }
 
 
-def refusal(view: View, move: str, rule: Rule) -> str:
+def refusal(definition: "RunTheGamut", view: View, move: str, rule: Rule) -> str:
+    """Why the seat with this view may not make a move."""
     (verb, _, thing), phase = move.partition(" "), view["phase"]
     not_held = f"You can lay only a picture from your hand, and you have no {thing}."
     match rule:
@@ -178,64 +185,6 @@ def refusal(view: View, move: str, rule: Rule) -> str:
     if verb == "pass":
         return "You have laid a picture, so this turn is no pass. Say 'done' to end it."
     return "You have not laid a picture yet. Lay one, or pass."
-
-
-def _verdict(event: Event, names: Sequence[str]) -> str:
-    players, against = len(names), len(event["against"])
-    who = f" ({listed(names[seat] for seat in event['against'])})" if 0 < against < players else ""
-    count = f"The votes were shown: {players - against} for “fits”, {against} for “misfit”{who}."
-    tie = " A tie goes to the defendant." if 2 * against == players else ""
-    return f"{count}{tie} The challenge was {'won' if event['won'] else 'lost'}."
-
-
-def narrate(event: Event, names: Sequence[str]) -> str:
-    """No sentence tells a vote before the verdict, or the size of another's hand after the deal."""
-    who = "" if event.seat is None else names[event.seat]
-    match event.kind:
-        case "dealt":
-            cards = f"{amount(event['cards'], 'picture')} and {amount(event['challenge_cards'], 'Challenge card')}"
-            return "" if event.seat else f"Everyone got {cards}."
-        case "led":
-            return f"{who} drew a Gamut card."
-        case "chose":
-            return f"{who} chose the scale {event['scale']}."
-        case "opened":
-            return f"{who} opened the run with {event['card']}."
-        case "laid":
-            return f"{who} laid {event['card']} {WHERE[event['slot']]}."
-        case "stopped":
-            return f"{who} ended the turn."
-        case "passed":
-            return f"{who} passed."
-        case "closed":
-            why = "Everyone had passed, so the" if event.rule == "sweep" else "The last"
-            return f"{why} run ended at {amount(event['cards'], 'picture')}."
-        case "swept":
-            return f"{who} had laid the last one, and swept the row."
-        case "allowed":
-            return f"{who} did not challenge."
-        case "challenged":
-            return f"{who} challenged {event['card']}, which {names[event['defendant']]} had laid."
-        case "voted":
-            return f"{who} voted."
-        case "judged":
-            return _verdict(event, names)
-        case "took-back":
-            drew = f"drew {event['drawn'] or 'one more'}" if event["cards"] else "found no picture to draw"
-            return f"{who} took {event['card']} back, and {drew}."
-        case "discarded":
-            return f"So {event['card']} stayed, and {who} lost a Challenge card."
-        case "reshuffled":
-            return f"The deck had run out, so {amount(event['cards'], 'swept picture')} became the new deck."
-        case "went-out":
-            return f"{who} had no pictures left, but had to wait for the win."
-    out = f"{names[event['winners'][0]]} had no pictures left"
-    why = {
-        "next-card": f"{out}, and now somebody else had laid one.",
-        "all-passed": f"{out}, and all the others had passed.",
-        "no-challenges": "No Challenge card was left, so the fewest pictures won.",
-    }[event["ending"]]
-    return f"{why} {winners_named(event['winners'], names)}"
 
 
 def cases(challenged: Event, scale: str) -> tuple[str, str]:

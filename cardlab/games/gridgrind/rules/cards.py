@@ -17,6 +17,8 @@ MIN_WIDTH, MAX_WIDTH = 3, 6
 MAX_SLOTS = 2 * MAX_WIDTH
 COLUMNS = ascii_lowercase[:MAX_WIDTH]
 
+SPELT = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+
 # The ways from a column to the next row. `|` joins them.
 TOWARDS_A, STRAIGHT, AWAY_FROM_A = only(0), only(1), only(2)
 
@@ -89,7 +91,12 @@ def slot_names(width: int) -> dict[int, str]:
     return {at: f"{name}1" for at, name in columns} | {behind(at): f"{name}2" for at, name in columns}
 
 
-# GridGrind's cards as numbers, and their notation.
+def slot_in_words(slot: str) -> str:
+    """Where a slot such as "b2" is."""
+    return f"at the {'front' if slot[1] == '1' else 'back'} of column {slot[0]}"
+
+
+# Cards, and their notation
 
 MAX_VALUE = 99
 MAX_CARDS = 400
@@ -142,7 +149,7 @@ def face(name: str) -> int:
     return value_of(NUMBERS[name.rstrip("*")])
 
 
-# GridGrind's moves as numbers, and their notation.
+# Moves, and their notation
 
 DONE = MAX_WIDTH * MAX_WIDTH  # the attacks come before it
 PASS = DONE + 1

@@ -181,7 +181,7 @@ def restock(state: State, seat: int) -> bool:
     return True
 
 
-# What happens in GridGrind: each move, and the order of a turn.
+# Each move, and the order of a turn.
 
 
 @rule

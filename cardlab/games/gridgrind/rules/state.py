@@ -1,12 +1,15 @@
-"""GridGrind's state, the names of its rules and events, and what can be read off the grids."""
+"""GridGrind's state, its rules' names, its events, and what can be read off the grids."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
+from cardlab.basics.english import amount, winners_named
 from cardlab.engine.bits import bit_count, only, only_if, without
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import BaseState, layout
+from cardlab.engine.events import Carries, EventKinds
 from cardlab.engine.state import IntGrid, Ints, array
 from cardlab.games.gridgrind.rules.cards import (
     EMPTY,
@@ -14,11 +17,14 @@ from cardlab.games.gridgrind.rules.cards import (
     MAX_OWNED,
     MAX_SLOTS,
     MAX_WIDTH,
+    SPELT,
     back_columns,
     behind,
+    face,
     front_columns,
     other_columns,
     points_at,
+    slot_in_words,
     slots_at,
     value_of,
 )
@@ -31,15 +37,77 @@ Rule = IntEnum(
     "LAST_CARD_WHICH WIPE_OUT WIPE_OUT_WHEN MIGHTY MIGHTY_WHEN MIGHTY_EFFECT STALEMATE",
     start=0,
 )
-Did = IntEnum(
-    "Did",
-    "DEALT BEGAN ATTACKED DECLARED FLIPPED STRUCK PASSED SUPPORTED FOUGHT CALLED_OFF BROKE_THROUGH DEFEATED "
-    "WIPED_OUT ADVANCED REFILLED ENDED",
-    start=0,
-)
 # The first three are the windows for a Mighty 1. Compare needs no decision, so play never stops there.
 Phase = IntEnum("Phase", "BEFORE_ATTACK AFTER_DEFEND AFTER_COMPARE ATTACK DEFEND RESTOCK WIPE_OUT", start=0)
 Ending = IntEnum("Ending", "EMPTY_COLUMN STALEMATE", start=0)
+
+
+def _dealt(options: GridGrindOptions, cards: int, **_: object) -> str:
+    return f"Each player got {cards} cards, and laid out {SPELT[2 * options.width]}."
+
+
+def _attacked(who: str, card: str, column: str, target: str, defender: str | None, **_: object) -> str:
+    against = f"the {face(defender)} in" if defender else "the empty"
+    return f"{who} sent the {face(card)} in column {column} against {against} column {target}."
+
+
+def _struck(who: str, victim: str, victim_slot: str, **_: object) -> str:
+    return f"{who} gave up a Mighty 1 to destroy the {face(victim)} {slot_in_words(victim_slot)}."
+
+
+def _fought(won: bool, card: str, defender: str, attack: int, defence: int, **_: object) -> str:
+    tie = f": a tie goes to the {'attacker' if won else 'defender'}" if attack == defence else ""
+    helped = (attack, defence) != (face(card), face(defender))
+    totals = f", with {attack} against {defence}" if helped else ""
+    return f"The {face(card)} {'beat' if won else 'failed to beat'} the {face(defender)}{totals}{tie}."
+
+
+def _refilled(who: str, column: str, rule: str, **_: object) -> str:
+    return f"{who} {'put the last card in' if rule == 'last-card' else 'refilled'} column {column}."
+
+
+def _ended(names: Sequence[str], ending: str, winners: list[int], **_: object) -> str:
+    stalemate = "Two turns went by with no attack and nothing to restock. " if ending == "stalemate" else ""
+    return stalemate + winners_named(winners, names)
+
+
+class Did(EventKinds):
+    """What can happen."""
+
+    DEALT = Carries(("cards",), sentence=_dealt)
+    BEGAN = Carries(("turn",), sentence="{who} began turn {turn}.")
+    ATTACKED = Carries(("card", "column", "target", "defender"), sentence=_attacked)
+    DECLARED = Carries(
+        ("attacks",),
+        sentence=lambda who, attacks, **_: f"{who} made {amount(attacks, 'attack') if attacks else 'no attack'}.",
+    )
+    FLIPPED = Carries(
+        ("column", "card"),
+        sentence=lambda who, column, card, **_: f"{who} turned up the {face(card)} in column {column}.",
+    )
+    STRUCK = Carries(("card", "slot", "victim", "victim_slot"), sentence=_struck)
+    PASSED = Carries(
+        sentence=lambda who, rule, **_: f"{who} {'turned nothing up' if rule == 'wipe-out' else 'kept the Mighty 1'}."
+    )
+    SUPPORTED = Carries(
+        ("value", "card", "column", "target", "fresh"),
+        sentence=lambda card, column, target, **_: f"The {face(card)} in column {column} supported column {target}.",
+    )
+    FOUGHT = Carries(("won", "column", "target", "card", "defender", "attack", "defence", "turned"), sentence=_fought)
+    CALLED_OFF = Carries(
+        ("column", "target"), sentence="The attack on column {target} was off, because one of its cards was gone."
+    )
+    BROKE_THROUGH = Carries(
+        ("card", "column", "target"),
+        sentence=lambda card, target, **_: f"The {face(card)} broke through the empty column {target}.",
+    )
+    DEFEATED = Carries(("card", "column"), sentence=lambda who, card, **_: f"{who} lost the {face(card)}.")
+    WIPED_OUT = Carries(sentence="{who} had no Attack Line left.")
+    ADVANCED = Carries(
+        ("column", "card"), sentence=lambda column, card, **_: f"The {face(card)} in column {column} moved up."
+    )
+    REFILLED = Carries(("column", "card"), secret=("card",), sentence=_refilled)
+    ENDED = Carries(("ending", "winners"), sentence=_ended)
 
 
 class Fixed(BaseState[GridGrindOptions]):

@@ -3,7 +3,7 @@
 from cardlab.engine.bits import bit_count
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
-from cardlab.engine.house_rules import acted
+from cardlab.engine.house_rules import HouseRule, acted
 from cardlab.engine.state import Ints
 from cardlab.engine.verbs import a_seat, detail, kind_of, mover, turns, who, whole_number
 from cardlab.games.gridgrind.rules.cards import (
@@ -108,3 +108,25 @@ def discard_from_library(state: State, seat: int) -> None:
         state.discards[owner, state.n_discards[owner]] = draw(state, owner)
         state.n_discards[owner] += 1
         acted(state)
+
+
+# House rules that come with the game, for the study of how to fix it
+
+
+class LastCardIsSafe(HouseRule):
+    """A Mighty 1 cannot destroy the last card of a column."""
+
+    @staticmethod
+    def forbids(state: State, move: int) -> bool:
+        return is_strike(move) and cards_in_column(state, opponent(state), target(move)) == 1
+
+
+class SecondPlayerIsShort(HouseRule):
+    """The second player starts a card short."""
+
+    @staticmethod
+    def set_up(state: State) -> None:
+        discard_from_library(state, 1)
+
+
+EXAMPLES = (LastCardIsSafe, SecondPlayerIsShort)

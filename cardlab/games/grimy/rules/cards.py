@@ -9,8 +9,6 @@ from cardlab.basics.errors import plain
 from cardlab.engine.bits import has, only
 from cardlab.engine.compiling.marks import hot
 
-# Grimy's cards and moves as numbers.
-#
 # A card is a colour and a face. Faces come in groups of 16, and cards are numbered group by group, then by colour.
 # The printed faces are the first group, so a printed deck fits in one bit set however many other faces there could be.
 
@@ -155,7 +153,7 @@ def colour_after(move: int) -> int:
     return colour_of(move)
 
 
-# What Grimy's cards are called: at the table, in a deck file, and as people spell them.
+# What the cards are called: at the table, in a deck file, and as people spell them.
 
 
 # In the order of a hand. A coloured card's name is its colour and then its face's.

@@ -3,16 +3,7 @@
 from cardlab.engine.bits import BLOCK, member_at, members
 from cardlab.engine.chance import below, shuffle, sort
 from cardlab.engine.compiling.marks import cold, hot, rule
-from cardlab.engine.core import (
-    NOTHING,
-    emit,
-    finish,
-    is_mistake,
-    mistake_parts,
-    next_round,
-    plant,
-    top_scorers,
-)
+from cardlab.engine.core import NOTHING, emit, finish, is_mistake, mistake_parts, next_round, plant, top_scorers
 from cardlab.games.grimy.rules.cards import (
     DRAW,
     KEEP,
@@ -176,7 +167,7 @@ def redeal(state: State, viewer: int) -> None:
                 draw_one(state, seat)
 
 
-# What happens in Grimy: each move, and the end of a round.
+# Each move, and the end of a round.
 
 
 @rule

@@ -1,19 +1,17 @@
-"""Grimy's state, the names of its rules and events, and the moving of cards."""
+"""Grimy's state, its rules' names, its events, and the moving of cards."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
+from cardlab.basics.english import amount, winners_named
 from cardlab.engine.bits import add_to, bit_count, blocks_for, member_at, members, remove_if
 from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import BaseState, layout
+from cardlab.engine.events import Carries, EventKinds
 from cardlab.engine.state import IntGrid, Ints, array
-from cardlab.games.grimy.rules.cards import (
-    CARD_KINDS,
-    FACES,
-    MAX_CARDS,
-    MAX_COLOURS,
-)
+from cardlab.games.grimy.rules.cards import CARD_KINDS, FACES, MAX_CARDS, MAX_COLOURS, is_wild_card
 from cardlab.games.grimy.rules.options import GrimyOptions
 
 SEATS = 6
@@ -28,14 +26,77 @@ Rule = IntEnum(
     "TOURNAMENT EXTENDED SCORING SCORING_TWO MATCH_ORDER ZERO OTHER_DRAWS WILD_DRAW SWAP SWAP_LIMITS WILD_SWAP",
     start=0,
 )
-Did = IntEnum(
-    "Did",
-    "DEALT TURNED NAMED PLAYED CALLED SKIPPED REVERSED CHAINED PAID ESCAPED DREW KEPT RESHUFFLED ERRED "
-    "WENT_OUT SCORED ENDED SWAPPED",
-    start=0,
-)
 Slip = IntEnum("Slip", "FORGOT_CALL WRONG_CARD OUT_OF_TURN", start=0)  # the kinds of mistake
 Phase = IntEnum("Phase", "PLAY NAMING DRAWN SWAPPING", start=0)
+
+
+def _dealt(who: str, round: int, cards: int, **_: object) -> str:
+    return f"Round {round}: everyone got {amount(cards, 'card')}. {who} had the first turn."
+
+
+def _played(who: str, card: str, colour: str, rule: str, **_: object) -> str:
+    if is_wild_card(card):
+        return f"{who} played a {card} and named {colour}."
+    return f"{who} matched the number with {card}." if rule == "match-number" else f"{who} played {card}."
+
+
+def _reversed(direction: int, rule: str, **_: object) -> str:
+    if rule == "reverse-two":
+        return "With two players, the order stayed the same."
+    return f"Play turned {'clockwise' if direction == 1 else 'counter-clockwise'}."
+
+
+def _chained(names: Sequence[str], owed: int, links: int, facing: int, **_: object) -> str:
+    return f"{names[facing]} {'now owed' if links > 1 else 'owed'} {owed}."
+
+
+def _paid(who: str, cards: int, owed: int, **_: object) -> str:
+    short = f", all that was left of the {owed} owed," if cards < owed else ""
+    return f"{who} drew {amount(cards, 'card')}{short} and lost the turn."
+
+
+def _drew(who: str, cards: int, card: str | None, **_: object) -> str:
+    if not cards:
+        return f"{who} found no card left to draw."
+    if cards == 1:
+        return f"{who} drew {card or 'a card'}."
+    return f"{who} drew {cards} cards, ending with {card}." if card else f"{who} drew {cards} cards."
+
+
+def _reshuffled(cards: int, **_: object) -> str:
+    return f"The deck ran out, so {amount(cards, 'card')} from the pile became the new deck."
+
+
+def _erred(who: str, cards: int, mistake: str, **_: object) -> str:
+    did = {"forgot_call": "forgot to knock", "wrong_card": "tried a wrong card", "out_of_turn": "played out of turn"}
+    return f"{who} {did[mistake]} and {'took a dummy card' if cards else 'found no dummy card left to take'}."
+
+
+def _swapped(who: str, names: Sequence[str], cards: int, other: int, given: int, **_: object) -> str:
+    return f"{who} swapped hands with {names[other]}, giving {amount(given, 'card')} and getting {cards}."
+
+
+class Did(EventKinds):
+    """What can happen."""
+
+    DEALT = Carries(("round", "cards"), sentence=_dealt)
+    TURNED = Carries(("card",), sentence="The first card was {card}.")
+    NAMED = Carries(("colour",), sentence="{who} named {colour}.")
+    PLAYED = Carries(("card", "colour"), sentence=_played)
+    CALLED = Carries(sentence="{who} knocked: “Grimy!”")
+    SKIPPED = Carries(sentence="{who} lost a turn.")
+    REVERSED = Carries(("direction",), sentence=_reversed)
+    CHAINED = Carries(("owed", "links", "card", "facing"), sentence=_chained)
+    PAID = Carries(("cards", "owed", "links", "answer"), secret=("answer",), sentence=_paid)
+    ESCAPED = Carries(("owed",), sentence="That cancelled the {owed} owed.")
+    DREW = Carries(("cards", "card"), secret=("card",), sentence=_drew)
+    KEPT = Carries(("card",), unseen=True, sentence="{who} kept it.")
+    RESHUFFLED = Carries(("cards",), sentence=_reshuffled)
+    ERRED = Carries(("cards", "mistake", "card"), secret=("card",), sentence=_erred)
+    WENT_OUT = Carries(("round", "owed"), sentence="{who} had no cards left, and won the round.")
+    SCORED = Carries(("points", "total", "round"), sentence="{who} scored {points:+}, for a total of {total}.")
+    ENDED = Carries(("winners",), sentence=lambda winners, names, **_: winners_named(winners, names))
+    SWAPPED = Carries(("cards", "other", "given"), sentence=_swapped)
 
 
 class Fixed(BaseState[GrimyOptions]):

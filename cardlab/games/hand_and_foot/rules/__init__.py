@@ -1,1 +1,1 @@
-"""Hand and Foot's cards, options and state, what may be played, what happens, and all that in words."""
+"""Hand and Foot's cards, options, state and events, what may be played, what happens, and verbs for house rules."""

@@ -3,8 +3,11 @@
 The one exception is a red 3, where that has a value of its own. A plain "3" is then a black one.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from enum import IntEnum
 
+from cardlab.basics.english import listed
 from cardlab.engine.bits import all_below
 from cardlab.engine.compiling.marks import hot
 
@@ -14,6 +17,7 @@ CARDS, RANKS = len(NAMES), ACE + 1  # the natural ranks come first
 THREES, WILDS = NAMES[:FOUR], NAMES[TWO:]
 WILD_RANK = TWO  # the rank of a set of wilds
 DECK_SIZE = 54
+CUT_POINTS = 100
 PAIR, SMALLEST_SET, SMALLEST_BOOK = 2, 3, 4
 DRAWN, PICKUP = 2, 7  # cards that a turn takes from the stock, or from the discard pile
 
@@ -123,3 +127,40 @@ def _move_names() -> dict[int, str]:
 
 MOVES = _move_names()
 NUMBERS = {name: card for card, name in enumerate(NAMES)}
+
+# Cards in words
+
+_SPOKEN = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "joker": "Joker", "red3": "red 3"}
+COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 2))
+
+
+def spoken(card: str) -> str:
+    """A card as people say it: "King" for "K"."""
+    return _SPOKEN.get(card, card)
+
+
+def one(card: str) -> str:
+    """Such as "an Ace"."""
+    return f"{'an' if card in ('8', 'A') else 'a'} {spoken(card)}"
+
+
+def several(count: int, card: str) -> str:
+    """Such as "three Kings"."""
+    return one(card) if count == 1 else f"{COUNTS.get(count, count)} {spoken(card)}s"
+
+
+def plural(rank: str) -> str:
+    """What a set is a set of. One that starts with a wild is all wilds."""
+    return "wilds" if rank in (*WILDS, "wilds") else f"{spoken(rank)}s"
+
+
+def set_in_words(kind: str, rank: str) -> str:
+    """Such as "clean book of Kings"."""
+    if kind == "open":
+        return f"open set of {plural(rank)}"
+    return f"{kind} book of {plural(rank)}" if kind in ("clean", "dirty") else "book of wilds"
+
+
+def cards_in_words(cards: Sequence[str]) -> str:
+    """Such as "two Kings and a Joker"."""
+    return listed(several(count, card) for card, count in Counter(cards).items())

@@ -42,7 +42,6 @@ from cardlab.games.hand_and_foot.rules.cards import (
     parts_of,
     rank_of_set,
 )
-from cardlab.games.hand_and_foot.rules.scoring import counts_plus, points_laid, points_needed, wild_points
 from cardlab.games.hand_and_foot.rules.state import (
     MAX_CARDS,
     NATURALS,
@@ -50,17 +49,21 @@ from cardlab.games.hand_and_foot.rules.state import (
     Phase,
     Rule,
     State,
+    counts_plus,
     give,
     has_book,
     has_partners,
     has_set,
     kind_of_set,
+    points_laid,
+    points_needed,
     put,
     ranks_held,
     slot_for,
     take,
     team_of,
     undo_put,
+    wild_points,
     wilds_held,
     wilds_in,
 )

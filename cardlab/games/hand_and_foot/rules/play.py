@@ -1,19 +1,22 @@
 """What happens in Hand and Foot: the deal, each move, and the end."""
 
-from cardlab.engine.bits import only
+from cardlab.engine.bits import has, only
 from cardlab.engine.chance import below, shuffle, sort, uniform
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, Outcome, emit, finish, next_round, plant, top_scorers
 from cardlab.games.hand_and_foot.rules.cards import (
     CARDS,
     CLEAN,
+    CUT_POINTS,
     DIRTY,
     DRAWN,
     JOKER,
     NEW,
     OPEN,
     PICKUP,
+    RED_THREE,
     SMALLEST_SET,
+    THREE,
     TWO,
     Move,
     discarded,
@@ -24,7 +27,6 @@ from cardlab.games.hand_and_foot.rules.cards import (
     parts_of,
 )
 from cardlab.games.hand_and_foot.rules.legality import is_stranded
-from cardlab.games.hand_and_foot.rules.scoring import points_laid, points_needed, score_round
 from cardlab.games.hand_and_foot.rules.state import (
     JOKERS,
     NATURALS,
@@ -38,18 +40,27 @@ from cardlab.games.hand_and_foot.rules.state import (
     State,
     after,
     begin_turn,
+    book_bonus,
     clear_sets,
+    foot_points,
     give,
+    hand_points,
     has_set,
     kind_of_set,
     next_partner,
     off_stock,
     other_team,
+    points_laid,
+    points_needed,
     put,
+    seats_of,
+    set_score,
+    sign_of,
     size_of,
     slot_for,
     take,
     team_of,
+    wild_points,
 )
 
 # The deal of a round, and the re-deal of all that a seat cannot see.
@@ -143,7 +154,89 @@ def redeal(state: State, viewer: int) -> None:
             deal_foot(state, seat)
 
 
-# What happens in Hand and Foot: each move, and the end of a round.
+# The count at the end of a round. The score sheet is made of its events.
+
+
+@rule
+def unplayed(state: State, seat: int, place: int, card: int) -> int:
+    """The copies of a card in a seat's hand, or in its waiting foot."""
+    if place == Did.COUNTED_HAND:
+        return state.hands[seat, card]
+    copies = 0
+    for at in range(state.foot_cards):
+        copies += state.feet[seat, at] == card
+    return copies
+
+
+# Each of the next two emits a line of the count, and gives its points: in all, from 3s, and from wilds.
+
+
+@rule
+def count_set(state: State, team: int, slot: int) -> tuple[int, int, int]:
+    kind, rank, points = kind_of_set(state, team, slot), state.sets[team, slot, RANK], set_score(state, team, slot)
+    cards, twos, jokers = size_of(state, team, slot), state.sets[team, slot, TWOS], state.sets[team, slot, JOKERS]
+    counted, threes = Did.COUNTED_SET if kind == OPEN else Did.COUNTED_BOOK, cards if rank == THREE else 0
+    emit(state.core, counted, Rule.SCORING, NOTHING, points, team, cards, threes, twos + jokers, rank, jokers)
+    bonus = book_bonus(state, kind)
+    if bonus:
+        emit(state.core, Did.COUNTED_BONUS, Rule.BONUSES, NOTHING, bonus, team, kind)
+    return points + bonus, points if threes else 0, sign_of(state, kind) * wild_points(state, twos, jokers)
+
+
+@rule
+def count_unplayed(state: State, seat: int, place: int) -> tuple[int, int, int]:
+    """`place` is COUNTED_HAND or COUNTED_FOOT."""
+    if place == Did.COUNTED_HAND:
+        cards, points = state.sizes[seat], hand_points(state, seat)
+    else:
+        cards, points = 0 if state.in_foot[seat] else state.foot_cards, foot_points(state, seat)
+    if not cards:
+        return 0, 0, 0
+    red, black = unplayed(state, seat, place, RED_THREE), unplayed(state, seat, place, THREE)
+    twos, jokers = unplayed(state, seat, place, TWO), unplayed(state, seat, place, JOKER)
+    emit(state.core, place, Rule.SCORING, seat, -points, team_of(seat), cards, red + black, twos + jokers, red, jokers)
+    return -points, -red * state.values[RED_THREE] - black * state.values[THREE], -wild_points(state, twos, jokers)
+
+
+@rule
+def count_team(state: State, team: int, out: int) -> int:
+    """Count a team's round, line by line. `out` is the seat that went out, if any did."""
+    core = state.core
+    total = from_threes = from_wilds = 0
+    for slot in range(state.n_sets[team]):
+        points, threes, wilds = count_set(state, team, slot)
+        total, from_threes, from_wilds = total + points, from_threes + threes, from_wilds + wilds
+    for seat in seats_of(state, team):
+        for place in (Did.COUNTED_HAND, Did.COUNTED_FOOT):
+            points, threes, wilds = count_unplayed(state, seat, place)
+            total, from_threes, from_wilds = total + points, from_threes + threes, from_wilds + wilds
+        if has(state.exact_cuts, seat):
+            emit(core, Did.COUNTED_CUT, Rule.CUT, seat, CUT_POINTS, team)
+            total += CUT_POINTS
+    if out != NOTHING and team_of(out) == team and state.options.out_bonus:
+        emit(core, Did.COUNTED_BONUS, Rule.BONUSES, out, state.options.out_bonus, team, NOTHING)
+        total += state.options.out_bonus
+    state.from_threes[team] += from_threes
+    # These two are part of the lines above, not added to them.
+    emit(core, Did.COUNTED_THREES, Rule.VALUES, NOTHING, from_threes, team)
+    emit(core, Did.COUNTED_WILDS, Rule.VALUES, NOTHING, from_wilds, team)
+    return total
+
+
+@rule
+def score_round(state: State, out: int) -> None:
+    core = state.core
+    for team in range(TEAMS):
+        opening, points = points_needed(state, team), count_team(state, team, out)
+        for seat in seats_of(state, team):
+            core.scores[seat] += points
+        emit(
+            core, Did.SCORED, Rule.SCORING, NOTHING,
+            points, team, core.scores[team], core.round, opening, state.opened[team],
+        )  # fmt: skip
+
+
+# Each move, and the end of a round
 
 
 @rule

@@ -1,16 +1,20 @@
-"""Hand and Foot's state, the names of its rules and events, and the moving of cards."""
+"""Hand and Foot's state, its rules' names, its events, the moving of cards, and what they count."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
+from cardlab.basics.english import amount, listed, winners_named
 from cardlab.engine.bits import has, only, only_if
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import MAX_SEATS, BaseState, layout
+from cardlab.engine.core import MAX_SEATS, NOTHING, BaseState, layout
+from cardlab.engine.events import Carries, EventKinds
 from cardlab.engine.state import IntGrid, Ints, array
 from cardlab.games.hand_and_foot.rules.cards import (
     CARDS,
     CLEAN,
+    CUT_POINTS,
     DECK_SIZE,
     DIRTY,
     JOKER,
@@ -23,9 +27,14 @@ from cardlab.games.hand_and_foot.rules.cards import (
     THREE,
     TWO,
     WILD,
+    WILDS,
+    cards_in_words,
     is_wild,
+    one,
     parts_of,
+    plural,
     rank_of_set,
+    set_in_words,
 )
 from cardlab.games.hand_and_foot.rules.options import (
     MOST_DEALT,
@@ -41,13 +50,6 @@ Rule = IntEnum(
     "BONUSES GAME GAME_END",
     start=0,
 )
-Did = IntEnum(
-    "Did",
-    "DEALT CUT DREW TOOK_PILE MELDED ADDED TOOK_BACK OPENED CLOSED DIRTIED TOOK_FOOT ASKED ANSWERED DISCARDED "
-    "WENT_OUT RAN_OUT COUNTED_BOOK COUNTED_SET COUNTED_HAND COUNTED_FOOT COUNTED_CUT COUNTED_BONUS "
-    "COUNTED_THREES COUNTED_WILDS SCORED ENDED DECIDED",
-    start=0,
-)
 Phase = IntEnum("Phase", "DRAW MELD ANSWER", start=0)
 Permission = IntEnum("Permission", "UNASKED YES NO", start=0)
 
@@ -56,6 +58,78 @@ SET_FIELDS = 4
 RANK, NATURALS, TWOS, JOKERS = range(SET_FIELDS)  # what is kept of a set
 MAX_CARDS = (MAX_SEATS + MOST_EXTRA_DECKS) * DECK_SIZE
 MAX_SETS = MAX_CARDS // SMALLEST_BOOK + RANKS
+
+
+def team_name(team: int, names: Sequence[str]) -> str:
+    """A team by its players' names."""
+    return listed(names[team::TEAMS])
+
+
+def _cut(who: str, options: HandAndFootOptions, **_: object) -> str:
+    return f"{who} cut exactly {options.hand_size + options.foot} cards, for {CUT_POINTS} points."
+
+
+def _drew(who: str, first: str | None, second: str | None, **_: object) -> str:
+    return f"{who} drew {one(first)} and {one(second)}." if first and second else f"{who} drew two cards."
+
+
+def _added(who: str, rank: str, card: str, kind_of_set: str, **_: object) -> str:
+    if kind_of_set != "open":
+        return f"{who} added {one(card)} to the book of {plural(rank)}."
+    return f"{who} added {one(card)} to the {plural(rank)}." if card in WILDS else f"{who} added {one(card)}."
+
+
+def _scored(names: Sequence[str], points: int, team: int, total: int, **_: object) -> str:
+    return f"{team_name(team, names)} scored {points:+,}, for a total of {total:,}."
+
+
+def _decided(decided_by: str, **_: object) -> str:
+    return "Without the points from 3s, the winners would not have been ahead." if decided_by == "threes" else ""
+
+
+_COUNTED = ("points", "team", "cards", "threes", "wilds")
+
+
+class Did(EventKinds):
+    """What can happen. The lines of the count have no sentence: the score sheet shows them."""
+
+    DEALT = Carries(("round",), sentence="Round {round}: everyone got a hand and a foot. {who} had the first turn.")
+    CUT = Carries(sentence=_cut)
+    DREW = Carries(("first", "second"), secret=("first", "second"), sentence=_drew)
+    TOOK_PILE = Carries(
+        ("cards", "card"), sentence=lambda who, cards, **_: f"{who} took {amount(cards, 'card')} from the discard pile."
+    )
+    MELDED = Carries(
+        ("rank", "card", "set"),
+        sentence=lambda who, rank, card, **_: f"{who} laid {cards_in_words([rank, rank, card])}.",
+    )
+    ADDED = Carries(("rank", "card", "set", "kind_of_set"), sentence=_added)
+    TOOK_BACK = Carries(("cards",), sentence="{who} took {cards} cards back.")
+    OPENED = Carries(
+        ("turn", "points", "needed"), sentence="That opened for the team: {points:,} points, with {needed:,} needed."
+    )
+    CLOSED = Carries(
+        ("rank", "kind_of_set"),
+        sentence=lambda rank, kind_of_set, **_: f"That closed a {set_in_words(kind_of_set, rank)}.",
+    )
+    DIRTIED = Carries(("rank",), sentence=lambda rank, **_: f"That made the book of {plural(rank)} dirty.")
+    TOOK_FOOT = Carries(("cards",), sentence="{who} picked up the foot.")
+    ASKED = Carries(sentence="{who} asked: “May I go out?”")
+    ANSWERED = Carries(("answer",), sentence="{who} said {answer}.")
+    DISCARDED = Carries(("card",), sentence=lambda who, card, **_: f"{who} discarded {one(card)}.")
+    WENT_OUT = Carries(("round",), sentence="{who} went out, and the round was over.")
+    RAN_OUT = Carries(("round",), sentence="{who} could not draw two cards, so the round was over.")
+    COUNTED_BOOK = Carries((*_COUNTED, "rank", "jokers"), sentence="")
+    COUNTED_SET = Carries((*_COUNTED, "rank", "jokers"), sentence="")
+    COUNTED_HAND = Carries((*_COUNTED, "red_threes", "jokers"), sentence="")
+    COUNTED_FOOT = Carries((*_COUNTED, "red_threes", "jokers"), sentence="")
+    COUNTED_CUT = Carries(("points", "team"), sentence="")
+    COUNTED_BONUS = Carries(("points", "team", "kind_of_set"), sentence="")
+    COUNTED_THREES = Carries(("points", "team"), sentence="")
+    COUNTED_WILDS = Carries(("points", "team"), sentence="")
+    SCORED = Carries(("points", "team", "total", "round", "needed", "turn"), sentence=_scored)
+    ENDED = Carries(("winners",), sentence=lambda winners, names, **_: winners_named(winners, names))
+    DECIDED = Carries(("decided_by", "margin", "from_threes"), sentence=_decided)
 
 
 class Fixed(BaseState[HandAndFootOptions]):
@@ -276,3 +350,88 @@ def count_cards(state: State) -> int:
         for slot in range(state.n_sets[team]):
             count += size_of(state, team, slot)
     return count
+
+
+# What cards count
+
+
+@hot
+def points_needed(state: State, team: int) -> int:
+    """What a team's opening must total: by the round, or else by the score, which changes only between rounds."""
+    by_round = state.round_openings[min(state.core.round, OPENINGS_BY_ROUND) - 1]
+    if by_round != NOTHING:
+        return by_round
+    if state.core.scores[team] >= state.options.high_opening_from:
+        return state.options.high_opening
+    return state.options.opening
+
+
+@hot
+def wild_points(state: State, twos: int, jokers: int) -> int:
+    return twos * state.values[TWO] + jokers * state.values[JOKER]
+
+
+@hot
+def set_points(state: State, team: int, slot: int) -> int:
+    naturals = state.sets[team, slot, NATURALS] * state.values[state.sets[team, slot, RANK]]
+    return naturals + wild_points(state, state.sets[team, slot, TWOS], state.sets[team, slot, JOKERS])
+
+
+@rule
+def points_laid(state: State, team: int) -> int:
+    """What a team's cards on the table add up to."""
+    points = 0
+    for slot in range(state.n_sets[team]):
+        points += set_points(state, team, slot)
+    return points
+
+
+@hot
+def book_bonus(state: State, kind: int) -> int:
+    if kind == OPEN:
+        return 0
+    if kind == WILD:
+        return state.options.wild_bonus
+    return state.options.clean_bonus if kind == CLEAN else state.options.dirty_bonus
+
+
+@hot
+def counts_plus(state: State, kind: int) -> bool:
+    """A book always does. As printed, an open set counts minus."""
+    return kind != OPEN or state.options.open_sets_count_for != 0
+
+
+@hot
+def sign_of(state: State, kind: int) -> int:
+    return 1 if counts_plus(state, kind) else -1
+
+
+@hot
+def set_score(state: State, team: int, slot: int) -> int:
+    return sign_of(state, kind_of_set(state, team, slot)) * set_points(state, team, slot)
+
+
+@rule
+def table_score(state: State, team: int) -> int:
+    points = 0
+    for slot in range(state.n_sets[team]):
+        points += set_score(state, team, slot) + book_bonus(state, kind_of_set(state, team, slot))
+    return points
+
+
+@rule
+def hand_points(state: State, seat: int) -> int:
+    points = 0
+    for card in range(CARDS):
+        points += state.hands[seat, card] * state.values[card]
+    return points
+
+
+@rule
+def foot_points(state: State, seat: int) -> int:
+    """The points in a foot that has not been picked up."""
+    points = 0
+    if not state.in_foot[seat]:
+        for at in range(state.foot_cards):
+            points += state.values[state.feet[seat, at]]
+    return points

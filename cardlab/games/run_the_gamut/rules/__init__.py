@@ -1,1 +1,1 @@
-"""Run the Gamut's cards, options and state, what may be played, what happens, and all that in words."""
+"""Run the Gamut's cards, options, state and events, what may be played, what happens, and verbs for house rules."""

@@ -32,3 +32,6 @@ def is_slot(verb: int) -> bool:
 @hot
 def is_vote(move: int) -> bool:
     return move in (FITS, MISFIT)
+
+
+WHERE = {"left": "at the left end", "inside": "just left of the rightmost card", "right": "at the right end"}

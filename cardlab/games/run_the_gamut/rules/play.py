@@ -124,8 +124,6 @@ def redeal(state: State, viewer: int) -> None:
             state.against = without(state.against, only(seat)) | only_if(seat, votes_against(state, seat))
 
 
-# What happens in Run the Gamut: turns, runs, challenges and the end of the game.
-
 # Runs and turns
 
 

@@ -1,18 +1,19 @@
-"""Run the Gamut's state, the names of its rules and events, the moving of cards, and what bots think of them."""
+"""Run the Gamut's state, its rules' names, its events, the moving of cards, and what bots think of them."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
+from cardlab.basics.english import amount, listed, winners_named
 from cardlab.engine.bits import add_to, blocks_for, is_in, remove_from
 from cardlab.engine.chance import below, derive
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import MAX_SEATS, NOTHING, BaseState, layout
+from cardlab.engine.events import Carries, EventKinds
 from cardlab.engine.state import Fractions, IntGrid, Ints, array
-from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES, N_SLOTS
+from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES, N_SLOTS, WHERE
 from cardlab.games.run_the_gamut.rules.options import GamutOptions, Voting
-
-# Run the Gamut's state, the names of its rules, events and moves, and the moving of cards.
 
 MAX_BLOCKS = blocks_for(MAX_PICTURES)  # a set of pictures is this many bit sets
 
@@ -23,14 +24,78 @@ Rule = IntEnum(
     "NO_CHALLENGES_LEFT NO_CHALLENGES_WHEN RESHUFFLE",
     start=0,
 )
-Did = IntEnum(
-    "Did",
-    "DEALT LED CHOSE OPENED LAID STOPPED PASSED CLOSED SWEPT ALLOWED CHALLENGED VOTED JUDGED TOOK_BACK DISCARDED "
-    "RESHUFFLED WENT_OUT ENDED",
-    start=0,
-)
 Phase = IntEnum("Phase", "SCALE OPEN LAY ASK VOTE", start=0)
 Ending = IntEnum("Ending", "NEXT_CARD ALL_PASSED NO_CHALLENGES", start=0)
+
+
+def _dealt(seat: int, cards: int, challenge_cards: int, **_: object) -> str:
+    """Each seat has this event, and only the first is told."""
+    return "" if seat else f"Everyone got {amount(cards, 'picture')} and {amount(challenge_cards, 'Challenge card')}."
+
+
+def _closed(cards: int, rule: str, **_: object) -> str:
+    why = "Everyone had passed, so the" if rule == "sweep" else "The last"
+    return f"{why} run ended at {amount(cards, 'picture')}."
+
+
+def _challenged(who: str, names: Sequence[str], card: str, defendant: int, **_: object) -> str:
+    return f"{who} challenged {card}, which {names[defendant]} had laid."
+
+
+def _judged(names: Sequence[str], won: bool, against: list[int], **_: object) -> str:
+    misfit, fits = len(against), len(names) - len(against)
+    voters = f" ({listed(names[seat] for seat in against)})" if misfit and fits else ""
+    count = f"The votes were shown: {fits} for “fits”, {misfit} for “misfit”{voters}."
+    tie = " A tie goes to the defendant." if misfit == fits else ""
+    return f"{count}{tie} The challenge was {'won' if won else 'lost'}."
+
+
+def _took_back(who: str, cards: int, card: str, drawn: str | None, **_: object) -> str:
+    drew = f"drew {drawn or 'one more'}" if cards else "found no picture to draw"
+    return f"{who} took {card} back, and {drew}."
+
+
+def _reshuffled(cards: int, **_: object) -> str:
+    return f"The deck had run out, so {amount(cards, 'swept picture')} became the new deck."
+
+
+def _ended(names: Sequence[str], ending: str, winners: list[int], **_: object) -> str:
+    out = f"{names[winners[0]]} had no pictures left"
+    why = {
+        "next-card": f"{out}, and now somebody else had laid one.",
+        "all-passed": f"{out}, and all the others had passed.",
+        "no-challenges": "No Challenge card was left, so the fewest pictures won.",
+    }[ending]
+    return f"{why} {winners_named(winners, names)}"
+
+
+class Did(EventKinds):
+    """What can happen. No sentence tells a vote before the verdict, or the size of another's hand after the deal."""
+
+    DEALT = Carries(("cards", "challenge_cards", "nerve"), secret=("nerve",), sentence=_dealt)
+    LED = Carries(sentence="{who} drew a Gamut card.")
+    CHOSE = Carries(("scale",), sentence="{who} chose the scale {scale}.")
+    OPENED = Carries(("card",), sentence="{who} opened the run with {card}.")
+    LAID = Carries(
+        ("bluff", "card", "slot"),
+        secret=("bluff",),
+        sentence=lambda who, card, slot, **_: f"{who} laid {card} {WHERE[slot]}.",
+    )
+    # Unseen, or a turn that ended without it would betray an empty hand.
+    STOPPED = Carries(("cards",), unseen=True, sentence="{who} ended the turn.")
+    PASSED = Carries(sentence="{who} passed.")
+    CLOSED = Carries(("cards",), sentence=_closed)
+    SWEPT = Carries(sentence="{who} had laid the last one, and swept the row.")
+    ALLOWED = Carries(sentence="{who} did not challenge.")
+    CHALLENGED = Carries(("card", "defendant", "left", "right", "attack", "defence"), sentence=_challenged)
+    VOTED = Carries(("vote",), secret=("vote",), sentence="{who} voted.")
+    JUDGED = Carries(("won", "card", "defendant", "against"), sentence=_judged)
+    TOOK_BACK = Carries(("cards", "card", "drawn"), secret=("drawn",), sentence=_took_back)
+    DISCARDED = Carries(("card",), sentence="So {card} stayed, and {who} lost a Challenge card.")
+    RESHUFFLED = Carries(("cards",), sentence=_reshuffled)
+    # Unseen, because the win may not be declared yet.
+    WENT_OUT = Carries(("opening",), unseen=True, sentence="{who} had no pictures left, but had to wait for the win.")
+    ENDED = Carries(("ending", "winners"), sentence=_ended)
 
 
 class Fixed(BaseState[GamutOptions]):
@@ -42,7 +107,7 @@ class Fixed(BaseState[GamutOptions]):
     n_blocks: int  # in a set of this deck's pictures
     n_scales: int
     n_listed: int  # scales on a Gamut card
-    ratings: Fractions = array(np.float32, MAX_SCALES, MAX_PICTURES)  # read only by `opinions.opinion`
+    ratings: Fractions = array(np.float32, MAX_SCALES, MAX_PICTURES)  # read only by `opinion`
 
 
 class State(Fixed):
@@ -64,7 +129,7 @@ class State(Fixed):
     disputed: int  # a slot
     voted: int  # a bit set of seats
     against: int  # those of them that voted "misfit"
-    imagined_by: int  # for this and the next two, see `opinions`
+    imagined_by: int  # for this and the next two, see `opinion`
     guess: int
     tastes: Ints = array(np.int64, MAX_SEATS)
     sizes: Ints = array(np.int64, MAX_SEATS)
