@@ -1,14 +1,11 @@
 """The cards that only a user's own deck has: other draw cards, wild draw cards, Swaps and the 0."""
 
-import copy
-
 import numpy as np
 import polars as pl
 import pytest
 
 import cardlab
 from cardlab.drawing.scene import Story
-from cardlab.engine import steps
 from cardlab.games.grimy import teaching
 from tests.clicking import click, html, text
 from tests.games.varied import with_every_kind_of_card
@@ -113,9 +110,7 @@ def test_others_see_nothing_of_swapped_hands_and_a_redeal_forgets_them():
     for viewer in (2, None):
         ours, theirs = ([(each.sentence, each.view) for each in Story(table, viewer).scenes] for table in (one, other))
         assert ours == theirs
-    worlds = [copy.copy(table) for table in (one, other)]
-    for world in worlds:
-        world.run(steps.hide, 2, 5)
+    worlds = [table.redealt(2, 5) for table in (one, other)]
     assert worlds[0].snapshot() == worlds[1].snapshot() != one.snapshot()
 
 
