@@ -15,6 +15,7 @@ AS_PRINTED = "as printed"  # what an option that is left empty means
 
 
 def tick_box(label: str, value: bool, do: dict[str, Any], *classes: Any) -> Markup:
+    """A check box. The value comes back as True or False."""
     return h(
         "label.cl-field.cl-tick",
         h("input", type="checkbox", checked=value, do=do),
@@ -41,10 +42,12 @@ def upload(label: str, do: dict[str, Any], accept: str) -> Markup:
 
 
 def choices_of(setting: Setting) -> dict[Any, str]:
+    """Each value that an option may have, with its label."""
     return dict(zip(setting.choices, setting.choice_labels, strict=True))
 
 
 def option_control(setting: Setting, value: Any) -> Markup:
+    """The control that suits an option's type."""
     do, changed = act("option", name=setting.name), value != setting.default and "cl-changed"
     if setting.kind is bool:
         return tick_box(setting.label, value, do, changed)

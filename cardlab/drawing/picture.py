@@ -48,6 +48,8 @@ class Pile:
 
 @dataclass(frozen=True)
 class Pack:
+    """All that a game needs on paper."""
+
     piles: Sequence[Pile]
     note: str = ""
     """For whoever cuts the cards out."""
@@ -71,6 +73,7 @@ def dealt(game: Game) -> dict[str, int]:
 
 
 def plain_pack(game: Game) -> Pack:
+    """One pile of the game's cards, each printed with its name."""
     return Pack([Pile(dealt(game))])
 
 
@@ -135,4 +138,5 @@ class Picture(Extension):
 
 
 def picture_of(game: Game) -> Picture:
+    """The game's own picture, or the plain one."""
     return game.definition.picture or Picture()

@@ -56,11 +56,11 @@ class Slideshow:
             h("span.cl-quiet.cl-where", where),
             key="transport",
         )
-        said = h("p.cl-status.cl-said", scene.sentence or state_of_play(scene), role="status", key="said")
+        status = h("p.cl-status.cl-said", scene.sentence or state_of_play(scene), role="status", key="said")
         timeline = self._timeline and h("div.cl-timeline", self._timeline, style=f"--at:{at / max(self.last, 1):.4f}")
         won = victory(scene) if self._whole_game and scene is self.scenes[-1] and scene.view["outcome"] else None
         so_far = [*self.scenes[:at], partway or self.scenes[at]]
-        return join(transport, board(scene, so_far, said, *below, prompt=won), timeline)
+        return join(transport, board(scene, so_far, status, *below, prompt=won), timeline)
 
 
 class Replay:
@@ -77,6 +77,7 @@ class Replay:
 
     @property
     def scene(self) -> Scene:
+        """The scene shown."""
         return self._partway or self.slides.scenes[self.at]
 
     @property
@@ -95,6 +96,7 @@ class Replay:
         self._partway = None if step in steps else self._story.after(step)
 
     def look_as(self, viewer: Viewer) -> None:
+        """Show the same step as another viewer saw it."""
         step = self.scene.step
         self._load(viewer)
         self.seek(step)
@@ -110,8 +112,8 @@ class Replay:
         scenes = self.slides.scenes
         first = max(min(self.at - MAX_PACKED // 2, len(scenes) - MAX_PACKED), 0)
         kept = scenes[first : first + MAX_PACKED]
-        said = f"This game has {self.steps:,} steps. These are {kept[0].step:,} to {kept[-1].step:,}."
-        return join(len(kept) < len(scenes) and h("p", said), packed(kept, self.at - first))
+        note = f"This game has {self.steps:,} steps. These are {kept[0].step:,} to {kept[-1].step:,}."
+        return join(len(kept) < len(scenes) and h("p", note), packed(kept, self.at - first))
 
     def draw(self, *tools: Any) -> Markup:
         views: Mapping[Any, str] = {ALL_UP: "all cards up", None: "what an onlooker saw"} | {
@@ -122,6 +124,7 @@ class Replay:
 
 
 def viewer_of(table: Table, seat: int | None) -> Viewer:
+    """Whose view of a table to show: a seat's, or with None, all cards up."""
     if not isinstance(table, Table):
         raise BadValue(f"Expected a table, such as run.replay(0), not {repr(table)[:60]}.")
     return ALL_UP if seat is None else seat_in(table.game, seat)

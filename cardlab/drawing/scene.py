@@ -31,24 +31,62 @@ class Scene:
     people: Sequence[int] | None = None  # the seats that people play; None if that is not known
     seat_menus: Sequence[Markup] = ()  # at a live table, each seat's menu of who plays there
     step: int = 0  # how many steps the table has taken
-    _story: list[Event] = field(default_factory=list, repr=False)  # shared by a story's scenes
-    _so_far: int = 0
+    _all_events: list[Event] = field(default_factory=list, repr=False)  # shared by a story's scenes
+    _event_count: int = 0  # how many of them have happened by the end of this scene
+
+    @property
+    def seat(self) -> int | None:
+        """The viewer's seat; None for an onlooker, or with all cards up."""
+        return self.viewer if isinstance(self.viewer, int) else None
+
+    @property
+    def player(self) -> int | None:
+        """The seat whose cards can be clicked, where anybody plays."""
+        if self.legal is None:
+            return None
+        return self.view["to_move"] if self.seat is None else self.seat
 
     @property
     def past(self) -> list[Event]:
         """Every event so far, this scene's too."""
-        return self._story[: self._so_far]
+        return self._all_events[: self._event_count]
 
     @property
     def sentence(self) -> str:
+        """The events in words."""
         return " ".join(filter(None, map(str, self.events)))
 
+    def of_kind(self, *kinds: str) -> list[Event]:
+        """This scene's events of these kinds."""
+        return [event for event in self.events if event.kind in kinds]
+
+    def first(self, *kinds: str) -> Event | None:
+        """This scene's first event of any of these kinds."""
+        return next(iter(self.of_kind(*kinds)), None)
+
+    def allows(self, move: str) -> bool:
+        """Whether the viewer may make this move now."""
+        return move in (self.legal or ())
+
+    def hinted(self, move: str) -> bool:
+        """Whether to mark this move as one that the viewer may make."""
+        return self.hints and self.allows(move)
+
     def but(self, **changes: Any) -> "Scene":
+        """A copy with these fields changed."""
         return replace(self, **changes)
 
+    def split_at(self, kind: str, view: View, beat: Any = None) -> list["Scene"]:
+        """Two scenes: what came before the first event of this kind, shown as `view`, and then the rest."""
+        cut = [event.kind for event in self.events].index(kind)
+        return [
+            self.but(view=view, events=self.events[:cut], beat=beat),
+            self.but(before=self.view, events=self.events[cut:]),
+        ]
 
-class _Telling(NamedTuple):
-    """How a step was told: as one scene, before it is shared out into beats, and where that began."""
+
+class _Step(NamedTuple):
+    """A step as one scene, before it is split into beats, and where those begin in the story."""
 
     scene: Scene
     first_scene: int
@@ -63,13 +101,13 @@ class Story:
     ) -> None:
         self._people = people
         self.scenes: list[Scene] = []
-        self._game, self._own = table.game, table.at(0)
-        self._viewer, self._names = viewer, names or self._own.game.seat_names
+        self._game, self._table = table.game, table.at(0)
+        self._viewer, self._names = viewer, names or self._table.game.seat_names
         self._events: list[Event] = []
         self._followed: list[Taken] = []
-        opening = self._own.game.read_events(self._own.opening, viewer, self._names)
-        self._tellings = [_Telling(self._scene(opening, None), 0, 0)]
-        self._tell()
+        opening = self._table.game.read_events(self._table.opening, viewer, self._names)
+        self._steps = [_Step(self._scene(opening, None), 0, 0)]
+        self._split_last()
         self.follow(table)
 
     def follow(self, table: Table) -> None:
@@ -79,40 +117,40 @@ class Story:
         while shared and taken[shared - 1] is not self._followed[shared - 1]:
             shared -= 1
         if shared < len(self._followed):
-            del self._followed[shared:], self._tellings[shared + 1 :]
-            self._own.rewind(shared)
-            self._tell()
+            del self._followed[shared:], self._steps[shared + 1 :]
+            self._table.rewind(shared)
+            self._split_last()
         for each in taken[shared:]:
             self._add(each)
 
     def after(self, step: int) -> Scene:
         """The table just after this many steps, even if the story tells that step together with the next."""
-        scene, _, first_event = self._tellings[step]
+        scene, _, first_event = self._steps[step]
         past = [*self._events[:first_event], *scene.events]
-        return picture_of(self._game).beats(scene)[-1].but(_story=past, _so_far=len(past))
+        return picture_of(self._game).beats(scene)[-1].but(_all_events=past, _event_count=len(past))
 
     def _add(self, taken: Taken) -> None:
-        game, last = self._game, self._tellings[-1]
-        events = game.read_events(self._own.take(taken.step).log, self._viewer, self._names)
+        game, last = self._game, self._steps[-1]
+        events = game.read_events(self._table.take(taken.step).log, self._viewer, self._names)
         if (joined := game.definition.retell(last.scene.events, events)) is None:
-            telling = _Telling(self._scene(events, last.scene.view), len(self.scenes), len(self._events))
+            step = _Step(self._scene(events, last.scene.view), len(self.scenes), len(self._events))
         else:
-            telling = _Telling(self._scene(joined, last.scene.before), last.first_scene, last.first_event)
+            step = _Step(self._scene(joined, last.scene.before), last.first_scene, last.first_event)
         self._followed.append(taken)
-        self._tellings.append(telling)
-        self._tell()
+        self._steps.append(step)
+        self._split_last()
 
     def _scene(self, events: Sequence[Event], before: View | None) -> Scene:
-        view, step = self._own.seen_by(self._viewer), len(self._own.taken)
+        view, step = self._table.seen_by(self._viewer), len(self._table.taken)
         return Scene(
             self._game, self._viewer, self._names, view, before or view, list(events), people=self._people, step=step
         )
 
-    def _tell(self) -> None:
-        """Make the story end with its last telling. The beats share that scene's events out, in order."""
-        scene, first_scene, so_far = self._tellings[-1]
-        del self.scenes[first_scene:], self._events[so_far:]
+    def _split_last(self) -> None:
+        """Make the story end with its last step. The beats share that scene's events out, in order."""
+        scene, first_scene, event_count = self._steps[-1]
+        del self.scenes[first_scene:], self._events[event_count:]
         self._events += scene.events
         for beat in picture_of(self._game).beats(scene):
-            so_far += len(beat.events)
-            self.scenes.append(beat.but(_story=self._events, _so_far=so_far))
+            event_count += len(beat.events)
+            self.scenes.append(beat.but(_all_events=self._events, _event_count=event_count))

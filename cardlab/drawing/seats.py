@@ -1,9 +1,13 @@
-"""The players as every table shows them: a face and a name. A bot is a robot, and each seat has its colour."""
+"""A seat as every table shows it: the player's face and name, tags and cards. A bot's face is a robot's."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.drawing.markup import h, join
+from cardlab.drawing.markup import h
 from cardlab.drawing.scene import Scene
+from cardlab.engine.definition import View
 
 COLOURS = ("#ffd9a8", "#8fd3ff", "#ffb3c7", "#c5e88a", "#d4bfff", "#ffe680", "#8fe8d8", "#ffb08a")
 # Paths on a square of 32. A seat's features differ as well as its colour.
@@ -20,6 +24,7 @@ def is_person(scene: Scene, seat: int) -> bool:
 
 
 def face(scene: Scene, seat: int) -> Markup:
+    """The seat's face, in its own colour. A winner grins."""
     colour, won = COLOURS[seat % len(COLOURS)], seat in scene.view["winners"]
     if is_person(scene, seat):
         head = [h("circle", cx=16, cy=17, r=14, fill=colour), h("path.cl-hair", d=_HAIR[seat % 2])]
@@ -32,7 +37,48 @@ def face(scene: Scene, seat: int) -> Markup:
     return h("svg.cl-face", head, features, viewBox="0 0 32 32", aria_hidden="true")
 
 
-def nameplate(scene: Scene, seat: int) -> Markup:
-    """What a picture puts first in a seat's `cl-name`. At a live table it includes the menu of who plays there."""
+def seat_frame(
+    scene: Scene,
+    seat: int,
+    selector: str,
+    beside_name: Any,
+    *content: Any,
+    label: str | None = None,
+    cls: Sequence[str | bool] = (),
+    **attributes: Any,
+) -> Markup:
+    """A seat: its player's face and name, over its `content`. It is marked when it is to move.
+
+    At a live table it has the menu of who plays there. With a `label`, it is a group for a screen reader.
+    """
+    player = h("span.cl-player", face(scene, seat), h("b", scene.names[seat]))
     menu = scene.seat_menus[seat] if scene.seat_menus else None
-    return join(h("span.cl-player", face(scene, seat), h("b", scene.names[seat])), menu)
+    return h(
+        f"div{selector}",
+        h("div.cl-name", player, menu, beside_name),
+        content,
+        cls=[seat == scene.view["to_move"] and "cl-to-move", *cls],
+        role=label and "group",
+        aria_label=label,
+        **attributes,
+    )
+
+
+def titled_frame(selector: str, title: str, content: Markup, *beside_title: Any) -> Markup:
+    """A frame like a seat's, for cards that a practice question shows without a table."""
+    return h(f"div{selector}", h("div.cl-name", h("b", title), beside_title), content)
+
+
+def tag(text: str, colour: str | None = None) -> Markup:
+    """A word or two about a seat: white, "gold" or "red"."""
+    return h("span.cl-tag", text, cls=[colour and f"cl-{colour}"])
+
+
+WINNER_TAG = tag("★ winner", "gold")
+
+
+def visible_hand(view: View, seat: int) -> list[str] | None:
+    """A seat's cards, if the view shows them: as its own `hand`, or among `hands` with all cards up."""
+    if "hands" in view:
+        return list(view["hands"][seat])
+    return list(view["hand"]) if view["seat"] == seat else None

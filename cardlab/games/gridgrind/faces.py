@@ -10,17 +10,16 @@ from cardlab.engine.game import Game
 from cardlab.games.gridgrind.rules.cards import ARROWS, face
 from cardlab.games.gridgrind.words import pointing
 
-# How a GridGrind card looks: its value, and its Influence Arrows along the edge that faces the enemy.
 
-
-def described(card: str | None, down: bool = False) -> str:
+def card_label(card: str | None, down: bool = False) -> str:
+    """A card or a slot in words, for a screen reader."""
     if card is None or card == "?":
         return "face down" if card else "empty"
     words = f"{face(card)} pointing {pointing(card)}"
     return f"{words}, face down" if down else words
 
 
-def drawn(
+def draw_card(
     card: str | None, label: str, do: dict[str, Any] | None = None, *more: Any,
     far: bool = False, down: bool = False, cls: Any = (), **attributes: Any,
 ) -> Markup:  # fmt: skip
@@ -33,7 +32,7 @@ def drawn(
     return piece(".cl-card.gg-card", label, do, arrows, h("b", face(card), mighty), more, cls=classes, **attributes)
 
 
-# GridGrind on paper.
+# On paper
 
 STAND_IN = "we do not have the published cards, so which way each card's arrows point is our own choice."
 MIRRORED = "That is two decks. Deal one player half of the first, and find the same cards in the second for the other."
@@ -44,13 +43,14 @@ STYLE = """
 
 
 def pack(game: Game) -> Pack:
+    """The cards to print."""
     options = game.options
     mirrored, marks = options["mirrored_decks"], [not options["ones_are_mighty"] and "gg-meek"]
     cards = Pile(
         dealt(game),
-        lambda name: drawn(name, described(name), cls=marks),
+        lambda name: draw_card(name, card_label(name), cls=marks),
         stand_in="" if options["deck"] else STAND_IN,
-        words=described,
+        words=card_label,
     )
     return Pack(
         [cards],

@@ -14,15 +14,16 @@ from cardlab.basics.english import amount
 from cardlab.drawing.markup import act, button, grid, h, make, pick
 from cardlab.drawing.picture import Picture, Showpiece
 from cardlab.drawing.scene import Scene
-from cardlab.drawing.seats import nameplate
+from cardlab.drawing.seats import WINNER_TAG, seat_frame, tag
 from cardlab.engine.bits import members
 from cardlab.engine.definition import View
 from cardlab.engine.events import Event
-from cardlab.games.gridgrind.faces import described, drawn, pack
+from cardlab.games.gridgrind.faces import card_label, draw_card, pack
 from cardlab.games.gridgrind.rules.cards import COLUMNS, NUMBERS, face, points_at
 from cardlab.games.gridgrind.words import card_in, move_in_words
 
-# One step as several scenes. The grids in between are found by doing what the events say.
+# One step as several scenes
+
 
 # Events that follow one another and have the same stage are shown together.
 _STAGES = {"dealt": "began", "fought": "compared", "called-off": "compared", "broke-through": "compared"}
@@ -51,31 +52,36 @@ class Beat:
         return [face(card), *(each["value"] for each in helping)]
 
 
-def phase_of(scene: Scene) -> str:
-    """The phase to light up: the one in which the viewer is to move, or else the one being shown."""
-    stage = scene.beat.stage if scene.beat and not scene.legal else None
-    if stage is None or stage not in _PHASES or scene.events[-1].rule == "wipe-out":
-        stage = scene.view["phase"]
-    return _PHASES[stage]
+def beats(scene: Scene) -> list[Scene]:
+    """A step as a scene for each stage. The grids in between are found by doing what the events say."""
+    stages = _stages(scene.events)
+    comparing = [event for stage, events in stages if _is_compare(stage) for event in events]
+    if not stages:
+        return [scene]
+    if scene.before == scene.view:  # a table's opening: there is no earlier view to start from
+        return [scene.but(beat=Beat(stages[-1][0], comparing if _is_compare(stages[-1][0]) else ()))]
+    scenes, before = [], scene.before
+    for stage, events in stages:
+        view = copy.deepcopy(before) | {"to_move": before["active"] if _is_compare(stage) else events[-1].seat}
+        for event in events:
+            _apply(view, event)
+        beat = Beat(stage, comparing if _is_compare(stage) else ())
+        scenes.append(scene.but(view=view, before=before, events=events, beat=beat))
+        before = view
+    return [*scenes[:-1], scenes[-1].but(view=scene.view)]
 
 
-def written(terms: Sequence[int], total: int) -> str:
-    return f"{' + '.join(map(str, terms))} = {total}" if len(terms) > 1 else str(total)
-
-
-def sums(beat: Beat, fight: Event) -> str:
-    """A fight as a sentence has it, the attacker first: "7 against 4 + 5 = 9"."""
-    seat = fight.seat or 0
-    attack = written(beat.terms(seat, fight["card"], fight["column"]), fight["attack"])
-    return f"{attack} against {written(beat.terms(1 - seat, fight['defender'], fight['target']), fight['defence'])}"
-
-
-def latest_fights(past: Sequence[Event]) -> Beat:
-    """The last Compare in which there was a fight."""
-    for comparing, run in groupby(reversed(past), lambda event: _is_compare(_stage(event))):
-        if comparing and (beat := Beat("compared", list(run)[::-1])).of_kind("fought"):
-            return beat
-    return Beat("compared")
+def _stages(events: Sequence[Event]) -> list[tuple[str, list[Event]]]:
+    """A pass has no scene to itself if anything follows it, and the ending shares the last."""
+    stages: list[tuple[str, list[Event]]] = []
+    for stage, run in groupby(events, _stage):
+        if stage == "ended" and stages:
+            stages[-1][1].extend(run)
+        elif stages and stages[-1][0] == "passed":
+            stages[-1] = (stage, [*stages[-1][1], *run])
+        else:
+            stages.append((stage, list(run)))
+    return stages
 
 
 def _stage(event: Event) -> str:
@@ -86,16 +92,7 @@ def _is_compare(stage: str) -> bool:
     return _PHASES.get(stage) == "Compare"
 
 
-def _put(view: View, seat: int, slot: str, card: str | None) -> None:
-    view["attack" if slot[1] == "1" else "support"][seat][COLUMNS.index(slot[0])] = card
-
-
-def _lose(view: View, seat: int, slot: str, card: str) -> None:
-    _put(view, seat, slot, None)
-    view["discards"][seat].insert(0, card)
-
-
-def _show(view: View, event: Event) -> None:
+def _apply(view: View, event: Event) -> None:
     """Change a view as an event says."""
     seat, column = event.seat or 0, event.details.get("column")
     match event.kind:
@@ -117,51 +114,58 @@ def _show(view: View, event: Event) -> None:
             view["attacks"] = {}
 
 
-def _stages(events: Sequence[Event]) -> list[tuple[str, list[Event]]]:
-    """A pass has no scene to itself if anything follows it, and the ending shares the last."""
-    stages: list[tuple[str, list[Event]]] = []
-    for stage, run in groupby(events, _stage):
-        if stage == "ended" and stages:
-            stages[-1][1].extend(run)
-        elif stages and stages[-1][0] == "passed":
-            stages[-1] = (stage, [*stages[-1][1], *run])
-        else:
-            stages.append((stage, list(run)))
-    return stages
+def _put(view: View, seat: int, slot: str, card: str | None) -> None:
+    view["attack" if slot[1] == "1" else "support"][seat][COLUMNS.index(slot[0])] = card
 
 
-def beats(scene: Scene) -> list[Scene]:
-    stages = _stages(scene.events)
-    comparing = [event for stage, events in stages if _is_compare(stage) for event in events]
-    if not stages:
-        return [scene]
-    if scene.before == scene.view:  # a table's opening: there is no earlier view to start from
-        return [scene.but(beat=Beat(stages[-1][0], comparing if _is_compare(stages[-1][0]) else ()))]
-    scenes, before = [], scene.before
-    for stage, events in stages:
-        view = copy.deepcopy(before) | {"to_move": before["active"] if _is_compare(stage) else events[-1].seat}
-        for event in events:
-            _show(view, event)
-        beat = Beat(stage, comparing if _is_compare(stage) else ())
-        scenes.append(scene.but(view=view, before=before, events=events, beat=beat))
-        before = view
-    return [*scenes[:-1], scenes[-1].but(view=scene.view)]
+def _lose(view: View, seat: int, slot: str, card: str) -> None:
+    _put(view, seat, slot, None)
+    view["discards"][seat].insert(0, card)
 
 
-def showpieces(scenes: Sequence[Scene]) -> Iterator[Showpiece]:
-    """Each turn with a fight. The more fights and supports it has, the more it shows."""
-    for _, run in groupby(scenes, lambda scene: scene.view["turn"]):
-        turn = list(run)
-        for at, scene in enumerate(turn):
-            if scene.beat and scene.beat.stage == "compared" and (fights := scene.beat.of_kind("fought")):
-                worth = len(fights) + len({(each.seat, each["target"]) for each in scene.beat.of_kind("supported")})
-                yield Showpiece("Attack resolution: one turn", turn, at, worth)
+# What a scene is about
 
 
-# Where things lie between and on the two grids, and the lines, flows and sums that are drawn there.
+def _phase_of(scene: Scene) -> str:
+    """The phase to light up: the one in which the viewer is to move, or else the one being shown."""
+    stage = scene.beat.stage if scene.beat and not scene.legal else None
+    if stage is None or stage not in _PHASES or scene.events[-1].rule == "wipe-out":
+        stage = scene.view["phase"]
+    return _PHASES[stage]
+
+
+def _mover(scene: Scene) -> int | None:
+    """The seat that is to click, if any."""
+    return scene.view["to_move"] if scene.legal else None
+
+
+def _picked(scene: Scene) -> str | None:
+    """The slot of the card that has been chosen to attack or to strike."""
+    return next((slot for slot in scene.picked if len(slot) == 2 and slot[0] in COLUMNS and slot[1] in LINES), None)
+
+
+def _this_turn(scene: Scene) -> list[Event]:
+    return list(takewhile(lambda event: event.kind != "began", reversed(scene.past)))[::-1]
+
+
+def _breakthroughs(scene: Scene) -> list[Event]:
+    """The attacks that won the game, once it is over."""
+    return [event for event in _this_turn(scene) if event.kind == "broke-through"] if scene.view["winners"] else []
+
+
+def _latest_fights(past: Sequence[Event]) -> Beat:
+    """The last Compare in which there was a fight."""
+    for comparing, run in groupby(reversed(past), lambda event: _is_compare(_stage(event))):
+        if comparing and (beat := Beat("compared", list(run)[::-1])).of_kind("fought"):
+            return beat
+    return Beat("compared")
+
+
+# Where things lie, and the arrows and sums that are drawn between the grids
+
 
 # In the units of the drawing. The styles use the same ones, as --u.
-HIGH = 600
+HEIGHT = 600
 PITCHES = {3: 170, 4: 140, 5: 122, 6: 108}  # from one column to the next: closer on a wide grid, to keep cards large
 MARGIN = 20  # at each side
 EDGE = 40  # from a card's centre to its front or back edge
@@ -177,22 +181,7 @@ CAPTIONS = {
     "advanced": "Supports slide up into the gaps",
     "refilled": "The library refills, from its owner’s right",
 }
-
 Point = tuple[float, float]
-
-
-def _at(*points: Point) -> str:
-    return " ".join(f"{x:.0f},{y:.0f}" for x, y in points)
-
-
-def _arrow(selector: str, start: Point, end: Point, head: int = HEAD, **attributes: Any) -> Markup:
-    """A straight line with a head."""
-    length = math.dist(start, end)
-    dx, dy = ((to - at) / length * head for at, to in zip(start, end, strict=True))
-    x, y = end[0] - dx, end[1] - dy
-    line = h("path", d=f"M{_at(start, (x, y))}", pathLength=1)
-    tip = h("polygon", points=_at(end, (x - dy * 0.6, y + dx * 0.6), (x + dy * 0.6, y - dx * 0.6)))
-    return h(f"g.{selector}", line, tip, **attributes)
 
 
 class Field:
@@ -200,21 +189,21 @@ class Field:
 
     def __init__(self, scene: Scene) -> None:
         self.scene, self.view = scene, scene.view
-        self.near = scene.viewer if isinstance(scene.viewer, int) else 0
-        self.width = len(self.view["attack"][0])
-        self.columns = COLUMNS[: self.width][:: -1 if self.near else 1]
-        self.pitch = PITCHES[self.width]
-        self.wide = self.width * self.pitch + 2 * MARGIN
+        self.near = scene.seat or 0
+        self.column_count = len(self.view["attack"][0])
+        self.columns = COLUMNS[: self.column_count][:: -1 if self.near else 1]
+        self.pitch = PITCHES[self.column_count]
+        self.width = self.column_count * self.pitch + 2 * MARGIN
         self.plaque_width = min(self.pitch - 4, WIDEST_PLAQUE)
         self.beat: Beat = scene.beat or Beat("")
         self.attacker: int = self.view["active"]
 
     def x(self, column: str) -> float:
-        return self.wide / 2 + (self.columns.index(column) - (self.width - 1) / 2) * self.pitch
+        return self.width / 2 + (self.columns.index(column) - (self.column_count - 1) / 2) * self.pitch
 
     def y(self, seat: int, depth: float) -> float:
         """So far from the middle of the table, on a seat's side."""
-        return HIGH / 2 + (depth if seat == self.near else -depth)
+        return HEIGHT / 2 + (depth if seat == self.near else -depth)
 
     def centre(self, seat: int, slot: str) -> Point:
         return self.x(slot[0]), self.y(seat, ROWS[slot[1]])
@@ -223,15 +212,13 @@ class Field:
     def style(point: Point) -> str:
         return f"--x:{point[0]:.0f};--y:{point[1]:.0f}"
 
-    def told(self, kind: str) -> list[Event]:
-        return [event for event in self.scene.events if event.kind == kind]
-
     def _ends(self, seat: int, column: str, target: str, start: float, end: float) -> tuple[Point, Point]:
         """A line between two depths. A slanting one leaves from the corner where its arrow is printed."""
         slant = (self.x(target) - self.x(column)) / self.pitch
         return (self.x(column) + 27 * slant, self.y(seat, start)), (self.x(target) - 29 * slant, self.y(seat, end))
 
     def attack(self, column: str, target: str, selector: str, end: float = EDGE - ROWS["1"], **more: Any) -> Markup:
+        """An arrow from an attacker towards its target."""
         ends = self._ends(self.attacker, column, target, ROWS["1"] - EDGE, end)
         return _arrow(selector, *ends, key=f"{selector}-{column}{target}-{end}-{self.attacker}", **more)
 
@@ -241,10 +228,10 @@ class Field:
     def influences(self) -> Iterator[Markup]:
         """Each face-up support's arrows, drawn out to where they point."""
         flowing = {(event.seat, event["column"], event["target"]) for event in self.beat.of_kind("supported")}
-        fresh = {(event.seat, event["column"]) for event in self.told("flipped")}
+        fresh = {(event.seat, event["column"]) for event in self.scene.of_kind("flipped")}
         for seat, line in enumerate(self.view["support"]):
             for at, (column, card) in enumerate(zip(COLUMNS, line, strict=False)):
-                reach = points_at(NUMBERS[card[:-1]], seat, at, self.width) if card and card.endswith("*") else 0
+                reach = points_at(NUMBERS[card[:-1]], seat, at, self.column_count) if card and card.endswith("*") else 0
                 for target in (COLUMNS[reached] for reached in members(reach)):
                     if (seat, column, target) not in flowing:
                         new = ["gg-fresh" if (seat, column) in fresh else None]
@@ -261,8 +248,8 @@ class Field:
             chip = h("g.gg-chip", h("circle", r=15), h("text", f"+{event['value']}"))
             yield h(
                 "g.gg-flow",
-                h("path", d=f"M{_at(start, (x, y))}"),
-                h("g", chip, transform=f"translate({_at((x, y))})"),
+                h("path", d=f"M{_points(start, (x, y))}"),
+                h("g", chip, transform=f"translate({_points((x, y))})"),
                 style=f"--from:{source[0] - x:.0f}px {source[1] - y:.0f}px",
                 cls=["gg-attacking" if seat == self.attacker else "gg-defending"],
                 key=f"flow-{name}",
@@ -271,7 +258,7 @@ class Field:
     def attacks(self) -> Iterator[Markup]:
         """A line from each attacker: to its target, to the plaque of its fight, or right through a column."""
         fights = self.beat.of_kind("fought", "called-off", "broke-through")
-        new = {event["column"] for event in self.told("attacked")}
+        new = {event["column"] for event in self.scene.of_kind("attacked")}
         for column, target in () if fights else self.view["attacks"].items():
             alive = card_in(self.view, self.attacker, f"{column}1")
             yield self.attack(column, target, "gg-attack" if alive else "gg-off", cls=[column in new and "gg-fresh"])
@@ -286,18 +273,18 @@ class Field:
             else:
                 start, _ = self._ends(self.attacker, column, target, ROWS["1"] - EDGE, 0)
                 bend, end = ((self.x(target), self.y(1 - self.attacker, depth)) for depth in (40, ROWS["2"] + EDGE))
-                yield h("g.gg-attack", h("path", d=f"M{_at(start, bend)}"), key=f"run-up-{column}")
+                yield h("g.gg-attack", h("path", d=f"M{_points(start, bend)}"), key=f"run-up-{column}")
                 yield _arrow("gg-attack.gg-fresh.gg-through", bend, end, 30, key=f"through-{column}")
 
     def slides(self) -> Iterator[Markup]:
         """The way that each support has just gone to fill a gap."""
-        for event in self.told("advanced"):
+        for event in self.scene.of_kind("advanced"):
             ends = self._ends(event.seat or 0, event["column"], event["column"], ROWS["2"], ROWS["1"] + EDGE + 4)
             yield _arrow("gg-slide.gg-fresh", *ends, 22, key=f"slide-{event['column']}")
 
     def bolts(self) -> Iterator[Markup]:
         """Lightning, from a Mighty 1 to its victim."""
-        for event in self.told("struck"):
+        for event in self.scene.of_kind("struck"):
             seat = event.seat or 0
             start, end = self.centre(seat, event["slot"]), self.centre(1 - seat, event["victim_slot"])
             length = math.dist(start, end)
@@ -307,7 +294,7 @@ class Field:
             points = [
                 (start[0] + dx * along - dy * aside, start[1] + dy * along + dx * aside) for along, aside in spans
             ]
-            yield h("path.gg-lightning", d=f"M{_at(*points)}", pathLength=1, key=f"bolt-{seat}{event['slot']}")
+            yield h("path.gg-lightning", d=f"M{_points(*points)}", pathLength=1, key=f"bolt-{seat}{event['slot']}")
 
     def _plaque(self, fight: Event) -> Markup:
         """Both sums, each on its owner's side, and once they are compared, who won."""
@@ -319,14 +306,14 @@ class Field:
             terms = self.beat.terms(seat, fight[card], fight[column])
             won = judged and fight["won"] == attacking
             result = "gg-won" if won else "gg-lost"
-            working = written(terms, fight[total]).removesuffix(str(fight[total]))
+            working = _sum_text(terms, fight[total]).removesuffix(str(fight[total]))
             if len(working) > 8 or self.plaque_width < WIDEST_PLAQUE:
                 working = working.replace(" ", "")
             digits = (self.plaque_width - TICK) / DIGIT - 1.4 * len(str(fight[total]))
-            room = digits / max(len(working) - 0.65 * working.count(" "), 1)
+            scale = digits / max(len(working) - 0.65 * working.count(" "), 1)
             return h(
                 "span.gg-sum",
-                h("span", working, style=f"font-size:{room:.2f}em" if room < 1 else None),
+                h("span", working, style=f"font-size:{scale:.2f}em" if scale < 1 else None),
                 h("b", fight[total]),
                 h("i", "✓" if won else "✗") if judged else None,
                 cls=["gg-attacking" if attacking else "gg-defending", result if judged else None],
@@ -349,6 +336,7 @@ class Field:
         )
 
     def plaques(self) -> Iterator[Markup]:
+        """What is written between the grids: sums, chances and captions."""
         yield from map(self._plaque, self.beat.of_kind("fought"))
         for event in () if self.beat.stage == "supported" else self.beat.of_kind("called-off", "broke-through"):
             off = event.kind == "called-off"
@@ -360,45 +348,259 @@ class Field:
             where = self.style((self.x(column) + 30 * slant, self.y(self.attacker, 48)))
             yield h("span.gg-label.gg-likely", h("b", chance), "to win", style=where)
         for kind, words in CAPTIONS.items():
-            if (told := self.told(kind)) and not self.scene.picked:
-                last = told[0].rule == "last-card"
-                where = self.style((self.wide / 2, self.y(told[0].seat or 0, 34)))
+            if (events := self.scene.of_kind(kind)) and not self.scene.picked:
+                last = events[0].rule == "last-card"
+                where = self.style((self.width / 2, self.y(events[0].seat or 0, 34)))
                 yield h("span.gg-label.gg-caption", "The last card goes into any gap" if last else words, style=where)
 
 
-# Why a game of GridGrind was won.
+def _arrow(selector: str, start: Point, end: Point, head: int = HEAD, **attributes: Any) -> Markup:
+    """A straight line with a head."""
+    length = math.dist(start, end)
+    dx, dy = ((to - at) / length * head for at, to in zip(start, end, strict=True))
+    x, y = end[0] - dx, end[1] - dy
+    line = h("path", d=f"M{_points(start, (x, y))}", pathLength=1)
+    tip = h("polygon", points=_points(end, (x - dy * 0.6, y + dx * 0.6), (x + dy * 0.6, y - dx * 0.6)))
+    return h(f"g.{selector}", line, tip, **attributes)
 
 
-def _this_turn(scene: Scene) -> list[Event]:
-    return list(takewhile(lambda event: event.kind != "began", reversed(scene.past)))[::-1]
+def _points(*points: Point) -> str:
+    return " ".join(f"{x:.0f},{y:.0f}" for x, y in points)
 
 
-def breakthroughs(scene: Scene) -> list[Event]:
-    """The attacks that won the game, once it is over."""
-    return [event for event in _this_turn(scene) if event.kind == "broke-through"] if scene.view["winners"] else []
+# The table, and what lies round the grids
 
 
-def _why_empty(scene: Scene, loser: int, column: str) -> str:
-    struck = [event for event in _this_turn(scene) if event.kind == "struck"]
-    if any(event.seat == loser and event["slot"][0] == column for event in struck):
-        return f" {scene.names[loser]} had just given up the Mighty 1 that stood there."
-    if ones := sum(event.seat != loser and event["victim_slot"][0] == column for event in struck):
-        return f" {'A Mighty 1' if ones == 1 else 'Two Mighty 1s'} had just cleared it."
-    if not scene.view["library_sizes"][loser]:
-        return f" {scene.names[loser]} had no library left to refill it from."
-    return ""
+def draw(scene: Scene) -> Markup:
+    """The whole table."""
+    field = Field(scene)
+    far, near = 1 - field.near, field.near
+    return h(
+        "div.gg-table",
+        _phases(scene),
+        _library(field, far),
+        _corner(field, far),
+        _field(field),
+        _corner(field, near),
+        _library(field, near),
+        _buttons(scene),
+        cls=[None if scene.game.options["ones_are_mighty"] else "gg-meek"],
+        style=f"--wide:{field.width};--plaque:{field.plaque_width}",
+    )
 
 
-def why_won(scene: Scene) -> str:
-    attack = breakthroughs(scene)[0]
-    cause = _why_empty(scene, 1 - scene.view["winners"][0], attack["target"])
-    return f"The {face(attack['card'])} broke through the empty column {attack['target']}.{cause}"
+def _phases(scene: Scene) -> Markup:
+    """The phase in play is lit, and says who attacks or defends."""
+    now, attacker = _phase_of(scene), scene.view["active"]
+    lit = now
+    if (seat := {"Attack": attacker, "Defend": 1 - attacker}.get(now)) is not None:
+        who = scene.names[seat]
+        lit = f"{who} {now.lower()}{'' if who == 'You' else 's'}"
+    steps = (
+        h("span", lit, aria_current="step") if name == now else h("span", name)
+        for name in ("Attack", "Defend", "Compare", "Restock")
+    )
+    return h("div.gg-phases", h("b", f"Turn {scene.view['turn']}"), steps)
 
 
-# GridGrind's table: two facing grids, on which a turn unfolds phase by phase.
+def _corner(field: Field, seat: int) -> Markup:
+    """A seat's name and its discards, to which lost cards fly."""
+    scene, view, far = field.scene, field.view, seat != field.near
+    lost, fresh = view["discards"][seat], [slot for owner, slot, _ in _losses(field) if owner == seat][::-1]
+    pile = [
+        draw_card(
+            card,
+            f"Discarded: {card_label(card)}",
+            far=far,
+            key=f"lost-{seat}-{len(lost) - depth}",
+            origin=f"{seat}-{fresh[depth]}" if depth < len(fresh) else None,
+        )
+        for depth, card in enumerate(lost[: len(fresh) + 1])
+    ]
+    wiped_out = any(event.seat == seat for event in field.scene.of_kind("wiped-out"))
+    role = "attacking" if seat == view["active"] else "defending"
+    tags = [
+        seat in view["winners"] and WINNER_TAG,
+        not view["outcome"] and h(f"span.cl-tag.gg-{role}", role),
+        wiped_out and tag("wiped out", "red"),
+    ]
+    heap = h("div.gg-heap", pile[::-1] or draw_card(None, "No discards"))
+    discards = h("div.gg-pile", heap, h("span", "discards ", h("b", len(lost))))
+    return seat_frame(scene, seat, f".gg-corner.gg-{'far' if far else 'near'}-corner", tags, discards)
+
+
+def _library(field: Field, seat: int) -> Markup:
+    """It lies at its owner's right, where refilling starts."""
+    size = field.view["library_sizes"][seat]
+    last = field.view["last_card"] if field.view["to_move"] == seat else None
+    label = f"{field.scene.names[seat]}, library: {card_label(last) if last else amount(size, 'card')}"
+    card = draw_card(last or ("?" if size else None), label, far=seat != field.near, key=f"library-{seat}")
+    caption = h("span", "last card" if last else ["library ", h("b", size)])
+    return h("div.gg-pile", card, caption, cls=["gg-near-library" if seat == field.near else "gg-far-library"])
+
+
+def _buttons(scene: Scene) -> Markup:
+    phase = scene.view["phase"]
+    move = "done" if phase == "attack" else "pass" if phase in (*WINDOWS, "wipe-out") else None
+    if not scene.legal or not move:
+        return h("div.gg-buttons", _key())
+    ready = "cl-main" if move in scene.legal else ""
+    return h("div.gg-buttons", button(move.title(), make(move), ready, key=move, data_focus=len(scene.legal) == 1))
+
+
+def _key() -> Markup:
+    """Why some supports count and others do not."""
+    return h(
+        "div.gg-key",
+        h("span", h("i.cl-card.gg-card"), h("b", "face up"), "lends support"),
+        h("span", h("i.cl-card.gg-card.cl-back"), h("b", "face down"), "lends none"),
+        aria_hidden="true",
+    )
+
+
+# The grids
 
 LINES = {"1": "Attack Line", "2": "Support Line"}
 ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
+
+
+def _field(field: Field) -> Markup:
+    scene, marks, source = field.scene, _marks(field), _picked(field.scene)
+    reach = [
+        field.attack(source[0], target, "gg-reach")
+        for target in (field.columns if source and scene.hints else ())
+        if source and source[1] == "1" and scene.allows(f"attack {source[0]} {target}")
+    ]
+    lines = (
+        h("g", field.influences()),
+        h("g", field.attacks()),
+        h("g", reach),
+        h("g", field.flows(), field.slides(), field.bolts()),
+    )
+    far, near = 1 - field.near, field.near
+    return h(
+        "div.gg-field",
+        h("div", _ground(field), aria_hidden="true"),
+        (_line(field, seat, row, marks) for seat, row in ((far, "2"), (far, "1"), (near, "1"), (near, "2"))),
+        h("div", _ghosts(field)),
+        h("svg", lines, viewBox=f"0 0 {field.width} {HEIGHT}", aria_hidden="true"),
+        h("div", field.plaques()),
+        cls=[f"gg-{field.beat.stage or 'still'}-stage", "gg-decided" if _breakthroughs(scene) else None],
+    )
+
+
+def _ground(field: Field) -> Iterator[Markup]:
+    """The four lines with their names, the column letters, and a warning on each empty column."""
+    busy = {(event.seat, event["target"]) for event in field.beat.of_kind("broke-through", "fought")}
+    busy |= {(1 - field.attacker, event["column"]) for event in field.beat.of_kind("fought")}
+    breached = {(1 - field.attacker, event["target"]) for event in _breakthroughs(field.scene)}
+    for seat in range(2):
+        for row, name in LINES.items():
+            yield h("div.gg-band", h("span", name.split()[0]), style=f"--y:{field.y(seat, ROWS[row]):.0f}")
+        for column in field.columns:
+            yield h("span.gg-letter", column, style=field.style((field.x(column), field.y(seat, HEIGHT / 2 - 4))))
+            if not any(card_in(field.view, seat, column + row) for row in LINES):
+                middle = field.x(column), field.y(seat, sum(ROWS.values()) / 2)
+                warning = None if (1 - seat, column) in busy else tag("empty column", "red")
+                breach = "gg-breach" if (seat, column) in breached else None
+                yield h("div.gg-open", warning, cls=[breach], style=field.style(middle))
+
+
+def _line(field: Field, seat: int, row: str, marks: dict[tuple[int, str], tuple[str, Any]]) -> Markup:
+    scene, name = field.scene, field.scene.names[seat]
+
+    def slot_card(slot: str) -> Markup:
+        card = card_in(scene.view, seat, slot)
+        down = row == "2" and bool(card) and not str(card).endswith("*")
+        (do, legal), (mark, badge) = _click(scene, seat, slot), marks.get((seat, slot), ("", None))
+        lit, picked = legal and scene.hints, seat == _mover(scene) and slot == _picked(scene)
+        note = ", chosen" if picked else ", can be chosen" if lit else ""
+        source = f"{seat}-{slot[0]}2" if row == "1" else f"library-{seat}"
+        return draw_card(
+            card,
+            f"{name} {slot}: {card_label(card, down)}{note}",
+            do,
+            badge,
+            far=seat != field.near,
+            down=down,
+            cls=[mark if card else None, "cl-legal" if lit else None, "cl-picked" if picked else None],
+            style=field.style(field.centre(seat, slot)),
+            key=f"{seat}-{slot}" if card else f"gap-{seat}-{slot}",
+            origin=source if card else None,
+            data_focus=lit,
+        )
+
+    cards = (slot_card(f"{column}{row}") for column in field.columns)
+    return h("div.cl-hand", cards, role="group", aria_label=f"{name}, {LINES[row]}")
+
+
+def _marks(field: Field) -> dict[tuple[int, str], tuple[str, Any]]:
+    """What is happening to each card just now: a class, and perhaps a badge."""
+    marks: dict[tuple[int, str], tuple[str, Any]] = {}
+    for column in field.view["attacks"]:
+        marks[field.attacker, f"{column}1"] = "gg-attacker", None
+    for event in field.beat.of_kind("fought", "broke-through"):
+        marks[field.attacker, f"{event['column']}1"] = "gg-attacker", None
+    for event in _breakthroughs(field.scene):
+        marks[field.attacker, f"{event['column']}1"] = "gg-victor", h("i.gg-star", "★")
+    for event in field.beat.of_kind("defeated") if field.beat.stage == "compared" else ():
+        marks[event.seat or 0, f"{event['column']}1"] = "gg-beaten", h("i.gg-cross", "✗")
+    for event in field.scene.of_kind("flipped"):
+        marks[event.seat or 0, f"{event['column']}2"] = "gg-turning", h("span.gg-badge", "turned up")
+    for order, event in enumerate(field.scene.of_kind("refilled")):
+        ordinal = ORDINALS[order % field.column_count] if len(field.scene.of_kind("refilled")) > 1 else "new"
+        badge = h("span.gg-badge", ordinal, cls=["gg-from-right" if event.seat == field.near else "gg-from-left"])
+        marks[event.seat or 0, f"{event['column']}2"] = "", badge
+    return marks
+
+
+def _ghosts(field: Field) -> Iterator[Markup]:
+    """A faint copy stays for a moment where a card was lost."""
+    striker = {(event.seat, event["slot"]) for event in field.scene.of_kind("struck")}
+    for seat, slot, card in _losses(field):
+        sign = h("span.gg-badge", "Mighty 1") if (seat, slot) in striker else h("i.gg-cross", "✗")
+        where = field.style(field.centre(seat, slot))
+        label = f"The {face(card)} at {slot} is gone"
+        yield draw_card(card, label, None, sign, far=seat != field.near, cls=["gg-ghost"], style=where)
+
+
+def _losses(field: Field) -> Iterator[tuple[int, str, str]]:
+    """The seat, slot and card of each card that has just left the grids."""
+    for event in field.scene.events:
+        if event.kind == "defeated":
+            yield event.seat or 0, f"{event['column']}1", event["card"]
+        elif event.kind == "struck":
+            yield event.seat or 0, event["slot"], event["card"]
+            yield 1 - (event.seat or 0), event["victim_slot"], event["victim"]
+
+
+def _click(scene: Scene, seat: int, slot: str) -> tuple[dict[str, Any] | None, bool]:
+    """What a click on a slot does, and whether that is a step towards a legal move."""
+    player, source, legal = _mover(scene), _picked(scene), scene.legal or ()
+    if player is None or (seat != player and not source):
+        return None, False
+    card, phase = card_in(scene.view, seat, slot), scene.view["phase"]
+    if source and seat != player:
+        move = _aimed(scene, source, slot)
+        return make(move), move in legal and (slot[1] == "1" or move.startswith("mighty"))
+    if slot[1] == "2" and (phase == "restock" or (card and (phase not in WINDOWS or not card.endswith("*")))):
+        move = f"{'place' if phase == 'restock' else 'flip'} {slot[0]}"
+        return make(move), move in legal
+    if card is None:
+        return None, False
+    starts = (f"mighty {slot}", f"attack {slot[0]}") if slot[1] == "1" else (f"mighty {slot}",)
+    return pick() if slot == source else pick(slot), not source and any(move.startswith(starts) for move in legal)
+
+
+def _aimed(scene: Scene, source: str, slot: str) -> str:
+    """The move by which the player's card in `source` goes for an opposing slot."""
+    card = card_in(scene.view, scene.view["to_move"], source)
+    strikes = card is not None and face(card) == 1 and scene.view["phase"] != "attack"
+    return f"mighty {source} {slot}" if strikes or source[1] == "2" else f"attack {source[0]} {slot[0]}"
+
+
+# Words
+
 WINDOWS = {
     "before-attack": "Before the attacks",
     "after-defend": "Before the fights",
@@ -407,6 +609,7 @@ WINDOWS = {
 
 
 def prompt(scene: Scene) -> str:
+    """What the viewer should do now."""
     view, legal = scene.view, scene.legal or ()
     match view["phase"]:
         case "attack" if legal == ["done"]:
@@ -428,248 +631,41 @@ def prompt(scene: Scene) -> str:
     return f"{WINDOWS[view['phase']]}, you may click your Mighty 1, then an opposing card, to destroy both. Or Pass."
 
 
-def _player(scene: Scene) -> int | None:
-    """The seat that is to click, if any."""
-    return scene.view["to_move"] if scene.legal else None
+def sums(beat: Beat, fight: Event) -> str:
+    """A fight as a sentence has it, the attacker first: "7 against 4 + 5 = 9"."""
+    seat = fight.seat or 0
+    attack = _sum_text(beat.terms(seat, fight["card"], fight["column"]), fight["attack"])
+    return f"{attack} against {_sum_text(beat.terms(1 - seat, fight['defender'], fight['target']), fight['defence'])}"
 
 
-def _picked(scene: Scene) -> str | None:
-    """The slot of the card that has been chosen to attack or to strike."""
-    return next((slot for slot in scene.picked if len(slot) == 2 and slot[0] in COLUMNS and slot[1] in LINES), None)
+def _sum_text(terms: Sequence[int], total: int) -> str:
+    return f"{' + '.join(map(str, terms))} = {total}" if len(terms) > 1 else str(total)
 
 
-def _aimed(scene: Scene, source: str, slot: str) -> str:
-    """The move by which the player's card in `source` goes for an opposing slot."""
-    card = card_in(scene.view, scene.view["to_move"], source)
-    strikes = card is not None and face(card) == 1 and scene.view["phase"] != "attack"
-    return f"mighty {source} {slot}" if strikes or source[1] == "2" else f"attack {source[0]} {slot[0]}"
+def why_won(scene: Scene) -> str:
+    """What decided the game, from its last scene."""
+    attack = _breakthroughs(scene)[0]
+    cause = _why_empty(scene, 1 - scene.view["winners"][0], attack["target"])
+    return f"The {face(attack['card'])} broke through the empty column {attack['target']}.{cause}"
 
 
-def _click(scene: Scene, seat: int, slot: str) -> tuple[dict[str, Any] | None, bool]:
-    """What a click on a slot does, and whether that is a step towards a legal move."""
-    player, source, legal = _player(scene), _picked(scene), scene.legal or ()
-    if player is None or (seat != player and not source):
-        return None, False
-    card, phase = card_in(scene.view, seat, slot), scene.view["phase"]
-    if source and seat != player:
-        move = _aimed(scene, source, slot)
-        return make(move), move in legal and (slot[1] == "1" or move.startswith("mighty"))
-    if slot[1] == "2" and (phase == "restock" or (card and (phase not in WINDOWS or not card.endswith("*")))):
-        move = f"{'place' if phase == 'restock' else 'flip'} {slot[0]}"
-        return make(move), move in legal
-    if card is None:
-        return None, False
-    starts = (f"mighty {slot}", f"attack {slot[0]}") if slot[1] == "1" else (f"mighty {slot}",)
-    return pick() if slot == source else pick(slot), not source and any(move.startswith(starts) for move in legal)
+def _why_empty(scene: Scene, loser: int, column: str) -> str:
+    struck = [event for event in _this_turn(scene) if event.kind == "struck"]
+    if any(event.seat == loser and event["slot"][0] == column for event in struck):
+        return f" {scene.names[loser]} had just given up the Mighty 1 that stood there."
+    if ones := sum(event.seat != loser and event["victim_slot"][0] == column for event in struck):
+        return f" {'A Mighty 1' if ones == 1 else 'Two Mighty 1s'} had just cleared it."
+    if not scene.view["library_sizes"][loser]:
+        return f" {scene.names[loser]} had no library left to refill it from."
+    return ""
 
 
-def _marks(field: Field) -> dict[tuple[int, str], tuple[str, Any]]:
-    """What is happening to each card just now: a class, and perhaps a badge."""
-    marks: dict[tuple[int, str], tuple[str, Any]] = {}
-    for column in field.view["attacks"]:
-        marks[field.attacker, f"{column}1"] = "gg-attacker", None
-    for event in field.beat.of_kind("fought", "broke-through"):
-        marks[field.attacker, f"{event['column']}1"] = "gg-attacker", None
-    for event in breakthroughs(field.scene):
-        marks[field.attacker, f"{event['column']}1"] = "gg-victor", h("i.gg-star", "★")
-    for event in field.beat.of_kind("defeated") if field.beat.stage == "compared" else ():
-        marks[event.seat or 0, f"{event['column']}1"] = "gg-beaten", h("i.gg-cross", "✗")
-    for event in field.told("flipped"):
-        marks[event.seat or 0, f"{event['column']}2"] = "gg-turning", h("span.gg-badge", "turned up")
-    for order, event in enumerate(field.told("refilled")):
-        ordinal = ORDINALS[order % field.width] if len(field.told("refilled")) > 1 else "new"
-        badge = h("span.gg-badge", ordinal, cls=["gg-from-right" if event.seat == field.near else "gg-from-left"])
-        marks[event.seat or 0, f"{event['column']}2"] = "", badge
-    return marks
-
-
-def _line(field: Field, seat: int, row: str, marks: dict[tuple[int, str], tuple[str, Any]]) -> Markup:
-    scene, name = field.scene, field.scene.names[seat]
-
-    def one(slot: str) -> Markup:
-        card = card_in(scene.view, seat, slot)
-        down = row == "2" and bool(card) and not str(card).endswith("*")
-        (do, legal), (mark, badge) = _click(scene, seat, slot), marks.get((seat, slot), ("", None))
-        lit, picked = legal and scene.hints, seat == _player(scene) and slot == _picked(scene)
-        note = ", chosen" if picked else ", can be chosen" if lit else ""
-        source = f"{seat}-{slot[0]}2" if row == "1" else f"library-{seat}"
-        return drawn(
-            card,
-            f"{name} {slot}: {described(card, down)}{note}",
-            do,
-            badge,
-            far=seat != field.near,
-            down=down,
-            cls=[mark if card else None, "cl-legal" if lit else None, "cl-picked" if picked else None],
-            style=field.style(field.centre(seat, slot)),
-            key=f"{seat}-{slot}" if card else f"gap-{seat}-{slot}",
-            origin=source if card else None,
-            data_focus=lit,
-        )
-
-    cards = (one(f"{column}{row}") for column in field.columns)
-    return h("div.cl-hand", cards, role="group", aria_label=f"{name}, {LINES[row]}")
-
-
-def _losses(field: Field) -> Iterator[tuple[int, str, str]]:
-    """The seat, slot and card of each card that has just left the grids."""
-    for event in field.scene.events:
-        if event.kind == "defeated":
-            yield event.seat or 0, f"{event['column']}1", event["card"]
-        elif event.kind == "struck":
-            yield event.seat or 0, event["slot"], event["card"]
-            yield 1 - (event.seat or 0), event["victim_slot"], event["victim"]
-
-
-def _ghosts(field: Field) -> Iterator[Markup]:
-    """A faint copy stays for a moment where a card was lost."""
-    striker = {(event.seat, event["slot"]) for event in field.told("struck")}
-    for seat, slot, card in _losses(field):
-        sign = h("span.gg-badge", "Mighty 1") if (seat, slot) in striker else h("i.gg-cross", "✗")
-        where = field.style(field.centre(seat, slot))
-        label = f"The {face(card)} at {slot} is gone"
-        yield drawn(card, label, None, sign, far=seat != field.near, cls=["gg-ghost"], style=where)
-
-
-def _ground(field: Field) -> Iterator[Markup]:
-    """The four lines with their names, the column letters, and a warning on each empty column."""
-    busy = {(event.seat, event["target"]) for event in field.beat.of_kind("broke-through", "fought")}
-    busy |= {(1 - field.attacker, event["column"]) for event in field.beat.of_kind("fought")}
-    breached = {(1 - field.attacker, event["target"]) for event in breakthroughs(field.scene)}
-    for seat in range(2):
-        for row, name in LINES.items():
-            yield h("div.gg-band", h("span", name.split()[0]), style=f"--y:{field.y(seat, ROWS[row]):.0f}")
-        for column in field.columns:
-            yield h("span.gg-letter", column, style=field.style((field.x(column), field.y(seat, HIGH / 2 - 4))))
-            if not any(card_in(field.view, seat, column + row) for row in LINES):
-                middle = field.x(column), field.y(seat, sum(ROWS.values()) / 2)
-                warning = None if (1 - seat, column) in busy else h("span.cl-tag.cl-red", "empty column")
-                breach = "gg-breach" if (seat, column) in breached else None
-                yield h("div.gg-open", warning, cls=[breach], style=field.style(middle))
-
-
-def _field(field: Field) -> Markup:
-    scene, marks, source = field.scene, _marks(field), _picked(field.scene)
-    reach = [
-        field.attack(source[0], target, "gg-reach")
-        for target in (field.columns if source and scene.hints else ())
-        if source and source[1] == "1" and f"attack {source[0]} {target}" in (scene.legal or ())
-    ]
-    lines = (
-        h("g", field.influences()),
-        h("g", field.attacks()),
-        h("g", reach),
-        h("g", field.flows(), field.slides(), field.bolts()),
-    )
-    far, near = 1 - field.near, field.near
-    return h(
-        "div.gg-field",
-        h("div", _ground(field), aria_hidden="true"),
-        (_line(field, seat, row, marks) for seat, row in ((far, "2"), (far, "1"), (near, "1"), (near, "2"))),
-        h("div", _ghosts(field)),
-        h("svg", lines, viewBox=f"0 0 {field.wide} {HIGH}", aria_hidden="true"),
-        h("div", field.plaques()),
-        cls=[f"gg-{field.beat.stage or 'still'}-stage", "gg-decided" if breakthroughs(scene) else None],
-    )
-
-
-def _library(field: Field, seat: int) -> Markup:
-    """It lies at its owner's right, where refilling starts."""
-    size = field.view["library_sizes"][seat]
-    last = field.view["last_card"] if field.view["to_move"] == seat else None
-    label = f"{field.scene.names[seat]}, library: {described(last) if last else amount(size, 'card')}"
-    card = drawn(last or ("?" if size else None), label, far=seat != field.near, key=f"library-{seat}")
-    caption = h("span", "last card" if last else ["library ", h("b", size)])
-    return h("div.gg-pile", card, caption, cls=["gg-near-library" if seat == field.near else "gg-far-library"])
-
-
-def _corner(field: Field, seat: int) -> Markup:
-    """A seat's name and its discards, to which lost cards fly."""
-    scene, view, far = field.scene, field.view, seat != field.near
-    lost, fresh = view["discards"][seat], [slot for owner, slot, _ in _losses(field) if owner == seat][::-1]
-    pile = [
-        drawn(
-            card,
-            f"Discarded: {described(card)}",
-            far=far,
-            key=f"lost-{seat}-{len(lost) - depth}",
-            origin=f"{seat}-{fresh[depth]}" if depth < len(fresh) else None,
-        )
-        for depth, card in enumerate(lost[: len(fresh) + 1])
-    ]
-    wiped_out = any(event.seat == seat for event in field.told("wiped-out"))
-    role = "★ winner" if seat in view["winners"] else "attacking" if seat == view["active"] else "defending"
-    tag = h("span.cl-tag", role, cls=["cl-gold" if seat in view["winners"] else f"gg-{role}"])
-    return h(
-        "div.gg-corner",
-        h(
-            "div.cl-name",
-            nameplate(scene, seat),
-            tag if not view["outcome"] or seat in view["winners"] else None,
-            h("span.cl-tag.cl-red", "wiped out") if wiped_out else None,
-        ),
-        h(
-            "div.gg-pile",
-            h("div.gg-heap", pile[::-1] or drawn(None, "No discards")),
-            h("span", "discards ", h("b", len(lost))),
-        ),
-        cls=["gg-far-corner" if far else "gg-near-corner", "cl-to-move" if seat == view["to_move"] else None],
-    )
-
-
-def _phases(scene: Scene) -> Markup:
-    """The phase in play is lit, and says who attacks or defends."""
-    now, attacker = phase_of(scene), scene.view["active"]
-    lit = now
-    if (seat := {"Attack": attacker, "Defend": 1 - attacker}.get(now)) is not None:
-        who = scene.names[seat]
-        lit = f"{who} {now.lower()}{'' if who == 'You' else 's'}"
-    steps = (
-        h("span", lit, aria_current="step") if name == now else h("span", name)
-        for name in ("Attack", "Defend", "Compare", "Restock")
-    )
-    return h("div.gg-phases", h("b", f"Turn {scene.view['turn']}"), steps)
-
-
-def _key() -> Markup:
-    """Why some supports count and others do not."""
-    return h(
-        "div.gg-key",
-        h("span", h("i.cl-card.gg-card"), h("b", "face up"), "lends support"),
-        h("span", h("i.cl-card.gg-card.cl-back"), h("b", "face down"), "lends none"),
-        aria_hidden="true",
-    )
-
-
-def _buttons(scene: Scene) -> Markup:
-    phase = scene.view["phase"]
-    move = "done" if phase == "attack" else "pass" if phase in (*WINDOWS, "wipe-out") else None
-    if not scene.legal or not move:
-        return h("div.gg-buttons", _key())
-    ready = "cl-main" if move in scene.legal else ""
-    return h("div.gg-buttons", button(move.title(), make(move), ready, key=move, data_focus=len(scene.legal) == 1))
-
-
-def draw(scene: Scene) -> Markup:
-    field = Field(scene)
-    far, near = 1 - field.near, field.near
-    return h(
-        "div.gg-table",
-        _phases(scene),
-        _library(field, far),
-        _corner(field, far),
-        _field(field),
-        _corner(field, near),
-        _library(field, near),
-        _buttons(scene),
-        cls=[None if scene.game.options["ones_are_mighty"] else "gg-meek"],
-        style=f"--wide:{field.wide};--plaque:{field.plaque_width}",
-    )
+# Beside the table, and below a replay
 
 
 def sheet(scene: Scene) -> Markup:
     """The latest fights, the cards that each seat has left, and those that it has lost."""
-    view, latest, rows, lost = scene.view, latest_fights(scene.past), [], []
+    view, latest, rows, lost = scene.view, _latest_fights(scene.past), [], []
     fights = [
         h(
             "p",
@@ -701,7 +697,15 @@ def timeline(scenes: Sequence[Scene]) -> Markup | None:
     return h("div.cl-row.gg-jumps", h("span.cl-quiet", "Jump to the fights of turn"), jumps) if jumps else None
 
 
-# How GridGrind looks.
+def showpieces(scenes: Sequence[Scene]) -> Iterator[Showpiece]:
+    """Each turn with a fight. The more fights and supports it has, the more it shows."""
+    for _, run in groupby(scenes, lambda scene: scene.view["turn"]):
+        turn = list(run)
+        for at, scene in enumerate(turn):
+            if scene.beat and scene.beat.stage == "compared" and (fights := scene.beat.of_kind("fought")):
+                worth = len(fights) + len({(each.seat, each["target"]) for each in scene.beat.of_kind("supported")})
+                yield Showpiece("Attack resolution: one turn", turn, at, worth)
+
 
 PICTURE = Picture(
     draw=draw,

@@ -22,14 +22,14 @@ from cardlab.engine.bits import only
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
-from cardlab.games.gridgrind.faces import described, drawn
+from cardlab.games.gridgrind.faces import card_label, draw_card
 from cardlab.games.gridgrind.picture import sums
 from cardlab.games.gridgrind.rules.cards import ARROWS, COLUMNS, MAX_VALUE, NAMES, NUMBERS, behind, face, slot_names
 from cardlab.games.gridgrind.rules.options import copies_of, read_card
 from cardlab.games.gridgrind.rules.play import prevails, strength
 from cardlab.games.gridgrind.rules.state import put
 
-# The exact chance that each declared attack wins, over the supports that the attacker cannot see.
+# The exact chance that each declared attack wins, over the supports that the attacker cannot see
 
 MOST_CASES = 30_000
 
@@ -48,6 +48,7 @@ def unseen(table: Table) -> Counter[int]:
 
 
 def assumption(table: Table) -> str:
+    """What the chances take for granted, in words."""
     flips = table.game.options["flips_per_turn"]
     choice = (
         f"The defender turns up the {'one' if flips == 1 else amount(flips, 'support')} that will save the most "
@@ -136,6 +137,8 @@ def chances(table: Table) -> dict[str, Fraction]:
     return sure | {column: total / deals for column, total in zip(fights, wins, strict=True)}
 
 
+# The cards that the user has set, and the turn that follows
+
 SEATS = ("Attacker", "Defender")
 SWITCHES = (
     "flips_per_turn",
@@ -175,6 +178,8 @@ Grid = dict[str, str | None]  # one seat's cards, by slot
 
 @dataclass(frozen=True)
 class Arrangement:
+    """Both grids, and the move chosen for each of the turn's questions."""
+
     game: Game
     grids: list[Grid]
     answers: Mapping[str, str] = field(default_factory=dict)
@@ -270,7 +275,10 @@ class Turn:
         return next((scene for scene in self.scenes if _stage(scene) == "compared"), None)
 
 
-def _worded(move: str) -> str:
+# The screen
+
+
+def _menu_label(move: str) -> str:
     match move.split():
         case ["attack", _, target]:
             return f"attacks {target}"
@@ -282,6 +290,8 @@ def _worded(move: str) -> str:
 
 
 class Sandbox:
+    """An editor for the two grids, and a replay of the turn with its odds."""
+
     def __init__(self, game: Game) -> None:
         self._seat, self._slot = 0, "a1"
         self._setup = Arrangement(game, [])
@@ -354,9 +364,9 @@ class Sandbox:
             for slot in (column + row for column in self._setup.columns):
                 card, chosen = self._setup.grids[seat][slot], (seat, slot) == (self._seat, self._slot)
                 down = row == "2" and card is not None and not card.endswith("*")
-                yield drawn(
+                yield draw_card(
                     card,
-                    f"Change {SEATS[seat]} {slot}: {described(card, down)}",
+                    f"Change {SEATS[seat]} {slot}: {card_label(card, down)}",
                     act("slot", seat=seat, slot=slot),
                     far=bool(seat),
                     down=down,
@@ -385,7 +395,7 @@ class Sandbox:
             h("div.cl-row", boxes) if boxes else None,
         )
         menus = (
-            menu(question, move, {each: _worded(each) for each in moves}, act("answer", question=question))
+            menu(question, move, {each: _menu_label(each) for each in moves}, act("answer", question=question))
             for question, (move, moves) in self._turn.questions.items()
         )
         return h("div.gg-editor", cards, h("div", h("h4", "2. Attack and defend"), menus))

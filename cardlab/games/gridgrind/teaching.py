@@ -11,14 +11,14 @@ from cardlab.drawing.scene import Scene
 from cardlab.engine.events import Event
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
-from cardlab.games.gridgrind.faces import described, drawn
+from cardlab.games.gridgrind.faces import card_label, draw_card
 from cardlab.games.gridgrind.picture import Beat, sums
 from cardlab.games.gridgrind.rules.cards import COLUMNS, face
 from cardlab.games.gridgrind.sandbox import Sandbox
 from cardlab.games.gridgrind.words import card_in
 from cardlab.teaching.extension import Choice, Question, Teaching
 
-# GridGrind's practice questions. Every answer comes from playing the position.
+# Practice questions. Every answer comes from playing the position.
 
 
 def _still(table: Table, seat: int, **changes: object) -> Scene:
@@ -41,6 +41,7 @@ def _needs_a_sum(fight: Event) -> bool:
 
 
 def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask who wins a fight."""
     view = table.view(table.to_move)
     if view["phase"] not in ("defend", "after-defend") and not (
         view["attacks"] and not table.state.options.flips_per_turn
@@ -70,6 +71,7 @@ def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
 
 
 def targets(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask which columns a card can attack."""
     columns = COLUMNS[: table.game.options["width"]]
     view, column = table.view(table.to_move), str(chance.choice(list(columns)))
     seat = view["to_move"]
@@ -87,6 +89,7 @@ def targets(table: Table, chance: np.random.Generator) -> Question | None:
 
 
 def saving_flips(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask which supports would save an attacked card."""
     view = table.view(table.to_move)
     if view["phase"] != "defend" or len(table.legal_moves) < 2:
         return None
@@ -108,10 +111,7 @@ def saving_flips(table: Table, chance: np.random.Generator) -> Question | None:
     return Question(text, _still(table, seat, attacks={column: fight["target"]}), choices, many=True)
 
 
-MAKERS = [who_wins, targets, who_wins, saving_flips]
-
-
-# How GridGrind is taught.
+# For the lessons and the front page
 
 
 def _facts(game: Game) -> dict[str, Any]:
@@ -120,9 +120,13 @@ def _facts(game: Game) -> dict[str, Any]:
 
 
 def _cover(game: Game) -> Markup:
-    return join(drawn(card, described(card)) for card in ("5LR", "9F", "1LFR", "3LFR"))
+    return join(draw_card(card, card_label(card)) for card in ("5LR", "9F", "1LFR", "3LFR"))
 
 
 TEACHING = Teaching(
-    lessons=Path(__file__).with_name("lessons.yaml"), facts=_facts, cover=_cover, practice=MAKERS, sandbox=Sandbox
+    lessons=Path(__file__).with_name("lessons.yaml"),
+    facts=_facts,
+    cover=_cover,
+    practice=[who_wins, targets, who_wins, saving_flips],
+    sandbox=Sandbox,
 )

@@ -7,12 +7,10 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import h, join, piece
 from cardlab.drawing.picture import Pack, Pile, dealt
-from cardlab.drawing.scene import Scene
 from cardlab.engine.game import Game
 from cardlab.games.grimy.rules.cards import is_wild_card
 
-# How a Grimy card looks. Each colour also has a shape and its name, so colour is never the only sign.
-
+# Each colour also has a shape and its name, so colour is never the only sign.
 _INKS = {
     "red": "#c62f26", "green": "#1d7f3f", "blue": "#1f5fbf", "black": "#23262d", "yellow": "#9a7400",
     "purple": "#7a3fb0", "orange": "#bd5500", "pink": "#bf3580", "brown": "#77492a", "grey": "#68707c",
@@ -30,6 +28,8 @@ def _sign(face: str) -> Markup:
 
 
 class Faces:
+    """Draws the cards of a deck with these colours."""
+
     def __init__(self, colours: Sequence[str]) -> None:
         spare = (ink for name, ink in _INKS.items() if name not in colours)
         self.colours = colours
@@ -37,10 +37,12 @@ class Faces:
         self.shape = dict(zip(colours, _SHAPES, strict=False))
 
     @classmethod
-    def of(cls, scene: Scene) -> "Faces":
-        return cls(list(scene.game.labels["colour"].values()))
+    def of(cls, game: Game) -> "Faces":
+        """For the colours of a game's deck."""
+        return cls(list(game.labels["colour"].values()))
 
     def card(self, name: str, do: dict[str, Any] | None = None, note: str = "", **attributes: Any) -> Markup:
+        """A card. A click sends `do`, and a screen reader also says the `note`."""
         label = f"{name}, {note}" if note else name
         colour, _, face = name.rpartition(" ")
         if is_wild_card(name):
@@ -64,10 +66,11 @@ class Faces:
         return f"--suit:conic-gradient({','.join(slices)})"
 
     def chip(self, colour: str) -> Markup:
+        """A colour's shape and name."""
         return h("span.gr-chip", f"{self.shape[colour]} {colour}", style=f"--suit:{self.ink[colour]}")
 
 
-# Grimy on paper.
+# On paper
 
 STAND_IN = "we do not have the published deck, so how many there are of each card is our own choice."
 STYLE = """
@@ -80,7 +83,8 @@ STYLE = """
 
 
 def pack(game: Game) -> Pack:
-    faces, options = Faces(list(game.labels["colour"].values())), game.options
+    """The cards to print."""
+    faces, options = Faces.of(game), game.options
 
     def face(name: str) -> Markup:
         """Real cards are held in a fan, which shows only their corners."""

@@ -13,25 +13,33 @@ from cardlab.basics.english import amount, listed
 from cardlab.drawing.markup import act, button, grid, h, join, make, pick, piece
 from cardlab.drawing.picture import PROMPT, Picture, Showpiece
 from cardlab.drawing.scene import Scene
-from cardlab.drawing.seats import nameplate
+from cardlab.drawing.seats import WINNER_TAG, seat_frame, tag, visible_hand
 from cardlab.engine.events import Event
 from cardlab.games.grimy.faces import Faces, pack
 from cardlab.games.grimy.rules.cards import a_move_for, card_and_colour, is_wild_card
 
-# Draw chains, read from events.
-
+# Where the seats go, clockwise from the viewer's.
+PLACES = {2: "s n", 3: "s w e", 4: "s w n e", 5: "s w nw ne e", 6: "s w nw n ne e"}
+SPOTS = {"s": (0, 1), "w": (-2, 0), "nw": (-1, -1), "n": (0, -1), "ne": (1, -1), "e": (2, 0)}
+MOST_BACKS = 24
+ORDINALS = ("", "next", "second", "third", "fourth", "fifth")
 ENDINGS = ("paid", "escaped", "went-out")
+
+
+# What a scene is about
 
 
 @dataclass(frozen=True)
 class Chain:
+    """A draw chain, as far as a scene has got."""
+
     links: Sequence[Event]  # the "chained" events, in order
     ending: Event | None
 
 
-def chain_in(scene: Scene) -> Chain | None:
+def _chain_in(scene: Scene) -> Chain | None:
     """The chain that is under way in a scene, or that ends in it."""
-    ending = next((event for event in scene.events if event.kind in ENDINGS and event["owed"]), None)
+    ending = next((event for event in scene.of_kind(*ENDINGS) if event["owed"]), None)
     if not ending and not scene.view["owed"]:
         return None
     links: list[Event] = []
@@ -43,74 +51,17 @@ def chain_in(scene: Scene) -> Chain | None:
     return Chain(links, ending)
 
 
-# Why a round was won, and why a game was.
-
-
-def going_out(scene: Scene) -> Event | None:
+def _going_out(scene: Scene) -> Event | None:
     """The event by which a round ends in this scene, if one does."""
-    return next((event for event in scene.events if event.kind == "went-out"), None)
+    return scene.first("went-out")
 
 
-def _closest(scene: Scene) -> str:
-    sizes = scene.view["hand_sizes"]
-    fewest = min(size for size in sizes if size)
-    names = [name for name, size in zip(scene.names, sizes, strict=True) if size == fewest]
-    return f"Closest: {listed(names)}, with {amount(fewest, 'card')} left."
-
-
-def _match_won(scene: Scene, ended: Event) -> str:
-    options, winners = scene.game.options, listed(scene.names[seat] for seat in ended["winners"])
-    score, rounds = max(scene.view["scores"]), scene.view["round"]
-    if ended.rule == "tournament":
-        return f"{winners} won the most rounds: {score} of {rounds}."
-    if score >= options["target_score"]:
-        return f"{winners} reached {options['target_score']} points first, with {score}."
-    return f"{winners} had the highest score after {amount(rounds, 'round')}: {score}."
-
-
-def _reasons(scene: Scene, out: Event) -> tuple[str, str]:
-    """What decided it comes first: in a match, the last round's winner need not be the game's."""
-    went_out = f"{scene.names[out.seat or 0]} went out with the {scene.view['top']}."
-    ended = next((event for event in scene.events if event.kind == "ended" and event.rule != "single"), None)
-    return (_match_won(scene, ended), went_out) if ended else (went_out, _closest(scene))
-
-
-def why_won(scene: Scene) -> str:
-    out = going_out(scene)
-    return " ".join(_reasons(scene, out)) if out else ""
-
-
-def verdict(scene: Scene, out: Event) -> Markup:
-    why, more = _reasons(scene, out)
-    return h("div.gr-verdict", h("b", why), h("span", more))
-
-
-# Grimy's table, with the draw chain travelling round it.
-
-# Where the seats go, clockwise from the viewer's.
-PLACES = {2: "s n", 3: "s w e", 4: "s w n e", 5: "s w nw ne e", 6: "s w nw n ne e"}
-SPOTS = {"s": (0, 1), "w": (-2, 0), "nw": (-1, -1), "n": (0, -1), "ne": (1, -1), "e": (2, 0)}
-MOST_BACKS = 24
-ORDINALS = ("", "next", "second", "third", "fourth", "fifth")
-
-
-def beats(scene: Scene) -> list[Scene]:
-    """The card that ends a round is shown before the next round is dealt."""
-    kinds = [event.kind for event in scene.events]
-    if "went-out" not in kinds or "dealt" not in kinds:
-        return [scene]
-    played, cut = scene.events[0], kinds.index("dealt")
-    last = {**scene.before, "top": played["card"], "colour": played["colour"], "owed": 0, "drawn": None}
-    last |= {"scores": scene.view["scores"], "answers": None}
-    for key, nothing in (("hand_sizes", 0), ("hands", [])):
-        if key in last:
-            last[key] = [nothing if seat == played.seat else held for seat, held in enumerate(last[key])]
-    if scene.viewer == played.seat:
-        last["hand"] = []
-    return [
-        scene.but(view=last, events=scene.events[:cut]),
-        scene.but(before=scene.view, events=scene.events[cut:]),
-    ]
+def _swapped_with(scene: Scene, seat: int) -> int | None:
+    """The seat whose hand this one has just taken."""
+    for event in scene.of_kind("swapped"):
+        if seat in (event.seat, event["other"]):
+            return event["other"] if seat == event.seat else event.seat
+    return None
 
 
 def _picked_wild(scene: Scene) -> str | None:
@@ -118,162 +69,59 @@ def _picked_wild(scene: Scene) -> str | None:
     return next(filter(is_wild_card, scene.picked), None)
 
 
-def prompt(scene: Scene) -> str:
-    view, legal = scene.view, scene.legal or ()
-    if view["colour"] is None or _picked_wild(scene):
-        return "Choose a colour."
-    if view["swapping"]:
-        return "Choose whose hand to take in exchange for yours."
-    if view["drawn"]:
-        return f"You drew {view['drawn']}. Play it, or keep it."
-    if view["owed"]:
-        may_answer = len(legal) > 1 or (not scene.hints and scene.game.options["stacking"])
-        answer = "Answer with a card, or click" if may_answer else "Click"
-        return f"You owe {view['owed']} cards. {answer} the deck to take them."
-    if not scene.hints:
-        return "Your turn. Click a card to play it, or the deck to draw."
-    if legal == ["draw"]:
-        return "You have nothing to play. Click the deck to draw."
-    return f"Your turn. Click a gold-edged card{', or the deck to draw' if 'draw' in legal else ''}."
+def beats(scene: Scene) -> list[Scene]:
+    """The card that ends a round is shown before the next round is dealt."""
+    if not (_going_out(scene) and scene.first("dealt")):
+        return [scene]
+    played = scene.events[0]
+    last = {**scene.before, "top": played["card"], "colour": played["colour"], "owed": 0, "drawn": None}
+    last |= {"scores": scene.view["scores"], "answers": None}
+    for key, nothing in (("hand_sizes", 0), ("hands", [])):
+        if key in last:
+            last[key] = [nothing if seat == played.seat else held for seat, held in enumerate(last[key])]
+    if scene.viewer == played.seat:
+        last["hand"] = []
+    return scene.split_at("dealt", last)
 
 
-def move_in_words(view: dict[str, Any], move: str) -> str:
-    if view["swapping"]:
-        other, sizes = int(move.split()[-1]), view["hand_sizes"]
-        place = ORDINALS[(other - view["to_move"]) % len(sizes)]
-        return f"swap hands with the {place} player clockwise, who holds {amount(sizes[other], 'card')}"
-    card, colour = card_and_colour(move)
-    return f"{card}, naming {colour}" if colour else move
+# The table
 
 
-def _cards_of(view: dict[str, Any], seat: int) -> list[str] | None:
-    return view["hands"][seat] if "hands" in view else view["hand"] if view["seat"] == seat else None
+def draw(scene: Scene) -> Markup:
+    """The whole table."""
+    faces, chain, players = Faces.of(scene.game), _chain_in(scene), scene.game.players
+    first = scene.seat or 0
+    places = {(first + turn) % players: place for turn, place in enumerate(PLACES[players].split())}
+    seats = [_seat(scene, faces, seat, places, chain) for seat in places]
+    table = h("div.gr-table", seats[1:], _centre(scene, faces, chain), PROMPT, seats[0], cls=[f"gr-for-{players}"])
+    return join(table, _buttons(scene, faces))
 
 
-def _player(scene: Scene) -> int | None:
-    """The seat whose cards can be clicked."""
-    if scene.legal is None:
-        return None
-    return scene.viewer if isinstance(scene.viewer, int) else scene.view["to_move"]
-
-
-def _click(scene: Scene, faces: Faces, card: str) -> tuple[dict[str, Any], bool]:
-    """What a click on a card does, and whether the card can be played."""
-    move = a_move_for(card, faces.colours)
-    legal = move in (scene.legal or ())
-    if not (legal and is_wild_card(card)):
-        return make(move), legal
-    others = [each for each in scene.picked if not is_wild_card(each)]
-    return pick(*others) if card in scene.picked else pick(*others, card), legal
-
-
-def _swapped_with(scene: Scene, seat: int) -> int | None:
-    """The seat whose hand this one has just taken."""
-    for event in scene.events:
-        if event.kind == "swapped" and seat in (event.seat, event["other"]):
-            return event["other"] if seat == event.seat else event.seat
-    return None
-
-
-def _hand(scene: Scene, faces: Faces, seat: int, chain: Chain | None) -> Iterator[Markup]:
-    cards, earlier = _cards_of(scene.view, seat), Counter(_cards_of(scene.before, seat))
-    partner = _swapped_with(scene, seat)
-    origin = "deck" if partner is None else f"hand-{partner}"
-    if cards is None:
-        for at in range(min(scene.view["hand_sizes"][seat], MOST_BACKS)):
-            new = partner is None and at >= scene.before["hand_sizes"][seat]
-            yield h("span.cl-card.cl-back", cls=["gr-new" if new else None], key=f"back-{seat}-{at}", origin=origin)
-        return
-    # A hand that has just paid is judged as it was before.
-    answers = (scene.before if chain and chain.ending else scene.view).get("answers")
-    copies: Counter[str] = Counter()
-    for card in cards:
-        copies[card] += 1
-        do, legal = _click(scene, faces, card) if seat == _player(scene) else (None, False)
-        new = partner is None and copies[card] > earlier[card]
-        answer = bool(chain and answers and card in answers[seat] and not new)
-        picked = do is not None and card in scene.picked
-        marks = {"cl-legal": legal and scene.hints, "gr-answer": answer, "gr-new": new, "cl-picked": picked}
-        notes = {"can be played": marks["cl-legal"], "could answer": answer, "just drawn": new}
-        yield faces.card(
-            card,
-            do,
-            ", ".join(note for note, true in notes.items() if true),
-            cls=[name for name, true in marks.items() if true],
-            key=f"{seat}-{card}-{copies[card]}",
-            origin=origin,
-            data_focus=bool(do and scene.legal and (legal or not scene.hints) and "G" not in scene.picked),
-        )
-
-
-def _tags(scene: Scene, seat: int, chain: Chain | None) -> Iterator[Markup]:
+def _centre(scene: Scene, faces: Faces, chain: Chain | None) -> Markup:
     view = scene.view
-    owes, takes = ("owe", "take") if scene.names[seat] == "You" else ("owes", "takes")
-    if view["owed"] and seat == view["to_move"]:
-        yield h("span.cl-tag.cl-red.gr-owes", f"{owes} {view['owed']}", key="owes")
-    if chain and not chain.ending and view.get("answers") and view["answers"][seat]:
-        yield h("span.cl-tag", "↩ can answer")
-    if _swapped_with(scene, seat) is not None:
-        yield h("span.cl-tag.cl-gold", "swapped hands")
-    for event in (event for event in scene.events if event.seat == seat):
-        if event.kind == "scored":
-            yield h("span.cl-tag", f"{event['points']:+} points", cls=["cl-gold" if event["points"] > 0 else "cl-red"])
-        elif event.kind == "paid":
-            yield h("span.cl-tag.cl-red.gr-paid", f"{takes} {event['cards']}", key="owes")
-            yield h("span.cl-tag", "⊘ turn lost")
-            if event["answer"]:
-                yield h("span.cl-tag", "↩ could have answered")
-        elif event.kind == "chained":
-            yield h("span.cl-tag", "passed it on" if event["links"] > 1 else "started a chain")
-        elif text := {"skipped": "⊘ turn lost", "erred": "dummy card", "escaped": "escaped"}.get(event.kind):
-            yield h("span.cl-tag", text)
-    if seat in view["winners"] or not view["hand_sizes"][seat]:
-        yield h("span.cl-tag.cl-gold", "★ winner" if seat in view["winners"] else "out")
-    elif view["hand_sizes"][seat] == 1 and not going_out(scene):
-        yield h("span.cl-tag.cl-gold", "last card")
-
-
-def _way(at: float, to: float) -> int:
-    """The sign of the step from one coordinate to another."""
-    if to == at:
-        return 0
-    return 1 if to > at else -1
-
-
-def _hop(seat: int, places: dict[int, str], chain: Chain | None) -> Markup | None:
-    """An arrow from a seat that passed the chain on, towards the next, with the total that it passed."""
-    link = next((link for link in reversed(chain.links if chain else ()) if link.seat == seat), None)
-    if link is None:
-        return None
-    x, y = (_way(at, to) for at, to in zip(SPOTS[places[seat]], SPOTS[places[link["facing"]]], strict=True))
-    style = f"--x:{x};--y:{y};--turn:{math.atan2(y, x):.2f}rad"
-    level, key = [not y and "gr-level"], f"hop-{link['links']}"
-    return h("span.gr-hop", h("b", link["owed"]), cls=level, style=style, key=key, aria_hidden="true")
-
-
-def _seat(scene: Scene, faces: Faces, seat: int, places: dict[int, str], chain: Chain | None) -> Markup:
-    view, name = scene.view, scene.names[seat]
-    size, before = view["hand_sizes"][seat], scene.before["hand_sizes"][seat]
-    jumped = size > before + 1 or (size != before and _swapped_with(scene, seat) is not None)
-    count = f"{before} → {amount(size, 'card')}" if jumped else amount(size, "card")
-    hidden = _cards_of(view, seat) is None
-    return h(
-        "div.cl-seat",
-        h("div.cl-name", nameplate(scene, seat), h("span.gr-count", count), _tags(scene, seat, chain)),
-        h("div.cl-hand", _hand(scene, faces, seat, chain), cls=["gr-fan" if hidden else None], key=f"hand-{seat}"),
-        _hop(seat, places, chain),
-        cls=[f"gr-{places[seat]}", seat == view["to_move"] and "cl-to-move", seat == scene.viewer and "gr-mine"],
-        role="group",
-        aria_label=f"{name}, {amount(size, 'card')}",
-        data_seat=seat,
+    lit = scene.hinted("draw")
+    words = f"Take {view['owed']}" if view["owed"] else "Draw"
+    deck = piece(
+        ".cl-card.cl-back.gr-deck",
+        f"{words} from the deck" if scene.legal is not None else f"The deck, {amount(view['stock_size'], 'card')}",
+        None if scene.legal is None else make("draw"),
+        h("b", words) if lit else None,
+        cls=["cl-legal" if lit else None],
+        key="deck",
+        data_focus=scene.legal == ["draw"] and scene.hints,
     )
+    heaps = h(
+        "div.gr-heaps", h("div.gr-heap", deck, h("span", f"deck: {view['stock_size']}")), _pile(scene, faces, chain)
+    )
+    out = _going_out(scene)
+    return h("div.gr-centre", heaps, _verdict(scene, out) if out else _colour_and_direction(scene, faces))
 
 
 def _pile(scene: Scene, faces: Faces, chain: Chain | None) -> Markup:
     """The top card; or, in a chain, each card stacked, with who played it and the running total."""
-    view, marks = scene.view, ["gr-winning"] if going_out(scene) else []
+    view, marks = scene.view, ["gr-winning"] if _going_out(scene) else []
     if not chain or not chain.links:
-        played = next((event for event in scene.events if event.kind == "played"), None)
+        played = scene.first("played")
         origin = f"hand-{played.seat}" if played else "deck"
         key = f"top-{len(view['pile'])}"
         top = faces.card(view["top"], note="on top of the pile", cls=marks, key=key, origin=origin)
@@ -292,46 +140,25 @@ def _pile(scene: Scene, faces: Faces, chain: Chain | None) -> Markup:
     return h("div.gr-chain", links, role="group", aria_label="The draw chain")
 
 
-def _colour_and_way(scene: Scene, faces: Faces) -> Markup:
+def _colour_and_direction(scene: Scene, faces: Faces) -> Markup:
     colour, clockwise = scene.view["colour"], scene.view["direction"] == 1
     return h(
         "div.cl-row.cl-centred",
-        faces.chip(colour) if colour else h("span.cl-tag", "colour to be named"),
+        faces.chip(colour) if colour else tag("colour to be named"),
         h("span.gr-way", h("b", "↻" if clockwise else "↺"), " clockwise" if clockwise else " counter-clockwise"),
     )
 
 
-def _centre(scene: Scene, faces: Faces, chain: Chain | None) -> Markup:
-    view = scene.view
-    lit = scene.hints and "draw" in (scene.legal or ())
-    words = f"Take {view['owed']}" if view["owed"] else "Draw"
-    deck = piece(
-        ".cl-card.cl-back.gr-deck",
-        f"{words} from the deck" if scene.legal is not None else f"The deck, {amount(view['stock_size'], 'card')}",
-        None if scene.legal is None else make("draw"),
-        h("b", words) if lit else None,
-        cls=["cl-legal" if lit else None],
-        key="deck",
-        data_focus=scene.legal == ["draw"] and scene.hints,
-    )
-    heaps = h(
-        "div.gr-heaps", h("div.gr-heap", deck, h("span", f"deck: {view['stock_size']}")), _pile(scene, faces, chain)
-    )
-    out = going_out(scene)
-    return h("div.gr-centre", heaps, verdict(scene, out) if out else _colour_and_way(scene, faces))
-
-
-def _hands_to_take(scene: Scene) -> Iterator[Markup]:
-    for seat, (name, size) in enumerate(zip(scene.names, scene.view["hand_sizes"], strict=True)):
-        if (move := f"swap with {seat}") in (scene.legal or ()):
-            yield button(f"Swap with {name}: {amount(size, 'card')}", make(move), "cl-main", key=move, data_focus=True)
+def _verdict(scene: Scene, out: Event) -> Markup:
+    why, more = _reasons(scene, out)
+    return h("div.gr-verdict", h("b", why), h("span", more))
 
 
 def _buttons(scene: Scene, faces: Faces) -> Markup | None:
     if scene.legal is None or scene.view["outcome"]:
         return None
     if scene.view["swapping"]:
-        return h("div.cl-row.cl-centred.gr-buttons", _hands_to_take(scene))
+        return h("div.cl-row.cl-centred.gr-buttons", _swap_buttons(scene))
     verb = "name" if scene.view["colour"] is None else _picked_wild(scene)
     colours = [
         button(
@@ -359,13 +186,193 @@ def _buttons(scene: Scene, faces: Faces) -> Markup | None:
     return h("div.cl-row.cl-centred.gr-buttons", colours, keep, knock)
 
 
-def draw(scene: Scene) -> Markup:
-    faces, chain, players = Faces.of(scene), chain_in(scene), scene.game.players
-    first = scene.viewer if isinstance(scene.viewer, int) else 0
-    places = {(first + turn) % players: place for turn, place in enumerate(PLACES[players].split())}
-    seats = [_seat(scene, faces, seat, places, chain) for seat in places]
-    table = h("div.gr-table", seats[1:], _centre(scene, faces, chain), PROMPT, seats[0], cls=[f"gr-for-{players}"])
-    return join(table, _buttons(scene, faces))
+def _swap_buttons(scene: Scene) -> Iterator[Markup]:
+    for seat, (name, size) in enumerate(zip(scene.names, scene.view["hand_sizes"], strict=True)):
+        if scene.allows(move := f"swap with {seat}"):
+            yield button(f"Swap with {name}: {amount(size, 'card')}", make(move), "cl-main", key=move, data_focus=True)
+
+
+# The seats
+
+
+def _seat(scene: Scene, faces: Faces, seat: int, places: dict[int, str], chain: Chain | None) -> Markup:
+    view = scene.view
+    size, before = view["hand_sizes"][seat], scene.before["hand_sizes"][seat]
+    jumped = size > before + 1 or (size != before and _swapped_with(scene, seat) is not None)
+    count = f"{before} → {amount(size, 'card')}" if jumped else amount(size, "card")
+    hidden = visible_hand(view, seat) is None
+    return seat_frame(
+        scene,
+        seat,
+        f".cl-seat.gr-{places[seat]}",
+        [h("span.gr-count", count), _tags(scene, seat, chain)],
+        h("div.cl-hand", _hand(scene, faces, seat, chain), cls=[hidden and "gr-fan"], key=f"hand-{seat}"),
+        _chain_arrow(seat, places, chain),
+        label=f"{scene.names[seat]}, {amount(size, 'card')}",
+        cls=[seat == scene.viewer and "gr-mine"],
+        data_seat=seat,
+    )
+
+
+def _tags(scene: Scene, seat: int, chain: Chain | None) -> Iterator[Markup]:
+    view = scene.view
+    owes, takes = ("owe", "take") if scene.names[seat] == "You" else ("owes", "takes")
+    if view["owed"] and seat == view["to_move"]:
+        yield h("span.cl-tag.cl-red.gr-owes", f"{owes} {view['owed']}", key="owes")
+    if chain and not chain.ending and view.get("answers") and view["answers"][seat]:
+        yield tag("↩ can answer")
+    if _swapped_with(scene, seat) is not None:
+        yield tag("swapped hands", "gold")
+    for event in (event for event in scene.events if event.seat == seat):
+        if event.kind == "scored":
+            yield tag(f"{event['points']:+} points", "gold" if event["points"] > 0 else "red")
+        elif event.kind == "paid":
+            yield h("span.cl-tag.cl-red.gr-paid", f"{takes} {event['cards']}", key="owes")
+            yield tag("⊘ turn lost")
+            if event["answer"]:
+                yield tag("↩ could have answered")
+        elif event.kind == "chained":
+            yield tag("passed it on" if event["links"] > 1 else "started a chain")
+        elif text := {"skipped": "⊘ turn lost", "erred": "dummy card", "escaped": "escaped"}.get(event.kind):
+            yield tag(text)
+    if seat in view["winners"] or not view["hand_sizes"][seat]:
+        yield WINNER_TAG if seat in view["winners"] else tag("out", "gold")
+    elif view["hand_sizes"][seat] == 1 and not _going_out(scene):
+        yield tag("last card", "gold")
+
+
+def _hand(scene: Scene, faces: Faces, seat: int, chain: Chain | None) -> Iterator[Markup]:
+    cards, earlier = visible_hand(scene.view, seat), Counter(visible_hand(scene.before, seat))
+    partner = _swapped_with(scene, seat)
+    origin = "deck" if partner is None else f"hand-{partner}"
+    if cards is None:
+        for at in range(min(scene.view["hand_sizes"][seat], MOST_BACKS)):
+            new = partner is None and at >= scene.before["hand_sizes"][seat]
+            yield h("span.cl-card.cl-back", cls=["gr-new" if new else None], key=f"back-{seat}-{at}", origin=origin)
+        return
+    # A hand that has just paid is judged as it was before.
+    answers = (scene.before if chain and chain.ending else scene.view).get("answers")
+    copies: Counter[str] = Counter()
+    for card in cards:
+        copies[card] += 1
+        do, legal = _click(scene, faces, card) if seat == scene.player else (None, False)
+        new = partner is None and copies[card] > earlier[card]
+        answer = bool(chain and answers and card in answers[seat] and not new)
+        picked = do is not None and card in scene.picked
+        marks = {"cl-legal": legal and scene.hints, "gr-answer": answer, "gr-new": new, "cl-picked": picked}
+        notes = {"can be played": marks["cl-legal"], "could answer": answer, "just drawn": new}
+        yield faces.card(
+            card,
+            do,
+            ", ".join(note for note, true in notes.items() if true),
+            cls=[name for name, true in marks.items() if true],
+            key=f"{seat}-{card}-{copies[card]}",
+            origin=origin,
+            data_focus=bool(do and scene.legal and (legal or not scene.hints) and "G" not in scene.picked),
+        )
+
+
+def _click(scene: Scene, faces: Faces, card: str) -> tuple[dict[str, Any], bool]:
+    """What a click on a card does, and whether the card can be played."""
+    move = a_move_for(card, faces.colours)
+    legal = scene.allows(move)
+    if not (legal and is_wild_card(card)):
+        return make(move), legal
+    others = [each for each in scene.picked if not is_wild_card(each)]
+    return pick(*others) if card in scene.picked else pick(*others, card), legal
+
+
+def _chain_arrow(seat: int, places: dict[int, str], chain: Chain | None) -> Markup | None:
+    """An arrow from a seat that passed the chain on, towards the next, with the total that it passed."""
+    link = next((link for link in reversed(chain.links if chain else ()) if link.seat == seat), None)
+    if link is None:
+        return None
+    x, y = (_sign(at, to) for at, to in zip(SPOTS[places[seat]], SPOTS[places[link["facing"]]], strict=True))
+    style = f"--x:{x};--y:{y};--turn:{math.atan2(y, x):.2f}rad"
+    level, key = [not y and "gr-level"], f"hop-{link['links']}"
+    return h("span.gr-hop", h("b", link["owed"]), cls=level, style=style, key=key, aria_hidden="true")
+
+
+def _sign(at: float, to: float) -> int:
+    """The sign of the step from one coordinate to another."""
+    if to == at:
+        return 0
+    return 1 if to > at else -1
+
+
+# Words
+
+
+def prompt(scene: Scene) -> str:
+    """What the viewer should do now."""
+    view, legal = scene.view, scene.legal or ()
+    if view["colour"] is None or _picked_wild(scene):
+        return "Choose a colour."
+    if view["swapping"]:
+        return "Choose whose hand to take in exchange for yours."
+    if view["drawn"]:
+        return f"You drew {view['drawn']}. Play it, or keep it."
+    if view["owed"]:
+        may_answer = len(legal) > 1 or (not scene.hints and scene.game.options["stacking"])
+        answer = "Answer with a card, or click" if may_answer else "Click"
+        return f"You owe {view['owed']} cards. {answer} the deck to take them."
+    if not scene.hints:
+        return "Your turn. Click a card to play it, or the deck to draw."
+    if legal == ["draw"]:
+        return "You have nothing to play. Click the deck to draw."
+    return f"Your turn. Click a gold-edged card{', or the deck to draw' if 'draw' in legal else ''}."
+
+
+def move_in_words(view: dict[str, Any], move: str) -> str:
+    """A move as a learner would say it."""
+    if view["swapping"]:
+        other, sizes = int(move.split()[-1]), view["hand_sizes"]
+        place = ORDINALS[(other - view["to_move"]) % len(sizes)]
+        return f"swap hands with the {place} player clockwise, who holds {amount(sizes[other], 'card')}"
+    card, colour = card_and_colour(move)
+    return f"{card}, naming {colour}" if colour else move
+
+
+def why_won(scene: Scene) -> str:
+    """What decided the game, from its last scene."""
+    out = _going_out(scene)
+    return " ".join(_reasons(scene, out)) if out else ""
+
+
+def _reasons(scene: Scene, out: Event) -> tuple[str, str]:
+    """What decided it comes first: in a match, the last round's winner need not be the game's."""
+    went_out = f"{scene.names[out.seat or 0]} went out with the {scene.view['top']}."
+    ended = next((event for event in scene.of_kind("ended") if event.rule != "single"), None)
+    return (_match_won(scene, ended), went_out) if ended else (went_out, _closest(scene))
+
+
+def _closest(scene: Scene) -> str:
+    sizes = scene.view["hand_sizes"]
+    fewest = min(size for size in sizes if size)
+    names = [name for name, size in zip(scene.names, sizes, strict=True) if size == fewest]
+    return f"Closest: {listed(names)}, with {amount(fewest, 'card')} left."
+
+
+def _match_won(scene: Scene, ended: Event) -> str:
+    options, winners = scene.game.options, listed(scene.names[seat] for seat in ended["winners"])
+    score, rounds = max(scene.view["scores"]), scene.view["round"]
+    if ended.rule == "tournament":
+        return f"{winners} won the most rounds: {score} of {rounds}."
+    if score >= options["target_score"]:
+        return f"{winners} reached {options['target_score']} points first, with {score}."
+    return f"{winners} had the highest score after {amount(rounds, 'round')}: {score}."
+
+
+# Beside the table, and below a replay
+
+_STROKES = [
+    ("#2f7ed8", None),
+    ("#e07b00", "7 3"),
+    ("#1f9d72", "2 3"),
+    ("#c2569b", "10 3 2 3"),
+    ("#8a8f98", "4 4"),
+    ("#a88d00", "14 4"),
+]
 
 
 def sheet(scene: Scene) -> Markup:
@@ -384,44 +391,8 @@ def sheet(scene: Scene) -> Markup:
     return h("div.gr-sheet", h("h4", "Score sheet, by round"), grid(header, rows))
 
 
-# Hand sizes through a game, with each draw chain marked and a click away.
-
-_STROKES = [
-    ("#2f7ed8", None),
-    ("#e07b00", "7 3"),
-    ("#1f9d72", "2 3"),
-    ("#c2569b", "10 3 2 3"),
-    ("#8a8f98", "4 4"),
-    ("#a88d00", "14 4"),
-]
-
-
-def _chains(scenes: Sequence[Scene]) -> Iterator[tuple[int, int, str]]:
-    """Each chain's first and last scene, and its story in brief."""
-    start, totals = 0, list[str]()
-    for at, scene in enumerate(scenes):
-        for event in scene.events:
-            if event.kind == "chained":
-                start = start if totals else at
-                totals.append(str(event["owed"]))
-            elif event.kind in ENDINGS and totals:
-                yield start, at, " → ".join(totals)
-                totals = []
-
-
-def showpieces(scenes: Sequence[Scene]) -> Iterator[Showpiece]:
-    """Each chain, from just before it. One that goes once round the table reads best."""
-    for start, end, story in _chains(scenes):
-        shown = scenes[max(start - 1, 0) : end + 1]
-        yield Showpiece(f"A draw chain: {story}", shown, len(shown) - 1, min(story.count("→"), 3))
-
-
-def _line(seat: int, path: str) -> Markup:
-    ink, dashes = _STROKES[seat]
-    return h("path", d=path, stroke=ink, stroke_dasharray=dashes)
-
-
 def timeline(scenes: Sequence[Scene]) -> Markup | None:
+    """Hand sizes through a game, with each draw chain marked and a click away."""
     if len(scenes) < 2:
         return None
     first, last = scenes[0], len(scenes) - 1
@@ -475,7 +446,30 @@ def timeline(scenes: Sequence[Scene]) -> Markup | None:
     )
 
 
-# How Grimy looks.
+def _line(seat: int, path: str) -> Markup:
+    ink, dashes = _STROKES[seat]
+    return h("path", d=path, stroke=ink, stroke_dasharray=dashes)
+
+
+def showpieces(scenes: Sequence[Scene]) -> Iterator[Showpiece]:
+    """Each chain, from just before it. One that goes once round the table reads best."""
+    for start, end, story in _chains(scenes):
+        shown = scenes[max(start - 1, 0) : end + 1]
+        yield Showpiece(f"A draw chain: {story}", shown, len(shown) - 1, min(story.count("→"), 3))
+
+
+def _chains(scenes: Sequence[Scene]) -> Iterator[tuple[int, int, str]]:
+    """Each chain's first and last scene, and its story in brief."""
+    start, totals = 0, list[str]()
+    for at, scene in enumerate(scenes):
+        for event in scene.events:
+            if event.kind == "chained":
+                start = start if totals else at
+                totals.append(str(event["owed"]))
+            elif event.kind in ENDINGS and totals:
+                yield start, at, " → ".join(totals)
+                totals = []
+
 
 PICTURE = Picture(
     draw=draw,

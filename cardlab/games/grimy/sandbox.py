@@ -31,6 +31,8 @@ EXAMPLES = {
 
 
 class Sandbox:
+    """The hands and the top card that the user has set, and a replay of the chain that follows."""
+
     def __init__(self, game: Game) -> None:
         self._game, self._seat, self._at = game, 0, 0
         self._top, self._hands = "", list[list[str]]()
@@ -112,7 +114,7 @@ class Sandbox:
         return f"The chain runs {' → '.join(totals)}. Seat {ending.seat} {how}."
 
     def _editor(self) -> Markup:
-        faces, cards = Faces.of(self._slides.scenes[0]), list(self._game.definition.cards.values())
+        faces, cards = Faces.of(self._game), list(self._game.definition.cards.values())
         hands = [
             h(
                 "div.cl-row",

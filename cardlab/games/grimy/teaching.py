@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from cardlab.basics.english import listed
 from cardlab.drawing.markup import h, join
+from cardlab.drawing.seats import tag, titled_frame
 from cardlab.engine.game import Game
 from cardlab.engine.state import opened
 from cardlab.engine.table import Table
@@ -18,21 +19,18 @@ from cardlab.games.grimy.rules.play import points
 from cardlab.games.grimy.sandbox import Sandbox
 from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
 
-# Grimy's practice questions. Every answer comes from playing the position.
+# Practice questions. Every answer comes from playing the position.
 
 MOST_CARDS = 8
 
 
-def _faces(table: Table) -> Faces:
-    return Faces(list(table.game.labels["colour"].values()))
-
-
 def _group(label: str, faces: Faces, cards: list[str], *more: object) -> Markup:
-    return h("div.cl-seat.gr-mine", h("div.cl-name", h("b", label), more), h("div.cl-hand", map(faces.card, cards)))
+    return titled_frame(".cl-seat.gr-mine", label, h("div.cl-hand", map(faces.card, cards)), *more)
 
 
 def playable_cards(table: Table, chance: np.random.Generator) -> Question | None:
-    view, faces = table.view(table.to_move), _faces(table)
+    """Ask which cards of a hand can be played."""
+    view, faces = table.view(table.to_move), Faces.of(table.game)
     if view["drawn"] or view["swapping"] or not view["colour"] or not 3 <= len(view["hand"]) <= MOST_CARDS:
         return None
     choices = []
@@ -43,15 +41,16 @@ def playable_cards(table: Table, chance: np.random.Generator) -> Question | None
         else:
             rule = copy.copy(table).play(move)[0].rule
             choices.append(Choice(card, True, rule, f"You can play {card}. {table.game.rules[rule]}"))
-    owed = view["owed"] and h("span.cl-tag.cl-red", f"you owe {view['owed']}")
+    owed = view["owed"] and tag(f"you owe {view['owed']}", "red")
     if not owed and "+" in view["top"]:
-        owed = h("span.cl-tag", "you owe nothing")
+        owed = tag("you owe nothing")
     pile = _group("On the pile", faces, [view["top"]], faces.chip(view["colour"]), owed or None)
     picture = h("div.cl-row.cl-centred", pile, _group("Your hand", faces, view["hand"]))
     return Question("Which cards can you play? Tick them all; there may be none.", picture, choices, many=True)
 
 
 def chain_total(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask how many cards a draw chain costs."""
     links = [event for step in table.history[-8:] for event in step.events if event.kind == "chained"]
     owed = table.view(None)["owed"]
     if not owed or not links or len(links) < links[-1]["links"] or (links[-1]["links"] < 2 and chance.random() < 0.8):
@@ -60,12 +59,13 @@ def chain_total(table: Table, chance: np.random.Generator) -> Question | None:
     cards, rule = [link["card"] for link in chain], chain[-1].rule
     total = f"{'runs' if len(chain) > 1 else 'is'} {' → '.join(str(link['owed']) for link in chain)}"
     why = f"The total {total}, and whoever draws it loses the turn too."
-    picture = _group("Just played, and nobody has drawn yet", _faces(table), cards)
+    picture = _group("Just played, and nobody has drawn yet", Faces.of(table.game), cards)
     choices = number_choices(owed, [1, 2, owed - 2, owed + 1, owed + 2, 2 * owed], rule, why, chance)
     return Question("It is your turn, and you cannot answer. How many cards do you draw?", picture, choices)
 
 
 def hand_score(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask what a hand scores at the end of a round."""
     hand = table.view(table.to_move)["hand"]
     if not 2 <= len(hand) <= 5:
         return None
@@ -78,13 +78,10 @@ def hand_score(table: Table, chance: np.random.Generator) -> Question | None:
     # The basic lessons do not give the costs, so the question does.
     costing = ("scoring", "scoring-two", "zero", "other-draws", "wild-draw", "swap", "wild-swap")
     rules = h("p.gr-costs", *(f"{table.game.rules[rule]} " for rule in costing if rule in table.game.rules))
-    return Question(text, join(_group("Your hand", _faces(table), hand), rules), choices)
+    return Question(text, join(_group("Your hand", Faces.of(table.game), hand), rules), choices)
 
 
-MAKERS = [playable_cards, chain_total, playable_cards, hand_score]
-
-
-# How Grimy is taught.
+# For the lessons and the front page
 
 _FACES = {name: face for face, name in FACE_NAMES.items()}
 
@@ -105,7 +102,7 @@ TEACHING = Teaching(
     lessons=Path(__file__).with_name("lessons.yaml"),
     facts=_facts,
     cover=_cover,
-    practice=MAKERS,
+    practice=[playable_cards, chain_total, playable_cards, hand_score],
     sandbox=Sandbox,
     headings={"reverse-two": "Reverse with two players"},
 )

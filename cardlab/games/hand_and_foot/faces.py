@@ -104,15 +104,17 @@ def style() -> str:
     return "".join(f'.hf-art-{name} {{ --art: url("data:image/svg+xml,{svg}"); }}\n' for name, svg in addresses.items())
 
 
-# How Hand and Foot's cards and sets look. Whatever a colour says, a word or a shape says too.
+# Cards and sets. Whatever a colour says, a word or a shape says too.
 
 
 def worth(game: Game, cards: Iterable[str]) -> int:
+    """The points that these cards count."""
     values = options_of(game).values
     return sum(values[NUMBERS[name]] for name in cards)
 
 
 def by_rank(cards: Sequence[str]) -> list[list[str]]:
+    """Cards in groups of one rank, in order."""
     return [list(alike) for _, alike in groupby(sorted(cards, key=NUMBERS.__getitem__))]
 
 
@@ -153,8 +155,8 @@ def fan(game: Game, cards: Sequence[str]) -> Markup:
 def strip(label: str, cards: Sequence[str], *classes: str) -> Markup:
     """Cards in little room, for seeing all the hands at once."""
     groups = (h("span", " ".join(map(_sign, alike)), cls=[_tint(alike[0])]) for alike in by_rank(cards))
-    said = f"{label}: {', '.join(map(spoken, cards))}"
-    return h("div.hf-strip", h("i", label), groups, cls=classes, role="img", aria_label=said)
+    spoken_label = f"{label}: {', '.join(map(spoken, cards))}"
+    return h("div.hf-strip", h("i", label), groups, cls=classes, role="img", aria_label=spoken_label)
 
 
 def _spread(cards: Sequence[str], book: int) -> Markup:
@@ -189,7 +191,7 @@ def laid_set(
     return piece(".hf-set", label, do, heap, h("small", size), cls=classes, title=label, **attributes)
 
 
-# Hand and Foot on paper.
+# On paper
 
 # On paper there is room for smaller corners and a larger picture.
 STYLE = """
@@ -200,10 +202,11 @@ STYLE = """
 
 
 def pack(game: Game) -> Pack:
+    """The cards to print."""
     copies = dealt(game)
     names = {name.replace("red3", "red 3"): name for name in copies}
     return Pack(
-        [Pile({said: copies[name] for said, name in names.items()}, lambda said: card(game, names[said]))],
+        [Pile({label: copies[name] for label, name in names.items()}, lambda label: card(game, names[label]))],
         note="Ordinary playing cards with their Jokers do as well. These show their points under your rules.",
         turn="one player's go, from the draw to the discard",
         style=STYLE,

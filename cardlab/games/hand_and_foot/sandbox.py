@@ -16,19 +16,21 @@ from cardlab.basics.errors import BadFile, BadValue, CardlabError
 from cardlab.basics.validation import Model, validate, whole
 from cardlab.drawing.controls import Download, box, fold, menu, option_controls, tick_box, upload, with_option
 from cardlab.drawing.markup import act, button, grid, h, join
-from cardlab.engine.core import MAX_SEATS
-from cardlab.engine.events import Event
+from cardlab.engine.core import MAX_SEATS, NOTHING, next_round
+from cardlab.engine.events import ALL_UP, Event
 from cardlab.engine.game import Game
+from cardlab.engine.state import opened
 from cardlab.files.reading import decode, parse_json
 from cardlab.games.hand_and_foot.definition import options_of
-from cardlab.games.hand_and_foot.picture import count, kind_counted, score_sheet, unsigned
-from cardlab.games.hand_and_foot.position import MAX_SCORE, card_named
+from cardlab.games.hand_and_foot.picture import kind_counted, score_sheet, unsigned
+from cardlab.games.hand_and_foot.position import MAX_SCORE, card_named, lay_out
 from cardlab.games.hand_and_foot.rules.cards import JOKER, NAMES, RANKS, THREE, TWO, WILDS, plural
-from cardlab.games.hand_and_foot.rules.options import MAX_ROUNDS, PRESETS, card_words
+from cardlab.games.hand_and_foot.rules.options import MAX_ROUNDS, PRESETS, HandAndFootPosition, card_words
+from cardlab.games.hand_and_foot.rules.play import end_game, game_is_over, score_round
 from cardlab.games.hand_and_foot.rules.state import MAX_CARDS, MAX_SETS, TEAMS, team_name, team_of
 from cardlab.games.hand_and_foot.words import books_needed, needs
 
-# What is entered in the scorer: kept as it was typed, so that a slip loses nothing, and saved as JSON.
+# What is entered is kept as it was typed, so that a slip loses nothing, and saved as JSON.
 
 KIND, FORMAT = "hand-and-foot score sheet", 1
 SET_RANKS = NAMES[THREE : RANKS + 1]  # the last, the 2, stands for a set of wilds
@@ -78,6 +80,19 @@ class Pad(_Entry):
 # Counting
 
 
+def count_position(game: Game, out: int | None = None, **keys: object) -> list[Event]:
+    """Score the cards of a position as if the round had just ended, with the game's own scoring."""
+    state = opened(game.blank.copy())
+    core = state.core
+    core.logging = True
+    next_round(core)
+    lay_out(state, validate(HandAndFootPosition, keys, "position key"))
+    score_round(state, NOTHING if out is None else out)
+    if game_is_over(state):
+        end_game(state)
+    return game.read_events(core.events[: core.n_events], ALL_UP)
+
+
 def _number(what: str, typed: str, low: int, high: int) -> int:
     typed = typed.strip() or "0"
     return whole(what, int(typed) if re.fullmatch(WHOLE_NUMBER, typed) else typed, low, high)
@@ -91,6 +106,7 @@ def _cards(game: Game, what: str, typed: str) -> list[str]:
 
 
 def wilds_differ(game: Game) -> bool:
+    """Whether 2s and Jokers count differently, and so must be entered apart."""
     return options_of(game).two_points != options_of(game).joker_points
 
 
@@ -130,7 +146,7 @@ def counted(game: Game, pad: Pad) -> list[Event]:
             )
     if out is not None and (left := len(hands[out] + feet[out])):
         raise BadValue(f"{names[out]} cannot have gone out with {amount(left, 'card')} left.")
-    return count(
+    return count_position(
         game.adjusted({"max_rounds": MAX_ROUNDS}),  # people are not stopped as bots are
         out,
         hands=hands,
@@ -154,6 +170,7 @@ class _Saved(Model):
 
 
 def to_text(game: Game, pad: Pad) -> str:
+    """A sheet and its rules as JSON."""
     content = {"kind": KIND, "format": FORMAT, "options": game.options, "pad": pad.model_dump()}
     return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
 
@@ -171,6 +188,8 @@ def from_text(game: Game, text: str, name: str) -> tuple[Game, Pad]:
     except CardlabError as error:
         raise BadFile(f"{name}: {error}") from None
 
+
+# The screen
 
 SCORING_RULES = {"table", "hand-and-foot", "values", "threes", "book", "two-books", "scoring", "bonuses", "game"}
 
@@ -200,9 +219,11 @@ def _as_shown(typed: str) -> str:
 
 
 class Sandbox:
+    """The form for a round's end, and its count."""
+
     def __init__(self, game: Game) -> None:
         self._game, self._pad = game, Pad(rounds=[_example(game)])
-        self._put_aside: list[tuple[Game, Pad]] = []  # so that no click loses a sheet
+        self._undo_stack: list[tuple[Game, Pad]] = []  # so that no click loses a sheet
 
     @property
     def scores(self) -> list[int]:
@@ -220,8 +241,8 @@ class Sandbox:
     def _names(self) -> list[str]:
         return self._pad.named(self._game)
 
-    def _turn_to(self, game: Game, pad: Pad) -> None:
-        self._put_aside.append((self._game, self._pad))
+    def _replace_sheet(self, game: Game, pad: Pad) -> None:
+        self._undo_stack.append((self._game, self._pad))
         self._game, self._pad = game, pad
 
     def on_option(self, name: str, value: Any) -> None:
@@ -261,23 +282,23 @@ class Sandbox:
         self._pad.rounds.append(RoundEntry(scores=scores, number=str(int(self._round.number) + 1)))
 
     def on_fresh(self) -> None:
-        self._turn_to(self._game, Pad(names=list(self._pad.names), rounds=[RoundEntry()]))
+        self._replace_sheet(self._game, Pad(names=list(self._pad.names), rounds=[RoundEntry()]))
 
     def on_back(self) -> None:
         if len(self._pad.rounds) > 1:
-            self._turn_to(self._game, self._pad.model_copy(deep=True))
+            self._replace_sheet(self._game, self._pad.model_copy(deep=True))
             self._pad.rounds.pop()
 
     def on_undo(self) -> None:
-        if self._put_aside:
-            self._game, self._pad = self._put_aside.pop()
+        if self._undo_stack:
+            self._game, self._pad = self._undo_stack.pop()
 
     def on_save(self) -> Download:
         return Download("hand-and-foot-scores.json", to_text(self._game, self._pad))
 
     def on_open(self, value: dict[str, str]) -> None:
         text = decode(base64.b64decode(value["base64"]), value["name"])
-        self._turn_to(*from_text(self._game, text, value["name"]))
+        self._replace_sheet(*from_text(self._game, text, value["name"]))
 
     def _set_entry(self, team: int, at: int, entry: SetEntry) -> Markup:
         of_wilds = entry.rank in WILDS
@@ -324,7 +345,7 @@ class Sandbox:
             map(self._seat_entry, self._game.teams[team]),
         )
 
-    def _doubt(self, events: Sequence[Event]) -> Markup | None:
+    def _missing_books(self, events: Sequence[Event]) -> Markup | None:
         """A word on going out without the books. The round is counted all the same."""
         if (out := self._pad.out(self._game)) is None:
             return None
@@ -360,7 +381,7 @@ class Sandbox:
             return h("p.cl-note.cl-wrong", h("strong", "Not counted yet. "), str(error), role="alert")
         scores = _scores(events)
         return join(
-            self._doubt(events),
+            self._missing_books(events),
             h("div.cl-felt", score_sheet(self._game, events, self._names), role="group", aria_label="The score sheet"),
             self._totals(scores),
             self._outcome(events, scores),
@@ -392,7 +413,7 @@ class Sandbox:
                 button("Clear everything", act("fresh")),
                 button("← Back a round", act("back") if len(self._pad.rounds) > 1 else None),
                 button(
-                    "↶ Undo", act("undo") if self._put_aside else None, title="Undo clearing, going back or opening"
+                    "↶ Undo", act("undo") if self._undo_stack else None, title="Undo clearing, going back or opening"
                 ),
                 button("Save this sheet", act("save")),
                 upload("Open a sheet…", act("open"), ".json"),

@@ -9,16 +9,17 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount, listed
 from cardlab.drawing.markup import h, join
+from cardlab.drawing.seats import titled_frame
 from cardlab.engine.game import Game
 from cardlab.engine.state import opened
 from cardlab.engine.table import Table
 from cardlab.games.hand_and_foot import faces
 from cardlab.games.hand_and_foot.definition import options_of
-from cardlab.games.hand_and_foot.picture import count, lines, signed
+from cardlab.games.hand_and_foot.picture import lines, signed
 from cardlab.games.hand_and_foot.rules.cards import WILDS, several
 from cardlab.games.hand_and_foot.rules.options import OPENINGS_BY_ROUND, card_words
 from cardlab.games.hand_and_foot.rules.state import points_needed, team_of
-from cardlab.games.hand_and_foot.sandbox import Sandbox
+from cardlab.games.hand_and_foot.sandbox import Sandbox, count_position
 from cardlab.games.hand_and_foot.words import books_needed
 from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
 from cardlab.teaching.syllabus import added_rules
@@ -29,7 +30,7 @@ _OPENING_SETS = ("A A 2", "K K joker", "Q Q 2", "J J joker", "10 10 2", "8 8 jok
 _CLEAN_RANKS, _DIRTY_RANKS = ("A", "J", "8", "6"), ("Q", "7", "5", "4")
 
 
-def facts(game: Game) -> dict[str, Any]:
+def _facts(game: Game) -> dict[str, Any]:
     options = options_of(game)
     late_round = min(options.rounds or options.max_rounds, OPENINGS_BY_ROUND)
 
@@ -75,7 +76,7 @@ def facts(game: Game) -> dict[str, Any]:
     }
 
 
-# Hand and Foot's practice questions. Every answer comes from playing or scoring the position.
+# Practice questions. Every answer comes from playing or scoring the position.
 
 MOST_CARDS = 18
 MOST_HELD = 3  # in a hand to be scored, so that the sum can be done in the head
@@ -83,7 +84,7 @@ SPARE_WILDS = 7
 
 
 def _shown(game: Game, groups: Sequence[tuple[str, Sequence[str]]]) -> Markup:
-    seats = (h("div.cl-seat", h("div.cl-name", h("b", label)), faces.fan(game, cards)) for label, cards in groups)
+    seats = (titled_frame(".cl-seat", label, faces.fan(game, cards)) for label, cards in groups)
     return h("div.hf-shown", seats)
 
 
@@ -104,6 +105,7 @@ def _opening(game: Game, hand: list[str], points: int) -> str:
 
 
 def can_open(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask whether a hand has the points to open."""
     view = table.view(table.to_move)
     needed, best, hand = view["needed"][team_of(view["seat"])], view["best_opening"], view["hand"]
     if added_rules(table.game):  # the best opening is worked out without them
@@ -118,15 +120,16 @@ def can_open(table: Table, chance: np.random.Generator) -> Question | None:
 
 
 def room_for_wilds(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask how many more wilds an open set can take."""
     view = table.view(None)
     sets = [cards for cards, kind in zip(view["sets"][0], view["kinds"][0], strict=True) if kind == "open"]
     if not sets:
         return None
     cards = sets[chance.integers(len(sets))]
-    trial, move, room = _holding(table.game, ["2"] * SPARE_WILDS, [cards]), f"add 2 to open {cards[0]}", 0
+    trial, move, added = _holding(table.game, ["2"] * SPARE_WILDS, [cards]), f"add 2 to open {cards[0]}", 0
     while not (refusal := trial.why_not(move)):
         trial.play(move)
-        room += 1
+        added += 1
     if refusal.rule != "wilds":  # it has closed, and takes any number
         return None
     wilds = sum(card in WILDS for card in cards)
@@ -134,14 +137,15 @@ def room_for_wilds(table: Table, chance: np.random.Generator) -> Question | None
         str(refusal)
         if cards[0] == "3"
         else f"An open set needs more natural cards than wilds. So {several(len(cards) - wilds, cards[0])} take "
-        f"{amount(wilds + room, 'wild')} in all, and this set has {wilds or 'none'}."
+        f"{amount(wilds + added, 'wild')} in all, and this set has {wilds or 'none'}."
     )
-    choices = number_choices(room, [0, 1, 2, 3], "wilds", why, chance)
+    choices = number_choices(added, [0, 1, 2, 3], "wilds", why, chance)
     text = "With no further natural card, how many more wilds can this set take?"
     return Question(text, _shown(table.game, [("An open set", cards)]), choices)
 
 
 def round_score(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask what some sets and a few unplayed cards score."""
     game, view = table.game, table.view(0)
     laid = dict(zip(view["kinds"][0], view["sets"][0], strict=True))  # one set of each kind
     hand = [str(card) for card in chance.permutation(view["hand"])[:MOST_HELD]]
@@ -149,7 +153,7 @@ def round_score(table: Table, chance: np.random.Generator) -> Question | None:
         return None
     seats = range(game.players)
     hands = [hand if seat == 0 else [] for seat in seats]
-    events = count(game, hands=hands, in_foot=list(seats), sets=[list(laid.values()), []])
+    events = count_position(game, hands=hands, in_foot=list(seats), sets=[list(laid.values()), []])
     counted = [line for _, section in lines(game, events, 0, ["you"] * game.players) for line in section]
     score = next(event["points"] for event in events if event.kind == "scored")
     why = " ".join(
@@ -164,16 +168,14 @@ def round_score(table: Table, chance: np.random.Generator) -> Question | None:
     return Question(text, _shown(game, [*groups, ("Still in your hand", hand)]), choices)
 
 
-MAKERS = [can_open, room_for_wilds, round_score]
-
-
-# How Hand and Foot is taught.
-
-
 def _cover(game: Game) -> Markup:
     return join(faces.card(game, card) for card in ("K", "K", "K", "joker"))
 
 
 TEACHING = Teaching(
-    lessons=Path(__file__).with_name("lessons.yaml"), facts=facts, cover=_cover, practice=MAKERS, sandbox=Sandbox
+    lessons=Path(__file__).with_name("lessons.yaml"),
+    facts=_facts,
+    cover=_cover,
+    practice=[can_open, room_for_wilds, round_score],
+    sandbox=Sandbox,
 )

@@ -12,13 +12,13 @@ from cardlab.engine.game import Game
 from cardlab.games.run_the_gamut.definition import RunTheGamut
 from cardlab.games.run_the_gamut.rules.options import poles
 
-# How pictures, scales and votes look.
-
 BALLOTS = {"fits": "✓ Fits", "misfit": "✗ Misfit"}
 SHORT_NAME = 18  # letters that fit under an emoji
 
 
 class Faces:
+    """Draws the pictures of a game's deck."""
+
     def __init__(self, game: Game) -> None:
         definition = game.definition
         assert isinstance(definition, RunTheGamut)
@@ -34,6 +34,7 @@ class Faces:
 
 
 def scale_bar(scale: str) -> Markup:
+    """A scale, from one pole to the other."""
     first, second = poles(scale)
     return h("div.rg-scale", h("b", first), h("span"), h("b", second), role="img", aria_label=f"The scale: {scale}")
 
@@ -45,7 +46,7 @@ def ballots(names: Iterable[str], against: Collection[int]) -> Markup:
     return h("div.cl-row.cl-centred", shown, role="group", aria_label="The votes")
 
 
-# Run the Gamut on paper: its pictures, and the Gamut and Challenge cards, which a table only counts.
+# On paper: the pictures, and the Gamut and Challenge cards, which a table only counts.
 
 SCALES_ON_A_CARD = 4
 _JOINED = re.compile("\u200d.|[\ufe0f\U0001f3fb-\U0001f3ff]")  # what adds to an emoji, and takes no room
@@ -92,6 +93,7 @@ def _challenge_face(name: str) -> Markup:
 
 
 def pack(game: Game) -> Pack:
+    """The cards to print."""
     definition, faces = game.definition, Faces(game)
     assert isinstance(definition, RunTheGamut)
     deck, options = definition.pictures, definition.options

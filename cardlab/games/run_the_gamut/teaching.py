@@ -15,7 +15,7 @@ from cardlab.games.run_the_gamut.faces import Faces, ballots, scale_bar
 from cardlab.games.run_the_gamut.rules.cards import SLOTS
 from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
 
-# Run the Gamut's practice questions. They ask about rules, never about taste, and every answer comes from playing.
+# Practice questions. They ask about rules, never about taste, and every answer comes from playing.
 
 MOST_CARDS = 6
 
@@ -55,6 +55,7 @@ def _votes(table: Table, verdict: Event) -> Markup:
 
 
 def who_wins_the_vote(table: Table, chance: np.random.Generator) -> Question | None:
+    """Show the votes on a challenge, and ask who wins."""
     if not (events := _voted_on(table, chance)):
         return None
     verdict = events[0]
@@ -64,6 +65,7 @@ def who_wins_the_vote(table: Table, chance: np.random.Generator) -> Question | N
 
 
 def after_the_vote(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask how many pictures or Challenge cards a player has after a vote."""
     before = table.view(None)
     if not (events := _voted_on(table, chance)) or before["stock_size"] == 0:
         return None
@@ -82,6 +84,7 @@ def after_the_vote(table: Table, chance: np.random.Generator) -> Question | None
 
 
 def where_can_it_go(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask where in a row a picture may be laid."""
     view = table.view(table.to_move)
     if view["phase"] != "lay" or view["laid"] or not 3 <= len(view["row"]) <= MOST_CARDS:
         return None
@@ -98,6 +101,7 @@ def where_can_it_go(table: Table, chance: np.random.Generator) -> Question | Non
 
 
 def what_can_be_challenged(table: Table, chance: np.random.Generator) -> Question | None:
+    """Ask which pictures in a row may be challenged."""
     view = table.view(None)
     if view["phase"] != "ask" or len(view["row"]) > MOST_CARDS + 2:
         return None
@@ -111,14 +115,12 @@ def what_can_be_challenged(table: Table, chance: np.random.Generator) -> Questio
     return Question(text, _row(table, upheld, marked=True), choices, many=True)
 
 
-MAKERS = [who_wins_the_vote, where_can_it_go, after_the_vote, what_can_be_challenged]
-
-
-# How Run the Gamut is taught.
-
-
 def _cover(game: Game) -> Markup:
     return join(map(Faces(game.printed()).card, ["ant", "cat", "elephant", "whale"]))
 
 
-TEACHING = Teaching(lessons=Path(__file__).with_name("lessons.yaml"), cover=_cover, practice=MAKERS)
+TEACHING = Teaching(
+    lessons=Path(__file__).with_name("lessons.yaml"),
+    cover=_cover,
+    practice=[who_wins_the_vote, where_can_it_go, after_the_vote, what_can_be_challenged],
+)
