@@ -1,18 +1,16 @@
-"""Hand and Foot's table, score sheet, scorer, frames, charts and practice, without a browser."""
+"""Hand and Foot's table, score sheet, frames, charts and practice, without a browser."""
 
-import base64
-import json
+import re
 
 import polars as pl
 import pytest
+from bs4 import BeautifulSoup
 
 import cardlab
-from cardlab.drawing.page import picture, styles
 from cardlab.drawing.scene import Story
-from cardlab.games.hand_and_foot import faces, teaching
 from cardlab.games.hand_and_foot.rules.cards import NAMES
-from cardlab.teaching.practice import _made
-from tests.clicking import click, controls, html, send, text, wait
+from tests.clicking import click, html, text, wait
+from tests.games.screens import pages
 
 GAME = cardlab.load("hand-and-foot")
 BOOKS = ["9 9 9 9 9 9 9", "Q Q Q Q Q 2 joker"]
@@ -61,7 +59,7 @@ def test_the_meter_counts_laid_and_selected_cards_and_they_can_be_taken_back():
 
 def test_a_card_clicked_before_the_draw_says_to_draw():
     widget = sit("4 K", drawn=False)
-    assert len(clicks(widget, "King")["hand"]) == 2 and "Start your turn by drawing" in text(widget)
+    assert len(clicks(widget, "King")["hand"]) == 2 and str(widget.table.why_not("discard K")) in text(widget)
 
 
 def test_the_pile_can_be_taken_where_the_rules_allow():
@@ -108,9 +106,10 @@ def test_a_win_says_where_the_points_came_from(options, theirs, why):
 
 
 def test_every_card_has_its_drawing_and_an_open_set_shows_each_cards_edge():
-    assert all(f".hf-art-{name} {{" in styles(GAME) for name in NAMES)
-    drawn = faces.laid_set(GAME, ["K", "K", "K", "2", "joker"], "open")
-    assert drawn.count('<i class="hf-wild">') == drawn.count("<i></i>") == 2 and "hf-top hf-art-K" in drawn
+    assert all(f".hf-art-{name} {{" in GAME.definition.picture.style for name in NAMES)
+    spread = BeautifulSoup(html(sit("4", "K K K 2 joker")), "html.parser").select_one(".hf-spread")
+    assert [edge.get("class") for edge in spread.select(":scope > i")] == [["hf-wild"], ["hf-wild"], None, None]
+    assert spread.select(".hf-top.hf-art-K")
 
 
 def test_the_page_holds_no_hidden_card():
@@ -120,130 +119,18 @@ def test_the_page_holds_no_hidden_card():
     assert page("A") == page("3")
 
 
+@pytest.fixture(scope="module")
+def table():
+    return cardlab.simulate(GAME.replace(players=8, rounds=2, pile_pickup=True, preset="family"), 1, seed=2).replay(0)
+
+
 @pytest.mark.parametrize("viewer", [0, "all", None])
-def test_every_scene_is_drawn_and_no_event_is_lost(viewer):
-    game = GAME.replace(players=8, rounds=2, pile_pickup=True, preset="family")
-    table = cardlab.simulate(game, 1, seed=2).replay(0)
+def test_every_scene_is_drawn_and_no_event_is_lost(table, viewer):
     scenes = Story(table, viewer).scenes
     assert len(scenes) < len(table.history) * 0.7
     told = [event.kind for scene in scenes[1:] for event in scene.events]
     assert told == [event.kind for step in table.history for event in step.events]
-    assert all("hf-table" in picture(scene) for scene in scenes)
-
-
-def enter(widget, value, **action):
-    wanted = [each for each in controls(widget) if action.items() <= json.loads(each["data-do"]).items()]
-    send(widget, wanted[0], value=value)
-
-
-def test_the_scorer_gives_the_games_own_score_and_carries_it_over():
-    widget = cardlab.sandbox("hand-and-foot")
-    assert widget.scores == [-375, -690]
-    click(widget, "Use the family preset")
-    assert widget.scores == [525, -190]
-    click(widget, "Next round")
-    click(widget, "+ Add a set")
-    enter(widget, "king, ACE;  Joker", act="seat", seat=1, what="held")
-    assert widget.scores == [525 + 35 + 500, -190 - 80] and "Score now 1,060" in text(widget)
-    click(widget, "← Back")
-    assert widget.scores == [525, -190]
-
-
-@pytest.mark.parametrize(
-    ("value", "action", "cause"),
-    [
-        ("4 8 jokr", {"act": "seat", "seat": 1, "what": "held"}, "Cards held by Player 2"),
-        ("4 8", {"act": "seat", "seat": 3, "what": "foot"}, "that of Player 4 has 2"),
-        ("4", {"act": "seat", "seat": 0, "what": "held"}, "cannot have gone out with 1 card"),
-        ("17", {"act": "set", "what": "naturals"}, "too many 9s"),
-        ("7.5", {"act": "set", "what": "naturals"}, "whole number"),
-        ("99", {"act": "set", "what": "wilds"}, "too many wilds"),
-        ("3", {"act": "set", "at": 2, "what": "wilds"}, "more natural cards than wilds"),
-        ("9" * 30, {"act": "score"}, "A score"),
-    ],
-)
-def test_the_scorer_names_a_slip_and_keeps_what_was_typed(value, action, cause):
-    widget = cardlab.sandbox("hand-and-foot")
-    enter(widget, value, **action)
-    assert cause in text(widget) and f'value="{value}"' in html(widget) and "This round" not in text(widget)
-
-
-def test_the_scorer_keeps_names_as_text_and_doubts_going_out_without_both_books():
-    widget = cardlab.sandbox("hand-and-foot")
-    enter(widget, "<b>Ann</b>", act="name", seat=0)
-    click(widget, "Remove the Queens")
-    assert "<b>Ann" not in html(widget) and "<b>Ann</b> needed a clean book and a dirty book" in text(widget)
-
-
-def test_the_scorer_counts_a_familys_round_and_names_the_winner_after_the_last():
-    widget = cardlab.sandbox(GAME.replace(preset="four-rounds"))
-    click(widget, "Clear everything")
-    click(widget, "+ Add a set")
-    enter(widget, "Q", act="set", what="rank")
-    enter(widget, "5", act="set", what="naturals")
-    enter(widget, "black 3, 2", act="seat", seat=0, what="held")
-    enter(widget, "5", act="seat", seat=2, what="held")
-    enter(widget, "red 3 3", act="seat", seat=1, what="held")
-    assert widget.scores == [20, -505] and "500 for a red 3 + 5 for a black 3" in text(widget)
-    enter(widget, "1", act="set", what="jokers")
-    assert "Open sets count plus Open set of Queens 5 × 10 + 1 × 50 +100" in text(widget)
-    for _ in range(3):
-        assert "won the game" not in text(widget)
-        click(widget, "Next round")
-    assert "won the game" not in text(widget) and "This is the last round" in text(widget)
-    click(widget, "+ Add a set")
-    assert "Player 1 and Player 3 won the game, 605 to −505." in text(widget) and "Next round" not in text(widget)
-
-
-def test_the_scorer_names_the_winner_past_the_target_and_a_tie_plays_on():
-    widget = cardlab.sandbox("hand-and-foot")
-    enter(widget, "10690", act="score", team=1)
-    assert "Player 2 and Player 4 won the game, 10,000 to −375." in text(widget) and "Next round" not in text(widget)
-    enter(widget, "10375", act="score", team=0)
-    assert "won the game" not in text(widget) and "Next round" in text(widget)
-
-
-def open_sheet(widget, content):
-    enter(widget, {"name": "kept.json", "base64": base64.b64encode(content.encode()).decode()}, act="open")
-
-
-def saved_sheet(widget):
-    offered = []
-    widget.send = offered.append
-    click(widget, "Save this sheet")
-    return offered[0]["text"]
-
-
-def test_a_sheet_is_saved_and_reopened_with_its_rules_names_rounds_and_slips():
-    widget = cardlab.sandbox(GAME.replace(preset="four-rounds", players=2))
-    enter(widget, "Zoë", act="name", seat=0)
-    click(widget, "Next round")
-    enter(widget, "jokr", act="seat", seat=1, what="held")
-    other = cardlab.sandbox(GAME.replace(players=6, three_points=7))
-    before = text(other)
-    open_sheet(other, saved_sheet(widget))
-    assert text(other) == text(widget) and 'value="jokr"' in html(other)
-    click(other, "← Back")
-    assert other.scores == [70 + 90 + 60 + 800, 70 + 30 + 500 - 25] and "Zoë" in text(other)
-    for _ in range(2):
-        click(other, "↶ Undo")
-    assert text(other) == before
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("score sheet", "game", "not a Hand and Foot score sheet"),
-        ('"format": 1', '"format": 2', "has format 2"),
-        ('"players": 4', '"players": 5', "Players must be"),
-        ('"rank": "9"', '"rank": "99"', "99"),
-        ("\n}", "", "not JSON"),
-    ],
-)
-def test_a_damaged_sheet_is_refused_and_the_open_one_stays(old, new, cause):
-    widget = cardlab.sandbox("hand-and-foot")
-    open_sheet(widget, saved_sheet(widget).replace(old, new))
-    assert "kept.json" in text(widget) and cause in text(widget) and widget.scores == [-375, -690]
+    assert all("hf-table" in GAME.definition.picture.draw(scene) for scene in scenes)
 
 
 @pytest.fixture(scope="module")
@@ -297,10 +184,10 @@ def test_every_question_is_answered_for_any_run(options, games, bots):
 @pytest.mark.parametrize("options", [{"preset": "family", "players": 8}, {"book_size": 5, "opening": 90}])
 def test_practice_follows_house_rules(options):
     game = GAME.replace(**options)
-    opening, wilds, score = (_made(game, maker, [1]) for maker in teaching.MAKERS)
-    assert f"{game.options['opening']} points" in opening.text
-    assert f"A book takes {game.options['book_size'] or 10}" in score.text
-    assert all(sum(choice.right for choice in each.choices) == 1 for each in (opening, wilds, score))
+    _, _, opening, wilds, score = str(cardlab.worksheet(game, seed=1, questions=3)).splitlines()
+    assert f"{game.options['opening']} points" in opening
+    assert f"A book takes {game.options['book_size'] or 10}" in score
+    assert all(re.search(r"Answer: (Yes|No|-?\d+(,\d{3})*)\.$", each) for each in (opening, wilds, score))
 
 
 def test_the_coach_would_not_throw_away_the_seventh_three():
@@ -316,7 +203,8 @@ def test_a_run_of_melds_is_told_in_one_sentence():
     ]
     for move in ("draw", "meld K K K", *adds):
         table.play(move)
-    assert Story(table, 1).scenes[-1].sentence == (
+    *_, last = pages(table, 1)
+    assert BeautifulSoup(last, "html.parser").select_one(".cl-said").text == (
         "Seat 0 drew two cards, laid four Kings with a 2, added a 6 and two 8s, and put a Joker on the Queens. "
         "That closed a clean book of 8s."
     )

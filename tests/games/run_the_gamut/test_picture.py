@@ -16,6 +16,7 @@ from cardlab.games.run_the_gamut.rules.state import opinion
 from tests.clicking import click, controls, html, text, wait
 from tests.games.run_the_gamut import test_decks as decks
 from tests.games.run_the_gamut.test_rules import load, played, set_out, voted
+from tests.games.screens import pages
 
 ALIKE = {"disagreement": 0}
 PEOPLE = ["Ana", "Ben", "Cleo", "Dev"]
@@ -32,13 +33,13 @@ def few_games(monkeypatch):
 def test_a_card_is_laid_with_two_clicks_and_a_used_slot_is_refused():
     widget = cardlab.play(set_out())
     click(widget, "cat")
-    assert "Now click a slot for cat" in text(widget)
+    assert not widget.table.history and "slot for cat" in text(widget)
     click(widget, "Lay cat just left of whale")
     assert "You laid cat just left of whale." in text(widget)
     assert widget.table.view(0)["row"] == ["mouse", "horse", "cat", "whale"]
     click(widget, "dog")
     click(widget, "cat, new")
-    assert "Rule: three slots" in text(widget)
+    assert len(widget.table.history) == 1 and str(widget.table.why_not("inside dog")) in text(widget)
 
 
 def test_secret_count_the_screen_is_the_same_whatever_another_hand_holds():
@@ -130,21 +131,19 @@ def test_a_teachers_deck_can_be_played_to_the_end_and_practised(tmp_path, deck):
         if any(each["text"].startswith("I am") for each in controls(widget)):
             click(widget, "I am")
         widget._act({"act": "move", "moves": [str(chance.choice(widget.table.legal_moves))]})
-    assert "won the game" in text(widget)
+    assert widget.table.is_over and "cl-won" in html(widget)
     assert "Who wins this vote?" in str(cardlab.worksheet(game, questions=4))
 
 
 def test_markup_in_a_deck_stays_text():
-    deck = [{"name": f'<u>"{n}', "emoji": "<s>", "<q> to <em>": n} for n in range(20)]
-    game = load(players=3, hand_size=5, deck=deck)
-    table = cardlab.simulate(game, 1).replay(0)
-    widget = cardlab.step_through(table)
-    pages = [cardlab.worksheet(game, questions=4)._page(), str(offline(table))]
-    for step in range(len(table.history)):
-        widget._act({"act": "go", "to": step})
-        pages.append(html(widget))
-    assert "&lt;u&gt;&quot;" in pages[-1] and "(challenger)" in "".join(pages)
-    assert not [tag for tag in ("<u>", "<s>", "<q>", "<em>") if tag in "".join(pages)]
+    deck = [{"name": f'<u>"{n}', "emoji": "<s>", "<q> to <em>": 5 * n} for n in range(20)]
+    game = load(players=3, hand_size=3, deck=deck)
+    run = cardlab.simulate(game, 20, seed=1)
+    table = run.replay(run.games.filter(pl.col("challenges_won") > 0).sort("turns", "game")["game"][0])
+    replay = list(pages(table))
+    assert "&lt;u&gt;&quot;" in replay[-1] and "rg-argument" in "".join(replay)
+    shown = "".join([*replay, cardlab.worksheet(game, questions=4)._repr_html_(), str(offline(table))])
+    assert not [tag for tag in ("<u>", "<s>", "<q>", "<em>") if tag in shown]
 
 
 # Search and the coach
@@ -246,6 +245,6 @@ def test_every_question_has_an_answer_in_any_run(games, bots, options):
     for question in run.questions:
         answer = run.answer(question)
         assert answer.sentence.endswith(".") and "nan" not in answer.sentence
-        assert answer._plot is None or answer.chart.data
+        assert answer.plot is None or answer.chart.data
     assert run.frame("runs").height == run.games["runs"].sum()
     assert run.frame("challenges").height == run.games["challenges"].sum()
