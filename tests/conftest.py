@@ -1,8 +1,20 @@
+import compileall
 import os
 
 import pytest
 
 from cardlab.engine.registry import GAMES
+
+
+def pytest_sessionstart(session):
+    """Tests start many a kernel and command. Where Python writes no bytecode, each would parse the package again."""
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(session.config.rootpath / "cardlab", quiet=2)
+
+
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that no worker waits for one at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/browser/test_notebooks.py"))
 
 
 @pytest.fixture(autouse=True)

@@ -10,13 +10,12 @@ from functools import partial
 from pathlib import Path
 from types import ModuleType
 
-import nbformat
 import pytest
 
 import cardlab
 from cardlab import authoring
 from cardlab.cli import main
-from tests import rules_page
+from tests import plugin, rules_page
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -44,9 +43,7 @@ def readers_folder(tmp_path, monkeypatch):
     sheet = next(text for _, text in FENCED.findall(read("docs/playtests.md")) if text.startswith("Game,"))
     Path("nights.csv").write_text(sheet, encoding="utf-8")
     shutil.copytree(ROOT / "tests/release/e8e9b8e/handed-in", "week-one")
-    cells = nbformat.read(ROOT / "notebooks/explore/your-own-game.ipynb", 4).cells
-    written = next(cell.source for cell in cells if cell.source.startswith("%%writefile dont_bust.py"))
-    Path("dont_bust.py").write_text(written.partition("\n")[2], encoding="utf-8")
+    plugin.write(tmp_path)
     yield
     sys.modules.pop("dont_bust", None)
 

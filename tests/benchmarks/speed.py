@@ -128,21 +128,20 @@ def python_bots(rounds):
 
 def playout_length(place, seed):
     """The moves in one of the search bot's playouts from a position."""
-    now = place
-    work, values = scratch(now.array, 3), np.zeros((3, 1), np.float32)
-    seat_weights(work.states, slice(None), weights := imagined_weights(now))
+    work, values = scratch(place.array, 3), np.zeros((3, 1), np.float32)
+    seat_weights(work.states, slice(None), weights := imagined_weights(place))
     trial = Trial(
         place.to_move, np.array([NOTHING]), 1, bool(weights), False, False, seed, np.zeros(1, np.int16), values
     )
-    now.game.compiled(try_moves)(work, trial)
-    return work.states["core"]["moves"][PLAYOUT] - now.core.moves
+    place.game.compiled(try_moves)(work, trial)
+    return work.states["core"]["moves"][PLAYOUT] - place.core.moves
 
 
 def searching(name):
     """Imagined moves a second: the budget times a playout's mean length, over the whole time of a decision."""
     run, bot = cardlab.simulate(name, 8), player(cardlab.load(name), "search")
     tables = [run.replay(number) for number in range(8)]
-    places = [table.at(step) for table in tables for step in range(0, len(table.taken), 1 + len(table.taken) // 16)]
+    places = [table.at(step) for table in tables for step in range(0, len(table.history), 1 + len(table.history) // 16)]
     places = [place for place in places if len(place.legal_moves) > 1]
     moves = bot.budget * sum(np.mean([playout_length(place, seed) for seed in range(50)]) for place in places)
     return lambda: moves / timed(lambda: [bot.choose(place, 1) for place in places])[0]

@@ -108,16 +108,15 @@ def test_no_feature_sees_a_hidden_card(name):
     for seed in range(60):
         for game in SETTINGS[name](cardlab.load(name)):
             table, bots = game.deal(seed), [player(game, bot) for bot in ("expert", "expert", "greedy", "random")]
-            now = table
-            now.compiled = True
-            while not now.is_over and now.core.moves < 600:
-                ours = np.array([amounts(now, move) for move in now.legal])
-                if (ours.any(axis=0) & ~met).any() or now.core.moves % 16 == 0:
-                    twin = copy.copy(now)
-                    twin.run(steps.hide, now.core.to_move, seed)
-                    assert (ours == [amounts(twin, move) for move in now.legal]).all()
+            table.compiled = True
+            while not table.is_over and table.core.moves < 600:
+                ours = np.array([amounts(table, move) for move in table.legal])
+                if (ours.any(axis=0) & ~met).any() or table.core.moves % 16 == 0:
+                    twin = copy.copy(table)
+                    twin.run(steps.hide, table.core.to_move, seed)
+                    assert (ours == [amounts(twin, move) for move in table.legal]).all()
                     met |= ours.any(axis=0)
-                bots[(seed + now.core.moves // 40) % 4].move(table, seed)
+                bots[(seed + table.core.moves // 40) % 4].move(table, seed)
         if met.all():
             return
     pytest.fail(f"Never met: {[feature.name for feature in features if not met[feature]]}")

@@ -26,8 +26,22 @@ def page(browser):
         yield page
 
 
+@pytest.fixture(scope="session")
+def lab_page(browser, lab):
+    with harness.offline_page(browser) as page:
+        yield page
+
+
 @pytest.fixture
-def notebook(page, lab):
-    """`notebook("code", ...)` or `notebook(Path(...))` runs it in JupyterLab and returns the page."""
+def notebook(request, lab):
+    """`notebook("code", ...)` or `notebook(Path(...))` runs it in JupyterLab, with a new kernel, and returns the page.
+
+    JupyterLab takes longer to load than most notebooks to run, so tests share a page.
+    A test that also asks for `page` has that one to itself, and JupyterLab is loaded afresh.
+    """
+    shared = "page" not in request.fixturenames
+    page = request.getfixturevalue("lab_page" if shared else "page")
     with ExitStack() as stack:
         yield lambda *cells: stack.enter_context(harness.running_notebook(page, lab, *cells))
+        if shared:
+            harness.clear_lab(page)

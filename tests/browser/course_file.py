@@ -4,6 +4,8 @@ import heapq
 import json
 from itertools import count
 
+from playwright.sync_api import expect
+
 from cardlab.basics.errors import plain
 from cardlab.teaching.lesson_file import Attempt, worded
 from tests.browser.harness import START_SECONDS
@@ -80,3 +82,12 @@ def solve(page, at, lesson, game):
     for action in clicks_that_solve(lesson, game):
         press(page, action)
     assert page.query_selector(".cl-result .cl-right"), f"{lesson.title}: {page.inner_text('#course')}"
+
+
+def first_lesson(page):
+    """Grimy's, with one wrong card, wherever the course is shown."""
+    page.get_by_role("button", name="Start: lessons").click()
+    page.get_by_role("button", name="blue 7").click()
+    expect(page.get_by_role("alert")).to_contain_text("Rule: follow colour")
+    page.get_by_role("button", name="red 5").click()
+    expect(page.get_by_text("Well done")).to_be_visible()

@@ -14,7 +14,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
@@ -25,6 +24,9 @@ FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-netw
 START_SECONDS = 120
 RUN_SECONDS = 300  # A first compile on busy cores takes minutes.
 MOST_SCREENS = 200
+# A pattern, not a function, so that a local request does not have to pass through Python.
+REMOTE = re.compile(r"^(?!(file|data|blob):|\w+://(127\.0\.0\.1|localhost|\[::1\])(:\d+)?/)")
+WINDOW = {"width": 1280, "height": 900}
 # The notebook's own settings stay as a user has them: they decide how a cell out of view is drawn.
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -45,16 +47,10 @@ def chromium():
             browser.close()
 
 
-def _is_remote(url):
-    parts = urlsplit(url)
-    local = parts.scheme in ("file", "data", "blob") or parts.hostname in ("127.0.0.1", "localhost", "::1")
-    return not local
-
-
 @contextmanager
 def offline_page(browser, **context_options):
     """A page with two lists: `requests_blocked` (addresses) and `errors` (console and uncaught)."""
-    context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}, **context_options})
+    context = browser.new_context(**{"viewport": WINDOW, **context_options})
     try:
         page = context.new_page()
         page.requests_blocked, page.errors = [], []
@@ -63,7 +59,7 @@ def offline_page(browser, **context_options):
             page.requests_blocked.append(route.request.url)
             route.abort()
 
-        context.route(_is_remote, block)
+        context.route(REMOTE, block)
         page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
         page.on("pageerror", lambda error: page.errors.append(str(error)))
         yield page
@@ -190,6 +186,7 @@ def running_notebook(page, lab, *cells):
     """Open and run a new notebook of code `cells`, or a copy of one given as a Path.
 
     It has a folder to itself, `page.folder`, which is the kernel's working folder.
+    JupyterLab is loaded only if the page does not show it yet.
     """
     page.folder = Path(tempfile.mkdtemp(dir=lab.folder))
     path = page.folder / "notebook.ipynb"
@@ -201,7 +198,10 @@ def running_notebook(page, lab, *cells):
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     nbformat.write(notebook, path)
     try:
-        page.goto(lab.url(path), timeout=START_SECONDS * 1000)
+        if page.evaluate("'jupyterapp' in window"):
+            command(page, "docmanager:open", path=path.relative_to(lab.folder).as_posix())
+        else:
+            page.goto(lab.url(path), timeout=START_SECONDS * 1000)
         wait_until_idle(page, START_SECONDS)
         page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
         page.errors.clear()  # Whatever JupyterLab logs while it starts is not the notebook's doing.
@@ -214,9 +214,25 @@ def running_notebook(page, lab, *cells):
                 lab.api("DELETE", f"sessions/{session['id']}")
 
 
+def clear_lab(page):
+    """Close the notebooks, and undo what a test did to the window, so that the next test can use the page."""
+    page.set_viewport_size(WINDOW)
+    page.emulate_media(color_scheme="light", reduced_motion="no-preference")
+    if page.evaluate("!window.jupyterapp || !!document.querySelector('.jp-Dialog')"):
+        page.goto("about:blank")
+    else:
+        page.evaluate("[...jupyterapp.shell.widgets('main')].forEach(widget => widget.dispose())")
+        _wait_for_theme(page, light=True)
+    page.requests_blocked.clear()
+
+
 def dark_theme(page):
     """Switch this page, and no other, to the dark theme."""
     page.emulate_media(color_scheme="dark")
     if page.evaluate("'jupyterapp' in window"):
-        expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
-        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        _wait_for_theme(page, light=False)
+
+
+def _wait_for_theme(page, light):
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-light", json.dumps(light))
+    expect(page.locator("#jupyterlab-splash")).to_have_count(0)

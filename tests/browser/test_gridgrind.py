@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 import cardlab
 from cardlab.drawing.replay import offline
+from cardlab.games.gridgrind.sandbox import chances
 
 GAME = cardlab.load("gridgrind")
 GRIDS = {"attack": [[7, 3, 6, 5], [4, 8, 5, 2]], "support": [[8, "2*", 9, 4], [7, 5, 3, 6]]}
@@ -16,14 +17,14 @@ def named(within, name):
 
 def expect_the_engines_numbers(sandbox, grids, flip):
     table = GAME.position(**grids, phase="attack", attacks=ATTACKS)
-    chances = [f"{float(chance):.1%}" for chance in sandbox.chances(table).values()]
+    expected = [f"{float(chance):.1%}" for chance in chances(table).values()]
     table.play("done")
     fights = [event for event in table.play(f"flip {flip}") if event.kind == "fought"]
     plaques = sandbox.locator(".gg-plaque")
     expect(plaques.locator(".gg-attacking b")).to_have_text([str(fight["attack"]) for fight in fights])
     expect(plaques.locator(".gg-defending b")).to_have_text([str(fight["defence"]) for fight in fights])
     expect(plaques.locator(".gg-attacking i")).to_have_text(["✓" if fight["won"] else "✗" for fight in fights])
-    expect(sandbox.locator(".gg-chance")).to_have_text(chances)
+    expect(sandbox.locator(".gg-chance")).to_have_text(expected)
 
 
 def drive_the_sandbox(sandbox):

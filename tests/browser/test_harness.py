@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import dark_theme
+from tests.browser.harness import REMOTE, dark_theme
 
 
 def test_a_failed_cell_and_script_errors_are_noticed(notebook, page):
@@ -15,3 +15,16 @@ def test_a_failed_cell_and_script_errors_are_noticed(notebook, page):
         page.evaluate("console.error('logged'); setTimeout(() => { throw Error('thrown') })")
     assert {"logged", "thrown"} <= set(page.errors)
     assert page.requests_blocked == []
+
+
+def test_only_local_addresses_are_let_through():
+    local = [
+        "http://127.0.0.1:8888/lab",
+        "http://localhost/",
+        "ws://[::1]:1/a",
+        "file:///a.html",
+        "data:,",
+        "blob:null/1",
+    ]
+    remote = ["https://example.org/", "http://localhost.example.org/", "http://127.0.0.1:1@example.org/"]
+    assert [url for url in local + remote if REMOTE.search(url)] == remote

@@ -5,9 +5,11 @@ import re
 from playwright.sync_api import expect
 
 from cardlab.reports.notebooks import shipped
+from tests.browser.course_file import first_lesson
 from tests.browser.harness import run_all, scroll_to_end
 from tests.test_notebooks import NOTEBOOKS, each
 
+START, LESSONS = shipped() / "start-here.ipynb", shipped() / "learn/grimy.ipynb"
 # The outputs that are drawn in the browser, and what each one becomes there.
 DRAWN = {
     "application/vnd.plotly.v1+json": ".jp-RenderedPlotly:not(.jupyter-widgets *) .svg-container",
@@ -36,17 +38,25 @@ def assert_all_is_drawn(page):
     return kinds.count("application/vnd.plotly.v1+json")
 
 
-@each(NOTEBOOKS)
+@each([path for path in NOTEBOOKS if path not in (START, LESSONS)])
 def test_it_runs_and_every_chart_and_widget_has_a_size(notebook, path, tmp_path):
     if path.parent.name == "templates":  # the same charts from fewer games
         text = path.read_text(encoding="utf-8")
         assert "games = None" in text
         (path := tmp_path / path.name).write_text(text.replace("games = None", "games = 100"), encoding="utf-8")
-    charts = assert_all_is_drawn(page := notebook(path))
-    if path == shipped() / "start-here.ipynb":
-        assert charts >= 2
-        run_all(page)  # once more, since the harness has scrolled
-        expect(page.locator(".cl-felt").first).to_be_in_viewport(ratio=0.95)
+    assert_all_is_drawn(notebook(path))
+
+
+def test_the_first_notebook_draws_in_a_new_window_and_ends_at_its_table(notebook, page):
+    assert assert_all_is_drawn(notebook(START)) >= 2
+    run_all(page)  # once more, since the harness has scrolled
+    expect(page.locator(".cl-felt").first).to_be_in_viewport(ratio=0.95)
+
+
+def test_a_course_is_drawn_and_its_first_lesson_is_solved(notebook):
+    assert_all_is_drawn(page := notebook(LESSONS))
+    first_lesson(page)
+    assert page.errors == []
 
 
 def test_an_answer_and_its_bare_chart_follow_the_windows_width(notebook):

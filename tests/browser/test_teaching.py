@@ -1,4 +1,4 @@
-"""A lesson in JupyterLab and through `cardlab teach`. The other games' lessons are in their own files."""
+"""The course in a bare page, and the servers `cardlab teach` and `cardlab lab`."""
 
 import subprocess
 import sys
@@ -11,18 +11,10 @@ from playwright.sync_api import expect
 
 from cardlab.cli.class_server import WATCH
 from cardlab.drawing.page import STATIC, read
-from cardlab.reports.notebooks import shipped
 from cardlab.teaching.course_screen import CourseScreen
 from cardlab.teaching.lesson_file import read_course
+from tests.browser.course_file import first_lesson
 from tests.browser.harness import START_SECONDS, free_port, offline_page, stop
-
-
-def first_lesson(page):
-    page.get_by_role("button", name="Start: lessons").click()
-    page.get_by_role("button", name="blue 7").click()
-    expect(page.get_by_role("alert")).to_contain_text("Rule: follow colour")
-    page.get_by_role("button", name="red 5").click()
-    expect(page.get_by_text("Well done")).to_be_visible()
 
 
 @contextmanager
@@ -94,12 +86,6 @@ def test_next_brings_the_goal_and_its_cards_into_view(browser, width, height):
         expect_goal_and_table_in_view(page)
         expect(page.get_by_role("img", name="mouse")).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") <= width and not page.errors
-
-
-def test_a_lesson_in_jupyterlab(notebook):
-    page = notebook(shipped() / "learn/grimy.ipynb")
-    first_lesson(page)
-    assert page.errors == []
 
 
 def test_teach_serves_a_front_page_to_one_tablet_which_can_reload(browser, tmp_path, monkeypatch):

@@ -36,8 +36,8 @@ def test_a_written_deck_can_be_edited_and_used(run, tmp_path):
 
 
 def test_a_deck_is_printed_under_its_options(run, tmp_path):
-    said = run("deck gridgrind --set mirrored_decks=yes --paper letter --backs --out cards.html").output
-    assert "88 cards on 10 sheets" in said and "Letter paper, on both sides" in said
+    output = run("deck gridgrind --set mirrored_decks=yes --paper letter --backs --out cards.html").output
+    assert "88 cards on 10 sheets" in output and "Letter paper, on both sides" in output
     assert "size: Letter" in (tmp_path / "cards.html").read_text(encoding="utf-8")
 
 
@@ -114,10 +114,10 @@ def test_a_long_run_shows_progress_and_ctrl_c_stops_it(tmp_path):
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=listen) as process:
-        said = b""
-        while b"games/s" not in said:
-            said += (more := process.stderr.read1())
-            assert more, said
+        output = b""
+        while b"games/s" not in output:
+            output += (more := process.stderr.read1())
+            assert more, output
         process.send_signal(signal.SIGINT)
         rest = process.communicate()[1]
     assert process.returncode == 130 and rest.endswith(b"Stopped. Nothing was written.\n")

@@ -44,4 +44,4 @@ def test_undo_late_in_a_long_game_plays_only_a_few_steps_again(monkeypatch):
     ran, run = [], Table.run
     monkeypatch.setattr(Table, "run", lambda self, step, *more: ran.append(step) or run(self, step, *more))
     table.undo()
-    assert len(table.taken) == 499 and 0 < ran.count(steps.advance) < CHECKPOINT_EVERY
+    assert len(table.history) == 499 and 0 < ran.count(steps.advance) < CHECKPOINT_EVERY

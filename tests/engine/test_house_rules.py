@@ -55,9 +55,9 @@ def test_the_second_player_starts_a_card_short_and_the_table_says_so():
 
 def test_a_seven_swaps_hands():
     table = variant("grimy", players=2).position(hands=[["red 7", "red 1", "red 2"], ["blue 3"]], top="red 5")
-    told = table.play("red 7")
+    happened = table.play("red 7")
     assert table.snapshot()["hands"] == [["blue 3"], ["red 1", "red 2"]]
-    assert [(event.kind, event.rule) for event in told[1:]] == [
+    assert [(event.kind, event.rule) for event in happened[1:]] == [
         ("swapped", "seven-swaps-hands"),
         ("house-rule", "seven-swaps-hands"),
     ]

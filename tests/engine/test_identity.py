@@ -1,4 +1,4 @@
-"""A rule, a table and a run stay what they were, and an option is used or refused."""
+"""A rule, a table and a run stay what they were."""
 
 import json
 import sys
@@ -8,7 +8,6 @@ import pytest
 
 import cardlab
 from cardlab.authoring import HouseRule, grimy
-from cardlab.lab.study import read_study
 from tests import plugin
 
 SOURCE = '''
@@ -19,6 +18,13 @@ class ThreesDraw(HouseRule):
     def after(state, event):
         if grimy.played(event, 3):
             grimy.draw(state, grimy.who(event), COUNT)
+'''
+HEAD_START = '''
+from cardlab.authoring import HouseRule
+class HeadStart(HouseRule):
+    """The total does not start at 0."""
+    def set_up(state):
+        state.total = COUNT
 '''
 
 
@@ -51,20 +57,39 @@ def cards_held(table):
     return len(table.snapshot()["hands"][0])
 
 
-def test_a_simulation_follows_a_changed_constant_and_an_earlier_run_does_not(notebook, tmp_path):
-    game = cardlab.load("grimy").with_rules(notebook["ThreesDraw"])
-    before = cardlab.simulate(game, 200)
+def head_start(count):
+    """A notebook's names, with a rule for a small game, which is quick to compile."""
+    names = {"__name__": "__main__", "COUNT": count}
+    exec(HEAD_START, names)
+    return names
+
+
+@pytest.fixture
+def small_game(tmp_path):
+    cardlab.register(plugin.write(tmp_path))
+    return cardlab.load("dont-bust")
+
+
+def test_a_simulation_follows_a_changed_constant_and_an_earlier_run_does_not(small_game, tmp_path):
+    def starts(run):
+        firsts = run.events("played").unique("game", keep="first")
+        return set(firsts["total"] - firsts["card"])
+
+    notebook = head_start(2)
+    game = small_game.with_rules(notebook["HeadStart"])
+    before = cardlab.simulate(game, 20)
+    assert starts(before) == {2}
     notebook["COUNT"] = 5
-    after = cardlab.simulate(game, 200)
-    assert after.games["turns"].mean() > before.games["turns"].mean() + 5
+    after = cardlab.simulate(game, 20)
+    assert starts(after) == {5}
     assert after.replay(0).is_over  # a replay is played as a table plays, and is held against its row
     before.save(tmp_path / "run.parquet")
     for again in (
         lambda: before.replay(0),
-        lambda: before.events("paid"),
+        lambda: before.events("played"),
         lambda: cardlab.restore(tmp_path / "run.parquet"),
     ):
-        with pytest.raises(cardlab.CardlabError, match="ThreesDraw has been changed"):
+        with pytest.raises(cardlab.CardlabError, match="HeadStart has been changed"):
             again()
     notebook["COUNT"] = 2
     assert cardlab.restore(tmp_path / "run.parquet").replay(0).history == before.replay(0).history
@@ -124,38 +149,6 @@ def test_a_save_of_an_own_game_is_not_rewritten_by_an_edit(tmp_path):
         cardlab.restore(tmp_path / "game.json")
 
 
-@pytest.mark.parametrize(
-    ("name", "options", "cause"),
-    [
-        ("hand-and-foot", {"preset": "four-rounds", "opening": 1000}, "round_1_opening"),
-        ("hand-and-foot", {"rounds": 1, "round_1_opening": 50, "high_opening": 1000}, "round_1_opening"),
-        ("hand-and-foot", {"rounds": 2, "round_3_opening": 10}, "round 2"),
-        ("hand-and-foot", {"rounds": 4, "Target Score": 500}, "rounds"),
-        ("hand-and-foot", {"wild_bonus": 100}, "wild_books"),
-        ("grimy", {"rounds": 3}, "mode"),
-        ("grimy", {"mode": "tournament", "target_score": 50}, "mode"),
-        ("grimy", {"stacking": False, "mixed_stacks": True}, "stacking"),
-    ],
-)
-def test_an_option_that_another_overrides_is_refused(name, options, cause):
-    *others, (last, value) = options.items()
-    game = cardlab.load(name, **dict(others))
-    for ask in (
-        lambda: cardlab.load(name, **options),
-        lambda: game.replace(**{last: value}),
-        lambda: cardlab.sweep(game, {last: [value]}, games=2),
-    ):
-        with pytest.raises(cardlab.BadValue, match=f"no effect.*{cause}"):
-            ask()
-
-
-def test_an_option_may_be_overridden_later_and_such_a_game_is_saved_whole(tmp_path):
-    game = cardlab.load("hand-and-foot", opening=1000).replace(preset="four-rounds")
-    game.deal(1).save(tmp_path / "game.json")
-    assert cardlab.restore(tmp_path / "game.json").game == game == cardlab.load(game.name, **game.options)
-    assert cardlab.sweep("grimy", {"stacking": [True, False], "mixed_stacks": [True]}, games=2).frame.height
-
-
 def test_a_restored_run_takes_only_its_missing_python_bots(tmp_path):
     def first(view, moves, chance):
         return moves[0]
@@ -185,27 +178,8 @@ def test_no_column_is_too_narrow_to_calculate_with():
     assert run.events("paid").select(large.min()).item() >= 0
 
 
-def test_an_option_in_two_spellings_is_refused():
-    with pytest.raises(cardlab.BadValue, match="twice"):
-        cardlab.load("grimy", **{"hand_size": 5, "Hand Size": 6})
-
-
-def test_a_study_is_never_about_an_overridden_option(tmp_path):
-    def study(options, variant):
-        variants = [{"name": "a"}, {"name": "b", "options": variant}]
-        (tmp_path / "study.json").write_text(json.dumps({"game": "grimy", "options": options, "variants": variants}))
-        return read_study(tmp_path / "study.json")
-
-    assert study({"rounds": 3}, {"mode": "tournament"}).options == {"rounds": 3}
-    with pytest.raises(cardlab.BadFile, match="rounds would have no effect"):
-        study({}, {"rounds": 3})
-    with pytest.warns(UserWarning, match="mixed_stacks would have no effect"):  # as a workbench may have saved it
-        assert study({}, {"stacking": False, "mixed_stacks": True}).variants[1].options == {"stacking": False}
-    with pytest.raises(cardlab.BadValue, match="rounds would have no effect"):
-        cardlab.report("grimy", options={"rounds": 3}, out=tmp_path / "page.html")
-
-
-def test_a_report_plays_its_own_rule_among_those_of_one_name(tmp_path):
-    first, _ = (cardlab.load("grimy", players=2).with_rules(drawing(count)) for count in (2, 5))
+def test_a_report_plays_its_own_rule_among_those_of_one_name(small_game):
+    first, _ = (small_game.with_rules(head_start(count)["HeadStart"]) for count in (2, 5))
     study = cardlab.investigate(game=first, games=20)
     assert study.runs["casual players"].game == first
+    assert study.runs["casual players"].replay(0).at(0).view(0)["total"] == 2

@@ -1,4 +1,4 @@
-"""A user's own game: loading it, running it plain and compiled, and what the conformance check catches."""
+"""A user's own game: loading it, and running it plain and compiled."""
 
 import os
 import pickle
@@ -35,19 +35,6 @@ def test_without_a_picture_it_gets_a_plain_table(own):
         click(widget, widget.table.legal_moves[-1])
         wait(widget)
     assert "went bust" in text(widget) and " won" in text(widget)
-
-
-@pytest.mark.parametrize(
-    ("edit", "broken"),
-    [
-        ((" if a.sees(viewer, seat)}", "}"), "view survives a re-deal"),
-        (("Counter(state.cards.tolist())", "Counter(state.cards[state.top :].tolist())"), "conserve"),
-        (("    a.sort(state.unseen, count)\n", ""), "does not depend on where the hidden cards lay"),
-    ],
-)
-def test_the_check_catches_a_broken_game(own, edit, broken):
-    with pytest.raises(cardlab.CardlabError, match=broken):
-        cardlab.check(own(edit), search=False)
 
 
 @pytest.mark.parametrize(
@@ -96,20 +83,21 @@ def test_a_rule_that_fails_half_way_leaves_the_table_as_it_was(own):
     assert (table.snapshot(), table.legal_moves, table.history) == (*before, [])
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "a.shuffle(core.deck, state.cards, len(state.cards) + 12)",
-        "a.sort(state.cards, len(state.cards) + 12)",
-        "core.planted_card = 1; a.plant(core, state.cards, 99, 0, 1)",
-        "a.emit(core, 48, Rule.PLAY, 0)",
-    ],
-)
-def test_our_helpers_keep_within_its_arrays(own, line):
-    game = own(dealing(line))
-    for play in (lambda: game.deal(1), lambda: cardlab.simulate(game, 1)):
+OVERRUNS = {  # by the limit under which each is run, so that one compile does for all
+    21: "a.shuffle(core.deck, state.cards, len(state.cards) + 12)",
+    22: "a.sort(state.cards, len(state.cards) + 12)",
+    23: "core.planted_card = 1; a.plant(core, state.cards, 99, 0, 1)",
+    24: "a.emit(core, 48, Rule.PLAY, 0)",
+}
+
+
+@pytest.mark.parametrize("limit", OVERRUNS, ids=["shuffle", "sort", "plant", "emit"])
+def test_our_helpers_keep_within_its_arrays(own, limit):
+    game = own(*(dealing(f"if state.options.limit == {at}: {line}") for at, line in OVERRUNS.items()))
+    for play in (lambda game: game.deal(1), lambda game: cardlab.simulate(game, 1)):
+        play(game)
         with pytest.raises(IndexError):
-            play()
+            play(game.replace(limit=limit))
 
 
 def test_only_its_own_moves_are_offered(own):

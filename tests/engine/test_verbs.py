@@ -70,14 +70,13 @@ def chaos(name, called, rate, salt):
 
 
 def assert_sound(table, cards):
-    now = table
-    assert table.game.definition.census(now.state) == cards
-    for field in now.array.dtype.names:
+    assert table.game.definition.census(table.state) == cards
+    for field in table.array.dtype.names:
         if field.startswith("n_") or field in ("sizes", "hands", "challenges"):
-            assert now.array[field].min() >= 0, field
+            assert table.array[field].min() >= 0, field
     assert table.view(table.to_move) and table.view(None)
     assert table.is_over or (table.legal_moves and table.game.position(**table.snapshot()).legal_moves)
-    assert not any(now.run(steps.forbidding, move) for move in now.legal[:: 1 + len(now.legal) // 3])
+    assert not any(table.run(steps.forbidding, move) for move in table.legal[:: 1 + len(table.legal) // 3])
 
 
 @pytest.mark.parametrize(
@@ -103,13 +102,13 @@ def test_verbs_at_random_moments_leave_a_sound_game(name, options, games, rate, 
         while not table.is_over and len(positions) < 100:
             chance.choice(bots).move(table, seed)
             assert_sound(table, cards)
-            positions[len(table.taken)] = table.snapshot(), table.legal_moves
+            positions[len(table.history)] = table.snapshot(), table.legal_moves
         assert all(draw(scene) for scene in Story(table, chance.choice([0, 1, "all"])).scenes)
         table.save(tmp_path / "game.json")
         restored = cardlab.restore(tmp_path / "game.json")
         assert (restored.snapshot(), restored.history) == (table.snapshot(), table.history)
         for taken in sorted(positions)[:-6:-1]:
-            while len(table.taken) > taken:
+            while len(table.history) > taken:
                 table.undo()
             assert (table.snapshot(), table.legal_moves) == positions[taken]
     assert called == set(verbs_of(name))
@@ -160,14 +159,14 @@ def test_a_last_card_that_is_discarded_is_not_placed_and_every_rule_hears_what_f
     for table in tables:
         table.play(next(move for move in table.legal_moves if move.startswith("attack a")))
         heard.clear()
-        told = table.play("done")
+        happened = table.play("done")
     assert tables[0].legal_moves == ["place a", "place b"]
     assert (table.to_move, table.view(0)["library_sizes"], table.view(0)["phase"]) == (1, [0, 0], "attack")
-    assert [(event.kind, event.rule) for event in told[-2:]] == [
+    assert [(event.kind, event.rule) for event in happened[-2:]] == [
         ("house-rule", "loss-costs-a-card"),
         ("began", "phases"),
     ]
-    assert len(heard) == len(told) - 1  # all but the other rule's sentence
+    assert len(heard) == len(happened) - 1  # all but the other rule's sentence
 
 
 @pytest.mark.parametrize(("other", "moves"), [(2, ["red 9", "keep"]), (0, ["draw"])])
