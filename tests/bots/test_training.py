@@ -30,7 +30,7 @@ def test_training_finds_the_best_reply_to_random_play_in_kuhn_poker():
 
 def test_training_is_seeded_whatever_the_workers():
     one, same, other = (
-        cardlab.train(kuhn(), effort=0.001, seed=seed, workers=n) for seed, n in ((1, 1), (1, 3), (2, 1))
+        cardlab.train("gridgrind", effort=0.001, seed=seed, workers=n) for seed, n in ((1, 1), (1, 3), (2, 1))
     )
     assert one == same and one.weights != other.weights
 

@@ -201,10 +201,10 @@ class Broken(HouseRule):
     """It goes wrong as the option `lead` says."""
 
     def forbids(state, move):
-        return state.lead == 1 and state.core.moves == 2
+        return state.options.lead == 1 and state.core.moves == 2
 
     def after(state, event):
-        if state.lead == 2:
+        if state.options.lead == 2:
             state.charms[10 + state.core.moves] = 0
 
 
