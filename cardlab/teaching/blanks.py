@@ -23,6 +23,7 @@ _ALLOWED = """Output TemplateData If CondExpr Name Const List Getattr Call Keywo
 
 
 def matches(event: Event, pattern: Pattern) -> bool:
+    """Whether an event has every detail that the pattern names."""
     named = {"kind": event.kind, "rule": event.rule, "seat": event.seat, **event.details}
     facts = {plain(key): fact for key, fact in named.items()}
 
@@ -40,22 +41,22 @@ def _spelt(number: int) -> str:
     return _SPELT[number] if 0 <= number < len(_SPELT) else f"{number:,}"
 
 
-def _of_game(game: Game) -> dict[str, Any]:
-    """The options, what the game works out from them, and the teaching room's own facts."""
+def _game_facts(game: Game) -> dict[str, Any]:
+    """The options, what the game works out from them, and its `Teaching.facts`."""
     options = game.definition.options
     worked_out = [name for name, each in vars(type(options)).items() if isinstance(each, property)]
     return game.options | {name: getattr(options, name) for name in worked_out} | dict(teaching_of(game).facts(game))
 
 
-def facts_of(game: Game, house: Game, events: Sequence[Event] = ()) -> Facts:
-    """For a lesson whose table plays `game`, in a course about `house`. The `events` are its solution's."""
+def facts_of(game: Game, course_game: Game, events: Sequence[Event] = ()) -> Facts:
+    """For a lesson whose table plays `game`, in a course about `course_game`. The `events` are its solution's."""
 
     def found(kind: str, **details: Any) -> list[Event]:
         pattern: Pattern = {name: str(value) for name, value in details.items()}
         return [event for event in events if matches(event, pattern | {"kind": kind})]
 
-    return _of_game(game) | {
-        "house": _of_game(house),
+    return _game_facts(game) | {
+        "house": _game_facts(course_game),
         "rule": lambda name: game.rules[name].text,
         "has_rule": lambda name: name in game.rules,
         "event": lambda kind, **details: next((dict(each.details) for each in found(kind, **details)), {}),
@@ -80,10 +81,10 @@ def _times(context: Any, operator: str, left: Any, right: Any) -> Any:
 def _template(text: str, prose: bool) -> "Template":
     from jinja2 import StrictUndefined, nodes, sandbox  # only a lesson with a blank waits for this
 
-    def written(value: Any) -> Any:
+    def formatted(value: Any) -> Any:
         return f"{value:,}" if prose and type(value) is int else value
 
-    jinja: Any = sandbox.SandboxedEnvironment(undefined=StrictUndefined, finalize=written)
+    jinja: Any = sandbox.SandboxedEnvironment(undefined=StrictUndefined, finalize=formatted)
     jinja.globals, jinja.intercepted_binops, jinja.call_binop = {}, {"*"}, _times
     tree = jinja.parse(text)
     for node in tree.find_all(nodes.Node):
@@ -95,6 +96,7 @@ def _template(text: str, prose: bool) -> "Template":
 
 
 def has_blank(value: Any) -> bool:
+    """Whether a text, or any text within lists and mappings, has a blank."""
     if isinstance(value, dict | list | tuple):
         return any(map(has_blank, value.values() if isinstance(value, dict) else value))
     return isinstance(value, str) and ("{{" in value or "{%" in value)
@@ -122,4 +124,5 @@ def _items(item: Any, facts: Facts) -> list[Any]:
 
 
 def holds(condition: str, facts: Facts) -> bool:
+    """Whether a lesson's `needs` is true."""
     return bool(fill(f"{{% if {condition} %}}yes{{% endif %}}", facts))

@@ -32,22 +32,24 @@ NO_CHANCES = "Chances of winning are left out here: they take thousands of games
 
 
 class Coach:
+    """Answers “Ask the coach” and “Review my game” at one table."""
+
     def __init__(self, live: LiveTable) -> None:
         self._live = live
-        self._about: list[int] | None = None  # the steps at which it was asked
-        self._said: Markup | None = None
+        self._asked_at: list[int] | None = None  # the steps at which it was asked
+        self._reply: Markup | None = None
 
     @property
     def _asked(self) -> bool:
-        return self._about == self._live.table.steps and (self._live.my_turn or self._live.finished)
+        return self._asked_at == self._live.table.steps and (self._live.my_turn or self._live.finished)
 
     def on_coach(self) -> None:
-        self._about, self._said = self._live.table.steps, None
+        self._asked_at, self._reply = self._live.table.steps, None
 
     def on_think(self) -> None:
         """A second action, so that "thinking" is on the screen during the wait."""
-        if self._asked and self._said is None:
-            self._said = self._review() if self._live.finished else self._advice()
+        if self._asked and self._reply is None:
+            self._reply = self._review() if self._live.finished else self._advice()
 
     def button(self) -> Markup | None:
         live = self._live
@@ -64,7 +66,7 @@ class Coach:
             "The coach is thinking…" + (" The very first time takes up to half a minute." if can_compile() else ""),
             h("span", hidden=True, do=act("think"), data_after=30),
         )
-        return h("div.cl-note.cl-coach.cl-stack", self._said or waiting, role="status", key="advice")
+        return h("div.cl-note.cl-coach.cl-stack", self._reply or waiting, role="status", key="advice")
 
     def _advice(self) -> Markup:
         return _weighed_advice(self._live.table) if can_compile() else _experts_advice(self._live.table)

@@ -17,19 +17,18 @@ from cardlab.engine.game import Game
 from cardlab.engine.table import Table
 from cardlab.teaching.lesson_file import Example, Note
 from cardlab.teaching.live_table import refusal_note
-from cardlab.teaching.syllabus import departures
+from cardlab.teaching.syllabus import differences_in_words
 
-# An example game for house rules that the recorded one does not follow: bots play, and the rulebook comments.
-
+# Where house rules would change the recorded game, bots play one, and the rulebook comments.
 MOST_MOVES = 250
 MOST_NOTES = 12
 DEALS = 3  # the shortest of these is shown
 
 
-def still_true(example: Example, house: Game) -> bool:
+def still_true(example: Example, game: Game) -> bool:
     """Whether the very same things happen in a recorded game under the house rules."""
     try:
-        return house == house.printed() or example.finished(house).history == example.finished(house.printed()).history
+        return game == game.printed() or example.finished(game).history == example.finished(game.printed()).history
     except CardlabError:
         return False
 
@@ -43,19 +42,19 @@ def _first_round(game: Game, seed: int) -> Table:
     return table
 
 
-def commented(game: Game) -> tuple[Table, list[Note]] | None:
+def game_by_bots(game: Game) -> tuple[Table, list[Note]] | None:
     """A round seen from seat 0, with a note where each rule first comes into play. None if bots cannot play."""
     if game.definition.no_bots:
         return None
     table = min((_first_round(game, seed) for seed in range(DEALS)), key=lambda table: len(table.history))
-    rules, told = game.rules, set()
+    rules, noted = game.rules, set()
     notes = [
         Note(after=0, say=f"You watch bots play by your house rules, from one player's chair. {game.definition.aim}")
     ]
     for at, step in enumerate(table.history[:-1], 1):
-        new = [event.rule for event in step.events if event.rule in rules and event.rule not in told]
+        new = [event.rule for event in step.events if event.rule in rules and event.rule not in noted]
         if new and len(notes) < MOST_NOTES:
-            told.add(new[0])
+            noted.add(new[0])
             notes.append(Note(after=at, say=f"A rule to notice: {rules[new[0]]}"))
     ending = "That is the end of the game." if table.is_over else "The game goes on from here in the same way."
     return table, [*notes, Note(after=len(table.history), say=ending)]
@@ -66,13 +65,13 @@ def _accepted(move: str, note: Note) -> bool:
 
 
 class ExamplePlayer:
-    """A recorded game that the house rules would change gives way to one by bots, unless it must be `kept`."""
+    """A recorded game that the house rules would change gives way to one by bots, unless `keep_recorded`."""
 
-    def __init__(self, game: Game, example: Example, *, kept: bool = False) -> None:
+    def __init__(self, game: Game, example: Example, *, keep_recorded: bool = False) -> None:
         self._title, seat, notes = example.title, example.seat, list(example.notes)
         if still_true(example, game):
-            table, self._aside = example.finished(game), departures(example, game)
-        elif not kept and (made := commented(game)):
+            table, self._aside = example.finished(game), differences_in_words(example, game)
+        elif not keep_recorded and (made := game_by_bots(game)):
             (table, notes), seat = made, 0
             self._title, self._aside = "A game by your house rules", ""
         else:

@@ -13,11 +13,11 @@ from cardlab.engine.definition import Extension
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
 
-# Practice questions. A game's `Teaching.practice` makes them from positions, and the engine marks them.
-
 
 @dataclass(frozen=True)
 class Choice:
+    """One of the answers that a practice question offers."""
+
     label: str
     right: bool
     rule: str = ""  # the name of the rule that settles it
@@ -26,6 +26,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class Question:
+    """A practice question, with the choices that the engine has marked."""
+
     text: str
     picture: Scene | Markup  # a whole table, or only what matters, to be laid on the felt
     choices: Sequence[Choice]
@@ -36,18 +38,20 @@ class Question:
         """The choices whose rules this question tests."""
         return [choice for choice in self.choices if self.many or choice.right]
 
+    @property
+    def answer(self) -> str:
+        """The labels of the right choices. It is empty if none is right."""
+        return ", ".join(choice.label for choice in self.choices if choice.right)
 
-Maker = Callable[[Table, np.random.Generator], Question | None]
+
+QuestionMaker = Callable[[Table, np.random.Generator], Question | None]
 """Gets a live position from a simulated game, its own to play on. None if the position does not suit."""
 
 
-def number_choices(right: int, near: Sequence[int], rule: str, why: str, chance: np.random.Generator) -> list[Choice]:
+def number_choices(right: int, near: Sequence[int], rule: str, why: str, rng: np.random.Generator) -> list[Choice]:
     """The right number among up to three tempting wrong ones, in order."""
-    wrong = chance.permutation(sorted(set(near) - {right}))[:3].tolist()
+    wrong = rng.permutation(sorted(set(near) - {right}))[:3].tolist()
     return [Choice(f"{number:,}", number == right, rule, why) for number in sorted([right, *wrong])]
-
-
-# `Teaching`: what a game adds to the course that any game gets.
 
 
 class Screen(Protocol):
@@ -66,7 +70,7 @@ class Teaching(Extension):
     """What its lessons' blanks may name, beside the options."""
     cover: Callable[[Game], Markup] | None = None
     """A few cards, for the front page."""
-    practice: Sequence[Maker] = ()
+    practice: Sequence[QuestionMaker] = ()
     """The kinds of question, which take turns."""
     sandbox: Callable[[Game], Screen] | None = None
     headings: Mapping[str, str] = field(default_factory=dict)
@@ -74,4 +78,5 @@ class Teaching(Extension):
 
 
 def teaching_of(game: Game) -> Teaching:
+    """A game's `Teaching`, which is empty if it has none."""
     return game.definition.teaching or Teaching()

@@ -41,6 +41,7 @@ class HandedIn(BaseModel):
 
 
 def read_hand_in(document: Any, name: str) -> HandedIn:
+    """A handed-in file's content, checked. `name` is the file's, for a message."""
     try:
         work = HandedIn.model_validate(document)
     except ValidationError as error:
@@ -55,11 +56,13 @@ def read_hand_in(document: Any, name: str) -> HandedIn:
 
 
 class HandIn:
+    """The form in which a learner saves their results, or carries on from them."""
+
     key = "cardlab-learner"
 
     def __init__(self, courses: Sequence[Progress]) -> None:
         self._courses = courses
-        self._name, self._said = "", ""
+        self._name, self._message = "", ""
         self._browser = secrets.token_hex(4)  # tells two learners of one name from one who hands in twice
 
     def to_keep(self) -> dict[str, Any]:
@@ -71,18 +74,18 @@ class HandIn:
         self._browser = str(now.get("browser", self._browser))
 
     def on_learner(self, value: str) -> None:
-        self._name, self._said = " ".join(str(value).split())[:MAX_NAME], ""
+        self._name, self._message = " ".join(str(value).split())[:MAX_NAME], ""
 
     def on_hand_in(self) -> Download | None:
         if not self._name:
-            self._said = "Type your name first."
+            self._message = "Type your name first."
             return None
         document: dict[str, Any] = {}
         for progress in self._courses:
             document = progress.record.written(document, progress.course)
         who = {"learner": self._name, "browser": self._browser, "at": datetime.now(UTC).isoformat(timespec="seconds")}
         name = "cardlab-" + (re.sub(r"\W+", "-", self._name).strip("-") or "learner") + ".json"
-        self._said = f"Look in your downloads for {name}, and give it to your teacher."
+        self._message = f"Look in your downloads for {name}, and give it to your teacher."
         return Download(name, json.dumps(who | document, indent=1, ensure_ascii=False))
 
     def on_bring(self, value: dict[str, str]) -> None:
@@ -94,7 +97,7 @@ class HandIn:
         records = [Record.read(document, progress.course) for progress in self._courses]
         for progress, record in zip(self._courses, records, strict=True):
             progress.take_in(record)
-        self._said = f"Lessons solved in {name}: {sum(len(record.solved) for record in records)}."
+        self._message = f"Lessons solved in {name}: {sum(len(record.solved) for record in records)}."
 
     def draw(self) -> Markup:
         return fold(
@@ -106,5 +109,5 @@ class HandIn:
                 button("Save my results", act("hand_in"), "cl-main", key="hand-in"),
                 upload("Carry on from a results file…", act("bring"), ".json"),
             ),
-            h("p.cl-note", self._said, role="status", key="handed") if self._said else None,
+            h("p.cl-note", self._message, role="status", key="handed") if self._message else None,
         )

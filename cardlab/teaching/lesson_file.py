@@ -21,7 +21,11 @@ from cardlab.teaching.blanks import Pattern, facts_of, fill, has_blank, holds, m
 from cardlab.teaching.extension import teaching_of
 from cardlab.teaching.live_table import LiveTable
 
-# What a lesson file holds.
+MAX_LESSONS = 200
+WORDS = ("idea", "goal", "hint", "explanation")
+_LISTS = ("rules", "before", "solution", "replies", "wrong")
+
+# What the file holds
 
 
 class Start(Model):
@@ -34,10 +38,13 @@ class Start(Model):
     seat: int = 0
 
     def table(self, game: Game) -> Table:
+        """The table that it starts at."""
         return game.adjusted(self.options).start(self.seed, self.position)
 
 
-class Lesson(Start):
+class LessonEntry(Start):
+    """The keys of a lesson, as docs/teaching.md gives them."""
+
     key: str = ""  # what stored progress calls it, so that the title may be reworded; the title, if none is given
     core: bool = True
     rules: tuple[str, ...] = ()
@@ -55,10 +62,19 @@ class Lesson(Start):
     wrong: tuple[str, ...] = ()  # a try that must fail
     strict: bool = False
     all_up: bool = False
-    written: dict[str, Any] | None = None  # set by the reader in format 2: the keys with their blanks unfilled
+
+
+class Lesson(LessonEntry):
+    """A lesson as it is played, whichever format it was read from."""
+
+    blanks: dict[str, Any] = {}  # noqa: RUF012 (the values that have blanks, unfilled, by key)
+    fixed_rules: tuple[str, ...] = ()  # its words cannot follow a change to these, so that leaves it out
+    limit_turns: bool = True  # whether a try fails once it has used as many turns as the solution
 
 
 class Note(Model):
+    """A comment in the example game."""
+
     after: int  # this many moves
     say: str
     answer: str | None = None  # makes it a pause for "what would you play?"
@@ -66,10 +82,13 @@ class Note(Model):
 
 
 class Example(Start):
+    """A recorded game, with comments."""
+
     moves: str  # separated by commas
     notes: tuple[Note, ...]
 
     def finished(self, game: Game) -> Table:
+        """The table after all of its moves."""
         table = self.table(game)
         for move in self.moves.split(","):
             table.play(move.strip())
@@ -77,14 +96,16 @@ class Example(Start):
 
 
 class LessonFile(Model):
-    format: Literal[1, 2] = 1  # in 2, lessons may have blanks
+    """The top of a lesson file."""
+
+    format: Literal[1, 2] = 1  # only `_converted` reads this
     game: str
     options: dict[str, Any] = {}  # noqa: RUF012 (for every lesson)
     lessons: list[Any]
     example: dict[str, Any] | None = None
 
 
-# One try at a lesson, and the judging of it.
+# Judging a try
 
 
 @dataclass(frozen=True)
@@ -99,11 +120,11 @@ class _Scripted(Player):
 
 
 class Attempt:
-    """One try at a lesson. A `patient` one does not count the learner's turns."""
+    """One try at a lesson. Without `limit_turns`, the learner's turns are not counted."""
 
-    def __init__(self, lesson: Lesson, game: Game, *, patient: bool = False) -> None:
+    def __init__(self, lesson: Lesson, game: Game, *, limit_turns: bool = True) -> None:
         self._game = game
-        self._patient = patient or (lesson.spare_moves > 0 and lesson.written is None)
+        self._limit_turns = limit_turns and lesson.limit_turns
         table = lesson.table(game)
         for move in lesson.before:
             table.play(move)
@@ -130,7 +151,7 @@ class Attempt:
 
     @cached_property
     def _turns_allowed(self) -> int:
-        return solved(self.lesson, self._game).turns
+        return play_solution(self.lesson, self._game).turns
 
     @property
     def verdict(self) -> bool | None:
@@ -154,7 +175,7 @@ class Attempt:
         if reached:
             return True
         out_of_moves = len(own) >= len(solution) + lesson.spare_moves
-        handed_on = bool(own) and not (live.my_turn or self._patient)
+        handed_on = bool(own) and not live.my_turn and self._limit_turns
         return False if table.is_over or out_of_moves or (handed_on and self.turns >= self._turns_allowed) else None
 
     def run(self, moves: Sequence[str]) -> bool:
@@ -174,16 +195,16 @@ class Attempt:
         return False
 
 
-def solved(lesson: Lesson, game: Game) -> Attempt:
+def play_solution(lesson: Lesson, game: Game) -> Attempt:
     """The lesson, played by its solution."""
-    attempt = Attempt(lesson, game, patient=True)
+    attempt = Attempt(lesson, game, limit_turns=False)
     attempt.run(lesson.solution)
     return attempt
 
 
 def fault_of(lesson: Lesson, game: Game) -> str | None:
     """Why a lesson does not work in a game."""
-    attempt = solved(lesson, game)
+    attempt = play_solution(lesson, game)
     if not attempt.verdict:
         return f"its solution does not reach its goal. {attempt.live.refusal or ''}".strip()
     if lesson.wrong and Attempt(lesson, game).run(lesson.wrong):
@@ -191,51 +212,52 @@ def fault_of(lesson: Lesson, game: Game) -> str | None:
     return None
 
 
-# Reading a course: its lessons, with their blanks filled, and its example.
+# Filling the blanks
 
-MAX_LESSONS = 200
-WORDS = ("idea", "goal", "hint", "explanation")
-_LISTS = ("rules", "before", "solution", "replies", "wrong")
+
+def _entry(given: Mapping[str, Any]) -> LessonEntry:
+    # A single move or rule need not be written as a list, and several may be separated by commas.
+    lists = {key: given[key].split(",") for key in _LISTS if isinstance(given.get(key), str)}
+    given = {**given, **{key: [part.strip() for part in parts if part.strip()] for key, parts in lists.items()}}
+    return validate(LessonEntry, {key: value for key, value in given.items() if value is not None}, "key")
+
+
+def fill_setup(lesson: Lesson, game: Game, overrides: Mapping[str, Any]) -> Lesson:
+    """The lesson with the blanks in its options, cards and moves filled. `overrides` are options for its table."""
+    options = {**overrides, **lesson.options}
+    if option_blanks := lesson.blanks.get("options"):
+        options |= fill(option_blanks, facts_of(game.adjusted(overrides), game))
+    changes: dict[str, Any] = {"options": options}
+    if blanks := {key: value for key, value in lesson.blanks.items() if key not in (*WORDS, "options")}:
+        given = {key: getattr(lesson, key) for key in LessonEntry.model_fields}
+        changes = dict(_entry(given | fill(blanks, facts_of(game.adjusted(options), game)) | changes))
+    return lesson.model_copy(update=changes)
+
+
+def fill_words(lesson: Lesson, game: Game) -> Lesson:
+    """The lesson with the blanks in its words filled. They may quote its solution, so `fill_setup` comes first."""
+    blanks = {key: value for key, value in lesson.blanks.items() if key in WORDS}
+    if not blanks:
+        return lesson
+    attempt = play_solution(lesson, game)
+    facts = facts_of(attempt.live.table.game, game, [event for step in attempt.steps for event in step.events])
+    return lesson.model_copy(update=fill(blanks, facts, prose=True) | {"blanks": {}})
+
+
+# Reading the file
 
 S = TypeVar("S", bound=Start)
 
 
-def _lesson(given: Mapping[str, Any]) -> Lesson:
-    # A single move or rule need not be written as a list, and several may be separated by commas.
-    lists = {key: given[key].split(",") for key in _LISTS if isinstance(given.get(key), str)}
-    given = {**given, **{key: [part.strip() for part in parts if part.strip()] for key, parts in lists.items()}}
-    return validate(Lesson, {key: value for key, value in given.items() if value is not None}, "key")
-
-
-def staged(lesson: Lesson, house: Game, overrides: Mapping[str, Any]) -> Lesson:
-    """A lesson with the blanks in its cards and moves filled, and with options `lent` to it. Its words wait."""
-    written = lesson.written or {}
-    options = {**overrides, **lesson.options}
-    if has_blank(own := written.get("options")):
-        options |= fill(own, facts_of(house.adjusted(overrides), house))
-    blanks = {key: value for key, value in written.items() if key not in (*WORDS, "options")}
-    if not blanks:
-        return lesson.model_copy(update={"options": options})
-    return _lesson(dict(lesson) | fill(blanks, facts_of(house.adjusted(options), house)) | {"options": options})
-
-
-def worded(lesson: Lesson, house: Game) -> Lesson:
-    """A staged lesson with the blanks in its words filled."""
-    blanks = {key: value for key, value in (lesson.written or {}).items() if key in WORDS}
-    if not blanks:
-        return lesson
-    attempt = solved(lesson, house)
-    facts = facts_of(attempt.live.table.game, house, [event for step in attempt.steps for event in step.events])
-    return lesson.model_copy(update=fill(blanks, facts, prose=True) | {"written": {}})
-
-
 @dataclass(frozen=True)
 class Course:
+    """One game's lessons and example, as they were read."""
+
     name: str  # under which progress is kept
     lessons: Sequence[Lesson] = ()
     example: Example | None = None
     extras: Sequence[Lesson] = ()  # lessons for house rules alone: their `needs` fail under the printed ones
-    teachers: bool = False  # whether it comes from a teacher's file
+    from_teacher: bool = False  # whether it comes from a teacher's file
 
 
 def _with_deck(start: S, game: Game, folder: Path) -> S:
@@ -257,33 +279,42 @@ def _example(entry: Mapping[str, Any]) -> Example:
     return validate(Example, given, "key")
 
 
-def _checked(entry: Mapping[str, Any], file: LessonFile, game: Game, folder: Path, thorough: bool) -> Lesson:
-    given = proper_names(Lesson, entry, "key") | {"written": None}
-    if file.options and isinstance(own := given.get("options") or {}, dict):
-        given["options"] = file.options | own
-    if file.format > 1:
-        written = {key: value for key, value in given.items() if has_blank(value) and key != "needs"}
-        if isinstance(own := given.get("options"), dict):
-            written["options"] = {name: value for name, value in own.items() if has_blank(value)}
-            given["options"] = {name: value for name, value in own.items() if not has_blank(value)}
-        given["written"] = written
-    lesson = _lesson(given)
-    lesson = staged(_with_deck(lesson.model_copy(update={"key": lesson.key or lesson.title}), game, folder), game, {})
-    if thorough:
-        for rule in lesson.rules:
-            look_up("rule", rule, game.rules)
-        if fault := fault_of(lesson, game):
-            raise BadValue(fault)
-        worded(lesson, game)
-    return lesson
+def _converted(given: dict[str, Any], file: LessonFile) -> Lesson:
+    """A lesson in either format, as the one kind of `Lesson`."""
+    if file.format == 1:  # Braces are plain text here, so its words cannot follow a house rule.
+        entry = _entry(given)
+        return Lesson(**dict(entry), fixed_rules=entry.rules, limit_turns=entry.spare_moves <= 0)
+    blanks = {key: value for key, value in given.items() if has_blank(value) and key != "needs"}
+    if isinstance(options := given.get("options"), dict):
+        blanks["options"] = {name: value for name, value in options.items() if has_blank(value)}
+        given = given | {"options": {name: value for name, value in options.items() if not has_blank(value)}}
+    return Lesson(**dict(_entry(given)), blanks=blanks)
+
+
+def _read_lesson(entry: Mapping[str, Any], file: LessonFile, game: Game, folder: Path) -> Lesson:
+    given = proper_names(LessonEntry, entry, "key")
+    if file.options and isinstance(options := given.get("options") or {}, dict):
+        given["options"] = file.options | options
+    lesson = _converted(given, file)
+    lesson = lesson.model_copy(update={"key": lesson.key or lesson.title})
+    return fill_setup(_with_deck(lesson, game, folder), game, {})
+
+
+def _check(lesson: Lesson, game: Game) -> None:
+    """Raise unless its rules exist, its solution works and its words can be filled in."""
+    for rule in lesson.rules:
+        look_up("rule", rule, game.rules)
+    if fault := fault_of(lesson, game):
+        raise BadValue(fault)
+    fill_words(lesson, game)
 
 
 def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Course:
     """A teacher's lesson file, every lesson of which is tried first; or else the game's own lessons."""
-    own = teaching_of(game).lessons
-    if path is None and own is None:
+    built_in = teaching_of(game).lessons
+    if path is None and built_in is None:
         return Course(game.name)
-    file = as_path((own or "") if path is None else path)
+    file = as_path((built_in or "") if path is None else path)
     content, where = read_document(file, LessonFile.model_fields), file.name
     try:
         parts = validate(LessonFile, content, "key")
@@ -296,7 +327,9 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
         extras: list[Lesson] = []
         for number, entry in enumerate(parts.lessons, 1):
             where = f"{file.name}, lesson {number}"
-            lessons.append(_checked(entry, parts, as_printed, file.parent, path is not None))
+            lessons.append(_read_lesson(entry, parts, as_printed, file.parent))
+            if path is not None:
+                _check(lessons[-1], as_printed)
             for part in ("title", "key"):
                 if (name := getattr(lessons[-1], part)) in (getattr(lesson, part) for lesson in lessons[:-1]):
                     raise BadValue(f"the {part} {name!r} is used twice.")

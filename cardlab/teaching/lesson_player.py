@@ -1,6 +1,6 @@
-"""The lesson player: one idea, a goal and the real table to try it on; and the stars and prize that it earns."""
+"""The lesson player: one idea, a goal and the real table to try it on; and the prize at the finish."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
 from typing import Any
 
 from markupsafe import Markup
@@ -9,120 +9,25 @@ from cardlab.drawing.controls import fold
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import confetti
 from cardlab.engine.game import Game
-from cardlab.teaching.extension import teaching_of
-from cardlab.teaching.lesson_file import Attempt, Lesson, worded
+from cardlab.teaching.lesson_file import Attempt, fill_words
 from cardlab.teaching.progress import Progress
-from cardlab.teaching.syllabus import Syllabus, count_solved, departures, house_rules_in_words
-
-# The pages that invite and reward: the choice of a game, a game's start, and the finish of its lessons.
-
-
-def _cover(game: Game) -> Markup:
-    own = teaching_of(game).cover
-    return h("span.cl-cover", own(game) if own else [h("span.cl-card.cl-back")] * 3, aria_hidden="true")
-
-
-def _medal(taught: Syllabus, solved: Collection[str]) -> str | None:
-    if not taught.basics or count_solved(taught.basics, solved) < len(taught.basics):
-        return None
-    return "🏆" if count_solved(taught.lessons, solved) == len(taught.lessons) else "🏅"
-
-
-def _stars(taught: Syllabus, solved: Collection[str]) -> Markup | None:
-    """A star for each of the basic lessons."""
-    done, every = count_solved(taught.basics, solved), len(taught.basics)
-    if not every:
-        return None
-    stars = h("span.cl-stars", h("b", "★" * done), "☆" * (every - done), aria_hidden="true")
-    return h("span.cl-progress", stars, h("span", f"{done} of {every} lessons ", _medal(taught, solved)))
-
-
-def front_page(games: Iterable[tuple[Game, Syllabus, Collection[str]]]) -> Markup:
-    """Each game, with its lessons and those that are solved."""
-    tiles = (
-        h(
-            "button.cl-tile",
-            _cover(game),
-            h(
-                "span.cl-blurb",
-                h("b", game.title),
-                h("span", game.definition.aim.partition(". ")[0].rstrip("."), "."),
-            ),
-            _stars(taught, solved),
-            type="button",
-            do=act("game", name=game.name),
-            aria_label=f"{game.title}: {count_solved(taught.basics, solved)} of {len(taught.basics)} lessons solved",
-        )
-        for game, taught, solved in games
-    )
-    return h(
-        "div.cl-stack.cl-front",
-        h("h2.cl-big", "Pick a card game"),
-        h("p.cl-aim", "You learn by playing, in about ten minutes. Each lesson earns a star."),
-        h("div.cl-tiles", tiles),
-    )
-
-
-def doors(ways: Iterable[tuple[str, str, str, dict[str, Any]]]) -> Markup:
-    """Big buttons, each with a picture, a name, a line about it and its action."""
-    return h(
-        "div.cl-doors",
-        (
-            h("button.cl-door", h("b", name), h("span", line), type="button", do=do, data_icon=icon)
-            for icon, name, line, do in ways
-        ),
-    )
-
-
-def start_page(game: Game, taught: Syllabus, solved: Collection[str], *below: Any) -> Markup:
-    onward = "lessons" if taught.lessons else "play"
-    words = h(
-        "div.cl-stack",
-        h("h2.cl-big", game.title),
-        h("p.cl-aim", game.definition.aim),
-        _stars(taught, solved),
-        h("div", button(f"Start: {onward} →", act("tab", name=onward), "cl-main", "cl-go", key="start")),
-    )
-    changed = house_rules_in_words(game)
-    house = h("p.cl-note", h("strong", "House rules. "), " ".join(changed)) if changed else None
-    return h("div.cl-stack.cl-front", h("div.cl-hero", _cover(game), words), house, below)
-
-
-def finish_page(game: Game, taught: Syllabus, solved: Collection[str], *below: Any) -> Markup:
-    """For a learner who has solved all of the basics."""
-    learnt: Sequence[Lesson] = [lesson for lesson in taught.lessons if lesson.key in solved]
-    everything = len(learnt) == len(taught.lessons)
-    words = h(
-        "div.cl-stack",
-        h("h2.cl-big", f"You can play {game.title}!"),
-        h(
-            "p.cl-aim",
-            "You solved every lesson." if everything else f"You solved all {len(taught.basics)} basic lessons.",
-        ),
-        h("ul.cl-learnt", (h("li", lesson.title) for lesson in learnt), aria_label="What you have learnt"),
-    )
-    medal = h("span.cl-medal", _medal(taught, solved) or "🏆", role="img", aria_label="Your prize")
-    hero = h("div.cl-hero.cl-finish", confetti(), medal, words, data_show=True)
-    return h("div.cl-stack.cl-front", hero, below, key="finish")
-
-
-# The lesson player: one idea, a goal, and the real table to try it on.
+from cardlab.teaching.syllabus import Syllabus, count_solved, differences_in_words
 
 _GROUPS = {True: "The basics", False: "Special cases"}
 _CUE = "Your turn. Do what your goal says."  # the table's own prompt would offer other moves too
 
 
 class LessonPlayer:
-    """`afterwards` is what the finish offers."""
+    """Takes a learner through a syllabus. `afterwards` is what the finish offers."""
 
-    def __init__(self, game: Game, taught: Syllabus, progress: Progress, afterwards: Markup) -> None:
-        self._game, self._taught, self._progress, self._afterwards = game, taught, progress, afterwards
-        self._lessons = taught.lessons
+    def __init__(self, game: Game, syllabus: Syllabus, progress: Progress, afterwards: Markup) -> None:
+        self._game, self._syllabus, self._progress, self._afterwards = game, syllabus, progress, afterwards
+        self._lessons = syllabus.lessons
         self._attempt: Attempt | None = None  # None at the finish
         self._at, self._tries = -1, 0
         if (at := self._next_unsolved(core=True)) is not None:
             self.on_lesson(at)
-        elif self._lessons and not taught.basics:
+        elif self._lessons and not syllabus.basics:
             self.on_lesson(self._next_unsolved(core=False) or 0)
 
     def parts(self) -> list[Any]:
@@ -135,7 +40,7 @@ class LessonPlayer:
         return min(waiting, key=lambda at: at <= self._at, default=None)
 
     def on_lesson(self, at: int) -> None:
-        self._attempt = Attempt(worded(self._lessons[at], self._game), self._game)
+        self._attempt = Attempt(fill_words(self._lessons[at], self._game), self._game)
         self._at, self._hinted, self._tries = at, False, self._tries + 1
 
     def on_hint(self) -> None:
@@ -194,7 +99,7 @@ class LessonPlayer:
         self._progress.tally_attempt(attempt)
         if verdict and lesson.key not in self._progress.solved:
             self._progress.keep(self._progress.solved | {lesson.key})
-        aside, scored = departures(lesson, self._game), verdict is not None and any(attempt.live.table.scores)
+        aside, scored = differences_in_words(lesson, self._game), verdict is not None and any(attempt.live.table.scores)
         return h(
             "section.cl-lesson",
             self._path(lesson.core),
@@ -227,13 +132,14 @@ class LessonPlayer:
         at = self._next_unsolved(core=False)
         cup = h("span", "For the gold cup, solve the special cases too.")
         more = at is not None and h("div.cl-row", cup, self._onward(core=False, main=False))
-        return finish_page(
-            self._game, self._taught, self._progress.solved, h("h3", "What next?"), self._afterwards, more
+        return _finish_page(
+            self._game, self._syllabus, self._progress.solved, h("h3", "What next?"), self._afterwards, more
         )
 
     def draw(self) -> Markup:
         left_out = [
-            h("p.cl-quiet", f"“{title}” is left out, because of {why}.") for title, why in self._taught.left_out.items()
+            h("p.cl-quiet", f"“{title}” is left out, because of {why}.")
+            for title, why in self._syllabus.left_out.items()
         ]
         if not self._lessons:
             return h("div.cl-stack", h("p", "There are no lessons here. Read the rules, and play."), left_out)
@@ -245,3 +151,21 @@ class LessonPlayer:
         forget = bool(self._progress.solved) and button("Forget my progress", act("forget"))
         more = [each for each in (*others, *left_out, forget) if each]
         return join(page, fold("More lessons, and starting again", *more) if more else None)
+
+
+def _finish_page(game: Game, syllabus: Syllabus, solved: Collection[str], *below: Any) -> Markup:
+    """For a learner who has solved all of the basics."""
+    learnt = [lesson for lesson in syllabus.lessons if lesson.key in solved]
+    everything = len(learnt) == len(syllabus.lessons)
+    words = h(
+        "div.cl-stack",
+        h("h2.cl-big", f"You can play {game.title}!"),
+        h(
+            "p.cl-aim",
+            "You solved every lesson." if everything else f"You solved all {len(syllabus.basics)} basic lessons.",
+        ),
+        h("ul.cl-learnt", (h("li", lesson.title) for lesson in learnt), aria_label="What you have learnt"),
+    )
+    medal = h("span.cl-medal", syllabus.medal(solved) or "🏆", role="img", aria_label="Your prize")
+    hero = h("div.cl-hero.cl-finish", confetti(), medal, words, data_show=True)
+    return h("div.cl-stack.cl-front", hero, below, key="finish")

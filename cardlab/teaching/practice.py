@@ -16,7 +16,7 @@ from cardlab.drawing.scene import Scene
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_SEED
 from cardlab.engine.table import Table
-from cardlab.teaching.extension import Maker, Question, teaching_of
+from cardlab.teaching.extension import Question, QuestionMaker, teaching_of
 from cardlab.teaching.live_table import rule_tag
 from cardlab.teaching.progress import Progress
 
@@ -24,55 +24,55 @@ MOST_STEPS = 300  # of a game, from which positions are taken
 MOST_TRIES = 240  # positions, before a kind of question is given up as impossible under these rules
 
 
-def _positions(game: Game, chance: np.random.Generator) -> Iterator[Table]:
+def _positions(game: Game, rng: np.random.Generator) -> Iterator[Table]:
     bot = None if game.definition.no_bots else player(game, "greedy")
     for _ in range(MOST_TRIES):
-        table = game.deal(int(chance.integers(2**31)))
+        table = game.deal(int(rng.integers(2**31)))
         while not table.is_over and len(table.taken) < MOST_STEPS:
-            wander = bot is None or chance.random() < 0.1
-            table.take(int(chance.choice(table.legal)) if wander or not bot else bot.choose(table, table.seed))
-        yield from (table.at(steps) for steps in chance.permutation(len(table.taken))[:20].tolist())
+            wander = bot is None or rng.random() < 0.1
+            table.take(int(rng.choice(table.legal)) if wander or not bot else bot.choose(table, table.seed))
+        yield from (table.at(steps) for steps in rng.permutation(len(table.taken))[:20].tolist())
 
 
-def makers(game: Game) -> list[Maker]:
-    return list(teaching_of(game).practice)
-
-
-def _tried(maker: Maker, table: Table, chance: np.random.Generator) -> Question | None:
+def _try_maker(maker: QuestionMaker, table: Table, rng: np.random.Generator) -> Question | None:
     try:
-        return maker(table, chance)
+        return maker(table, rng)
     except IllegalMove:  # a house rule forbids a move that the question takes for granted
         return None
 
 
-def _made(game: Game, maker: Maker, key: Sequence[int], rule: str | None = None) -> Question | None:
-    chance = np.random.default_rng(key)
-    questions = (_tried(maker, table, chance) for table in islice(_positions(game, chance), MOST_TRIES))
+def make_question(game: Game, maker: QuestionMaker, key: Sequence[int], rule: str | None = None) -> Question | None:
+    """A question of one kind, from the first position that suits. With a `rule`, it must test that rule."""
+    rng = np.random.default_rng(key)
+    questions = (_try_maker(maker, table, rng) for table in islice(_positions(game, rng), MOST_TRIES))
     return next((each for each in questions if each and rule in (None, *(c.rule for c in each.explained))), None)
 
 
-def questions(game: Game, seed: int) -> Iterator[tuple[Maker, Question]]:
+def questions(game: Game, seed: int) -> Iterator[tuple[QuestionMaker, Question]]:
     """A question set, without end. The kinds take turns, and one that would repeat itself gives way to the next."""
-    kinds, seen = makers(game), set()
+    kinds, seen = teaching_of(game).practice, set()
     for number in count():
         turns = [kinds[(number + turn) % len(kinds)] for turn in range(len(kinds))]
         found = None
         for key, maker in product(([seed, number], [seed, number, 2]), turns):
-            if made := _made(game, maker, key):
+            if made := make_question(game, maker, key):
                 found = maker, made
-                if (made.text, drawn(made)) not in seen:
+                if (made.text, question_picture(made)) not in seen:
                     break
         if found is None:
             raise BadValue(f"{game.title} has no practice questions under these rules.")
-        seen.add((found[1].text, drawn(found[1])))
+        seen.add((found[1].text, question_picture(found[1])))
         yield found
 
 
-def drawn(asked: Question) -> Markup:
-    return picture(asked.picture) if isinstance(asked.picture, Scene) else h("div.cl-felt", asked.picture)
+def question_picture(question: Question) -> Markup:
+    """The table or the cards that a question is about."""
+    return picture(question.picture) if isinstance(question.picture, Scene) else h("div.cl-felt", question.picture)
 
 
 class Practice:
+    """The practice tab: one question at a time, marked at once."""
+
     def __init__(self, game: Game, seed: int, progress: Progress) -> None:
         self._game, self._progress = game, progress
         self.on_seed(str(seed))
@@ -81,7 +81,7 @@ class Practice:
         self.seed = int(typed_number("The question set", value, 0, MAX_SEED, whole=True))
         self._questions = questions(self._game, self.seed)
         self._number, self._answered, self._right = -1, 0, 0
-        self._missed: dict[str, Maker] = {}  # by rule, oldest first
+        self._missed: dict[str, QuestionMaker] = {}  # by rule, oldest first
         self._again: str | None = None
         self.on_another()
 
@@ -92,7 +92,7 @@ class Practice:
         self._marked = False
         if review:
             rule, maker = next(iter(review.items()))
-            if made := _made(self._game, maker, [self.seed, self._answered, 1], rule):
+            if made := make_question(self._game, maker, [self.seed, self._answered, 1], rule):
                 self._again, self._maker, self._question = rule, maker, made
                 return
             del self._missed[rule]
@@ -111,12 +111,12 @@ class Practice:
     def on_mark(self) -> None:
         if self._marked:
             return
-        asked, wrong = self._question, [self._question.choices[at] for at in self._mistaken()]
+        question, wrong = self._question, [self._question.choices[at] for at in self._mistaken()]
         self._marked, self._answered, self._right = True, self._answered + 1, self._right + (not wrong)
-        missed = [choice.rule for choice in wrong if choice in asked.explained]
-        self._progress.tally(asked, [choice.rule for choice in asked.explained], missed)
+        missed = [choice.rule for choice in wrong if choice in question.explained]
+        self._progress.tally(question, [choice.rule for choice in question.explained], missed)
         self._missed.pop(self._again or "", None)
-        self._missed |= {choice.rule: self._maker for choice in wrong if choice.rule and choice in asked.explained}
+        self._missed |= {choice.rule: self._maker for choice in wrong if choice.rule and choice in question.explained}
 
     def _choices(self) -> Iterator[Markup]:
         for at, choice in enumerate(self._question.choices):
@@ -134,10 +134,10 @@ class Practice:
             )
 
     def _marking(self) -> Markup:
-        asked, wrong = self._question, [self._question.choices[at] for at in self._mistaken()]
-        answer = ", ".join(choice.label for choice in asked.choices if choice.right) or "none of them"
+        question, wrong = self._question, [self._question.choices[at] for at in self._mistaken()]
+        answer = question.answer or "none of them"
         reasons = dict.fromkeys(
-            (c.why, c.rule) for c in asked.explained if c.why and (c in wrong if wrong else c.right)
+            (c.why, c.rule) for c in question.explained if c.why and (c in wrong if wrong else c.right)
         )
         return join(
             h(
@@ -151,14 +151,14 @@ class Practice:
         )
 
     def draw(self) -> Markup:
-        asked = self._question
+        question = self._question
         heading = join("Once more. ", rule_tag(self._again)) if self._again else f"Question {self._number + 1}"
-        check = asked.many and h("div", button("Check my answer", act("mark"), "cl-main", key="mark"))
+        check = question.many and h("div", button("Check my answer", act("mark"), "cl-main", key="mark"))
         return h(
             "div.cl-stack.cl-practice",
             h("p.cl-quiet", heading, self._answered > 0 and f" · {self._right} right out of {self._answered}"),
-            h("h3", asked.text),
-            h("div", drawn(asked), key=f"question-{self._answered - self._marked}"),
+            h("h3", question.text),
+            h("div", question_picture(question), key=f"question-{self._answered - self._marked}"),
             h("div.cl-row", self._choices(), role="group", aria_label="Answers"),
             self._marking() if self._marked else check,
             h(

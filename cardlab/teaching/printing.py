@@ -17,7 +17,7 @@ from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
 from cardlab.files.writing import write_text
 from cardlab.teaching.extension import teaching_of
-from cardlab.teaching.practice import drawn
+from cardlab.teaching.practice import question_picture
 from cardlab.teaching.practice import questions as question_set
 from cardlab.teaching.syllabus import added_rules, house_rules_in_words
 
@@ -38,6 +38,7 @@ class PrintablePage:
     _text: str = field(repr=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the page as one HTML file, to open in a browser and print."""
         if (file := as_path(path)).suffix.lower() not in (".html", ".htm"):
             raise BadValue(f"A page's file ends in .html. Did you mean {f'{file.stem}.html'!r}?")
         write_text(file, self._page())
@@ -73,6 +74,8 @@ def _marks(rule: Clause) -> list[str]:
 
 
 def rules_html(game: Game) -> Markup:
+    """The aim and the rules, each marked with its source."""
+
     def mark(name: str) -> Markup:
         return h(f"span.cl-source.cl-{name.replace(' ', '-')}", name)
 
@@ -112,13 +115,14 @@ def worksheet(game: Game | str, *, seed: int = 0, questions: int = 10) -> Printa
 
 
 def question_sheet(game: Game, seed: int, questions: int = 10, *, with_key: bool = True) -> PrintablePage:
+    """`worksheet`, for arguments that are already checked."""
     asked = [each for _, each in islice(question_set(game, seed), questions)]
-    answers = [", ".join(choice.label for choice in each.choices if choice.right) or "None of them" for each in asked]
+    answers = [each.answer or "None of them" for each in asked]
     items = (
         h(
             "li",
             h("p", h("b", each.text)),
-            drawn(each),
+            question_picture(each),
             h("p.cl-row", (h("span", f"☐ {c.label}") for c in each.choices)),
         )
         for each in asked

@@ -84,6 +84,8 @@ class Record:
 
 
 class Progress:
+    """One learner's record of one course, which is stored at each change."""
+
     def __init__(self, course: str) -> None:
         self.course, self.key = course, f"cardlab:{course}"
         self._in_browser = kept_in_browser()

@@ -23,13 +23,15 @@ from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.coach import Coach
 from cardlab.teaching.live_table import PAUSE, LiveTable
 
-# `Party`: the people and bots round a table, and what they are called.
-
 BOT_NAMES = ("Nova", "Pip", "Juno", "Milo", "Otto", "Wren", "Bix", "Tess")  # by seat
 SHOWN_AS = {PERSON: "person", "random": "beginner bot", "greedy": "casual bot", "expert": "expert bot"}
+PACES = {1800: "slow", PAUSE: "normal", 350: "quick", 0: "at once"}
+GAMES_KEPT = 10
+LONGEST_NAME = 20
 
 
 def bot_for(game: Game, who: Bot) -> Player | None:
+    """The bot that a name or a function stands for; None for a person."""
     if isinstance(who, str) and not plain(who).startswith("search") and not is_bot_file(who):
         who = look_up("player", who, {name: name for name in (PERSON, *BUILT_IN)} | {"human": PERSON})
     bot = None if who == PERSON else player(game, who)
@@ -39,10 +41,11 @@ def bot_for(game: Game, who: Bot) -> Player | None:
 
 
 def usual_bot(game: Game) -> str:
+    """Who takes a seat that nobody was chosen for."""
     return PERSON if game.definition.no_bots else "greedy"
 
 
-def on_offer(game: Game) -> dict[str, str]:
+def players_on_offer(game: Game) -> dict[str, str]:
     """Who can take a seat, as a person would say it, from the weakest bot up."""
     offered = {who: SHOWN_AS[who] for who in (PERSON, *levels_of(game))}
     return offered if game.definition.no_bots or not can_compile() else offered | {"search": "thinking bot"}
@@ -50,6 +53,8 @@ def on_offer(game: Game) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Lineup:
+    """The people and bots round a table, and what they are called."""
+
     seats: Sequence[Bot]
     names: Sequence[str | None] = ()  # None for the usual name
     strict: bool = False
@@ -65,7 +70,7 @@ class Lineup:
     def named(self, seat: int, name: str | None) -> "Lineup":
         return replace(self, names=[name if at == seat else each for at, each in enumerate(self.names)])
 
-    def called(self, bots: Sequence[Player | None]) -> list[str]:
+    def display_names(self, bots: Sequence[Player | None]) -> list[str]:
         people = [seat for seat, bot in enumerate(bots) if bot is None]
 
         def usual(seat: int) -> str:
@@ -98,11 +103,6 @@ def lineup_from(seating: Seating, game: Game, own: dict[str, Bot] | None = None)
     return Lineup([who(name) for name in seating.seats], seating.names, seating.strict)
 
 
-PACES = {1800: "slow", PAUSE: "normal", 350: "quick", 0: "at once"}
-GAMES_KEPT = 10
-LONGEST_NAME = 20
-
-
 class TableScreen:
     """Runs a table: its seats, its house rules, its coach, and the replay of its game.
 
@@ -114,7 +114,9 @@ class TableScreen:
         strict: bool | None = None,
     ) -> None:  # fmt: skip
         self._pause = PAUSE
-        self._left: deque[tuple[Table, Lineup]] = deque(maxlen=GAMES_KEPT)  # games that were left, the latest last
+        self._earlier_games: deque[tuple[Table, Lineup]] = deque(
+            maxlen=GAMES_KEPT
+        )  # games that were left, the latest last
         self._original: Replay | None = None  # the replay that was taken over
         saved = lineup_from(table.seating, table.game) if seats is None and table.restored and table.seating else None
         lineup = saved or Lineup(seats or [PERSON])
@@ -125,7 +127,7 @@ class TableScreen:
         """`seen` says whose cards the person at the screen may see. Any other hand waits until its owner asks."""
         lineup = lineup.fitted(table.game)
         bots = [bot_for(table.game, who) for who in lineup.seats]
-        self.live = LiveTable(table, bots, lineup.called(bots), strict=lineup.strict, pause=self._pause)
+        self.live = LiveTable(table, bots, lineup.display_names(bots), strict=lineup.strict, pause=self._pause)
         if self.live.people and seen not in (ALL_UP, self.live.viewer):
             self.live.look_as(None)
         self._lineup, self._coach = lineup, Coach(self.live)
@@ -145,7 +147,7 @@ class TableScreen:
         just_left = worth_keeping or self._just_left
         self._sit(table, lineup or self._lineup, self._sole_viewer if seen is None else seen)
         if worth_keeping:
-            self._left.append(leaving)
+            self._earlier_games.append(leaving)
         self._left_at = self._steps_by_people if just_left else None
 
     @property
@@ -159,9 +161,9 @@ class TableScreen:
     @property
     def begun(self) -> bool:
         """Whether leaving this game would lose something."""
-        now = self.live.table
-        played = self.live.can_undo if self.live.people else bool(now.taken)
-        return not self.only_watching and (played or now.position is not None)
+        table = self.live.table
+        played = self.live.can_undo if self.live.people else bool(table.taken)
+        return not self.only_watching and (played or table.position is not None)
 
     @property
     def _steps_by_people(self) -> int:
@@ -212,11 +214,11 @@ class TableScreen:
 
     def on_go_back(self) -> None:
         """This game goes to the far end of those that were left, so that going back again reaches each in turn."""
-        if self._left:
+        if self._earlier_games:
             leaving, worth_keeping = (self.live.table, self._lineup), self.begun
-            self._sit(*self._left.pop(), self._sole_viewer)
+            self._sit(*self._earlier_games.pop(), self._sole_viewer)
             if worth_keeping:
-                self._left.appendleft(leaving)
+                self._earlier_games.appendleft(leaving)
 
     def on_save(self) -> Download:
         return Download(self.file_name, to_text(self.live.table))
@@ -235,7 +237,7 @@ class TableScreen:
     # Who plays
 
     def on_seat(self, seat: int, value: str) -> None:
-        who = look_up("player", value, {each: each for each in on_offer(self.game)})
+        who = look_up("player", value, {each: each for each in players_on_offer(self.game)})
         self._sit(self.live.table, self._lineup.seated(seat_in(self.game, seat), who), self.live.viewer)
 
     def on_name(self, seat: int, value: str) -> None:
@@ -288,7 +290,7 @@ class TableScreen:
                 not self.only_watching and button("Back to the table", act("leave_replay"), "cl-main", key="replay"),
             )
         live = self.live
-        back = bool(self._left) and button("↩ Back to the earlier game", act("go_back"), key="go-back")
+        back = bool(self._earlier_games) and button("↩ Back to the earlier game", act("go_back"), key="go-back")
         tools = h(
             "div.cl-row",
             button("↶ Undo", act("undo") if live.can_undo else None, key="undo"),
@@ -309,10 +311,10 @@ class TableScreen:
         )
 
     def _seat_menu(self, seat: int) -> Markup:
-        offered, now = on_offer(self.game), bot.name if (bot := self.live.seats[seat]) else PERSON
-        choices = offered | {now: offered.get(now, now)}
+        offered, current = players_on_offer(self.game), bot.name if (bot := self.live.seats[seat]) else PERSON
+        choices = offered | {current: offered.get(current, current)}
         options = (
-            h("option", text, value=who, selected=who == now, disabled=who not in offered)
+            h("option", text, value=who, selected=who == current, disabled=who not in offered)
             for who, text in choices.items()
         )
         label = f"Who plays seat {seat + 1}"

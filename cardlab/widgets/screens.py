@@ -25,11 +25,8 @@ from cardlab.files.saves import to_text
 from cardlab.teaching.course_screen import CourseScreen
 from cardlab.teaching.extension import Screen, teaching_of
 from cardlab.teaching.lesson_file import read_course
-from cardlab.teaching.practice import makers
 from cardlab.teaching.table_screen import TableScreen
 from cardlab.widgets.panel import Panel, StillPanel
-
-# `play` and `step_through`: a card table for people and bots, and the replay of its game.
 
 
 class TableWidget(StillPanel):
@@ -41,31 +38,31 @@ class TableWidget(StillPanel):
     viewer = traitlets.Any(help='Whose cards are shown: a seat, "all", or None for what an onlooker sees.')
     _saved = traitlets.Dict(None, allow_none=True).tag(sync=True)  # the browser keeps it, in case the kernel stops
 
-    def __init__(self, host: TableScreen) -> None:
-        self._host = host
+    def __init__(self, screen: TableScreen) -> None:
+        self._screen = screen
         self._published: dict[str, Any] = {}
         self._position: object = None  # tells when `table` is due to change
-        super().__init__(host.game)
+        super().__init__(screen.game)
 
     def _show(self, error: str | None = None) -> None:
-        host = self._host
-        if not host.only_watching:
-            text = to_text(host.live.table) if host.live.can_undo else None
-            self._saved = {"download": host.file_name, "text": text, "over": host.live.table.is_over}
+        screen = self._screen
+        if not screen.only_watching:
+            text = to_text(screen.live.table) if screen.live.can_undo else None
+            self._saved = {"download": screen.file_name, "text": text, "over": screen.live.table.is_over}
         super()._show(error)
 
     def _ipython_display_(self) -> None:
         """In a report no kernel will ever answer, so a replay is packed to play by itself."""
-        if HEADLESS in os.environ and (replay := self._host.replay):
+        if HEADLESS in os.environ and (replay := self._screen.replay):
             display({"text/html": str(replay.offline()), "text/plain": "A replay."}, raw=True)
         else:
             super()._ipython_display_()
 
     def _still(self) -> tuple[Game, Markup]:
-        return self._host.game, (self._host.replay or self._host.live).draw()
+        return self._screen.game, (self._screen.replay or self._screen.live).draw()
 
     def _publish(self) -> None:
-        live, replay = self._host.live, self._host.replay
+        live, replay = self._screen.live, self._screen.replay
         taken = live.table.taken
         step = replay.scene.step if replay else len(taken)
         position = (replay, step) if replay else (live.table, step, [id(last) for last in taken[-1:]])
@@ -93,27 +90,27 @@ class TableWidget(StillPanel):
             return None if proposal.value is None else ALL_UP
         if isinstance(proposal.value, str):
             raise BadValue(f'The viewer is a seat\'s number, "all" or None, not {proposal.value!r}.')
-        return seat_in(self._host.game, proposal.value)
+        return seat_in(self._screen.game, proposal.value)
 
     @traitlets.observe("table", "step", "viewer")
     def _obey(self, change: traitlets.Bunch) -> None:
-        host = self._host
+        screen = self._screen
         if change.new == self._published[change.name]:
             return
         if change.name == "table":
-            host.show(change.new)
-            self._styles = styles(host.game)
+            screen.show(change.new)
+            self._styles = styles(screen.game)
         elif change.name == "viewer":
-            (host.replay or host.live).look_as(change.new)
+            (screen.replay or screen.live).look_as(change.new)
         else:
-            host.replaying().seek(change.new)
+            screen.replaying().seek(change.new)
         self._show()
 
     def _helpers(self) -> list[Any]:
-        return [self._host]
+        return [self._screen]
 
     def _draw(self) -> Markup:
-        return self._host.draw()
+        return self._screen.draw()
 
 
 def _seat_names(game: Game, names: Sequence[str | None] | None) -> list[str | None] | None:
@@ -154,21 +151,20 @@ def step_through(
 ) -> TableWidget:
     """Step through a game: as one `seat` saw it, or by default with all cards up. It opens after `step` steps."""
     viewer: Viewer = viewer_of(table, seat)
-    host = TableScreen(table.at(0), [PERSON], _seat_names(table.game, names))
-    replay = host.watch(table, viewer)
+    screen = TableScreen(table.at(0), [PERSON], _seat_names(table.game, names))
+    replay = screen.watch(table, viewer)
     if step := whole("The step", step, 0, replay.steps):
         replay.seek(step)
-    return TableWidget(host)
+    return TableWidget(screen)
 
 
-# `learn`: a game from its aim to endless practice, in one widget, under one set of house rules.
-
-
-class Learn(CourseScreen, Panel):
+class CourseWidget(CourseScreen, Panel):
     """The widget that `learn` returns. Without a game it opens on a front page."""
 
 
-def learn(game: Game | str | None = None, *, lessons: str | os.PathLike[str] | None = None, seed: int = 0) -> Learn:
+def learn(
+    game: Game | str | None = None, *, lessons: str | os.PathLike[str] | None = None, seed: int = 0
+) -> CourseWidget:
     """Learn a game by playing: its aim, lessons, an example game, a coached game, practice and the rules.
 
     `lessons` is a teacher's own lesson file. The `seed` chooses the practice questions.
@@ -176,12 +172,9 @@ def learn(game: Game | str | None = None, *, lessons: str | os.PathLike[str] | N
     if game is None and lessons is not None:
         raise BadValue("Name the game that the lessons are for.")
     game, seed = None if game is None else as_game(game), seed_of(seed)
-    if seed and game and not makers(game):
+    if seed and game and not teaching_of(game).practice:
         raise BadValue(f"The seed chooses the practice questions, and {game.title} has none.")
-    return Learn(game, partial(read_course, path=None if lessons is None else as_path(lessons)), seed)
-
-
-# `sandbox`: a game's own screen for setting up cards and seeing what the rules make of them.
+    return CourseWidget(game, partial(read_course, path=None if lessons is None else as_path(lessons)), seed)
 
 
 class SandboxWidget(StillPanel):

@@ -7,7 +7,7 @@ from itertools import count
 from playwright.sync_api import expect
 
 from cardlab.basics.errors import plain
-from cardlab.teaching.lesson_file import Attempt, worded
+from cardlab.teaching.lesson_file import Attempt, fill_words
 from tests.browser.harness import START_SECONDS
 from tests.clicking import actions_in
 
@@ -63,7 +63,7 @@ def _picks_then_move(live, waiting):
 
 
 def clicks_that_solve(lesson, game):
-    attempt = Attempt(worded(lesson, game), game)
+    attempt = Attempt(fill_words(lesson, game), game)
     live, waiting = attempt.live, list(attempt.lesson.solution)
     while attempt.verdict is None:
         if not live.my_turn:

@@ -13,7 +13,7 @@ import cardlab
 from cardlab.cli import main
 from cardlab.engine.registry import GAMES
 from cardlab.teaching.lesson_file import read_course
-from cardlab.teaching.syllabus import syllabus
+from cardlab.teaching.syllabus import fit_course
 from tests.browser import webkit
 from tests.browser.course_file import AT_REST, NO_PAUSES, UNCOVERED, clicks_that_solve, press, solve, wait_for_rest
 from tests.browser.harness import offline_page
@@ -166,7 +166,7 @@ def test_a_teachers_file_keeps_a_game_across_tabs_and_is_handed_in(course_runtim
     wait_for_rest(newer)
     assert newer.inner_text(".cl-felt") == older.inner_text(".cl-felt")
     press(newer, {"act": "tab", "name": "lessons"})
-    first = syllabus(read_course(game, lessons), game).lessons[0]
+    first = fit_course(read_course(game, lessons), game).lessons[0]
     solve(newer, 0, first, game)
     press(older, {"act": "tab", "name": "rules"})
     assert kept(older, "grimy/week-one") == [first.key] and saved(older) == in_hand

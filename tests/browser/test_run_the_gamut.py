@@ -11,7 +11,7 @@ table = cardlab.load("run-the-gamut", players=4).position(
     stock=["rose"],
 )
 widget = cardlab.play(table, seats="person", names=["Ana", "Ben", "Cleo", "Dev"])
-widget._host.on_pace("0")
+widget._screen.on_pace("0")
 widget
 """
 LEARN = 'cardlab.learn("run-the-gamut")'

@@ -77,7 +77,7 @@ def test_next_brings_the_goal_and_its_cards_into_view(browser, width, height):
         page.get_by_role("button", name="Lesson 3:").click()
         expect(page.get_by_text("3. Three in one turn")).to_be_visible()
         page.evaluate(
-            "async moves => draw(await answer({act: 'move', moves}))", school._room.taught.lessons[2].solution
+            "async moves => draw(await answer({act: 'move', moves}))", school._game_course.syllabus.lessons[2].solution
         )
         page.get_by_role("button", name="Next: Pass").click()
         expect(page.locator(".cl-goal")).to_contain_text("between the mouse and the elephant")

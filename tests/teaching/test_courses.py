@@ -2,19 +2,23 @@
 
 import random
 import re
+from functools import cache
 
 import pytest
 
 import cardlab
 from cardlab.drawing.page import move_in_words
 from cardlab.engine.registry import GAMES
-from cardlab.teaching.lesson_file import Attempt, read_course, solved, worded
-from cardlab.teaching.practice import _made, makers, questions
-from tests.clicking import click, controls, text, wait
+from cardlab.teaching.extension import teaching_of
+from cardlab.teaching.lesson_file import Attempt, fill_words, play_solution, read_course
+from cardlab.teaching.practice import make_question
+from tests.clicking import click, controls, html, text, wait
+from tests.downloads import page
 
 pytestmark = pytest.mark.parametrize("name", list(GAMES))
 
 
+@cache
 def course(name):
     game = cardlab.load(name)
     return game, read_course(game)
@@ -51,7 +55,7 @@ def test_every_lesson_can_be_opened(name):
     for number, lesson in enumerate(sorted(course(name)[1].lessons, key=lambda lesson: not lesson.core), 1):
         click(widget, f"Lesson {number}:")
         wait(widget)
-        assert " ".join(worded(lesson, cardlab.load(name)).goal.split()) in text(widget)
+        assert " ".join(fill_words(lesson, cardlab.load(name)).goal.split()) in text(widget)
 
 
 def test_the_example_is_a_whole_game_or_round_with_pauses_at_the_learners_own_turns(name):
@@ -79,26 +83,26 @@ def test_the_example_is_a_whole_game_or_round_with_pauses_at_the_learners_own_tu
 
 def test_every_kind_of_question_is_made_and_well_formed(name):
     game = cardlab.load(name)
-    assert makers(game)
-    for maker in makers(game):
+    makers = teaching_of(game).practice
+    assert makers
+    for maker in makers:
         for seed in range(3):
-            made = _made(game, maker, [seed])
+            made = make_question(game, maker, [seed])
             assert made, maker.__name__
             assert len({choice.label for choice in made.choices}) == len(made.choices) >= 2
             assert made.many or sum(choice.right for choice in made.choices) == 1
             assert all(choice.rule in game.rules and choice.why for choice in made.explained)
 
 
-def test_a_seed_gives_the_same_questions_on_screen_and_on_paper(name):
-    game = cardlab.load(name)
-    paper = cardlab.worksheet(game, seed=4, questions=3)
-    assert paper._page() == cardlab.worksheet(game, seed=4, questions=3)._page()
-    assert paper._body != cardlab.worksheet(game, seed=5, questions=3)._body
-    widget = cardlab.learn(game, seed=4)
+def test_a_seed_gives_the_same_question_on_screen_and_on_paper(name):
+    paper = cardlab.worksheet(name, seed=4, questions=1)
+    [question] = re.findall(r"^\d\. (.*) Answer: ", str(paper), re.MULTILINE)
+    widget = cardlab.learn(name, seed=4)
     click(widget, "Practice")
-    first = next(questions(game, 4))[1]
-    assert first.text in text(widget) and str(paper).count(first.text) >= 1
-    assert len(re.findall(r"^\d\. ", str(paper), re.MULTILINE)) == 3
+    assert question in text(widget)
+    cards = re.search(r"</b></p>(.*)<p class=\"cl-row\"><span>☐", page(paper), re.DOTALL)[1]
+    assert cards in html(widget)
+    assert cards not in page(cardlab.worksheet(name, seed=5, questions=1))
 
 
 def test_no_two_legal_moves_have_the_same_words(name):
@@ -113,7 +117,7 @@ def test_any_try_gets_its_verdict_within_the_turns_that_the_solution_takes(name)
     game, taught = course(name)
     chance = random.Random(0)
     for lesson in taught.lessons:
-        attempt, allowed = Attempt(lesson, game), solved(lesson, game).turns
+        attempt, allowed = Attempt(lesson, game), play_solution(lesson, game).turns
         while attempt.verdict is None:
             if attempt.live.my_turn:
                 attempt.live.on_move([chance.choice(attempt.live.table.legal_moves)])

@@ -11,10 +11,10 @@ import cardlab
 from cardlab.authoring import HouseRule, grimy
 from cardlab.engine.registry import GAMES
 from cardlab.games.gridgrind.rules.verbs import SecondPlayerIsShort
-from cardlab.teaching.example import commented, still_true
-from cardlab.teaching.lesson_file import WORDS, fault_of, read_course, worded
-from cardlab.teaching.practice import drawn, questions
-from cardlab.teaching.syllabus import departures, prepared, syllabus
+from cardlab.teaching.example import game_by_bots, still_true
+from cardlab.teaching.lesson_file import WORDS, fault_of, fill_words, read_course
+from cardlab.teaching.practice import question_picture, questions
+from cardlab.teaching.syllabus import differences_in_words, fit_course, prepared
 from tests.clicking import click, text, wait
 
 SMALL_DECK = [{"colour": colour, "card": str(n), "copies": 3} for colour in ("teal", "pink") for n in range(1, 10)]
@@ -134,19 +134,19 @@ def course(name):
     return read_course(cardlab.load(name))
 
 
-def all_that_is_said(game, taught):
+def all_the_words(game, taught):
     example = course(game.name).example
-    notes = example.notes if still_true(example, game) and not departures(example, game) else ()
-    lessons = [worded(lesson, game) for lesson in taught.lessons]
-    said = [getattr(lesson, part) for lesson in lessons for part in WORDS]
-    said += [f"{note.say} {note.answer}" for note in notes]
-    return " ".join(" ".join([game.definition.aim, *map(str, game.rules.values()), *said]).split())
+    notes = example.notes if still_true(example, game) and not differences_in_words(example, game) else ()
+    lessons = [fill_words(lesson, game) for lesson in taught.lessons]
+    words = [getattr(lesson, part) for lesson in lessons for part in WORDS]
+    words += [f"{note.say} {note.answer}" for note in notes]
+    return " ".join(" ".join([game.definition.aim, *map(str, game.rules.values()), *words]).split())
 
 
 @cache
-def said_as_printed(name):
+def words_as_printed(name):
     game = cardlab.load(name)
-    return all_that_is_said(game, syllabus(course(name), game))
+    return all_the_words(game, fit_course(course(name), game))
 
 
 @pytest.mark.parametrize("name", list(GAMES))
@@ -160,22 +160,22 @@ def test_every_option_has_a_row(name):
 )
 def test_nothing_stale_is_said_and_only_a_lost_idea_is_left_out(name, option, value, stale, ended):
     game = cardlab.load(name, **cardlab.load(name).options | {option: value})  # in a whole set, it may be overridden
-    taught = syllabus(course(name), game)
+    taught = fit_course(course(name), game)
     missing = {lesson.key for lesson in course(name).lessons} - {lesson.key for lesson in taught.lessons}
     assert missing == set(filter(None, ended.split("; ")))
-    assert option in MAY_DEPART or not any(departures(lesson, game) for lesson in taught.lessons)
-    said = all_that_is_said(game, taught)
-    assert "{" not in said
+    assert option in MAY_DEPART or not any(differences_in_words(lesson, game) for lesson in taught.lessons)
+    words = all_the_words(game, taught)
+    assert "{" not in words
     if stale:
-        assert re.search(stale, said_as_printed(name)), "the printed course does not say it, so this checks nothing"
-        assert not re.search(stale, said)
+        assert re.search(stale, words_as_printed(name)), "the printed course does not say it, so this checks nothing"
+        assert not re.search(stale, words)
 
 
 def test_the_family_game_keeps_its_lessons_and_plus_and_minus_matches_its_score_sheet():
     game = cardlab.load("hand-and-foot", preset="four-rounds")
-    taught = syllabus(course(game.name), game)
+    taught = fit_course(course(game.name), game)
     assert set(taught.left_out) == {"The last card", "A book of 3s"}
-    assert not any(departures(lesson, game) for lesson in taught.lessons)
+    assert not any(differences_in_words(lesson, game) for lesson in taught.lessons)
     widget = cardlab.learn(game)
     click(widget, "Lessons")
     click(widget, "Lesson 9: Plus and minus")
@@ -196,15 +196,15 @@ def test_a_lesson_says_which_house_rule_it_does_without():
 def test_a_deck_with_other_cards_gets_lessons_on_them():
     more = [{"colour": "red", "card": "swap", "copies": 2}, {"colour": "any", "card": "wild draw 4", "copies": 2}]
     game = cardlab.load("grimy", deck=cardlab.load("grimy").deck + more)
-    taught = syllabus(course("grimy"), game)
+    taught = fit_course(course("grimy"), game)
     assert not taught.left_out and [lesson.title for lesson in taught.lessons[-2:]] == ["Swap hands", "Wild draw cards"]
     assert [fault_of(lesson, game) for lesson in taught.lessons[-2:]] == [None, None]
-    assert "Only another small draw card" in all_that_is_said(game, taught)
+    assert "Only another small draw card" in all_the_words(game, taught)
 
 
 def test_a_deck_without_its_big_draws_keeps_the_lesson_on_points():
     game = cardlab.load("grimy", deck=[row for row in cardlab.load("grimy").deck if row["copies"] > 1])
-    assert "so Bot 1 scored -35" in all_that_is_said(game, syllabus(course("grimy"), game))
+    assert "so Bot 1 scored -35" in all_the_words(game, fit_course(course("grimy"), game))
 
 
 def test_an_example_that_breaks_the_house_rules_gives_way_to_one_that_keeps_them():
@@ -212,7 +212,7 @@ def test_an_example_that_breaks_the_house_rules_gives_way_to_one_that_keeps_them
     widget = cardlab.learn(game)
     click(widget, "Watch a game")
     assert "A game by your house rules" in text(widget)
-    table, notes = commented(game)
+    table, notes = game_by_bots(game)
     assert table.game == game and table.is_over and len(notes) > 4
     quoted = {note.say.removeprefix("A rule to notice: ") for note in notes[1:-1]}
     assert quoted <= set(map(str, game.rules.values()))
@@ -221,7 +221,7 @@ def test_an_example_that_breaks_the_house_rules_gives_way_to_one_that_keeps_them
 
 def test_a_question_set_does_not_repeat_itself():
     asked = [each for _, each in islice(questions(cardlab.load("grimy", stacking=False), 0), 10)]
-    assert len({(each.text, drawn(each)) for each in asked}) == 10
+    assert len({(each.text, question_picture(each)) for each in asked}) == 10
 
 
 def test_a_scoring_question_gives_the_bonuses_that_its_answer_holds():
@@ -244,9 +244,9 @@ def test_a_printed_rule_is_given_as_printed_and_then_our_ruling(name, rule, ruli
 def test_a_prepared_course_is_the_same_and_still_follows_other_rules():
     game = cardlab.load("grimy", hand_size=5)
     ready = pickle.loads(pickle.dumps(prepared(course("grimy"), game)))
-    assert "starts with five cards" in syllabus(ready, game).lessons[0].idea
+    assert "starts with five cards" in fit_course(ready, game).lessons[0].idea
     other = game.replace(hand_size=6)
-    assert "starts with six cards" in worded(syllabus(ready, other).lessons[0], other).idea
+    assert "starts with six cards" in fill_words(fit_course(ready, other).lessons[0], other).idea
 
 
 class NoReverse(HouseRule):
@@ -266,9 +266,9 @@ class SkipCosts(HouseRule):
 
 def test_an_added_rule_is_taught_and_ends_only_the_lesson_that_it_forbids():
     game = cardlab.load("grimy", hand_size=5).with_rules(NoReverse, SkipCosts)
-    taught = syllabus(course("grimy"), game)
+    taught = fit_course(course("grimy"), game)
     assert taught.left_out == {"Reverse": f"“{NoReverse.__doc__[:-1]}”"}
-    without = [lesson.key for lesson in taught.lessons if SkipCosts.__doc__ in departures(lesson, game)]
+    without = [lesson.key for lesson in taught.lessons if SkipCosts.__doc__ in differences_in_words(lesson, game)]
     assert without == ["Skip", "A tournament"]
     assert f"[house rule]\n  {SkipCosts.__doc__}" in str(cardlab.rule_sheet(game))
     widget = cardlab.learn(game)

@@ -1,5 +1,6 @@
 """The lesson player, house rules, practice and the coach, on Grimy."""
 
+import json
 import re
 from functools import cache
 from pathlib import Path
@@ -12,7 +13,8 @@ from cardlab.bots.advice import turning_points
 from cardlab.games.grimy import teaching
 from cardlab.teaching.example import ExamplePlayer
 from cardlab.teaching.lesson_file import read_course
-from tests.clicking import click, html, text, wait
+from tests.clicking import click, controls, html, send, text, wait
+from tests.downloads import download, page, saved_table, seating
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 OWN_LESSON = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -57,12 +59,12 @@ def test_house_rules_carry_through():
     widget._act({"act": "option", "name": "stacking", "value": False})
     assert "A +2 cannot be answered" in text(widget) and "Draw cards can be stacked: off" in text(widget)
     click(widget, "Lessons")
-    assert "“Pass it on” is left out, because of “Draw cards can be stacked: off”" in text(widget)
+    assert re.search("Pass it on” is left out.{0,20}Draw cards can be stacked: off", text(widget))
     assert "0 of 8" in text(widget)
     click(widget, "Play")
-    assert widget._room._current().game.options["stacking"] is False
-    assert "2 → 4" not in cardlab.worksheet(cardlab.load("grimy", stacking=False), questions=6)._body
-    assert "2 → 4" in cardlab.worksheet("grimy", questions=6)._body
+    assert saved_table(widget).game.options["stacking"] is False
+    assert "2 → 4" not in page(cardlab.worksheet(cardlab.load("grimy", stacking=False), questions=3))
+    assert "2 → 4" in page(cardlab.worksheet("grimy", questions=3))
 
 
 def test_a_teachers_own_lesson_as_the_manual_gives_it(tmp_path):
@@ -83,6 +85,7 @@ def test_a_teachers_own_lesson_as_the_manual_gives_it(tmp_path):
         ("solution: blue +2", "solution: red 4", "lesson 1: its solution does not reach its goal. You owe 2 cards"),
         ("wrong: draw", "wrong: blue +2", "lesson 1: its wrong answer reaches the goal too"),
         ("hint:", "hnit:", "lesson 1: There is no key 'hnit'. Did you mean 'hint'"),
+        ("wrong: draw", "limit_turns: no", "There is no key 'limit_turns'"),
         ("stack-twos", "stack-two", "Did you mean 'stack-twos'"),
         ("green 8", "grene 8", "Did you mean 'green 8'"),
         ("game: grimy", "game: gridgrind", "lessons for gridgrind"),
@@ -94,23 +97,40 @@ def test_a_lesson_that_does_not_work_is_named(tmp_path, old, new, message):
         cardlab.learn("grimy", lessons=tmp_path / "own.yaml")
 
 
-def test_practice_returns_to_a_missed_rule_without_changing_the_class_questions():
-    def answer(widget, right):
-        practice = widget._room._current()
-        asked = practice._question
-        for at in [at for at, choice in enumerate(asked.choices) if choice.right == right][: None if asked.many else 1]:
-            widget._act({"act": "tick", "at": at})
-        widget._act({"act": "mark"})
-        assert ("✓ Right" in text(widget)) == right
-        click(widget, "Next question")
-        return practice
+def practising(seed):
+    widget = cardlab.learn("grimy", seed=seed)
+    click(widget, "Practice")
+    return widget
 
-    careful, hasty = cardlab.learn("grimy", seed=2), cardlab.learn("grimy", seed=2)
-    for widget in (careful, hasty):
-        click(widget, "Practice")
-    practice = answer(hasty, False)
-    assert "Once more" in text(hasty) and practice._again in {choice.rule for choice in practice._question.explained}
-    assert answer(hasty, True)._question == answer(careful, True)._question
+
+def choices(widget):
+    return [each for each in controls(widget) if json.loads(each["data-do"])["act"] == "tick"]
+
+
+def answer(widget, labels):
+    """Tick these choices and move on. Returns the labels that were right, and the rules that the marking named."""
+    for each in choices(widget):
+        if each["text"].removeprefix("☐ ") in labels:
+            send(widget, each)
+    widget._act({"act": "mark"})
+    right = re.findall(r">(?:[☐☑] )?([^<>]+) ✓</button>", html(widget))
+    rules = re.findall(r"Rule: ([^<]+)<", html(widget))
+    click(widget, "Next question")
+    return right, rules
+
+
+def test_practice_returns_to_a_missed_rule_without_changing_the_class_questions():
+    def question(widget):
+        return html(widget).partition("<h3>")[2].partition("<h3>")[2].partition("</h3>")[0], choices(widget)
+
+    careful, hasty, rehearsal = practising(2), practising(2), practising(2)
+    right, missed_rules = answer(hasty, [])
+    assert answer(rehearsal, []) == (right, missed_rules)
+    assert re.search(r"Once more.*?Rule: ([^<]+)<", html(hasty))[1] in missed_rules
+    answer(hasty, answer(rehearsal, [])[0])
+    answer(careful, right)
+    assert "1 right out of 2" in text(hasty) and "1 right out of 1" in text(careful)
+    assert "Question 2" in text(hasty) and question(hasty) == question(careful)
 
 
 def position(hand, other=("red 1",), **keys):
@@ -178,11 +198,11 @@ def test_a_house_rule_keeps_the_people_and_the_deal_in_the_play_tab():
     widget = cardlab.learn("grimy")
     click(widget, "Play")
     widget._act({"act": "seat", "seat": 2, "value": "person"})
-    hands = widget._room._current().live.table.snapshot()["hands"]
+    hands = saved_table(widget).snapshot()["hands"]
     widget._act({"act": "option", "name": "stacking", "value": False})
-    live = widget._room._current().live
-    assert live.people == [0, 2] and live.table.snapshot()["hands"] == hands
-    assert live.table.game.options["stacking"] is False
+    table = saved_table(widget)
+    assert seating(widget)["seats"] == ["person", "greedy", "person", "greedy"]
+    assert table.snapshot()["hands"] == hands and table.game.options["stacking"] is False
 
 
 def test_a_new_deal_after_taking_the_example_over_is_under_the_house_rules():
@@ -190,9 +210,9 @@ def test_a_new_deal_after_taking_the_example_over_is_under_the_house_rules():
     widget = cardlab.learn(game)
     for name in ("Watch a game", "Take over"):
         click(widget, name)
-    assert widget._room._current().game != game
+    assert saved_table(widget).game != game
     click(widget, "New deal")
-    assert widget._room._current().game == game
+    assert saved_table(widget).game == game
 
 
 def test_progress_outlives_a_reworded_title(tmp_path):
@@ -215,7 +235,7 @@ def play(widget, *moves):
 
 def test_the_finish_is_for_all_of_the_basics_and_not_for_the_last():
     widget = lessons()
-    basics = widget._room.taught.basics
+    basics = [lesson for lesson in read_course(cardlab.load("grimy")).lessons if lesson.core]
     click(widget, "Lesson 10:")
     play(widget, *basics[9].solution)
     widget._act({"act": "finish"})
@@ -234,7 +254,7 @@ def test_a_turn_that_misses_the_goal_gets_its_verdict_before_the_bot_plays_on():
     click(widget, "Lesson 4:")
     play(widget, "attack b b", "done")
     assert "Not quite" in text(widget)
-    assert {step.seat for step in widget._room._current()._attempt.steps} == {0}
+    assert {step.seat for step in widget._game_course._current_screen()._attempt.steps} == {0}
 
 
 @pytest.mark.parametrize(
@@ -273,7 +293,12 @@ def test_a_learner_at_a_teachers_page_has_the_teachers_rules_and_no_key(monkeypa
     assert "Your teacher has set the rules" in text(served) and "A +2 cannot be answered" in text(served)
     for widget in (own, served):
         click(widget, "Practice")
-        assert ("Answer key" in widget._room.on_worksheet().text) == (widget is own)
+        assert ("Answer key" in download(widget, "Printable worksheet")) == (widget is own)
+
+
+def test_a_seed_gives_the_same_worksheet_again():
+    first, again = (cardlab.worksheet("grimy", seed=4, questions=3) for _ in range(2))
+    assert page(first) == page(again) and len(re.findall(r"^\d\. ", str(first), re.MULTILINE)) == 3
 
 
 WITH_BLANKS = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -291,6 +316,26 @@ def test_braces_are_plain_text_in_format_1_and_its_words_do_not_outlive_their_ru
     (own := tmp_path / "own.yaml").write_text(OWN_LESSON.replace("add up.", "{{ add }} {% up."), encoding="utf-8")
     assert "{{ add }} {% up." in text(lessons(lessons=own))
     assert "is left out" in text(lessons(cardlab.load("grimy", stacking=False), lessons=own))
+
+
+SPARE_MOVES = """
+game: grimy
+lessons:
+  - {title: Red 6, idea: i, goal: g, hint: h, explanation: e, options: {players: 2},
+     position: {hands: [[red 5, red 6, blue 1], [red 9, red 8, blue 2]], top: red 3},
+     solution: red 6, solved_by: {card: red 6}, spare_moves: 1}
+"""
+
+
+@pytest.mark.parametrize(("file_format", "solved"), [(1, True), (2, False)])
+def test_spare_moves_give_more_turns_in_format_1_alone(tmp_path, file_format, solved):
+    (own := tmp_path / "own.yaml").write_text(f"format: {file_format}{SPARE_MOVES}", encoding="utf-8")
+    widget = lessons(lessons=own)
+    play(widget, "red 5")
+    assert ("Not quite" in text(widget)) != solved
+    if solved:
+        play(widget, "red 6")
+    assert ("1 of 1" in text(widget)) == solved
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,15 @@ import pytest
 
 import cardlab
 from cardlab.files.playtests import read_playtests
-from cardlab.teaching.printing import page_of
 from tests import plugin
+from tests.downloads import page
 
 
 @pytest.mark.filterwarnings("error::cardlab.basics.errors.CardlabWarning")
 @pytest.mark.parametrize("name", ["grimy", "gridgrind", "hand-and-foot", "run-the-gamut"])
 def test_every_column_of_the_printed_form_is_read(name):
     game = cardlab.load(name)
-    form = page_of(cardlab.print_and_play(game)).rpartition("playtest form")[2]
+    form = page(cardlab.print_and_play(game)).rpartition("playtest form")[2]
     headings = list(map(unescape, re.findall("<th>(.*?)</th>", form)))
     (played,) = read_playtests(game, [dict.fromkeys(headings, 2) | {"Players": game.players}])
     assert (played.winners, played.turns, played.minutes) == ((1,), 2, 2)
@@ -25,8 +25,8 @@ def test_mirrored_decks_need_two_of_everything():
 
 
 def test_a_family_gets_five_decks_with_red_and_black_threes():
-    page = page_of(cardlab.print_and_play(cardlab.load("hand-and-foot", preset="four-rounds")))
-    assert "270 cards" in page and page.count("· red 3<") == page.count("· 3<") == 10
+    html = page(cardlab.print_and_play(cardlab.load("hand-and-foot", preset="four-rounds")))
+    assert "270 cards" in html and html.count("· red 3<") == html.count("· 3<") == 10
 
 
 def test_what_cannot_be_printed_is_refused(tmp_path):

@@ -2,14 +2,16 @@
 
 import base64
 import json
+import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import cardlab
+from cardlab.files.saves import from_text
 from cardlab.teaching.lesson_file import read_course
-from cardlab.teaching.progress import Progress
-from tests.clicking import controls, text, wait
+from tests.clicking import click, controls, text, wait
 
 RELEASED = Path(__file__).parents[1] / "release/833da23/lessons/progress.json"
 FIRST, SECOND, *_ = read_course(cardlab.load("grimy")).lessons
@@ -49,8 +51,15 @@ class Tab:
             self.do("move", moves=[move])
 
     @property
+    def place(self):
+        [note] = [each for each in controls(self.widget) if "data-remember" in each]
+        [place] = [value for key, value in json.loads(note["data-remember"]).items() if key.startswith("cardlab-place")]
+        return place
+
+    @property
     def table(self):
-        return self.widget._room.place[2].live.table
+        """The game in hand, as the browser keeps it."""
+        return self.place["hand"] and from_text(self.place["hand"]["saved"], "The game in hand")
 
     def play(self):
         self.do("tab", name="play")
@@ -82,13 +91,17 @@ def test_an_older_tab_adds_to_the_progress_of_a_newer(storage):
 
 
 def test_an_older_widget_adds_to_the_file_of_a_newer():
-    older, newer = Progress("grimy"), Progress("grimy")
-    newer.keep({"a"})
-    newer.tally(object(), ["skip"], ["skip"])
-    older.keep({"b"})
-    older.tally(object(), ["skip"], [])
-    record = Progress("grimy").record
-    assert (record.solved, record.tried, record.missed) == ({"a", "b"}, {"skip": 2}, {"skip": 1})
+    older, newer = cardlab.learn("grimy"), cardlab.learn("grimy")
+    for widget, number, moves in ((newer, 1, ["blue 7", *FIRST.solution]), (older, 2, SECOND.solution)):
+        click(widget, "Lessons")
+        click(widget, f"Lesson {number}:")
+        for move in moves:
+            widget._act({"act": "move", "moves": [move]})
+            wait(widget)
+    stored = json.loads(Path(os.environ["CARDLAB_DATA"], "progress.json").read_text(encoding="utf-8"))
+    assert stored["solved"]["grimy"] == sorted([FIRST.key, SECOND.key])
+    assert stored["tried"]["grimy"] == Counter(["follow-colour", *FIRST.rules, *SECOND.rules])
+    assert stored["missed"]["grimy"] == {"follow-colour": 1}
 
 
 def test_a_reload_opens_the_same_place_and_game_and_an_older_tab_takes_it_up(storage):
@@ -96,7 +109,7 @@ def test_a_reload_opens_the_same_place_and_game_and_an_older_tab_takes_it_up(sto
     older.do("game", name="grimy")
     older.play()
     newer = Tab(storage, None)
-    assert newer.widget._room.place[1] == "play" and newer.table.history == older.table.history
+    assert newer.place["tab"] == "play" and newer.table.history == older.table.history
     newer.play()
     older.do("tab", name="rules")
     assert Tab(storage, None).table.history == newer.table.history == older.table.history
@@ -104,7 +117,7 @@ def test_a_reload_opens_the_same_place_and_game_and_an_older_tab_takes_it_up(sto
 
 def test_a_game_in_hand_does_not_follow_into_a_course_under_other_rules(storage):
     Tab(storage).play()
-    assert Tab(storage, cardlab.load("grimy", stacking=False)).widget._room.place[2] is None
+    assert Tab(storage, cardlab.load("grimy", stacking=False)).table is None
 
 
 @pytest.mark.parametrize(
@@ -135,9 +148,9 @@ def test_a_hand_in_needs_a_name_and_holds_each_miss_once(storage):
     assert handed["learner"] == "Zoë <b>/" and handed["missed"] == {"grimy": {"follow-colour": 1}}
 
 
-def test_a_sandbox_in_the_course_has_its_own_options():
-    widget = cardlab.learn("grimy")
-    for action in ({"act": "tab", "name": "sandbox"}, {"act": "option", "name": "stacking", "value": False}):
-        widget._act(action)
-        assert not widget._frame["failed"]
-    assert widget._room.place[0].options["stacking"] and not widget._room._current().table.game.options["stacking"]
+def test_a_sandbox_in_the_course_has_its_own_options(storage):
+    tab = Tab(storage)
+    tab.do("tab", name="sandbox")
+    before = text(tab.widget)
+    tab.do("option", name="stacking", value=False)
+    assert text(tab.widget) != before and tab.place["options"]["stacking"] is True

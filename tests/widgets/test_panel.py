@@ -1,8 +1,7 @@
-import base64
-
 import cardlab
 from cardlab.files.saves import to_text
 from tests.clicking import text
+from tests.downloads import upload
 
 
 def test_a_widget_opens_with_its_first_frame(monkeypatch):
@@ -25,7 +24,7 @@ def test_a_guess_about_an_upload_is_shown_until_the_player_acts():
     table = cardlab.play("grimy", seed=1)
     deck = [{"colour": colour, "card": 1, "copies": 30} for colour in ("café", "red")]
     saved = to_text(cardlab.load("grimy", deck=deck).deal(1)).replace("\\u00e9", "é").encode("cp1252")
-    table._act({"act": "resume", "value": {"name": "mine.json", "base64": base64.b64encode(saved).decode()}})
+    upload(table, saved, name="mine.json")
     table._act({"act": "next"})
     assert not table._frame["failed"] and text(table).count("mine.json is not UTF-8") == 1
     table._act({"act": "deal"})

@@ -1,4 +1,3 @@
-import base64
 import json
 import random
 import re
@@ -8,13 +7,19 @@ import pytest
 import cardlab
 from cardlab.bots.players import play_to_end, players
 from cardlab.files.saves import to_text
+from tests import plugin
 from tests.clicking import click, controls, html, send, text, wait
+from tests.downloads import saved_table, saved_text, seating, upload
 
 HANDS = [["red 5", "red 6", "blue 7"], ["red 1", "green 1", "green 2"], ["red 2", "black 8", "black 9"]]
 
 
 def seated(hands=HANDS, **how):
     return cardlab.play(cardlab.load("grimy", players=len(hands)).position(hands=hands, top="red 3"), **how)
+
+
+def played_out(game, seed=1):
+    return play_to_end(game.deal(seed), players(game, "greedy"), 1)
 
 
 def sizes(widget):
@@ -127,8 +132,12 @@ def test_the_replay_that_was_taken_over_does_not_show_the_last_persons_hand():
 def test_whatever_happens_to_the_table_only_asking_for_a_hand_shows_it(seed):
     chance, widget = random.Random(seed), cardlab.play("grimy", seats=["person", "greedy"] * 2, seed=seed)
     saves, asked = [to_text(widget.table)], 0
+
+    def has_people():
+        return "person" in json.loads(saves[-1])["seating"]["seats"]
+
     for _ in range(150):
-        before, live = widget.viewer, widget._host.live
+        before, had_people = widget.viewer, has_people()
         seat = chance.randrange(widget.table.game.players)
         action = chance.choice(
             [
@@ -145,10 +154,10 @@ def test_whatever_happens_to_the_table_only_asking_for_a_hand_shows_it(seed):
             widget._act(action)
         assert not widget._frame["failed"], text(widget)[:200]
         saves.append(to_text(widget.table))
-        if widget.viewer not in (None, before) and widget._host.live.people:
+        if widget.viewer not in (None, before) and has_people():
             asked += action["act"] == "reveal"
             # With nobody at the table, all cards were up.
-            assert action["act"] == "reveal" or (not live.people and action["act"] == "seat")
+            assert action["act"] == "reveal" or (not had_people and action["act"] == "seat")
     assert asked
 
 
@@ -174,17 +183,14 @@ def test_a_house_rule_deals_the_same_cards_again_and_a_bad_one_loses_nothing():
     assert widget.table.game == cardlab.load("grimy")
 
 
-def test_a_game_is_saved_and_resumed_through_the_browser(monkeypatch):
-    widget, sent = seated(), []
-    monkeypatch.setattr(widget, "send", sent.append)
+def test_a_game_is_saved_and_resumed_through_the_browser():
+    widget, other = seated(), cardlab.play("grimy")
     click(widget, "red 5")
-    click(widget, "Save this game")
-    other = cardlab.play("grimy")
-    for content, opens in ((sent[0]["text"][:99], False), (sent[0]["text"], True)):
-        other._act(
-            {"act": "resume", "value": {"name": "a.json", "base64": base64.b64encode(content.encode()).decode()}}
-        )
-        assert (to_text(other.table) == to_text(widget.table)) == opens != ("cut off" in text(other))
+    saved, before = saved_text(widget), saved_text(other)
+    upload(other, saved[:99])
+    assert "cut off" in text(other) and saved_text(other) == before
+    upload(other, saved)
+    assert saved_text(other) == saved
 
 
 def test_an_error_in_a_users_bot_is_shown_and_stops_the_table():
@@ -208,7 +214,7 @@ def test_bad_arguments_are_refused(how):
 
 
 def test_a_replay_can_be_taken_over_and_returned_to():
-    table = cardlab.simulate("grimy", 1).replay(0)
+    table = played_out(cardlab.load("grimy"))
     widget = cardlab.step_through(table, seat=2)
     widget.step = 10
     there = widget.table.snapshot()
@@ -221,9 +227,9 @@ def test_a_replay_can_be_taken_over_and_returned_to():
 
 
 def test_a_match_shows_each_rounds_last_card_and_its_score_sheet():
-    table = cardlab.simulate(cardlab.load("grimy", mode="extended", rounds=2), 1).replay(0)
+    table = played_out(cardlab.load("grimy", mode="extended", rounds=2, hand_size=3))
     widget = cardlab.step_through(table)
-    endings = [scene for scene in widget._host.replay.slides.scenes if "won the round" in scene.sentence]
+    endings = [scene for scene in widget._screen.replay.slides.scenes if "won the round" in scene.sentence]
     assert [min(scene.view["hand_sizes"]) for scene in endings] == [0, 0]
     click(widget, "Go to the end")
     scored = [event for step in table.history for event in step.events if event.kind == "scored" and event.seat == 0]
@@ -237,13 +243,10 @@ def test_a_strict_table_invites_no_answer_to_a_draw_card_that_cannot_be_stacked(
         assert "You owe 2 cards." in text(widget) and ("Answer with a card" in text(widget)) == stacking
 
 
-def upload(widget, content):
-    widget._act({"act": "resume", "value": {"name": "a.json", "base64": base64.b64encode(content.encode()).decode()}})
-
-
-def party(widget):
-    live = widget._host.live
-    return [bot and bot.name for bot in live.seats], list(live.names), live.strict
+def lineup(widget):
+    """Who has each seat, the names that were given, and whether the table is strict."""
+    saved = seating(widget)
+    return saved["seats"], saved["names"], saved["strict"]
 
 
 def test_a_saved_game_keeps_its_seats_names_and_strictness(tmp_path):
@@ -255,11 +258,12 @@ def test_a_saved_game_keeps_its_seats_names_and_strictness(tmp_path):
     upload(other, (tmp_path / "game.json").read_text(encoding="utf-8"))
     for resumed in (other, cardlab.play(cardlab.restore(tmp_path / "game.json"))):
         wait(resumed)
-        assert party(resumed) == ([None, None, "random"], ["Ann", "Ben", "Cy"], True) and resumed.step == 1
-    assert party(cardlab.play(cardlab.restore(tmp_path / "game.json"), seats="person"))[0] == [None] * 3
+        assert lineup(resumed) == (["person", "person", "random"], ["Ann", "Ben", "Cy"], True) and resumed.step == 1
+    assert lineup(cardlab.play(cardlab.restore(tmp_path / "game.json"), seats="person"))[0] == ["person"] * 3
     relaxed = cardlab.play(cardlab.restore(tmp_path / "game.json"), names=["Di", None, None], strict=False)
-    assert party(relaxed) == ([None, None, "random"], ["Di", "Player 2", "Juno"], False)
-    assert party(cardlab.play(widget.table))[0] == [None, "greedy", "greedy"]
+    assert lineup(relaxed) == (["person", "person", "random"], ["Di", None, None], False)
+    assert all(name in text(relaxed) for name in ("Di", "Player 2", "Juno"))
+    assert lineup(cardlab.play(widget.table))[0] == ["person", "greedy", "greedy"]
 
 
 @pytest.mark.parametrize("bot", ["mine", "mine.json"])
@@ -269,23 +273,33 @@ def test_a_saved_bot_that_is_not_here_gives_way_and_no_file_is_read(bot):
     saved["seating"]["seats"][1] = bot
     widget = cardlab.play("grimy")
     upload(widget, json.dumps(saved))
-    assert f"The bot '{bot}' is not at this table" in text(widget) and party(widget)[0] == [None, "greedy", "greedy"]
+    assert f"The bot '{bot}' is not at this table" in text(widget) and lineup(widget)[0] == [
+        "person",
+        "greedy",
+        "greedy",
+    ]
     saved["seating"]["names"].pop()
     upload(widget, json.dumps(saved))
     assert "a player and a name for each of the 3 seats" in text(widget)
 
 
+def names_shown(widget):
+    boxes = [each for each in controls(widget) if '"name"' in each["data-do"] and "placeholder" in each]
+    return [each["placeholder"] for each in boxes[-widget.table.game.players :]]
+
+
 def test_seats_are_set_on_the_table():
     widget = cardlab.play("grimy", seed=2)
-    assert party(widget)[1] == ["You", "Pip", "Juno", "Milo"]
+    assert names_shown(widget) == ["You", "Pip", "Juno", "Milo"]
     for seat, who in ((2, "person"), (1, "random")):
         send(
             widget, next(each for each in controls(widget) if each["label"] == f"Who plays seat {seat + 1}"), value=who
         )
     widget._act({"act": "name", "seat": 0, "value": " Milo "})
-    assert party(widget)[:2] == ([None, "random", None, "greedy"], ["Milo", "Pip", "Player 2", "Bot 3"])
+    assert lineup(widget)[0] == ["person", "random", "person", "greedy"]
+    assert names_shown(widget) == ["Milo", "Pip", "Player 2", "Bot 3"]
     widget._act({"act": "seat", "seat": 1, "value": "mine.json"})
-    assert widget._frame["failed"] and party(widget)[0][1] == "random"
+    assert widget._frame["failed"] and lineup(widget)[0][1] == "random"
 
 
 @pytest.mark.parametrize("place", ["table", "course"])
@@ -293,18 +307,17 @@ def test_no_click_loses_a_game(place):
     widget = cardlab.play("grimy") if place == "table" else cardlab.learn("grimy")
     if place == "course":
         widget._act({"act": "tab", "name": "play"})
-    host = widget._host if place == "table" else widget._room.place[2]
     games = []
     for leave in ({"act": "deal"}, {"act": "option", "name": "players", "value": "2"}):
         wait(widget)
-        widget._act({"act": "move", "moves": host.live.table.legal_moves[:1]})
-        games.append(to_text(host.live.table))
+        widget._act({"act": "move", "moves": saved_table(widget).legal_moves[:1]})
+        games.append(saved_text(widget))
         for _ in range(2):
             widget._act(leave)
-        assert "The game that you left is kept" in text(widget) and to_text(host.live.table) not in games
+        assert "The game that you left is kept" in text(widget) and saved_text(widget) not in games
     for expected in (games[1], games[0], games[1]):
         click(widget, "↩ Back to the earlier game")
-        assert to_text(host.live.table) == expected
+        assert saved_text(widget) == expected
 
 
 def test_a_replay_leads_back_to_the_finished_game():
@@ -330,7 +343,7 @@ def test_a_replay_leads_back_to_the_finished_game():
 )
 def test_a_win_says_why_and_only_a_persons_is_cheered(name, options, why):
     game = cardlab.load(name, **options)
-    games = (play_to_end(game.deal(seed), players(game, "greedy"), 1) for seed in range(1, 9))
+    games = (played_out(game, seed) for seed in range(1, 9))
     table = next(table for table in games if table.outcome == "won")
     for seat in range(2):
         widget = cardlab.play(table, seats=["person" if at == seat else "greedy" for at in range(game.players)])
@@ -349,9 +362,9 @@ def test_a_widget_leaves_a_still_picture_that_hides_the_same_cards(monkeypatch):
     assert "application/vnd.jupyter.widget-view+json" in live
 
 
-def test_learn_refuses_what_it_would_not_use(monkeypatch):
+def test_learn_refuses_what_it_would_not_use(tmp_path):
     with pytest.raises(cardlab.BadFile, match="name of a file"):
         cardlab.learn("grimy", lessons="")
-    monkeypatch.setattr("cardlab.widgets.screens.makers", lambda game: [])
-    with pytest.raises(cardlab.BadValue, match="practice questions, and Grimy has none"):
-        cardlab.learn("grimy", seed=3)
+    cardlab.register(plugin.write(tmp_path))
+    with pytest.raises(cardlab.BadValue, match="practice questions"):
+        cardlab.learn("dont-bust", seed=3)

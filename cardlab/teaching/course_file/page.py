@@ -47,10 +47,10 @@ def course(
         raise BadValue(f"The course is a web page, so its name must end in .html, unlike {file.name!r}.")
     require_writable(file)
     games = [chosen] if chosen else [as_game(name) for name, home in GAMES.items() if isinstance(home, str)]
-    plan = CourseSettings(
+    settings = CourseSettings(
         chosen, {each.name: prepared(read_course(each, lessons), each) for each in games}, seed_of(seed)
     )
-    write_text(file, _page(plan))
+    write_text(file, _page(settings))
     return file
 
 
@@ -58,12 +58,12 @@ def _script(file: Path) -> str:
     return f"data:text/javascript;base64,{base64.b64encode(read(file).encode()).decode()}"
 
 
-def _page(plan: CourseSettings) -> str:
-    files = bundle.contents() | {"plan.pickle": pickle.dumps(plan)}
-    first_screen, styles = preview(plan)
+def _page(settings: CourseSettings) -> str:
+    files = bundle.contents() | {"plan.pickle": pickle.dumps(settings)}
+    first_screen, styles = preview(settings)
     template: jinja2.Template = jinja2.Template(read(HERE / "page.html.j2"), autoescape=True, trim_blocks=True)
     return template.render(
-        title=f"Learn {plan.game.title}" if plan.game else "Learn a card game",
+        title=f"Learn {settings.game.title}" if settings.game else "Learn a card game",
         first_screen=first_screen,
         styles=styles,
         page_styles=read(HERE / "page.css"),

@@ -28,9 +28,11 @@ class CourseSettings:
 class Standalone(CourseScreen):
     """Each frame and each download goes to `post`, as JSON."""
 
-    def __init__(self, plan: CourseSettings, post: Callable[[str], Any]) -> None:
+    def __init__(self, settings: CourseSettings, post: Callable[[str], Any]) -> None:
         self._post, self._styles_posted = post, ""
-        super().__init__(plan.game, lambda game: plan.courses[game.name], plan.seed, games=list(plan.courses))
+        super().__init__(
+            settings.game, lambda game: settings.courses[game.name], settings.seed, games=list(settings.courses)
+        )
 
     def answer(self, action: str) -> None:
         self._act(json.loads(action))
@@ -48,14 +50,14 @@ class Standalone(CourseScreen):
         self._post(json.dumps({"download": name, "text": text}))
 
 
-def start(plan_file: str, post: Callable[[str], Any]) -> Callable[[str], None]:
+def start(settings_file: str, post: Callable[[str], Any]) -> Callable[[str], None]:
     """Post the first frame, and return what answers actions."""
-    school = Standalone(pickle.loads(Path(plan_file).read_bytes()), post)
-    school.post_frame()
-    return school.answer
+    screen = Standalone(pickle.loads(Path(settings_file).read_bytes()), post)
+    screen.post_frame()
+    return screen.answer
 
 
-def preview(plan: CourseSettings) -> tuple[Markup, str]:
+def preview(settings: CourseSettings) -> tuple[Markup, str]:
     """A new learner's first screen and its styles, to be shown while Python starts."""
     with holding(previewing, True):
-        return Standalone(plan, print).first_screen()
+        return Standalone(settings, print).first_screen()
