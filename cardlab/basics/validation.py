@@ -15,23 +15,6 @@ from pydantic_core import ErrorDetails
 from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.errors import BadValue, close_match, look_up, plain, warn
 
-# Numbers as people type them.
-
-_PLAIN = re.compile(r"[+-]?(\d{1,40}([.,]\d{0,40})?|[.,]\d{1,40})([eE][+-]?\d{1,3})?")
-_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3}){0,12})(?:(?!\2)[.,](\d{1,40}))?")
-
-
-def readings(text: str, *, point_may_group: bool = True) -> list[Decimal]:
-    """Every number that the text may mean, smallest in size first: "1,234" is 1.234 or 1234."""
-    digits, found = re.sub(r"[\s_]", " ", text.strip()).replace("−", "-"), []
-    if _PLAIN.fullmatch(digits):
-        found.append(Decimal(digits.replace(",", ".")))
-    grouped = _GROUPED.fullmatch(digits)
-    if grouped and (grouped[2] != "." or point_may_group or not found):
-        found.append(Decimal(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"))
-    return found
-
-
 # A value that does not fit, in plain words.
 
 _UNBOUNDED = 10**18  # a limit above this is the machine's, and no help to a reader
@@ -63,7 +46,7 @@ def shown(value: object) -> str:
 
 def subject(name: str) -> str:
     """A key or an argument to begin a sentence: "hand_size" is "Hand size". "to_move" would mislead as words."""
-    return name if name.startswith(("to_", "in_")) else capital(name.replace("_", " "))
+    return name if name.startswith(("to_", "in_", "'")) else capital(name.replace("_", " "))
 
 
 def bad_number(name: str, value: object, low: float | None, high: float | None, *, whole: bool) -> str:
@@ -128,6 +111,67 @@ def explain(error: ValidationError, what: str) -> str:
     inner = [place for place in places if not any(other.startswith((f"{place}[", f"{place}.")) for other in places)]
     return " ".join(_sentence(place, places[place], what) for place in inner[:3])
 
+
+# Numbers as people type them.
+
+_PLAIN = re.compile(r"[+-]?(\d{1,40}([.,]\d{0,40})?|[.,]\d{1,40})([eE][+-]?\d{1,3})?")
+_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3}){0,12})(?:(?!\2)[.,](\d{1,40}))?")
+
+
+def readings(text: str, *, point_may_group: bool = True) -> list[Decimal]:
+    """Every number that the text may mean, smallest in size first: "1,234" is 1.234 or 1234."""
+    digits, found = re.sub(r"[\s_]", " ", text.strip()).replace("−", "-"), []
+    if _PLAIN.fullmatch(digits):
+        found.append(Decimal(digits.replace(",", ".")))
+    grouped = _GROUPED.fullmatch(digits)
+    if grouped and (grouped[2] != "." or point_may_group or not found):
+        found.append(Decimal(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"))
+    return found
+
+
+def _numbers_within(
+    name: str, value: Any, low: float | None, high: float | None, *, whole: bool, point_may_group: bool
+) -> list[float]:
+    """The one or two numbers within limits that a value may mean."""
+    given: list[Any] = readings(value, point_may_group=point_may_group) if isinstance(value, str) else [value]
+    numbers: list[Any] = [each for each in given if isinstance(each, Real | Decimal) and not isinstance(each, bool)]
+    meant = [int(each) if each == int(each) else float(each) for each in numbers if -1e300 < each < 1e300]
+    fits = [each for each in meant if (low is None or each >= low) and (high is None or each <= high)]
+    fits = [each for each in fits if isinstance(each, int) or not whole]
+    if not fits:
+        raise BadValue(bad_number(name, meant[-1] if meant else value, low, high, whole=whole))
+    return fits
+
+
+def read_number(
+    name: str, value: Any, low: float | None, high: float | None, *, whole: bool, point_may_group: bool
+) -> float:
+    """A number within limits. Text that could mean two, such as "1,234", is refused."""
+    number, *larger = _numbers_within(name, value, low, high, whole=whole, point_may_group=point_may_group)
+    if larger:
+        small = f"{number:.4f}" if number % 1 else number  # with three places it could be in doubt again
+        raise BadValue(f"{subject(name)} is {value!r}, which is ambiguous. Write {small} or {larger[0]}.")
+    return number
+
+
+def typed_number(name: str, value: Any, low: float | None, high: float | None, *, whole: bool) -> float:
+    """A setting's number. Unlike a spreadsheet, nobody types a whole 50 as "50,000", so that is not in doubt."""
+    if not whole:
+        return read_number(name, value, low, high, whole=False, point_may_group=False)
+    *smaller, number = _numbers_within(name, value, low, high, whole=True, point_may_group=True)
+    if smaller and "." in value:
+        warn(f"{subject(name)} is {value!r}, which was read as {number}.")
+    return number
+
+
+def whole(what: str, value: Any, low: int, high: int) -> int:
+    """An argument as a whole number within limits."""
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not low <= value <= high:
+        raise BadValue(bad_number(what, _without_numpy(value), low, high, whole=True))
+    return int(value)
+
+
+# Models, and how their values may be typed.
 
 M = TypeVar("M", bound="Model")
 
@@ -215,22 +259,6 @@ def _without_numpy(value: Any, depth: int = 6) -> Any:
     return value
 
 
-def typed_number(name: str, value: Any, low: float | None, high: float | None, *, whole: bool) -> float:
-    """A number within limits, which may be text such as "0,5" or "50,000"."""
-    given: list[Any] = readings(value, point_may_group=whole) if isinstance(value, str) else [value]
-    numbers: list[Any] = [each for each in given if isinstance(each, Real | Decimal) and not isinstance(each, bool)]
-    meant = [int(each) if each == int(each) else float(each) for each in numbers if -1e300 < each < 1e300]
-    fits = [each for each in meant if (low is None or each >= low) and (high is None or each <= high)]
-    fits = [each for each in fits if isinstance(each, int) or not whole]
-    if not fits:
-        raise BadValue(bad_number(name, meant[-1] if meant else value, low, high, whole=whole))
-    if len(fits) > 1 and not whole:
-        raise BadValue(f"{subject(name)} is {value!r}, which is ambiguous. Write {fits[0]} or {fits[1]}.")
-    if len(fits) > 1 and "." in value:
-        warn(f"{subject(name)} is {value!r}, which was read as {fits[1]}.")
-    return fits[-1]
-
-
 def _choice(setting: Setting, value: Any) -> Any:
     choices = {str(each): each for each in setting.choices}
     for name, choice in choices.items():
@@ -277,10 +305,3 @@ def validate(model: type[M], values: Mapping[str, Any], what: str = "option") ->
         return model.model_validate(meant)
     except ValidationError as error:
         raise BadValue(explain(error, what)) from None
-
-
-def whole(what: str, value: Any, low: int, high: int) -> int:
-    """An argument as a whole number within limits."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not low <= value <= high:
-        raise BadValue(bad_number(what, _without_numpy(value), low, high, whole=True))
-    return int(value)

@@ -58,8 +58,23 @@ class Revision(NamedTuple):
     own_game: str  # a digest of its rules, unless it is built in
 
 
+class ReadDeck(list[Any]):
+    """The rows of a deck that has been read once: a game's, a save's or a run's.
+
+    They stand as they are, so that a stored game plays as it did. Any other list is read as a user's file is.
+    """
+
+
 def _popped(options: dict[str, Any], key: str, default: Any = None) -> Any:
     return next((options.pop(name) for name in list(options) if plain(name) == plain(key)), default)
+
+
+def with_read_deck(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The same options, with a deck among them marked as read."""
+    return {
+        name: ReadDeck(value) if plain(name) == "deck" and isinstance(value, list) else value
+        for name, value in options.items()
+    }
 
 
 def _without_preset(definition: type[Definition], options: Mapping[str, Any]) -> dict[str, Any]:
@@ -106,7 +121,8 @@ class Game:
     @cached_property
     def changes(self) -> dict[str, Any]:
         """The options that are not at their defaults."""
-        return {name: value for name, value in self.options.items() if value != self.settings[name].default}
+        changes = {name: value for name, value in self.options.items() if value != self.settings[name].default}
+        return with_read_deck(changes)
 
     @property
     def rules(self) -> Mapping[str, Clause]:
@@ -139,7 +155,7 @@ class Game:
         names = list((revision or self.revision()).house_rules)
         idle = self.definition.options.overridden()
         changes = {name: value for name, value in self.changes.items() if name not in idle}
-        return (self.options if in_full else changes) | ({HOUSE_RULES: names} if names else {})
+        return (self.options | self.changes if in_full else changes) | ({HOUSE_RULES: names} if names else {})
 
     # Other games
 

@@ -2,34 +2,20 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from cardlab.basics.english import listed
 from cardlab.basics.errors import BadFile, BadValue, plain, warn
 from cardlab.files.reading import as_path
-from cardlab.files.sheets import Row
+from cardlab.files.sheets import Row, headings
 
 _COUNT = re.compile(r"(card|(no\.?|number|#)of)?(copies|count|qty\.?|quantity|amount|howmany)|(no\.?|number|#)ofcards")
 _NO_COUNT = re.compile(r"points?|scores?|values?|id|years?")
-_PERHAPS_COUNT = re.compile(r"n|x|#|no\.?|num|number|cards|copy|total|freq(uency)?|.*(copies|qty|quantity).*")
 
-
-def headings(rows: Sequence[Row]) -> list[str]:
-    return list(dict.fromkeys(heading for row in rows for heading in row.cells))
-
-
-def is_exact(source: Any, *texts: str) -> bool:
-    """Whether rows have just the form of `game.deck`: these columns of text, and numbers in the others.
-
-    A save or a run holds its deck so. To play as it did, it must not be searched again for a sheet's slips.
-    """
-    return isinstance(source, list) and all(
-        isinstance(row, dict)
-        and {column for column, cell in row.items() if not isinstance(cell, int | float | None)} == set(texts)
-        for row in source
-    )
+Card = TypeVar("Card")
 
 
 def _could_count(rows: Sequence[Row], heading: str) -> bool:
@@ -41,29 +27,36 @@ def _could_count(rows: Sequence[Row], heading: str) -> bool:
 
 def count_column(rows: Sequence[Row], used: Collection[str]) -> str | None:
     """The heading of the column that says how many there are of each card. Without one, a row is one card."""
-    known, source = [each for each in headings(rows) if each not in used], rows[0].source
-    if "copies" in known:
+    others, source = [each for each in headings(rows) if each not in used], rows[0].source
+    if "copies" in others:
         return "copies"
-    usual = [each for each in known if _COUNT.fullmatch(plain(each))]
-    found = usual or [each for each in known if not _NO_COUNT.fullmatch(plain(each)) and _could_count(rows, each)]
-    if len(found) > 1:
-        named = listed(repr(each[:60]) for each in found[:3])
+    counts = [each for each in others if _COUNT.fullmatch(plain(each))]
+    if len(counts) > 1:
+        named = listed(repr(each[:60]) for each in counts[:3])
         raise BadFile(f"{source}: {named} could each be the count. Head just one column 'copies'.")
-    if usual or not found:
-        return found[0] if found else None
-    [heading] = found
-    serial = len({row.cells.get(heading) for row in rows}) == len(rows) > 4  # counts repeat
-    if serial or not _PERHAPS_COUNT.fullmatch(plain(heading)):
-        raise BadFile(
-            f"{source}: is the column {heading[:60]!r} the count of each card? If so, head it 'copies'. "
-            "If each row is one card, delete that column."
-        )
-    warn(f"{source}: the column {heading[:60]!r} was read as the count. Head it 'copies' to be sure.")
-    return heading
+    if counts:
+        return counts[0]
+    for heading in others:
+        if not _NO_COUNT.fullmatch(plain(heading)) and _could_count(rows, heading):
+            raise BadFile(
+                f"{source}: is the column {heading[:60]!r} the count of each card? If so, head it 'copies'. "
+                "If each row is one card, delete that column."
+            )
+    return None
+
+
+def count_cards(rows: Sequence[Row], cards: Sequence[Card], count: str | None, most: int) -> Counter[Card]:
+    """The copies of each row's card, by the column `count`, in a deck that may have `most` cards."""
+    copies: Counter[Card] = Counter()
+    for row, card in zip(rows, cards, strict=True):
+        copies[card] += row.whole(count, 0, most) if count else 1
+        if copies.total() > most:
+            raise row.error(f"the deck now has {copies.total()} cards. The limit is {most}.")
+    return copies
 
 
 def warn_of_columns_left_out(rows: Sequence[Row], used: Collection[str | None]) -> None:
-    """A None among those `used` is a count that was not found."""
+    """Name the columns that were not `used`. A None among those is a count that was not found."""
     if others := [repr(each[:60]) for each in headings(rows) if each not in used]:
         named = listed([*others[:10], f"{len(others) - 10} more"] if len(others) > 10 else others)
         which = f"the column {named} was" if len(others) == 1 else f"the columns {named} were"

@@ -17,8 +17,6 @@ from yaml.composer import Composer
 
 from cardlab.basics.errors import BadFile, BadValue, plain, warn
 
-# A user's file as bytes, and as text.
-
 MAX_BYTES = 20_000_000
 
 AnyPath = str | os.PathLike[str]
@@ -60,12 +58,14 @@ def as_path(path: AnyPath) -> Path:
 
 
 def require_regular(file: Path) -> None:
+    """Refuse a folder, a pipe or a device."""
     mode = file.stat().st_mode
     if not stat.S_ISREG(mode):
         raise BadFile(f"{file} is {'a folder, not a file' if stat.S_ISDIR(mode) else 'not an ordinary file'}.")
 
 
 def read_file(path: AnyPath) -> File:
+    """A file from the disk, or `BadFile` with the reason."""
     file = as_path(path)
     try:
         require_regular(file)
@@ -78,14 +78,16 @@ def read_file(path: AnyPath) -> File:
 
 
 def read_text(path: AnyPath) -> str:
+    """The text of a file on the disk."""
     return read_file(path).text()
 
 
 def decode(data: bytes, name: str) -> str:
+    """The text of an uploaded file."""
     return File(name, data).text()
 
 
-# JSON and YAML documents, within limits.
+# Documents
 
 MAX_DEPTH = 20
 MAX_JSON_VALUES = 2_000_000  # a saved game may have a million steps
@@ -99,9 +101,13 @@ def read_document(path: AnyPath, keys: Collection[str] = ()) -> Any:
     file = read_file(path)
     if file.name.lower().endswith(".json"):
         return parse_json(file.text(), file.name)
-    pass
-
     return parse_yaml(file.text(), file.name, keys)
+
+
+def refuse_newer(document: object, newest: int) -> None:
+    """Refuse a later cardlab's file. Call this before its keys are checked, as it may have others."""
+    if isinstance(document, Mapping) and type(found := document.get("format")) is int and found > newest:
+        raise BadValue(f"It has format {found}, from a newer cardlab. This one reads up to {newest}.")
 
 
 def parse_json(text: str, name: str) -> Any:
@@ -130,10 +136,10 @@ def parse_json(text: str, name: str) -> Any:
         cut_off = text.lstrip()[0] in "[{" and text.rstrip()[-1] not in "]}"
         cause = CUT_OFF if cut_off else "this is not JSON. Check the commas, double quotes and brackets."
         raise BadFile(f"{name}, line {error.lineno}: {cause}") from None
-    return within_limits(document, name, MAX_JSON_VALUES)
+    return _within_limits(document, name, MAX_JSON_VALUES)
 
 
-def within_limits(document: Any, name: str, most_values: int) -> Any:
+def _within_limits(document: Any, name: str, most_values: int) -> Any:
     """The document, unless it is too deep or too large. A part counts each time that it occurs."""
     level, values = [document], 0
     for _ in range(MAX_DEPTH + 1):
@@ -143,12 +149,6 @@ def within_limits(document: Any, name: str, most_values: int) -> Any:
             raise BadFile(f"{name}: the file holds more than {most_values:,} values.")
         level = [value for nest in nests for value in (nest.values() if isinstance(nest, dict) else nest)]
     raise BadFile(f"{name}: {TOO_DEEP}")
-
-
-def refuse_newer(document: object, newest: int) -> None:
-    """Before its keys are checked, since a newer format may have others."""
-    if isinstance(document, Mapping) and type(found := document.get("format")) is int and found > newest:
-        raise BadValue(f"It has format {found}, from a newer cardlab. This one reads up to {newest}.")
 
 
 # YAML as a person types it. Keys stay as typed, and every value is a string, or None if it is empty.
@@ -253,4 +253,4 @@ def parse_yaml(text: str, name: str, keys: Collection[str] = ()) -> Any:
         raise BadFile(f"{name}, line {line + 1}: {cause}") from None
     if document is None:
         raise BadFile(f"{name} is empty.")
-    return within_limits(document, name, MAX_YAML_VALUES)
+    return _within_limits(document, name, MAX_YAML_VALUES)

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
 from cardlab.basics.validation import Model, validate
-from cardlab.engine.game import Game
+from cardlab.engine.game import Game, with_read_deck
 from cardlab.engine.registry import definition_named
 from cardlab.engine.table import Seating, Table
 from cardlab.files.reading import parse_json, refuse_newer
@@ -49,6 +49,7 @@ def _played(table: Table) -> str:
 
 
 def to_text(table: Table) -> str:
+    """A table as the JSON of a saved game."""
     game, (seed, position) = table.game, table.start()
     start = {"seed": seed} if position is None else {"seed": seed, "position": position}
     steps = [game.step_names[step] for step in table.steps]
@@ -62,13 +63,15 @@ def to_text(table: Table) -> str:
 
 
 def save(table: Table, path: str | os.PathLike[str]) -> None:
+    """Write a table as a saved game."""
     write_text(path, to_text(table))
 
 
 def loaded_from_file(name: str, options: Mapping[str, Any]) -> Game:
+    """The game of a save or a run, whose deck stands as it was stored."""
     if any(plain(option) == "deck" and isinstance(value, str) for option, value in options.items()):
         raise BadValue("A saved game holds its deck in full, not the name of a file.")
-    return Game(definition_named(name), options)
+    return Game(definition_named(name), with_read_deck(options))
 
 
 def _replay(content: Any) -> Table:
@@ -100,6 +103,7 @@ def _replay(content: Any) -> Table:
 
 
 def from_text(text: str, name: str) -> Table:
+    """The table that a saved game holds. `name` is what messages call the file."""
     content = parse_json(text, name)
     try:
         return _replay(content)

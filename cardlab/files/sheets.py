@@ -7,7 +7,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import chain, islice, zip_longest
@@ -15,96 +15,16 @@ from numbers import Number
 from xml.etree import ElementTree
 
 from cardlab.basics.english import listed
-from cardlab.basics.errors import BadFile, close_match, plain, warn
-from cardlab.basics.validation import readings
+from cardlab.basics.errors import BadFile, BadValue, close_match, plain, warn
+from cardlab.basics.validation import read_number
 from cardlab.files.reading import MAX_BYTES, AnyPath, File, read_file
 from cardlab.files.writing import write_keeping_old
-
-# The cells of a workbook, as text.
-
-MAX_UNPACKED = 5 * MAX_BYTES
-MAX_CELLS = 5_000_000  # A sheet is held as a full rectangle, so one stray cell could fill the memory.
-MERGED = "part of the merged cells "  # and their range: the text of a cell that the one above it covers
-
-# The library tells of none of these: it reads an error as a blank, or fails on it.
-_ERROR_TAG = re.compile(rb"""(<(?:\w+:)?c\s[^<>]*?\bt=["'])e(?=["'])""")
-_FILLED = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,9})(\d{1,10})["'][^<>]*(?<!/)>""")
-_MERGE = re.compile(rb"""mergeCell\s+ref=["'](([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7}))["']""")
-
-
-def is_workbook(file: File) -> bool:
-    return file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
-
-def _column(letters: bytes) -> int:
-    """Column A is 1."""
-    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
-
-
-def _errors_as_text(file: File) -> io.BytesIO:
-    copy = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(file.data)) as archive, zipfile.ZipFile(copy, "w") as mended:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-            raise BadFile(f"{file.name} unpacks to more than the limit of {MAX_UNPACKED // 1_000_000} MB.")
-        for name in dict.fromkeys(archive.namelist()):
-            mended.writestr(name, _ERROR_TAG.sub(rb"\1str", archive.read(name)))
-    return copy
-
-
-def _visible_sheets(archive: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:
-    """Each one's name and XML."""
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    parts = {link.get("Id"): link.attrib["Target"].removeprefix("/").removeprefix("xl/") for link in links}
-    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet"):
-        part = parts.get(next((value for key, value in sheet.items() if key.endswith("}id")), None), "")
-        if sheet.get("state", "visible") == "visible" and not part.startswith("chartsheets/"):
-            yield sheet.attrib["name"], archive.read(f"xl/{part}")
-
-
-def _far_corner(xml: bytes) -> tuple[bytes, int]:
-    """The last column and the last row that hold anything."""
-    last_rows = {cell[1]: int(cell[2]) for cell in _FILLED.finditer(xml)}
-    return max(last_rows, key=_column, default=b""), max(last_rows.values(), default=0)
-
-
-def _mark_merged(rows: list[list[str]], xml: bytes, first_column: int) -> None:
-    for span, letters, top, bottom in _MERGE.findall(xml):
-        at, covered = _column(letters) - 1 - first_column, rows[int(top) - 1 : int(bottom)]
-        if covered and 0 <= at < len(covered[0]) and covered[0][at]:
-            for row in filter(None, covered[1:]):
-                row[at] = MERGED + span.decode()
-
-
-def read_sheets(file: File) -> Iterator[tuple[str, list[list[str]]]]:
-    """Each visible sheet's name and rows. A formula gives the value, or the error, that was saved with it."""
-    import fastexcel
-
-    try:
-        data, room = _errors_as_text(file), MAX_CELLS
-        book = fastexcel.read_excel(data.getvalue())
-        for name, xml in _visible_sheets(zipfile.ZipFile(data)):
-            column, height = _far_corner(xml)
-            if (room := room - _column(column) * height) < 0:
-                raise BadFile(
-                    f"{file.name}, sheet {name} reaches column {column.decode()} and row {height:,}, which is past "
-                    f"the limit of {MAX_CELLS:,} cells. Delete any stray cell, or save just your sheet as CSV."
-                )
-            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            if sheet.width:
-                rows = [list(row) if any(row) else [] for row in sheet.to_polars().fill_null("").iter_rows()]
-                _mark_merged(rows, xml, sheet.available_columns()[0].absolute_index)
-                yield name, rows
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, ElementTree.ParseError, fastexcel.FastExcelError):
-        advice = "It may be damaged, locked or of an old kind. Save it as .xlsx or CSV."
-        raise BadFile(f"{file.name} cannot be read as a workbook. {advice}") from None
-
 
 MAX_ROWS = 5000
 MAX_COLUMNS = 500
 _TITLE_ROWS = 100  # How many filled rows are searched for the header.
 FORMULA = re.compile(r"'*\s*[=+\-@]")  # the start of text that a spreadsheet would run
 _ERROR = re.compile(r"#N/A|#NAME\?|#(VALUE|REF|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|UNKNOWN|ERROR)!|Err:\d{3}")
-_ASIDE = re.compile(r"date|timestamp|notes?|comments?")
 
 _Record = tuple[int, list[str] | None]  # A row's number and its cells; None if its quotes are broken.
 
@@ -117,39 +37,45 @@ class Row:
     cells: dict[str, str]
     point_may_group: bool = field(default=False, repr=False, compare=False)  # Can 1.234 be 1234?
     faults: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # why a cell cannot be used
+    numbers: Collection[str] = field(default=(), repr=False, compare=False)  # columns that Python gave as numbers
 
     @property
     def source(self) -> str:
+        """The file, or the sheet in it."""
         return self.where.rpartition(", row ")[0]
 
     def error(self, cause: str) -> BadFile:
+        """A refusal that names this row."""
         return BadFile(f"{self.where}: {cause}")
 
-    def text(self, column: str) -> str:
+    def get(self, column: str) -> str:
+        """A cell that may be empty or missing. A spreadsheet's error or a merged cell is refused."""
         if column in self.faults:
             raise self.error(f"{column!r} {self.faults[column]}")
-        if not (text := self.cells.get(column)):
+        return self.cells.get(column, "")
+
+    def text(self, column: str) -> str:
+        """A cell that must be filled."""
+        if not (text := self.get(column)):
             raise self.error(f"{column!r} is empty.")
         return text
 
-    def number(self, column: str, low: float, high: float) -> float:
-        return self._number(column, low, high, whole=False)
+    def number(self, column: str, low: float | None, high: float | None, *, whole: bool = False) -> float:
+        """A cell as a number within limits."""
+        try:
+            text, name = self.text(column), repr(column)
+            return float(read_number(name, text, low, high, whole=whole, point_may_group=self.point_may_group))
+        except BadValue as error:
+            raise self.error(str(error)) from None
 
     def whole(self, column: str, low: int, high: int) -> int:
-        return int(self._number(column, low, high, whole=True))
+        """A cell as a whole number within limits."""
+        return int(self.number(column, low, high, whole=True))
 
-    def _number(self, column: str, low: float, high: float, *, whole: bool) -> float:
-        text = self.text(column)
-        meant = map(float, readings(text, point_may_group=self.point_may_group))
-        fits = [x for x in meant if low <= x <= high and abs(x) < 1e300 and not (whole and x % 1)]
-        if not fits:
-            kind = "a whole number" if whole else "a number"
-            span = f" from {low:,} to {high:,}" if whole or readings(text) else ""
-            raise self.error(f"{column!r} must be {kind}{span}, not {text[:60]!r}.")
-        if len(fits) > 1:
-            small, large = fits
-            raise self.error(f"{column!r} is {text!r}, which is ambiguous. Write {small:.4f} or {large:.0f}.")
-        return fits[0]
+
+def headings(rows: Iterable[Row]) -> list[str]:
+    """Every heading that any of the rows has, in order."""
+    return list(dict.fromkeys(heading for row in rows for heading in row.cells))
 
 
 def read_rows(
@@ -162,9 +88,7 @@ def read_rows(
 ) -> list[Row]:
     """The filled rows of a file, or of a list of mappings, that has all of `columns`.
 
-    The `usual` headings only help to find the header: the caller works out what they mean. A spreadsheet's error or
-    a merged cell is refused when its text is asked for; and at once in a wanted column or, with no `columns`, in any
-    but a date or notes.
+    The `usual` headings only help to find the header: the caller works out what they mean.
     """
     if isinstance(source, str | os.PathLike | File):
         file = source if isinstance(source, File) else read_file(source)
@@ -182,6 +106,9 @@ def read_rows(
     if len(found) > MAX_ROWS:
         raise BadFile(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
     return found
+
+
+# From text or mappings to rows
 
 
 def _trim(cell: str) -> str:
@@ -228,10 +155,11 @@ def _mapping_rows(
         for key, value in item.items():
             if not isinstance(value, str | Number | None) or (isinstance(value, int) and abs(value) > 1e300):
                 raise BadFile(f"{where}: {key!r} must be one piece of text or a number of ordinary size.")
-        values = ["" if value is None else _trim(str(value)) for value in item.values()]
+        values = ["" if each is None or each != each else _trim(str(each)) for each in item.values()]  # or NaN
         if any(values):
             names = _names(where, [_trim(str(key)) for key in item], columns, optional)
-            yield Row(where, _cells(names, values))
+            numbers = {name for name, value in zip(names, item.values(), strict=True) if isinstance(value, Number)}
+            yield Row(where, _cells(names, values), numbers=numbers)
 
 
 def _split(text: str, separator: str) -> Iterator[list[str] | None]:
@@ -260,8 +188,8 @@ def _records(rows: Iterable[list[str] | None]) -> Iterator[_Record]:
 
 def _layouts(file: File) -> Iterator[tuple[str, str, Iterator[_Record]]]:
     """The ways to take a file as rows, each with its name and separator: every sheet, or every separator."""
-    if is_workbook(file):
-        yield from ((f"{file.name}, sheet {name}", "", _records(rows)) for name, rows in read_sheets(file))
+    if _is_workbook(file):
+        yield from ((f"{file.name}, sheet {name}", "", _records(rows)) for name, rows in _read_sheets(file))
         return
     text, separators = file.text(), ",;\t|"
     if hint := re.match(r'(?i)"?sep=([^"\n])"?[,;\t ]*\n', text):  # A spreadsheet does not show this line.
@@ -304,11 +232,89 @@ def _file_rows(
         if cells != header:
             named = _cells(names, cells)
             faults = {column: fault for column, cell in named.items() if (fault := _fault(cell))}
-            row = Row(where, named, point_may_group=separator not in (",", ""), faults=faults)
-            for column, fault in faults.items():
-                if plain(column) in wanted if columns else not _ASIDE.fullmatch(plain(column)):
-                    raise row.error(f"{column!r} {fault}")
-            yield row
+            yield Row(where, named, point_may_group=separator not in (",", ""), faults=faults)
+
+
+# Workbooks
+
+MAX_UNPACKED = 5 * MAX_BYTES
+MAX_CELLS = 5_000_000  # A sheet is held as a full rectangle, so one stray cell could fill the memory.
+MERGED = "part of the merged cells "  # and their range: the text of a cell that the one above it covers
+
+# The library tells of none of these: it reads an error as a blank, or fails on it.
+_ERROR_TAG = re.compile(rb"""(<(?:\w+:)?c\s[^<>]*?\bt=["'])e(?=["'])""")
+_FILLED = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,9})(\d{1,10})["'][^<>]*(?<!/)>""")
+_MERGE = re.compile(rb"""mergeCell\s+ref=["'](([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7}))["']""")
+
+
+def _is_workbook(file: File) -> bool:
+    return file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def _column(letters: bytes) -> int:
+    """Column A is 1."""
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
+
+
+def _errors_as_text(file: File) -> io.BytesIO:
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive, zipfile.ZipFile(copy, "w") as mended:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+            raise BadFile(f"{file.name} unpacks to more than the limit of {MAX_UNPACKED // 1_000_000} MB.")
+        for name in dict.fromkeys(archive.namelist()):
+            mended.writestr(name, _ERROR_TAG.sub(rb"\1str", archive.read(name)))
+    return copy
+
+
+def _visible_sheets(archive: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:
+    """Each one's name and XML."""
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    parts = {link.get("Id"): link.attrib["Target"].removeprefix("/").removeprefix("xl/") for link in links}
+    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet"):
+        part = parts.get(next((value for key, value in sheet.items() if key.endswith("}id")), None), "")
+        if sheet.get("state", "visible") == "visible" and not part.startswith("chartsheets/"):
+            yield sheet.attrib["name"], archive.read(f"xl/{part}")
+
+
+def _far_corner(xml: bytes) -> tuple[bytes, int]:
+    """The last column and the last row that hold anything."""
+    last_rows = {cell[1]: int(cell[2]) for cell in _FILLED.finditer(xml)}
+    return max(last_rows, key=_column, default=b""), max(last_rows.values(), default=0)
+
+
+def _mark_merged(rows: list[list[str]], xml: bytes, first_column: int) -> None:
+    for span, letters, top, bottom in _MERGE.findall(xml):
+        at, covered = _column(letters) - 1 - first_column, rows[int(top) - 1 : int(bottom)]
+        if covered and 0 <= at < len(covered[0]) and covered[0][at]:
+            for row in filter(None, covered[1:]):
+                row[at] = MERGED + span.decode()
+
+
+def _read_sheets(file: File) -> Iterator[tuple[str, list[list[str]]]]:
+    """Each visible sheet's name and rows. A formula gives the value, or the error, that was saved with it."""
+    import fastexcel
+
+    try:
+        data, cells_left = _errors_as_text(file), MAX_CELLS
+        book = fastexcel.read_excel(data.getvalue())
+        for name, xml in _visible_sheets(zipfile.ZipFile(data)):
+            column, height = _far_corner(xml)
+            if (cells_left := cells_left - _column(column) * height) < 0:
+                raise BadFile(
+                    f"{file.name}, sheet {name} reaches column {column.decode()} and row {height:,}, which is past "
+                    f"the limit of {MAX_CELLS:,} cells. Delete any stray cell, or save just your sheet as CSV."
+                )
+            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            if sheet.width:
+                rows = [list(row) if any(row) else [] for row in sheet.to_polars().fill_null("").iter_rows()]
+                _mark_merged(rows, xml, sheet.available_columns()[0].absolute_index)
+                yield name, rows
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, ElementTree.ParseError, fastexcel.FastExcelError):
+        advice = "It may be damaged, locked or of an old kind. Save it as .xlsx or CSV."
+        raise BadFile(f"{file.name} cannot be read as a workbook. {advice}") from None
+
+
+# Writing
 
 
 def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
@@ -323,4 +329,5 @@ def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
 
 
 def write_rows(path: AnyPath, rows: Sequence[Mapping[str, object]]) -> None:
+    """Write rows as CSV. Another file of that name is kept beside it."""
     write_keeping_old(path, csv_text(rows))

@@ -15,8 +15,6 @@ from filelock import FileLock
 from cardlab.basics.errors import BadFile, warn
 from cardlab.files.reading import AnyPath, as_path, read_document, require_regular
 
-# Writing that loses nothing: a file takes its place only once it is whole.
-
 
 def require_writable(path: AnyPath) -> None:
     """Refuse a place that cannot be written, which is worth knowing before a long run."""
@@ -68,10 +66,11 @@ def write_text(path: AnyPath, text: str) -> None:
 
 
 def holds(file: Path, content: bytes) -> bool:
+    """Whether the file is there, with just this content."""
     return file.is_file() and file.stat().st_size == len(content) and file.read_bytes() == content
 
 
-def other_names(file: Path, word: str) -> Iterator[Path]:
+def _other_names(file: Path, word: str) -> Iterator[Path]:
     """For deck.csv and "old": deck-old.csv, deck-old-2.csv, and so on."""
     yield file.with_stem(f"{file.stem}-{word}")
     for number in itertools.count(2):
@@ -84,14 +83,14 @@ def write_keeping_old(path: AnyPath, text: str) -> None:
     with replacing(file) as temporary:
         temporary.write_bytes(new)
         if file.exists() and (old := file.read_bytes()) not in (new, b""):
-            kept = next(other for other in other_names(file, "old") if not os.path.lexists(other) or holds(other, old))
+            kept = next(other for other in _other_names(file, "old") if not os.path.lexists(other) or holds(other, old))
             with replacing(kept) as copy:
                 copy.write_bytes(old)
     if kept:
         warn(f"{file} held something else, which is kept as {kept}.")
 
 
-# Which files cardlab wrote and nobody has edited since. It replaces no other file, unless told to by name.
+# cardlab replaces only files that it wrote and nobody has edited since, unless it is given the name.
 
 LEDGER = ".cardlab-copies.json"
 
@@ -136,7 +135,7 @@ class Ledger:
         """`file` if it is free, or else the first of a.html's other names that is: a-cardlab.html, a-cardlab-2.html…"""
         if self.is_free(file) and file not in taken:
             return file
-        return next(other for other in other_names(file, "cardlab") if self.is_free(other) and other not in taken)
+        return next(other for other in _other_names(file, "cardlab") if self.is_free(other) and other not in taken)
 
     def write(self, files: Mapping[Path, bytes]) -> None:
         """None takes its place until all are written."""
@@ -146,6 +145,7 @@ class Ledger:
         self.record(files)
 
     def record(self, files: Mapping[Path, bytes]) -> None:
+        """Note that cardlab wrote these."""
         new = {self._name(file): _digest(content) for file, content in files.items()}
         with suppress(BadFile, OSError), self.lock:
             write_text(self._folder / LEDGER, json.dumps(self._listed() | new, indent=1))

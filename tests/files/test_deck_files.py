@@ -1,6 +1,7 @@
 """Decks as designers keep them, whatever the game."""
 
 import json
+import pickle
 from pathlib import Path
 
 import pytest
@@ -40,15 +41,14 @@ def test_the_count_has_its_usual_names(read, heading):
     assert read(f"Value,Arrows,{heading}\n{BODY}") == DECK
 
 
-def test_a_doubtful_count_gets_a_warning_and_two_are_refused(read):
-    with pytest.warns(CardlabWarning, match="'Number' was read as the count"):
-        assert read(f"Value,Arrows,Number\n{BODY}") == DECK
+def test_two_counts_are_refused(read):
     with pytest.raises(cardlab.BadFile, match="'Qty' and 'Count' could each be the count"):
         read(f"Value,Arrows,Qty,Count\n{BODY}")
 
 
 @pytest.mark.parametrize(
-    ("heading", "cells"), [("Anzahl", "6 10 8 8 8"), ("Stück", "6x 10x 8x 8x 8x"), ("No.", "11 12 14 15 19")]
+    ("heading", "cells"),
+    [("Anzahl", "6 10 8 8 8"), ("Stück", "6x 10x 8x 8x 8x"), ("No.", "11 12 14 15 19"), ("Number", "6 10 8")],
 )
 def test_numbers_that_may_be_the_count_are_asked_about(read, heading, cells):
     body = "".join(f"{value},F,{cell}\n" for value, cell in enumerate(cells.split(), 1))
@@ -81,7 +81,7 @@ def test_the_deck_is_found_among_a_workbooks_sheets(read_workbook):
 
 
 def test_a_bad_workbook_is_refused_with_its_cause(read_workbook, read):
-    with pytest.raises(cardlab.BadFile, match=r"deck.xlsx, sheet Cards, row 6: 'value' must be .* not '2.5'"):
+    with pytest.raises(cardlab.BadFile, match=r"deck.xlsx, sheet Cards, row 6: 'value' must be .* not 2.5"):
         read_workbook(Cards=[[], *ROWS, [2.5, "F", 1]])
     with pytest.raises(cardlab.BadFile, match="sheet Cards reaches column ZZ and row 9,999, which is past"):
         read_workbook(["A", "B", "C", "ZZ"], Cards=[*ROWS, *[[]] * 9994, [None, None, None, 1]])
@@ -116,13 +116,23 @@ SAVES = Path(__file__).with_name("saves")  # written by e8e9b8e, from sheets tha
 
 
 @pytest.mark.parametrize("name", ["odd-colours", "small-ratings"])
-def test_a_saves_deck_stands_as_it_was_read(name):
+def test_a_saves_deck_stands_as_it_was_read(tmp_path, name):
     saved = json.loads((SAVES / f"{name}.json").read_text(encoding="utf-8"))
     with pytest.warns(CardlabWarning, match="is a colour in this deck|taken as points"):
         table = cardlab.restore(SAVES / f"{name}.json")
         varied = table.game.replace(hand_size=2)
+        copied = pickle.loads(pickle.dumps(varied)).printed("deck", "players", "hand_size")
+        copied.deal(1).save(tmp_path / "again.json")
+        saved_again = cardlab.restore(tmp_path / "again.json").game
     assert [step.move for step in table.history] == saved["steps"]
-    assert table.game.deck == varied.deck == saved["options"]["deck"]
+    assert table.game.deck == varied.deck == copied.deck == saved_again.deck == saved["options"]["deck"]
+
+
+def test_the_same_rows_from_a_user_are_read_as_a_file_is():
+    with pytest.warns(CardlabWarning, match="taken as points"):
+        game = cardlab.restore(SAVES / "small-ratings.json").game
+    with pytest.raises(cardlab.BadFile, match=r"'Average' .* no picture"):
+        game.replace(deck=game.deck)
 
 
 def test_a_saves_bots_keep_their_opinions():

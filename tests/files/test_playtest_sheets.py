@@ -51,63 +51,78 @@ def test_winners_that_leave_nothing_to_guess(read, text, how):
 
 
 @pytest.mark.parametrize(
-    ("text", "said", "expected"),
+    ("text", "warning", "expected"),
     [
-        ("winner\n1\n3", "counted from 1", [(0,), (2,)]),
-        ("winner\n1\n0", "counted from 0", [(1,), (0,)]),
         ('players,winner\n"Ann, Bo and Cy",Cy', "in order of play", [(2,)]),
-        ("winner,turns\nAnn,30", "not who sat where", [()]),
         ("game,winner,turns\n1,1st,30\nTotal,,30", "row 3 looks like a total", [(0,)]),
     ],
 )
-def test_whatever_is_assumed_is_said(read, text, said, expected):
-    with pytest.warns(CardlabWarning, match=said):
+def test_whatever_is_assumed_is_warning(read, text, warning, expected):
+    with pytest.warns(CardlabWarning, match=warning):
         assert winners(read(text)) == expected
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "row", "cause"),
     [
-        ("winner\n1\n2", "from 0 or from 1"),
-        ("winner\n0\n3", "row 2: the winner must be from 1 to 3, not 0"),
-        ("winner (from 1)\n1\n0", "row 3: the winner must be from 1 to 3, not 0"),
-        ("winner\n4th", "not one of the players"),
-        ("seat 1,seat 2,winner\nAnna,Bo,Ana", "Did you mean 'Anna'"),
-        ("seat 1,seat 2,winner\nBo,Bo,Bo", "two players are named"),
-        ("players,seat 1,seat 2,turns\n3,Ann,Bo,9", "3 players, but 2 names"),
-        ("minutes\n1:10", "hours or minutes"),
-        ("turns\nmany", "row 2: 'turns' must be a whole number"),
-        ("players,turns\n1,30", "row 2: "),
-        ("score 1,score 2,score 3\n4,5,", "needs a score for each"),
-        ("players,date\n3,Monday", "no finished games, with winner, turns"),
-        ("seat 1,seat 2,seat 3,winner\nAnn,,Cy,Cy", "row 2: a seat is empty"),
-        ("seat 1,seat 3,winner\nAnn,Cy,Cy", "row 2: a seat is empty"),
-        ("game,turns\nGrimy 1,30\nGrimy 1,30", "row 3: this game has the same number"),
-        ("winner\n1st\ntimeout", "row 3: the winner 'timeout' is not one"),
-        ("winner\nran out of time", "row 2: the winner 'ran out of time' is not one"),
-        ("turns,notes\n30,Bo nearly gave up", "row 2: the notes leave it open"),
-        ("game,turns\n1,30\n2,40\n,77", "row 4: is this a game"),
-        ("game,turns\nGrimy,30\nGrimey,40", "row 3: is 'Grimey' a game of Grimy"),
-        ("game,turns\nGrimy,30\n,35\nChess,40", "row 3: is this a game of Grimy"),
-        ("game,turns\n1,30\nrematch,40", "columns={'game': None}"),
-        ('scores\n"10,250,400"', "needs a score for each"),
-        ("game,turns\n1,\n2,", "no finished games"),
-        ("winner,who won\n1st,2nd", "'winner' and 'who won' could each be"),
-        ("seat 1,player 1 name,turns\nAnn,Ann,9", "'seat 1' and 'player 1 name' could each be"),
+        ("winner\n1\n3", 2, "from 0 or from 1"),
+        ("winner (from 1)\n1\n0", 3, "from 1 to 3"),
+        ("winner\n4th", 2, "'4th'"),
+        ("winner,turns\nAnn,30", 2, "'seat 1'"),
+        ("winner\n1st\ntimeout", 3, "'timeout'"),
+        ("seat 1,seat 2,winner\nAnna,Bo,Ana", 2, "'Anna'"),
+        ("seat 1,seat 2,winner\nBo,Bo,Bo", 2, "'Bo'"),
+        ("players,seat 1,seat 2,turns\n3,Ann,Bo,9", 2, "2 names"),
+        ("seat 1,seat 2,seat 3,winner\nAnn,,Cy,Cy", 2, "gap"),
+        ("seat 1,seat 3,winner\nAnn,Cy,Cy", 2, "gap"),
+        ("player 1,player 2,turns\n7,1,9", 2, "names"),
+        ("minutes\n1:10", 2, "'1:10'"),
+        ("turns\nmany", 2, "'many'"),
+        ("players,turns\n1,30", 2, "from 2 to 6"),
+        ("score 1,score 2,score 3\n4,5,", 2, "3 scores"),
+        ('scores\n"10,250,400"', 2, "3 scores"),
+        ("game,turns\nGrimy 1,30\nGrimy 1,30", 3, "same number"),
+        ("turns,notes\n30,Bo nearly gave up", 2, "notes"),
+        ("game,turns\nGrimy,30\nGrimey,40", 3, "game of Grimy"),
+        ("game,turns\nGrimy,30\n,35\nChess,40", 3, "game of Grimy"),
+        ("game,turns\n1,30\nrematch,40", 2, "columns="),
+        ("winner,who won\n1st,2nd", 2, "'who won'"),
+        ("seat 1,player 1 name,turns\nAnn,Ann,9", 2, "'player 1 name'"),
+        ("game,winner,turns\n1,1st,30\n2,2nd,41\n,,71\n,,36", 5, "'Total'"),
+        ("game,winner (from 1),turns\n1,1,30\n2,2,41\n,3,71", 4, "'Total'"),
+        ("players,winner,turns\n3,1st,30\n3,2nd,41\n,,36", 4, "'Total'"),
+        ("turns,minutes\n30,4\n41,5\n71,9", 4, "'Total'"),
     ],
 )
-def test_a_fault_is_named(read, text, cause):
-    with pytest.raises(cardlab.BadFile, match=cause):
+def test_a_doubtful_row_is_named(read, text, row, cause):
+    with pytest.raises(cardlab.BadFile, match=f"row {row}: .*{cause}"):
+        read(text)
+
+
+@pytest.mark.parametrize("text", ["players,date\n3,Monday", "game,turns\n1,\n2,", "winner\ngave up"])
+def test_a_finished_game_is_needed(read, text):
+    with pytest.raises(cardlab.BadFile, match="no finished games"):
         read(text)
 
 
 def test_a_heading_and_an_argument_must_agree(read):
-    with pytest.raises(cardlab.BadValue, match="must be 1 to agree"):
+    with pytest.raises(cardlab.BadValue, match="seats_from"):
         read("winner (from 1)\n1", seats_from=0)
 
 
+def test_only_a_date_notes_or_a_column_left_out_may_be_merged(tmp_path):
+    def turns(heading, **how):
+        rows = [[heading, "Turns"], [2, 30], [None, 31], [None, 33]]
+        write_workbook(tmp_path / "nights.xlsx", "AB", {"Games": rows}, merged=["A2:A4"])
+        return [one.turns for one in read_playtests(THREE, tmp_path / "nights.xlsx", **how)]
+
+    assert turns("Date") == turns("Notes") == turns("Table", columns={"Table": None}) == [30, 31, 33]
+    with pytest.raises(cardlab.BadFile, match=r"row 3: 'Number of players' .* A2:A4"):
+        turns("Number of players")
+
+
 def test_a_sheet_as_people_type_it(read):
-    games = read("Friday night\n\nNo. of players;Turns;Time (mins);Scores;Notes\n2;31;7,5 min;3-1;fun\n4;?;12;-;\n")
+    games = read("Friday night\n\nNo. of players;Turns;Time (mins);Scores;Notes\n2;31;7,5;3-1;fun\n4;?;12;-;\n")
     assert as_rows(games) == [
         {"players": 2, "turns": 31, "minutes": 7.5, "scores": "3 1"},
         {"players": 4, "turns": None, "minutes": 12, "scores": None},
@@ -170,7 +185,6 @@ def test_a_study_carries_its_playtests(tmp_path):
             {"Winning score": None, "Target score": None},
             [{"players": 3, "turns": 90}],
         ),
-        ("player 1,player 2,turns\n7,1,9", {"player 1": None, "player 2": None}, [{"players": 3, "turns": 9}]),
         ("Winner\n2", {"Winner": "winner (from 1)"}, [{"players": 3, "winner": "2nd"}]),
     ],
 )
@@ -231,10 +245,6 @@ def test_scores_in_thousands(read, cell):
     [
         "game,winner,turns\n1,1st,30\n2,2nd,41\nTotal (2 games),,71",
         "game,winner,turns\n1,1st,30\n2,2nd,41\n,Average turns,35.5",
-        "game,winner,turns\n1,1st,30\n2,2nd,41\n,,71\n,,36",
-        "game,winner (from 1),turns\n1,1,30\n2,2,41\n,1.5,35.5",
-        "players,winner,turns\n3,1st,30\n3,2nd,41\n,,36",
-        "turns,minutes\n30,4\n41,5\n71,9",
     ],
 )
 def test_totals_and_averages_are_not_games(read, text):
@@ -243,7 +253,8 @@ def test_totals_and_averages_are_not_games(read, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["turns\n30\n40\n35", "winner,turns\n1st,30\n2nd,40\n,52", "game,winner,turns\n1,1st,30\n2,1st,40\n,1st,70"]
+    "text",
+    ["turns\n30\n40\n35", "winner,turns\n1st,30\n2nd,40\ndraw,70", "game,winner,turns\n1,1st,30\n2,1st,40\n3,,70"],
 )
 def test_a_last_game_is_not_taken_for_a_total(read, text):
     assert len(read(text)) == 3

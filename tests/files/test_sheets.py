@@ -2,9 +2,8 @@ from itertools import repeat
 
 import pytest
 
-from cardlab.basics.errors import BadFile
+from cardlab import BadFile
 from cardlab.files.sheets import Row, read_rows, write_rows
-from tests.files.workbook import write_workbook
 
 
 @pytest.fixture
@@ -61,17 +60,6 @@ def test_other_columns_keep_their_headings(read):
 def test_a_bad_sheet_is_refused_with_its_cause(read, text, cause):
     with pytest.raises(BadFile, match=f"^deck.csv.*{cause}"):
         read(text)
-
-
-def test_in_a_sheet_of_any_headings_only_dates_and_notes_may_be_merged(tmp_path):
-    def read(heading):
-        rows = [[heading, "Turns"], [2, 30], [None, 31], [None, 33]]
-        write_workbook(tmp_path / "nights.xlsx", "AB", {"Games": rows}, merged=["A2:A4"])
-        return read_rows(tmp_path / "nights.xlsx", (), usual=["turns", "date"])
-
-    assert [row.whole("Turns", 1, 99) for row in read("Date")] == [30, 31, 33]
-    with pytest.raises(BadFile, match="row 3: 'Number of players' is part of the merged cells A2:A4"):
-        read("Number of players")
 
 
 def test_rows_may_be_mappings():

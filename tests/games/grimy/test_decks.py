@@ -89,6 +89,21 @@ def test_a_plus_lost_from_a_row_for_each_card_is_noticed(tmp_path, lost):
         load(tmp_path, text.replace("+", "", lost))
 
 
+def test_a_list_is_read_as_its_file_is(tmp_path):
+    game = load(tmp_path, DECK)
+    rows = game.deck
+    rows[3]["colour"] = "teal."
+    assert game.replace(deck=rows) == game.replace(deck=game.deck) == game
+    assert (
+        game.replace(deck=[*rows, {"colour": "wild", "card": "draw 2", "copies": 1}]).deck[-1]["card"] == "wild draw 2"
+    )
+
+
+def test_a_misspelt_colour_is_noticed_with_a_row_for_each_card(tmp_path):
+    with pytest.raises(cardlab.BadFile, match=r"row 5: .*'yelow'"):
+        load(tmp_path, "colour,card\nyellow,1\nyellow,2\nyellow,3\nyelow,4\nyelow,4", hand_size=1)
+
+
 def test_a_row_may_be_one_card(tmp_path):
     rows = [line.rpartition(",") for line in DECK.splitlines()[1:]]
     each = "colour,card\n" + "".join(f"{card}\n" * int(copies) for card, _, copies in rows)
@@ -114,7 +129,7 @@ def test_the_written_deck_has_no_plus_for_a_spreadsheet_to_eat(tmp_path):
         ("yellow,draw 2", ",draw 4", r"row 4: 'colour' is empty"),
         (",G,", "wild,4,", r"row 7: 'wild' is no colour, and Grimy has no wild 4.* write 'draw 4'"),
         (",G,", "any,skip,", r"row 7: .* no wild skip. Give this card a colour"),
-        ("teal,skip", "yelow,skip", r"row 6: no other row has the colour 'yelow'. Did you mean 'yellow'"),
+        ("teal,skip", "yelow,skip", r"row 6: .*'yelow'.*'yellow'"),
         ("teal,1", "7,1", r"row 5: '7' cannot be a colour"),
     ],
 )

@@ -67,7 +67,13 @@ def test_a_workbooks_percentages_and_a_lists_small_ratings_are_points_too(tmp_pa
     rows = [["name", "Low to High"], *([f"thing {at}", part] for at, part in enumerate([0.05, 0.15, 0.35, 0.95]))]
     write_workbook(tmp_path / "deck.xlsx", "AB", {"Deck": rows})
     assert game.replace(deck=tmp_path / "deck.xlsx") == game
-    assert game.replace(deck=[{"name": name, "Low to High": part * 10} for name, part in rows[1:]]) == game
+    assert game.replace(deck=[row | {"Low to High": row["Low to High"] / 10} for row in game.deck]) == game
+
+
+@pytest.mark.parametrize("values", ["1.2340 1066 5", "0.002 0.001 0", "0.00001 50 7", "20 20 20", "-1 2 3"])
+def test_a_games_own_deck_gives_the_same_game(tmp_path, values):
+    game = rated(tmp_path, *values.split())
+    assert game.replace(deck=game.deck) == game
 
 
 @pytest.mark.parametrize(

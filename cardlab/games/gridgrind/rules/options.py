@@ -10,8 +10,8 @@ from cardlab.basics.english import listed
 from cardlab.basics.errors import BadValue
 from cardlab.basics.validation import Model
 from cardlab.engine.options import Options, option
-from cardlab.files.decks import count_column, warn_of_columns_left_out
-from cardlab.files.sheets import read_rows
+from cardlab.files.decks import count_cards, count_column, warn_of_columns_left_out
+from cardlab.files.sheets import Row, read_rows
 from cardlab.games.gridgrind.rules.cards import (
     ARROWS,
     MAX_CARDS,
@@ -24,12 +24,10 @@ from cardlab.games.gridgrind.rules.cards import (
     value_of,
 )
 
-# GridGrind's deck: the built-in one, with stand-in arrows, and a user's own.
-
 Rows = list[dict[str, Any]]
 
 CARDS_TO_A_COLUMN = 4  # two in each grid
-BUILT_IN: Rows = [
+BUILT_IN: Rows = [  # the arrows are a stand-in
     {"value": value, "arrows": ("LFR", "LR", "F")[(value - 1) // 3], "copies": copies}
     for value, copies in enumerate((6, 5, 5, 5, 5, 5, 5, 4, 4), 1)
 ]
@@ -45,19 +43,18 @@ def read_arrows(text: str) -> int | None:
     return sum(ARROWS[letter] for letter in found) if fits else None
 
 
+def _card(row: Row) -> int:
+    value, typed = row.whole("value", 1, MAX_VALUE), row.text("arrows")
+    if (arrows := read_arrows(typed)) is None:
+        raise row.error(f"{typed[:60]!r} cannot be arrows. Write L, F and R, each at most once, such as LR, or 'none'.")
+    return card_of(value, arrows)
+
+
 def read_deck(source: Any, width: int) -> Rows:
     """A file's or a list's rows, checked, in order and in the usual spelling. Rows of the same card add up."""
-    copies: Counter[int] = Counter()
     rows = read_rows(source, ("value", "arrows"), optional=("copies",))
     count = count_column(rows, ("value", "arrows"))
-    for row in rows:
-        value, arrows = row.whole("value", 1, MAX_VALUE), read_arrows(row.text("arrows"))
-        if arrows is None:
-            typed = row.text("arrows")[:60]
-            raise row.error(f"{typed!r} cannot be arrows. Write L, F and R, each at most once, such as LR, or 'none'.")
-        copies[card_of(value, arrows)] += row.whole(count, 0, MAX_CARDS) if count else 1
-        if copies.total() > MAX_CARDS:
-            raise row.error(f"the deck now has {copies.total()} cards. The limit is {MAX_CARDS}.")
+    copies = count_cards(rows, list(map(_card, rows)), count, MAX_CARDS)
     if (widest := copies.total() // CARDS_TO_A_COLUMN) < width:
         needed = CARDS_TO_A_COLUMN * width
         cause = f"the deck ends with {copies.total()} cards, but two grids need {needed} at width {width}."
@@ -65,7 +62,7 @@ def read_deck(source: Any, width: int) -> Rows:
             cause += f" Add cards, or set width to {widest}."
         if not count:
             cause += " Each row is one card, since no column is headed 'copies'."
-        raise row.error(cause)
+        raise rows[-1].error(cause)
     warn_of_columns_left_out(rows, ("value", "arrows", count))
     return [
         {"value": value_of(card), "arrows": letters(card) or "none", "copies": number}
@@ -74,6 +71,7 @@ def read_deck(source: Any, width: int) -> Rows:
 
 
 def copies_of(rows: Rows) -> Counter[int]:
+    """How many there are of each card, by its number."""
     return Counter({card_of(row["value"], read_arrows(row["arrows"]) or 0): row["copies"] for row in rows})
 
 
@@ -95,8 +93,6 @@ def read_card(name: str | int, deck: Counter[int]) -> int:
         raise BadValue(f"The deck does not say which arrows a {value} has. Write them too: {names}.")
     return alike[0]
 
-
-# GridGrind's options and position keys.
 
 Card = str | StrictInt
 

@@ -9,8 +9,9 @@ from pydantic import Field, field_validator, model_validator
 
 from cardlab.basics.errors import close_match, plain, warn
 from cardlab.basics.validation import Model, NamedValue
+from cardlab.engine.game import ReadDeck
 from cardlab.engine.options import Options, option
-from cardlab.files.decks import count_column, is_exact, warn_of_columns_left_out
+from cardlab.files.decks import count_cards, count_column, warn_of_columns_left_out
 from cardlab.files.sheets import Row, read_rows
 from cardlab.games.grimy.rules.cards import (
     FACE_NAMES,
@@ -25,19 +26,15 @@ from cardlab.games.grimy.rules.cards import (
     face_of,
     face_spelt,
     is_draw_card,
-    is_number,
-    is_printed,
     is_wild,
 )
-
-# Grimy's deck: the built-in stand-in, and a user's own, as rows of colour, card and copies.
 
 Rows = list[dict[str, Any]]
 
 _NUMBERED = {name: face for face, name in WRITTEN.items()}
 # What a file may give as a wild card's colour, in the `plain` form.
 NO_COLOUR = {"any", "wild", "wildcard", "none", "all", "n/a", "anycolour", "nocolour", "colourless", "multicolour"}
-BUILT_IN: Rows = [
+BUILT_IN: Rows = [  # a stand-in
     *(
         {"colour": colour, "card": WRITTEN[face], "copies": 2 if face <= Face.PLUS_TWO else 1}
         for colour in ("red", "green", "blue", "black")
@@ -61,40 +58,32 @@ def _face(row: Row) -> int:
     return face
 
 
-def _typed_colour(row: Row) -> str:
-    """In lower case, since it is the first word of a move's name: "red 5"."""
-    return " ".join(row.cells.get("colour", "").lower().split())
-
-
-def _sheet_cards(rows: list[Row]) -> list[tuple[str, int]]:
+def _typed_cards(rows: list[Row]) -> list[tuple[str, int]]:
     """Each row's colour and face, as a person meant them."""
     cards = []
     for row in rows:
-        colour, face = unicodedata.normalize("NFKC", _typed_colour(row)).strip(" .,;:!?*'`"), _face(row)
+        typed = unicodedata.normalize("NFKC", row.get("colour")).lower()  # a move's name starts with it: "red 5"
+        colour, face = " ".join(typed.split()).strip(" .,;:!?*'`"), _face(row)
         if plain(colour) in NO_COLOUR and not is_wild(face):
             if (wild := f"wild {WRITTEN[face]}") not in _NUMBERED:
                 hint = _lost_plus(face) or " Give this card a colour."
                 raise row.error(f"{colour!r} is no colour, and Grimy has no {wild}.{hint}")
             face = _NUMBERED[wild]
         cards.append((colour, face))
-    uses = Counter(plain(colour) for colour, face in cards if not is_wild(face))
-    common = [colour for colour, count in uses.most_common(MAX_COLOURS) if count > 2]
+    faces = Counter(colour for colour, _ in {(plain(colour), face) for colour, face in cards if not is_wild(face)})
+    common = sorted(colour for colour, count in faces.items() if count > 2)[:MAX_COLOURS]
     for row, (colour, face) in zip(rows, cards, strict=True):
-        if not is_wild(face) and uses[plain(colour)] == 1 and (close := close_match(colour, common)):
-            raise row.error(f"no other row has the colour {colour[:60]!r}. Did you mean {close!r}?")
+        if not is_wild(face) and faces[plain(colour)] == 1 and (close := close_match(colour, common)):
+            raise row.error(f"no other card has the colour {colour[:60]!r}. Did you mean {close!r}?")
     return cards
 
 
-def _exact_cards(rows: list[Row]) -> list[tuple[str, int]]:
-    """Each row's colour and face. In a stored deck, "wild" is a colour if it has a printed face."""
-    cards = [(_typed_colour(row), _face(row)) for row in rows]
-    coloured = {colour for colour, face in cards if not is_wild(face) and (is_printed(face) or is_number(face))}
-    for word in sorted({"any", "wild"} & coloured):
+def _stored_cards(rows: list[Row]) -> list[tuple[str, int]]:
+    """Each row's colour and face, in a deck that has been read before."""
+    cards = [(row.get("colour"), _face(row)) for row in rows]
+    for word in sorted({"any", "wild"} & {colour for colour, face in cards if not is_wild(face)}):
         warn(f"{word!r} is a colour in this deck. For a wild card, write the card as 'wild draw 2' or the like.")
-    return [
-        (colour, _NUMBERED.get(f"wild {WRITTEN[face]}", face) if colour in {"any", "wild"} - coloured else face)
-        for colour, face in cards
-    ]
+    return cards
 
 
 def _lost_plus(face: int) -> str:
@@ -131,21 +120,20 @@ def _name(colour: str, face: int) -> str:
 
 def read_deck(source: Any) -> Rows:
     """A file's or a list's rows, checked and in the usual spelling."""
-    colours: dict[str, str] = {}
-    copies: Counter[tuple[str, int]] = Counter()
     rows = read_rows(source, ("colour", "card"), optional=("copies",))
-    count, last_rows = count_column(rows, ("colour", "card")), {}
-    cards = _exact_cards(rows) if count and is_exact(source, "colour", "card") else _sheet_cards(rows)
-    for row, (typed, face) in zip(rows, cards, strict=True):
-        colour = "any" if is_wild(face) else _colour(row, typed, colours)
-        if count and (colour, face) in copies:
-            raise row.error(f"{_name(colour, face)} is listed twice.{_lost_plus(face)}")
-        last_rows[colour, face] = row
-        copies[colour, face] += row.whole(count, 0, MAX_CARDS) if count else 1
-        if copies.total() > MAX_CARDS:
-            raise row.error(f"the deck now has {copies.total()} cards. The limit is {MAX_CARDS}.")
+    count = count_column(rows, ("colour", "card"))
+    meant = _stored_cards(rows) if isinstance(source, ReadDeck) else _typed_cards(rows)
+    colours: dict[str, str] = {}
+    cards, last_rows = [], {}
+    for row, (typed, face) in zip(rows, meant, strict=True):
+        card = "any" if is_wild(face) else _colour(row, typed, colours), face
+        if count and card in last_rows:
+            raise row.error(f"{_name(*card)} is listed twice.{_lost_plus(face)}")
+        cards.append(card)
+        last_rows[card] = row
+    copies = count_cards(rows, cards, count, MAX_CARDS)
     if not any(number for (_, face), number in copies.items() if not is_wild(face)):
-        raise row.error("the deck ends without any coloured card.")
+        raise rows[-1].error("the deck ends without any coloured card.")
     if not count:
         _refuse_lost_plus(last_rows, copies)
     warn_of_columns_left_out(rows, ("colour", "card", count))
@@ -164,9 +152,6 @@ class Deck:
         )
         in_order = sorted(self.copies, key=lambda card: (colour_of(card), list(FACE_NAMES).index(face_of(card))))
         self.names = {card: _name(self.colours[colour_of(card)], face_of(card)) for card in in_order}
-
-
-# Grimy's options and position keys.
 
 
 class Mode(NamedValue):

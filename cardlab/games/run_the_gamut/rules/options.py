@@ -13,12 +13,11 @@ from pydantic import Field, field_validator, model_validator
 
 from cardlab.basics.errors import plain, warn
 from cardlab.basics.validation import Model, NamedValue, readings
+from cardlab.engine.game import ReadDeck
 from cardlab.engine.options import Options, option
-from cardlab.files.decks import headings, is_exact, warn_of_columns_left_out
-from cardlab.files.sheets import Row, read_rows
+from cardlab.files.decks import warn_of_columns_left_out
+from cardlab.files.sheets import Row, headings, read_rows
 from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES
-
-# Run the Gamut's deck: the built-in stand-in, and a user's own, as rows of a name, an emoji and ratings.
 
 Rows = list[dict[str, Any]]
 
@@ -36,6 +35,7 @@ _RATING = re.compile(
     r"(?P<after>[%$€£¥₹]|(?P<bc>B\.?C\.?(?:E\.?)?)|A\.?D\.?|C\.?E\.?)?",
     re.IGNORECASE,
 )
+_ONLY_A_SUMMARY = re.compile(r"(grand |sub)?(total|average|avg\.?)s?:?( \(.*\))?", re.IGNORECASE)
 _SUMMARIES: dict[str, Callable[[list[float]], float]] = {
     "total|sum": sum, "average|avg|mean": fmean, "median": median, "count": len,
     "max(imum)?|highest": max, "min(imum)?|lowest": min,
@@ -52,6 +52,7 @@ def _as_typed(name: str) -> str:
 
 
 def poles(scale: str) -> tuple[str, str]:
+    """A scale's two ends."""
     first, _, second = scale.partition(" to ")
     return first, second
 
@@ -62,12 +63,12 @@ def _holds_only_words(rows: list[Row], heading: str) -> bool:
     return bool(filled) and all(re.search(r"^\D*$|\.[a-z]{3,4}$|://", cell, re.IGNORECASE) for cell in filled)
 
 
-def _scales(rows: list[Row], *, exact: bool) -> dict[str, str]:
+def _scales(rows: list[Row], *, stored: bool) -> dict[str, str]:
     """Each scale's name, by the heading of its column. "Link to image" and "Copies to print" are none."""
     scales, first = {}, rows[0]
     for heading in headings(rows):
         ends = _SCALE.fullmatch(_tidy(heading)[: 2 * LONGEST_SCALE])
-        if ends and (exact or not (_NO_SCALE.fullmatch(ends[0]) or _holds_only_words(rows, heading))):
+        if ends and (stored or not (_NO_SCALE.fullmatch(ends[0]) or _holds_only_words(rows, heading))):
             scales[heading] = f"{ends[1]} to {ends[2]}"
     if not scales:
         advice = "Head a column with its two ends, such as 'Earliest to Latest', and fill it with numbers."
@@ -96,7 +97,7 @@ def _number_and_unit(row: Row, heading: str) -> tuple[str, str]:
     return parts["minus"] + ("-" if parts["bc"] else "") + parts["number"], parts["before"] or parts["after"] or ""
 
 
-def _ratings(rows: list[Row], heading: str, *, exact: bool) -> list[float]:
+def _ratings(rows: list[Row], heading: str) -> list[float]:
     """A column's numbers. What "1,066" or "1.066" is, the rest of the column and the file's separator may tell."""
     numbers, units = zip(*(_number_and_unit(row, heading) for row in rows), strict=True)
     marked = (re.fullmatch(r"[^.,]*([.,])\d+", number) for number in numbers)
@@ -105,11 +106,11 @@ def _ratings(rows: list[Row], heading: str, *, exact: bool) -> list[float]:
     large = years or any(re.fullmatch(r"-?\d{4,}|.*\.000", number) for number in numbers)
     ratings = []
     for row, number in zip(rows, numbers, strict=True):
-        meant = number
-        if "," in number and "," not in decimal_marks and (years or not row.point_may_group):
-            meant = number.replace(",", "") if len(readings(number)) > 1 else number
-        point_may_group = "." not in decimal_marks and (row.point_may_group or (large and not exact))
-        ratings.append(Row(row.where, {heading: meant}, point_may_group).number(heading, -MAX_RATING, MAX_RATING))
+        comma_groups = "," not in decimal_marks and (years or not row.point_may_group) and len(readings(number)) > 1
+        point_may_group = "." not in decimal_marks and (row.point_may_group or large) and heading not in row.numbers
+        cell = Row(row.where, {heading: number.replace(",", "") if comma_groups else number}, point_may_group)
+        limits = (-MAX_RATING, MAX_RATING) if readings(number) else (None, None)  # they are no help with a word
+        ratings.append(cell.number(heading, *limits))
     signs = list(dict.fromkeys(unit for unit in units if unit and unit in "$€£¥₹"))
     for row, unit, rating in zip(rows, units, ratings, strict=True):
         if unit in signs[1:] or ("%" in units and not unit and 0 < rating < 1):
@@ -117,27 +118,28 @@ def _ratings(rows: list[Row], heading: str, *, exact: bool) -> list[float]:
     return ratings
 
 
-def _factor(ratings: list[float]) -> float:
-    """What brings ratings out of 1, 10 or 20 to points out of 100, in which the bots' errors are measured."""
+def _out_of_100(ratings: list[float]) -> list[float]:
+    """Ratings out of 1, 10 or 20 as points out of 100, in which the bots' errors are measured."""
     if min(ratings) < 0 or not 1e-9 < (top := max(ratings)) <= 20:
-        return 1
+        return ratings
     tens = 10.0 ** math.floor(math.log10(100 / top))
-    return 5 * tens if top * tens <= 20 else tens
+    factor = 5 * tens if round(top * tens, 9) <= 20 else tens
+    return [round(rating * factor, 9) for rating in ratings]
 
 
 def _refuse_summaries(rows: list[Row], columns: list[list[float]]) -> None:
     """A spreadsheet's totals or averages would be played as a picture. "Total eclipse" is told by its numbers."""
-    works_out = {
+    suspects = {
         at: function
         for at, row in enumerate(rows)
         for words, function in _SUMMARIES.items()
         if re.search(rf"\b(sub)?({words})s?\b", row.cells["name"], re.IGNORECASE)
     }
-    others = [[each for at, each in enumerate(column) if at not in works_out] for column in columns]
+    others = [[each for at, each in enumerate(column) if at not in suspects] for column in columns]
     found = [
         at
-        for at, function in works_out.items()
-        if re.fullmatch(r"(grand |sub)?(total|average|avg\.?)s?:?( \(.*\))?", rows[at].cells["name"], re.IGNORECASE)
+        for at, function in suspects.items()
+        if _ONLY_A_SUMMARY.fullmatch(rows[at].cells["name"])
         or all(rest and _rounds_to(function(rest), column[at]) for rest, column in zip(others, columns, strict=True))
     ]
     if found or all(map(_ends_in_its_summary, columns)):
@@ -160,15 +162,29 @@ def _ends_in_its_summary(column: list[float]) -> bool:
     return (last != 0 and math.isclose(last, sum(rest))) or (only_fraction and _rounds_to(fmean(rest), last))
 
 
+def _points(rows: list[Row], scales: dict[str, str], *, stored: bool) -> list[list[float]]:
+    """Each scale's ratings, as the deck keeps them."""
+    typed = [_ratings(rows, heading) for heading in scales]
+    points = list(map(_out_of_100, typed))
+    if stored:
+        for scale, before, after in zip(scales.values(), typed, points, strict=True):
+            if before != after:
+                warn(f"Ratings for {scale!r} are taken as points out of 100, as when this game was stored.")
+        return typed
+    _refuse_summaries(rows, typed)
+    _refuse_summaries(rows, points)  # or `game.deck` might be refused when it is passed back
+    return points
+
+
 def read_deck(source: Any) -> Rows:
     """A file's or a list's rows, checked and in the usual spelling. A deck without ratings has None for each."""
-    rows, exact = read_rows(source, ("name",), optional=("emoji",)), is_exact(source, *LONGEST)
+    rows, stored = read_rows(source, ("name",), optional=("emoji",)), isinstance(source, ReadDeck)
     if len(rows) > MAX_PICTURES:
         raise rows[MAX_PICTURES].error(f"this is one picture too many. The limit is {MAX_PICTURES:,}.")
-    scales = _scales(rows, exact=exact)
+    scales = _scales(rows, stored=stored)
     pictures: dict[str, dict[str, Any]] = {}
     for row in rows:
-        face = {"name": _tidy(row.text("name")), "emoji": _tidy(row.cells.get("emoji", ""))}
+        face = {"name": _tidy(row.text("name")), "emoji": _tidy(row.get("emoji"))}
         for column, most in LONGEST.items():
             if len(face[column]) > most:
                 raise row.error(f"{column!r} is longer than the limit of {most} characters.")
@@ -176,21 +192,16 @@ def read_deck(source: Any) -> Rows:
             raise row.error(f"{face['name']!r} is listed twice. Each picture needs a name of its own.")
         pictures[key] = face | dict.fromkeys(scales.values())
     if any(row.cells.get(heading) for row in rows for heading in scales):
-        columns = {scale: _ratings(rows, heading, exact=exact) for heading, scale in scales.items()}
-        if not exact:
-            _refuse_summaries(rows, list(columns.values()))
-        for scale, ratings in columns.items():
-            if (factor := _factor(ratings)) > 1 and exact:
-                warn(f"Ratings for {scale!r} are taken as points out of 100. To fill that, multiply by {factor:g}.")
-            for picture, rating in zip(pictures.values(), ratings, strict=True):
-                points = rating if exact or factor == 1 else round(rating * factor, 9)
-                picture[scale] = int(points) if points.is_integer() else points
+        for scale, points in zip(scales.values(), _points(rows, scales, stored=stored), strict=True):
+            for picture, rating in zip(pictures.values(), points, strict=True):
+                picture[scale] = int(rating) if rating.is_integer() else rating
     warn_of_columns_left_out(rows, (*LONGEST, *scales, "ratings"))  # the built-in deck says there who rated it
     return list(pictures.values())
 
 
 @cache
 def built_in() -> Rows:
+    """The stand-in deck."""
     return read_deck(Path(__file__).with_name("deck.csv"))
 
 
@@ -213,8 +224,6 @@ class Deck:
         self.rated = rows[0][self.scales[0]] is not None
         self.ratings = [_in_points([row[scale] or 0 for row in rows]) for scale in self.scales]
 
-
-# Run the Gamut's options and position keys.
 
 MAX_CHALLENGES = 20
 PICTURES_EACH = {3: 13, 4: 13, 5: 11, 6: 11, 7: 9, 8: 9}  # by the number of players
