@@ -1,5 +1,7 @@
 """`check`: what must be true of every game, tried over seeded play."""
 
+from __future__ import annotations
+
 import copy
 from functools import partial
 from typing import Any

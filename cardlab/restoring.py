@@ -1,5 +1,7 @@
 """`restore`: open again what cardlab saved, whichever kind of thing it is."""
 
+from __future__ import annotations
+
 import os
 from typing import Any
 

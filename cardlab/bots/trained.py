@@ -1,5 +1,7 @@
 """`TrainedBot`: a weight for each feature of a move, and the small JSON file that holds them."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -91,7 +93,7 @@ class TrainedBot:
         """By feature. A move's appeal is the sum of its features' amounts, each times its weight."""
         return MappingProxyType(self.saved.weights)
 
-    def replace(self, name: str | None = None, **weights: float) -> "TrainedBot":
+    def replace(self, name: str | None = None, **weights: float) -> TrainedBot:
         """A copy with some weights changed, or another name."""
         known = {each: each for each in self.weights}
         changed = {look_up("feature", typed, known): weight for typed, weight in weights.items()}

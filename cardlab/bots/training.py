@@ -1,5 +1,7 @@
 """`train`: learn a bot's weights by playing."""
 
+from __future__ import annotations
+
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 

@@ -1,5 +1,7 @@
 """HTML from Python. Whatever is not already `Markup` is escaped, so a user's text stays text."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable
 from html import escape

@@ -1,5 +1,7 @@
 """`Plot`: a chart described, with no drawing library in sight."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -30,7 +32,7 @@ class Plot:
     percent: bool = False  # whether the measured quantity is a share
     reference: tuple[float, str] | None = None  # a line at this value, with its label
     subtitle: str = ""
-    data: "pl.DataFrame | None" = None  # if not the answer's own frame
+    data: pl.DataFrame | None = None  # if not the answer's own frame
     marks: tuple[tuple[float, str], ...] = ()  # upright lines at these values of a numeric `x`, with labels
     band: tuple[float, float, str] | None = None  # a shaded stretch of the measured quantity, with its label
     callout: tuple[object, str] | None = None  # the `x` of the point that the title is about, and words to put by it

@@ -1,5 +1,7 @@
 """`Scene`, a moment of a game as one viewer saw it, and `Story`, a whole game as scenes."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -72,11 +74,11 @@ class Scene:
         """Whether to mark this move as one that the viewer may make."""
         return self.hints and self.allows(move)
 
-    def but(self, **changes: Any) -> "Scene":
+    def but(self, **changes: Any) -> Scene:
         """A copy with these fields changed."""
         return replace(self, **changes)
 
-    def split_at(self, kind: str, view: View, beat: Any = None) -> list["Scene"]:
+    def split_at(self, kind: str, view: View, beat: Any = None) -> list[Scene]:
         """Two scenes: what came before the first event of this kind, shown as `view`, and then the rest."""
         cut = [event.kind for event in self.events].index(kind)
         return [

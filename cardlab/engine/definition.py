@@ -1,5 +1,7 @@
 """The game contract, second half: `Definition`, which puts a game into words."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -42,27 +44,27 @@ class Column:
     share: bool = False  # it is 0 or 1, so its mean is a share of games
 
     @classmethod
-    def count(cls, kind: int, meaning: str) -> "Column":
+    def count(cls, kind: int, meaning: str) -> Column:
         """How many such events there were."""
         return cls(meaning, "tally", kind * TALLIES + COUNT)
 
     @classmethod
-    def total(cls, kind: int, meaning: str, share: bool = False) -> "Column":
+    def total(cls, kind: int, meaning: str, share: bool = False) -> Column:
         """The sum of the events' first numbers."""
         return cls(meaning, "tally", kind * TALLIES + TOTAL, share=share)
 
     @classmethod
-    def most(cls, kind: int, meaning: str) -> "Column":
+    def most(cls, kind: int, meaning: str) -> Column:
         """The greatest of the events' first numbers."""
         return cls(meaning, "tally", kind * TALLIES + MOST)
 
     @classmethod
-    def last(cls, kind: int, meaning: str, labels: Iterable[str] = ()) -> "Column":
+    def last(cls, kind: int, meaning: str, labels: Iterable[str] = ()) -> Column:
         """The first number of the last such event; null if there was none."""
         return cls(meaning, "tally", kind * TALLIES + LAST, tuple(labels), kind * TALLIES + COUNT)
 
     @classmethod
-    def score(cls, seat: int, meaning: str) -> "Column":
+    def score(cls, seat: int, meaning: str) -> Column:
         """A seat's final score."""
         return cls(meaning, "scores", seat)
 
@@ -97,9 +99,9 @@ class Definition(ABC):
     house_rules: ClassVar[Mapping[int, Any]] = {}  # of a variant, by their numbers among the rules
     search_budget: ClassVar[int] = 400  # playouts for a decision
     seconds_per_turn: ClassVar[float] = 10  # a guess at the pace of people
-    picture: "Picture | None" = None
-    teaching: "Teaching | None" = None
-    analysis: "Analysis | None" = None
+    picture: Picture | None = None
+    teaching: Teaching | None = None
+    analysis: Analysis | None = None
 
     if TYPE_CHECKING:
 

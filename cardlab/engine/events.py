@@ -1,5 +1,7 @@
 """Events: what happened, to whom and under which rule. Words, pictures and statistics all read them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum

@@ -1,5 +1,7 @@
 """`Game`: one game under one set of options and house rules."""
 
+from __future__ import annotations
+
 import os
 import pickle
 import secrets
@@ -159,23 +161,23 @@ class Game:
 
     # Other games
 
-    def replace(self, **options: Any) -> "Game":
+    def replace(self, **options: Any) -> Game:
         """The same game with some options changed."""
         return require_effect(self.adjusted(options), options, self.changes)
 
-    def adjusted(self, options: Mapping[str, Any]) -> "Game":
+    def adjusted(self, options: Mapping[str, Any]) -> Game:
         """`replace`, where an option that has no effect does no harm: in one of many versions, or in a lesson."""
         options = dict(options)
         house_rules = {HOUSE_RULES: _popped(options, HOUSE_RULES, self.house_rules)}
         return Game(self.base, self.changes | _without_preset(self.base, options) | house_rules)
 
-    def with_rules(self, *house_rules: type[HouseRule] | str) -> "Game":
+    def with_rules(self, *house_rules: type[HouseRule] | str) -> Game:
         """The same game with house rules added. Each is a `HouseRule`, or the name of one that is registered."""
         # A cell that is run again replaces its rule.
         by_name = {name_of(each): each for each in (*self.house_rules, *house_rules_meant(self.base, house_rules))}
         return self.replace(house_rules=list(by_name.values()))
 
-    def printed(self, *kept: str) -> "Game":
+    def printed(self, *kept: str) -> Game:
         """The same game with no house rule and every option at its default, but for those that are `kept`."""
         return Game(self.base, {name: value for name, value in self.changes.items() if name in kept})
 

@@ -1,5 +1,7 @@
 """House rules: a few lines of a user's own, wrapped round a game's rules. docs/house-rules.md says how to write one."""
 
+from __future__ import annotations
+
 import dis
 import inspect
 import re
@@ -341,7 +343,7 @@ class BrokenRule(CardlabError):
     """A house rule has broken a game."""
 
 
-def _position(game: "Game", state: Array) -> str:
+def _position(game: Game, state: Array) -> str:
     record = opened(state)
     core = record.core
     where = f"This was in the deal with seed {core.seed}, at move {core.moves}, with seat {core.to_move} to move."
@@ -361,7 +363,7 @@ def _cause(error: Exception) -> str:
     return f"it raised {type(error).__name__}: {error}"
 
 
-def _broken(game: "Game", states: Array, error: Exception) -> BrokenRule:
+def _broken(game: Game, states: Array, error: Exception) -> BrokenRule:
     house_rules = game.definition.house_rules
     if isinstance(error, CannotCompile):
         owners = filter(None, (owner_of(game.definition, function) for function in error.functions))
@@ -379,7 +381,7 @@ def _broken(game: "Game", states: Array, error: Exception) -> BrokenRule:
 
 
 @contextmanager
-def blaming(game: "Game", states: Array) -> Iterator[None]:
+def blaming(game: Game, states: Array) -> Iterator[None]:
     """Put any failure of the rules in these states down to the house rules, if there are any."""
     try:
         yield

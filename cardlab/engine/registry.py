@@ -1,5 +1,7 @@
 """The games and house rules that `load` knows. A built-in game is imported only when it is asked for."""
 
+from __future__ import annotations
+
 import os
 import re
 import sys
@@ -18,15 +20,15 @@ if TYPE_CHECKING:
     from cardlab.engine.definition import Definition
     from cardlab.engine.game import Game
 
-GAMES: dict[str, "str | type[Definition]"] = {}
+GAMES: dict[str, str | type[Definition]] = {}
 
 
-def definition_named(name: str) -> type["Definition"]:
+def definition_named(name: str) -> type[Definition]:
     found = look_up("game", name, GAMES)
     return resolve_name(found) if isinstance(found, str) else found
 
 
-def load(name: str, /, **options: Any) -> "Game":
+def load(name: str, /, **options: Any) -> Game:
     """A game by name, with any options changed: `load("grimy", players=3)`."""
     definition = definition_named(name)
     from cardlab.engine.game import Game, require_effect  # NumPy and pydantic are slow to import
@@ -34,7 +36,7 @@ def load(name: str, /, **options: Any) -> "Game":
     return require_effect(Game(definition, options), options, {})
 
 
-def as_game(game: "Game | str") -> "Game":
+def as_game(game: Game | str) -> Game:
     """A game, or the printed game of that name."""
     from cardlab.engine.game import Game
 
@@ -46,7 +48,7 @@ def as_game(game: "Game | str") -> "Game":
     return load(game)
 
 
-def register(source: "type | ModuleType | str | os.PathLike[str]") -> Any:
+def register(source: type | ModuleType | str | os.PathLike[str]) -> Any:
     """Add a game or a house rule of your own: its class, a module that holds some, or that module's .py file.
 
     A file is run as Python. The argument is returned, so this also works as a class decorator.
@@ -92,7 +94,7 @@ def _run_file(file: Path) -> ModuleType:
     return module
 
 
-def _add(definition: type["Definition"]) -> None:
+def _add(definition: type[Definition]) -> None:
     from cardlab.engine.definition import Extension
 
     for name, value in vars(definition).items():

@@ -1,5 +1,7 @@
 """The game contract, first half: `Rules`, the functions that play a game, plain or compiled."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache

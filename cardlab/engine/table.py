@@ -1,5 +1,7 @@
 """`Table`: a game in progress."""
 
+from __future__ import annotations
+
 import copy
 import os
 from collections.abc import Callable
@@ -51,7 +53,7 @@ class Table:
     """
 
     def __init__(
-        self, game: "Game", seed: int, position: Model | None = None,
+        self, game: Game, seed: int, position: Model | None = None,
         *, planted: tuple[int, int] = (NOTHING, 0), compiled: bool = False,
     ) -> None:  # fmt: skip
         self.game, self.seed, self.position, self.revision = game, seed, position, game.revision()
@@ -252,13 +254,13 @@ class Table:
 
     # Copies
 
-    def at(self, count: int) -> "Table":
+    def at(self, count: int) -> Table:
         """A copy, as it was after the first `count` steps."""
         twin = copy.copy(self)
         twin.rewind(count)
         return twin
 
-    def redealt(self, seat: int, seed: int) -> "Table":
+    def redealt(self, seat: int, seed: int) -> Table:
         """A copy with no past, in which all that a seat cannot see is dealt anew."""
         twin = copy.copy(self)
         twin.run(steps.hide, seat, seed)
@@ -276,13 +278,13 @@ class Table:
             raise BadValue("A re-dealt table has no start to play again from, so it cannot be saved.")
         return self.seed, None if self.position is None else self.position.model_dump(mode="json", exclude_unset=True)
 
-    def __copy__(self) -> "Table":
+    def __copy__(self) -> Table:
         twin = object.__new__(Table)
         vars(twin).update(vars(self), taken=list(self.taken), _checkpoints=list(self._checkpoints))
         Table._hold(twin, self.array.copy())
         return twin
 
-    def __deepcopy__(self, memo: Any) -> "Table":
+    def __deepcopy__(self, memo: Any) -> Table:
         return copy.copy(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -303,12 +305,12 @@ class Table:
         return still(self)
 
 
-def seat_in(game: "Game", seat: object) -> int:
+def seat_in(game: Game, seat: object) -> int:
     """An argument as one of a game's seats."""
     return whole("The seat", seat, 0, game.players - 1)
 
 
-def _played_again(game: "Game", seed: int, position: dict[str, Any] | None, steps: list[int]) -> Table:
+def _played_again(game: Game, seed: int, position: dict[str, Any] | None, steps: list[int]) -> Table:
     table = game.start(seed, position)
     for step in steps:
         table.take(step)

@@ -1,5 +1,7 @@
 """The verbs that mean the same in every game."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 from cardlab.engine.compiling.marks import hot

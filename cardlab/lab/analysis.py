@@ -1,5 +1,7 @@
 """`Analysis`: what a game adds to the questions that any game can be asked."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -19,9 +21,9 @@ if TYPE_CHECKING:
 class Analysis(Extension):
     """A game's own frames and questions, by name."""
 
-    frames: Mapping[str, Callable[["Run", int | None], "pl.DataFrame"]] = field(default_factory=dict)
+    frames: Mapping[str, Callable[[Run, int | None], pl.DataFrame]] = field(default_factory=dict)
     """For `run.frame`. Each takes a run, and how many of its games to use, or None for all."""
-    questions: Mapping[str, Callable[["Run"], "Answer | Result"]] = field(default_factory=dict)
+    questions: Mapping[str, Callable[[Run], Answer | Result]] = field(default_factory=dict)
     """For `run.answer` and the balance report."""
     headings: Mapping[str, str] = field(default_factory=dict)
     """How a report puts each of those questions, if not by its name."""

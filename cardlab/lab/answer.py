@@ -1,5 +1,7 @@
 """A question is measured, which gives a `Result`. Described and plotted, that becomes an `Answer`."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -26,10 +28,11 @@ class Answer:
     frame: pl.DataFrame = field(repr=False)
     sentence: str
     plot: Plot | None = field(default=None, repr=False)  # None if there is nothing to draw
-    result: "Result | None" = field(default=None, repr=False, compare=False)
+    result: Result | None = field(default=None, repr=False, compare=False)
 
     @property
-    def chart(self) -> "Figure":
+    def chart(self) -> Figure:
+        """Its chart, with the headline as the title."""
         from cardlab.lab.charts import draw  # drawing is loaded only by those who draw
 
         return draw(self.plot, self.frame)
@@ -102,7 +105,7 @@ class Result(ABC):
         """See `claims_of`."""
         return {}
 
-    def parts(self) -> tuple[pl.DataFrame, str, Plot | None, "Result"]:
+    def parts(self) -> tuple[pl.DataFrame, str, Plot | None, Result]:
         """What every kind of `Answer` begins with."""
         headline, sentence = self.describe()
         return self.frame(), sentence, self.plot(headline), self

@@ -1,5 +1,7 @@
 """Which card wins games? An experiment: the same deals, with and without the card planted."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

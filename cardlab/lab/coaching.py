@@ -1,5 +1,7 @@
 """The coach's advice, as an answer."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import polars as pl

@@ -1,5 +1,7 @@
 """Can you come back from behind?"""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Self
 

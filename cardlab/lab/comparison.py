@@ -1,5 +1,7 @@
 """What does this house rule change? Two variants on the same deals, and their paired differences."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

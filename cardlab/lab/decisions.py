@@ -1,5 +1,7 @@
 """Are there real decisions?"""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Self
 

@@ -1,5 +1,7 @@
 """Luck or skill? Bots of rising strength, each against the same opponents on the same deals."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

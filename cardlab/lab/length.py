@@ -1,5 +1,7 @@
 """How long is it?"""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Self

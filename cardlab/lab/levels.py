@@ -1,5 +1,7 @@
 """Does a finding survive better play? The same question, asked of beginners, casual players and experts."""
 
+from __future__ import annotations
+
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field

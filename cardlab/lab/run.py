@@ -1,5 +1,7 @@
 """`simulate`: many games, as a frame with a row to each."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace

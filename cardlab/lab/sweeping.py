@@ -1,5 +1,7 @@
 """What if I vary these? Every combination in a grid, on the same deals."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import suppress
@@ -57,7 +59,7 @@ class Swept:
     def axes(self) -> list[str]:
         return self.frame.columns[: self.frame.columns.index("games")]
 
-    def about(self, metric: str) -> "Result":
+    def about(self, metric: str) -> Result:
         name = look_up("metric", metric, {each: each for each in self.shares})
         if (rows := self.frame.filter(metric=name)).is_empty():
             return Nothing(rows, f"{self.basis} No game had a value for {label(name)}.")

@@ -1,5 +1,7 @@
 """Find rules that meet targets: search the options, then confirm the best on fresh deals."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

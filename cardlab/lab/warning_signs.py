@@ -1,5 +1,7 @@
 """Warning signs: what a designer should hear about without having asked."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self

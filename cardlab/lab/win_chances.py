@@ -1,5 +1,7 @@
 """Who was winning? A seat's chance through a game, judged from what that seat knew."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 

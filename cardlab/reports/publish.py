@@ -1,5 +1,7 @@
 """`report`: run a template or a user's notebook, and publish its page with the notebook and the data beside it."""
 
+from __future__ import annotations
+
 import os
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,5 +1,7 @@
 """How a class got on, from the files that its learners handed in. These are counts of the class, not estimates."""
 
+from __future__ import annotations
+
 import os
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,5 +1,7 @@
 """`Teaching`: what a game adds to the course that any game gets, and the practice questions that it makes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

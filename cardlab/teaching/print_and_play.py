@@ -1,5 +1,7 @@
 """A game on paper: its cards to cut out, its rules, and a form for playtests."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,5 +1,7 @@
 """Pages to print: the rule sheet, and a worksheet with its answer key."""
 
+from __future__ import annotations
+
 import os
 import textwrap
 from dataclasses import dataclass, field

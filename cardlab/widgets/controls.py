@@ -1,5 +1,7 @@
 """`controls`: a game's options as ipywidgets, with the game as their value."""
 
+from __future__ import annotations
+
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager

@@ -1,5 +1,7 @@
 """The teaching screens as widgets: `play`, `step_through`, `learn` and `sandbox`."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from functools import partial

@@ -128,7 +128,7 @@ def test_an_edited_definition_gets_new_results(tmp_path):
     def turns(flips):
         class Edited(Toy):
             def set_up(self, state):
-                state.flips = flips
+                state.options.flips = flips
 
         swept = cardlab.sweep(cardlab.Game(Edited, {}), {"lead": [0]}, games=20, folder=tmp_path)
         return swept.frame.filter(metric="turns")["value"][0]

@@ -17,7 +17,6 @@ Rule = IntEnum("Rule", ["FLIP"])
 Did = IntEnum("Did", ["FLIPPED"])
 GOOD, POOR = 0, 1
 LUCKY, DULL, PLAIN, CHARMS = 0, 1, 2, 10
-FIXED = dict.fromkeys(("flips", "heads", "lead", "luck", "encores", "shared"), int)
 
 
 @a.rule
@@ -29,27 +28,29 @@ def deal(state):
     a.shuffle(core.deck, state.charms, CHARMS)
     a.plant(core, state.charms, CHARMS, core.planted_seat, 1)
     for seat in range(core.players):
-        core.scores[seat] = state.luck * (state.charms[seat] == LUCKY) + state.lead * (seat == 0)
+        core.scores[seat] = state.options.luck * (state.charms[seat] == LUCKY) + state.options.lead * (seat == 0)
 
 
 @a.rule
 def forbids(state, move):
     core = state.core
-    return Rule.FLIP.value if move == POOR and (core.turns == 0 or core.turns >= state.flips * core.players) else 0
+    return (
+        Rule.FLIP.value if move == POOR and (core.turns == 0 or core.turns >= state.options.flips * core.players) else 0
+    )
 
 
 @a.rule
 def apply(state, move):
     core, seat = state.core, state.core.to_move
-    if core.turns < state.flips * core.players:
-        points = 1 if a.below(core.deck, 100) < state.heads and move == GOOD else 0
+    if core.turns < state.options.flips * core.players:
+        points = 1 if a.below(core.deck, 100) < state.options.heads and move == GOOD else 0
         core.scores[seat] += points
         a.emit(core, Did.FLIPPED, Rule.FLIP, seat, points)
     core.turns += 1
     core.to_move = (seat + 1) % core.players
-    if core.turns >= state.flips * core.players and not (state.encores and a.below(core.deck, 2)):
+    if core.turns >= state.options.flips * core.players and not (state.options.encores and a.below(core.deck, 2)):
         best = a.top_scorers(core)
-        a.finish(core, best if state.shared or best & (best - 1) == 0 else 0)
+        a.finish(core, best if state.options.shared or best & (best - 1) == 0 else 0)
 
 
 @a.rule
@@ -74,7 +75,7 @@ class Options(a.Options):
 
 class Toy(a.Definition):
     name, title, aim = "toy", "Toy", "Flip coins. Most heads win."
-    state = a.layout(FIXED, {"charms": (np.int64, CHARMS)})
+    state = a.layout({}, {"charms": (np.int64, CHARMS)})
     rules = a.Rules(state=state, deal=deal, forbids=forbids, apply=apply, redeal=redeal, greedy=greedy)
     Rule, Options, search_budget = Rule, Options, 32
     events = {Did.FLIPPED: a.Carries(("points",))}  # noqa: RUF012

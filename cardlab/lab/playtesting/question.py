@@ -1,5 +1,7 @@
 """Do people's games look like the bots', what is their pace, and how many more games would settle it?"""
 
+from __future__ import annotations
+
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,5 +1,7 @@
 """`investigate`: play a study, and give the sections of its report. The templates are short calls of these."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from cardlab.basics.errors import BadValue, CardlabError, warn

@@ -1,5 +1,7 @@
 """`course`: write the page."""
 
+from __future__ import annotations
+
 import base64
 import os
 import pickle

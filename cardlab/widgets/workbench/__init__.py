@@ -1,5 +1,7 @@
 """`workbench`: change a game's options and deck, and see at once how it plays beside the printed rules."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import cast

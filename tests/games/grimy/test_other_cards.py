@@ -117,7 +117,7 @@ def test_others_see_nothing_of_swapped_hands_and_a_redeal_forgets_them():
 @pytest.mark.parametrize("bot", ["greedy", "expert"])
 def test_bots_swap_for_the_smallest_hand_and_only_when_behind(bot):
     def first_moves(*hands):
-        widget = cardlab.play(set_out(*hands), seats=bot, seed=1)
+        widget = cardlab.play(set_out(*hands), seats=bot)
         while len(widget.table.history) < 2:
             widget._act({"act": "next"})
         return [step.move for step in widget.table.history[:2]]

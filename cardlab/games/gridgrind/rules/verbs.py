@@ -1,5 +1,7 @@
 """GridGrind in the words of a house rule: `from cardlab.authoring import gridgrind`. Columns count from 0, at a."""
 
+from __future__ import annotations
+
 from cardlab.engine.bits import bit_count
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit

@@ -3,6 +3,8 @@
 A face is a card's number, or SKIP, REVERSE, G, PLUS_TWO, PLUS_FIVE or PLUS_TEN.
 """
 
+from __future__ import annotations
+
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
 from cardlab.engine.house_rules import acted

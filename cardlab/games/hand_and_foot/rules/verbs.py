@@ -3,6 +3,8 @@
 A card is its number: 3 to 10, then JACK to ACE. A 2 is 2, and a joker is JOKER.
 """
 
+from __future__ import annotations
+
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING
 from cardlab.engine.house_rules import acted

@@ -1,5 +1,7 @@
 """Run the Gamut in the words of a house rule: `from cardlab.authoring import run_the_gamut`."""
 
+from __future__ import annotations
+
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING
 from cardlab.engine.house_rules import acted
