@@ -13,6 +13,7 @@ from cardlab.files.reading import as_path
 from cardlab.files.sheets import Row, headings
 
 _COUNT = re.compile(r"(card|(no\.?|number|#)of)?(copies|count|qty\.?|quantity|amount|howmany)|(no\.?|number|#)ofcards")
+_PERHAPS_COUNT = re.compile(r"n|x|#|no\.?|num|number|cards|copy|total|freq(uency)?|.*(copies|qty|quantity).*")
 _NO_COUNT = re.compile(r"points?|scores?|values?|id|years?")
 
 Card = TypeVar("Card")
@@ -38,6 +39,10 @@ def count_column(rows: Sequence[Row], used: Collection[str]) -> str | None:
         return counts[0]
     for heading in others:
         if not _NO_COUNT.fullmatch(plain(heading)) and _could_count(rows, heading):
+            serial = len({row.cells.get(heading) for row in rows}) == len(rows) > 4  # counts repeat
+            if _PERHAPS_COUNT.fullmatch(plain(heading)) and not serial:
+                warn(f"{source}: the column {heading[:60]!r} was read as the count. Head it 'copies' to be sure.")
+                return heading
             raise BadFile(
                 f"{source}: is the column {heading[:60]!r} the count of each card? If so, head it 'copies'. "
                 "If each row is one card, delete that column."

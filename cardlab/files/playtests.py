@@ -222,7 +222,8 @@ def _played(row: Row, game: Game, names: list[str], winner: Mapping[str, str]) -
     if not _is_finished(row):
         return Played(game, finished=False)
     turns, rounds = (row.whole(name, 1, MOST) if row.get(name) else None for name in ("turns", "rounds"))
-    minutes = row.number("minutes", 0.01, MOST) if row.get("minutes") else None
+    time = re.sub(r"(?i)(?<=\d)\s*(m|mins?\.?|minutes?)$", "", row.get("minutes"))
+    minutes = replace(row, cells={"minutes": time}).number("minutes", 0.01, MOST) if time else None
     return Played(game, _winners(row, game, names, winner), turns, rounds, minutes, _scores(row, game))
 
 
@@ -234,11 +235,9 @@ def read_playtests(game: Game, source: Source, seats_from: int | None = None, co
     typed = read_rows(source, (), usual=usual, what="playtest sheet")
     meanings = _meanings(typed, columns)
     winner = {heading: meant for heading, meant in meanings.items() if _column(meant) == "winner"}
-    if seats_from is not None:
-        allowed = re.findall("[01]", "".join(winner.values()))[:1] or ["0", "1"]
-        if str(seats_from) not in allowed:
-            raise BadValue(f"seats_from must be {listed(allowed, 'or')} for this sheet, not {seats_from!r:.60}.")
-        winner = {heading: f"{meant}(from{seats_from})" for heading, meant in winner.items()}
+    allowed = re.findall("[01]", "".join(winner.values()))[:1] or ["0", "1"]
+    if seats_from is not None and str(seats_from) not in allowed:
+        raise BadValue(f"seats_from must be {listed(allowed, 'or')} for this sheet, not {seats_from!r:.60}.")
     rows = _of_this_game(_games(typed, meanings), game)
     if not any(map(_is_finished, rows)):
         raise BadFile(f"{typed[0].source} has no finished games, with {listed(_RESULTS, 'or')} to compare.")
@@ -249,7 +248,14 @@ def read_playtests(game: Game, source: Source, seats_from: int | None = None, co
         if re.search(r"\d|^.$", row.get("game")) and _cells(row, "game", "date") == _cells(before, "game", "date"):
             raise row.error(f"this game has the same number as the one above.{_A_ROW_EACH}")
     games = {game.players: game}
-    return [_played(row, *_table(row, games, game), winner) for row in rows]
+    tables = [(row, *_table(row, games, game)) for row in rows]
+    # A seat 0 rules out counting from 1, and a seat 4 of 4 rules out counting from 0.
+    proven = {
+        int(row.get("winner") != "0") for row, table, _ in tables if row.get("winner") in ("0", str(table.players))
+    }
+    if len(firsts := proven if seats_from is None else {seats_from}) == 1:
+        winner = {heading: f"{meant}(from{max(firsts)})" for heading, meant in winner.items()}
+    return [_played(*table, winner) for table in tables]
 
 
 def as_rows(games: Sequence[Played]) -> list[dict[str, Any]]:

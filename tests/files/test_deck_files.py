@@ -48,12 +48,17 @@ def test_two_counts_are_refused(read):
 
 @pytest.mark.parametrize(
     ("heading", "cells"),
-    [("Anzahl", "6 10 8 8 8"), ("Stück", "6x 10x 8x 8x 8x"), ("No.", "11 12 14 15 19"), ("Number", "6 10 8")],
+    [("Anzahl", "6 10 8 8 8"), ("Stück", "6x 10x 8x 8x 8x"), ("No.", "11 12 14 15 19")],
 )
 def test_numbers_that_may_be_the_count_are_asked_about(read, heading, cells):
     body = "".join(f"{value},F,{cell}\n" for value, cell in enumerate(cells.split(), 1))
     with pytest.raises(cardlab.BadFile, match=f"deck.csv: is the column '{heading}' the count"):
         read(f"Value,Arrows,{heading}\n{body}")
+
+
+def test_a_count_headed_number_is_read_with_a_warning(read):
+    with pytest.warns(UserWarning, match="'Number' was read as the count"):
+        assert read(f"Value,Arrows,Number\n{BODY}") == DECK
 
 
 def test_without_a_count_a_row_is_one_card_and_row_numbers_are_no_count(read):

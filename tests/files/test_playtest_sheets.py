@@ -40,6 +40,8 @@ def winners(games):
     [
         ("winner\n1\n2\ndraw", {"seats_from": 1}),
         ("winner\n0\n1\ntie", {"seats_from": 0}),
+        ("winner\n0\n1\ntie", {}),
+        ("players,winner,minutes\n2,1,7 min\n2,2,8\n2,tie,9", {}),
         ("Winner (1 = first)\n1\n2\nDraw", {}),
         ("winner (from 0)\nSeat 0\nseat 1\nnobody", {}),
         ("Who won?\n1st\nSecond player\ndraw", {}),
@@ -65,7 +67,7 @@ def test_whatever_is_assumed_is_warning(read, text, warning, expected):
 @pytest.mark.parametrize(
     ("text", "row", "cause"),
     [
-        ("winner\n1\n3", 2, "from 0 or from 1"),
+        ("winner\n1\n2", 2, "from 0 or from 1"),
         ("winner (from 1)\n1\n0", 3, "from 1 to 3"),
         ("winner\n4th", 2, "'4th'"),
         ("winner,turns\nAnn,30", 2, "'seat 1'"),
