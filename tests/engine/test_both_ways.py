@@ -29,7 +29,7 @@ MANY_PICTURES = [{"name": f"picture {n}", "Low to High": n % 97} for n in range(
 def plain_events(game, bot, seed, number):
     game_seed = derive(seed, number)
     played = play_to_end(game.deal(game_seed), players(game, bot), bot_key(game_seed))
-    assert not played.compiled
+    assert not played._compiled
     return np.concatenate([played.opening, *(taken.log for taken in played.taken)]).tolist()
 
 

@@ -109,7 +109,7 @@ def test_only_its_own_moves_are_offered(own):
 
 def test_narrow_numbers_widen_as_they_do_when_compiled(own):
     table = own(dealing("state.total = state.cards[0] * 1000 // 1000")).deal(1)
-    assert not table.compiled and table.view(0)["total"] in table.view(0)["hand 0"]
+    assert not table._compiled and table.view(0)["total"] in table.view(0)["hand 0"]
 
 
 def test_a_division_by_zero_is_not_hidden(own):
@@ -125,7 +125,7 @@ def test_a_field_may_not_have_an_options_name(own):
 
 def test_an_edit_to_a_helper_is_not_hidden_by_the_cache(own):
     def with_helper(start):
-        helper = f"import numba\n@numba.njit\ndef head_start(state):\n    state.total = {start}\n@a.rule\ndef deal"
+        helper = f"@a.rule\ndef head_start(state):\n    state.total = {start}\n@a.rule\ndef deal"
         game = own(("@a.rule\ndef deal", helper), dealing("head_start(state)"))
         first = cardlab.simulate(game, 1).events("played").row(0, named=True)
         return first["total"] - first["card"], game.deal(1).view(0)["total"]

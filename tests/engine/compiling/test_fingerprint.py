@@ -92,8 +92,7 @@ import cardlab
 from cardlab.bots.search import try_moves
 from cardlab.engine.compiling.fingerprint import fingerprint
 from cardlab.engine.compiling.loops import play_games
-from cardlab.engine.game import ruleset_of
 from cardlab.engine.registry import GAMES
-print(*(fingerprint(ruleset_of(cardlab.load(name)).rules, play_games, try_moves) for name in GAMES))"""
+print(*(fingerprint(cardlab.load(name).definition.rules, play_games, try_moves) for name in GAMES))"""
     first, second = (subprocess.check_output([sys.executable, "-c", code], text=True) for _ in range(2))
     assert first == second and len(set(first.split()) - {"None"}) == 4
