@@ -19,7 +19,7 @@ from tests import plugin, rules_page
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-USERS_PAGES = [page for page in PAGES if page.name != "architecture.md"]
+USERS_PAGES = [page for page in PAGES if page.name not in ("architecture.md", "changelog.md")]
 READERS_OWN = {"f", "on_NAME", "forbids", "after", "set_up"}  # functions that the manual asks its reader to write
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 

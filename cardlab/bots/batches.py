@@ -98,7 +98,7 @@ class Setup:
         for seat, bot in enumerate(self.seats):
             seat_weights(table.array, seat, bot.weights)
         with blaming(game, table.array):
-            go_on = game.compiled(play_on).for_types_of((state, bots, key, move, script, taken))
+            go_on = game.compiled(play_on, self.revision).for_types_of((state, bots, key, move, script, taken))
         while not table.is_over:
             check()
             if taken + 2 > len(script):
@@ -124,7 +124,6 @@ class Setup:
         check: Callable[[], None] = lambda: None, work: Scratch | None = None,
     ) -> Array:  # fmt: skip
         """Fill `results`, a column to a game, with the `picks` of each last state. Return the `wanted` log."""
-        self.game.require_revision(self.revision)
         games, work = range(first, first + results.shape[1]), work or self.scratch(logging=bool(wanted))
         script = np.zeros(0, np.int32) if self.compiled else np.concatenate([self._steps(at, check) for at in games])
         bots = np.array([seat.compiled if self.compiled else SCRIPT for seat in self.seats], np.int64)
@@ -133,7 +132,7 @@ class Setup:
             log = np.zeros((rows, LOG_WIDTH), np.int32)
             batch = Batch(self.seed, self.bot_seed, first, bots, script, picks, results, wanted, log)
             with blaming(self.game, work.states):
-                rows = self.game.compiled(play_games)(work, batch)
+                rows = self.game.compiled(play_games, self.revision)(work, batch)
             if rows <= len(log):
                 return log[:rows].copy()
 
@@ -166,6 +165,7 @@ def workers_for(asked: int | None) -> int:
 def in_batches(plan: Plan, picks: Sequence[int], wanted: int, take: Callable[[int, Array, Array], None]) -> None:
     """Play the games, and hand each batch in order to `take(first game, picked numbers, events)`."""
     setup, games, workers = plan.setup, plan.games, plan.workers
+    setup.game.require_revision(setup.revision)
     workers = workers_for(workers)
     if any(seat.function for seat in setup.seats):
         workers = 1  # Python code holds the interpreter, and a user's may not expect threads

@@ -137,7 +137,7 @@ def _tried(table: Table, seat: int, moves: list[int], budget: int, halving: bool
     seat_weights(work.states, slice(None), weights)
     trial = Trial(seat, np.array(moves, np.int64), budget, bool(weights), for_points, halving, key, ranking, values)
     with blaming(table.game, work.states):
-        return moves[table.game.compiled(try_moves)(work, trial)], values
+        return moves[table.game.compiled(try_moves, table.revision)(work, trial)], values
 
 
 def search(table: Table, budget: int, key: int) -> int:

@@ -96,13 +96,27 @@ class Game:
         self.house_rules = house_rules_meant(base, _popped(options, HOUSE_RULES))
         kind = with_house_rules(base, self.house_rules)  # type: ignore[arg-type]
         self.definition = kind(validate(base.Options, _without_preset(base, options)))
-        self.name, self.title, self.players = base.name, base.title, self.definition.players
         self.functions = completed(kind.rules)  # those that play it
         self.for_points = self.functions.for_points
         self.built_in = are_built_in(base.rules)
         self._loops: dict[tuple[Callable[..., Any], Revision], Callable[..., Any]] = {}
 
     # What it is
+
+    @property
+    def name(self) -> str:
+        """What `load` knows it by."""
+        return self.base.name
+
+    @property
+    def title(self) -> str:
+        """What people call it."""
+        return self.base.title
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+        return self.definition.players
 
     @property
     def teams(self) -> list[list[int]]:
@@ -247,15 +261,16 @@ class Game:
                 "cards were dealt. Put its code and constants back as they were, or deal or simulate again."
             )
 
-    def compiled(self, loop: Callable[..., Any]) -> Any:
+    def compiled(self, loop: Callable[..., Any], revision: Revision) -> Any:
         """`loop` as machine code, with these rules as its first argument. The first call may take some seconds."""
         if not can_compile():
             raise BadValue(NEEDS_COMPILING)
-        if (key := (loop, self.revision())) not in self._loops:
+        if (loop, revision) not in self._loops:
             from cardlab.engine.compiling.compiler import compiled  # Numba is slow to import, and a table needs none
 
-            self._loops[key] = compiled(loop, self.definition.rules, self.title)
-        return self._loops[key]
+            self.require_revision(revision)
+            self._loops[loop, revision] = compiled(loop, self.definition.rules, self.title)
+        return self._loops[loop, revision]
 
     # Between numbers and words
 

@@ -220,7 +220,7 @@ class Table:
         try:
             with blaming(self.game, self.array):
                 if self._compiled:
-                    return self.game.compiled(function)(self.array[0], *arguments)  # type: ignore[no-any-return]
+                    return self.game.compiled(function, self.revision)(self.array[0], *arguments)  # type: ignore[no-any-return]
                 return function(self.game.functions, self.state, *arguments)
         except BaseException:
             self._changing[:] = before

@@ -7,7 +7,7 @@ from typing import Any
 from cardlab.basics.errors import BadValue, CardlabError, warn
 from cardlab.engine.game import Game
 from cardlab.engine.registry import register
-from cardlab.files.reading import parse_yaml
+from cardlab.files.typed_yaml import parse_yaml
 from cardlab.lab.study import Study, make_study
 from cardlab.reports.investigations.balance import Balance
 from cardlab.reports.investigations.base import Investigation
