@@ -7,7 +7,7 @@ import typing as _typing
 from importlib import import_module as _import_module
 
 from cardlab import games as _games  # noqa: F401 (registers the games)
-from cardlab.basics.errors import BadFile, BadValue, CardlabError, IllegalMove
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, CardlabWarning, IllegalMove
 from cardlab.engine.registry import load, register
 
 if _typing.TYPE_CHECKING:
@@ -21,7 +21,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.lab.cards import card_values as card_values
     from cardlab.lab.coaching import coach as coach
     from cardlab.lab.comebacks import comebacks as comebacks
-    from cardlab.lab.comparison import compare as compare
+    from cardlab.lab.compare import compare as compare
     from cardlab.lab.decisions import decisions as decisions
     from cardlab.lab.fairness import fairness as fairness
     from cardlab.lab.ladder import ladder as ladder
@@ -30,8 +30,8 @@ if _typing.TYPE_CHECKING:
     from cardlab.lab.playtesting.question import playtests as playtests
     from cardlab.lab.run import Run as Run
     from cardlab.lab.run import simulate as simulate
-    from cardlab.lab.sweeping import sweep as sweep
-    from cardlab.lab.tuning import tune as tune
+    from cardlab.lab.sweep import sweep as sweep
+    from cardlab.lab.tune import tune as tune
     from cardlab.lab.warning_signs import warning_signs as warning_signs
     from cardlab.lab.win_chances import win_chances as win_chances
     from cardlab.reports.investigations import investigate as investigate
@@ -62,7 +62,7 @@ _HOMES = {
     "card_values": "lab.cards",
     "coach": "lab.coaching",
     "comebacks": "lab.comebacks",
-    "compare": "lab.comparison",
+    "compare": "lab.compare",
     "decisions": "lab.decisions",
     "fairness": "lab.fairness",
     "ladder": "lab.ladder",
@@ -72,8 +72,8 @@ _HOMES = {
     "restore": "restoring",
     "Run": "lab.run",
     "simulate": "lab.run",
-    "sweep": "lab.sweeping",
-    "tune": "lab.tuning",
+    "sweep": "lab.sweep",
+    "tune": "lab.tune",
     "warning_signs": "lab.warning_signs",
     "win_chances": "lab.win_chances",
     "investigate": "reports.investigations",
@@ -91,7 +91,7 @@ _HOMES = {
     "workbench": "widgets.workbench",
 }
 
-__all__ = ["BadFile", "BadValue", "CardlabError", "IllegalMove", "load", "register"]
+__all__ = ["BadFile", "BadValue", "CardlabError", "CardlabWarning", "IllegalMove", "load", "register"]
 __all__ += _HOMES
 
 

@@ -63,10 +63,11 @@ class Estimate:
 
 @dataclass(frozen=True, kw_only=True)
 class Difference(Estimate):
-    """Its interval is its own. The other two fields allow for how many such differences were looked at."""
+    """Its interval is its own. `finding` and `bound` allow for how many such differences were looked at."""
 
     finding: bool  # it is not 0
     bound: float  # the most that its size can be
+    p: float = math.nan  # the chance of one so large, if there were none
 
     @property
     def at_most(self) -> str:
@@ -85,10 +86,10 @@ def critical(units: Any, comparisons: int = 1) -> Any:
 
 def interval(mean: Any, variance: Any, units: Any, *, share: bool = False, comparisons: int = 1) -> tuple[Any, Any]:
     """Student's interval round a mean that has this variance, or for a `share`, Wilson's."""
-    t = critical(units, comparisons)
     if not share:
-        half = np.where(units > 1, t * np.sqrt(variance), np.inf)
+        half = np.where(units > 1, critical(units, comparisons) * np.sqrt(variance), np.inf)
         return mean - half, mean + half
+    t = critical(np.inf, comparisons)
     # The number of independent trials that would give this variance.
     trials = np.where(variance > 1e-18, mean * (1 - mean) / np.maximum(variance, 1e-18), units)
     centre = (mean + t**2 / (2 * trials)) / (1 + t**2 / trials)
@@ -98,7 +99,7 @@ def interval(mean: Any, variance: Any, units: Any, *, share: bool = False, compa
 
 def average(values: Numbers, *, share: bool = False, comparisons: int = 1) -> Estimate:
     mean, n = values.mean(), len(values)
-    low, high = interval(mean, values.var() / max(n - 1, 1), n, share=share, comparisons=comparisons)
+    low, high = interval(mean, values.var() / (n if share else max(n - 1, 1)), n, share=share, comparisons=comparisons)
     return Estimate(float(mean), float(low), float(high), share)
 
 
@@ -108,6 +109,8 @@ def contrast(differences: Numbers, *, share: bool = False, comparisons: int = 1,
     A difference of shares is given two imaginary deals, one that went each way (after Bonett and Price), so that
     "it never happened" is not taken for "it cannot happen". One that is `exact` does without them.
     """
+    from scipy.special import stdtr
+
     mean, n, padded = float(differences.mean()), len(differences), share and not exact
     variance = (differences.var() + (2 / n if padded else 0)) / max(n - 1, 1)
     most = 1 if padded else np.inf
@@ -115,7 +118,10 @@ def contrast(differences: Numbers, *, share: bool = False, comparisons: int = 1,
         np.clip(interval(mean, variance, n, comparisons=m), -most, most) for m in (1, comparisons)
     )
     finding = bool(n >= FEWEST and (lowest > ROUNDING or highest < -ROUNDING))
-    return Difference(mean, float(low), float(high), share, finding=finding, bound=float(max(-lowest, highest)))
+    p = 1.0 if abs(mean) <= ROUNDING else 2 * stdtr(max(n - 1, 1), -abs(mean) / math.sqrt(variance or 1e-300))
+    return Difference(
+        mean, float(low), float(high), share, finding=finding, bound=float(max(-lowest, highest)), p=float(p)
+    )
 
 
 def apart(one: Estimate, other: Estimate, comparisons: int = 1) -> Difference:
@@ -135,4 +141,5 @@ def quantile(ordered: Numbers, level: float) -> Estimate:
     n, tail = len(ordered), (1 - LEVEL) / 2
     first, last = (bisect_left(range(n + 1), p, key=lambda below: bdtr(below, n, level)) for p in (tail, 1 - tail))
     low, high = float(ordered[first - 1]) if first else -np.inf, float(ordered[last]) if last < n else np.inf
-    return Estimate(float(ordered[math.ceil(round(level * n, 6)) - 1]), low, high)
+    place = round(level * n, 6)  # where it falls between two values, it is their mean
+    return Estimate(float(ordered[math.ceil(place) - 1] + ordered[min(math.floor(place), n - 1)]) / 2, low, high)

@@ -8,7 +8,8 @@ from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
-HEADLESS = "CARDLAB_HEADLESS"  # set for a kernel whose stderr is shown in a terminal
+HEADLESS = "CARDLAB_HEADLESS"  # set for a kernel whose stderr is passed on: to TERMINAL, if that is where it goes
+TERMINAL = "terminal"
 
 T = TypeVar("T")
 
@@ -57,6 +58,11 @@ def holding(variable: ContextVar[T], value: T) -> Iterator[None]:
         variable.reset(token)
 
 
+def _is_watched(stream: Any) -> bool:
+    """In a file or a pipe, a bar would leave hundreds of fragments."""
+    return isinstance(stream, _Line) or os.environ.get(HEADLESS) == TERMINAL or stream.isatty()
+
+
 @contextmanager
 def progress(total: int, what: str, unit: str = " games") -> Iterator[Callable[[int], Any]]:
     """A bar that appears only if the work takes a while. Bars inside it stay silent."""
@@ -67,5 +73,8 @@ def progress(total: int, what: str, unit: str = " games") -> Iterator[Callable[[
 
     with holding(quiet, True):
         look: dict[str, Any] = {"desc": what, "unit": unit, "unit_scale": total > 999, "leave": False}
-        with status() as stream, tqdm(total=total, delay=1.5, file=stream, **look) as bar:
+        with (
+            status() as stream,
+            tqdm(total=total, delay=1.5, file=stream, disable=not _is_watched(stream), **look) as bar,
+        ):
             yield bar.update

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
+from functools import cache
 from numbers import Real
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -219,6 +220,7 @@ class Setting:
     choice_labels: tuple[str, ...]
 
 
+@cache
 def settings(model: type[Model]) -> dict[str, Setting]:
     found = {}
     for name, field in model.model_fields.items():

@@ -45,11 +45,10 @@ def imagined_players(game: Game) -> str:
 
 
 def bots_named(names: Sequence[str]) -> str:
-    """Who played, as a verdict says it: "casual players (greedy bots)"."""
+    """Who played, as a verdict says it: "casual players"."""
     if len(set(names)) > 1:
         return f"the bots {listed(names)}"
-    level = (LEVELS | {RETRAINED: "experts who have adapted to the rules"}).get(names[0])
-    return f"{level} ({names[0]} bots)" if level else f"{names[0]} bots"
+    return (LEVELS | {RETRAINED: "retrained experts"}).get(names[0], f"{names[0]} bots")
 
 
 class Adviser:

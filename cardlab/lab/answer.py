@@ -1,20 +1,25 @@
-"""A question is measured, which gives a `Result`. Described and plotted, that becomes an `Answer`."""
+"""`Answer`: what every question gives. Its words are made last, from its figures, and no code reads them."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import polars as pl
 
 from cardlab.basics.english import continued, listed
-from cardlab.basics.intervals import FEWEST, Difference, Estimate
+from cardlab.basics.intervals import Difference, Estimate
 from cardlab.drawing.plot import Plot
+from cardlab.engine.state import Array
+from cardlab.engine.table import Table
+from cardlab.lab.scorecard import Scorecard
 from cardlab.lab.stats import in_row
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
+
+Status = Literal["ok", "too-few", "nothing"]  # with "nothing", no game had anything to measure
 
 # The series of a chart whose rows have a `finding`.
 VERDICT = pl.when("finding").then(pl.lit("more than chance")).otherwise(pl.lit("could be chance"))
@@ -22,36 +27,12 @@ VERDICT = VERDICT.cast(pl.Enum(["more than chance", "could be chance"])).alias("
 
 
 @dataclass(frozen=True)
-class Answer:
-    """A Polars `frame`, a Plotly `chart` and a `sentence`. In a notebook it shows the last two."""
-
-    frame: pl.DataFrame = field(repr=False)
-    sentence: str
-    plot: Plot | None = field(default=None, repr=False)  # None if there is nothing to draw
-    result: Result | None = field(default=None, repr=False, compare=False)
-
-    @property
-    def chart(self) -> Figure:
-        """Its chart, with the headline as the title."""
-        from cardlab.lab.charts import draw  # drawing is loaded only by those who draw
-
-        return draw(self.plot, self.frame)
-
-    def __str__(self) -> str:
-        return self.sentence
-
-    def _ipython_display_(self) -> Any:
-        from cardlab.lab.charts import show
-
-        show(self)
-
-
-@dataclass(frozen=True)
 class Claim:
-    """One thing that an answer says, in a form that can be held against the same from other games."""
+    """One figure of an answer, which `by_level` holds against the same figure at another level."""
 
     estimate: Estimate
     neutral: float | None = None  # the value that would mean "no effect", if there is one
+    deals: Callable[[], Array] | None = None  # a number for each deal, whose mean it is, so that levels can be paired
 
     @property
     def size(self) -> float:
@@ -64,12 +45,66 @@ class Claim:
         return self.neutral is not None and not self.estimate.low <= self.neutral <= self.estimate.high
 
 
-def claims_of(answer: Answer) -> dict[str, Claim]:
-    """By what each is about, with the headline's first. If the question names none, they are its chart's points."""
-    if (result := answer.result) and (own := result.claims()):
-        return own
-    if not (plot := answer.plot):
-        return {}
+def at_the_end(table: Table) -> int:
+    return len(table.taken)
+
+
+class Example(NamedTuple):
+    """A moment of a game that shows what an answer says. It is played only if somebody wants to see it."""
+
+    title: str  # it follows "Watch": "a win for the player who goes first"
+    table: Callable[[], Table]
+    step: Callable[[Table], int] = lambda table: 0
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A Polars `frame`, a Plotly `chart`, a `headline` of up to 25 words and a `sentence` of up to 60.
+
+    `status` is "ok", "too-few" if the games cannot tell, or "nothing" if they had nothing to measure.
+    """
+
+    frame: pl.DataFrame = field(repr=False)
+    sentence: str
+    plot: Plot | None = field(default=None, repr=False)
+    _: KW_ONLY
+    headline: str = ""  # by default, the plot's title or else the sentence
+    status: Status = "ok"
+    meaning: str = field(default="", repr=False)  # a line for a report: why it happens, or what its terms mean
+    claims: Mapping[str, Claim] = field(default_factory=dict, repr=False, compare=False)  # the headline's first
+    example: Example | None = field(default=None, repr=False, compare=False)
+    scorecard: Scorecard | None = field(default=None, repr=False, compare=False)
+    figures: pl.DataFrame | None = field(default=None, repr=False, compare=False)  # the frame behind the scorecard
+
+    def __post_init__(self) -> None:
+        if not self.headline:
+            object.__setattr__(self, "headline", self.plot.title if self.plot else self.sentence.removesuffix("."))
+
+    @property
+    def chart(self) -> Figure:
+        """Its chart, with the headline as the title."""
+        from cardlab.lab.charts import draw  # Plotly is slow to import
+
+        return draw(self.plot, self.frame)
+
+    def __str__(self) -> str:
+        return f"{self.headline}.\n\n{self.scorecard}\n\n{self.sentence}" if self.scorecard else self.sentence
+
+    def _ipython_display_(self) -> None:
+        from cardlab.lab.charts import show
+
+        show(self)
+
+
+def nothing(frame: pl.DataFrame, why: str) -> Answer:
+    """The answer where no game had anything to measure."""
+    return Answer(frame, why, status="nothing")
+
+
+def claims_of(answer: Answer) -> Mapping[str, Claim]:
+    """Those that the question names, or else its chart's points."""
+    if answer.claims or not (plot := answer.plot):
+        return answer.claims
     data, measure = answer.frame if plot.data is None else plot.data, plot.value or plot.y
     keys = [name for name in (plot.x, plot.y, plot.series) if name and name != measure]
     what = continued(plot.y_title) if plot.y_title and not plot.value else measure.replace("_", " ")
@@ -80,44 +115,40 @@ def claims_of(answer: Answer) -> dict[str, Claim]:
     return found
 
 
+# TRANSITIONAL: delete all below once no question is a class.
+
+
 class Words(NamedTuple):
     headline: str
     sentence: str
 
 
-class Result(ABC):
-    """What a question measured, as a dataclass. Nothing is played or estimated after this."""
+class Result:
+    def frame(self) -> pl.DataFrame:
+        raise NotImplementedError
 
-    @abstractmethod
-    def frame(self) -> pl.DataFrame: ...
+    def describe(self) -> Words:
+        raise NotImplementedError
 
-    @abstractmethod
-    def describe(self) -> Words: ...
-
-    @abstractmethod
-    def plot(self, headline: str) -> Plot | None: ...
+    def plot(self, headline: str) -> Plot | None:
+        raise NotImplementedError
 
     def meaning(self) -> str:
-        """What the headline means at the table, with its terms explained, for a reader who skips the sentence."""
         return ""
 
     def claims(self) -> dict[str, Claim]:
-        """See `claims_of`."""
         return {}
 
-    def parts(self) -> tuple[pl.DataFrame, str, Plot | None, Result]:
-        """What every kind of `Answer` begins with."""
+    def parts(self) -> tuple[pl.DataFrame, str, Plot | None]:
         headline, sentence = self.describe()
-        return self.frame(), sentence, self.plot(headline), self
+        return self.frame(), sentence, self.plot(headline)
 
     def answer(self) -> Answer:
-        return Answer(*self.parts())
+        return Answer(*self.parts(), meaning=self.meaning(), claims=self.claims())
 
 
 @dataclass(frozen=True)
 class Tabled(Result):
-    """A result that has its frame already."""
-
     rows: pl.DataFrame
 
     def frame(self) -> pl.DataFrame:
@@ -126,8 +157,6 @@ class Tabled(Result):
 
 @dataclass(frozen=True)
 class Nothing(Tabled):
-    """There was nothing to measure, for the reason `why`."""
-
     why: str
 
     def describe(self) -> Words:
@@ -137,4 +166,4 @@ class Nothing(Tabled):
         return None
 
 
-TOO_FEW = Words("Too few games to tell", f"That is too few to tell: a finding needs at least {FEWEST}.")
+TOO_FEW = Words("Too few games to tell", "That is too few to tell: a finding needs at least 20.")

@@ -390,8 +390,13 @@ def note_of(answer: Answer) -> str:
 
 
 def show(answer: Answer) -> None:
-    """The finding is HTML and plain text, so it outlives the kernel and shows wherever the chart cannot."""
+    """The words are HTML and plain text, so they outlive the kernel and show wherever the chart cannot."""
+    sentence = join(style(), h("p.cl-answer", answer.sentence))
+    if answer.scorecard:
+        headline = h("div.cl-caption", answer.headline if answer.status == "too-few" else h("b", answer.headline))
+        _display({"text/html": str(join(headline, answer.scorecard.html(), sentence)), "text/plain": str(answer)})
+        return
     if (plot := answer.plot) and (chart := with_data(answer)):
         _display({"text/html": str(caption(plot, _data(plot, answer.frame))), "text/plain": plot.title})
         _display(chart)
-    _display({"text/html": str(join(style(), h("p.cl-answer", answer.sentence))), "text/plain": answer.sentence})
+    _display({"text/html": str(sentence), "text/plain": answer.sentence})

@@ -21,6 +21,7 @@ MAX_CELLS = 5_000
 class Cell(NamedTuple):
     labels: dict[str, Any]  # for each axis, the value as a frame shows it
     setup: Setup
+    name: str
 
 
 def option_name(game: Game, name: object, *more: str) -> str:
@@ -48,7 +49,9 @@ def value_in_words(value: Any) -> str:
         return "on" if value else "off"
     if isinstance(value, list):
         return "edited"
-    return "as printed" if value is None else f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
+    return (
+        "as printed" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value).replace("_", " ")
+    )
 
 
 def _bot_label(bot: Any) -> str:
@@ -115,8 +118,8 @@ def cells(game: Game, grid: Mapping[str, Any], bots: Bots, seed: int) -> list[Ce
             raise type(error)(f"With {described(options | named)}: {error}") from None
         meant = options | varied.options | named
         labels = {name: meant[name] for name in axes}
-        if repr(labels) in found:
-            raise BadValue(f"The grid has {described(labels)} twice. Give each value once, or name them in a mapping.")
-        found[repr(labels)] = Cell(labels, setup)
+        if (name := described(labels)) in found:
+            raise BadValue(f"The grid has {name} twice. Give each value once, or name them in a mapping.")
+        found[name] = Cell(labels, setup, name)
     refuse_overridden(axes, [cell.setup.game for cell in found.values()])
     return list(found.values())

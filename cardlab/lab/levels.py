@@ -3,156 +3,182 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
-from cardlab.basics.english import capital, listed
+from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.errors import BadValue, look_up
-from cardlab.basics.intervals import apart
+from cardlab.basics.intervals import Difference, apart, contrast
 from cardlab.basics.notices import progress
-from cardlab.bots.players import LEVELS, RETRAINED, Bot, bots_named, levels_of, player
+from cardlab.basics.validation import whole
+from cardlab.bots.batches import setup_of
+from cardlab.bots.players import LEVELS, Bot, levels_of
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
+from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game
+from cardlab.lab import wording
 from cardlab.lab.analysis import analysis_of
-from cardlab.lab.answer import Answer, Claim, Result, Words, claims_of
-from cardlab.lab.measures import GAMES
+from cardlab.lab.answer import Answer, Claim, claims_of
+from cardlab.lab.changes import scorecard
+from cardlab.lab.comebacks import comebacks
+from cardlab.lab.compare import compare
+from cardlab.lab.decisions import decisions
+from cardlab.lab.fairness import fairness
+from cardlab.lab.figures import GAMES, every_level
+from cardlab.lab.ladder import ladder
+from cardlab.lab.length import length
 from cardlab.lab.run import simulate
+from cardlab.lab.scorecard import Card, Cell, Line, Scorecard
+from cardlab.lab.sweep import sweep
+from cardlab.lab.tune import tune
 
+USUAL = (compare, sweep, fairness, length, decisions, comebacks)  # these play GAMES games unless they are told
 MATERIAL = 0.2  # of the largest size: a smaller gap between the levels leaves a finding as it is
-MOST_SHOWN = 4
+MOST_SHOWN, MOST_FOLDED = 4, 40
 Verdict = Literal["reverses", "changes in size", "unclear", "holds"]
 GRAVEST_FIRST: tuple[Verdict, ...] = ("reverses", "changes in size", "unclear", "holds")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Levels(Answer):
     """The answer of `by_level`: its `verdict`, and the `answers` of each level by name."""
 
-    verdict: str = field(kw_only=True)
-    answers: Mapping[str, Answer] = field(repr=False, kw_only=True)
+    verdict: Verdict
+    answers: Mapping[str, Answer] = field(repr=False)
 
 
-@dataclass(frozen=True)
-class Followed:
+class Followed(NamedTuple):
     """One claim, at each level."""
 
     what: str
-    at: dict[str, Claim]
+    at: Mapping[str, Claim]
     verdict: Verdict
-
-    @classmethod
-    def measure(cls, what: str, at: dict[str, Claim], comparisons: int) -> Self:
-        found = [claim.size for claim in at.values() if claim.is_finding]
-        pairs = list(combinations(at.values(), 2))
-        gaps = [apart(one.estimate, other.estimate, comparisons * len(pairs)) for one, other in pairs]
-        largest = max(abs(claim.size) for claim in at.values())
-        if found and min(found) < 0 < max(found):
-            return cls(what, at, "reverses")
-        if any(gap.finding and abs(gap.value) > MATERIAL * largest for gap in gaps):
-            return cls(what, at, "changes in size")
-        bounded = all(claim.estimate.is_bounded for claim in at.values())
-        return cls(what, at, "holds" if bounded and len(found) in (0, len(at)) else "unclear")
 
     @property
     def is_absent(self) -> bool:
         """Whether it is an effect that was found at no level."""
         return all(claim.neutral is not None and not claim.is_finding for claim in self.at.values())
 
-    @property
-    def headline(self) -> str:
-        what, everyone = self.what, f"for {listed(self.at)}"
-        if self.verdict == "holds":
-            return (
-                f"At no level was anything found in {what}"
-                if self.is_absent
-                else f"The finding holds: {what} is much the same {everyone}"
-            )
-        if self.verdict == "unclear":
-            return f"It is unclear whether {what} depends on skill"
-        return f"{capital(what)} {self.verdict} with skill"
 
-    @property
-    def sentence(self) -> str:
-        figures = listed(f"{claim.estimate} for {level}" for level, claim in self.at.items())
-        advice = " More games may settle it." if self.verdict == "unclear" else ""
-        return f"{self.headline}. It is {figures}.{advice}"
+def _gaps(claims: Sequence[Claim], comparisons: int) -> list[Difference]:
+    """Between each two levels: by deal, if the claim has a number for each."""
+    pairs = list(combinations([(claim.estimate, claim.deals and claim.deals()) for claim in claims], 2))
+    return [
+        apart(one, other, comparisons * len(pairs))
+        if ours is None or theirs is None
+        else contrast(ours[: len(theirs)] - theirs[: len(ours)], share=one.share, comparisons=comparisons * len(pairs))
+        for (one, ours), (other, theirs) in pairs
+    ]
 
 
-@dataclass(frozen=True)
-class ByLevel(Result):
-    levels: dict[str, str]  # the bot that stood for each
-    followed: list[Followed]  # every claim
-    told: list[Followed]  # those that the verdict rests on, the gravest first
+def follow(what: str, at: Mapping[str, Claim], comparisons: int = 1) -> Followed:
+    """Judge one claim across the levels, as one of so many."""
+    found = [claim.size for claim in at.values() if claim.is_finding]
+    largest = max(abs(claim.size) for claim in at.values())
+    if found and min(found) < 0 < max(found):
+        return Followed(what, at, "reverses")
+    if any(gap.finding and abs(gap.value) > MATERIAL * largest for gap in _gaps(list(at.values()), comparisons)):
+        return Followed(what, at, "changes in size")
+    bounded = all(claim.estimate.is_bounded for claim in at.values())
+    return Followed(what, at, "holds" if bounded and len(found) in (0, len(at)) else "unclear")
 
-    @classmethod
-    def measure(cls, answers: Mapping[str, Answer], bots: Mapping[str, str]) -> Self:
-        claims = {level: claims_of(answer) for level, answer in answers.items()}
-        subjects = list(dict.fromkeys(what for its in claims.values() for what in its))
-        at = {what: {level: its[what] for level, its in claims.items() if what in its} for what in subjects}
-        followed = {what: Followed.measure(what, at[what], len(subjects)) for what in subjects if len(at[what]) > 1}
-        # The verdict is on each level's headline. Any other claim is told only if it reverses.
-        headlines = dict.fromkeys(next(iter(its)) for its in reversed(claims.values()) if its)
-        told = [followed[what] for what in headlines if what in followed]
-        told = [each for each in told if not each.is_absent] or told[:1]
-        told.sort(key=lambda each: GRAVEST_FIRST.index(each.verdict))
-        told += [each for each in followed.values() if each.verdict == "reverses" and each not in told]
-        return cls(dict(bots), list(followed.values()), told[:MOST_SHOWN])
 
-    @property
-    def verdict(self) -> Verdict:
-        return self.told[0].verdict if self.told else "unclear"
+def _headline(followed: Followed) -> str:
+    what = wording.shortened(followed.what, 14)
+    if followed.verdict == "unclear":
+        return f"It is unclear whether {what} depends on skill"
+    if followed.verdict != "holds":
+        return f"{capital(what)} {followed.verdict} with skill"
+    if followed.is_absent:
+        return f"At no level was anything found in {what}"
+    return f"{capital(what)} is much the same at every level"
 
-    def _rows(self, followed: Iterable[Followed]) -> pl.DataFrame:
-        return pl.DataFrame(
-            {
-                "measure": each.what,
-                "level": level,
-                **claim.estimate.columns(),
-                "finding": claim.is_finding,
-                "verdict": each.verdict,
-            }
-            for each in followed
-            for level, claim in each.at.items()
+
+def _rows(followed: Sequence[Followed]) -> pl.DataFrame:
+    return pl.DataFrame(
+        {"measure": each.what, "level": level, **claim.estimate.columns()}
+        | {"finding": claim.is_finding, "verdict": each.verdict}
+        for each in followed
+        for level, claim in each.at.items()
+    )
+
+
+def _card(levels: Sequence[str], told: Sequence[Followed], rest: Sequence[Followed]) -> Scorecard:
+    def cell(claim: Claim | None) -> Cell | None:
+        return claim and Cell(claim.estimate, "" if not claim.is_finding else "above" if claim.size > 0 else "below")
+
+    def line(each: Followed) -> Line:
+        neutral = next(iter(each.at.values())).neutral
+        return Line(
+            capital(each.what.removeprefix("the ")), [cell(each.at.get(at)) for at in levels], reference=neutral
         )
 
-    def frame(self) -> pl.DataFrame:
-        return self._rows(self.followed)
-
-    def describe(self) -> Words:
-        who = f"The players were {listed(bots_named([bot]) for bot in self.levels.values())}."
-        if not self.told:
-            return Words("", f"This question gave no figure that can be held against another level's. {who}")
-        return Words(self.told[0].headline, " ".join([*(each.sentence for each in self.told), who]))
-
-    def plot(self, headline: str) -> Plot | None:
-        if not self.told:
-            return None
-        first = next(iter(self.told[0].at.values()))
-        return Plot(
-            "dots", headline, "level", "value",
-            y_title=capital(self.told[0].what),
-            percent=first.estimate.share,
-            reference=None if first.neutral is None else (first.neutral, "no effect"),
-            data=self._rows(self.told[:1]),
-        )  # fmt: skip
+    shown, folded = [line(each) for each in told], [line(each) for each in rest[:MOST_FOLDED]]
+    basis = "Bots played every level, on the same deals."
+    return Scorecard({"": Card(levels, shown, folded, amount(len(folded), "more figure"), basis)})
 
 
-def across_levels(answers: Mapping[str, Answer], bots: Mapping[str, str]) -> Levels:
-    """From the answers that each level gave, and the name of the bot that stood for it."""
-    found = ByLevel.measure(answers, bots)
-    return Levels(*found.parts(), verdict=found.verdict, answers=dict(answers))
+def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
+    """From the answer that each level gave, weakest first. A scorecard of versions opens on `main`."""
+    claims = {level: claims_of(answer) for level, answer in answers.items()}
+    subjects = list(dict.fromkeys(what for found in claims.values() for what in found))
+    at = {what: {level: found[what] for level, found in claims.items() if what in found} for what in subjects}
+    followed = {what: follow(what, at[what], len(subjects)) for what in subjects if len(at[what]) > 1}
+    # The verdict is on each level's headline. Any other claim is told only if it reverses.
+    headlines = dict.fromkeys(next(iter(found)) for found in reversed(claims.values()) if found)
+    told = [followed[what] for what in headlines if what in followed]
+    told = sorted(
+        [each for each in told if not each.is_absent] or told[:1], key=lambda each: GRAVEST_FIRST.index(each.verdict)
+    )
+    reversed_too = [each for each in followed.values() if each.verdict == "reverses" and each.what not in headlines]
+    frame = _rows(list(followed.values()))
+    if not told:
+        why = "This question gave no figure that can be held against another level's."
+        return Levels(frame, why, status="nothing", verdict="unclear", answers=answers)
+    lacking = [level for level, answer in answers.items() if answer.status == "too-few"]
+    first, claim = told[0]._replace(verdict="unclear") if lacking else told[0], next(iter(told[0].at.values()))
+    headline = wording.TOO_FEW if main in lacking else _headline(first)
+    each_level = listed(f"{found.estimate} for {level}" for level, found in first.at.items())
+    sentence = wording.sentence(
+        f"In simulated games, {wording.shortened(first.what, 14)} is {each_level}.",
+        "" if main in lacking else f"There were too few games between {listed(lacking)}." if lacking else "",
+        "More games may settle it." if first.verdict == "unclear" else f"So it {first.verdict}.",
+        *(f"{capital(each.what)} reverses." for each in (*told[1:], *reversed_too) if each.verdict == "reverses"),
+    )
+    plot = Plot(
+        "dots", headline, "level", "value",
+        y_title=capital(first.what),
+        percent=claim.estimate.share,
+        reference=None if claim.neutral is None else (claim.neutral, "no effect"),
+        data=_rows([first]),
+    )  # fmt: skip
+    shown = [*told, *reversed_too][:MOST_SHOWN]
+    rest = [each for what, each in followed.items() if what not in {line.what for line in shown}]
+    versions = [answer.figures for answer in answers.values() if answer.figures is not None]
+    figures = (
+        pl.concat(part.with_columns(level=pl.lit(level)) for level, part in zip(answers, versions, strict=True))
+        if versions
+        else None
+    )
+    return Levels(
+        frame, sentence, plot,
+        status="too-few" if main in lacking else "ok",
+        scorecard=_card(list(answers), shown, rest) if figures is None else scorecard(figures, main),
+        figures=figures,
+        verdict=first.verdict,
+        answers=answers,
+    )  # fmt: skip
 
 
-def _own_question(name: str) -> Callable[..., Answer]:
-    def ask(
-        game: Game | str, games: int = GAMES, bots: Bot = "greedy", seed: int = 0, workers: int | None = None
-    ) -> Answer:
-        look_up(f"{as_game(game).title} question", name, analysis_of(as_game(game)).questions)
+def _own_question(game: Game, name: str) -> Callable[..., Answer]:
+    look_up(f"{game.title} question", name, analysis_of(game).questions)
+
+    def ask(game: Game, games: int = GAMES, bots: Bot = "greedy", seed: int = 0, workers: int | None = None) -> Answer:
         return simulate(game, games, bots, seed, workers).answer(name)
 
     return ask
@@ -160,34 +186,41 @@ def _own_question(name: str) -> Callable[..., Answer]:
 
 def by_level(
     question: Callable[..., Answer] | str, game: Game | str, *more: Any, expert: Bot | None = None, **how: Any
-) -> Levels:
+) -> Answer:
     """Ask a question of beginners, casual players and experts, and say whether its finding holds at all three.
 
     `question` is a function such as `fairness` or `compare`, which gets the other arguments, or the name of one of
     the game's own. `expert` is a trained bot to stand for the experts. `retrain` reaches only them.
+    With `tune`, it looks for one set of rules that meets the targets at every level.
     """
-    ask = _own_question(question) if isinstance(question, str) else question
-    if not callable(ask):
-        raise BadValue(f"by_level takes the question first, as in by_level(cardlab.fairness, game), not {ask!r:.60}.")
-    game, takes = as_game(game), inspect.signature(ask).parameters
-    seat = "against" if "against" in takes else "bots"
-    if seat not in takes or seat in how:
+    if not isinstance(question, str) and not callable(question):
         raise BadValue(
-            f"by_level chooses the {seat} itself, so it needs a question that takes them and is not given them."
+            f"by_level takes the question first, as in by_level(cardlab.fairness, game), not {question!r:.60}."
+        )
+    game = as_game(game)
+    ask = _own_question(game, question) if isinstance(question, str) else question
+    who = "levels" if ask is tune else "against" if ask is ladder else "bots"
+    if who not in inspect.signature(ask).parameters or {who, "against" if ask is ladder else "bots"} & how.keys():
+        raise BadValue(
+            f"by_level chooses the {who} itself, so it needs a question that takes them and is not given them."
         )
     bots: dict[str, Bot] = {level: bot for bot, level in levels_of(game).items()}
-    if expert is not None or how.get("retrain"):
+    retrain = {"retrain": how.pop("retrain")} if how.get("retrain") else {}
+    if expert is not None or retrain:
         bots[LEVELS["expert"]] = "expert" if expert is None else expert
     if len(bots) < 2:
         raise BadValue(f"{game.title} has bots for fewer than two levels of play. Pass a trained one as expert=.")
-    retrain = {"retrain": how.pop("retrain")} if how.get("retrain") else {}
-    names = {
-        level: RETRAINED if retrain and level == LEVELS["expert"] else player(game, bot).name
-        for level, bot in bots.items()
-    }
+    if ask is tune:
+        return tune(game, *more, levels=list(bots.values()), **how)
+    main = LEVELS["greedy"] if LEVELS["greedy"] in bots else list(bots)[-1]
+    asked = {level: how | {who: bot} | (retrain if level == LEVELS["expert"] else {}) for level, bot in bots.items()}
+    if (games := how.get("games")) is not None or question in USUAL or isinstance(question, str):
+        games = whole("games", GAMES if games is None else games, 1, MAX_GAMES)
+        for level in every_level([setup_of(game, bots[main], 0)], games, expert):
+            asked.get(level.name, {})["games"] = level.games
     answers = {}
     with progress(len(bots), game.title, " levels") as advance:
-        for level, bot in bots.items():
-            answers[level] = ask(game, *more, **how, **{seat: bot}, **(retrain if names[level] == RETRAINED else {}))
+        for level, arguments in asked.items():
+            answers[level] = ask(game, *more, **arguments)
             advance(1)
-    return across_levels(answers, names)
+    return across_levels(answers, main)

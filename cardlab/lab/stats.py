@@ -41,7 +41,9 @@ def estimate(
     )
     n, k, total, spread = (groups[column].to_numpy().astype(float) for column in ("n", "_k", "_sum", "_spread"))
     mean = total / n
-    low, high = interval(mean, spread / n**2 * k / np.maximum(k - 1, 1), k, share=share, comparisons=comparisons)
+    low, high = interval(
+        mean, spread / n**2 * (1 if share else k / np.maximum(k - 1, 1)), k, share=share, comparisons=comparisons
+    )
     found = groups.select(*by, pl.col("n").cast(pl.Int64)).with_columns(
         pl.Series(name, mean), low=pl.Series(low), high=pl.Series(high)
     )

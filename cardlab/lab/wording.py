@@ -2,7 +2,7 @@
 
 import math
 
-from cardlab.basics.english import amount
+from cardlab.basics.english import amount, capital
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
@@ -46,3 +46,36 @@ def duration(minutes: float) -> str:
     if minutes >= 100:
         return f"{minutes / 60:.{0 if minutes >= 600 else 1}f} hours".replace(".0 ", " ")
     return amount(round(minutes), "minute") if minutes >= 1 else amount(round(60 * minutes), "second")
+
+
+HEADLINE_WORDS, SENTENCE_WORDS = 25, 60
+TOO_FEW = "Too few games to tell"
+
+
+def _length(text: str) -> int:
+    return len(text.split())
+
+
+def shortened(name: str, words: int = 6) -> str:
+    """A user's name for something, short enough to stand in a sentence."""
+    return name if _length(name) <= words else " ".join(name.split()[:words]) + "…"
+
+
+def headline(*wordings: str) -> str:
+    """The first of these that is short enough. Give the fullest first."""
+    fitting = (each for each in wordings if _length(each) <= HEADLINE_WORDS)
+    return capital(next(fitting, shortened(wordings[-1], HEADLINE_WORDS)))
+
+
+def sentence(first: str, *more: str) -> str:
+    """The first, and as many of the others as there is room for. Give the most important first."""
+    text = shortened(first, SENTENCE_WORDS)
+    for each in filter(None, more):
+        if _length(text) + _length(each) <= SENTENCE_WORDS:
+            text += f" {each}"
+    return text
+
+
+def played(games: int, level: str) -> str:
+    """What a result rests on: "10,000 simulated games between casual players"."""
+    return f"{amount(games, 'simulated game')} between {level}"

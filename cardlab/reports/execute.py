@@ -4,6 +4,7 @@ import ast
 import json
 import logging
 import os
+import sys
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -21,7 +22,7 @@ from nbformat import NotebookNode
 
 from cardlab.basics import errors
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain, unknown
-from cardlab.basics.notices import HEADLESS, status
+from cardlab.basics.notices import HEADLESS, TERMINAL, status
 from cardlab.basics.validation import typed_number
 from cardlab.files.reading import require_regular
 
@@ -189,7 +190,11 @@ def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, tim
             managers.append(self)
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            env = WHOLE_TABLES | os.environ | {HEADLESS: "1", "PYTHONSAFEPATH": "1"}
+            env = (
+                WHOLE_TABLES
+                | os.environ
+                | {HEADLESS: TERMINAL if sys.stderr.isatty() else "file", "PYTHONSAFEPATH": "1"}
+            )
             await super().start_kernel(**options | {"env": env} | ({"cwd": str(home)} if home else {}))
 
         async def _async_interrupt_kernel(self) -> None:

@@ -15,7 +15,7 @@ from cardlab.basics.notices import progress
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.drawing.markup import h, join
 from cardlab.lab.answer import Answer, Claim
-from cardlab.lab.comparison import Effect, Effects
+from cardlab.lab.compare import Effect, Effects
 from cardlab.lab.measures import label
 from cardlab.lab.run import Run, run_of, save_frame, simulate
 from cardlab.reports.investigations.balance import Question, asked, heading_of, sampled

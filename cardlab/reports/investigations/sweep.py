@@ -15,7 +15,7 @@ from cardlab.lab.levels import across_levels
 from cardlab.lab.measures import label, metric_names
 from cardlab.lab.run import run_of, save_frame
 from cardlab.lab.stats import metrics_frame
-from cardlab.lab.sweeping import Swept
+from cardlab.lab.sweep import Swept
 from cardlab.reports.investigations.base import level_of, other_levels, weakest_first
 from cardlab.reports.investigations.versions import MOST_DRAWN, OWN_BOTS, Version, Versions, meaning, plainly
 from cardlab.reports.sections.changes import changed, changes, values_tried

@@ -8,7 +8,7 @@ import polars as pl
 
 from cardlab.basics.english import continued
 from cardlab.lab.answer import Answer
-from cardlab.lab.comparison import compare
+from cardlab.lab.compare import compare
 from cardlab.lab.decisions import decisions
 from cardlab.lab.fairness import fairness
 from cardlab.lab.histograms import bins, histogram

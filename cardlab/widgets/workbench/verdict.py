@@ -8,7 +8,7 @@ from cardlab.basics.english import amount, figure
 from cardlab.bots.players import bots_named
 from cardlab.drawing.controls import Download, fold
 from cardlab.drawing.markup import act, button, grid, h, join
-from cardlab.lab.comparison import Effect, Effects
+from cardlab.lab.compare import Effect, Effects
 from cardlab.lab.measures import label, summary
 from cardlab.lab.study import study_text
 from cardlab.widgets.panel import Panel

@@ -22,7 +22,6 @@ from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES
 from cardlab.lab.answer import Answer, Claim, Result, Words
-from cardlab.lab.comparison import Effects
 from cardlab.lab.grid import axis, described, option_name
 from cardlab.lab.measures import label, metric_names, own_metrics, summary, unwon
 from cardlab.lab.own_metrics import OwnMetrics
@@ -32,6 +31,7 @@ from cardlab.lab.run import Run, run_of
 WORK = 20_000_000  # for confirming one candidate, in compiled moves, when the number of games is left open
 UNWANTED = ("early_losses", "capped", "drawn", "forced_share")  # more of these is worse
 MOST_VALUES = 21  # of one option
+Effects: Any = None
 _TRIALS = {"rules": pl.String, "changes": pl.Int64, "miss": pl.Float64}
 
 

@@ -1,0 +1,158 @@
+"""From the frame of figures to a reader: which changes matter most, their scorecard, and a change in words."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+import polars as pl
+
+from cardlab.basics.english import amount, continued, figure
+from cardlab.basics.intervals import FEWEST
+from cardlab.lab.figures import difference_in, estimate_in
+from cardlab.lab.metrics import Metric
+from cardlab.lab.scorecard import MOST_ACROSS, Card, Cell, Goal, Line, Mark, Scorecard
+from cardlab.lab.targets import Targets
+
+Row = Mapping[str, Any]  # of the frame
+
+LEADING = ("early_losses", "capped", "drawn", "turns")  # what players notice first
+ECHOES = ("moves", "choices", "unfairness", "first_seat_edge")  # these follow from other metrics
+MOST_LINES = 5
+MOST_VERSIONS = 12
+
+
+def is_about_a_side(metric: str) -> bool:
+    return bool(re.fullmatch(r"(seat|team)_\d_(wins|points)", metric))
+
+
+def noticed(figures: pl.DataFrame) -> list[str]:
+    """The metrics that moved noticeably in any version, those that a player would notice first leading."""
+    size = pl.col("difference").abs() / pl.max_horizontal(
+        pl.col("value").abs(), (pl.col("value") - pl.col("difference")).abs()
+    )
+    moved = figures.filter("noticeable").sort(
+        pl.when("share").then(pl.col("difference").abs()).otherwise(size / 10).round(9),
+        descending=True,
+        maintain_order=True,
+    )
+    names = moved["metric"].unique(maintain_order=True).to_list()
+    # Where the tables differ in size, no side's wins can be compared, and the first player's edge speaks for them.
+    compared = figures.drop_nulls("difference")["metric"].unique()
+    sides = [
+        name
+        for name in names
+        if is_about_a_side(name) or (name == "first_seat_edge" and not any(map(is_about_a_side, compared)))
+    ]
+    others = [name for name in names if name not in (*LEADING, *ECHOES, *sides)]
+    others.sort(key=lambda name: name == "forced_share")  # it moves with almost any change
+    return [*(name for name in LEADING if name in names), *sides[:1], *others]
+
+
+def change_in_words(metric: Metric, row: Row) -> str:
+    """As a player would say it: "games are 10% longer: 61 turns, up from 55"."""
+    after, before = row["value"], row["value"] - row["difference"]
+    direction = "up" if after > before else "down"
+    if row["metric"] == "turns" and before and round(after) != round(before):
+        times = after / before
+        how = (
+            f"take {times:.1f} times as long"
+            if times >= 1.95
+            else f"are {abs(times - 1):.0%} {'longer' if times > 1 else 'shorter'}"
+        )
+        return f"games {how}: {amount(round(after), 'turn')}, {direction} from {before:,.0f}"
+    now, was = (figure(round(each, 12), percent=metric.share) for each in (after, before))
+    return (
+        f"{metric.phrase.format(now) if metric.phrase else f'{continued(metric.label)}: {now}'}, {direction} from {was}"
+    )
+
+
+# The scorecard
+
+
+def mark_of(row: Row, targets: Targets) -> Mark:
+    """Against its target if it has one, and otherwise against the first version."""
+    if target := targets.get(row["metric"]):
+        return target.judge(estimate_in(row), row["games"])
+    return "" if not row["noticeable"] else "up" if row["difference"] > 0 else "down"
+
+
+def _cell(row: Row, other_levels: Sequence[Row], targets: Targets) -> Cell:
+    mark = mark_of(row, targets)
+    # Where a level played too few games to tell, a missing mark says nothing.
+    differing = [
+        each
+        for each in other_levels
+        if mark_of(each, targets) != mark and (mark_of(each, targets) or each["games"] >= row["games"])
+    ]
+    note = "; ".join(f"{each['level']}: {estimate_in(each).brief}" for each in differing)
+    detail = "" if row["difference"] is None else f"Change: {difference_in(row).as_change()}."
+    return Cell(estimate_in(row), mark, "too few games" if row["games"] < FEWEST else note, detail)
+
+
+def _shown_metrics(figures: pl.DataFrame, level: str, asked: Collection[str], most: int, minor: int) -> list[str]:
+    """Of those that moved, at most so many `minor` ones: those that are not about endings, length or fairness."""
+    known = figures["metric"].unique(maintain_order=True).to_list()
+    moved = list(dict.fromkeys([*noticed(figures.filter(level=level)), *noticed(figures)]))
+    lesser = [name for name in moved if name not in (*LEADING, "first_seat_edge") and not is_about_a_side(name)]
+    names = [name for name in dict.fromkeys([*asked, *moved]) if name in known]
+    names = [name for name in names if name in asked or name not in lesser[minor:]]
+    # Length and fairness are what a designer asks first, so they fill a card on which little moved.
+    usual = ["turns"] if any(map(is_about_a_side, names)) else ["turns", next(filter(is_about_a_side, known))]
+    names += [name for name in usual if name not in names][: max(2 - len(names), 0)]
+    return names[: max(most, len(asked))]
+
+
+def _shown_versions(figures: pl.DataFrame, level: str, metric: str) -> list[str]:
+    """Of many, the first and those at the two ends of the leading metric."""
+    versions = figures["version"].unique(maintain_order=True).to_list()
+    if len(versions) <= MOST_VERSIONS:
+        return list(versions)
+    ranked = (
+        figures.filter(pl.col("version") != versions[0], level=level, metric=metric).sort("value")["version"].to_list()
+    )
+    return [versions[0], *dict.fromkeys([*ranked[: MOST_VERSIONS // 2], *ranked[1 - MOST_VERSIONS // 2 :]])]
+
+
+def scorecard(
+    figures: pl.DataFrame,
+    level: str | None = None,
+    asked: Collection[str] = (),
+    targets: Targets = MappingProxyType({}),
+) -> Scorecard:
+    """The metrics that were `asked` for, have `targets` or moved, for each version. It opens on `level`."""
+    levels = figures["level"].unique(maintain_order=True).to_list()
+    level, count = level or levels[0], figures["version"].n_unique()
+    most = MOST_LINES if count <= MOST_ACROSS else MOST_ACROSS
+    shown = _shown_metrics(figures, level, list(dict.fromkeys([*targets, *asked])), most, minor=0 if targets else 2)
+    versions = _shown_versions(figures, level, shown[0])
+    kept = figures.filter(pl.col("version").is_in(versions))
+    rows = {(row["version"], row["level"], row["metric"]): row for row in kept.iter_rows(named=True)}
+    labels = dict(kept.select("metric", "label").rows())
+
+    def line(at: str, metric: str) -> Line:
+        def cell(version: str) -> Cell | None:
+            others = [row for other in levels if other != at and (row := rows.get((version, other, metric)))]
+            return _cell(row, others, targets) if (row := rows.get((version, at, metric))) else None
+
+        cells, target = [cell(version) for version in versions], targets.get(metric)
+        first = cells[0].estimate.value if cells[0] and len(cells) > 1 and not target else None
+        return Line(labels[metric], cells, target and Goal(str(target), target.low, target.high), first)
+
+    def card(at: str) -> Card:
+        here = kept.filter(level=at)
+        rest = here.filter(pl.col("value") != 0, ~pl.col("metric").is_in(shown)).sort(
+            "noticeable", descending=True, maintain_order=True
+        )
+        folded = rest["metric"].unique(maintain_order=True).to_list()
+        moved = here.filter("noticeable", pl.col("metric").is_in(folded))["metric"].n_unique()
+        verdict = (
+            "" if count == 1 else f", of which {moved} also moved" if moved else ", none of which moved noticeably"
+        )
+        some = f" These are {len(versions)} of the {count:,}." if len(versions) < count else ""
+        games = f"{amount(max(here['games']), 'game')}{' each' * (count > 1)}"
+        basis = f"{games}, played by bots: {at}.{some}"
+        lines = [[line(at, metric) for metric in part if metric in labels] for part in (shown, folded)]
+        return Card(versions, *lines, f"{amount(len(folded), 'more metric')}{verdict}", basis)
+
+    return Scorecard({at: card(at) for at in dict.fromkeys([level, *levels])})

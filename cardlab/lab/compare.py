@@ -1,0 +1,225 @@
+"""What does this house rule change? Two versions on the same deals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import polars as pl
+
+from cardlab.basics.english import capital, continued, figure, listed, points
+from cardlab.basics.errors import BadValue
+from cardlab.basics.intervals import FEWEST, Difference
+from cardlab.basics.validation import whole
+from cardlab.bots.batches import Setup, setup_of
+from cardlab.bots.players import RETRAINED, Bots, bots_named
+from cardlab.bots.training import train
+from cardlab.drawing.plot import Plot
+from cardlab.engine.game import HOUSE_RULES, Game
+from cardlab.engine.options import MAX_GAMES
+from cardlab.engine.registry import as_game
+from cardlab.engine.state import Array
+from cardlab.lab import wording
+from cardlab.lab.answer import VERDICT, Answer, Claim
+from cardlab.lab.changes import ECHOES, LEADING, MOST_LINES, Row, change_in_words, is_about_a_side, noticed, scorecard
+from cardlab.lab.figures import GAMES, Level, as_run, at_level, difference_in, judged, level_name, parts, play
+from cardlab.lab.grid import described
+from cardlab.lab.metrics import NO_METRICS, Metric, Metrics, measure, metrics_of, own_metrics
+from cardlab.lab.run import Run, run_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Answer):
+    """The answer of `compare`, with the two `runs` and their `names`."""
+
+    runs: tuple[Run, Run] = field(repr=False)
+    names: tuple[str, str] = field(repr=False)
+
+
+def _names(a: Run, b: Run) -> tuple[str, str]:
+    """What tells each version from the other."""
+    if a.game.name != b.game.name:
+        return a.game.title, b.game.title
+    ours, theirs = ({HOUSE_RULES: list[str](), **run.game.recipe(run.plan.setup.revision)} for run in (a, b))
+    differing = [name for name in ours if ours[name] != theirs[name]]
+    first, second = (described({name: options[name] for name in differing}) for options in (ours, theirs))
+    if a.bots != b.bots and not differing:
+        first, second = bots_named(a.bots), bots_named(b.bots)
+    return (first, second) if first != second and len(differing) <= 2 else ("version A", "version B")
+
+
+# Words
+
+
+def _at_most(rows: Sequence[Row]) -> str:
+    """The largest size that any of these differences could have."""
+    size = max(max(-row["difference_low"], row["difference_high"]) for row in rows)
+    return points(size) if rows[0]["share"] else figure(size)
+
+
+def _details(rows: Mapping[str, Row], told: Sequence[str]) -> Iterator[str]:
+    """Each of these metrics, and then length and fairness: its change, or the most that a change could be."""
+    sides = [row for name, row in rows.items() if is_about_a_side(name)] or [rows["first_seat_edge"]]
+    sides = [row for row in sides if row["share"] == sides[-1]["share"]]  # in a game for points, the points
+    fairness = max(sides, key=lambda row: (row["finding"], round(abs(row["difference"]), 9)))["metric"]
+    for name in dict.fromkeys([*told, "turns", *([] if any(map(is_about_a_side, told)) else [fairness])]):
+        row, label = rows[name], wording.shortened(rows[name]["label"])
+        if row["p"] is None:
+            yield f"{label}: too few games have a value."
+        elif row["finding"]:
+            yield f"{label}: {difference_in(row).as_change()}."
+        elif name == fairness:
+            yield f"Fairness is unchanged, to within {_at_most(sides)}."
+        else:
+            yield f"{label}: unchanged, to within {_at_most([row])}."
+
+
+def _headline(rows: Mapping[str, Row], told: Sequence[str], metrics: Metrics) -> str:
+    if moved := [name for name in told if rows[name]["noticeable"]]:
+        first, *more = (capital(change_in_words(metrics[name], rows[name])) for name in moved)
+        also = more and (moved[1] in LEADING or is_about_a_side(moved[1]))
+        return wording.headline(f"{first}. {more[0]}" if also else first, first)
+    found = any(row["finding"] for row in rows.values())
+    return "Players would notice no difference" if found else "No difference found"
+
+
+def _plot(headline: str, rows: Sequence[Row]) -> Plot:
+    """Metrics have different units, so each change is drawn in proportion."""
+
+    def point(row: Row) -> dict[str, object]:
+        ends = row["value"] - row["difference"], row["value"]
+        label = f"{row['label']}\n{' → '.join(figure(round(end, 12), percent=row['share']) for end in ends)}"
+        change = {key: value / (max(map(abs, ends)) or 1) for key, value in difference_in(row).columns().items()}
+        return {"metric": label, "finding": row["finding"], **change}
+
+    data = pl.DataFrame(map(point, rows))
+    return Plot(
+        "dots", headline, "metric", "value",
+        y_title="Change, as a share of the larger value",
+        series="verdict",
+        percent=True,
+        reference=(0, "no change"),
+        data=data.with_columns(VERDICT) if rows else data,
+    )  # fmt: skip
+
+
+def _claim(row: Row, metric: Metric, runs: Sequence[Run]) -> Claim:
+    def deals() -> Array:
+        before, after = (measure(run.games, {"": metric})[""].deals for run in runs)
+        return after - before  # type: ignore[no-any-return]
+
+    change = difference_in(row)
+    bound = max(-change.low, change.high)
+    return Claim(Difference(*change.columns().values(), change.share, finding=row["finding"], bound=bound), 0, deals)
+
+
+def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, comparisons: int = 1) -> Comparison:
+    """The answer for two runs of the same deals."""
+    level, metrics = level_name([a.plan.setup, b.plan.setup]), metrics_of(b.game, own)
+    figures = judged(parts([(names[0], level, a), (names[1], level, b)], own), comparisons)
+    changes = figures.drop_nulls("difference")
+    rows = {row["metric"]: row for row in changes.iter_rows(named=True)}
+    told = [name for name in dict.fromkeys([*own, *noticed(figures)]) if name in rows]
+    basis = f"From {' to '.join(map(wording.shortened, names))}, in {wording.played(a.games.height, level)}."
+    lacking = [name for name in own if name not in rows or rows[name]["p"] is None]
+    if too_few := a.games.height < FEWEST:
+        headline, sentence = wording.TOO_FEW, f"{basis} That is too few to tell: a finding needs at least {FEWEST}."
+    else:
+        too_few = bool(own) and len(lacking) == len(own)
+        headline = _headline(rows, told, metrics)
+        if too_few:
+            headline = wording.headline(f"too few games have a value for {listed(lacking)} to tell", wording.TOO_FEW)
+        stopped = "An unfinished game counts up to its limit." if figures.filter(metric="capped")["value"].sum() else ""
+        first, *more = _details(
+            rows, [name for at, name in enumerate(told) if not at or name in (*own, *LEADING) or is_about_a_side(name)]
+        )
+        sentence = wording.sentence(basis, first, stopped, *more)
+    drawn = [rows[name] for name in dict.fromkeys([*told, "turns"]) if rows[name]["p"] is not None][:MOST_LINES]
+    ranked = dict.fromkeys([*told, *(name for name in rows if name not in ECHOES)])
+    claims = {
+        f"the change in “{continued(rows[name]['label'])}”": _claim(rows[name], metrics[name], (a, b))
+        for name in ranked
+    }
+    frame = changes.select(
+        "metric",
+        a=pl.col("metric").replace_strict(dict(figures.filter(version=names[0]).select("metric", "value").rows())),
+        b="value",
+        difference="difference",
+        low="difference_low",
+        high="difference_high",
+        finding="finding",
+        noticeable="noticeable",
+    )
+    return Comparison(
+        frame, sentence, _plot(headline, drawn),
+        status="too-few" if too_few else "ok",
+        claims=claims,
+        scorecard=scorecard(figures, asked=own),
+        figures=figures,
+        runs=(a, b),
+        names=names,
+    )  # fmt: skip
+
+
+# Playing
+
+
+def _beside(run: Run, game: Game, bots: Bots | None, workers: int | None) -> Run:
+    """A game, played as a run was."""
+    plan = run.plan.under(game)
+    return run_of(replace(plan, setup=at_level(plan.setup, bots), workers=workers or plan.workers))
+
+
+def _retrained(game: Game, start: Bots | None, effort: bool | float, seed: int, workers: int | None) -> Setup:
+    learn = partial(train, seed=seed, effort=1 if effort is True else effort, name=RETRAINED, workers=workers)
+    return setup_of(game, learn(game, start="expert" if start is None else start), seed)  # type: ignore[arg-type]
+
+
+def compare(
+    a: Run | Game | str,
+    b: Run | Game | str,
+    games: int | None = None,
+    bots: Bots | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    *,
+    names: Sequence[str] | None = None,
+    comparisons: int = 1,
+    metrics: Mapping[str, pl.Expr] | None = None,
+    retrain: bool | float = False,
+) -> Comparison:
+    """Play two versions on the same deals, 10,000 by default, and give each metric's difference, b less a.
+
+    A game that is set against a run gets that run's deals, and its bots unless `bots` is given.
+    To give each its own bots, pass two runs with the same seed and number of games. If this is one of
+    several `comparisons`, say how many, and a finding will allow for them all. `metrics` names your own:
+    `{"quick": pl.col("turns") <= 4}`. With `retrain`, or an effort for `train`, each version gets experts of its own.
+    """
+    whole("comparisons", comparisons, 1, 1_000_000)
+    if names is not None and (
+        isinstance(names, str) or not isinstance(names, Sequence) or len(set(map(str, names))) != 2 or len(names) != 2
+    ):
+        raise BadValue("names needs a name of its own for each of the two versions.")
+    both = [each.game if isinstance(each, Run) else as_game(each) for each in (a, b)]
+    own = own_metrics(metrics, both)
+    if runs := [
+        as_run(each, games, bots if isinstance(a, Run) == isinstance(b, Run) else None, seed, workers)
+        for each in (a, b)
+        if isinstance(each, Run)
+    ]:
+        if retrain:
+            raise BadValue("A run has been played already. To retrain, pass the games.")
+        first, second = (
+            each if isinstance(each, Run) else _beside(runs[0], as_game(each), bots, workers) for each in (a, b)
+        )
+    else:
+        count, seed = whole("games", GAMES if games is None else games, 1, MAX_GAMES), 0 if seed is None else seed
+        setups = [setup_of(game, "greedy" if bots is None else bots, seed) for game in both]
+        if retrain:
+            setups = [_retrained(game, bots, retrain, seed, workers) for game in both]
+        first, second = (run for *_, run in play(dict(zip("ab", setups, strict=True)), [Level("", count)], workers))
+    if (first.seed, first.plan.games) != (second.seed, second.plan.games):
+        raise BadValue("To be compared, two runs need the same deals: the same seed and the same number of games.")
+    called = _names(first, second) if names is None else (str(names[0]), str(names[1]))
+    return compared(first, second, called, own, comparisons)
