@@ -26,7 +26,7 @@ from cardlab.lab.analysis import limit_of
 from cardlab.lab.answer import Answer, Result, Words
 from cardlab.lab.fairness import fairness
 from cardlab.lab.habits import challenge
-from cardlab.lab.levels import ByLevel
+from cardlab.lab.levels import follow  # noqa: F401
 from cardlab.lab.measures import edges, first_game, lost_early, payoffs, played
 from cardlab.lab.run import Run, play_again, simulate
 from cardlab.lab.stats import by_key, estimate

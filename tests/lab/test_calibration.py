@@ -9,6 +9,7 @@ from scipy.stats import binom
 import cardlab
 from cardlab.basics.intervals import quantile
 from cardlab.bots.batches import Plan, setup_of
+from cardlab.lab.figures import Level, figures, play
 from cardlab.lab.run import run_of
 from cardlab.lab.stats import estimate
 from tests.lab import toy as toys
@@ -73,3 +74,16 @@ def test_a_variant_against_itself_is_seldom_a_finding():
         alone += ((effects["low"] > 0) | (effects["high"] < 0)).any()
     print(f"Of {SEEDS} comparisons, {findings} had a finding, and {alone} had an interval that left out 0.")
     assert findings <= SEEDS - FEWEST < alone  # without the allowance for their number, the metrics would fail
+
+
+def test_a_sweep_of_games_that_are_alike_seldom_has_a_finding():
+    """Each bot plays at random with a stream of its own, so no combination differs from the first."""
+    game, findings, covered = cardlab.load("grimy"), 0, 0
+    for seed in range(SEEDS):
+        versions = {str(stream): setup_of(game, "random", seed, 4 * seed + stream) for stream in range(4)}
+        found = figures(play(versions, [Level("", 200)], workers=1), asked=["turns_p95"])
+        findings += found["finding"].any()
+        long = found.filter(version="1", metric="turns_p95").row(0, named=True)
+        covered += long["difference_low"] <= 0 <= long["difference_high"]
+    print(f"Of {SEEDS} sweeps, {findings} had a finding. A difference of percentiles held 0 in {covered}.")
+    assert findings <= SEEDS - FEWEST and covered >= FEWEST

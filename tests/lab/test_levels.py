@@ -11,7 +11,7 @@ from cardlab.basics.notices import holding
 from cardlab.bots.batches import work_share
 from cardlab.bots.trained import untrained
 from cardlab.lab.answer import Claim
-from cardlab.lab.levels import Followed
+from cardlab.lab.levels import follow
 from tests.lab.kuhn import kuhn
 from tests.lab.toy import toy
 
@@ -30,7 +30,7 @@ QUICK = {"quick": pl.col("turns") <= 4}
 )
 def test_the_verdict_on_a_claim(values, half, verdict):
     at = {str(level): Claim(Estimate(value, value - half, value + half), 0) for level, value in enumerate(values)}
-    assert Followed.measure("it", at, 1).verdict == verdict
+    assert follow("it", at).verdict == verdict
 
 
 def test_a_mighty_one_is_worth_more_to_experts():
@@ -55,7 +55,7 @@ def test_compare_can_retrain_for_each_variant():
     game = cardlab.load("gridgrind")
     answer = cardlab.compare(game, game.replace(ones_are_mighty=False), games=100, retrain=0.002)
     first, second = (run.plan.setup.seats[0] for run in answer.runs)
-    assert first.weights != second.weights and "adapted to the rules" in answer.sentence
+    assert first.weights != second.weights and "retrained experts" in answer.sentence
 
 
 def test_gridgrinds_early_losses_are_a_sign_with_a_game_to_show():

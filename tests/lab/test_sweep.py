@@ -5,10 +5,11 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import cardlab
-from cardlab.lab import sweeping
+from cardlab.lab import figures
 from tests import plugin
 from tests.lab.toy import Toy, toy
 
@@ -16,35 +17,37 @@ GRID = {"flips": [1, 2, 3], "lead": [0, 1]}
 # It says when its fourth combination has begun, and waits there to be killed.
 DOOMED = f"""
 import sys, threading
-from cardlab.lab import sweeping
+import cardlab
+from cardlab.lab import figures
 from tests.lab.toy import toy
 
-part, count = sweeping._part, iter(range(9))
+part, count = figures.run_of, iter(range(9))
 def slow(*given):
     if next(count) == 3:
         print("begun", flush=True)
         threading.Event().wait(120)
     return part(*given)
-sweeping._part = slow
-sweeping.sweep(toy(), {GRID}, games=200, folder=sys.argv[1])
+figures.run_of = slow
+cardlab.sweep(toy(), {GRID}, games=200, folder=sys.argv[1])
 """
 
 
 @pytest.fixture
 def played(monkeypatch):
     """The games of the combinations that are really played."""
-    games, part = [], sweeping._part
-    monkeypatch.setattr(sweeping, "_part", lambda setup, *more: games.append(setup.game) or part(setup, *more))
+    games, run_of = [], figures.run_of
+    monkeypatch.setattr(figures, "run_of", lambda plan: games.append(plan.setup.game) or run_of(plan))
     return games
 
 
 def test_a_sweep_is_one_tidy_frame():
     swept = cardlab.sweep(toy(), GRID, games=4_000)
-    assert swept.frame.columns == ["flips", "lead", "games", "metric", "value", "low", "high"]
+    assert swept.frame.columns[:8] == ["flips", "lead", "games", "metric", "value", "low", "high", "difference"]
     assert swept.frame.filter(metric="turns")["value"].to_list() == [2, 2, 4, 4, 6, 6]
     assert swept.frame.filter(metric="seat_0_wins", flips=2, lead=1)["value"][0] == pytest.approx(11 / 16, abs=0.03)
-    assert "The range in turns is more than chance explains" in swept.sentence
-    assert "No difference found" in swept.answer("capped").sentence
+    assert swept.frame.filter(metric="turns")["difference"].to_list() == [None, 0, 2, 2, 4, 4]
+    assert swept.frame.filter(metric="turns")["finding"].to_list() == [False, False, True, True, True, True]
+    assert "no difference found" in swept.answer("capped").headline and "2.00" in swept.headline
 
 
 def test_decks_and_bots_are_axes_too():
@@ -64,17 +67,17 @@ def test_a_killed_sweep_resumes_with_the_same_result(tmp_path, played):
         child.kill()
     assert said == "begun\n"
     resumed = cardlab.sweep(toy(), GRID, games=200, folder=tmp_path)
-    assert played == [toy(flips=2, lead=1), toy(flips=3), toy(flips=3, lead=1)]
+    assert played == [toy(flips=1), toy(flips=2, lead=1), toy(flips=3), toy(flips=3, lead=1)]
     whole = cardlab.sweep(toy(), GRID, games=200)
     assert resumed.frame.equals(whole.frame) and resumed.sentence == whole.sentence
 
 
 def test_a_damaged_part_is_played_again(tmp_path, played):
     first = cardlab.sweep(toy(), GRID, games=50, folder=tmp_path)
-    file = next(tmp_path.glob("*.parquet"))
+    file = next(each for each in tmp_path.glob("*.parquet") if pl.read_parquet(each)["difference"].count())
     file.write_bytes(file.read_bytes()[:100])
     assert cardlab.sweep(toy(), GRID, games=50, folder=tmp_path).frame.equals(first.frame)
-    assert len(played) == 6 + 1
+    assert len(played) == 6 + 2  # the first combination too, to pair it with
 
 
 def test_saved_parts_serve_only_the_same_question(tmp_path, played):
