@@ -31,6 +31,8 @@ class Analysis(Extension):
     """What a reader calls a card, from its name: "a Skip". Cards that are called the same are judged together."""
     limit: Callable[[Game], str] | None = None
     """Where the game stops itself unfinished, if it does so before `max_moves`: "40 rounds"."""
+    causes: Mapping[str, Callable[[Run], str]] = field(default_factory=dict)
+    """By a warning sign's name, such as "endless": a line on why it happens in a run, or "" if that is not known."""
 
 
 def analysis_of(game: Game) -> Analysis:
