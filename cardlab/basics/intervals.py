@@ -51,6 +51,8 @@ class Estimate:
         if math.isnan(self.value):
             return "no value"
         value, low, high = self.figures(signed=signed)
+        if low == high:
+            return value
         return f"{value} ({low} to {high})" if self.is_bounded else f"{value} (too few games for an interval)"
 
     def as_change(self) -> str:
