@@ -22,9 +22,9 @@ if _typing.TYPE_CHECKING:
     from cardlab.lab.coaching import coach as coach
     from cardlab.lab.comebacks import comebacks as comebacks
     from cardlab.lab.compare import compare as compare
-    from cardlab.lab.decisions import decisions as decisions
     from cardlab.lab.fairness import fairness as fairness
     from cardlab.lab.ladder import ladder as ladder
+    from cardlab.lab.length import decisions as decisions
     from cardlab.lab.length import length as length
     from cardlab.lab.levels import by_level as by_level
     from cardlab.lab.playtesting.question import playtests as playtests
@@ -63,7 +63,7 @@ _HOMES = {
     "coach": "lab.coaching",
     "comebacks": "lab.comebacks",
     "compare": "lab.compare",
-    "decisions": "lab.decisions",
+    "decisions": "lab.length",
     "fairness": "lab.fairness",
     "ladder": "lab.ladder",
     "length": "lab.length",

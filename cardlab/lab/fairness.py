@@ -1,30 +1,32 @@
-"""Is it fair?"""
+"""Is it fair? What each side wins, or in a game that is played for points, what it scores."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Literal, Self
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import capital, continued, figure, listed, points
+from cardlab.basics.english import amount, capital, figure, listed
 from cardlab.basics.errors import BadValue, plain
-from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
+from cardlab.basics.intervals import FEWEST, Difference, contrast
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.game import Game
 from cardlab.engine.state import Array
-from cardlab.lab.answer import TOO_FEW, VERDICT, Answer, Claim, Result, Words
-from cardlab.lab.earnings import Earnings
-from cardlab.lab.measures import ALL_WON, as_run, edges, first_game, played, questions, unwon, wins
-from cardlab.lab.run import Run, varied
-from cardlab.lab.wording import at_most, how_many, place, told_apart, who
+from cardlab.lab import wording
+from cardlab.lab.answer import VERDICT, Answer, Claim, Example, Status, at_the_end
+from cardlab.lab.figures import Level, as_run, play
+from cardlab.lab.metrics import Measure, by_side, measured, side_edges, side_metric
+from cardlab.lab.run import Run
+from cardlab.lab.wording import TOO_FEW, how_many, place, who
 
-SLIGHT, LARGE = 0.025, 0.08  # an edge below the one is hard to notice in play, and one above the other is plain
-VAGUE = 0.1  # of the games that were won: a wider bound on an edge tells a reader nothing
+# Of the games that were won, an edge below the one is hard to notice in play, and one above the other is plain.
+SLIGHT, LARGE = 0.025, 0.08
+UNWON = {"drawn": "drawn", "capped": "unfinished"}
 _SCHEMA = {
     **{"players": pl.Int64, "side": pl.String},
     **dict.fromkeys(("share", "low", "high", "shared", "edge", "edge_low", "edge_high"), pl.Float64),
@@ -32,236 +34,182 @@ _SCHEMA = {
 }
 
 
-@dataclass(frozen=True)
-class Ending:
-    """One way for a game to end, at a table of so many players."""
+class Side(NamedTuple):
+    """A seat or a team, at a table of so many players."""
 
     players: int
     name: str
-    share: Estimate
-    example: int | None
-
-    def row(self) -> dict[str, object]:
-        return {"players": self.players, "side": self.name, **self.share.columns("share"), "example": self.example}
-
-
-@dataclass(frozen=True)
-class Side(Ending):
-    """That this side wins."""
-
+    result: Measure  # its wins or its points
     edge: Difference
-    shared: float
-
-    def row(self) -> dict[str, object]:
-        edge = {"edge": self.edge.value, "edge_low": self.edge.low, "edge_high": self.edge.high}
-        return super().row() | edge | {"finding": self.edge.finding, "shared": self.shared}
+    edges: Array  # in each deal
 
 
-def _clearest(sides: Iterable[Side]) -> Side:
-    """The largest edge that is a finding. Of two opposite ones, the side that gains."""
-    return max((side for side in sides if side.edge.finding), key=lambda s: (round(abs(s.edge.value), 9), s.edge.value))
+def _sides(run: Run, comparisons: int) -> list[Side]:
+    game, what = run.game, "points" if run.game.for_points else "wins"
+    results = measured(run, *(side_metric(game, side, what) for side in range(len(game.teams))))
+    return [
+        Side(game.players, name, result, contrast(edges, share=not game.for_points, comparisons=comparisons), edges)
+        for name, result, edges in zip(game.side_names, results.values(), by_side(run, side_edges(game)), strict=True)
+    ]
 
 
-@dataclass(frozen=True)
-class Seating(Result):
-    """Who wins at one table size."""
-
-    basis: str
-    games: int
-    sides: list[Side]
-    others: list[Ending]
-    unwon: str
-
-    @classmethod
-    def measure(cls, run: Run, comparisons: int) -> Self:
-        players, shares = run.game.players, wins(run)
-
-        def ending(name: str, values: Array) -> tuple[int, str, Estimate, int | None]:
-            return players, name, average(values, share=True), first_game(run, values)
-
-        sides = [
-            Side(
-                *ending(name, won), contrast(edge, share=True, comparisons=comparisons), ((won > 0) & (won < 1)).mean()
-            )
-            for name, won, edge in zip(run.game.side_names, shares, edges(shares), strict=True)
-        ]
-        others = [
-            Ending(*ending(kind.title(), (run.games["outcome"] == kind).to_numpy())) for kind in ("drawn", "capped")
-        ]
-        return cls(played(run), run.games.height, sides, others, unwon(run))
-
-    @property
-    def players(self) -> int:
-        return self.sides[0].players
-
-    @property
-    def even(self) -> float:
-        return float(np.mean([side.share.value for side in self.sides]))
-
-    @property
-    def is_uneven(self) -> bool:
-        return any(side.edge.finding for side in self.sides)
-
-    @property
-    def bound(self) -> float:
-        return max(side.edge.bound for side in self.sides)
-
-    def frame(self) -> pl.DataFrame:
-        return pl.DataFrame([each.row() for each in (*self.sides, *self.others)], _SCHEMA)
-
-    @property
-    def marked(self) -> Side:
-        """The side that the headline is about."""
-        return _clearest(self.sides) if self.is_uneven else max(self.sides, key=lambda side: side.share.value)
-
-    @property
-    def is_vague(self) -> bool:
-        """Whether the games neither show an edge nor rule out a large one."""
-        return self.games < FEWEST or (not self.is_uneven and self.bound > VAGUE * self.even * len(self.sides))
-
-    @property
-    def too_few(self) -> str:
-        drawn, stopped = (each.share.value for each in self.others)
-        return f"Too few games {'finished' if stopped >= 0.5 else 'were won' if drawn >= 0.5 else 'were played'}"
-
-    @property
-    def without_winner(self) -> str:
-        """Why the wins do not add up to all the games, to follow them: ", with 33 games in 100 drawn"."""
-        said = [f"{how_many(it.share.value)} {place(it.name)}" for it in self.others if it.share.value >= 0.01]
-        return f", with {listed(said)}" if said else ""
-
-    @property
-    def grade(self) -> str:
-        """A word for size is used only if the whole interval bears it out, so that two samples seldom disagree."""
-        if not self.even or self.games < FEWEST:
-            return "Nobody won a game" if not self.even else TOO_FEW.headline
-        if self.is_vague:
-            return f"{self.too_few} to tell whether it is fair"
-        if not self.is_uneven:
-            return "Fair" if self.bound < SLIGHT else "No unfairness found"
-        least = max(2 * abs(side.edge.value) - side.edge.bound for side in self.sides)
-        if least >= LARGE:
-            return "Unfair"
-        if least >= SLIGHT:
-            return "Somewhat unfair" if self.bound < LARGE else "At least somewhat unfair"
-        if self.bound < SLIGHT:
-            return "Close to fair"
-        return "A small edge" if self.bound < LARGE else "An edge of uncertain size"
-
-    def describe(self) -> Words:
-        kind, even = place(self.sides[0].name).split()[-1], figure(self.even, percent=True)
-        if not self.even:
-            headline, verdict = self.grade, f"nobody won, so nothing can be said of the {kind}s."
-        elif self.games < FEWEST:
-            headline, verdict = self.grade, f"there is too little to tell whether any {kind} has an edge."
-        elif not self.is_uneven:
-            bounded = f"{self.grade}: if any {kind} has an edge, it is at most {at_most(self.bound)}"
-            headline = self.grade if self.is_vague else bounded
-            verdict = (
-                f"no {kind} was found to have an edge: each is within {points(self.bound)} of an even share, {even}."
-            )
-        else:
-            worst, *_, best = sorted(self.sides, key=lambda side: side.share.value)
-            marked, two = self.marked, len(self.sides) == 2
-            its, other = told_apart(marked.share.value, worst.share.value if two else self.even)
-            beside = f"and the other {other}" if two else f"where {other} would be even"
-            headline = f"{self.grade}: {who(marked.name)} wins {'only ' * (marked.edge.value < 0)}{its}, {beside}"
-            headline += self.without_winner
-            verdict = (
-                f"the order of play matters: {who(best.name)} won most, {best.share}, and "
-                f"{who(worst.name)} least, {worst.share}. An even share is {even}."
-            )
-        return Words(headline, f"In {self.basis}, {verdict} {self.unwon}")
-
-    def meaning(self) -> str:
-        if not self.even or self.games < FEWEST:
-            return ""
-        size = abs(self.marked.edge.value)
-        if self.is_vague:
-            said = "These games neither show an edge nor rule out a large one."
-        elif not self.is_uneven:
-            said = "These games give no reason to care who starts."
-        elif self.bound < SLIGHT:
-            said = "The edge is real, but too small to notice in an evening's play."
-        else:
-            said = (
-                f"About once in {1 / size:.0f} games, {who(self.marked.name)} "
-                f"{'wins' if self.marked.edge.value > 0 else 'misses a win'} because of their place. "
-                "Take turns to start."
-            )
-        drawn, stopped = (each.share.value for each in self.others)
-        unwon = {"A draw ends": drawn, "Our limit on a game's length stops": stopped}
-        return " ".join([said, *(f"{what} {how_many(share)}." for what, share in unwon.items() if share >= 0.005)])
-
-    def claims(self) -> dict[str, Claim]:
-        """With two sides, the first one's edge tells the other's."""
-        sides = sorted(self.sides, key=lambda side: -abs(side.edge.value)) if len(self.sides) > 2 else self.sides[:1]
-        return {f"the {place(side.name)}'s edge": Claim(side.edge, 0) for side in sides}
-
-    def plot(self, headline: str) -> Plot:
-        split = "A shared win is split. " if any(side.shared for side in self.sides) else ""
-        shown = self.frame().filter(pl.col("edge").is_not_null() | (pl.col("share") > 0))
-        return Plot(
-            "bars", headline, "side", "share",
-            y_title="Share of games won",
-            percent=True,
-            reference=(self.even, "an even share"),
-            subtitle=f"{split}Lines show 95% intervals.",
-            data=shown.with_columns(side=pl.Series([capital(place(side)) for side in shown["side"]])),
-            callout=(capital(place(self.marked.name)), how_many(self.marked.share.value)) if self.is_uneven else None,
-        )  # fmt: skip
+def _clearest_first(sides: Iterable[Side]) -> list[Side]:
+    """Of two opposite edges, the side that gains is first."""
+    return sorted(sides, key=lambda side: (-side.edge.finding, -round(abs(side.edge.value), 9), -side.edge.value))
 
 
-@dataclass(frozen=True)
-class Seatings(Result):
-    """Who wins at several table sizes."""
+def _even(sides: Sequence[Side]) -> float:
+    return float(np.mean([side.result.estimate.value for side in sides]))
 
-    tables: list[Seating]
 
-    def frame(self) -> pl.DataFrame:
-        return pl.concat(table.frame() for table in self.tables)
+def _first_game(run: Run, result: Measure) -> int | None:
+    """The first game that has the most of it, if any has some."""
+    return int(run.games["game"][int(result.deals.argmax())]) if result.deals.any() else None
 
-    def describe(self) -> Words:
-        won = [table for table in self.tables if table.even]  # where nobody won, no edge could have shown
-        judged = [table for table in won if table.games >= FEWEST]
-        said = []
-        if not judged:
-            headline = TOO_FEW.headline if won else "Nobody won a game"
-            said.append(f"{headline}.")
-        elif uneven := [table for table in judged if table.is_uneven]:
-            largest = _clearest(side for table in uneven for side in table.sides)
-            headline = f"Where you sit matters with {listed(table.players for table in uneven)} players"
-            said.append(
-                f"{headline}. The largest edge is that of {who(largest.name)}, with {largest.players} players: "
-                f"{largest.edge} against an even share."
-            )
-        else:
-            headline = "No edge was found at any table size"
-        if rest := [table for table in judged if not table.is_uneven]:
-            sizes, most = listed((table.players for table in rest), "or"), points(max(table.bound for table in rest))
-            said.append(f"No edge was found with {sizes} players: any is at most {most}.")
-        said.append(f"Each table size had {self.tables[0].basis}.")
-        unfinished = [table for table in self.tables if table.unwon != ALL_WON]
-        said += [f"With {table.players} players, {continued(table.unwon)}" for table in unfinished] or [ALL_WON]
-        return Words(headline, " ".join(said))
 
-    def claims(self) -> dict[str, Claim]:
-        found = {
-            f"{what} with {table.players} players": its for table in self.tables for what, its in table.claims().items()
-        }
-        return dict(sorted(found.items(), key=lambda item: -abs(item[1].size)))
+def _rows(run: Run, sides: Sequence[Side]) -> pl.DataFrame:
+    def row(name: str, result: Measure) -> dict[str, object]:
+        shared = ((result.deals > 0) & (result.deals < 1)).mean() if name.lower() not in UNWON else None
+        where = {"players": run.game.players, "side": name, "example": _first_game(run, result)}
+        return {**where, **result.estimate.columns("share"), "shared": shared}
 
-    def plot(self, headline: str) -> Plot:
-        sides = self.frame().drop_nulls("edge").with_columns(low="edge_low", high="edge_high")
-        places = [f"{capital(place(side))} of {players}" for side, players in sides.select("side", "players").rows()]
+    rows = [
+        row(side.name, side.result)
+        | {"edge": side.edge.value, "edge_low": side.edge.low, "edge_high": side.edge.high}
+        | {"finding": side.edge.finding}
+        for side in sides
+    ]
+    if run.game.for_points:
+        return pl.DataFrame(rows, _SCHEMA).drop("shared", "example").rename({"share": "points"})
+    return pl.DataFrame(rows + [row(name.title(), each) for name, each in measured(run, *UNWON).items()], _SCHEMA)
+
+
+# Words
+
+
+def _in_100(sides: Sequence[Side]) -> tuple[int, int]:
+    """The wins of the clearest side, and those of the other side or else of an even share."""
+    first, *others = _clearest_first(sides)
+    return round(100 * first.result.estimate.value), round(100 * _even(others if len(others) == 1 else sides))
+
+
+def _grade(sides: Sequence[Side]) -> str:
+    """It goes by the figures as the headline rounds them, so the same figures always get the same word."""
+    won, (wins, other) = _even(sides) * len(sides), _in_100(sides)
+    edge = abs(wins - other) / max(2 * (wins + other) if len(sides) == 2 else other * len(sides), 1)
+    could_be_large = max(side.edge.bound for side in sides) >= LARGE * won
+    if not any(side.edge.finding for side in sides) and (edge >= SLIGHT or could_be_large):
+        return TOO_FEW
+    return "Fair" if edge < SLIGHT else "Somewhat unfair" if edge < LARGE else "Unfair"
+
+
+def _at_one_table(run: Run, sides: Sequence[Side]) -> str:
+    first, grade, (wins, other) = _clearest_first(sides)[0], _grade(sides), _in_100(sides)
+    if first.edge.finding:
+        beside = f"and the other {other}" if len(sides) == 2 else f"where {other} would be even"
+        found = (
+            f"{grade}: {who(first.name)} wins {'only ' * (first.edge.value < 0)}{amount(wins, 'game')} in 100, {beside}"
+        )
+    else:
+        found = f"{grade}: each {place(first.name).split()[-1]} wins about {how_many(_even(sides))}"
+    shares = {UNWON[name]: each.estimate.value for name, each in measured(run, *UNWON).items()}
+    unwon = listed(f"{round(100 * share)} {word}" for word, share in shares.items() if share >= 0.01)
+    return wording.headline(f"{found}, with {unwon}" if unwon else found, found)
+
+
+def _at_each_size(tables: Sequence[Sequence[Side]]) -> str:
+    sizes: dict[str, list[int]] = {}
+    for sides in tables:
+        sizes.setdefault(_grade(sides), []).append(sides[0].players)
+    first, *more = (f"{grade.lower()} with {listed(players)}" for grade, players in sizes.items())
+    return wording.headline("; ".join([f"{first} players", *more]), "Fairness depends on the number of players")
+
+
+def _named(side: Side, several: bool) -> str:
+    return f"{place(side.name)} of {side.players}" if several else place(side.name)
+
+
+def _verdict(run: Run, tables: Sequence[Sequence[Side]], first: Side) -> tuple[str, Status]:
+    if _is_mixed(run):
+        return "The seats had different bots, so this says nothing about the order of play", "nothing"
+    if run.games.height < FEWEST:
+        return TOO_FEW, "too-few"
+    if run.game.for_points:
+        gap = f"{figure(abs(first.edge.value))} points a game {'above' if first.edge.value > 0 else 'below'}"
+        found = f"The {_named(first, len(tables) > 1)} scores {gap} the average"
+        return found if first.edge.finding else "No player was found to have an edge", "ok"
+    if not any(map(_even, tables)):
+        return "Nobody won a game", "nothing"
+    if all(_grade(sides) == TOO_FEW for sides in tables):
+        return TOO_FEW, "too-few"
+    return _at_one_table(run, tables[0]) if len(tables) == 1 else _at_each_size(tables), "ok"
+
+
+def _sentence(runs: Sequence[Run], tables: Sequence[Sequence[Side]], first: Side) -> str:
+    run, several = runs[0], len(runs) > 1
+    basis = wording.played(run.games.height, run.plan.setup.bots_named) + " at each table size" * several
+    if run.games.height < FEWEST and not _is_mixed(run):
+        return wording.too_few(basis)
+    even = figure(_even(next(sides for sides in tables if sides[0].players == first.players)), percent=first.edge.share)
+    result = f"won {first.result.estimate}" if first.edge.share else f"scored {first.result.estimate} points a game"
+    widest = max((side.edge for sides in tables for side in sides), key=lambda edge: edge.bound)
+    if _is_mixed(run):
+        verdict = "That measures the bots as well as the seats: cardlab.ladder compares bots from every seat."
+    elif first.edge.finding:
+        verdict = f"That is an edge of {first.edge}."
+    else:
+        verdict = f"No edge was found: any is at most {widest.at_most}{' points' * (not widest.share)}."
+    endings = {**UNWON, "shared_wins": "shared"} if first.edge.share else {"capped": UNWON["capped"]}
+    found = [measured(each, *endings) for each in runs]
+    shares = {word: np.mean([each[name].estimate.value for each in found]) for name, word in endings.items()}
+    unwon = listed(f"{figure(share, percent=True)} were {word}" for word, share in shares.items() if share)
+    unwon = unwon and f"Of all the games, {unwon}."
+    if first.edge.share and not any(map(_even, tables)):
+        return wording.sentence(f"In {basis}, nobody won.", unwon)
+    opening = f"In {basis}, the {_named(first, several)} {result}, where {even} would be even."
+    return wording.sentence(opening, verdict, unwon)
+
+
+def _meaning(first: Side) -> str:
+    if not first.edge.finding:
+        return "These games give no reason to care who starts."
+    if not first.edge.share:
+        return "This game is played for points. Take turns to start."
+    gains = "wins" if first.edge.value > 0 else "misses a win"
+    return f"About once in {1 / abs(first.edge.value):,.0f} games, {who(first.name)} {gains} because of their place."
+
+
+def _plot(headline: str, frame: pl.DataFrame, tables: Sequence[Sequence[Side]], marked: Side | None) -> Plot:
+    share = tables[0][0].edge.share
+    measure, title = ("share", "Share of games won") if share else ("points", "Points in a game")
+    even = "an even share" if share else "the average"
+    if len(tables) > 1:
+        places = pl.Series([capital(_named(side, True)) for sides in tables for side in sides])
         return Plot(
             "dots", headline, "place", "edge",
-            y_title="Share of games won, less an even share",
-            series="verdict",
-            percent=True,
-            reference=(0, "an even share"),
-            data=sides.with_columns(VERDICT, place=pl.Series(places)),
+            y_title=f"{title}, less {even}",
+            series="verdict" if frame["finding"].count() else None,
+            percent=share,
+            reference=(0, even),
+            data=frame.drop_nulls("edge").with_columns(VERDICT, low="edge_low", high="edge_high", place=places),
         )  # fmt: skip
+    shown = frame.filter(pl.col("edge").is_not_null() | (pl.col(measure) > 0))
+    return Plot(
+        "bars", headline, "side", measure,
+        y_title=title,
+        percent=share,
+        reference=(_even(tables[0]), even),
+        data=shown.with_columns(side=pl.Series([capital(place(side)) for side in shown["side"]])),
+        callout=(capital(place(marked.name)), how_many(marked.result.estimate.value)) if marked and share else None,
+    )  # fmt: skip
+
+
+# Playing
+
+
+def _is_mixed(run: Run) -> bool:
+    first, *others = run.plan.setup.seats
+    return any(seat != first for seat in others)
 
 
 def table_sizes(game: Game) -> list[int]:
@@ -276,16 +224,24 @@ def table_sizes(game: Game) -> list[int]:
 
 
 def _sizes(game: Game, players: object) -> list[int]:
-    if players is None:
-        return [game.players]
     if isinstance(players, str):
         if plain(players) != "all":
             raise BadValue(f"players is a list of table sizes or 'all', not {players!r:.60}.")
         return table_sizes(game)
-    asked = players if isinstance(players, Iterable) else [players]
+    asked = players if isinstance(players, Iterable) else [game.players if players is None else players]
     if not (sizes := sorted({n if n == game.players else game.replace(players=n).players for n in asked})):
         raise BadValue(f"players needs at least one table size, such as [{game.players}].")
     return sizes
+
+
+def _at_sizes(run: Run, sizes: Sequence[int], workers: int | None) -> list[Run]:
+    """The same deals and bots, at tables of these sizes."""
+    runs = {run.game.players: run}
+    others = {str(n): run.plan.under(run.game.adjusted({"players": n})).setup for n in sizes if n not in runs}
+    if others:
+        played = play(others, [Level("", run.games.height)], workers or run.plan.workers)
+        runs |= {each.game.players: each for *_, each in played}
+    return [runs[size] for size in sizes]
 
 
 def fairness(
@@ -301,15 +257,26 @@ def fairness(
 
     In a game that is played for points, it is each side's mean score.
     """
-    run = as_run(game, games, bots, seed, workers)
-    runs = [run if size == run.game.players else varied(run, players=size) for size in _sizes(run.game, players)]
-    comparisons = sum(questions(len(each.game.teams)) for each in runs)
-    if run.game.for_points:
-        answer = Earnings.measure(runs, comparisons).answer()
-    else:
-        tables = [Seating.measure(each, comparisons) for each in runs]
-        answer = (tables[0] if len(tables) == 1 else Seatings(tables)).answer()
-    if len(set(run.bots)) > 1:
-        mixed = "The seats had different bots, so this measures the bots as well as the seats."
-        return replace(answer, sentence=f"{answer.sentence} {mixed}")
-    return answer
+    given = as_run(game, games, bots, seed, workers)
+    runs = _at_sizes(given, _sizes(given.game, players), workers)
+    counts = [len(run.game.teams) if len(run.game.teams) > 2 else 1 for run in runs]  # of two edges, one tells both
+    tables = [_sides(run, sum(counts)) for run in runs]
+    frame = pl.concat(map(_rows, runs, tables))
+    first = _clearest_first(side for sides in tables for side in sides)[0]
+    headline, status = _verdict(runs[-1], tables, first)
+    if _is_mixed(runs[-1]):
+        frame = frame.with_columns(finding=pl.lit(None, pl.Boolean))
+    claimed = _clearest_first(side for sides, count in zip(tables, counts, strict=True) for side in sides[:count])
+    run = next(run for run in runs if run.game.players == first.players)
+    win = _first_game(run, first.result)
+    return Answer(
+        frame,
+        _sentence(runs, tables, first),
+        _plot(headline, frame, tables, first if status == "ok" and first.edge.finding else None),
+        status=status,
+        meaning=_meaning(first) if status == "ok" else "",
+        claims={
+            f"the edge of the {_named(side, len(runs) > 1)}": Claim(side.edge, 0, side.edges.copy) for side in claimed
+        },
+        example=None if win is None else Example(f"a win for {who(first.name)}", partial(run.replay, win), at_the_end),
+    )

@@ -1,122 +1,108 @@
-"""How long is it?"""
+"""How long is it, and how many of its moves are real decisions?"""
 
 from __future__ import annotations
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import amount
 from cardlab.basics.errors import BadValue
-from cardlab.basics.intervals import Estimate, average, quantile
+from cardlab.basics.intervals import FEWEST, Estimate, interval
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
 from cardlab.engine.state import Array
+from cardlab.engine.table import Table
+from cardlab.lab import wording
 from cardlab.lab.analysis import limit_of
-from cardlab.lab.answer import Answer, Claim, Result, Words
-from cardlab.lab.histograms import histogram, histogram_plot
-from cardlab.lab.measures import as_run, lost_early, played
+from cardlab.lab.answer import Answer, Claim, Example, nothing
+from cardlab.lab.figures import as_run
+from cardlab.lab.metrics import Measure, measure, measured, metrics_of
 from cardlab.lab.run import Run
-from cardlab.lab.wording import duration, how_many
+from cardlab.lab.stats import metrics_frame
+from cardlab.lab.wording import TOO_FEW, duration, how_many
+
+BARS = 30
+UNITS, STATISTICS = ("turns", "moves", "minutes"), {"mean": None, "median": 0.5, "p95": 0.95}
+NOTABLE = 0.005  # the least share of games that is worth a mention
+OPENING = 180  # steps of a game that are looked through for its widest choice
 
 
-@dataclass(frozen=True)
+def bins(values: Array) -> tuple[int, int, int]:
+    """The start, width and number of the bars for whole numbers. The last takes in a thin tail."""
+    least, most = int(values.min()), int(np.quantile(values, 0.995, method="higher"))
+    needed = (most - least + 1) / BARS
+    scale = 10 ** max(0, math.floor(math.log10(needed)))
+    width = next(step * scale for step in (1, 2, 5, 10) if step * scale >= needed)
+    return least // width * width, width, most // width - least // width + 1
+
+
+def histogram(run: Run, values: Array, layout: tuple[int, int, int] | None = None) -> pl.DataFrame:
+    """A row for each bar: middle, label, share, low, high, and an example game (of the last bar, the extreme)."""
+    start, width, count = layout or bins(values)
+    bar, numbers = np.clip((values - start) // width, 0, count - 1).astype(int), run.games["game"].to_numpy()
+    share, n = np.bincount(bar, minlength=count) / len(bar), len(bar)
+    low, high = interval(share, share * (1 - share) / n, n, share=True)
+    examples = {int(at): int(numbers[first]) for at, first in zip(*np.unique(bar, return_index=True), strict=True)}
+    examples[int(bar.max())] = int(numbers[values.argmax()])
+    starts = start + width * np.arange(count)
+    labels = [f"{at:,}" if width == 1 else f"{at:,} to {at + width - 1:,}" for at in starts]
+    if values.max() >= start + width * count:
+        labels[-1] = f"{starts[-1]:,} or more"
+    shown = {"middle": starts + (width - 1) / 2, "label": labels, "share": share, "low": low, "high": high}
+    return pl.DataFrame(shown).with_columns(
+        example=pl.Series([examples.get(at) for at in range(count)], dtype=pl.Int64)
+    )
+
+
+def _plot(bars: pl.DataFrame, headline: str, across: str, marks: Mapping[float, str] | None = None) -> Plot:
+    tail = f"The last bar is {bars['label'][-1]}. " if bars["label"][-1].endswith("more") else ""
+    return Plot(
+        "bars", headline, "middle", "share", across, "Share of games",
+        percent=True, subtitle=f"{tail}Lines show 95% intervals.", data=bars, marks=tuple((marks or {}).items()),
+    )  # fmt: skip
+
+
+def _claim(found: Measure) -> Claim:
+    return Claim(found.estimate, deals=found.deals.copy)
+
+
+# Length
+
+
+@dataclass(frozen=True, kw_only=True)
 class Length(Answer):
     """The answer of `length`. `distribution` has a row for each bar of its chart."""
 
-    distribution: pl.DataFrame = field(repr=False, kw_only=True)
+    distribution: pl.DataFrame = field(repr=False)
 
 
-@dataclass(frozen=True)
-class Spread:
-    mean: Estimate
-    median: Estimate
-    p95: Estimate
-
-    @classmethod
-    def of(cls, values: Array) -> Self:
-        ordered = np.sort(values)
-        return cls(average(values), quantile(ordered, 0.5), quantile(ordered, 0.95))
+def typical_game(run: Run) -> dict[str, Any]:
+    """The row of a game of the median length: one that was won, if there is such."""
+    turns = pl.col("turns")
+    return run.games.filter(turns == turns.quantile(0.5, "lower")).sort("outcome", "game").row(0, named=True)
 
 
-def _in_turns(turns: Estimate) -> str:
-    ends = f"{turns.low:,.0f} to {turns.high:,.0f}" if turns.is_bounded else "too few games for an interval"
-    return f"{amount(int(turns.value), 'turn')} ({ends})"
+def _turns(count: float) -> str:
+    """A median may lie half-way between two whole numbers."""
+    return f"{count:,.10g} {'turn' if count == 1 else 'turns'}"
 
 
-@dataclass(frozen=True)
-class Lengths(Result):
-    basis: str
-    pace: float  # seconds a turn
-    turns: Spread
-    moves: Spread
-    minutes: Spread
-    games: int
-    capped: int
-    early: float  # the share of games that were lost before everybody had had a turn
-    bars: pl.DataFrame
-    limit: str
+def _turns_within(turns: Estimate) -> str:
+    return _turns(turns.value) + (f" ({turns.low:,.0f} to {turns.high:,.0f})" if turns.low < turns.high else "")
 
-    @classmethod
-    def measure(cls, run: Run, pace: float) -> Self:
-        turns, moves = run.games["turns"].to_numpy(), run.games["moves"].to_numpy()
-        spreads = Spread.of(turns), Spread.of(moves), Spread.of(turns * pace / 60)
-        capped = int((run.games["outcome"] == "capped").sum())
-        early = run.games.select(lost_early(run.game).mean()).item()
-        return cls(played(run), pace, *spreads, len(turns), capped, early, histogram(run, turns), limit_of(run.game))
 
-    def frame(self) -> pl.DataFrame:
-        return pl.DataFrame(
-            {"unit": unit, "statistic": statistic, **each.columns()}
-            for unit, spread in {"turns": self.turns, "moves": self.moves, "minutes": self.minutes}.items()
-            for statistic, each in vars(spread).items()
-        )
-
-    def describe(self) -> Words:
-        turns, minutes = self.turns, self.minutes
-        usual = amount(int(turns.median.value), "turn")
-        headline = f"A typical game takes about {duration(minutes.median.value)}, or {usual}"
-        sentence = (
-            f"In {self.basis}, a typical (median) game took {_in_turns(turns.median)}, and the mean was {turns.mean}. "
-            f"One game in 20 took {_in_turns(turns.p95)} or more. At {self.pace:g} seconds a turn, that is about "
-            f"{duration(minutes.median.value)} for a typical game, and {duration(minutes.p95.value)} for a long one."
-        )
-        if self.capped:
-            stopped = amount(self.capped, "game")
-            sentence += f" The limit stopped {stopped}, counted up to there, so these figures may be too low."
-        if self.capped >= self.games / 20:
-            headline = f"Play drags on: {how_many(self.capped / self.games)} were still unfinished at our limit"
-            if self.capped < self.games:
-                headline += f", and a typical one took {duration(minutes.median.value)} or more"
-        return Words(headline, sentence)
-
-    def meaning(self) -> str:
-        said = (
-            f"Allow {duration(self.minutes.p95.value)}: one game in 20 takes that long or longer. "
-            f"A turn is one player's go, and the times assume {self.pace:g} seconds for each."
-        )
-        if self.capped:
-            said += f" We stop a game after {self.limit}."
-        return said + f" At the other extreme, {how_many(self.early)} are over before everybody has had a turn." * (
-            self.early >= 0.005
-        )
-
-    def claims(self) -> dict[str, Claim]:
-        return {
-            "the length of an average game in turns": Claim(self.turns.mean),
-            "the length of a long game in turns": Claim(self.turns.p95),
-        }
-
-    def plot(self, headline: str) -> Plot:
-        marks = {self.turns.p95.value: "1 game in 20 is longer", self.turns.median.value: "a typical game"}
-        plot = histogram_plot(self.bars, headline, "Turns in a game", marks)
-        if self.early >= 0.005 and abs(self.bars["share"][0] - self.early) < 0.001:
-            return replace(plot, callout=(self.bars["middle"][0], "over before everybody has had a turn"))
-        return plot
+def _length_headline(turns: float, minutes: float, capped: float) -> str:
+    if capped < 1 / 20:
+        return f"A typical game takes about {duration(minutes)}, or {_turns(turns)}"
+    typical = f", and a typical one took {duration(minutes)} or more" if capped < 1 else ""
+    return f"Play drags on: {how_many(capped)} were unfinished at our limit{typical}"
 
 
 def length(
@@ -128,10 +114,114 @@ def length(
     seed: int | None = None,
     workers: int | None = None,
 ) -> Length:
-    """How long a game is in turns moves and minutes. The pace is by default the game's own guess."""
+    """How long a game is in turns, moves and minutes. The pace is by default the game's own guess."""
     pace: Any = seconds_per_turn
     if pace is not None and (isinstance(pace, bool) or not isinstance(pace, Real) or not 0 < float(pace) <= 3600):
         raise BadValue(f"seconds_per_turn is a number above 0 and up to 3,600, not {pace!r:.60}.")
     run = as_run(game, games, bots, seed, workers)
-    found = Lengths.measure(run, float(pace or run.game.definition.seconds_per_turn))
-    return Length(*found.parts(), distribution=found.bars)
+    pace = float(pace or run.game.definition.seconds_per_turn)
+    metrics = metrics_of(run.game, seconds_per_turn=pace)
+    found = {
+        unit: measure(run.games, {name: replace(metrics[unit], quantile=level) for name, level in STATISTICS.items()})
+        for unit in UNITS
+    }
+    frame = pl.DataFrame(
+        {"unit": unit, "statistic": name, **each.estimate.columns()}
+        for unit in UNITS
+        for name, each in found[unit].items()
+    )
+    mean, median, long = (each.estimate for each in found["turns"].values())
+    _, median_minutes, long_minutes = (each.estimate.value for each in found["minutes"].values())
+    capped, early = (each.estimate.value for each in measured(run, "capped", "early_losses").values())
+    bars = histogram(run, run.games["turns"].to_numpy())
+    basis = wording.played(run.games.height, run.plan.setup.bots_named)
+    if too_few := run.games.height < FEWEST:
+        headline, sentence, meaning = TOO_FEW, wording.too_few(basis), ""
+    else:
+        headline = _length_headline(median.value, median_minutes, capped)
+        sentence = wording.sentence(
+            f"In {basis}, a typical game took {_turns_within(median)}, "
+            f"or about {duration(median_minutes)} at {pace:g} seconds a turn.",
+            f"Our limit stopped {how_many(capped)}, so these figures may be too low." if capped else "",
+            f"One game in 20 took {_turns_within(long)} or more." if long.is_bounded else "",
+            f"The mean was {mean}.",
+        )
+        meaning = wording.sentence(
+            f"A turn is one player's go, and the times assume {pace:g} seconds for each.",
+            f"Allow {duration(long_minutes)}: one game in 20 takes that long or longer." if long.is_bounded else "",
+            f"We stop a game after {limit_of(run.game)}." if capped else "",
+            f"In {how_many(early)}, somebody loses before their first turn." if early >= NOTABLE else "",
+        )
+    marks = {long.value: "1 game in 20 is longer"} if long.is_bounded else {}
+    plot = _plot(bars, headline, "Turns in a game", {} if too_few else marks | {median.value: "a typical game"})
+    if early >= NOTABLE and abs(bars["share"][0] - early) < 0.001:
+        plot = replace(plot, callout=(bars["middle"][0], "lost before a first turn"))
+    typical = typical_game(run)
+    example = Example("a game of typical length", partial(run.replay, typical["game"]))
+    return Length(
+        frame, sentence, plot,
+        status="too-few" if too_few else "ok",
+        meaning=meaning,
+        claims={
+            "the length of an average game in turns": _claim(found["turns"]["mean"]),
+            "the length of a long game in turns": _claim(found["turns"]["p95"]),
+        },
+        example=None if typical["outcome"] == "capped" else example,
+        distribution=bars,
+    )  # fmt: skip
+
+
+# Decisions
+
+
+def _widest_choice(table: Table) -> int:
+    """The step of a game's opening that offered the most moves."""
+    now, offered = table.at(0), []
+    for taken in table.taken[:OPENING]:
+        offered.append(len(now.legal))
+        now.take(taken.step)
+    return offered.index(max(offered))
+
+
+def decisions(
+    game: Run | Game | str,
+    *,
+    games: int | None = None,
+    bots: Bots | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+) -> Answer:
+    """How many moves are forced, and how many offer a choice."""
+    run = as_run(game, games, bots, seed, workers)
+    metrics, basis = metrics_of(run.game), wording.played(run.games.height, run.plan.setup.bots_named)
+    metrics["choices_per_seat"] = replace(metrics["choices"], value=metrics["choices"].value / run.game.players)
+    found = measure(run.games, {name: metrics[name] for name in ("choices", "forced_share", "choices_per_seat")})
+    frame = metrics_frame({name: each.estimate for name, each in found.items()})
+    if "forced_share" not in found:
+        return nothing(frame, f"In {basis}, no move was made.")
+    forced, per_seat = found["forced_share"].estimate, found["choices_per_seat"].estimate
+    if too_few := run.games.height < FEWEST:
+        headline, sentence, meaning = TOO_FEW, wording.too_few(basis), ""
+    else:
+        often = f"{per_seat.value:,.0f}" if per_seat.value >= 10 else f"{per_seat.value:.2g}"
+        times = "once" if often == "1" else f"{often} times"
+        headline = f"A player has a choice in {how_many(1 - forced.value, 'move')}, about {times} a game"
+        headline = headline if per_seat.value else "No player ever had a choice"
+        meaning = "Any move with an alternative counts as a choice, however obvious the answer."
+        sentence = wording.sentence(
+            f"In {basis}, {forced} of moves were forced: nothing else was allowed.",
+            f"A player had a choice {per_seat} times a game.",
+            meaning,
+        )
+    chosen = run.games.filter(pl.col("moves") > pl.col("forced"), pl.col("outcome") != "capped")["game"].first()
+    bars = histogram(run, found["choices"].deals.astype(int))
+    return Answer(
+        frame, sentence, _plot(bars, headline, "Moves with a choice in a game, all players together"),
+        status="too-few" if too_few else "ok",
+        meaning=meaning,
+        claims={
+            "the share of moves that are forced": _claim(found["forced_share"]),
+            "the number of a player's choices": _claim(found["choices_per_seat"]),
+        },
+        example=None if chosen is None else Example("a moment of choice", partial(run.replay, chosen), _widest_choice),
+    )  # fmt: skip

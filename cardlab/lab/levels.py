@@ -27,11 +27,10 @@ from cardlab.lab.answer import Answer, Claim, claims_of
 from cardlab.lab.changes import scorecard
 from cardlab.lab.comebacks import comebacks
 from cardlab.lab.compare import compare
-from cardlab.lab.decisions import decisions
 from cardlab.lab.fairness import fairness
 from cardlab.lab.figures import GAMES, every_level
 from cardlab.lab.ladder import ladder
-from cardlab.lab.length import length
+from cardlab.lab.length import decisions, length
 from cardlab.lab.run import simulate
 from cardlab.lab.scorecard import Card, Cell, Line, Scorecard
 from cardlab.lab.sweep import sweep

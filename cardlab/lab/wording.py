@@ -3,6 +3,7 @@
 import math
 
 from cardlab.basics.english import amount, capital
+from cardlab.basics.intervals import FEWEST
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
@@ -40,6 +41,11 @@ def told_apart(share: float, other: float) -> tuple[str, str]:
     """Two shares, such as "52 games in 100" and "48", in 1,000 if they would look the same."""
     among = 100 if round(100 * share) != round(100 * other) else 1_000
     return f"{amount(round(among * share), 'game')} in {among:,}", f"{round(among * other):,}"
+
+
+def too_few(basis: str) -> str:
+    """The sentence of an answer that rests on too little for any claim."""
+    return sentence(f"This rests on {basis}.", f"That is too few to tell: a finding needs at least {FEWEST}.")
 
 
 def duration(minutes: float) -> str:
