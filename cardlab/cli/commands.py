@@ -213,14 +213,14 @@ def simulate(game: str, options: dict[str, str], plugin: list[str], out: str | N
     from cardlab.bots.players import bots_named
     from cardlab.files.writing import require_writable
     from cardlab.lab.run import frame_format, in_brief
-    from cardlab.lab.warning_signs import plain_signs
+    from cardlab.lab.warning_signs import signs_in
 
     if out is not None:
         frame_format(out)
         require_writable(out)
     run = cardlab.simulate(chosen, **_given(**how))
     click.echo(f"{in_brief(run)}.\n{cardlab.fairness(run)}\n{cardlab.length(run)}")
-    for sign in plain_signs({bots_named(run.bots): run}):
+    for sign in signs_in({bots_named(run.bots): run}, quick=True):
         click.echo(f"Warning sign: {sign.headline}.")
     if out is not None:
         run.save(out)

@@ -2,8 +2,9 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,41 +24,34 @@ FIXED = 20  # a weight that outweighs all that was learnt, and nothing that is c
 FINALISTS = 2
 
 
-@dataclass(frozen=True)
-class Habit:
-    words: str  # it completes "a player who"
-    bot: Player
-
-
-@dataclass(frozen=True)
-class Challenge:
+class Challenge(NamedTuple):
     """How the best of the habits did on fresh deals."""
 
     tried: int
-    habit: Habit
+    habit: str  # it completes "a player who"
     score: Estimate
     edge: Difference
     games: int
     best_game: Plan  # the one in which it did best from the first side
 
 
-def habits(game: Game, best: Player) -> list[Habit]:
-    found = [Habit("plays at random", player(game, "random"))]
+def _habits(game: Game, best: Player) -> dict[str, Player]:
+    found = {"plays at random": player(game, "random")}
     if "greedy" in levels_of(game):
-        found.append(Habit("follows the casual rules of thumb", player(game, "greedy")))
+        found["follows the casual rules of thumb"] = player(game, "greedy")
     for feature, weight in zip(game.definition.Feature, best.weights, strict=False):
         for word, sign in ("always", 1), ("never", -1):
             if abs(weight) < CERTAIN:
                 weights = (*best.weights[:feature], sign * FIXED, *best.weights[feature + 1 :])
-                words = f"{word} chooses a move that {feature.words}, and otherwise plays as the expert does"
-                found.append(Habit(words, Player(f"{word} {key_of(feature)}", WEIGHTED, weights=weights)))
+                words = f"{word} chooses a move that {feature.words}, and otherwise plays as an expert does,"
+                found[words] = Player(f"{word} {key_of(feature)}", WEIGHTED, weights=weights)
     return found
 
 
 def challenge(game: Game, best: Player, seed: int, workers: int | None) -> Challenge:
     """The worse half of the habits drops out in stages. The last few are then measured on deals that none has met."""
-    alive, sides, share = habits(game, best), len(game.teams), not game.for_points
-    tried, stages = len(alive), math.ceil(math.log2(len(alive)))
+    bots, sides, share = _habits(game, best), len(game.teams), not game.for_points
+    alive, stages = list(bots), math.ceil(math.log2(len(bots)))
     deals = WORK * work_share.get() / effort(seated(game, best, best, 0, seed)) / sides
 
     def scores(bot: Player, count: float, branch: int) -> Array:
@@ -66,15 +60,14 @@ def challenge(game: Game, best: Player, seed: int, workers: int | None) -> Chall
     with ThreadPoolExecutor(workers_for(workers)) as pool:
         while len(alive) > FINALISTS:
             trial = partial(scores, count=deals / 2 / stages / len(alive), branch=len(alive))
-            means = [each.mean() for each in pool.map(trial, [habit.bot for habit in alive])]
+            means = [each.mean() for each in pool.map(trial, [bots[habit] for habit in alive])]
             alive = [alive[at] for at in np.argsort(means, kind="stable")[len(alive) // 2 :]]
         count = max(deals / 2 / len(alive), FEWEST)
-        finals = list(pool.map(partial(scores, count=count, branch=0), [habit.bot for habit in alive]))
-    habit, its = max(zip(alive, finals, strict=True), key=lambda each: each[1].mean())
+        finals = list(pool.map(partial(scores, count=count, branch=0), [bots[habit] for habit in alive]))
+    habit, results = max(zip(alive, finals, strict=True), key=lambda each: each[1].mean())
     par = 1 / sides if share else scores(best, count, 0)
-    plan = Plan(seated(game, habit.bot, best, 0, derive(seed, 0)), range(min(len(its), FEWEST)), workers)
+    edge = contrast(results - par, share=share, comparisons=len(alive))
+    plan = Plan(seated(game, bots[habit], best, 0, derive(seed, 0)), range(FEWEST), workers)
     number = int(duel(plan, 0).scores.argmax())
-    edge = contrast(its - par, share=share, comparisons=len(alive))
-    return Challenge(
-        tried, habit, average(its, share=share), edge, len(its) * sides, replace(plan, games=range(number, number + 1))
-    )
+    best_game = replace(plan, games=range(number, number + 1))
+    return Challenge(len(bots), habit, average(results, share=share), edge, len(results) * sides, best_game)

@@ -4,221 +4,332 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import amount, listed
+from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.errors import BadValue, look_up
-from cardlab.basics.intervals import Estimate, average
+from cardlab.basics.intervals import FEWEST, Estimate, contrast
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import Plan, affordable, effort, move_work, setup_of
-from cardlab.bots.players import LEVELS, Bot, levels_of
+from cardlab.bots.players import Bot, levels_of
 from cardlab.engine.bits import only
 from cardlab.engine.compiling.loops import CARD, FIRST_VALUE, GAME
 from cardlab.engine.game import Game
+from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game
 from cardlab.engine.rules import names_cards_played
 from cardlab.engine.state import Array
 from cardlab.engine.table import Table
-from cardlab.lab.analysis import limit_of
-from cardlab.lab.answer import Answer, Result, Words
-from cardlab.lab.fairness import fairness
+from cardlab.lab import wording
+from cardlab.lab.analysis import analysis_of, limit_of
+from cardlab.lab.answer import Answer, Claim, Example, at_the_end
+from cardlab.lab.figures import estimate_in, every_level, figures, play
 from cardlab.lab.habits import challenge
-from cardlab.lab.levels import follow  # noqa: F401
-from cardlab.lab.measures import edges, first_game, lost_early, payoffs, played
-from cardlab.lab.run import Run, play_again, simulate
+from cardlab.lab.levels import follow
+from cardlab.lab.metrics import by_side, metrics_of, side_edges
+from cardlab.lab.run import Run, play_again
+from cardlab.lab.scorecard import Card, Cell, Goal, Line, Mark, Scorecard
 from cardlab.lab.stats import by_key, estimate
-from cardlab.lab.wording import how_many
+from cardlab.lab.targets import Target
+
+Runs = Mapping[str, Run]  # of one game, by level, weakest first
 
 WORK = 10_000_000  # in simple compiled moves, for each level, when the number of games is left open
-NOTICEABLE = 0.005  # the share of games from which an early loss or an endless game is a sign
-MANY_DRAWS = 0.1  # a few draws are no flaw
-SELDOM = 0.1  # a card is hardly worth playing if it is played in under this share of the games that allow it
-CLEAR_EDGE = 0.02  # a habit is a sign if it gains this much win share, or any points
-MOST_OFFERS = 1_000_000  # of a card, that are looked through
 LOOKED_FOR = {
-    "early-losses": "losses before a real turn",
+    "early-losses": "losses before a first turn",
     "endless": "games that do not end",
     "draws": "frequent draws",
     "reversal": "an edge that reverses with skill",
-    "fixed-strategy": "a fixed habit that beats the expert",
+    "fixed-strategy": "a fixed habit that beats the experts",
     "useless-card": "a card that is hardly ever worth playing",
 }
+METRIC_OF = {"early-losses": "early_losses", "endless": "capped", "draws": "drawn"}
+THRESHOLDS = {"early_losses": 0.005, "capped": 0.005, "drawn": 0.1}  # a share of games that is surely larger is a sign
+SELDOM = 0.1  # a card is hardly worth playing if it is played in under this share of the games that allow it
+CLEAR_EDGE = 0.02  # a habit is a sign if it gains this much win share, or any points
+MOST_OFFERS = 1_000_000  # of a card, that are looked through
+ENDLESS_MOVES = 500  # to replay all of a game that never ends could take minutes
 
 
 @dataclass(frozen=True)
 class Sign:
+    """A flaw that was found. Its `level` and `estimate` are those of the most skilled players who show it."""
+
     kind: str  # a key of LOOKED_FOR
     headline: str
     sentence: str
     level: str
     estimate: Estimate
-    example: Plan  # of one game that shows it
+    plan: Plan  # of one game that shows it
+    cause: str = ""  # where the game knows it
+
+    @property
+    def metric(self) -> str | None:
+        """Its name in the frame of figures."""
+        return METRIC_OF.get(self.kind)
 
     def replay(self) -> Table:
-        return self.example.setup.table(self.example.games.start)
+        return self.plan.setup.table(self.plan.games.start)
+
+    @property
+    def example(self) -> Example:
+        game, title = self.plan.setup.game, f"such a game between {self.level}"
+        if self.kind == "endless" and game.options["max_moves"] > ENDLESS_MOVES:
+
+            def start() -> Table:
+                return replace(self, plan=self.plan.under(game.replace(max_moves=ENDLESS_MOVES))).replay()
+
+            return Example(f"{title}, stopped after {ENDLESS_MOVES} moves at most", start, at_the_end)
+        return Example(title, self.replay) if self.kind == "useless-card" else Example(title, self.replay, at_the_end)
 
 
-@dataclass(frozen=True)
+class Check(NamedTuple):
+    """The search for one kind of sign."""
+
+    kind: str
+    line: Line  # of the scorecard, with a cell for each level
+    sign: Sign | None = None
+
+    @property
+    def is_unsure(self) -> bool:
+        return any(cell and cell.mark == "unsure" for cell in self.line.cells)
+
+
+@dataclass(frozen=True, kw_only=True)
 class WarningSigns(Answer):
     """The answer of `warning_signs`. Its frame has a row for each sign."""
 
-    _signs: Sequence[Sign] = field(repr=False, kw_only=True)
+    _signs: Sequence[Sign] = field(repr=False)
 
     def replay(self, sign: int | str = 0) -> Table:
         """A game that shows a sign, which is given by its row or by its name."""
         if not self._signs:
             raise BadValue("No warning sign was found, so there is no game to replay.")
         if isinstance(sign, str):
-            return look_up("sign", sign, {each.kind: each for each in reversed(self._signs)}).replay()
+            return look_up("sign", sign, {each.kind: each for each in self._signs}).replay()
         return self._signs[whole("The sign's row", sign, 0, len(self._signs) - 1)].replay()
 
 
-def _one_game(run: Run, number: int | None) -> Plan:
-    return replace(run.plan, games=range(number or 0, (number or 0) + 1))
+# The checks
 
 
-def _how_often(
-    kind: str, what: str, happened: pl.Expr, runs: Mapping[str, Run], least: float = NOTICEABLE
-) -> Iterator[Sign]:
-    """The example is from the most skilled level at which it is noticeable."""
-    games = {level: run.games.select(happened).to_series().to_numpy() for level, run in runs.items()}
-    shares = {level: average(its, share=True) for level, its in games.items()}
-    if noticed := [level for level, share in shares.items() if share.low > least]:
-        level, each = noticed[-1], listed(f"{share} between {level}" for level, share in shares.items())
-        seen = listed(f"{how_many(its.value)} between {at}" for at, its in shares.items() if its.value)
-        never = listed([at for at, its in shares.items() if not its.value], "or")
-        headline = f"Some games {what}: {seen}" + (f" (it never happened between {never})" if never else "")
-        example = _one_game(runs[level], first_game(runs[level], games[level]))
-        yield Sign(kind, headline, f"The share of games that {what} is {each}.", level, shares[level], example)
+def _one_game(run: Run, index: int) -> Plan:
+    return replace(run.plan, games=run.plan.games[index : index + 1])
 
 
-def plain_signs(runs: Mapping[str, Run]) -> Iterator[Sign]:
-    """Those that the rows show, with no more games played. `runs` is by level, from the weakest up."""
+def _mark(is_sign: bool, is_clear: bool) -> Mark:
+    return "missed" if is_sign else "met" if is_clear else "unsure"
+
+
+def _ending(kind: str, runs: Runs, frame: pl.DataFrame) -> Check:
+    """Whether too many games end in one way."""
+    name, game = METRIC_OF[kind], next(iter(runs.values())).game
+    metric, most, cells = metrics_of(game)[name], THRESHOLDS[name], {}
+    for row in frame.filter(metric=name).iter_rows(named=True):
+        mark = _mark(row["low"] > most, row["high"] <= most) if row["games"] >= FEWEST else "unsure"
+        cells[row["level"]] = Cell(estimate_in(row), mark)
+    line = Line(metric.label, list(cells.values()), Goal(str(Target(0, most, share=True)), 0, most))
+    if not (levels := [level for level, cell in cells.items() if cell.mark == "missed"]):
+        return Check(kind, line)
+    level = levels[-1]
+    run, share = runs[level], cells[level].estimate
+    flaw, outcome = {
+        "early-losses": ("A player can lose before having a turn", "are lost before everybody has had a turn"),
+        "endless": ("Some games do not end", f"do not end within {limit_of(game)}"),
+        "draws": ("Draws are common", "end in a draw"),
+    }[kind]
+    headline = f"{flaw}: {wording.how_many(share.value)} between {level}"
+    sentence = f"Of {wording.played(run.games.height, level)}, {share} {outcome}."
+    first = run.games.select(metric.value.arg_true().first()).item()
+    return Check(kind, line, Sign(kind, headline, sentence, level, share, _one_game(run, first)))
+
+
+def _reversal(runs: Runs) -> Check:
+    """Whether a side gains at one level and loses at another."""
     game = next(iter(runs.values())).game
-    yield from _how_often("early-losses", "are lost before everybody has had a turn", lost_early(game), runs)
-    endless = f"do not end within the limit of {limit_of(game)}"
-    yield from _how_often("endless", endless, pl.col("outcome") == "capped", runs)
-    yield from _how_often("draws", "end in a draw", pl.col("outcome") == "drawn", runs, MANY_DRAWS)
+    edges = {level: by_side(run, side_edges(game)) for level, run in runs.items()}
+    sides = len(game.teams) if len(game.teams) > 2 else 1  # of two sides, one's edge is the other's loss
 
+    def claim(deals: Array) -> Claim:
+        return Claim(contrast(deals, share=not game.for_points, comparisons=sides), 0, lambda: deals)
 
-def _reversals(runs: Mapping[str, Run]) -> Iterator[Sign]:
-    found = ByLevel.measure({level: fairness(run) for level, run in runs.items()}, {})
-    for each in [each for each in found.followed if each.verdict == "reverses"][:1]:
-        level, claim = [(level, claim) for level, claim in each.at.items() if claim.is_finding][-1]
-        results = payoffs(runs[level])
-        example = first_game(runs[level], edges(results)[results.mean(axis=1).argmax()] > 0)
-        yield Sign(
-            "reversal",
-            "Who has the edge depends on how well people play",
-            each.sentence,
-            level,
-            claim.estimate,
-            _one_game(runs[level], example),
-        )
-
-
-def _fixed_strategy(level: str, run: Run) -> Iterator[Sign]:
-    plan = run.plan
-    found = challenge(run.game, plan.setup.seats[0], run.seed, plan.workers)
-    if found.edge.finding and found.edge.value > (CLEAR_EDGE if found.edge.share else 0):
-        sentence = (
-            f"A player who {found.habit.words}, scored {found.score} against {level} in {amount(found.games, 'game')}, "
-            f"which is {found.edge} more than they do. It was the best of {found.tried} habits that were tried."
-        )
-        yield Sign("fixed-strategy", "A fixed habit beats the expert", sentence, level, found.score, found.best_game)
-
-
-def _useless_cards(level: str, run: Run) -> Iterator[Sign]:
-    moves, parts = run.games["moves"].cum_sum() * 2 * move_work(run.game), list[Array]()
-    play_again(run, max(int((moves <= MOST_OFFERS).sum()), 1), only(CARD), lambda _, log: parts.append(log))
-    offers = pl.from_numpy(
-        np.concatenate(parts)[:, [GAME, FIRST_VALUE, FIRST_VALUE + 1]], ["game", "card", "played"], orient="row"
+    followed = [
+        follow(wording.place(name), {level: claim(edges[level][side]) for level in runs}, sides)
+        for side, name in enumerate(game.side_names[:sides])
+    ]
+    side = next((side for side, each in enumerate(followed) if each.verdict == "reverses"), 0)
+    who, at, verdict = followed[side]
+    cells = [
+        Cell(each.estimate, "" if not each.is_finding else "above" if each.size > 0 else "below")
+        for each in at.values()
+    ]
+    line = Line(f"{capital(who)}'s edge", cells, reference=0)
+    if verdict != "reverses":
+        return Check("reversal", line)
+    found = {level: each.size for level, each in at.items() if each.is_finding}
+    ahead, behind, level = max(found, key=found.__getitem__), min(found, key=found.__getitem__), list(found)[-1]
+    headline = f"The {who} has the edge between {ahead}, but is behind between {behind}"
+    sentence = (
+        f"In simulated games, the {who}'s edge over an even share is {at[ahead].estimate} between {ahead}, "
+        f"and {at[behind].estimate} between {behind}."
     )
-    games = offers.group_by("game", "card", maintain_order=True).agg(pl.col("played").max())
-    if games.is_empty():
-        return
-    shares = estimate(games, "played", ["card"], share=True, unit=None, comparisons=games["card"].n_unique())
-    if seldom := by_key(shares.filter(pl.col("high") < SELDOM).sort("value", "card"), "card", share=True):
-        names, (card, share) = run.game.definition.cards, next(iter(seldom.items()))
-        others = f" The same goes for {listed(names[each] for each in list(seldom)[1:9])}." if len(seldom) > 1 else ""
-        sentence = f"Of the games in which {level} could choose to play {names[card]}, they did so in {share}.{others}"
-        example = _one_game(run, games.filter(card=card, played=0)["game"][0])
-        yield Sign(
-            "useless-card", f"The card {names[card]} is hardly ever worth playing", sentence, level, share, example
-        )
+    clearest = _one_game(runs[level], int((edges[level][side] * found[level]).argmax()))
+    return Check("reversal", line, Sign("reversal", headline, sentence, level, at[level].estimate, clearest))
 
 
-@dataclass(frozen=True)
-class Signs(Result):
-    signs: list[Sign]
-    looked_for: list[str]
-    basis: str
-
-    @classmethod
-    def measure(cls, runs: Mapping[str, Run], *, quick: bool = False) -> Self:
-        """`runs` has one of the same game for each level, from the weakest up. If `quick`, no more is played."""
-        (*_, (level, best)), kinds = runs.items(), dict(LOOKED_FOR)
-        signs = [*plain_signs(runs), *_reversals(runs)]
-        if len(runs) < 2:
-            del kinds["reversal"]
-        if best.plan.setup.seats[0].weights and not quick:
-            signs += _fixed_strategy(level, best)
-        else:
-            del kinds["fixed-strategy"]
-        if names_cards_played(best.game.definition.rules) and not quick:
-            signs += _useless_cards(level, best)
-        else:
-            del kinds["useless-card"]
-        return cls(signs, list(kinds), listed(played(run) for run in runs.values()))
-
-    def frame(self) -> pl.DataFrame:
-        rows = [
-            {
-                "sign": sign.kind,
-                "level": sign.level,
-                **sign.estimate.columns(),
-                "headline": sign.headline,
-                "sentence": sign.sentence,
-            }
-            for sign in self.signs
-        ]
-        numbers = dict.fromkeys(("value", "low", "high"), pl.Float64)
-        return pl.DataFrame(
-            rows, {"sign": pl.String, "level": pl.String, **numbers, "headline": pl.String, "sentence": pl.String}
-        )
-
-    def describe(self) -> Words:
-        said = [f"{sign.headline}. {sign.sentence}" for sign in self.signs]
-        if absent := [LOOKED_FOR[kind] for kind in self.looked_for if all(sign.kind != kind for sign in self.signs)]:
-            said.append(f"Looked for and not found: {'; '.join(absent)}.")
-        headline = amount(len(self.signs), "warning sign") if self.signs else "No warning sign"
-        return Words(headline, " ".join([f"{headline}, in {self.basis}.", *said]))
-
-    def plot(self, headline: str) -> None:
-        return None
+def _at_best_level(runs: Runs, cell: Cell | None) -> list[Cell | None]:
+    return [*[None] * (len(runs) - 1), cell]
 
 
-def runs_by_level(
-    game: Game, games: int | None, seed: int, workers: int | None, expert: Bot | None = None
-) -> dict[str, Run]:
-    """With no number of `games`, each level plays as many as take a second or two."""
-    bots: dict[str, Bot] = {level: bot for bot, level in levels_of(game).items()} or {"": "random"}
-    if expert is not None:
-        bots[LEVELS["expert"]] = expert
-    return {
-        level: simulate(
-            game, affordable(WORK, effort(setup_of(game, bot, seed))) if games is None else games, bot, seed, workers
-        )
-        for level, bot in bots.items()
+def _fixed_strategy(runs: Runs) -> Check:
+    level, run = list(runs.items())[-1]
+    found = challenge(run.game, run.plan.setup.seats[0], run.seed, run.plan.workers)
+    edge, most = found.edge, CLEAR_EDGE if found.edge.share else 0
+    cell = Cell(edge, _mark(edge.finding and edge.value > most, edge.high <= most))
+    goal = Goal(str(Target(0, most, share=True)) if most else "none", 0, most)
+    line = Line("Gain from the best fixed habit", _at_best_level(runs, cell), goal)
+    if cell.mark != "missed":
+        return Check("fixed-strategy", line)
+    sentence = wording.sentence(
+        f"A player who {found.habit} scored {found.score} against {level} in {amount(found.games, 'simulated game')}, "
+        f"which is {edge} more than they do.",
+        f"It was the best of {found.tried} habits.",
+    )
+    sign = Sign("fixed-strategy", f"A fixed habit beats the {level}", sentence, level, found.score, found.best_game)
+    return Check(sign.kind, line, sign)
+
+
+def _offers(run: Run) -> pl.DataFrame:
+    """A row for each game and each card that could be chosen in it, with whether it was ever `played`."""
+    moves, logs = run.games["moves"].cum_sum() * 2 * move_work(run.game), list[Array]()
+    play_again(run, max(int((moves <= MOST_OFFERS).sum()), 1), only(CARD), lambda _, log: logs.append(log))
+    columns = np.concatenate(logs)[:, [GAME, FIRST_VALUE, FIRST_VALUE + 1]]
+    offers = pl.from_numpy(columns, ["game", "card", "played"], orient="row")
+    return offers.group_by("game", "card", maintain_order=True).agg(pl.col("played").max())
+
+
+def _useless_card(runs: Runs) -> Check:
+    level, run = list(runs.items())[-1]
+    names, offers = run.game.definition.cards, _offers(run)
+    line = Line("Use of the least played card", _at_best_level(runs, None), Goal(f"over {SELDOM:.0%}", SELDOM, 1))
+    if offers.is_empty():
+        return Check("useless-card", line)
+    frame = estimate(offers, "played", ["card"], share=True, unit=None, comparisons=offers["card"].n_unique())
+    shares = by_key(frame.sort("value", "card"), "card", share=True)
+    seldom = [card for card, share in shares.items() if share.high < SELDOM]
+    card, *others = seldom or list(shares)
+    cell = Cell(shares[card], _mark(bool(seldom), shares[card].low >= SELDOM), names[card])
+    line = line._replace(cells=_at_best_level(runs, cell))
+    if not seldom:
+        return Check("useless-card", line)
+    headline = wording.headline(f"The card {names[card]} is hardly ever worth playing")
+    sentence = wording.sentence(
+        f"Of the simulated games in which {level} could choose to play {names[card]}, they did so in {shares[card]}.",
+        f"The same goes for {listed(names[each] for each in others[:8])}." if others else "",
+    )
+    unplayed = _one_game(run, run.plan.games.index(offers.filter(card=card, played=0)["game"][0]))
+    return Check("useless-card", line, Sign("useless-card", headline, sentence, level, shares[card], unplayed))
+
+
+def looked_for(runs: Runs, *, quick: bool = False) -> list[str]:
+    """The kinds of sign that these runs could show."""
+    best = list(runs.values())[-1]
+    thorough = not quick and best.games.height >= FEWEST
+    possible = {
+        "reversal": len(runs) > 1,
+        "fixed-strategy": thorough and bool(best.plan.setup.seats[0].weights),
+        "useless-card": thorough and names_cards_played(best.game.definition.rules),
     }
+    return [kind for kind in LOOKED_FOR if possible.get(kind, True)]
+
+
+def _figures(runs: Runs) -> pl.DataFrame:
+    return figures((run.game.title, level, run) for level, run in runs.items())
+
+
+def _checks(runs: Runs, frame: pl.DataFrame, quick: bool) -> Iterator[Check]:
+    searches = {"reversal": _reversal, "fixed-strategy": _fixed_strategy, "useless-card": _useless_card}
+    for kind in looked_for(runs, quick=quick):
+        check = _ending(kind, runs, frame) if kind in METRIC_OF else searches[kind](runs)
+        if (sign := check.sign) and (cause := analysis_of(runs[sign.level].game).causes.get(kind)):
+            check = check._replace(sign=replace(sign, cause=cause(runs[sign.level])))
+        yield check
+
+
+def _worst_first(checks: Sequence[Check]) -> list[Sign]:
+    """The worst is the one that spoils the most games, beyond its threshold."""
+    signs = [check.sign for check in checks if check.sign]
+    return sorted(signs, key=lambda sign: THRESHOLDS[sign.metric] - sign.estimate.value if sign.metric else 0)
+
+
+def signs_in(runs: Runs, *, quick: bool = False) -> list[Sign]:
+    """The signs in a game's `runs` by level, weakest first. The worst leads. If `quick`, no new game is played."""
+    return _worst_first(list(_checks(runs, _figures(runs), quick)))
+
+
+# The answer
+
+
+def _rows(signs: Sequence[Sign]) -> pl.DataFrame:
+    numbers = dict.fromkeys(("value", "low", "high"), pl.Float64)
+    return pl.DataFrame(
+        [(sign.kind, sign.level, *sign.estimate.columns().values(), sign.headline, sign.sentence) for sign in signs],
+        {"sign": pl.String, "level": pl.String, **numbers, "headline": pl.String, "sentence": pl.String},
+        orient="row",
+    )
+
+
+def _scorecard(runs: Runs, checks: Sequence[Check], signs: Sequence[Sign], basis: str) -> Scorecard:
+    """The signs, or if there are none, how games end."""
+    lines = {check.kind: check.line for check in checks}
+    shown = [lines.pop(kind) for kind in [sign.kind for sign in signs] or METRIC_OF]
+    folded_as = f"{amount(len(lines), 'more check')}, with no sign"
+    return Scorecard({"": Card(list(runs), shown, list(lines.values()), folded_as, f"Played by bots: {basis}.")})
+
+
+def _answer(runs: Runs) -> WarningSigns:
+    frame = _figures(runs)
+    checks = list(_checks(runs, frame, quick=False))
+    signs, in_order = _worst_first(checks), [check.sign for check in checks if check.sign]
+    basis = listed(f"{amount(run.games.height, 'game')} between {level}" for level, run in runs.items())
+    if too_few := max(run.games.height for run in runs.values()) < FEWEST:
+        headline = wording.TOO_FEW
+        sentence = f"Bots played {basis}. That is too few to tell: a finding needs at least {FEWEST}."
+    elif signs:
+        worst, others = signs[0], listed(LOOKED_FOR[sign.kind] for sign in signs[1:])
+        rest = f"Also found: {others}." if others else "No other sign was found."
+        headline, sentence = worst.headline, wording.sentence(worst.sentence, worst.cause, rest)
+    else:
+        unsure = [LOOKED_FOR[check.kind] for check in checks if check.is_unsure]
+        headline = "No warning sign"
+        sentence = wording.sentence(
+            f"No warning sign was found when bots played {basis}.",
+            f"These games cannot rule out {listed(unsure, 'or')}." if unsure else "",
+        )
+    return WarningSigns(
+        _rows(in_order), sentence,
+        headline=headline,
+        status="too-few" if too_few else "ok",
+        meaning=signs[0].cause if signs else "",
+        example=signs[0].example if signs else None,
+        scorecard=_scorecard(runs, checks, signs, basis),
+        figures=frame,
+        _signs=in_order,
+    )  # fmt: skip
 
 
 def warning_signs(
     game: Game | str, *, games: int | None = None, expert: Bot | None = None, seed: int = 0, workers: int | None = None
 ) -> WarningSigns:
-    """Look for six kinds of flaw, at every level of play. `expert` is a trained bot to stand for the experts."""
-    found = Signs.measure(runs_by_level(as_game(game), games, seed, workers, expert))
-    return WarningSigns(*found.parts(), _signs=found.signs)
+    """Look for six kinds of flaw, at every level of play. `expert` is a trained bot to stand for the experts.
+
+    With no number of `games`, each level plays as many as take a second or two.
+    """
+    game = as_game(game)
+    setup = setup_of(game, "greedy" if "greedy" in levels_of(game) else "random", seed)
+    games = affordable(WORK, effort(setup)) if games is None else whole("games", games, 1, MAX_GAMES)
+    levels = every_level([setup], games, expert)
+    return _answer({level: run for _, level, run in play({game.title: setup}, levels, workers)})

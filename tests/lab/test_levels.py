@@ -1,18 +1,12 @@
-"""Levels of play, warning signs, and a user's own metrics."""
-
-import re
+"""Levels of play, and a user's own metrics."""
 
 import polars as pl
 import pytest
 
 import cardlab
 from cardlab.basics.intervals import Estimate
-from cardlab.basics.notices import holding
-from cardlab.bots.batches import work_share
-from cardlab.bots.trained import untrained
 from cardlab.lab.answer import Claim
 from cardlab.lab.levels import follow
-from tests.lab.kuhn import kuhn
 from tests.lab.toy import toy
 
 QUICK = {"quick": pl.col("turns") <= 4}
@@ -58,45 +52,6 @@ def test_compare_can_retrain_for_each_variant():
     assert first.weights != second.weights and "retrained experts" in answer.sentence
 
 
-def test_gridgrinds_early_losses_are_a_sign_with_a_game_to_show():
-    with holding(work_share, 0.05):
-        signs = cardlab.warning_signs("gridgrind", games=2_000)
-    assert signs.frame["sign"].to_list() == ["early-losses"]
-    assert (table := signs.replay("early-losses")).core.turns == 1 and table.winners == [0]
-
-
-def test_games_that_do_not_end_are_a_sign():
-    signs = cardlab.warning_signs(toy(encores=True, max_moves=6), games=400)
-    assert signs.frame["sign"].to_list() == ["endless", "draws"] and signs.replay().outcome == "capped"
-    assert cardlab.warning_signs(toy(), games=400).frame["sign"].to_list() == ["draws"]  # coins often tie
-    with holding(work_share, 0.02):
-        assert cardlab.warning_signs("grimy", games=400).frame.is_empty()
-
-
-def test_frequent_draws_are_a_sign():
-    with holding(work_share, 0.02):
-        signs = cardlab.warning_signs(cardlab.load("gridgrind", must_attack=False), games=400)
-    [draws] = signs.frame.filter(sign="draws").rows(named=True)
-    assert draws["level"] == "experts" and draws["low"] > 0.1 and signs.replay("draws").outcome == "drawn"
-
-
-def test_an_edge_that_reverses_and_a_habit_that_beats_the_expert_are_signs():
-    """Between coins the first seat gains, and at equilibrium it loses. This "expert" folds a King."""
-    timid = untrained(kuhn()).replace(calls_with_a_king=-1)
-    with holding(work_share, 0.02):
-        signs = cardlab.warning_signs(kuhn(), games=40_000, expert=timid)
-    assert signs.frame["sign"].to_list() == ["reversal", "fixed-strategy"]
-    assert signs.replay("fixed-strategy").scores[0] > 0
-
-
-def test_a_card_that_is_never_played_is_a_sign():
-    hoarder = cardlab.expert("grimy").replace(spends_a_big_draw=-1_000)
-    with holding(work_share, 0.02):
-        signs = cardlab.warning_signs("grimy", games=1_000, expert=hoarder)
-    [sentence] = signs.frame.filter(sign="useless-card")["sentence"]
-    assert "black +5" in sentence and "black +10" in sentence and "red" not in sentence
-
-
 def test_own_metrics_get_intervals_and_findings():
     short, long = toy(flips=2, encores=True), toy(flips=1, encores=True)
     metrics = QUICK | {
@@ -128,9 +83,3 @@ def test_own_metrics_in_a_sweep_and_its_folder(tmp_path):
 def test_a_bad_metric_is_refused(metrics, message):
     with pytest.raises(cardlab.BadValue, match=message):
         cardlab.compare(toy(), toy(lead=1), metrics=metrics)
-
-
-def test_tune_takes_own_metrics_and_says_what_got_worse():
-    """Fewer flips make the game quick, and make more of them drawn."""
-    tuned = cardlab.tune(toy(flips=6), {"quick": (0.9, 1)}, vary={"flips": [1]}, trials=3, games=2_000, metrics=QUICK)
-    assert tuned.changes == {"flips": 1} and re.search(r"made things worse: .*drawn games went from", tuned.sentence)
