@@ -67,7 +67,7 @@ def test_own_metrics_in_a_sweep_and_its_folder(tmp_path):
     for most, expected in (4, [1, 1, 0]), (2, [1, 0, 0]):
         metrics = {"quick": pl.col("turns") <= most}
         swept = cardlab.sweep(toy(), {"flips": [1, 2, 3]}, games=30, metrics=metrics, folder=tmp_path)
-        assert swept.frame.filter(metric="quick")["value"].to_list() == expected and "quick" in swept.sentence
+        assert swept.frame.filter(metric="quick")["value"].to_list() == expected and "Quick" in swept.sentence
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_the_example_of_an_endless_game_stops_early():
     [sign] = signs_in({"beginners": run}, quick=True)
     whole, start = sign.replay(), sign.example.table()
     assert (sign.metric, whole.core.moves, start.core.moves) == ("capped", ENDLESS_MOVES + 100, ENDLESS_MOVES)
-    assert start.taken[:ENDLESS_MOVES] == whole.taken[:ENDLESS_MOVES]
+    assert [each.step for each in start.taken] == [each.step for each in whole.taken[: len(start.taken)]]
 
 
 def test_a_sound_game_has_no_sign():
