@@ -19,7 +19,6 @@ if _typing.TYPE_CHECKING:
     from cardlab.engine.table import Table as Table
     from cardlab.lab.answer import Answer as Answer
     from cardlab.lab.cards import card_values as card_values
-    from cardlab.lab.coaching import coach as coach
     from cardlab.lab.comebacks import comebacks as comebacks
     from cardlab.lab.compare import compare as compare
     from cardlab.lab.fairness import fairness as fairness
@@ -33,6 +32,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.lab.sweep import sweep as sweep
     from cardlab.lab.tune import tune as tune
     from cardlab.lab.warning_signs import warning_signs as warning_signs
+    from cardlab.lab.win_chances import coach as coach
     from cardlab.lab.win_chances import win_chances as win_chances
     from cardlab.reports.investigations import investigate as investigate
     from cardlab.reports.publish import report as report
@@ -60,7 +60,7 @@ _HOMES = {
     "Table": "engine.table",
     "Answer": "lab.answer",
     "card_values": "lab.cards",
-    "coach": "lab.coaching",
+    "coach": "lab.win_chances",
     "comebacks": "lab.comebacks",
     "compare": "lab.compare",
     "decisions": "lab.length",

@@ -29,7 +29,7 @@ def lab(folder: Path, more: Sequence[str]) -> None:
 def _compile(name: str) -> None:
     """Now, once, instead of in every learner's first page."""
     from cardlab.bots.players import player
-    from cardlab.lab.coaching import coach
+    from cardlab.lab.win_chances import coach
 
     table = load(name).deal(0)
     if not table.is_over:

@@ -3,30 +3,31 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import amount, listed, points
+from cardlab.basics.english import capital, figure, listed
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.intervals import FEWEST, Difference, apart, contrast
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.batches import Plan, Setup, affordable, effort, setup_of
 from cardlab.bots.players import Bots
-from cardlab.bots.training import win_shares
+from cardlab.bots.training import duel, win_shares
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import NOTHING
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array
 from cardlab.engine.table import seat_in
+from cardlab.lab import wording
 from cardlab.lab.analysis import analysis_of
-from cardlab.lab.answer import TOO_FEW, VERDICT, Answer, Claim, Result, Words
-from cardlab.lab.wording import at_most, how_many, who
+from cardlab.lab.answer import VERDICT, Answer, Claim, Example, nothing
+from cardlab.lab.wording import TOO_FEW, how_many, who
 
 WORK = 60_000_000  # in compiled moves, when the number of games is left open
 VAGUE = 0.1  # in win share: a bound this wide says nothing of use
@@ -34,135 +35,116 @@ SHOWN = 10  # cards at each end of the chart
 _SCHEMA = {"card": pl.String, **dict.fromkeys(("difference", "low", "high"), pl.Float64), "finding": pl.Boolean}
 
 
-def _ranked(values: dict[str, Difference]) -> dict[str, Difference]:
-    return dict(sorted(values.items(), key=lambda item: -item[1].value))
+def _gains(setup: Setup, cards: Sequence[int], seats: Sequence[int], each: int, workers: int | None) -> Iterator[Array]:
+    """What each card adds to its holder's result. Each seat has `each` deals of its own, so none counts twice."""
+
+    def results(card: int) -> Array:
+        parts = []
+        for turn, seat in enumerate(seats):
+            plan = Plan(
+                replace(setup, planted=(card, seat), scripts={}), range(turn * each, (turn + 1) * each), workers
+            )
+            side = setup.game.definition.sides[seat]
+            parts.append(duel(plan, side).scores if setup.game.for_points else win_shares(plan, side))
+        return np.column_stack(parts).ravel()  # so that any first part of them has every seat
+
+    with progress(len(cards), f"{setup.game.title} cards", " cards") as advance:
+        usual = results(NOTHING)
+        for card in cards:
+            yield results(card) - usual
+            advance(1)
 
 
-def _rows(values: dict[str, Difference]) -> pl.DataFrame:
-    rows = [{"card": card, **its.columns("difference"), "finding": its.finding} for card, its in values.items()]
-    return pl.DataFrame(rows, _SCHEMA)
+def _rows(values: Mapping[str, Difference]) -> pl.DataFrame:
+    rows = [{"card": card, **value.columns("difference"), "finding": value.finding} for card, value in values.items()]
+    return pl.DataFrame(rows, _SCHEMA).sort("difference", descending=True, maintain_order=True)
 
 
 def _gain(value: Difference) -> str:
-    """Such as "8 more games in 100"."""
-    return how_many(abs(value.value)).replace(" game", f" {'more' if value.value > 0 else 'fewer'} game")
+    """Such as "wins 8 more games in 100"."""
+    more = "more" if value.value > 0 else "fewer"
+    if value.share:
+        return "wins " + how_many(abs(value.value)).replace(" game", f" {more} game")
+    return f"scores {figure(abs(value.value))} {more} points a game"
 
 
-@dataclass(frozen=True)
-class CardValues(Result):
-    values: dict[str, Difference]  # the best card first
-    kinds: dict[str, Difference]  # the same, with cards that are alike pooled
-    members: dict[str, list[str]]  # the cards of each kind
-    holder: str
-    games: int
-    bots: str
+def _marked(kinds: Mapping[str, Difference]) -> list[str]:
+    """The best kind that was found to help, and the worst that was found to hurt."""
+    ranked = sorted((kind for kind in kinds if kinds[kind].finding), key=lambda kind: -kinds[kind].value)
+    return [kind for kind in ranked[:1] if kinds[kind].value > 0] + [
+        kind for kind in ranked[-1:] if kinds[kind].value < 0
+    ]
 
-    @classmethod
-    def measure(
-        cls, setup: Setup, cards: Sequence[int], seats: Sequence[int], each: int, workers: int | None,
-        kind_of: Callable[[str], str],
-    ) -> Self:  # fmt: skip
-        """Each seat has `each` deals of its own, so every deal is one observation."""
-        definition, values = setup.game.definition, {}
-        members: dict[str, list[str]] = {}
-        totals: dict[str, Array] = {}
 
-        def won(card: int) -> Array:
-            parts = []
-            for turn, seat in enumerate(seats):
-                planted, deals = replace(setup, planted=(card, seat), scripts={}), range(turn * each, (turn + 1) * each)
-                parts.append(win_shares(Plan(planted, deals, workers), definition.sides[seat]))
-            return np.concatenate(parts)
+def _verdicts(kinds: Mapping[str, Difference]) -> Iterator[str]:
+    """The most important first."""
+    marked = _marked(kinds)
+    if not marked:
+        widest = max(kinds.values(), key=lambda value: value.bound)
+        yield f"No card was found to matter: any effect is at most {widest.at_most}."
+    for kind in marked:
+        yield f"The {'best' if kinds[kind].value > 0 else 'worst'} was {kind}, at {kinds[kind]}."
+    for kind in marked[:1]:
+        rivals = {other: value for other, value in kinds.items() if other != kind and value.finding}
+        if alike := [other for other, value in rivals.items() if not apart(kinds[kind], value).finding]:
+            yield f"{capital(listed(alike[:3]))} had about the same effect as {kind}."
 
-        with progress(len(cards), f"{setup.game.title} cards", " cards") as advance:
-            usual = won(NOTHING)
-            for card in cards:
-                name, gain = definition.cards[card], won(card) - usual
-                values[name] = contrast(gain, share=True, comparisons=len(cards))
-                members.setdefault(kind := kind_of(name), []).append(name)
-                totals[kind] = totals.get(kind, 0) + gain
-                advance(1)
-        kinds = {
-            kind: contrast(its / len(members[kind]), share=True, comparisons=len(totals))
-            for kind, its in totals.items()
-        }
-        holder = "one player" if len(seats) > 1 else who(f"seat {seats[0]}")
-        return cls(_ranked(values), _ranked(kinds), members, holder, len(usual), setup.bots_named)
 
-    def frame(self) -> pl.DataFrame:
-        return _rows(self.values)
+def _plot(headline: str, kinds: Mapping[str, Difference], share: bool, pooled: bool) -> Plot:
+    data, note = _rows(kinds).with_columns(VERDICT), "Cards that are alike are pooled. " * pooled
+    if data.height > 2 * SHOWN + 4:
+        note = f"The best and worst {SHOWN} of {data.height} cards. {note}"
+        data = pl.concat([data.head(SHOWN), data.tail(SHOWN)])
+    return Plot(
+        "dots", headline, "card", "difference",
+        y_title="Change in the share of games won" if share else "Change in the points scored",
+        series="verdict",
+        percent=share,
+        reference=(0, "a random card"),
+        subtitle=f"{note}Lines show 95% intervals.",
+        data=data,
+        callout=next(((kind, _gain(kinds[kind])) for kind in _marked(kinds)), None),
+    )  # fmt: skip
 
-    def describe(self) -> Words:
-        headline, verdict = self._verdict()
-        basis = f"{amount(self.games, 'game')} between {self.bots}"
-        return Words(headline, f"Each card replaced a random starting card of {self.holder}, in {basis}. {verdict}")
 
-    def _verdict(self) -> Words:
-        values = self.kinds
-        if self.games < FEWEST:
-            return TOO_FEW
-        if not (found := [card for card in values if values[card].finding]):
-            bound = max(each.bound for each in values.values())
-            headline = f"No starting card was found to matter by more than {at_most(bound)}"
-            return Words(
-                "Too few games for each card to tell which matter" if self._is_vague else headline,
-                f"No card was found to change their share of wins: any effect is at most {points(bound)}.",
-            )
-        ends = {}
-        if values[found[0]].value > 0:
-            ends[found[0]] = "best"
-        if values[found[-1]].value < 0:
-            ends[found[-1]] = "worst"
-        tried = amount(len(values), "card" if len(values) == len(self.values) else "kind")
-        said = [f"Of {tried} tried, {len(found)} changed their share of wins by more than chance explains."]
-        for card, word in ends.items():
-            alike = [each for each in found if each != card and not apart(values[card], values[each]).finding][:3]
-            beside = f", though {listed(alike)} did about as {'well' if word == 'best' else 'badly'}" if alike else ""
-            said.append(f"The {word} of those was {card}, at {values[card]}{beside}.")
-        first = next(iter(ends))
-        return Words(f"Starting with {first} wins {_gain(values[first])}", " ".join(said))
-
-    @property
-    def _is_vague(self) -> bool:
-        return self.marked is None and max(each.bound for each in self.kinds.values()) > VAGUE
-
-    @property
-    def marked(self) -> str | None:
-        """The kind of card that the headline is about."""
-        found = [kind for kind, its in self.kinds.items() if its.finding]
-        return None if not found else found[0] if self.kinds[found[0]].value > 0 else found[-1]
-
-    def meaning(self) -> str:
-        said = "We played the same deals again, with one of a player's starting cards swapped for the card shown."
-        if (best := self.marked) is None:
-            return said
-        others = {kind: its for kind, its in self.kinds.items() if kind != best and its.finding}
-        if alike := [kind for kind, its in others.items() if not apart(self.kinds[best], its).finding][:3]:
-            said += f" The effect is about the same with {listed(alike, 'or')}."
-        if others and others[worst := list(others)[-1]].value < 0:
-            said += f" At the other end, {worst} wins {_gain(others[worst])}."
-        return said
-
-    def claims(self) -> dict[str, Claim]:
-        ranked = sorted(self.kinds.items(), key=lambda item: (not item[1].finding, -abs(item[1].value)))
-        return {f"the worth of being dealt {card}": Claim(value, 0) for card, value in ranked}
-
-    def plot(self, headline: str) -> Plot:
-        pooled = "Cards that are alike are pooled. " * (len(self.kinds) < len(self.values))
-        data, note = _rows(self.kinds).with_columns(VERDICT), f"{pooled}Lines show 95% intervals."
-        if data.height > 2 * SHOWN + 4:
-            note = f"The best and worst {SHOWN} of {data.height} cards. {note}"
-            data = pl.concat([data.head(SHOWN), data.tail(SHOWN)])
-        return Plot(
-            "dots", headline, "card", "difference",
-            y_title="Change in the share of games won",
-            series="verdict",
-            percent=True,
-            reference=(0, "a random card"),
-            subtitle=note,
-            data=data,
-            callout=(self.marked, _gain(self.kinds[self.marked])) if self.marked else None,
-        )  # fmt: skip
+def _answer(setup: Setup, cards: Sequence[int], seats: Sequence[int], gains: Iterable[Array], pool: bool) -> Answer:
+    """With `pool`, the words and the chart take cards that are alike together."""
+    game, share = setup.game, not setup.game.for_points
+    values: dict[str, Difference] = {}
+    members: dict[str, list[int]] = {}
+    totals: dict[str, Array] = {}
+    for card, gain in zip(cards, gains, strict=True):
+        name = game.definition.cards[card]
+        kind = analysis_of(game).card_kind(name) if pool else name
+        values[name] = contrast(gain, share=share, comparisons=len(cards))
+        members.setdefault(kind, []).append(card)
+        totals[kind] = totals.get(kind, 0) + gain
+    means = {kind: total / len(members[kind]) for kind, total in totals.items()}
+    kinds = {kind: contrast(mean, share=share, comparisons=len(means)) for kind, mean in means.items()}
+    games = len(next(iter(means.values())))
+    marked, basis = _marked(kinds)[:1], wording.played(games, setup.bots_named)
+    is_vague = share and not marked and max(value.bound for value in kinds.values()) > VAGUE
+    headline, example = "No starting card was found to matter", None
+    if too_few := games < FEWEST or is_vague:
+        headline = TOO_FEW
+    for kind in marked:
+        headline = wording.headline(f"Starting with {wording.shortened(kind)} {_gain(kinds[kind])}")
+        planted = replace(setup, planted=(members[kind][0], seats[0]), scripts={})
+        example = Example(f"a game in which {who(f'seat {seats[0]}')} starts with {kind}", partial(planted.table, 0))
+    holder = "a player" if len(seats) > 1 else who(f"seat {seats[0]}")
+    sentence = wording.sentence(
+        f"Each card replaced a random starting card of {holder}, in {basis}.", *_verdicts(kinds)
+    )
+    ranked = dict.fromkeys([*marked, *sorted(kinds, key=lambda kind: -abs(kinds[kind].value))])
+    return Answer(
+        _rows(values),
+        wording.too_few(basis) if games < FEWEST else sentence,
+        _plot(headline, kinds, share, len(kinds) < len(values)),
+        status="too-few" if too_few else "ok",
+        meaning="We played the same deals again, with one of a player's starting cards swapped for the card shown.",
+        claims={f"the worth of being dealt {kind}": Claim(kinds[kind], 0, means[kind].copy) for kind in ranked},
+        example=example,
+    )
 
 
 def card_values(
@@ -175,7 +157,7 @@ def card_values(
     seed: int = 0,
     workers: int | None = None,
 ) -> Answer:
-    """The change in a seat's win share when a card replaces a random one of its starting cards.
+    """The change in a seat's wins, or its points, when a card replaces a random one of its starting cards.
 
     It tries every card unless given `cards`, and each seat in turn unless given one. Each card gets
     `games` games, or by default as many as take a few seconds in all. The frame has every card. Unless `cards`
@@ -195,7 +177,7 @@ def values_under(
     game = setup.game
     known = {name: number for number, name in game.definition.cards.items()}
     if not known:
-        return Answer(pl.DataFrame(schema=_SCHEMA), f"{game.title} has no starting cards to experiment with.")
+        return nothing(pl.DataFrame(schema=_SCHEMA), f"{game.title} has no starting cards to experiment with.")
     asked = list(known) if cards is None else as_list(cards)
     chosen = list(dict.fromkeys(look_up("card", str(name), known) for name in ([cards] if asked is None else asked)))
     if not chosen:
@@ -204,5 +186,4 @@ def values_under(
     if games is None:
         games = affordable(WORK / (len(chosen) + 1), effort(setup), 100_000)
     each = math.ceil(whole("games", games, 1, MAX_GAMES) / len(seats))
-    kind_of = analysis_of(game).card_kind if cards is None else str
-    return CardValues.measure(setup, chosen, seats, each, workers, kind_of).answer()
+    return _answer(setup, chosen, seats, _gains(setup, chosen, seats, each, workers), pool=cards is None)

@@ -1,114 +1,159 @@
-"""Can you come back from behind?"""
+"""Can you come back from behind? Who led when in each game of a run, and which games are worth watching."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
+import numpy as np
 import polars as pl
 
-from cardlab.basics.english import figure
-from cardlab.basics.intervals import Estimate, average
+from cardlab.basics.english import amount, capital, figure
+from cardlab.basics.intervals import FEWEST, Estimate
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
+from cardlab.engine.bits import only
+from cardlab.engine.compiling.loops import FIRST_VALUE, STANDING
 from cardlab.engine.game import Game
-from cardlab.lab.answer import Answer, Claim, Result, Words
-from cardlab.lab.leads import TENTHS, leads_of
-from cardlab.lab.measures import as_run, played, wins
-from cardlab.lab.run import Run
+from cardlab.engine.state import Array
+from cardlab.engine.table import Table
+from cardlab.lab import wording
+from cardlab.lab.answer import Answer, Claim, Example, Status
+from cardlab.lab.figures import as_run
+from cardlab.lab.length import typical_game
+from cardlab.lab.metrics import Metric, by_side, measure, side_results
+from cardlab.lab.run import Run, play_again
 from cardlab.lab.stats import metrics_frame
-from cardlab.lab.wording import how_many
+from cardlab.lab.win_chances import win_chances
+from cardlab.lab.wording import TOO_FEW, how_many, who
 
-HALF_WAY = 5  # in tenths
+TENTHS, HALF_WAY = range(1, 10), 5
+MOST_MOVES = 2_000_000  # of a run, that are followed step by step
 
-
-@dataclass(frozen=True)
-class Lead:
-    """How the leaders at some point of a game fared."""
-
-    wins: Estimate
-    upset: int | None  # a game that its leader did not win
+_followed: WeakKeyDictionary[Run, pl.DataFrame] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
-class Comebacks(Result):
-    basis: str
-    lead_changes: Estimate
-    level_half_way: Estimate
-    leads: dict[int, Lead]  # by the tenths of the game that had been played
-    even: float
-    capped: float  # the share of games that never ended, which `leads` leaves out
+def _leads(log: Array, wins: Array, results: Array) -> pl.DataFrame:
+    """For each game in a log of standings: the result of whoever led when, and how far behind its winner had been."""
+    standings = log[:, FIRST_VALUE : FIRST_VALUE + len(wins)].T.astype(np.int64)
+    starts = np.flatnonzero(np.diff(log[:, 0], prepend=-1))
+    sizes = np.diff(starts, append=len(log))
+    game, best = np.repeat(np.arange(len(starts)), sizes), standings.max(axis=0)
+    leader = np.where((standings == best).sum(axis=0) == 1, standings.argmax(axis=0), -1)
+    led_game, led_by = game[leader >= 0], leader[leader >= 0]
+    changed = (np.diff(led_game) == 0) & (np.diff(led_by) != 0)
+    behind = (best - standings[wins.argmax(axis=0)[game], np.arange(len(log))]) * (wins.max(axis=0) == 1)[game]
+    found = {
+        "game": log[starts, 0],
+        "lead_changes": np.bincount(led_game[1:][changed], minlength=len(starts)),
+        "deficit": np.maximum.reduceat(behind, starts),
+        "even": results.mean(axis=0),
+    }
+    for tenth in TENTHS:
+        ahead = leader[starts + (sizes - 1) * tenth // 10]
+        found[f"leader_{tenth}"] = np.where(ahead >= 0, results[ahead, np.arange(len(starts))], np.nan)
+    return pl.DataFrame(found)
 
-    @classmethod
-    def measure(cls, run: Run) -> Self:
-        followed, leads = leads_of(run), {}
-        ended = (run.games["outcome"] != "capped").head(followed.height)
-        for tenth in TENTHS:
-            led = followed.filter(ended).select("game", won=f"leader_{tenth}").drop_nans()
-            if led.height:
-                upsets = led.filter(pl.col("won") == 0)["game"]
-                leads[tenth] = Lead(average(led["won"].to_numpy(), share=True), upsets[0] if len(upsets) else None)
-        return cls(
-            played(run, followed.height),
-            average(followed["lead_changes"].to_numpy()),
-            average(followed[f"leader_{HALF_WAY}"].is_nan().to_numpy(), share=True),
-            leads,
-            even=wins(run)[:, ended.arg_true().to_numpy()].mean() if ended.any() else 0.0,
-            capped=1 - ended.to_numpy().mean(),
-        )
 
-    def frame(self) -> pl.DataFrame:
-        rows = {"lead_changes": self.lead_changes, "halfway_level": self.level_half_way}
-        if HALF_WAY in self.leads:
-            rows["halfway_leader_wins"] = self.leads[HALF_WAY].wins
-        return metrics_frame(rows)
+def leads_of(run: Run) -> pl.DataFrame:
+    """`_leads` for a run's games, or for the first of a very large run's. Only a batch's log is held."""
+    if run not in _followed:
+        count = max(1, int((run.games["moves"].cum_sum() <= MOST_MOVES).sum()))
+        wins, results = by_side(run, side_results(run.game, points=False)), by_side(run, side_results(run.game))
+        parts = []
 
-    def describe(self) -> Words:
-        said = [f"In {self.basis}, the lead changed hands {self.lead_changes} times a game."]
-        if half_way := self.leads.get(HALF_WAY):
-            headline = f"Whoever leads half-way goes on to win {how_many(half_way.wins.value)}"
-            even = figure(self.even, percent=True)
-            said.append(f"Whoever led half-way won {half_way.wins} of the time, where an even share is {even}.")
-            if self.level_half_way.value:
-                said.append(f"That leaves out the {self.level_half_way.brief} of games that had no single leader then.")
-        else:
-            headline = f"No game {'that ended ' if self.capped else ''}had a single leader half-way"
-            said.append(f"{headline}.")
-        if self.capped:
-            stopped = f"The limit stopped {figure(self.capped, percent=True)} of games"
-            said.append(f"{stopped}. Nobody won those, so their leaders are not counted.")
-            headline = stopped if self.capped > 0.5 else headline
-        return Words(headline, " ".join(said))
+        def take(games: range, log: Array) -> None:
+            batch = slice(games.start - run.plan.games.start, games.stop - run.plan.games.start)
+            parts.append(_leads(log, wins[:, batch], results[:, batch]))
 
-    def meaning(self) -> str:
-        if not (lead := self.leads.get(HALF_WAY)) or self.even >= 1:
-            return ""
-        settled = (lead.wins.value - self.even) / (1 - self.even)  # 0 if a lead means nothing, and 1 if everything
-        feel = "Comebacks are common" if settled < 0.4 else "A lead counts" if settled < 0.7 else "Comebacks are rare"
-        return (
-            f"{feel}: the half-way leader fails to win {how_many(1 - lead.wins.value)}. If a lead meant nothing, "
-            f"they would win {how_many(self.even)}. "
-            f"The lead changes hands about {self.lead_changes.brief} times a game."
-        )
+        play_again(run, count, only(STANDING), take)
+        _followed[run] = pl.concat(parts, rechunk=True).with_columns(run.games["outcome"].head(count))
+    return _followed[run]
 
-    def claims(self) -> dict[str, Claim]:
-        lead = self.leads.get(HALF_WAY)
-        wins = {"the half-way leader's share of wins": Claim(lead.wins, self.even)} if lead else {}
-        return wins | {"the number of changes of lead": Claim(self.lead_changes)}
 
-    def plot(self, headline: str) -> Plot | None:
-        if not self.leads:
-            return None
-        curve = [{"played": 10 * at, **lead.wins.columns(), "example": lead.upset} for at, lead in self.leads.items()]
-        return Plot(
-            "lines", headline, "played", "value", "Share of the game played (%)", "The leader goes on to win",
-            percent=True,
-            reference=(self.even, "an even share"),
-            subtitle="Lines show 95% intervals.",
-            data=pl.DataFrame(curve),
-            span=(0, 1.04),
-            callout=(10 * HALF_WAY, "half-way"),
-        )  # fmt: skip
+class Highlight(NamedTuple):
+    """A game worth replaying: its number for `run.replay`, a heading and a sentence."""
+
+    game: int
+    title: str
+    sentence: str
+
+
+def highlights(run: Run) -> dict[str, Highlight]:
+    """The "typical" game, the "longest" and, if any winner was ever behind, the greatest "comeback"."""
+    games, leads, typical = run.games, leads_of(run), typical_game(run)
+    longest = games.filter(turns=pl.col("turns").max()).row(0, named=True)
+    usual, most = (f"Game {row['game']} took {amount(row['turns'], 'turn')}" for row in (typical, longest))
+    most += " before the limit stopped it" if longest["outcome"] == "capped" else ""
+    found = {
+        "typical": Highlight(typical["game"], "A typical game", f"{usual}, the median."),
+        "longest": Highlight(longest["game"], "The longest game", f"{most}, the most in {amount(len(games), 'game')}."),
+    }
+    furthest = leads.filter(deficit=pl.col("deficit").max()).row(0, named=True)
+    if furthest["deficit"] > 0:
+        number = furthest["game"]
+        seat = games["winners"][number - run.plan.games.start][0]
+        winner = run.game.side_names[run.game.definition.sides[seat]]
+        among = f"{'the first ' if leads.height < games.height else ''}{amount(leads.height, 'game')}"
+        sentence = f"{capital(who(winner))} won game {number}. No winner in {among} had been further behind."
+        found["comeback"] = Highlight(number, "The greatest comeback", sentence)
+    return found
+
+
+def _example(run: Run) -> Example | None:
+    def low_point(table: Table) -> int:
+        lowest = win_chances(table, seat=table.winners[0], seed=run.seed, points=20).example
+        return lowest.step(table) if lowest else 0
+
+    greatest = highlights(run).get("comeback")
+    return greatest and Example(
+        "the greatest comeback, from its low point", partial(run.replay, greatest.game), low_point
+    )
+
+
+def _headline(games: int, leaders: int, result: Estimate | None, capped: float) -> tuple[str, Status]:
+    """`result` is that of the half-way leaders, of whom there were so many."""
+    if games < FEWEST or 0 < leaders < FEWEST:
+        return TOO_FEW, "too-few"
+    if capped > 0.5 or (capped and not result):
+        return f"Our limit stopped {how_many(capped)}, so leads say little", "nothing"
+    if not result:
+        return "No game had a single leader half-way", "nothing"
+    outcome = f"win {how_many(result.value)}" if result.share else f"score {result.brief} points a game"
+    return f"Whoever leads half-way goes on to {outcome}", "ok"
+
+
+def _meaning(result: Estimate, even: float) -> str:
+    if not result.share or even >= 1:
+        return "The leader is the one side that stands highest after half of a game's steps."
+    wins, even = round(result.value, 2), round(even, 2)
+    settled = (wins - even) / max(1 - even, 0.01)  # 0 if a lead means nothing, and 1 if it means everything
+    feel = "Comebacks are common" if settled < 0.4 else "A lead counts" if settled < 0.7 else "Comebacks are rare"
+    return f"{feel}. If a lead meant nothing, the half-way leader would win {how_many(even)}."
+
+
+def _plot(headline: str, leads: pl.DataFrame, even: float, share: bool) -> Plot | None:
+    """Behind each point is a game that its leader then lost."""
+    ended = leads.filter(pl.col("outcome") != "capped")
+    tenths = {f"leader_{tenth}": tenth for tenth in TENTHS}
+    curve = [
+        {"played": 10 * tenths[name], **each.estimate.columns()}
+        | {"example": ended.filter(pl.col(name) < pl.col("even"))["game"].first()}
+        for name, each in measure(ended, {name: Metric(name, pl.col(name), share) for name in tenths}).items()
+    ]
+    if not curve:
+        return None
+    return Plot(
+        "lines", headline, "played", "value", "Share of the game played (%)",
+        y_title=f"The leader goes on to {'win' if share else 'score'}",
+        percent=share,
+        reference=(even, "an even share"),
+        subtitle="Lines show 95% intervals.",
+        data=pl.DataFrame(curve),
+        span=(0, 1.04) if share else None,
+        callout=(10 * HALF_WAY, "half-way"),
+    )  # fmt: skip
 
 
 def comebacks(
@@ -119,5 +164,44 @@ def comebacks(
     seed: int | None = None,
     workers: int | None = None,
 ) -> Answer:
-    """How often the lead changes, and how often whoever leads goes on to win."""
-    return Comebacks.measure(as_run(game, games, bots, seed, workers)).answer()
+    """How often the lead changes, and what whoever leads goes on to win or, in a game for points, to score."""
+    run = as_run(game, games, bots, seed, workers)
+    leads, ended, share = leads_of(run), pl.col("outcome") != "capped", not run.game.for_points
+    what = "wins" if share else "points"
+    metrics = {
+        "lead_changes": Metric("Changes of lead", pl.col("lead_changes")),
+        "halfway_level": Metric("No leader half-way", pl.col(f"leader_{HALF_WAY}").is_nan(), share=True),
+        f"halfway_leader_{what}": Metric("The half-way leader", pl.when(ended).then(f"leader_{HALF_WAY}"), share),
+    }
+    found = measure(leads, metrics)
+    changes, level, leader = (found.get(name) for name in metrics)
+    assert changes and level
+    even, capped = leads.select(pl.col("even").filter(ended).mean().fill_null(0), ended.not_().mean()).row(0)
+    headline, status = _headline(leads.height, leader.games if leader else 0, leader and leader.estimate, capped)
+
+    basis = wording.played(leads.height, run.plan.setup.bots_named)
+    claims, fared = {}, "No game that ended had a single leader half-way."
+    if leader:
+        claims[f"the half-way leader's {'share of wins' if share else 'score'}"] = Claim(
+            leader.estimate, even, leader.deals.copy
+        )
+        result = f"won {leader.estimate} of the time" if share else f"scored {leader.estimate}"
+        fared = f"Whoever led half-way {result}, where {figure(even, percent=share)} would be even."
+        fared = fared if leader.games >= FEWEST else "Too few had a leader half-way to tell how a lead ends."
+    claims["the number of changes of lead"] = Claim(changes.estimate, deals=changes.deals.copy)
+    sentence = wording.sentence(
+        f"In {basis}, the lead changed hands {changes.estimate} times a game.",
+        fared,
+        f"Our limit stopped {figure(capped, percent=True)} of games, which are left out." if capped else "",
+        f"In {level.estimate.brief} of games nobody led half-way." if leader and level.estimate.value else "",
+    )
+    return Answer(
+        metrics_frame({name: each.estimate for name, each in found.items()}),
+        wording.too_few(basis) if leads.height < FEWEST else sentence,
+        _plot(headline, leads, even, share),
+        headline=headline,
+        status=status,
+        meaning=_meaning(leader.estimate, even) if leader and status == "ok" else "",
+        claims=claims,
+        example=_example(run),
+    )

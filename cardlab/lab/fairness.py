@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from statistics import fmean
 from typing import Literal, NamedTuple
 
-import numpy as np
 import polars as pl
 
 from cardlab.basics.english import amount, capital, figure, listed
@@ -59,7 +59,7 @@ def _clearest_first(sides: Iterable[Side]) -> list[Side]:
 
 
 def _even(sides: Sequence[Side]) -> float:
-    return float(np.mean([side.result.estimate.value for side in sides]))
+    return fmean(side.result.estimate.value for side in sides)
 
 
 def _first_game(run: Run, result: Measure) -> int | None:
@@ -161,7 +161,7 @@ def _sentence(runs: Sequence[Run], tables: Sequence[Sequence[Side]], first: Side
         verdict = f"No edge was found: any is at most {widest.at_most}{' points' * (not widest.share)}."
     endings = {**UNWON, "shared_wins": "shared"} if first.edge.share else {"capped": UNWON["capped"]}
     found = [measured(each, *endings) for each in runs]
-    shares = {word: np.mean([each[name].estimate.value for each in found]) for name, word in endings.items()}
+    shares = {word: fmean(each[name].estimate.value for each in found) for name, word in endings.items()}
     unwon = listed(f"{figure(share, percent=True)} were {word}" for word, share in shares.items() if share)
     unwon = unwon and f"Of all the games, {unwon}."
     if first.edge.share and not any(map(_even, tables)):

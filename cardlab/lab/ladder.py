@@ -4,30 +4,34 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from cardlab.basics.english import amount, capital, figure, listed
 from cardlab.basics.errors import BadValue
-from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
+from cardlab.basics.intervals import FEWEST, ROUNDING, Difference, Estimate, average, contrast
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
-from cardlab.bots.batches import Plan, affordable, effort, work_share
+from cardlab.bots.batches import Plan, Setup, affordable, effort, work_share
 from cardlab.bots.players import LEVELS, Bot, Bots, Player, bots_named, levels_of, player
-from cardlab.bots.training import Duel, duel, from_every_side, seated
+from cardlab.bots.training import duel, from_every_side, seated
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import Outcome
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.registry import as_game
-from cardlab.lab.answer import TOO_FEW, Answer, Claim, Result, Words
-from cardlab.lab.wording import how_many
+from cardlab.engine.state import Array
+from cardlab.engine.table import Table
+from cardlab.lab import wording
+from cardlab.lab.answer import Answer, Claim, Example
+from cardlab.lab.wording import TOO_FEW, how_many
 
 DOUBLINGS = 3
-SMALL_EDGE = 0.05  # in win share
+SMALL_EDGE = 5  # games in 100
+VAGUE = 0.1  # in win share: a bound this wide says nothing of use
 LEAST_BUDGET = 10  # below which a search is little but noise
 # In simple compiled moves, when the number of games is left open: for any rung, and at most for the top one.
 RUNG_WORK, TOP_WORK = 25_000_000, 80_000_000
@@ -46,156 +50,174 @@ def _usual_rungs(game: Game, against: Player, seed: int, games: int | None) -> l
     return [*levels_of(game), *(f"search:{budget}" for budget in budgets if budget >= least)]
 
 
-@dataclass(frozen=True)
-class Rung:
+class Rung(NamedTuple):
     bot: str
-    games: int
+    scores: Array  # in each deal
+    edges: Array  # the same, less what the opponent scores against itself
     score: Estimate
-    edge: Difference  # over an even share
-    drawn: float
-    capped: float
-    beats_previous: bool | None
+    edge: Difference
+    outcomes: Array
+
+
+def _edge(scores: Array, even: float, comparisons: int) -> Difference:
+    """A share of wins less an even one. It is judged by the interval that the frame shows, so the two agree."""
+    own, widest = (average(scores, share=True, comparisons=count) for count in (1, comparisons))
+    finding = len(scores) >= FEWEST and not widest.low - ROUNDING <= even <= widest.high + ROUNDING
+    bound = max(even - widest.low, widest.high - even)
+    return Difference(own.value - even, own.low - even, own.high - even, True, finding=finding, bound=bound)
+
+
+def _rung(
+    game: Game, bot: Player, against: Player, games: int | None, seed: int, workers: int | None, comparisons: int
+) -> Rung:
+    sides = len(game.teams)
+    if games is None:
+        games = max(FEWEST, affordable(RUNG_WORK, effort(seated(game, bot, against, 0, seed))) // sides) * sides
+    deals, even = range(math.ceil(games / sides)), 1 / sides
+    if bot == against and not game.for_points:  # every side would play the same games, and share each win
+        outcomes = duel(Plan(seated(game, bot, bot, 0, seed), deals, workers), 0).outcomes
+        scores = np.full(len(deals), even)
+        return Rung(bot.name, scores, scores - even, Estimate(even, even, even, True), _edge(scores, even, 1), outcomes)
+    found = from_every_side(game, bot, against, deals, seed, workers)
+    if game.for_points:
+        edges = found.scores - from_every_side(game, against, against, deals, seed, workers).scores
+        edge = contrast(edges, comparisons=comparisons)
+    else:
+        edges, edge = found.scores - even, _edge(found.scores, even, comparisons)
+    return Rung(bot.name, found.scores, edges, average(found.scores, share=edge.share), edge, found.outcomes)
+
+
+def _frame(rungs: Sequence[Rung], sides: int) -> pl.DataFrame:
+    def beats(rung: Rung, below: Rung) -> bool:
+        gains = rung.scores[: len(below.scores)] - below.scores[: len(rung.scores)]
+        step = contrast(gains, share=rung.score.share, comparisons=len(rungs) - 1)
+        return step.finding and step.value > 0
+
+    rows = [
+        {"bot": rung.bot, "games": len(rung.scores) * sides, **rung.score.columns("score")}
+        | {"drawn": (rung.outcomes == Outcome.DRAWN).mean(), "capped": (rung.outcomes == Outcome.CAPPED).mean()}
+        | {"finding": rung.edge.finding, "beats_previous": beats(rung, rungs[at - 1]) if at else None}
+        for at, rung in enumerate(rungs)
+    ]
+    return pl.DataFrame(rows, schema_overrides={"beats_previous": pl.Boolean})
+
+
+# Words
+
+
+def _is_built_in(bot: str) -> bool:
+    return bot in LEVELS or bot.partition(":")[0] == "search"
+
+
+def _strength(bot: str) -> int:
+    """Any bot that is no level is meant to be better than all of them."""
+    return list(LEVELS).index(bot) if bot in LEVELS else len(LEVELS)
 
 
 def _called(bot: str) -> str:
     """One such player, as a reader would say it."""
     if bot in LEVELS:
         return f"{'an' if LEVELS[bot][0] in 'aeiou' else 'a'} {LEVELS[bot].removesuffix('s')}"
-    return f"a bot that thinks ahead ({bot})" if bot.partition(":")[0] == "search" else f"the bot {bot}"
-
-
-def _against_itself(game: Game, bot: Player, deals: range, seed: int, workers: int | None) -> Duel:
-    """Every side would play the same games, and share each win among them, so one side is enough."""
-    found = duel(Plan(seated(game, bot, bot, 0, seed), deals, workers), 0)
-    return replace(found, scores=np.full(len(deals), 1 / len(game.teams)))
+    return f"a bot that thinks ahead ({bot})" if _is_built_in(bot) else f"the bot {wording.shortened(bot)}"
 
 
 def _extremes(rungs: Sequence[Rung]) -> list[Rung]:
-    """The worst and the best, which may be one."""
-    return list(dict.fromkeys(pick(rungs, key=lambda rung: rung.score.value) for pick in (min, max)))
+    """The best and the worst, which may be one."""
+    ranked = sorted(rungs, key=lambda rung: -rung.score.value)
+    return ranked[:: max(len(ranked) - 1, 1)]
 
 
-@dataclass(frozen=True)
-class Ladder(Result):
-    rungs: list[Rung]
-    against: str
-    sides: int
-    even: float  # what the opponent scores against itself
-    share: bool  # whether scores are shares of wins, and not points
+def _does(rung: Rung) -> str:
+    return f"wins {how_many(rung.score.value)}" if rung.score.share else f"scores {rung.score.brief} points"
 
-    @classmethod
-    def measure(
-        cls, game: Game, bots: Sequence[Player], against: Player, games: int | None, seed: int, workers: int | None,
-        asked: int,
-    ) -> Self:  # fmt: skip
-        """Only the `asked` bots widen the test: any others are there for scale."""
-        sides, comparisons = len(game.teams), max(asked, 1)
-        share, rungs, below = not game.for_points, list[Rung](), None
-        with progress(len(bots), f"{game.title} ladder", " bots") as advance:
-            for bot in bots:
-                usual = affordable(RUNG_WORK, effort(seated(game, bot, against, 0, seed))) if games is None else 0
-                deals = range(math.ceil(games / sides) if games else max(FEWEST, usual // sides))
-                if bot == against and share:
-                    found = _against_itself(game, bot, deals, seed, workers)
-                else:
-                    found = from_every_side(game, bot, against, deals, seed, workers)
-                scores = found.scores
-                par = 1 / sides if share else from_every_side(game, against, against, deals, seed, workers).scores
-                even, score = float(np.mean(par)), average(scores, share=share)
-                if bot == against and share:  # it plays the same games from every side
-                    score = Estimate(even, even, even, share)
-                beats_previous = None
-                if below is not None:
-                    step = contrast(scores[: len(below)] - below[: len(scores)], share=share, comparisons=len(bots) - 1)
-                    beats_previous = step.finding and step.value > 0
-                name = f"{bot.name} ({len(rungs) + 1})" if any(rung.bot == bot.name for rung in rungs) else bot.name
-                edge = contrast(scores - par, share=share, comparisons=comparisons)
-                drawn, capped = (float((found.outcomes == kind).mean()) for kind in (Outcome.DRAWN, Outcome.CAPPED))
-                rungs.append(Rung(name, len(deals) * sides, score, edge, drawn, capped, beats_previous))
-                below = scores
-                advance(1)
-        return cls(rungs, against.name, sides, even, share)
 
-    def frame(self) -> pl.DataFrame:
-        rows = [
-            {"bot": rung.bot, "games": rung.games, **rung.score.columns("score")}
-            | {"drawn": rung.drawn, "capped": rung.capped}
-            | {"finding": rung.edge.finding, "beats_previous": rung.beats_previous}
-            for rung in self.rungs
-        ]
-        return pl.DataFrame(rows, schema_overrides={"beats_previous": pl.Boolean})
+def _about_skill(found: Sequence[Rung], against: str, even: float) -> str:
+    if not any((_strength(rung.bot) - _strength(against)) * rung.edge.value > 0 for rung in found):
+        return "How one plays matters"
+    largest = max(abs(round(100 * rung.score.value) - round(100 * even)) for rung in found)
+    return "Skill counts for little" if found[0].score.share and largest < SMALL_EDGE else "Skill pays"
 
-    def describe(self) -> Words:
-        against, even = self.against, figure(self.even, percent=self.share)
-        others = [rung for rung in self.rungs if rung.bot != against]
-        scored = (
-            f"{_called(its.bot)} scored {its.score} in {amount(its.games, 'game')}"
-            for its in _extremes(others or self.rungs)
-        )
-        said = [
-            f"Against {bots_named([against])}, where an even {'share' if self.share else 'score'} is {even}, "
-            f"{listed(scored)}."
-        ]
-        if self.rungs[0].games < FEWEST * self.sides:
-            return Words(TOO_FEW.headline, f"{said[0]} That is too few to tell: a finding needs {FEWEST} deals.")
-        if found := [rung for rung in self.rungs if rung.edge.finding]:
-            extremes = listed(f"{_called(rung.bot)} {self._does(rung)}" for rung in reversed(_extremes(found)))
-            headline = f"Skill {self._weight(found)}: against {LEVELS.get(against, against)}, {extremes}"
-            if self.share and self.sides > 2:
-                headline += f", where {round(100 * self.even)} would be even"
-            if any(rung.bot == "expert" and not rung.edge.finding for rung in others):
-                headline += f". An expert was not found to do better than {_called(against)}"
-            kinds = {
-                "worse": [rung.bot for rung in found if rung.edge.value < 0],
-                "better": [rung.bot for rung in found if rung.edge.value > 0],
-            }
-            verdicts = [f"{listed(names)} did {word} than {against}" for word, names in kinds.items() if names]
-            said.append(f"How one plays matters: {'; '.join(verdicts)}.")
-        else:
-            headline = f"No other way of playing was found to do better or worse than {_called(against)}"
-        unsure = [rung for rung in others if not rung.edge.finding]
-        if close := [rung for rung in unsure if not rung.score.low <= self.even <= rung.score.high]:
-            names = listed(rung.bot for rung in close)
-            said.append(f"The interval for {names} just misses even, but so narrowly that it could be chance.")
-        if unsure := [rung for rung in unsure if rung not in close]:
-            most = max((rung.edge for rung in unsure), key=lambda edge: edge.bound).at_most
-            said.append(
-                f"No difference was found for {listed((its.bot for its in unsure), 'or')}: any is at most {most}."
-            )
-        if self.share and any(rung.drawn or rung.capped for rung in self.rungs):
-            said.append("A drawn or capped game is split evenly.")
-        return Words(headline, " ".join(said))
 
-    def _does(self, rung: Rung) -> str:
-        return f"wins {how_many(rung.score.value)}" if self.share else f"scores {rung.score.brief} points"
+def _headline(told: Sequence[Rung], against: str, even: float, *, is_own: bool) -> str:
+    """About the user's own bots if there are any, and otherwise about the game."""
+    opponents, found = wording.shortened(bots_named([against])), [rung for rung in told if rung.edge.finding]
+    beside = f", where {round(100 * even)} would be even" if told[0].score.share else ""
+    if is_own:
+        best = _extremes(told)[0]
+        verdict = "does better than" if best.edge.value > 0 else "does worse than"
+        opening = f"{_called(best.bot)} {verdict if best.edge.finding else 'does about as well as'} {opponents}"
+        return wording.headline(f"{opening}: it {_does(best)}{beside}", opening)
+    if not found:
+        return f"No other way of playing was found to do better or worse than {opponents}"
+    verdict = _about_skill(found, against, even)
+    both = (
+        f"{verdict}: against {opponents}, {listed(f'{_called(rung.bot)} {_does(rung)}' for rung in _extremes(found))}"
+    )
+    furthest = max(found, key=lambda rung: abs(rung.edge.value))
+    one = f"{verdict}: against {opponents}, {_called(furthest.bot)} {_does(furthest)}"
+    return wording.headline(both + beside, both, one + beside, one, verdict)
 
-    def _weight(self, found: Sequence[Rung]) -> str:
-        small = self.share and max(abs(rung.edge.value) for rung in found) < SMALL_EDGE
-        return "counts for little" if small else "pays"
 
-    def meaning(self) -> str:
-        if not self.share:
-            return ""
-        return (
-            f"One {'side' if self.sides == 2 else 'player'} is of the level shown, and everybody else plays as "
-            f"{_called(self.against)}. If luck alone decided, each would win {how_many(self.even)}. "
-            "The further from that, the more skill counts."
-        )
+def _sentence(told: Sequence[Rung], against: str, even: float, sides: int, *notes: str) -> str:
+    opponents, share = wording.shortened(bots_named([against])), told[0].score.share
+    counts = {amount(len(rung.scores) * sides, "simulated game") for rung in told}
+    if len(told[0].scores) < FEWEST:
+        return wording.too_few(f"{amount(len(told[0].scores), 'deal')} against {opponents}, played from every side")
+    scored = listed(
+        f"{_called(rung.bot)} scored {rung.score}"
+        + f" in {amount(len(rung.scores) * sides, 'game')}" * (len(counts) > 1)
+        for rung in _extremes(told)
+    )
+    basis = "simulated games" if len(counts) > 1 else counts.pop()
+    opening = f"In {basis} against {opponents}, where {figure(even, percent=share)} would be even, {scored}."
+    if not (unsure := [rung for rung in told if not rung.edge.finding]):
+        return wording.sentence(opening, *notes)
+    names = listed((_called(rung.bot) for rung in unsure), "or") if len(unsure) < 3 else f"{len(unsure)} of the bots"
+    most = max((rung.edge for rung in unsure), key=lambda edge: edge.bound).at_most
+    return wording.sentence(opening, f"For {names}, any edge could be chance, and is at most {most}.", *notes)
 
-    def claims(self) -> dict[str, Claim]:
-        return {f"the edge of {rung.bot}": Claim(rung.edge, 0) for rung in self.rungs if rung.bot != self.against}
 
-    def plot(self, headline: str) -> Plot:
-        across = f"{'Games won' if self.share else 'Points in a game'} against {LEVELS.get(self.against, self.against)}"
-        best = max(self.rungs, key=lambda rung: rung.score.value)
-        return Plot(
-            "dots", headline, "player", "score",
-            y_title=across,
-            percent=self.share,
-            reference=(self.even, "an even share" if self.share else "an even score"),
-            data=self.frame().with_columns(player=pl.Series([capital(_called(rung.bot)) for rung in self.rungs])),
-            callout=(capital(_called(best.bot)), self._does(best)) if best.edge.finding else None,
-        )  # fmt: skip
+def _plot(headline: str, frame: pl.DataFrame, marked: Rung | None, against: str, even: float, share: bool) -> Plot:
+    return Plot(
+        "dots", headline, "player", "score",
+        y_title=f"{'Games won' if share else 'Points in a game'} against {bots_named([against])}",
+        percent=share,
+        reference=(even, "an even share" if share else "an even score"),
+        data=frame.with_columns(player=pl.Series([capital(_called(bot)) for bot in frame["bot"]])),
+        callout=marked and (capital(_called(marked.bot)), _does(marked)),
+    )  # fmt: skip
+
+
+def _best_game(setup: Setup) -> Table:
+    """The first of a few games in which the first side does best."""
+    return setup.table(int(duel(Plan(setup, range(FEWEST if setup.compiled else 3)), 0).scores.argmax()))
+
+
+def _answer(game: Game, played: Sequence[tuple[Player, Rung]], opponent: Player, seed: int, note: str) -> Answer:
+    rungs, sides, share = [rung for _, rung in played], len(game.teams), not game.for_points
+    others = [rung for bot, rung in played if bot != opponent]
+    own = [rung for rung in others if not _is_built_in(rung.bot)]
+    told, even = own or others or rungs, rungs[0].score.value - rungs[0].edge.value
+    even, best = 1 / sides if share else round(even, 9), _extremes(told)[0]
+    is_vague = share and not any(rung.edge.finding for rung in told) and max(rung.edge.bound for rung in told) > VAGUE
+    too_few = len(best.scores) < FEWEST or is_vague
+    headline = TOO_FEW if too_few else _headline(told, opponent.name, even, is_own=bool(own))
+    frame = _frame(rungs, sides)
+    split = "A game that nobody won is split evenly." if share and (frame["drawn"] + frame["capped"]).sum() else ""
+    bot = next(bot for bot, rung in played if rung is best)
+    return Answer(
+        frame,
+        _sentence(told, opponent.name, even, sides, note, split),
+        _plot(headline, frame, best if best.edge.finding else None, opponent.name, even, share),
+        status="too-few" if too_few else "ok",
+        meaning=f"One side plays as shown, and every other as {_called(opponent.name)}. "
+        "The further a score is from even, the more the way of playing counts.",
+        claims={f"the edge of {_called(rung.bot)}": Claim(rung.edge, 0, rung.edges.copy) for rung in (*own, *others)},
+        example=Example(
+            f"{_called(best.bot)}, who goes first, against the others",
+            partial(_best_game, seated(game, bot, opponent, 0, seed)),
+        ),
+    )
 
 
 def ladder(
@@ -219,12 +241,18 @@ def ladder(
     if bots is None:
         bots, usual = _usual_rungs(game, opponent, seed, games), game.definition.search_budget
         if bots[-1] != f"search:{usual}":
-            note = f" To save time, search stops short of its usual budget of {usual}."
+            note = f"To save time, search stops short of its usual budget of {usual}."
     if alone := (asked := as_list(bots)) is None:
         asked = ["random", "greedy", bots]
     named = [player(game, bot) for bot in asked or ()]
-    if not (rungs := [bot for at, bot in enumerate(named) if bot not in named[:at]]):
+    if not (climbers := [bot for at, bot in enumerate(named) if bot not in named[:at]]):
         raise BadValue("A ladder needs at least one bot, such as bots=['random'].")
-    tried = 1 if alone else sum(bot != opponent for bot in rungs)
-    answer = Ladder.measure(game, rungs, opponent, games, seed, workers, tried).answer()
-    return replace(answer, sentence=answer.sentence + note)
+    # A bot that is there only for scale widens no test.
+    comparisons = 1 if alone else max(1, sum(bot != opponent for bot in climbers))
+    rungs: list[Rung] = []
+    with progress(len(climbers), f"{game.title} ladder", " bots") as advance:
+        for bot in climbers:
+            name = f"{bot.name} ({len(rungs) + 1})" if any(rung.bot == bot.name for rung in rungs) else bot.name
+            rungs.append(_rung(game, bot, opponent, games, seed, workers, comparisons)._replace(bot=name))
+            advance(1)
+    return _answer(game, list(zip(climbers, rungs, strict=True)), opponent, seed, note)

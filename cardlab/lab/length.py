@@ -213,7 +213,7 @@ def decisions(
             f"A player had a choice {per_seat} times a game.",
             meaning,
         )
-    chosen = run.games.filter(pl.col("moves") > pl.col("forced"), pl.col("outcome") != "capped")["game"].first()
+    chosen = run.games.filter(pl.col("moves") > pl.col("forced"), pl.col("outcome") != "capped")["game"]
     bars = histogram(run, found["choices"].deals.astype(int))
     return Answer(
         frame, sentence, _plot(bars, headline, "Moves with a choice in a game, all players together"),
@@ -223,5 +223,5 @@ def decisions(
             "the share of moves that are forced": _claim(found["forced_share"]),
             "the number of a player's choices": _claim(found["choices_per_seat"]),
         },
-        example=None if chosen is None else Example("a moment of choice", partial(run.replay, chosen), _widest_choice),
+        example=Example("a moment of choice", partial(run.replay, chosen[0]), _widest_choice) if len(chosen) else None,
     )  # fmt: skip
