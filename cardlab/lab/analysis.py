@@ -13,7 +13,7 @@ from cardlab.engine.game import Game
 if TYPE_CHECKING:
     import polars as pl
 
-    from cardlab.lab.answer import Answer, Result
+    from cardlab.lab.answer import Answer
     from cardlab.lab.run import Run
 
 
@@ -23,7 +23,7 @@ class Analysis(Extension):
 
     frames: Mapping[str, Callable[[Run, int | None], pl.DataFrame]] = field(default_factory=dict)
     """For `run.frame`. Each takes a run, and how many of its games to use, or None for all."""
-    questions: Mapping[str, Callable[[Run], Answer | Result]] = field(default_factory=dict)
+    questions: Mapping[str, Callable[[Run], Answer]] = field(default_factory=dict)
     """For `run.answer` and the balance report."""
     headings: Mapping[str, str] = field(default_factory=dict)
     """How a report puts each of those questions, if not by its name."""

@@ -27,7 +27,7 @@ from cardlab.files.reading import as_path
 from cardlab.files.sheets import FORMULA
 from cardlab.files.writing import replacing, write_failure
 from cardlab.lab.analysis import analysis_of
-from cardlab.lab.answer import Answer, Result
+from cardlab.lab.answer import Answer
 
 OUTCOME = pl.Enum(["won", "drawn", "capped"])
 _WINNERS = pl.Series("winners", list(SEAT_SETS.values()), pl.List(pl.Int8))
@@ -108,8 +108,7 @@ class Run:
 
     def answer(self, question: str) -> Answer:
         """One of the game's own charts, with its frame and sentence. Some play further games."""
-        found = look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
-        return found.answer() if isinstance(found, Result) else found
+        return look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `games` as Parquet or CSV, by the file's ending. A failed write leaves the old file.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,8 @@ from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadFile, warn
 from cardlab.drawing.plot import Plot
 from cardlab.files.reading import as_path, parse_json, read_text
-from cardlab.lab.answer import Answer, Result, Words
+from cardlab.lab.answer import Answer
+from cardlab.lab.wording import headline, sentence
 from cardlab.teaching.hand_in import HandedIn, read_hand_in
 
 MOST_FILES = 5_000
@@ -29,58 +29,40 @@ COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
-class ClassResults(Result):
-    rows: pl.DataFrame
-    skipped: list[str]  # the names of files
+def _by_rule(rows: pl.DataFrame) -> pl.DataFrame:
+    """The rules that anyone missed, worst first."""
+    name = pl.col("rule").str.replace_all("-", " ")
+    if rows["course"].drop_nulls().n_unique() > 1:
+        name = pl.format("{} ({})", name, "course")
+    return (
+        rows.drop_nulls("rule")
+        .group_by("course", "rule")
+        .agg(learners=(pl.col("missed") > 0).sum(), met=pl.len(), misses=pl.col("missed").sum())
+        .filter(pl.col("learners") > 0)
+        .sort("learners", "misses", "course", "rule", descending=[True, True, False, False])
+        .with_columns(name=name)
+    )
 
-    def frame(self) -> pl.DataFrame:
-        return self.rows
 
-    def _by_rule(self) -> pl.DataFrame:
-        """The rules that anyone missed, worst first."""
-        name = pl.col("rule").str.replace_all("-", " ")
-        if self.rows["course"].drop_nulls().n_unique() > 1:
-            name = pl.format("{} ({})", name, "course")
-        return (
-            self.rows.drop_nulls("rule")
-            .group_by("course", "rule")
-            .agg(learners=(pl.col("missed") > 0).sum(), met=pl.len(), misses=pl.col("missed").sum())
-            .filter(pl.col("learners") > 0)
-            .sort("learners", "misses", "course", "rule", descending=[True, True, False, False])
-            .with_columns(name=name)
-        )
-
-    def describe(self) -> Words:
-        rules = self._by_rule()
-        said = [f"{amount(self.rows['file'].n_unique(), 'learner')} handed in."]
-        headline = "Nobody missed a rule"
-        if rules.height:
-            worst = rules.row(0, named=True)
-            tied = rules.filter(pl.col("learners") == worst["learners"]).height > 1
-            headline = f"{'Among the rules' if tied else 'The rule'} missed most: {worst['name']}"
-            said.append(f"{headline}, by {worst['learners']} of the {worst['met']} who met it.")
-        else:
-            said.append(f"{headline}.")
-        if self.skipped:
-            said.append(f"Skipped: {listed(self.skipped)}.")
-        return Words(headline, " ".join(said))
-
-    def plot(self, headline: str) -> Plot | None:
-        rules = self._by_rule()
-        if not rules.height:
-            return None
+def _answer(rows: pl.DataFrame, skipped: list[str]) -> Answer:
+    rules, count = _by_rule(rows), rows["file"].n_unique()
+    learners, title, detail, plot = amount(count, "learner"), "Nobody missed a rule", "", None
+    if rules.height:
+        worst = rules.row(0, named=True)
+        tied = rules.filter(learners=worst["learners"]).height > 1
+        title = headline(f"{'Among the rules' if tied else 'The rule'} missed most: {worst['name']}")
+        detail = f", by {worst['learners']} of the {worst['met']} who met it"
         shown = f"The {MOST_CHARTED} most missed of {rules.height} rules. " if rules.height > MOST_CHARTED else ""
-        return Plot(
-            "dots",
-            headline,
-            x="name",
-            y="learners",
+        plot = Plot(
+            "dots", title, "name", "learners",
             y_title="Learners who missed it at least once",
-            subtitle=f"{shown}In lessons and practice, among {amount(self.rows['file'].n_unique(), 'learner')}.",
+            subtitle=f"{shown}In lessons and practice, among {learners}.",
             data=rules.head(MOST_CHARTED),
-            span=(0, self.rows["file"].n_unique() + 0.5),
-        )
+            span=(0, count + 0.5),
+        )  # fmt: skip
+    # The warnings name the files too, so a long list of them can be left out.
+    left_out = [f"Skipped {amount(len(skipped), 'file')}.", f"See {listed(skipped)}."] if skipped else []
+    return Answer(rows, sentence(f"{learners} handed in. {title}{detail}.", *left_out), plot, headline=title)
 
 
 def _rows(file: str, work: HandedIn) -> list[dict[str, Any]]:
@@ -132,4 +114,4 @@ def class_results(folder: str | os.PathLike[str]) -> Answer:
     if not latest:
         raise BadFile(f"{root} holds no file that a learner saved with “Hand in my work”.")
     rows = pl.DataFrame([row for each in latest.values() for row in _rows(*each)], schema=COLUMNS)
-    return ClassResults(rows, skipped).answer()
+    return _answer(rows, skipped)

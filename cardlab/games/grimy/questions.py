@@ -1,21 +1,19 @@
 """What a simulation of Grimy can be asked: its frames for `run.frame`, and its questions for `run.answer`."""
 
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import polars as pl
 
 from cardlab.basics.english import amount, figure, points
-from cardlab.basics.intervals import Estimate
 from cardlab.drawing.plot import Plot
 from cardlab.games.grimy.picture import ENDINGS
 from cardlab.games.grimy.rules.cards import is_wild_card
 from cardlab.lab.analysis import Analysis
-from cardlab.lab.answer import Claim, Nothing, Result, Tabled, Words
+from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.fairness import table_sizes
 from cardlab.lab.run import Run, varied
 from cardlab.lab.stats import by_key, estimate, overall
-from cardlab.lab.wording import how_many
+from cardlab.lab.wording import headline, how_many
 
 # Grimy's own frames, for `run.frame`.
 
@@ -100,129 +98,93 @@ def _flows(found: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-@dataclass(frozen=True)
-class ChainGrowth(Tabled):
+def _flow_chart(title: str, flows: pl.DataFrame) -> Plot:
+    target = pl.col("target")
+    total = pl.col("share").sum().over("target").map_elements(lambda share: figure(share, percent=True), pl.String)
+    end = pl.format("{} ({})", target.str.replace(" all", ""), total)
+    error = max(*(flows["high"] - flows["share"]), *(flows["share"] - flows["low"]))
+    shown = flows.filter(pl.col("share") >= THINNEST_BAND)
+    return Plot(
+        "flow", title, "source", "target",
+        value="share",
+        percent=True,
+        subtitle=f"A band's width is its share of all chains, to within {points(error)} (95%). "
+        f"Those under {THINNEST_BAND:.1%} are left out.",
+        data=shown.with_columns(target=pl.when(target.str.ends_with("owed")).then(target).otherwise(end)),
+    )  # fmt: skip
+
+
+def chain_growth(run: Run) -> Answer:
     """From each running total, the share of all chains that go on to each next total or ending."""
-
-    games: int
-    chains: int
-    paid: int  # as the column `chains` counts them
-    answered: Estimate
-    biggest: int
-
-    @classmethod
-    def measure(cls, run: Run) -> Result:
-        if (found := _chains(run)).is_empty():
-            return Nothing(found, NO_CHAINS)
-        answered = overall(found, pl.col("totals").list.len() > 1, share=True)
-        games, paid = min(run.games.height, MOST_GAMES), found["payer"].count()
-        return cls(_flows(found), games, found.height, paid, answered, max(found["owed"]))
-
-    def describe(self) -> Words:
-        return Words(
-            f"A penalty of extra cards is passed on to the next player in {how_many(self.answered.value, 'case')}",
-            f"In {amount(self.games, 'game')}, {amount(self.chains, 'draw chain')} began, and somebody paid "
-            f"{self.paid:,} of them. Of all that began, {self.answered} were answered at least once. "
-            f"The biggest reached {self.biggest} cards.",
-        )
-
-    def meaning(self) -> str:
-        return (
-            "A draw card, such as a +2, starts a chain: the next player owes that many cards, unless the rules let "
-            f"them add a draw card and pass the total on. The biggest chain here reached {self.biggest} cards."
-        )
-
-    def claims(self) -> dict[str, Claim]:
-        return {"the share of chains that are passed on": Claim(self.answered)}
-
-    def plot(self, headline: str) -> Plot:
-        flows, target = self.rows, pl.col("target")
-        total = pl.col("share").sum().over("target").map_elements(lambda share: figure(share, percent=True), pl.String)
-        end = pl.format("{} ({})", target.str.replace(" all", ""), total)
-        error = max(*(flows["high"] - flows["share"]), *(flows["share"] - flows["low"]))
-        shown = flows.filter(pl.col("share") >= THINNEST_BAND)
-        return Plot(
-            "flow", headline, "source", "target",
-            value="share",
-            percent=True,
-            subtitle=f"A band's width is its share of all chains, to within {points(error)} (95%). "
-            f"Those under {THINNEST_BAND:.1%} are left out.",
-            data=shown.with_columns(target=pl.when(target.str.ends_with("owed")).then(target).otherwise(end)),
-        )  # fmt: skip
+    if (found := _chains(run)).is_empty():
+        return nothing(found, NO_CHAINS)
+    flows, biggest = _flows(found), max(found["owed"])
+    answered = overall(found, pl.col("totals").list.len() > 1, share=True)
+    title = f"A penalty of extra cards is passed on to the next player in {how_many(answered.value, 'case')}"
+    return Answer(
+        flows,
+        f"In {amount(min(run.games.height, MOST_GAMES), 'game')}, {amount(found.height, 'draw chain')} began, and "
+        f"somebody paid {found['payer'].count():,} of them. Of all that began, {answered} were answered at least once. "
+        f"The biggest reached {biggest} cards.",
+        _flow_chart(title, flows),
+        meaning="A draw card, such as a +2, starts a chain: the next player owes that many cards, unless the rules let "
+        f"them add a draw card and pass the total on. The biggest chain here reached {biggest} cards.",
+        claims={"the share of chains that are passed on": Claim(answered)},
+    )
 
 
-@dataclass(frozen=True)
-class ChainCost(Tabled):
+def chain_cost(run: Run) -> Answer:
     """Cards drawn for each chain that is paid, at every table size that the deck allows."""
-
-    @classmethod
-    def measure(cls, run: Run) -> Result:
-        games = pl.concat(
-            varied(run, MOST_GAMES, players=size).games.select("chain_cards", "chains", players=pl.lit(size))
-            for size in table_sizes(run.game)
-        )
-        sizes = estimate(games, "chain_cards", ["players"], name="cards", weight=pl.col("chains"), unit=None)
-        return Nothing(sizes, NO_CHAINS) if sizes.is_empty() else cls(sizes)
-
-    def describe(self) -> Words:
-        costs = by_key(self.rows, "players", "cards")
-        fewest, most = min(costs), max(costs)
-        headline = f"Whoever pays a draw chain picks up about {costs[fewest].value:.1f} cards with {fewest} players"
-        sentence = f"Whoever pays a chain draws {costs[fewest]} cards on average with {fewest} players"
-        if most == fewest:  # a small deck may allow only one table size
-            return Words(headline, f"{sentence}.")
-        return Words(
-            f"{headline}, and {costs[most].value:.1f} with {most}", f"{sentence}, and {costs[most]} with {most}."
-        )
-
-    def plot(self, headline: str) -> Plot:
-        note = "Whiskers show 95% intervals."
-        return Plot("lines", headline, "players", "cards", "Players", "Cards drawn per chain", subtitle=note)
+    games = pl.concat(
+        varied(run, MOST_GAMES, players=size).games.select("chain_cards", "chains", players=pl.lit(size))
+        for size in table_sizes(run.game)
+    )
+    sizes = estimate(games, "chain_cards", ["players"], name="cards", weight=pl.col("chains"), unit=None)
+    if not (costs := by_key(sizes, "players", "cards")):
+        return nothing(sizes, NO_CHAINS)
+    fewest, most = min(costs), max(costs)
+    title = f"Whoever pays a draw chain picks up about {costs[fewest].value:.1f} cards with {fewest} players"
+    text = f"Whoever pays a chain draws {costs[fewest]} cards on average with {fewest} players"
+    if most > fewest:  # a small deck may allow only one table size
+        title += f", and {costs[most].value:.1f} with {most}"
+        text += f", and {costs[most]} with {most}"
+    note = "Whiskers show 95% intervals."
+    plot = Plot("lines", title, "players", "cards", "Players", "Cards drawn per chain", subtitle=note)
+    return Answer(sizes, f"{text}.", plot)
 
 
-@dataclass(frozen=True)
-class AfterAChain(Tabled):
+def after_a_chain(run: Run) -> Answer:
     """How often the seat that paid a chain of each size went on to win the round."""
-
-    common: pl.DataFrame  # the sizes that were paid often enough to tell
-    players: int
-
-    @classmethod
-    def measure(cls, run: Run) -> Result:
-        paid = _chains(run).drop_nulls(["payer", "round_winner"])
-        won = estimate(paid, pl.col("payer") == pl.col("round_winner"), ["owed"], name="win_share", share=True)
-        if (common := won.filter(pl.col("n") >= FEWEST_CASES)).is_empty():
-            return Nothing(won, "Too few chains were paid in these games to tell.")
-        return cls(won, common, run.game.players)
-
-    def describe(self) -> Words:
-        won = by_key(self.common, "owed", "win_share", share=True)
-        least, most = min(won), max(won)
-        return Words(
-            f"A player who picks up {least} cards still wins {how_many(won[least].value, 'round')}; "
-            f"after {most}, {how_many(won[most].value, 'round')}",
-            f"A player who had taken {least} cards won the round {won[least]} of the time, and one that had taken "
-            f"{most}, {won[most]}. "
-            "This is an association, not a cause: a player who has to pay also holds different cards.",
-        )
-
-    def meaning(self) -> str:
-        return (
-            f"An even share is {how_many(1 / self.players, 'round')}. The penalty is not the only cause: "
-            "a player who has to pay also holds different cards."
-        )
-
-    def plot(self, headline: str) -> Plot:
-        return Plot(
-            "bars", headline, "owed", "win_share", "Cards taken", "Rounds won afterwards",
-            percent=True,
-            reference=(1 / self.players, "an even share"),
-            subtitle="An association, not a cause. Lines show 95% intervals.",
-            data=self.common.cast({"owed": pl.String}),
-        )  # fmt: skip
+    paid = _chains(run).drop_nulls(["payer", "round_winner"])
+    sizes = estimate(paid, pl.col("payer") == pl.col("round_winner"), ["owed"], name="win_share", share=True)
+    if _chains(run).is_empty():
+        return nothing(sizes, NO_CHAINS)
+    if (common := sizes.filter(pl.col("n") >= FEWEST_CASES)).is_empty():
+        return Answer(sizes, "Too few chains were paid in these games to tell.", status="too-few")
+    won, even = by_key(common, "owed", "win_share", share=True), 1 / run.game.players
+    least, most = min(won), max(won)
+    title = f"A player who picks up {least} cards still wins {how_many(won[least].value, 'round')}"
+    text = f"A player who had taken {least} cards won the round {won[least]} of the time"
+    if most > least:
+        title += f"; after {most}, {how_many(won[most].value, 'round')}"
+        text += f", and one that had taken {most}, {won[most]}"
+    plot = Plot(
+        "bars", headline(title), "owed", "win_share", "Cards taken", "Rounds won afterwards",
+        percent=True,
+        reference=(even, "an even share"),
+        subtitle="An association, not a cause. Lines show 95% intervals.",
+        data=common.cast({"owed": pl.String}),
+    )  # fmt: skip
+    other_cause = "a player who has to pay also holds different cards"
+    return Answer(
+        sizes,
+        f"{text}. This is an association, not a cause: {other_cause}.",
+        plot,
+        meaning=f"An even share is {how_many(even, 'round')}. The penalty is not the only cause: {other_cause}.",
+    )
 
 
-QUESTIONS = {"chain-growth": ChainGrowth.measure, "chain-cost": ChainCost.measure, "after-a-chain": AfterAChain.measure}
+QUESTIONS = {"chain-growth": chain_growth, "chain-cost": chain_cost, "after-a-chain": after_a_chain}
 HEADINGS = {
     "chain-growth": "Are penalties passed on?",
     "chain-cost": "What does a penalty cost?",

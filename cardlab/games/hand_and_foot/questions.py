@@ -1,22 +1,21 @@
 """What a simulation of Hand and Foot can be asked: its frames for `run.frame`, and its questions for `run.answer`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import polars as pl
 
-from cardlab.basics.english import amount, continued, figure, listed
-from cardlab.basics.intervals import Estimate
+from cardlab.basics.english import amount, figure, listed
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.rules.cards import JOKER, RED_THREE, THREE, TWO
 from cardlab.lab.analysis import Analysis
-from cardlab.lab.answer import Claim, Nothing, Result, Tabled, Words
+from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.run import Run
 from cardlab.lab.stats import by_key, estimate, in_row, overall, shares
-from cardlab.lab.wording import how_many
+from cardlab.lab.wording import headline, how_many, sentence
 
 # Hand and Foot's own frames, for `run.frame`. A round that a move cap cut short is in neither.
 
@@ -94,14 +93,14 @@ _OTHER = pl.col("points") - pl.col("from_threes") - pl.col("from_wilds")
 _replayed = WeakKeyDictionary[Run, tuple[pl.DataFrame, pl.DataFrame]]()
 
 
-def _about_rounds(measure: Callable[[pl.DataFrame, pl.DataFrame], Result]) -> Callable[[Run], Result]:
+def _about_rounds(ask: Callable[[Run, pl.DataFrame, pl.DataFrame], Answer]) -> Callable[[Run], Answer]:
     """Give a question the score sheets' lines and the rounds, of the run's first games."""
 
-    def question(run: Run) -> Result:
+    def question(run: Run) -> Answer:
         if run not in _replayed:
             _replayed[run] = counted(run, max(int((run.games["moves"].cum_sum() <= MOST_MOVES).sum()), 1))
         lines, rounds = _replayed[run]
-        return Nothing(rounds, "No round was finished in these games.") if rounds.is_empty() else measure(lines, rounds)
+        return ask(run, lines, rounds) if rounds.height else nothing(rounds, "No round was finished in these games.")
 
     return question
 
@@ -118,249 +117,187 @@ def _part(share: float, of: str) -> str:
     return f"all of {of}" if share >= 0.995 else f"none of {of}" if share <= 0 else f"{share:.0%} of {of}"
 
 
-@dataclass(frozen=True)
-class WhatDecides(Result):
+@_about_rounds
+def what_decides(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
     """The gap between the final scores, split by where its points came from."""
+    sources = {
+        "3s": pl.col("from_threes"),
+        "wilds": pl.col("from_wilds"),
+        "other cards": _OTHER - pl.col("cuts") - pl.col("bonuses"),
+        "bonuses": pl.col("bonuses"),
+        "exact cuts": pl.col("cuts"),
+    }
+    side, parts = pl.when("ahead").then(1).otherwise(-1), {"all": pl.col("points"), **sources}
+    games = _with_result(rounds).group_by("game", maintain_order=True)
+    if (gaps := games.agg((side * part).sum().alias(name) for name, part in parts.items())).is_empty():
+        return nothing(gaps, ALL_LEVEL)
+    # A part of the margin may be negative, so it is written as a share but does not get a share's interval.
+    found = {name: replace(overall(gaps, name, weight=pl.col("all")), share=True) for name in sources}
+    needed = overall(gaps, pl.col("3s") >= pl.col("all"), share=True)
+    (_, threes), *others = found.items()
+    name, rival = max(reversed(others), key=lambda source: source[1].value)
 
-    games: int
-    sources: dict[str, Estimate]
-    better_on_threes: Estimate
-    needed_threes: Estimate
-    all_stopped: bool = False  # at the limit, so that a lead is no win
-
-    @classmethod
-    def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
-        sources = {
-            "3s": pl.col("from_threes"),
-            "wilds": pl.col("from_wilds"),
-            "other cards": _OTHER - pl.col("cuts") - pl.col("bonuses"),
-            "bonuses": pl.col("bonuses"),
-            "exact cuts": pl.col("cuts"),
-        }
-        side, parts = pl.when("ahead").then(1).otherwise(-1), {"all": pl.col("points"), **sources}
-        games = _with_result(rounds).group_by("game", maintain_order=True)
-        if (gaps := games.agg((side * part).sum().alias(name) for name, part in parts.items())).is_empty():
-            return Nothing(gaps, ALL_LEVEL)
-        # A part of the margin may be negative, so it is written as a share but does not get a share's interval.
-        found = {name: replace(overall(gaps, name, weight=pl.col("all")), share=True) for name in sources}
-        better, needed = (overall(gaps, test, share=True) for test in (pl.col("3s") > 0, pl.col("3s") >= pl.col("all")))
-        return cls(gaps.height, found, better, needed)
-
-    def frame(self) -> pl.DataFrame:
-        return pl.DataFrame({"source": name, **each.columns("share")} for name, each in self.sources.items())
-
-    def describe(self) -> Words:
-        (_, threes), *others = self.sources.items()
-        name, rival = max(reversed(others), key=lambda source: source[1].value)
-        lead = "lead when play was stopped" if self.all_stopped else "final lead"
-        if threes.value >= 0.995:
-            headline = f"The 3s make up the whole {lead}"
-        else:
-            headline = f"The 3s make up {_part(threes.value, f'the {lead}')}, and {name} {_part(rival.value, 'it')}"
-        return Words(
-            f"Nobody won a game; {continued(headline)}" if self.all_stopped else headline,
-            f"Over {amount(self.games, 'game')}, the 3s make up {threes} of the final margin, and {name} {rival}. "
-            f"The team that finished ahead did better on 3s in {self.better_on_threes} of games, and in "
-            f"{self.needed_threes} it would not have been ahead without them. "
-            "This recounts the games as they were played: with other values, play would differ too.",
-        )
-
-    def meaning(self) -> str:
-        passes = any(each.value > 1 for each in self.sources.values())
-        return (
-            "We split the gap between the final scores by the cards that earned it. Without the points for 3s, the "
-            f"other team would have been level or ahead in {how_many(self.needed_threes.value)}. "
-            "Wilds are the 2s and Jokers."
-        ) + (" A part can pass 100%, since other cards can count the other way." if passes else "")
-
-    def claims(self) -> dict[str, Claim]:
-        return {f"the share of the lead from {name}": Claim(share) for name, share in self.sources.items()}
-
-    def plot(self, headline: str) -> Plot:
-        return Plot(
-            "bars", headline, "source", "share", "Source of points", "Share of the final lead",
-            percent=True, callout=("3s", f"{self.sources['3s'].value:.0%}"),
-        )  # fmt: skip
+    all_stopped = (run.games["outcome"] == "capped").all()  # so that a lead is no win
+    lead = "lead when play was stopped" if all_stopped else "final lead"
+    title = f"the 3s make up the whole {lead}"
+    if threes.value < 0.995:
+        title = f"the 3s make up {_part(threes.value, f'the {lead}')}, and {name} {_part(rival.value, 'it')}"
+    plot = Plot(
+        "bars", headline(f"nobody won a game; {title}" if all_stopped else title),
+        "source", "share", "Source of points", "Share of the final lead",
+        percent=True, callout=("3s", f"{threes.value:.0%}"),
+    )  # fmt: skip
+    passes = any(each.value > 1 for each in found.values())
+    return Answer(
+        pl.DataFrame({"source": name, **each.columns("share")} for name, each in found.items()),
+        sentence(
+            f"Over {amount(gaps.height, 'game')}, the 3s make up {threes} of the final margin, and {name} {rival}.",
+            f"In {needed} of games, the team that finished ahead would not have been ahead without them.",
+            "This only recounts the games: with other values, play would differ too.",
+        ),
+        plot,
+        meaning="We split the gap between the final scores by the cards that earned it. Without the points for 3s, the "
+        f"other team would have been level or ahead in {how_many(needed.value)}. Wilds are the 2s and Jokers."
+        + (" A part can pass 100%, since other cards can count the other way." if passes else ""),
+        claims={f"the share of the lead from {name}": Claim(share) for name, share in found.items()},
+    )
 
 
-def _what_decides(run: Run) -> Result:
-    found, all_stopped = _about_rounds(WhatDecides.measure)(run), (run.games["outcome"] == "capped").all()
-    return replace(found, all_stopped=all_stopped) if isinstance(found, WhatDecides) else found
-
-
-@dataclass(frozen=True)
-class Points(Tabled):
+@_about_rounds
+def points(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
     """A team's points in an average round, by where the cards lay and what they were."""
+    games = rounds.group_by("game", maintain_order=True).agg(sheets=pl.len())
+    kinds = {"3s": pl.col("from_threes"), "wilds": pl.col("from_wilds"), "other": _OTHER}
+    places = {
+        "books": "books", "open sets": "open_sets", "hands": "hands", "unplayed feet": "feet",
+        "exact cuts": "cuts", "bonuses": "bonuses",
+    }  # fmt: skip
 
-    total: Estimate
-    threes: Estimate
-    wilds: Estimate
-    feet: Estimate
+    def mean(value: pl.Expr, place: str | None = None) -> pl.DataFrame:
+        chosen = lines if place is None else lines.filter(pl.col("place") == place)
+        sums = games.join(chosen.group_by("game").agg(sum=value.sum()), "game", "left", maintain_order="left")
+        return estimate(sums.fill_null(0), "sum", name="points", weight=pl.col("sheets"))
 
-    @classmethod
-    def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
-        games = rounds.group_by("game", maintain_order=True).agg(sheets=pl.len())
-        kinds = {"3s": pl.col("from_threes"), "wilds": pl.col("from_wilds"), "other": _OTHER}
-        places = {
-            "books": "books", "open sets": "open_sets", "hands": "hands", "unplayed feet": "feet",
-            "exact cuts": "cuts", "bonuses": "bonuses",
-        }  # fmt: skip
-
-        def mean(value: pl.Expr, place: str | None = None) -> pl.DataFrame:
-            chosen = lines if place is None else lines.filter(pl.col("place") == place)
-            sums = games.join(chosen.group_by("game").agg(sum=value.sum()), "game", "left", maintain_order="left")
-            return estimate(sums.fill_null(0), "sum", name="points", weight=pl.col("sheets"))
-
-        found = pl.concat(
-            mean(value, place).select(pl.lit(name).alias("place"), pl.lit(kind).alias("cards"), pl.all())
-            for name, place in places.items()
-            for kind, value in kinds.items()
-            if kind == "other" or place not in ("cuts", "bonuses")
-        )
-        totals = mean(pl.col("points")), mean(kinds["3s"]), mean(kinds["wilds"]), mean(pl.col("points"), "feet")
-        return cls(found, *(in_row(each.row(0, named=True), "points") for each in totals))
-
-    def describe(self) -> Words:
-        top = self.rows.sort(pl.col("points").abs(), maintain_order=True).row(-1, named=True)
-        cards = top["cards"].replace("other", "other cards")
-        what = top["place"] if top["place"] in ("exact cuts", "bonuses") else f"{cards} in {top['place']}"
-        total, threes, wilds, feet = (each.as_change() for each in (self.total, self.threes, self.wilds, self.feet))
-        return Words(
-            f"The biggest item on the score sheet is {what}: {figure(top['points'], signed=True)} points a round",
-            f"A team scores {total} in an average round. Gains and losses together, 3s give {threes} and wilds "
-            f"{wilds}. "
-            f"Unplayed feet, with the 3s and wilds in them, give {feet}.",
-        )
-
-    def meaning(self) -> str:
-        return (
-            "A book is a finished set of one rank, and an open set an unfinished one. The foot is a player's second "
-            f"hand, played after the first. In all, a team scores {self.total.value:,.0f} points in an average round."
-        )
-
-    def claims(self) -> dict[str, Claim]:
-        return {"a round's points from 3s": Claim(self.threes), "a team's points in a round": Claim(self.total)}
-
-    def plot(self, headline: str) -> Plot:
-        return Plot("bars", headline, "place", "points", "", "Points per team and round", "cards")
+    found = pl.concat(
+        mean(value, place).select(pl.lit(name).alias("place"), pl.lit(kind).alias("cards"), pl.all())
+        for name, place in places.items()
+        for kind, value in kinds.items()
+        if kind == "other" or place not in ("cuts", "bonuses")
+    )
+    totals = mean(pl.col("points")), mean(kinds["3s"]), mean(kinds["wilds"]), mean(pl.col("points"), "feet")
+    total, threes, wilds, feet = (in_row(each.row(0, named=True), "points") for each in totals)
+    top = found.sort(pl.col("points").abs(), maintain_order=True).row(-1, named=True)
+    cards = top["cards"].replace("other", "other cards")
+    what = top["place"] if top["place"] in ("exact cuts", "bonuses") else f"{cards} in {top['place']}"
+    title = f"The biggest item on the score sheet is {what}: {figure(top['points'], signed=True)} points a round"
+    return Answer(
+        found,
+        f"A team scores {total.as_change()} in an average round. Gains and losses together, 3s give "
+        f"{threes.as_change()} and wilds {wilds.as_change()}. "
+        f"Unplayed feet, with the 3s and wilds in them, give {feet.as_change()}.",
+        Plot("bars", title, "place", "points", "", "Points per team and round", "cards"),
+        meaning="A book is a finished set of one rank, and an open set an unfinished one. The foot is a player's "
+        f"second hand, played after the first. In all, a team scores {total.value:,.0f} points in an average round.",
+        claims={"a round's points from 3s": Claim(threes), "a team's points in a round": Claim(total)},
+    )
 
 
-@dataclass(frozen=True)
-class Openings(Tabled):
+@_about_rounds
+def openings(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
     """The share of teams that have opened by each of their turns, for each total that was needed."""
-
-    waits: dict[int, Estimate]  # in turns, by the total needed
-    never: Estimate
-
-    @classmethod
-    def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
-        turns = pl.DataFrame({"turn": range(1, LAST_TURN + 1)})
-        by_turn = rounds.select("game", "needed", "opened_in").join(turns, how="cross")
-        opened = (pl.col("opened_in") <= pl.col("turn")).fill_null(False)
-        found = estimate(by_turn, opened, ["needed", "turn"], name="opened", share=True)
-        if not (waits := by_key(estimate(rounds, "opened_in", ["needed"]), "needed")):
-            return Nothing(found, "No team ever opened in these games.")
-        return cls(found, waits, overall(rounds, pl.col("opened_in").is_null(), share=True))
-
-    def describe(self) -> Words:
-        waits = listed(f"{turns} turns at {needed} points" for needed, turns in self.waits.items())
-        return Words(
-            "Before it can lay anything down, a team takes about "
-            + listed(f"{turns.value:.1f} turns to reach {needed} points" for needed, turns in self.waits.items()),
-            f"A team that opens takes on average {waits}, counting every partner's turns. "
-            f"A team never opened in {self.never} of its rounds.",
-        )
-
-    def meaning(self) -> str:
-        return (
-            "A team opens by laying down sets worth a minimum of points, and until then can only draw and discard. "
-            f"It never manages to in {how_many(self.never.value, 'round')}."
-        )
-
-    def claims(self) -> dict[str, Claim]:
-        return {f"the turns taken to open at {needed}": Claim(turns) for needed, turns in self.waits.items()}
-
-    def plot(self, headline: str) -> Plot:
-        data = self.rows.with_columns(needed=pl.format("{} needed", "needed"))
-        return Plot(
-            "lines", headline, "turn", "opened", "The team's turns in the round", "Teams that have opened", "needed",
-            percent=True, subtitle="Bars show 95% intervals.", data=data,
-        )  # fmt: skip
+    by_turn = rounds.select("game", "needed", "opened_in").join(
+        pl.DataFrame({"turn": range(1, LAST_TURN + 1)}), how="cross"
+    )
+    opened = (pl.col("opened_in") <= pl.col("turn")).fill_null(False)
+    found = estimate(by_turn, opened, ["needed", "turn"], name="opened", share=True)
+    if not (waits := by_key(estimate(rounds, "opened_in", ["needed"]), "needed")):
+        return nothing(found, "No team ever opened in these games.")
+    never, ends = overall(rounds, pl.col("opened_in").is_null(), share=True), sorted({min(waits), max(waits)})
+    about = listed(f"{waits[needed].value:.1f} turns to reach {needed} points" for needed in ends)
+    plot = Plot(
+        "lines", f"Before it can lay anything down, a team takes about {about}",
+        "turn", "opened", "The team's turns in the round", "Teams that have opened", "needed",
+        percent=True,
+        subtitle="Bars show 95% intervals.",
+        data=found.with_columns(needed=pl.format("{} needed", "needed")),
+    )  # fmt: skip
+    return Answer(
+        found,
+        f"A team that opens takes on average {listed(f'{waits[needed]} turns at {needed} points' for needed in ends)}, "
+        f"counting every partner's turns. A team never opened in {never} of its rounds.",
+        plot,
+        meaning="A team opens by laying down sets worth a minimum of points, and until then can only draw and discard. "
+        f"It never manages to in {how_many(never.value, 'round')}.",
+        claims={f"the turns taken to open at {needed}": Claim(turns) for needed, turns in waits.items()},
+    )
 
 
-@dataclass(frozen=True)
-class RoundEndings(Tabled):
+@_about_rounds
+def round_endings(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
     """Whether somebody went out, and if so whether that team scored more than the other."""
-
-    went_out: Estimate
-
-    @classmethod
-    def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
-        kinds = ["went out, and scored more", "went out, but did not score more", "the stock ran out"]
-        side = pl.when(pl.col("out") % 2 == pl.col("team")).then(1).otherwise(-1)
-        each_round = rounds.group_by("game", "round", maintain_order=True)
-        ended = each_round.agg(pl.col("out").first(), lead=(side * pl.col("points")).sum())
-        kind = pl.when(pl.col("out").is_null()).then(2).when(pl.col("lead") > 0).then(0).otherwise(1)
-        named = ended.with_columns(ending=kind.replace_strict(range(3), kinds, return_dtype=pl.Enum(kinds)))
-        return cls(shares(named, "ending"), overall(ended, pl.col("out").is_not_null(), share=True))
-
-    def describe(self) -> Words:
-        _, in_vain, _ = by_key(self.rows, "ending", "share", share=True).values()
-        return Words(
-            f"Somebody plays their last card in {how_many(self.went_out.value, 'round')}",
-            f"Somebody went out in {self.went_out} of {amount(self.rows['n'][0], 'round')}; in the rest the "
-            f"stock ran out. In {in_vain} of rounds a team went out, yet scored no more than the other.",
-        )
-
-    def meaning(self) -> str:
-        return (
-            "That is called going out, and it ends the round. Otherwise a round ends when the stock, the pile that "
-            "players draw from, runs out."
-        )
-
-    def claims(self) -> dict[str, Claim]:
-        return {"the share of rounds in which somebody goes out": Claim(self.went_out)}
-
-    def plot(self, headline: str) -> Plot:
-        return Plot("bars", headline, "ending", "share", "", "Share of rounds", percent=True)
+    kinds = ["went out, and scored more", "went out, but did not score more", "the stock ran out"]
+    side = pl.when(pl.col("out") % 2 == pl.col("team")).then(1).otherwise(-1)
+    each_round = rounds.group_by("game", "round", maintain_order=True)
+    ended = each_round.agg(pl.col("out").first(), lead=(side * pl.col("points")).sum())
+    kind = pl.when(pl.col("out").is_null()).then(2).when(pl.col("lead") > 0).then(0).otherwise(1)
+    named = ended.with_columns(ending=kind.replace_strict(range(3), kinds, return_dtype=pl.Enum(kinds)))
+    found, went_out = shares(named, "ending"), overall(ended, pl.col("out").is_not_null(), share=True)
+    _, in_vain, _ = by_key(found, "ending", "share", share=True).values()
+    title = f"Somebody plays their last card in {how_many(went_out.value, 'round')}"
+    return Answer(
+        found,
+        f"Somebody went out in {went_out} of {amount(ended.height, 'round')}; in the rest the stock ran out. "
+        f"In {in_vain} of rounds a team went out, yet scored no more than the other.",
+        Plot("bars", title, "ending", "share", "", "Share of rounds", percent=True),
+        meaning="That is called going out, and it ends the round. Otherwise a round ends when the stock, the pile that "
+        "players draw from, runs out.",
+        claims={"the share of rounds in which somebody goes out": Claim(went_out)},
+    )
 
 
-@dataclass(frozen=True)
-class ScoreRace(Tabled):
+@_about_rounds
+def score_race(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
     """The two teams' scores round by round, in games of the median length."""
+    if (ranked := _with_result(rounds).with_columns(length=pl.col("round").max().over("game"))).is_empty():
+        return nothing(ranked, ALL_LEVEL)
+    firsts = ranked.filter(pl.col("round") == 1)
+    length = int(firsts["length"].quantile(0.5, "lower") or 1)
+    team = pl.when("ahead").then(pl.lit("finished ahead")).otherwise(pl.lit("finished behind"))
+    found = estimate(ranked.filter(length=length).with_columns(team=team), "total", ["team", "round"], name="score")
+    ahead, behind = by_key(found.filter(round=length), "team", "score").values()
+    lasted, claims = amount(length, "round"), {}
+    title = f"A game of {lasted} ends {ahead.brief} to {behind.brief}"
+    text = f"The median game lasted {lasted}. Such games ended, on average, {ahead} to {behind}."
+    if length > 1 and (leaders := firsts.filter(pl.col("total") > pl.col("total").min().over("game"))).height:
+        held = overall(leaders, "ahead", share=True)
+        title = f"The leaders after round 1 finish ahead in {how_many(held.value)}"
+        text += f" Over all games, the leaders after round 1 finished ahead in {held}."
+        claims["the first round's leaders' share of games"] = Claim(held, 0.5)
+    note = f"Average scores in games of {lasted}, the median length, with 95% intervals."
+    plot = Plot("lines", title, "round", "score", "Round", "Score, in points", "team", subtitle=note)
+    return Answer(found, text, plot, claims=claims)
 
-    length: int  # in rounds
-    lead_held: Estimate | None
 
-    @classmethod
-    def measure(cls, lines: pl.DataFrame, rounds: pl.DataFrame) -> Result:
-        if (ranked := _with_result(rounds).with_columns(length=pl.col("round").max().over("game"))).is_empty():
-            return Nothing(ranked, ALL_LEVEL)
-        firsts = ranked.filter(pl.col("round") == 1)
-        length = int(firsts["length"].quantile(0.5, "lower") or 1)
-        team = pl.when("ahead").then(pl.lit("finished ahead")).otherwise(pl.lit("finished behind"))
-        usual = ranked.filter(length=length).with_columns(team=team)
-        leaders = firsts.filter(pl.col("total") > pl.col("total").min().over("game"))
-        held = overall(leaders, "ahead", share=True) if length > 1 and leaders.height else None
-        return cls(estimate(usual, "total", ["team", "round"], name="score"), length, held)
-
-    def describe(self) -> Words:
-        ahead, behind = by_key(self.rows.filter(round=self.length), "team", "score").values()
-        rounds, held = amount(self.length, "round"), self.lead_held
-        sentence = f"The median game lasted {rounds}. Such games ended, on average, {ahead} to {behind}."
-        if held is None:
-            return Words(f"A game of {rounds} ends {ahead.brief} to {behind.brief}", sentence)
-        return Words(
-            f"The leaders after round 1 finish ahead in {how_many(held.value)}",
-            f"{sentence} Over all games, the leaders after round 1 finished ahead in {held}.",
-        )
-
-    def claims(self) -> dict[str, Claim]:
-        return {"the first round's leaders' share of games": Claim(self.lead_held, 0.5)} if self.lead_held else {}
-
-    def plot(self, headline: str) -> Plot:
-        note = f"Average scores in games of {amount(self.length, 'round')}, the median length, with 95% intervals."
-        return Plot("lines", headline, "round", "score", "Round", "Score, in points", "team", subtitle=note)
+def why_endless(run: Run) -> str:
+    """From the games that reached the limit of rounds. One that ran out of moves says nothing of the scoring."""
+    options = options_of(run.game)
+    games = run.games.filter(
+        pl.col("moves") < run.game.options["max_moves"], outcome="capped", rounds=options.max_rounds
+    )
+    if options.rounds or games.is_empty():
+        return ""
+    played = games.height * options.max_rounds
+    first, second, threes, open_sets, went_out = (
+        float(games[name].sum()) / played
+        for name in ("score_0", "score_1", "points_from_threes", "open_set_points", "went_out")
+    )
+    each = (first + second) / 2
+    text = f"In those games a team averages {each:,.0f} points a round, and needs {options.target_score:,} to win."
+    if threes < 0:
+        text += f" The 3s cost it {-threes / 2:,.0f}."
+    if open_sets < 0 and went_out > 0.5:
+        text += f" In {how_many(went_out, 'round')} somebody goes out, leaving unfinished sets to count against a team."
+    return text
 
 
 def card_kind(name: str) -> str:
@@ -374,12 +311,13 @@ def limit(game: Game) -> str:
 
 
 QUESTIONS = {
-    "what-decides": _what_decides,
-    "points": _about_rounds(Points.measure),
-    "openings": _about_rounds(Openings.measure),
-    "round-endings": _about_rounds(RoundEndings.measure),
-    "score-race": _about_rounds(ScoreRace.measure),
+    "what-decides": what_decides,
+    "points": points,
+    "openings": openings,
+    "round-endings": round_endings,
+    "score-race": score_race,
 }
+CAUSES = {"endless": why_endless}
 HEADINGS = {
     "what-decides": "What decides a game?",
     "points": "Where do points come from?",
@@ -391,4 +329,6 @@ HEADINGS = {
 
 # What a simulation of Hand and Foot can be asked.
 
-ANALYSIS = Analysis(frames=FRAMES, questions=QUESTIONS, headings=HEADINGS, card_kind=card_kind, limit=limit)
+ANALYSIS = Analysis(
+    frames=FRAMES, questions=QUESTIONS, headings=HEADINGS, card_kind=card_kind, limit=limit, causes=CAUSES
+)

@@ -1,21 +1,21 @@
 """What a simulation of Run the Gamut can be asked: its frames for `run.frame`, and its questions for `run.answer`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import polars as pl
 
+from cardlab.basics.english import amount
 from cardlab.basics.intervals import FEWEST, Estimate
 from cardlab.bots.batches import Plan, affordable, effort
 from cardlab.drawing.plot import Plot
 from cardlab.games.run_the_gamut.rules.state import NERVES
 from cardlab.lab.analysis import Analysis
-from cardlab.lab.answer import Claim, Nothing, Result, Tabled, Words
+from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.run import Run, varied
 from cardlab.lab.stats import by_key, estimate, shares
-from cardlab.lab.wording import how_many
+from cardlab.lab.wording import TOO_FEW, headline, how_many, sentence
 
 # Run the Gamut's own frames, for `run.frame`.
 
@@ -60,6 +60,8 @@ ENDINGS = {
     "no-challenges": "Challenge cards ran out",
 }
 
+Trend = dict[float, Estimate]  # a measure at each disagreement, under the run's own way of voting
+
 _settings: WeakKeyDictionary[Run, list[Run]] = WeakKeyDictionary()
 
 
@@ -88,35 +90,33 @@ def _gathered(run: Run, rows: Callable[[Run], pl.DataFrame] = lambda each: each.
     )
 
 
-@dataclass(frozen=True)
-class Trend:
-    """A measure at each disagreement, least first, under the run's own way of voting."""
+def _trend(run: Run, frame: pl.DataFrame, name: str = "value", *, share: bool = False) -> Trend:
+    own = frame.filter(voting=run.game.options["voting"]).sort("disagreement")
+    return by_key(own, "disagreement", name, share=share)
 
-    voting: str
-    at: dict[float, Estimate]
 
-    @classmethod
-    def of(cls, run: Run, frame: pl.DataFrame, name: str, *, share: bool = False) -> Self:
-        voting = run.game.options["voting"]
-        return cls(voting, by_key(frame.filter(voting=voting).sort("disagreement"), "disagreement", name, share=share))
+def _ends(trend: Trend) -> list[tuple[float, Estimate]]:
+    return [(level, trend[level]) for level in (min(trend), max(trend))]
 
-    @property
-    def ends(self) -> list[tuple[float, Estimate]]:
-        return [(level, self.at[level]) for level in (min(self.at), max(self.at))]
 
-    @property
-    def with_voting(self) -> str:
-        return f"With {self.voting} voting"
+def _voting(run: Run) -> str:
+    return f"With {run.game.options['voting']} voting"
 
-    def span(self, written: Callable[[Estimate], str] = str) -> str:
-        return ", and ".join(f"{written(each)} at a disagreement of {level:g}" for level, each in self.ends)
 
-    def claims(self, what: str, neutral: float | None = None) -> dict[str, Claim]:
-        return {f"{what} at a disagreement of {level:g}": Claim(each, neutral) for level, each in self.ends}
+def _span(trend: Trend, written: Callable[[Estimate], str] = str) -> str:
+    return ", and ".join(f"{written(each)} at a disagreement of {level:g}" for level, each in _ends(trend))
 
-    def headline(self, what: str, written: Callable[[float], str]) -> str:
-        alike, apart = (written(each.value) for _, each in self.ends)
-        return f"{what} {alike} when players think alike, and {apart} when their tastes differ most"
+
+def _claims(trend: Trend, what: str, neutral: float | None = None) -> dict[str, Claim]:
+    return {f"{what} at a disagreement of {level:g}": Claim(each, neutral) for level, each in _ends(trend)}
+
+
+def _title(trend: Trend, what: str, written: Callable[[float], str]) -> str:
+    alike, apart = (written(each.value) for _, each in _ends(trend))
+    return headline(
+        f"{what} {alike} when players think alike, and {apart} when their tastes differ most",
+        f"{what} {alike} when tastes agree, and {apart} when they differ",
+    )
 
 
 def _lines(title: str, y: str, y_title: str, series: str = "voting", **more: Any) -> Plot:
@@ -135,193 +135,138 @@ def _wins(run: Run) -> pl.DataFrame:
     return run.games.filter(outcome="won").join(seats, how="cross").select("game", "seat", win_share=won)
 
 
-@dataclass(frozen=True)
-class RunLengths(Tabled):
+def run_lengths(run: Run) -> Answer:
     """Pictures in the row when a run ends, by a sweep or with the game."""
-
-    pictures: Trend
-
-    @classmethod
-    def measure(cls, run: Run) -> Result:
-        found = estimate(_gathered(run), "run_cards", BY, name="pictures", weight=pl.col("runs"))
-        pictures = Trend.of(run, found, "pictures")
-        return cls(found, pictures) if pictures.at else Nothing(found, "No run ended in these games.")
-
-    def describe(self) -> Words:
-        return Words(
-            self.pictures.headline("A row reaches", "{:.1f} pictures".format),
-            f"{self.pictures.with_voting}, the pictures in an average run number {self.pictures.span()}.",
-        )
-
-    def meaning(self) -> str:
-        return f"A run is one row of pictures, laid in order along one scale. {TASTES}"
-
-    def claims(self) -> dict[str, Claim]:
-        return self.pictures.claims("the length of a run")
-
-    def plot(self, headline: str) -> Plot:
-        return _lines(headline, "pictures", "Pictures in a run")
+    found = estimate(_gathered(run), "run_cards", BY, name="pictures", weight=pl.col("runs"))
+    if not (pictures := _trend(run, found, "pictures")):
+        return nothing(found, "No run ended in these games.")
+    return Answer(
+        found,
+        f"{_voting(run)}, the pictures in an average run number {_span(pictures)}.",
+        _lines(_title(pictures, "A row reaches", "{:.1f} pictures".format), "pictures", "Pictures in a run"),
+        meaning=f"A run is one row of pictures, laid in order along one scale. {TASTES}",
+        claims=_claims(pictures, "the length of a run"),
+    )
 
 
-@dataclass(frozen=True)
-class Challenges(Tabled):
+def challenge_results(run: Run) -> Answer:
     """Challenges made and won in a game."""
-
-    made: Trend
-    success: Trend
-
-    @classmethod
-    def measure(cls, run: Run) -> Result:
-        games = _gathered(run)
-        made, won = (
-            estimate(games, column, BY, name="per_game").with_columns(challenges=pl.lit(label))
-            for column, label in (("challenges", "made"), ("challenges_won", "won"))
-        )
-        found = pl.concat([made, won])
-        share = estimate(games, "challenges_won", BY, weight=pl.col("challenges"), share=True)
-        if not (success := Trend.of(run, share, "value", share=True)).at:
-            return Nothing(found, "Nobody challenged in these games.")
-        return cls(found, Trend.of(run, made, "per_game"), success)
-
-    def describe(self) -> Words:
-        return Words(
-            self.success.headline("The challenger wins", lambda share: how_many(share, "vote")),
-            f"{self.made.with_voting}, the challenges in a game number {self.made.span()}. "
-            f"The share won is {self.success.span()}.",
-        )
-
-    def meaning(self) -> str:
-        return f"A challenge says that a picture is out of order. If the vote agrees, its owner takes it back. {TASTES}"
-
-    def claims(self) -> dict[str, Claim]:
-        return self.success.claims("the share of challenges won")
-
-    def plot(self, headline: str) -> Plot:
-        return _lines(
-            headline, "per_game", "Challenges in a game", "line", data=_named(self.rows, pl.col("challenges"))
-        )
+    games = _gathered(run)
+    made, won = (
+        estimate(games, column, BY, name="per_game").with_columns(challenges=pl.lit(label))
+        for column, label in (("challenges", "made"), ("challenges_won", "won"))
+    )
+    found = pl.concat([made, won])
+    share = estimate(games, "challenges_won", BY, weight=pl.col("challenges"), share=True)
+    if not (success := _trend(run, share, share=True)):
+        return nothing(found, "Nobody challenged in these games.")
+    title = _title(success, "The challenger wins", lambda share: how_many(share, "vote"))
+    return Answer(
+        found,
+        sentence(
+            f"{_voting(run)}, the share of challenges won is {_span(success)}.",
+            f"Those made in a game number {_span(_trend(run, made, 'per_game'))}.",
+        ),
+        _lines(title, "per_game", "Challenges in a game", "line", data=_named(found, pl.col("challenges"))),
+        meaning="A challenge says that a picture is out of order. "
+        f"If the vote agrees, its owner takes it back. {TASTES}",
+        claims=_claims(success, "the share of challenges won"),
+    )
 
 
-@dataclass(frozen=True)
-class Endings(Tabled):
+def endings(run: Run) -> Answer:
     """Whether a game ends with an empty hand, or with the last Challenge card."""
-
-    went_out: Trend
-
-    @classmethod
-    def measure(cls, run: Run) -> Result:
-        games = _gathered(run).with_columns(pl.col("ending").cast(pl.String).replace(ENDINGS).fill_null("capped"))
-        out = estimate(games, pl.col("ending").str.starts_with("went out"), BY, share=True)
-        return cls(shares(games, "ending", BY), Trend.of(run, out, "value", share=True))
-
-    def describe(self) -> Words:
-        out = self.went_out
-        return Words(
-            out.headline("The winner empties their hand in", how_many),
-            f"{out.with_voting}, the share of games that somebody wins by laying every picture is {out.span()}.",
-        )
-
-    def meaning(self) -> str:
-        return f"To empty your hand is called going out. Other games end when the Challenge cards run out. {TASTES}"
-
-    def claims(self) -> dict[str, Claim]:
-        return self.went_out.claims("the share of games won by going out")
-
-    def plot(self, headline: str) -> Plot:
-        setting = pl.format("{} {}", "voting", pl.col("disagreement").cast(pl.String).str.strip_suffix(".0"))
-        return Plot(
-            "stack", headline, "setting", "share", "Voting, and disagreement (points in 100)", "Share of games",
-            "ending", percent=True, subtitle="Point at a bar for its 95% interval.",
-            data=self.rows.sort("voting", "disagreement", "ending").with_columns(setting=setting),
-        )  # fmt: skip
+    games = _gathered(run).with_columns(pl.col("ending").cast(pl.String).replace(ENDINGS).fill_null("capped"))
+    found = shares(games, "ending", BY)
+    out = _trend(run, estimate(games, pl.col("ending").str.starts_with("went out"), BY, share=True), share=True)
+    setting = pl.format("{} {}", "voting", pl.col("disagreement").cast(pl.String).str.strip_suffix(".0"))
+    plot = Plot(
+        "stack", _title(out, "The winner empties their hand in", how_many),
+        "setting", "share", "Voting, and disagreement (points in 100)", "Share of games", "ending",
+        percent=True,
+        subtitle="Point at a bar for its 95% interval.",
+        data=found.sort("voting", "disagreement", "ending").with_columns(setting=setting),
+    )  # fmt: skip
+    return Answer(
+        found,
+        f"{_voting(run)}, the share of games that somebody wins by laying every picture is {_span(out)}.",
+        plot,
+        meaning=f"To empty your hand is called going out. Other games end when the Challenge cards run out. {TASTES}",
+        claims=_claims(out, "the share of games won by going out"),
+    )
 
 
-@dataclass(frozen=True)
-class Bluffing(Tabled):
+def bluffing(run: Run) -> Answer:
     """The boldest bots' win share, less that of bots that never bluff. Nerve is dealt by chance, so this is a cause."""
-
-    gain: Trend
-    games: int
-
-    @classmethod
-    def measure(cls, run: Run) -> Result:
-        if set(run.bots) != {"greedy"}:
-            return Nothing(pl.DataFrame(), "Only greedy bots bluff by design, so this needs one in every seat.")
-        seats = _gathered(run, lambda each: _wins(each).join(each.events("dealt"), ["game", "seat"]))
-        sign = (pl.col("nerve") == NERVES[-1]).cast(int) - (pl.col("nerve") == NERVES[0]).cast(int)
-        gained = (pl.col("win_share") - 1 / run.game.players) * sign * len(NERVES)  # each nerve is as likely
-        found = estimate(seats.sort(*BY, "game", "seat"), gained, BY, name="gain")
-        gain = Trend.of(run, found, "gain", share=True)
-        return cls(found, gain, run.games.height) if gain.at else Nothing(found, NONE_FINISHED)
-
-    def _verdict(self, gain: Estimate) -> str:
-        if self.games < FEWEST or gain.low <= 0 <= gain.high:
-            return "has no clear effect"
-        return "pays" if gain.low > 0 else "costs wins"
-
-    def describe(self) -> Words:
-        alike, apart = (self._verdict(gain) for _, gain in self.gain.ends)
-        return Words(
-            f"Bluffing {alike} when tastes agree, and {apart} when they differ most",
-            f"{self.gain.with_voting}, a bot that will bluff in {NERVES[-1]}% of its turns has a win share that "
-            f"differs "
-            f"from that of one that never does by {self.gain.span(Estimate.as_change)}. "
-            "Chance decides which bots are bold, so the difference is what their bluffing causes.",
-        )
-
-    def meaning(self) -> str:
-        return f"To bluff is to lay a picture that you think is out of order, and hope that nobody challenges. {TASTES}"
-
-    def claims(self) -> dict[str, Claim]:
-        return self.gain.claims("the gain from bluffing", 0)
-
-    def plot(self, headline: str) -> Plot:
-        return _lines(headline, "gain", "Win share gained by bluffing (points)", percent=True, reference=(0, "no gain"))
+    if set(run.bots) != {"greedy"}:
+        return nothing(pl.DataFrame(), "Only casual players bluff by design, so this needs one in every seat.")
+    seats = _gathered(run, lambda each: _wins(each).join(each.events("dealt"), ["game", "seat"]))
+    sign = (pl.col("nerve") == NERVES[-1]).cast(int) - (pl.col("nerve") == NERVES[0]).cast(int)
+    gained = (pl.col("win_share") - 1 / run.game.players) * sign * len(NERVES)  # each nerve is as likely
+    found = estimate(seats.sort(*BY, "game", "seat"), gained, BY, name="gain")
+    if not (gain := _trend(run, found, "gain", share=True)):
+        return nothing(found, NONE_FINISHED)
+    alike, apart = (
+        "pays" if each.low > 0 else "costs wins" if each.high < 0 else "has no clear effect" for _, each in _ends(gain)
+    )
+    too_few = run.games.height < FEWEST
+    title = TOO_FEW if too_few else f"Bluffing {alike} when tastes agree, and {apart} when they differ most"
+    return Answer(
+        found,
+        sentence(
+            f"{_voting(run)}, being ready to bluff in {NERVES[-1]}% of turns, rather than never, changes a bot's win "
+            f"share by {_span(gain, Estimate.as_change)}.",
+            "Chance decides which bots are bold, so bluffing is the cause.",
+        ),
+        _lines(title, "gain", "Win share gained by bluffing (points)", percent=True, reference=(0, "no gain")),
+        status="too-few" if too_few else "ok",
+        meaning="To bluff is to lay a picture that you think is out of order, "
+        f"and hope that nobody challenges. {TASTES}",
+        claims=_claims(gain, "the gain from bluffing", 0),
+    )
 
 
-@dataclass(frozen=True)
-class SeatAdvantage(Tabled):
+def seat_advantage(run: Run) -> Answer:
     """Every seat's win share. The chart has the first leader's and the last seat's."""
+    found = estimate(_gathered(run, _wins), "win_share", [*BY, "seat"], share=True, name="win_share")
+    ends, even = {0: "first player", run.game.players - 1: "last player"}, 1 / run.game.players
+    first, last = (_trend(run, found.filter(seat=seat), "win_share", share=True) for seat in ends)
+    if not first:
+        return nothing(found, NONE_FINISHED)
+    least, most = (round(100 * pick(each.value for each in first.values())) for pick in (min, max))
+    span = f"{least} to {most}" if least < most else most
+    plot = _lines(
+        f"As tastes vary, the player who goes first wins {span} games in 100, where {round(100 * even)} is even",
+        "win_share", "Share of wins", "line",
+        percent=True,
+        reference=(even, "an even share"),
+        data=_named(found, pl.col("seat").replace_strict(ends, default=None)).drop_nulls("line"),
+    )  # fmt: skip
+    text = f"{_voting(run)}, the first player wins {_span(first)}. The last wins {_span(last)}."
+    return Answer(found, text, plot, claims=_claims(first, "the first player's share", even))
 
-    first: Trend
-    last: Trend
-    players: int
 
-    @classmethod
-    def measure(cls, run: Run) -> Result:
-        found = estimate(_gathered(run, _wins), "win_share", [*BY, "seat"], share=True, name="win_share")
-        players = run.game.players
-        first, last = (Trend.of(run, found.filter(seat=seat), "win_share", share=True) for seat in (0, players - 1))
-        return cls(found, first, last, players) if first.at else Nothing(found, NONE_FINISHED)
-
-    def describe(self) -> Words:
-        own = [each.value for each in self.first.at.values()]
-        least, most, even = (round(100 * share) for share in (min(own), max(own), 1 / self.players))
-        span = f"{least} to {most}" if least < most else most
-        return Words(
-            f"As tastes vary, the player who goes first wins {span} games in 100, where {even} is even",
-            f"{self.first.with_voting}, the first player wins {self.first.span()}. The last wins {self.last.span()}.",
-        )
-
-    def claims(self) -> dict[str, Claim]:
-        return self.first.claims("the first player's share", 1 / self.players)
-
-    def plot(self, headline: str) -> Plot:
-        seat = pl.col("seat").replace_strict({0: "first player", self.players - 1: "last player"}, default=None)
-        return _lines(
-            headline, "win_share", "Share of wins", "line",
-            percent=True, reference=(1 / self.players, "an even share"),
-            data=_named(self.rows, seat).drop_nulls("line"),
-        )  # fmt: skip
+def why_endless(run: Run) -> str:
+    """A player who goes out and does not win has had the last card voted back."""
+    games = run.games.filter(outcome="capped")
+    # The last time may still have been waiting for its vote when the game was stopped.
+    undone = games.filter(pl.col("went_out") > 1).height
+    if run.game.options["voting"] != "tactical" or not undone:
+        return ""
+    return (
+        "Tactical players vote against anyone who is about to win. "
+        f"A last card was voted back in at least {undone:,} of {amount(games.height, 'such game')}."
+    )
 
 
 QUESTIONS = {
-    "endings": Endings.measure,
-    "run-lengths": RunLengths.measure,
-    "challenges": Challenges.measure,
-    "bluffing": Bluffing.measure,
-    "seat-advantage": SeatAdvantage.measure,
+    "endings": endings,
+    "run-lengths": run_lengths,
+    "challenges": challenge_results,
+    "bluffing": bluffing,
+    "seat-advantage": seat_advantage,
 }
+CAUSES = {"endless": why_endless}
 HEADINGS = {
     "endings": "How do games end?",
     "run-lengths": "How long is a row?",
@@ -333,4 +278,4 @@ HEADINGS = {
 
 # What a simulation of Run the Gamut can be asked.
 
-ANALYSIS = Analysis(frames=FRAMES, questions=QUESTIONS, headings=HEADINGS)
+ANALYSIS = Analysis(frames=FRAMES, questions=QUESTIONS, headings=HEADINGS, causes=CAUSES)

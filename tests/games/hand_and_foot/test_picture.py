@@ -150,7 +150,7 @@ def test_the_frames_add_up_to_the_columns(run):
 
 def test_the_chart_and_the_column_agree_on_what_decides(run):
     answer, share = run.answer("what-decides"), (run.games["decided_by"] == "threes").mean()
-    assert answer.frame["share"].sum() == pytest.approx(1) and f"and in {share:.1%} (" in answer.sentence
+    assert answer.frame["share"].sum() == pytest.approx(1) and f"In {share:.1%} (" in answer.sentence
     worthless = cardlab.simulate(GAME.replace(three_points=0, rounds=2), 50)
     assert worthless.answer("what-decides").frame["share"][0] == 0
     assert "threes" not in worthless.games["decided_by"].to_list()
