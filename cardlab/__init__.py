@@ -26,7 +26,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.lab.length import decisions as decisions
     from cardlab.lab.length import length as length
     from cardlab.lab.levels import by_level as by_level
-    from cardlab.lab.playtesting.question import playtests as playtests
+    from cardlab.lab.playtests import playtests as playtests
     from cardlab.lab.run import Run as Run
     from cardlab.lab.run import simulate as simulate
     from cardlab.lab.sweep import sweep as sweep
@@ -68,7 +68,7 @@ _HOMES = {
     "ladder": "lab.ladder",
     "length": "lab.length",
     "by_level": "lab.levels",
-    "playtests": "lab.playtesting.question",
+    "playtests": "lab.playtests",
     "restore": "restoring",
     "Run": "lab.run",
     "simulate": "lab.run",

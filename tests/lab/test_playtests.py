@@ -1,15 +1,13 @@
 """People's games against the bots'. The "people" here are simulated too, from other seeds."""
 
-import numpy as np
 import polars as pl
 import pytest
 
 import cardlab
 from cardlab.basics.errors import CardlabWarning
-from cardlab.files.playtests import ORDINALS
-from cardlab.lab.playtesting.likeness import Likeness
-from cardlab.lab.playtesting.samples import bots_games
+from cardlab.lab.playtests import _bots_games, _gaps
 
+ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 GAME = cardlab.load("grimy", players=3)
 
 
@@ -25,22 +23,48 @@ def ask(rows, game=GAME, **how):
     return cardlab.playtests(game, rows, **{"bots": "greedy", "games": 1_000, **how})
 
 
-def test_sheets_drawn_from_the_simulation_are_called_different_one_time_in_twenty():
-    rows = sheet(30 * 300)
-    called = [ask(rows[at::300], seed=at + 2, workers=1).different for at in range(300)]
-    assert 7 <= sum(called) <= 24  # 15 are expected, and 98 runs in 100 fall in this range
+def own(answer, measure):
+    return answer.frame.filter(measure=measure, who="your games").row(0, named=True)
 
 
-def test_that_holds_with_scores_gaps_in_the_sheet_mixed_tables_and_few_simulated_games():
-    chance, called = np.random.default_rng(0), 0
-    games = {size: bots_games(GAME.replace(players=size), "greedy", 4, 20_000, 1, None)[0] for size in (2, 4)}
-    for size, matrix in games.items():  # a measure that goes with the turns, as a score might
-        matrix[:, 2] = matrix[:, 0] * size + chance.normal(0, 20, len(matrix))
-    for trial in range(1_000):
-        people = {size: chance.choice(games[size], count) for size, count in {2: 20, 4: 10}.items()}
-        people[2][:8, 0] = people[4][5:, 4:] = np.nan
-        called += Likeness.measure(people, {size: chance.choice(games[size], 60) for size in games}, trial).different
-    assert 32 <= called <= 68
+@pytest.mark.parametrize(("sizes", "simulated"), [({3: 12}, 1_000), ({2: 20, 4: 10}, 60)])
+def test_sheets_drawn_from_the_simulation_are_called_different_one_time_in_twenty(sizes, simulated):
+    """A dozen games; and two sizes of table, with blanks and few simulated games. Only the test itself is repeated."""
+    pool = _bots_games([GAME.replace(players=size) for size in sizes], {"": "greedy"}, 20_000, 1, None)[""]
+    tables, names, called = (
+        pool.partition_by("players"),
+        ["turns_median", *pool.select("^.*_wins$").columns, "capped"],
+        0,
+    )
+    for trial in range(200):
+        people = pl.concat(games.sample(count, seed=trial) for games, count in zip(tables, sizes.values(), strict=True))
+        people = people.with_columns(pl.when(pl.int_range(pl.len(), 0, -1) <= 22).then("turns_median"))
+        bots = pl.concat(games.sample(simulated, seed=trial + 1_000) for games in tables)
+        called += any(gap.is_finding for gap in _gaps(people, bots, names, trial).values())
+    assert 4 <= called <= 18  # 10 are expected, and 98 runs in 100 fall in this range
+
+
+def test_a_dozen_games_far_from_every_level_are_like_none():
+    answer = cardlab.playtests("gridgrind", [{"turns": 8, "minutes": 25}] * 12, games=300)
+    assert answer.different and answer.closest is None and answer.status == "ok"
+    assert answer.headline == "Your games are like no level of play: they are shorter. A typical game took 25 minutes"
+    (card,) = answer.scorecard.cards.values()
+    assert card.columns == ["your games", "beginners", "casual players", "experts"]
+    assert [cell.mark for cell in card.lines[0].cells] == ["", "above", "above", "above"]
+    assert len(answer.sentence.split()) <= 60 and "for experts" in answer.sentence
+
+
+def test_the_figures_are_in_the_frame_that_compare_has():
+    run = cardlab.simulate(GAME, 1_000)
+    figures = ask(sheet()).figures
+    assert figures.schema == cardlab.compare(run, run).figures.schema
+    assert figures.filter(level="casual players", metric="turns_median")["value"].item() == run.games["turns"].median()
+
+
+def test_the_median_and_wilsons_interval_for_a_handful():
+    assert own(ask([{"turns": turns} for turns in (10, 12, 30, 40)]), "turns")["value"] == 21
+    wins = own(ask([{"winner": "1st"}] * 2 + [{"winner": "2nd"}] * 4), "1st player wins")
+    assert (wins["low"], wins["high"]) == pytest.approx((0.097, 0.7), abs=0.001)
 
 
 def test_one_game_beyond_a_few_simulated_ones_is_no_finding():
@@ -51,40 +75,40 @@ def test_longer_games_are_found():
     answer = ask([row | {"turns": row["turns"] * 2} for row in sheet()])
     assert answer.different and answer.more_games == 0
     assert answer.frame.filter("different")["measure"].to_list() == ["turns"]
-    assert "Compared with casual players, your games run longer" in answer.sentence
+    assert answer.closest is None and answer.headline.endswith("they are longer")
 
 
 def test_a_seat_that_wins_too_often_is_found():
     answer = ask([row | {"winner": "3rd"} if at < 20 else row for at, row in enumerate(sheet())])
-    assert answer.different and "the 3rd player wins more often" in answer.sentence
+    assert answer.different and "the third player wins more often" in answer.headline
     assert "differ from casual players" in answer.by_measure["wins"].chart.layout.title.text
 
 
 @pytest.mark.parametrize(("bots", "level"), [("random", "beginners"), ("greedy", "casual players")])
 def test_the_level_of_play_is_recognised(bots, level):
     answer = ask(sheet(200, bots=bots), bots=["random", "greedy"])
-    assert answer.closest == level and answer.sentence.startswith(f"Your games look like those of {level}.")
+    assert answer.closest == level and answer.headline == f"Your games look like those of {level}"
     assert answer.levels.filter(~pl.col("different"))["bots"].to_list() == [bots]
 
 
 def test_a_few_games_settle_nothing():
     answer = ask(sheet(2), bots=["random", "greedy"])
-    assert answer.sentence.startswith("Too few games to tell") and answer.more_games >= 18
+    assert answer.status == "too-few" and answer.closest is None and not answer.different
 
 
-def test_the_further_games_that_it_asks_for_settle_it_four_times_in_five():
-    truth = bots_games(GAME.replace(hand_size=8), "greedy", 3, 20_000, 5, None)[0]
-    people, other = {3: truth[:30]}, {3: bots_games(GAME, "greedy", 3, 10_000, 6, None)[0]}
-    so_far, chance = Likeness.measure(people, other, 0), np.random.default_rng(0)
-    more = so_far.more_games(30, so_far.expected_gaps(people, other, {3: truth}))
-    sheets = ({3: np.concatenate([people[3], chance.choice(truth, more)])} for _ in range(60))
-    ruled_out = [Likeness.measure(each, other, 0).different for each in sheets]
-    assert not so_far.different and 0.68 <= np.mean(ruled_out) <= 0.92
+def test_the_further_games_that_it_asks_for_tell_two_levels_apart():
+    first = ask(sheet(4), bots=["random", "greedy"], games=4_000)
+    best, other = first.levels.sort("p", descending=True)["bots"]
+    rows = sheet(first.more_games * 30, seed=3, bots=best)
+    assert 20 <= sum(ask(rows[at::30], bots=other, workers=1).different for at in range(30)) < 30
 
 
 def test_each_game_is_compared_with_its_own_size_of_table():
-    answer = ask(sheet(100, game=GAME.replace(players=2)) + sheet(100, game=GAME.replace(players=6)))
-    assert not answer.different and "200 games of 2 or 6 players" in answer.sentence
+    two, six = (GAME.replace(players=size) for size in (2, 6))
+    answer = ask(sheet(150, game=two) + sheet(50, game=six))
+    mix = pl.concat([cardlab.simulate(two, 1_000).games["turns"], cardlab.simulate(six, 333).games["turns"]])
+    assert not answer.different
+    assert answer.frame.filter(measure="turns", who="casual players")["games", "value"].row(0) == (1_333, mix.median())
 
 
 def test_scores_are_compared_where_a_game_has_them():
@@ -94,7 +118,7 @@ def test_scores_are_compared_where_a_game_has_them():
     rows = [{f"score {seat}": 10 * score for seat, score in enumerate(each)} for each in scores]
     answer = ask(rows, game, games=200)
     assert answer.different and list(answer.by_measure) == ["top score", "score gap"]
-    assert answer.frame["value"][0] == sorted(10 * max(each) for each in scores)[2]
+    assert answer.frame["value"][0] == pl.Series([10 * max(each) for each in scores]).median()
 
 
 def test_rounds_that_the_options_do_not_have_are_pointed_out():
@@ -129,5 +153,11 @@ def test_the_chart_shows_the_people_on_each_level():
 def test_the_answer_counts_unfinished_games_and_compares_only_the_others():
     rows = [{"Who": row["winner"], "turns": row["turns"]} for row in sheet(8)] + [{"Who": "gave up", "turns": 2}] * 2
     answer = ask(rows, columns={"Who": "winner"})
-    assert answer.unfinished == 2 and "2 unfinished games" in answer.sentence
+    assert answer.unfinished == 2 and "2 more games unfinished" in answer.sentence and not answer.different
+    assert own(answer, "unfinished")["value"] == 0.2
     assert answer.frame.filter(measure="turns", who="your games")["games"].item() == 8
+
+
+def test_a_level_that_never_finishes_is_ruled_out_by_people_who_do():
+    answer = ask([{"turns": 4}] * 12, GAME.replace(max_moves=5))
+    assert answer.different and answer.frame.filter("different")["measure"].to_list() == ["unfinished"]

@@ -1,1 +1,0 @@
-"""Playtests against the simulation. `question.py` asks it."""
