@@ -69,7 +69,6 @@ def test_every_question_has_a_chart():
         cardlab.ladder(toy(), bots=["random"], games=50),
         cardlab.sweep(toy(), {"flips": [1, 2], "shared": [False, True]}, games=30),
         cardlab.sweep(toy(), {"shared": [False, True]}, games=30),
-        cardlab.tune(toy(), {"turns": (3, 5)}, trials=1, games=30),
     ]
     assert all(answer.chart.data and answer.chart.layout.title.text for answer in answers)
 

@@ -1,14 +1,12 @@
 """Each metric against the toy game's known answer. Checks use twice an interval's width, so luck cannot fail them."""
 
-import polars as pl
+import numpy as np
 import pytest
 
 import cardlab
 from cardlab.basics.english import figure
 from cardlab.basics.intervals import Estimate
-from cardlab.lab.leads import highlights
-from cardlab.lab.measures import metric_names, summary
-from cardlab.lab.stats import metrics_frame
+from cardlab.lab.comebacks import highlights
 from tests.lab.toy import toy
 
 
@@ -28,7 +26,7 @@ def test_a_fair_game_shows_its_draws_and_no_edge():
     for side, truth in {"Seat 0": 5 / 16, "Seat 1": 5 / 16, "Drawn": 6 / 16, "Capped": 0}.items():
         holds(found[side], truth, "share")
     assert not answer.frame["finding"].any()
-    assert "no player was found to have an edge" in answer.sentence and "drawn" in answer.sentence
+    assert answer.headline.startswith("Fair:") and "drawn" in answer.sentence
 
 
 def test_a_head_start_is_found_and_each_bar_has_a_game_behind_it():
@@ -38,7 +36,9 @@ def test_a_head_start_is_found_and_each_bar_has_a_game_behind_it():
     for side, truth, winners in [("Seat 0", 11 / 16, [0]), ("Seat 1", 1 / 16, [1]), ("Drawn", 4 / 16, [])]:
         holds(found[side], truth, "share")
         assert list(run.replay(found[side]["example"]).winners) == winners
-    assert found["Seat 0"]["finding"] and "the player who goes first won most" in answer.sentence
+    assert found["Seat 0"]["finding"] and "the first player won" in answer.sentence
+    shown = answer.example.table()
+    assert list(shown.winners) == [0] and answer.example.step(shown) == len(shown.steps)
 
 
 def test_a_shared_win_is_split_and_told():
@@ -52,7 +52,7 @@ def test_capped_games_are_shown_and_warned_of():
     run = cardlab.simulate(toy(encores=True, max_moves=5))
     holds(rows(cardlab.fairness(run), "side")["Capped"], 1 / 4, "share")
     assert "may be too low" in cardlab.length(run).sentence
-    assert "nobody won" in cardlab.fairness(toy(max_moves=1), games=50).sentence
+    assert cardlab.fairness(toy(max_moves=1), games=50).status == "nothing"
 
 
 def test_fairness_at_each_table_size():
@@ -123,14 +123,14 @@ def test_the_ladder_finds_the_known_cost_of_random_play():
     answer = cardlab.ladder(toy(flips=1), bots=["random", "greedy"], games=10_000)
     found = rows(answer, "bot")
     holds(found["random"], (1 / 2 + 3 / 8) / 2, "score")  # in seat 0 it has no choice
-    assert found["greedy"]["beats_previous"] and "random did worse than greedy" in answer.sentence
+    assert found["greedy"]["beats_previous"] and answer.headline.startswith("Skill pays")
 
 
 def test_the_usual_ladder_doubles_the_budget_and_repeats():
     first, second = (cardlab.ladder(toy(), games=40, workers=workers) for workers in (1, 2))
     assert first.frame["bot"].to_list() == ["random", "greedy", "search:4", "search:8", "search:16", "search:32"]
     assert first.frame.equals(second.frame)
-    assert "too few to tell" in cardlab.ladder(toy(), bots=["random"], games=10).sentence
+    assert cardlab.ladder(toy(), bots=["random"], games=10).status == "too-few"
 
 
 def test_card_values_measure_the_planted_card():
@@ -139,7 +139,8 @@ def test_card_values_measure_the_planted_card():
     # One of ten charms is lucky and wins outright. It replaces another; a dull one is swapped with what was held.
     holds(found["lucky"], 1 / 2, "difference")
     assert found["lucky"]["finding"] and found["dull"]["difference"] < 0
-    assert "The best of those was lucky" in answer.sentence
+    assert answer.headline.startswith("Starting with lucky wins")
+    assert answer.example.table().scores[0] >= 10
 
 
 def test_cards_that_do_nothing_are_not_found():
@@ -150,18 +151,24 @@ def test_cards_that_do_nothing_are_not_found():
 def test_compare_gives_paired_differences():
     result = cardlab.compare(toy(encores=True), toy(encores=True, lead=1))
     found = rows(result, "metric")
-    assert result.frame.columns == ["metric", "a", "b", "difference", "low", "high", "finding"]
+    assert result.frame.columns == ["metric", "a", "b", "difference", "low", "high", "finding", "noticeable"]
     holds(found["seat_0_wins"], 6 / 16, "difference")
     holds(found["drawn"], -2 / 16, "difference")
-    assert set(result.frame.filter("finding")["metric"]) == {"seat_0_wins", "seat_1_wins", "drawn"}
+    assert set(result.frame.filter("finding")["metric"]) == {
+        "seat_0_wins",
+        "seat_1_wins",
+        "drawn",
+        "first_seat_edge",
+        "unfairness",
+    }
     assert found["moves"]["low"] == found["moves"]["high"] == 0  # the same deals, so no noise at all
-    assert "No difference found in length" in result.sentence
+    assert "Turns: unchanged" in result.sentence
 
 
 def test_compare_says_how_large_a_difference_could_be():
     result = cardlab.compare(toy(), toy(max_moves=50), games=1_000)
     assert not result.frame["finding"].any()
-    assert "No difference found" in result.sentence and "at most" in result.sentence
+    assert result.headline == "No difference found" and "to within" in result.sentence
 
 
 def test_compare_across_table_sizes_uses_the_first_seats_edge():
@@ -171,9 +178,52 @@ def test_compare_across_table_sizes_uses_the_first_seats_edge():
 
 
 def test_unfairness_is_the_largest_edge():
-    found = metrics_frame(summary(cardlab.simulate(toy(lead=1))))
-    holds(found.filter(pl.col("metric") == "unfairness").row(0, named=True), 5 / 16)
-    assert found["metric"].to_list() == list(metric_names(toy()))
+    found = cardlab.compare(toy(), toy(lead=1)).figures.filter(metric="unfairness")
+    holds(found.row(1, named=True), 5 / 16)
+
+
+def test_the_questions_give_the_figures_that_compare_does():
+    runs = [cardlab.simulate(toy(encores=True, lead=lead), 300) for lead in (0, 1)]
+    compared = {row["metric"]: row for row in cardlab.compare(*runs).figures.to_dicts()}
+    asked = {
+        "seat_0_wins": cardlab.fairness(runs[1]).frame.filter(side="Seat 0").rename({"share": "value"}),
+        "turns": cardlab.length(runs[1]).frame.filter(unit="turns", statistic="mean"),
+        "forced_share": cardlab.decisions(runs[1]).frame.filter(metric="forced_share"),
+    }
+    for metric, row in asked.items():
+        assert row.select("value", "low", "high").row(0) == tuple(
+            compared[metric][at] for at in ("value", "low", "high")
+        )
+
+
+def test_a_claims_deals_average_to_its_figure():
+    game = toy(encores=True, luck=1)
+    run = cardlab.simulate(game, 200)
+    answers = [ask(run) for ask in (cardlab.fairness, cardlab.length, cardlab.decisions, cardlab.comebacks)]
+    answers += [cardlab.ladder(game, bots=["random"], games=400), cardlab.card_values(game, games=200)]
+    for answer in answers:
+        assert answer.claims
+        for claim in answer.claims.values():
+            assert len(claim.deals()) == 200 and np.mean(claim.deals()) == pytest.approx(claim.estimate.value)
+
+
+def test_examples_show_what_their_titles_say():
+    run = cardlab.simulate(toy(flips=3, encores=True), 201)
+    assert len(cardlab.length(run).example.table().steps) == run.games["turns"].median()
+    choice = cardlab.decisions(run).example
+    assert choice.table().at(choice.step(choice.table())).legal_moves == ["good", "poor"]
+    comeback = cardlab.comebacks(run).example
+    table = comeback.table()
+    scores = table.at(comeback.step(table)).scores
+    assert scores[table.winners[0]] < max(scores)
+    assert cardlab.length(toy(max_moves=1), games=30).example is None
+
+
+def test_mixed_bots_get_no_verdict_on_the_order_of_play():
+    for bots in (["random", "expert"], ["expert", "random"]):
+        answer = cardlab.fairness("gridgrind", bots=bots, games=100)
+        assert answer.status == "nothing" and not answer.frame["finding"].any()
+        assert "fair" not in answer.headline.lower() and "ladder" in answer.sentence
 
 
 @pytest.mark.parametrize("games", [1, 2, 19])
@@ -199,6 +249,7 @@ def test_a_few_games_or_dull_ones_give_an_answer_and_no_finding(games, options):
         (lambda: cardlab.fairness(toy(), players="every", games=5), "'all'"),
         (lambda: cardlab.fairness(toy(), players=[7], games=5), "nearest valid value is 3"),
         (lambda: cardlab.fairness(cardlab.simulate(toy(), 5), games=50), "A run has its own games"),
+        (lambda: cardlab.fairness(cardlab.simulate(toy(), 5, "random"), bots="greedy"), "A run has its own games"),
         (lambda: cardlab.length(toy(), seconds_per_turn=0), "above 0"),
         (lambda: cardlab.ladder(toy(), bots=[]), "at least one bot"),
         (lambda: cardlab.card_values(toy(), cards="luky"), "lucky"),
@@ -213,10 +264,10 @@ def test_mistakes_are_named(ask, message):
 
 
 def test_no_bound_is_claimed_from_too_few_games_or_from_none_won():
-    assert cardlab.fairness(toy(), players="All", games=5).sentence.startswith("Too few games to tell. Each")
-    assert cardlab.fairness(toy(max_moves=1), players="all", games=30).sentence.startswith("Nobody won a game. Each")
-    assert "too few to tell" in cardlab.card_values(toy(), games=4).sentence
-    assert "too few to confirm" in cardlab.tune(toy(), {"turns": (0, 999)}, vary=[], games=2, trials=1).sentence
+    assert cardlab.fairness(toy(), players="All", games=5).status == "too-few"
+    assert cardlab.fairness(toy(max_moves=1), players="all", games=30).status == "nothing"
+    assert cardlab.card_values(toy(), games=4).status == "too-few"
+    assert cardlab.fairness(toy(), games=40).status == "too-few"  # these cannot rule out a large edge
 
 
 def test_a_run_may_be_given_its_own_bots_again():

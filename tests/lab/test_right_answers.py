@@ -33,7 +33,7 @@ def test_a_game_with_no_greedy_bot_says_that_random_ones_played():
     run = cardlab.simulate(game, 40)
     assert run.bots == ["random", "random"]
     for answer in (cardlab.fairness(run), cardlab.card_values(game, games=40), cardlab.ladder(game, games=40)):
-        assert "random bots" in answer.sentence and "greedy" not in answer.sentence
+        assert "beginners" in answer.sentence and "casual" not in answer.sentence
 
 
 @pytest.mark.parametrize("most_wide", [run.MOST_WIDE, 0])
@@ -55,9 +55,9 @@ def test_the_details_of_events_are_wide_too():
 def test_comebacks_leaves_capped_games_out_and_says_so():
     answer = cardlab.comebacks(toy(lead=3, heads=0, encores=True, max_moves=4), games=400)
     assert answer.frame.filter(metric="halfway_leader_wins")["value"][0] == 1
-    assert "The limit stopped" in answer.sentence
+    assert "limit stopped" in answer.sentence
     never = cardlab.comebacks(toy(lead=3, max_moves=3), games=40)
-    assert "The limit stopped 100.0% of games" in never.sentence and "led half-way won" not in never.sentence
+    assert never.status == "nothing" and "led half-way won" not in never.sentence
 
 
 def test_a_quantiles_interval_is_scipys():

@@ -1,13 +1,23 @@
 """Headlines are in a reader's words, and teach nothing false."""
 
+import re
 from dataclasses import replace
 
 import polars as pl
 import pytest
 
 import cardlab
+from cardlab.bots.players import levels_of
+from cardlab.lab.run import Run
 from cardlab.lab.wording import duration, how_many, told_apart
+from tests.lab.kuhn import kuhn
 from tests.lab.toy import toy
+
+TOYS = {
+    "toy": lambda: toy(players=3, lead=1, luck=3, encores=True, shared=True, max_moves=8),
+    "unfinished toy": lambda: toy(max_moves=1),
+    "kuhn": kuhn,
+}
 
 
 def test_nothing_is_rounded_to_never_or_always():
@@ -21,34 +31,72 @@ def test_a_headline_names_players_by_when_they_go():
     answer = cardlab.fairness(toy(lead=1))
     first, second, drawn = (round(100 * share) for share in answer.frame["share"][:3])
     wins = f"the player who goes first wins {first} games in 100, and the other {second}"
-    assert answer.plot.title == f"Unfair: {wins}, with {drawn} games in 100 drawn"
+    assert answer.plot.title == f"Unfair: {wins}, with {drawn} drawn"
 
 
 @pytest.mark.parametrize(
-    ("edge", "margin", "grade"),
+    ("first", "games", "word"),
     [
-        (0, 0.02, "Fair"),
-        (0, 0.04, "No unfairness found"),
-        (0, 0.35, "Too few games were played to tell whether it is fair"),
-        (0.01, 0.005, "Close to fair"),
-        (0.03, 0.029, "A small edge"),
-        (0.05, 0.01, "Somewhat unfair"),
-        (0.09, 0.03, "At least somewhat unfair"),
-        (0.2, 0.19, "An edge of uncertain size"),
-        (0.2, 0.05, "Unfair"),
+        (0.52, 400, "Fair"),
+        (0.52, 10_000, "Fair"),
+        (0.53, 10_000, "Somewhat unfair"),
+        (0.53, 400, "Too few games to tell"),
+        (0.50, 100, "Too few games to tell"),
+        (0.58, 400, "Unfair"),
+        (0.58, 10_000, "Unfair"),
     ],
 )
-def test_a_verdict_is_one_that_the_whole_interval_bears_out(edge, margin, grade):
-    seating = cardlab.fairness(toy(), games=100).result
-    found = {"value": edge, "bound": edge + margin, "finding": edge > margin}
-    sides = [replace(side, edge=replace(side.edge, **found)) for side in seating.sides]
-    assert replace(seating, sides=sides).grade == grade
+def test_the_word_for_fairness_goes_by_the_estimate(first, games, word):
+    run = cardlab.simulate(toy(), games)
+    winners = pl.Series([[int(at >= round(first * games))] for at in range(games)])
+    answer = cardlab.fairness(Run(run.plan, run.games.with_columns(winners=winners, outcome=pl.lit("won"))))
+    assert answer.headline.partition(":")[0] == word and (answer.status == "too-few") == word.startswith("Too few")
+
+
+def test_a_median_may_be_fractional_and_an_interval_has_two_ends():
+    run = cardlab.simulate(toy(), 100)
+    halves = cardlab.length(Run(run.plan, run.games.with_columns(turns=12 + pl.col("game") % 2)))
+    assert halves.headline.endswith("12.5 turns") and "12.5 turns (12 to 13)" in halves.sentence
+    assert "took 4 turns, or" in cardlab.length(run).sentence and "(" not in cardlab.length(run).sentence
+
+
+def test_a_win_from_no_chance_is_from_a_hopeless_position():
+    run = cardlab.simulate(toy(flips=12), 500)
+    answer = cardlab.win_chances(cardlab.comebacks(run).example.table(), worlds=2, seed=1)
+    assert answer.frame.filter(pl.col("step") < 24)["chance"].min() == 0
+    assert re.fullmatch(r"Player [12] won from a hopeless position", answer.headline) and "0.0%" not in answer.sentence
+
+
+def careless(view, moves, chance):
+    return moves[-1]
+
+
+@pytest.mark.parametrize("games", [1, 19, 300])
+@pytest.mark.parametrize("name", ["grimy", "gridgrind", "hand-and-foot", "run-the-gamut", *TOYS])
+def test_every_answer_is_short(name, games):
+    game = TOYS[name]() if name in TOYS else cardlab.load(name)
+    run = cardlab.simulate(game, games)
+    answers = [ask(run) for ask in (cardlab.fairness, cardlab.length, cardlab.decisions, cardlab.comebacks)]
+    assert games >= 20 or all(answer.status == "too-few" for answer in answers)
+    answers += [
+        cardlab.fairness(run, players="all"),
+        cardlab.fairness(game, games=games, bots=["random", *["greedy"] * (game.players - 1)]),
+        cardlab.ladder(game, bots=list(levels_of(game)), games=games),
+        cardlab.card_values(game, cards=list(game.definition.cards.values())[:3] or None, games=games),
+        cardlab.win_chances(run.replay(0), points=2, worlds=4, names=["a name of very many words " * 5] * game.players),
+        cardlab.coach(game.deal(games), worlds=4),
+    ]
+    if name in TOYS:
+        answers += [cardlab.ladder(game, bots=careless, games=games), cardlab.card_values(game, games=games)]
+    for answer in answers:
+        for words, most in ((answer.headline, 25), (answer.sentence, 60)):
+            assert 0 < len(words.split()) <= most and not words.endswith("…"), words
+            assert not re.search(r"\b(nan|inf|[Ss]eat 0|[Tt]eam 0|greedy bots)\b|\((\S+) to \2\)", words), words
 
 
 def test_wins_that_do_not_add_up_come_with_the_draws():
     run = cardlab.simulate(cardlab.load("gridgrind", must_attack=False), 4000, "random")
-    drawn = how_many((run.games["outcome"] == "drawn").mean())
-    assert cardlab.fairness(run).plot.title.endswith(f", with {drawn} drawn")
+    assert cardlab.fairness(run).headline.endswith(f", with {100 * (run.games['outcome'] == 'drawn').mean():.0f} drawn")
 
 
 def test_a_lead_is_at_most_whole_and_is_no_win_in_a_stopped_game():
@@ -63,13 +111,27 @@ def test_a_ladders_sentence_agrees_with_its_interval():
     """Only the bot that was asked about counts, so the rungs that are there for scale widen nothing."""
     verdicts = set()
     for seed in range(12):
-        answer = cardlab.ladder(toy(flips=1), bots="random", games=110, seed=seed)
+        answer = cardlab.ladder(toy(flips=1), bots="random", games=60, seed=seed)
         [row] = answer.frame.filter(bot="random").to_dicts()
-        assert ("No difference was found" in answer.sentence) == (row["high"] >= 0.5 and not row["finding"])
-        edge = answer.result.rungs[0].edge
-        assert row["finding"] == (edge.high < 0)
+        assert row["finding"] == (row["high"] < 0.5) == ("could be chance" not in answer.sentence)
         verdicts.add(row["finding"])
     assert verdicts == {True, False}
+
+
+@pytest.mark.parametrize("games", [80, 200])
+def test_a_small_ladder_sees_that_skill_pays(games):
+    """Here a beginner wins far less than an even share, which a few deals are enough to show."""
+    answer = cardlab.ladder("run-the-gamut", bots=["random", "greedy", "expert"], games=games)
+    assert answer.frame["high"][0] < 0.2 and answer.frame["finding"][0]
+    assert answer.status == "ok" and answer.headline.startswith("Skill pays")
+
+
+@pytest.mark.parametrize("bots", [careless, ["random", careless]], ids=["alone", "listed"])
+def test_a_ladder_for_ones_own_bot_is_about_that_bot(bots):
+    answer = cardlab.ladder(toy(), bots=bots, games=200)
+    assert answer.headline.startswith("The bot careless does worse than casual players")
+    assert "skill" not in f"{answer.headline} {answer.sentence} {answer.meaning}".lower()
+    assert "careless" in next(iter(answer.claims)) and "careless" in answer.example.title
 
 
 def test_cards_that_are_alike_are_judged_together():
