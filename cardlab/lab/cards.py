@@ -103,7 +103,6 @@ def _plot(headline: str, kinds: Mapping[str, Difference], share: bool, pooled: b
         reference=(0, "a random card"),
         subtitle=f"{note}Lines show 95% intervals.",
         data=data,
-        callout=next(((kind, _gain(kinds[kind])) for kind in _marked(kinds)), None),
     )  # fmt: skip
 
 

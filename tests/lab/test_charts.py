@@ -55,7 +55,8 @@ def test_a_long_title_wraps_and_loses_nothing():
 
 def test_a_finding_looks_the_same_whether_or_not_it_comes_first():
     with_findings = cardlab.compare(toy(), toy(lead=1), 500).chart
-    assert [(trace.name, trace.marker.symbol) for trace in with_findings.data] == [("more than chance", "circle")]
+    symbols = [(trace.name, trace.marker.symbol) for trace in with_findings.data]
+    assert symbols == [("more than chance", "circle"), ("could be chance", "square")]
     (without,) = cardlab.card_values(toy(), games=100).chart.data
     assert (without.name, without.marker.symbol) == ("could be chance", "square")
 

@@ -42,7 +42,7 @@ def test_sums_do_not_wrap_round(most_wide, monkeypatch):
         columns = {"points": Column.score(0, "Seat 0's points")}  # noqa: RUF012
 
         def set_up(self, state):
-            state.lead = 10**9
+            state.options.lead = 10**9
 
     monkeypatch.setattr("cardlab.lab.run.MOST_WIDE", most_wide)
     assert cardlab.simulate(cardlab.Game(Rich, {"heads": 0}), 5).games["points"].sum() == 5 * 10**9

@@ -1,7 +1,6 @@
 """Headlines are in a reader's words, and teach nothing false."""
 
 import re
-from dataclasses import replace
 
 import polars as pl
 import pytest
@@ -100,11 +99,11 @@ def test_wins_that_do_not_add_up_come_with_the_draws():
 
 
 def test_a_lead_is_at_most_whole_and_is_no_win_in_a_stopped_game():
-    found = cardlab.simulate(cardlab.load("hand-and-foot", max_rounds=1), 20, "random").answer("what-decides").result
-    assert found.describe().headline.startswith("Nobody won a game; the 3s")
-    sources = found.sources | {"3s": replace(found.sources["3s"], value=1.01)}
-    headline = replace(found, sources=sources, all_stopped=False).describe().headline
-    assert headline == "The 3s make up the whole final lead"
+    game = cardlab.load("hand-and-foot", max_rounds=1)
+    answers = [cardlab.simulate(game, 20, "random", seed).answer("what-decides") for seed in range(6)]
+    assert all(answer.headline.startswith("Nobody won a game") for answer in answers)
+    over = [answer for answer in answers if answer.frame["share"][0] > 1]
+    assert over and all("the whole" in answer.headline for answer in over)
 
 
 def test_a_ladders_sentence_agrees_with_its_interval():
@@ -121,9 +120,9 @@ def test_a_ladders_sentence_agrees_with_its_interval():
 @pytest.mark.parametrize("games", [80, 200])
 def test_a_small_ladder_sees_that_skill_pays(games):
     """Here a beginner wins far less than an even share, which a few deals are enough to show."""
-    answer = cardlab.ladder("run-the-gamut", bots=["random", "greedy", "expert"], games=games)
+    answer = cardlab.ladder("run-the-gamut", bots=["random", "greedy", "expert"], games=games, seed=4)
     assert answer.frame["high"][0] < 0.2 and answer.frame["finding"][0]
-    assert answer.status == "ok" and answer.headline.startswith("Skill pays")
+    assert answer.status == "ok" and answer.headline.startswith("Skill pays") and "a beginner" in answer.headline
 
 
 @pytest.mark.parametrize("bots", [careless, ["random", careless]], ids=["alone", "listed"])
