@@ -290,14 +290,25 @@ def _scorecard(runs: Runs, checks: Sequence[Check], signs: Sequence[Sign], basis
     return Scorecard({"": Card(list(runs), shown, list(lines.values()), folded_as, f"Played by bots: {basis}.")})
 
 
+def _basis(runs: Runs) -> str:
+    """Such as "500 games each between beginners and casual players, and 100 games between experts"."""
+    levels: dict[int, list[str]] = {}
+    for level, run in runs.items():
+        levels.setdefault(run.games.height, []).append(level)
+    return ", and ".join(
+        f"{amount(games, 'game')}{' each' * (len(names) > 1)} between {listed(names)}"
+        for games, names in levels.items()
+    )
+
+
 def _answer(runs: Runs) -> WarningSigns:
     frame = _figures(runs)
     checks = list(_checks(runs, frame, quick=False))
     signs, in_order = _worst_first(checks), [check.sign for check in checks if check.sign]
-    basis = listed(f"{amount(run.games.height, 'game')} between {level}" for level, run in runs.items())
+    basis = _basis(runs)
     if too_few := max(run.games.height for run in runs.values()) < FEWEST:
         headline = wording.TOO_FEW
-        sentence = f"Bots played {basis}. That is too few to tell: a finding needs at least {FEWEST}."
+        sentence = wording.too_few(basis)
     elif signs:
         worst, others = signs[0], listed(LOOKED_FOR[sign.kind] for sign in signs[1:])
         rest = f"Also found: {others}." if others else "No other sign was found."

@@ -11,10 +11,11 @@ import cardlab, ipywidgets, plotly.graph_objects as go
 def ask(game): return cardlab.fairness(game, games=200).chart
 rules = cardlab.controls("grimy")
 ipywidgets.interactive(lambda game: display(ask(game)), game=rules)"""
+LEVELS = 'cardlab.by_level(cardlab.compare, "grimy", cardlab.load("grimy", hand_size=3), games=20)'
 
 
-def test_a_control_drives_a_chart_and_charts_follow_the_theme(notebook):
-    page = notebook(LINKED, "ask(rules.value)", "go.Figure(go.Scatter(y=[1, 2]))")
+def test_a_control_drives_a_chart_charts_follow_the_theme_and_a_menu_turns_the_scorecard(notebook):
+    page = notebook(LINKED, "ask(rules.value)", "go.Figure(go.Scatter(y=[1, 2]))", LEVELS)
     bars = page.locator(".js-plotly-plot").first.locator(".bars .point")
     expect(bars).to_have_count(4)
     page.get_by_label("Players", exact=True).fill("3")
@@ -30,9 +31,15 @@ def test_a_control_drives_a_chart_and_charts_follow_the_theme(notebook):
     dark_theme(page)
     assert page.locator(".svg-container").evaluate_all(darkened) == [True, True, False]  # the last is not ours
 
+    page.set_viewport_size({"width": 1280, "height": 2400})  # JupyterLab draws only the cells in view
+    card = page.locator(".cl-card-page:visible")
+    expect(card).to_contain_text("played by bots: casual players")
+    page.get_by_label("Level of play").select_option(label="Beginners")
+    expect(card).to_contain_text("played by bots: beginners")
 
-def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook, page, tmp_path):
-    notebook("import cardlab\ncardlab.workbench('grimy', games=2_000)")
+
+def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook, tmp_path):
+    page = notebook("import cardlab\ncardlab.workbench('grimy', games=200)")
     series = page.locator(".cl-bench .trace.bars")
     expect(series).to_have_count(1)
     saved = page.get_by_text("Run the cell to change the rules")
@@ -44,6 +51,8 @@ def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook,
     bars = series.last.locator(".point")
     expect(bars).to_have_count(4)
     expect(page.locator(".cl-verdict h3")).to_be_visible()
+    expect(page.locator(".cl-verdict").get_by_role("columnheader", name="Your rules")).to_be_visible()
+    assert page.locator(".cl-bench").bounding_box()["height"] < 700  # a laptop's screen
 
     fits = (
         "new Set([...document.querySelectorAll('.js-plotly-plot, .svg-container')].map(e => e.offsetWidth)).size == 1"

@@ -13,7 +13,7 @@ from cardlab.engine.registry import GAMES
 from cardlab.games.gridgrind.rules.verbs import LastCardIsSafe
 from cardlab.lab.study import read_study
 from cardlab.widgets.screens import TableWidget
-from cardlab.widgets.workbench import experiment
+from cardlab.widgets.workbench import results
 from cardlab.widgets.workbench.decks import DeckEditor
 from tests import clicking
 from tests.clicking import click, text
@@ -55,7 +55,7 @@ def cards(game):
 
 @pytest.fixture
 def bench(monkeypatch):
-    monkeypatch.setattr(experiment, "SLICE_SECONDS", 0)  # each slice is then two games
+    monkeypatch.setattr(results, "SLICE_SECONDS", 0)  # each slice is then two games
     return cardlab.workbench("grimy", games=6)
 
 
@@ -74,17 +74,30 @@ def test_the_first_answer_is_in_words_and_needs_no_chart(monkeypatch):
 
 
 def test_the_verdict_waits_for_the_last_game_and_is_that_of_compare(bench, monkeypatch):
-    named(bench, "Games").value = "2000"
+    named(bench, "Games").value = "300"
     named(bench, "Draw cards can be stacked").value = False
     bench._verdict._act({"act": "next"})
-    assert "2 of 2,000 games so far" in text(bench._verdict)
+    assert "2 of 300 games so far" in text(bench._verdict)
     assert [trace.name for trace in ask(bench, "Who wins?").data] == ["the printed rules", "your rules"]
     assert "judged after the last game" in words(bench)
-    monkeypatch.setattr(experiment, "SLICE_SECONDS", 0.1)
+    monkeypatch.setattr(results, "SLICE_SECONDS", 0.1)
     wait(bench)
     names = ("the printed rules", "your rules")
-    assert cardlab.compare("grimy", bench.game, 2000, names=names).sentence in text(bench._verdict)
+    compared = cardlab.compare("grimy", bench.game, 300, names=names)
+    assert bench._experiment.verdict.figures.equals(compared.figures) and compared.frame["finding"].any()
+    shown = clicking.html(bench._verdict)
+    assert f"<h3>{compared.headline}</h3>" in shown and compared.scorecard.html() in shown
     assert bench.game == cardlab.load("grimy", stacking=False) and "judged after" not in words(bench)
+
+
+def test_the_printed_rules_alone_have_a_scorecard_and_too_few_games_make_no_claim(bench):
+    wait(bench)
+    printed = cardlab.compare("grimy", "grimy", 6).frame.filter(metric="turns")["a"].item()
+    assert f"Turns {printed:.1f}" in " ".join(text(bench._verdict).split())
+    named(bench, "Cards dealt to each").value = 1
+    wait(bench)
+    assert bench._experiment.verdict.status == "too-few" and "Too few games" in text(bench._verdict)
+    assert "<h3" not in clicking.html(bench._verdict) and "▼" not in text(bench._verdict)
 
 
 def test_its_charts_are_those_of_the_answers():
@@ -96,9 +109,9 @@ def test_its_charts_are_those_of_the_answers():
             plain["layout"]["xaxis"],
         )
 
-    bench = cardlab.workbench("grimy", games=200, bots="random")
+    bench = cardlab.workbench("grimy", games=40, bots="random")
     wait(bench)
-    run = cardlab.simulate("grimy", 200, "random")
+    run = cardlab.simulate("grimy", 40, "random")
     questions = {"Who wins?": cardlab.fairness, "Real decisions?": cardlab.decisions, "How long is it?": cardlab.length}
     for question, answer in questions.items():
         assert drawn(ask(bench, question)) == drawn(answer(run).chart)
@@ -129,7 +142,7 @@ def test_a_refused_change_is_explained_and_the_games_go_on(bench):
 
 
 def test_each_bar_and_outlier_opens_a_game_behind_it():
-    bench = cardlab.workbench(cardlab.load("grimy", stacking=False), games=300)
+    bench = cardlab.workbench(cardlab.load("grimy", stacking=False), games=60)
     wait(bench)
 
     def watched():
@@ -145,7 +158,7 @@ def test_each_bar_and_outlier_opens_a_game_behind_it():
         return watched()
 
     assert 40 <= pick("40 to 49, under your").core.turns <= 49
-    assert pick("The longest").core.turns == cardlab.simulate(bench.game, 300).games["turns"].max()
+    assert pick("The longest").core.turns == cardlab.simulate(bench.game, 60).games["turns"].max()
     assert pick("The greatest comeback").is_over
     for trace, stacking in enumerate([True, False]):
         points = {"trace_indexes": [trace], "point_indexes": [2], "xs": [None], "ys": [None]}
@@ -237,7 +250,7 @@ def test_the_settings_are_saved_as_a_study(bench, tmp_path):
 
     named(bench, "Players").value = 3
     assert (saved().kind, saved().load()) == ("balance", bench.game)
-    named(bench, "Level of play").label = "Beginners (random bots)"
+    named(bench, "Level of play").label = "Beginners"
     named(bench, "Seed").value = "7"
     change(part(bench, DeckEditor), "5", row=0, column="copies")
     study = saved()

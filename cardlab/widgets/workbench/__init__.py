@@ -14,7 +14,7 @@ from cardlab.basics.english import capital
 from cardlab.basics.errors import BadValue
 from cardlab.basics.validation import Model, as_list, settings, validate
 from cardlab.bots.batches import affordable, effort, setup_of
-from cardlab.bots.players import bots_named, levels_of
+from cardlab.bots.players import levels_of
 from cardlab.bots.trained import TrainedBot
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import read
@@ -25,9 +25,7 @@ from cardlab.engine.table import Table
 from cardlab.widgets.controls import Controls, GameTrait, Problem, push_button, styled, stylesheet
 from cardlab.widgets.screens import step_through
 from cardlab.widgets.workbench.decks import DeckEditor
-from cardlab.widgets.workbench.experiment import Bots, Experiment
-from cardlab.widgets.workbench.results import Results
-from cardlab.widgets.workbench.verdict import Verdict
+from cardlab.widgets.workbench.results import Bots, Experiment, Results, Verdict
 
 WORK = 40_000_000  # in simple compiled moves, when the number of games is left open
 USUAL_GAMES = 100_000
@@ -46,7 +44,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
 
     def __init__(self, game: Game, games: int | None, bots: Bots, seed: int) -> None:
         self._plan = validate(_Plan, {"games": games, "seed": seed}, "setting")
-        self._given_as = capital(bots_named([seat.name for seat in setup_of(game, bots, seed).seats]))
+        self._given_as = capital(setup_of(game, bots, seed).bots_named)
         self._bots, self._given = bots, (game.name, game.players, bots)
         self._left: dict[str, Game] = {}  # each game as it was last set, so that picking another loses nothing
         self._decks: dict[str, DeckEditor] = {}
@@ -81,7 +79,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         tabs = ipywidgets.Tab([self._controls, self._deck, numbers], titles=["Rules", "Deck", "Games"])
         top = styled(ipywidgets.HBox([self._picker, self._level]), "cl-tools")
         right = ipywidgets.VBox([self._problem, self._verdict, self._results])
-        self._bench = styled(ipywidgets.Box([top, tabs, right]), "cl-bench")
+        self._bench = styled(ipywidgets.Box([ipywidgets.VBox([top, tabs]), right]), "cl-bench")
         self._back, self._heading = push_button("← Back to the charts", self._stop_watching), ipywidgets.HTML()
         self._bar = styled(ipywidgets.HBox([self._back, self._heading]), "cl-tools")
         self._watching = styled(ipywidgets.VBox([self._bar]), "cl-away")
@@ -94,7 +92,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
 
     def _levels(self) -> dict[Bots, str]:
         """Other bots are offered only at the table for which they were given."""
-        levels: dict[Bots, str] = {bot: f"{capital(who)} ({bot} bots)" for bot, who in levels_of(self.game).items()}
+        levels: dict[Bots, str] = {bot: capital(who) for bot, who in levels_of(self.game).items()}
         name, players, given = self._given
         if name == self.game.name and (not isinstance(given, tuple) or players == self.game.players):
             levels.setdefault(given, self._given_as)

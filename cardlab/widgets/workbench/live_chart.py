@@ -1,4 +1,4 @@
-"""`LiveChart`: the one Plotly widget of a workbench. It is dear to make, so it takes on one chart after another."""
+"""`LiveChart`: the one Plotly widget of a workbench. It is slow to make, so it takes on one chart after another."""
 
 from collections.abc import Callable
 from pathlib import Path
