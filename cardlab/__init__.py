@@ -34,7 +34,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.lab.warning_signs import warning_signs as warning_signs
     from cardlab.lab.win_chances import coach as coach
     from cardlab.lab.win_chances import win_chances as win_chances
-    from cardlab.reports.investigations import investigate as investigate
+    from cardlab.reports.investigation import investigate as investigate
     from cardlab.reports.publish import report as report
     from cardlab.restoring import restore as restore
     from cardlab.teaching.class_results import class_results as class_results
@@ -76,7 +76,7 @@ _HOMES = {
     "tune": "lab.tune",
     "warning_signs": "lab.warning_signs",
     "win_chances": "lab.win_chances",
-    "investigate": "reports.investigations",
+    "investigate": "reports.investigation",
     "report": "reports.publish",
     "class_results": "teaching.class_results",
     "course": "teaching.course_file.page",

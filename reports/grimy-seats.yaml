@@ -1,5 +1,8 @@
 title: Does a seat matter in Grimy, at each table size?
 question: The player who goes first has a head start, but also suffers any penalty on the first card turned up. Which counts for more?
+conclusion: Hardly. Going first helps at every table size, but by too little to notice.
+targets:
+  unfairness: [0, 2.5%]
 game: grimy
 games: 100000
 grid:

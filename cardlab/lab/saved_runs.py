@@ -50,14 +50,15 @@ def _stored(game: Game, bot: Player) -> str | SavedBot | _Function:
     return with_weights(game, bot.name, bot.weights).saved if bot.weights else bot.name
 
 
-def write_run(run: Run, path: AnyPath) -> None:
+def write_run(run: Run, path: AnyPath, rows: pl.DataFrame | None = None) -> None:
+    """A report gives `rows` with a `level`: the run's own first, and then other levels'."""
     setup, game = run.plan.setup, run.game
     stored = _Stored(
         format=FORMAT, version=cardlab.__version__, game=game.name, options=game.recipe(setup.revision),
         bots=[_stored(game, bot) for bot in setup.seats], seed=setup.seed, bot_seed=setup.bot_seed,
         first=run.plan.games.start,
     )  # fmt: skip
-    save_frame(run.games, path, {RUN_KEY: stored.model_dump_json()})
+    save_frame(run.games if rows is None else rows, path, {RUN_KEY: stored.model_dump_json()})
 
 
 def _absent(bot: _Function) -> Player:
@@ -109,6 +110,8 @@ def _run(file: Path, bots: Bots | None) -> Run:
             "It does not say which game, options, bots and seed it came from, so it cannot become a run. It is from "
             "an older cardlab, or is not one run's results. Its rows still open with polars.read_parquet."
         )
+    if games.columns[-1:] == ["level"] and games.schema["level"] == pl.String:
+        games = games.filter(pl.col("level") == pl.col("level").first()).drop("level")
     plan = _plan(metadata[RUN_KEY], games.height, bots)
     if missing := [name for name in ("game", *COMMON) if name not in games.columns]:
         raise BadValue(f"It has lost the column {missing[0]!r}.")

@@ -21,6 +21,8 @@ from cardlab.files.decks import deck_in_document
 from cardlab.files.playtests import as_rows, read_playtests
 from cardlab.files.reading import AnyPath, as_path, read_document
 from cardlab.lab.grid import axis, cells, option_name
+from cardlab.lab.metrics import metrics_of
+from cardlab.lab.targets import read_targets
 
 # What a study file holds, and how one is written.
 
@@ -36,6 +38,7 @@ class Variant(Model):
 class Study(Model):
     title: str = Field("", max_length=200)
     question: str = Field("", max_length=2_000)
+    conclusion: str = Field("", max_length=1_000)  # its author's own words
     game: str
     options: dict[str, Any] = Field(default_factory=dict)
     games: int | None = Field(None, ge=1, le=MAX_GAMES)  # None leaves the number to whoever runs it
@@ -43,6 +46,7 @@ class Study(Model):
     seed: int = Field(0, ge=0, le=MAX_SEED)
     variants: list[Variant] = Field(default_factory=list)  # the others are compared with the first
     grid: dict[str, list[Any] | dict[str, Any]] = Field(default_factory=dict)  # as `sweep` takes it
+    targets: dict[str, Any] = Field(default_factory=dict)  # as `tune` takes them
     playtests: list[dict[str, Any]] = Field(
         default_factory=list, exclude_if=lambda rows: not rows
     )  # as `playtests` does
@@ -199,6 +203,26 @@ def _grid(study: Study, game: Game, folder: Path | None) -> dict[str, Any]:
     return grid
 
 
+def _range(name: str, ends: Any) -> Any:
+    """In YAML every value is text: "0.48", "48%", or "never"."""
+
+    def number(end: Any) -> Any:
+        if not isinstance(end, str):
+            return end
+        percent = end.strip().endswith("%")
+        return typed_number(f"the target for {name}", end.strip().rstrip("%"), None, None, whole=False) / (
+            100 if percent else 1
+        )
+
+    return (
+        [number(end) for end in ends]
+        if isinstance(ends, list | tuple)
+        else 0
+        if plain(ends) == "never"
+        else number(ends)
+    )
+
+
 def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Study:
     """A study with everything checked, or a `CardlabError`. `folder` is that of its file, if it has one."""
     home = None if folder is None else as_path(folder)
@@ -234,6 +258,14 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
         games = [cell.setup.game for cell in cells(game, meant["grid"], study.bots, study.seed)]
     else:
         games = [setup_of(game, study.bots, study.seed).game]
+    if study.targets:
+        known = {
+            name: metric
+            for each in {one.players: one for one in games}.values()
+            for name, metric in metrics_of(each).items()
+        }
+        targets = read_targets({name: _range(name, ends) for name, ends in study.targets.items()}, known)
+        meant["targets"] = {name: [target.low, target.high] for name, target in targets.items()}
     return study.model_copy(update=meant | {"options": _in_effect(options, games, home is not None)})
 
 

@@ -22,7 +22,7 @@ from cardlab.files.writing import LEDGER, Ledger, require_writable
 from cardlab.lab.study import Study, make_study, read_study
 from cardlab.reports.execute import INJECTED, checked, defaults, execute, last_run, read_notebook, typed
 from cardlab.reports.export import export, title_in
-from cardlab.reports.investigations.base import title_of
+from cardlab.reports.investigation import title_of
 from cardlab.reports.notebooks import shipped
 
 Subject = Game | str | os.PathLike[str]

@@ -109,8 +109,8 @@ class HandAndFoot(Definition, package=__package__):
     @property
     def columns(self) -> Mapping[str, Column]:
         return {
-            "score_0": Column.score(0, "Team 0's final score"),
-            "score_1": Column.score(1, "Team 1's final score"),
+            "score_0": Column.score(0, "The first team's final score"),
+            "score_1": Column.score(1, "The second team's final score"),
             "decided_by": Column.last(Did.DECIDED, "Which points decided the game", DECIDERS),
             "book_points": Column.total(Did.COUNTED_BOOK, "Points for cards in books"),
             "open_set_points": Column.total(Did.COUNTED_SET, "Points for cards in open sets"),

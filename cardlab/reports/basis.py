@@ -15,16 +15,9 @@ from cardlab.engine.definition import HOUSE, RULING, STAND_IN
 from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.files.plugins import plugin_files
 from cardlab.lab.study import Study, study_text
-from cardlab.reports.sections.changes import option
-from cardlab.reports.sections.layout import fold, heading
-from cardlab.reports.sections.opening import rules_in_brief
+from cardlab.reports.changes import option
+from cardlab.reports.sections import fold
 
-BOTS = {
-    "Beginners (the bot “random”)": "pick any legal move, so they are weaker than a person who has read the rules",
-    "Casual players (“greedy”)": "follow a few sensible rules of thumb, without looking ahead",
-    "Experts (“expert”)": "learnt what pays by practice under the printed rules, and do not adapt if a rule is changed",
-    "Other bots, if the study names any,": "were trained for it, or (“search”) try their moves out before they choose",
-}
 SOURCES = {
     HOUSE: "House rules",
     STAND_IN: "Stand-ins, where the printed component was not available",
@@ -43,6 +36,8 @@ def _reproduction(study: Study, game: Game) -> Markup:
         or study.kind != "balance"
         or study.title
         or study.question
+        or study.targets
+        or study.conclusion
         or study.playtests
         or {"deck", HOUSE_RULES} & study.options.keys()
     ):
@@ -78,9 +73,7 @@ def basis(study: Study, game: Game, varied: Sequence[str]) -> Markup:
     )
     played = f"The study's own bots played {study.games:,} games for each set of rules, with seed {study.seed}."
     return join(
-        heading("What does this rest on?", "Computer players, under our reading of the rules"),
-        h("ul.small", (h("li", h("b", who), f" {what}.") for who, what in BOTS.items())),
-        rules_in_brief(game),
+        h("h3.basis", "What this rests on"),
         (fold(label, h("ul", rules(source))) for source, label in SOURCES.items() if rules(source)),
         fold(
             "Options, versions, and how to make this page again",

@@ -1,15 +1,15 @@
 """What was changed from one set of rules to another, with decks as a difference card by card."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.english import amount, listed
+from cardlab.basics.english import amount, capital, listed
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styled
 from cardlab.drawing.picture import picture_of
-from cardlab.engine.definition import HOUSE
+from cardlab.engine.definition import HOUSE, RULING, STAND_IN
 from cardlab.engine.game import Game
 from cardlab.lab.grid import value_in_words
 
@@ -81,5 +81,15 @@ def changed(said: Iterable[Any]) -> Markup | None:
     return h("ul.changed", items) if items else None
 
 
-def values_tried(name: str, labels: Iterable[Any]) -> str:
-    return f"{name}: {listed(map(_value, dict.fromkeys(labels)))}."
+def values_tried(labels: Iterable[Any]) -> str:
+    return f"{capital(listed(map(_value, dict.fromkeys(labels))))}."
+
+
+def stand_ins(games: Sequence[Game]) -> str:
+    """What cardlab made up for these versions of a game."""
+    game = games[0]
+    made_up = [capital(pile.stand_in) for pile in picture_of(game).pack(game).piles if pile.stand_in]
+    made_up = made_up or [rule.text for rule in game.rules.values() if rule.source == STAND_IN]
+    if rulings := sum(rule.source == RULING for rule in game.rules.values()):
+        made_up.append(f"Where the printed rules are unclear we made {amount(rulings, 'ruling')}, listed at the end.")
+    return " ".join(made_up)

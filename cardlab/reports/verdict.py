@@ -1,0 +1,139 @@
+"""A study's answer in two sentences, from its frame of figures."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from cardlab.basics.english import capital, continued, listed
+from cardlab.basics.intervals import FEWEST
+from cardlab.lab import wording
+from cardlab.lab.changes import Row, change_in_words, is_about_a_side, noticed
+from cardlab.lab.figures import estimate_in
+from cardlab.lab.metrics import Metrics
+from cardlab.lab.targets import Targets
+
+MOST_NAMED = 3
+
+
+class Versions(NamedTuple):
+    """How a study's versions are spoken of."""
+
+    noun: str  # "version", "table size"
+    quoted: bool  # whether their names are the author's own
+
+    def named(self, names: Sequence[str], joiner: str = "and") -> str:
+        shown = [
+            wording.shortened(name, 9) for name in (names if len(names) <= MOST_NAMED else names[: MOST_NAMED - 1])
+        ]
+        more = [f"{len(names) - len(shown)} more"] if len(shown) < len(names) else []
+        return listed([*(f"“{name}”" if self.quoted else name for name in shown), *more], joiner)
+
+
+class Miss(NamedTuple):
+    row: Row
+    is_sure: bool
+    distance: float  # beyond the target, in its widths
+
+
+def _misses(figures: pl.DataFrame, targets: Targets) -> dict[str, list[Miss]]:
+    """For each version, the figures that do not meet their targets, the worst first."""
+    found: dict[str, list[Miss]] = {version: [] for version in figures["version"]}
+    for row in figures.filter(pl.col("metric").is_in(list(targets))).iter_rows(named=True):
+        target = targets[row["metric"]]
+        if (judgement := target.judge(estimate_in(row), row["games"])) != "met":
+            beyond = max(target.low - row["value"], row["value"] - target.high, 0)
+            found[row["version"]].append(Miss(row, judgement == "missed", beyond / (target.high - target.low or 0.01)))
+    return {version: sorted(misses, key=lambda miss: -miss.distance) for version, misses in found.items()}
+
+
+def _figure(row: Row, metrics: Metrics) -> str:
+    """Such as "the first player wins 52.6% of games"."""
+    metric, value = metrics[row["metric"]], estimate_in(row).brief
+    return metric.phrase.format(value) if metric.phrase else f"“{continued(metric.label)}” is {value}"
+
+
+def _shortfall(misses: Sequence[Miss], metrics: Metrics, levels: int) -> str:
+    """What follows "it": how a version falls short."""
+    worst = misses[0].row
+    same = [miss for miss in misses if miss.row["metric"] == worst["metric"] and miss.is_sure == misses[0].is_sure]
+    only = "only " * (len(misses) == 1 and levels > 1)
+    between = f" {only}between {worst['level']}" if len(same) < levels else ""
+    goals = len({miss.row["metric"] for miss in misses if miss.is_sure})
+    if not goals:
+        return f"is too close to call on “{continued(worst['label'])}”{between}"
+    return f"misses {'one goal' if goals == 1 else f'{goals} goals, and most of all one'}{between}: {_figure(worst, metrics)}"
+
+
+def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, versions: Versions) -> tuple[str, str]:
+    """Which version meets the targets at every level of these figures, or comes closest and what it misses."""
+    misses, levels = _misses(figures, targets), figures["level"].n_unique()
+    goals = "the goal" if len(targets) == 1 else "every goal"
+    everyone = f"for {listed(figures['level'].unique(maintain_order=True))}" if levels > 1 else ""
+    meeting = [version for version, missed in misses.items() if not missed]
+
+    def rank(version: str) -> tuple[int, float, int]:
+        sure = [miss for miss in misses[version] if miss.is_sure]
+        return len({miss.row["metric"] for miss in sure}), sum(miss.distance for miss in sure), len(misses[version])
+
+    if len(meeting) == len(misses):
+        who = "The game" if len(misses) == 1 else f"Every {versions.noun}"
+        return f"{who} meets {goals}.", everyone and f"That holds {everyone}."
+    if len(misses) == 1:
+        [missed] = misses.values()
+        verdict = "does not meet" if missed[0].is_sure else "may not meet"
+        return f"The game {verdict} {goals}.", f"It {_shortfall(missed, metrics, levels)}."
+    if not meeting:
+        best = min(misses, key=rank)
+        closest = f"No {versions.noun} {'meets' if misses[best][0].is_sure else 'is shown to meet'} {goals}"
+        return (
+            f"{closest}, but {versions.named([best])} comes closest.",
+            f"It {_shortfall(misses[best], metrics, levels)}.",
+        )
+    first = next(iter(misses))
+    other = first if misses[first] else max(misses, key=rank)
+    return (
+        f"{capital(versions.named(meeting))} {'meet' if len(meeting) > 1 else 'meets'} {goals}.",
+        f"{capital(versions.named([other]))} {_shortfall(misses[other], metrics, levels)}.",
+    )
+
+
+def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, versions: Versions) -> tuple[str, str]:
+    """Without targets: the change that players would notice most, and then what became of fairness."""
+    here = figures.filter(level=level)
+    if max(here["games"]) < FEWEST:
+        return f"{wording.TOO_FEW}.", f"A finding needs at least {FEWEST}."
+
+    def largest(metric: str) -> str:
+        moved = figures.filter("noticeable", metric=metric)
+        moved = moved.filter(level=level) if level in moved["level"] else moved
+        row = moved.sort(pl.col("difference").abs(), descending=True, maintain_order=True).row(0, named=True)
+        between = "" if row["level"] == level else f" between {row['level']}"
+        return f"With {versions.named([row['version']])}{between}, {change_in_words(metrics[metric], row)}."
+
+    moved = list(dict.fromkeys([*noticed(here), *noticed(figures)]))
+    if not moved:
+        return f"No {versions.noun} was found to play noticeably differently.", "That goes for length and for fairness."
+    sides = [name for name in moved if is_about_a_side(name) or name == "first_seat_edge"]
+    second = next((name for name in (*sides, "turns") if name in moved[1:]), None)
+    unmoved = "Length" if sides else "Fairness"
+    return largest(moved[0]), largest(second) if second else f"{unmoved} was not found to change noticeably."
+
+
+def direction(figures: pl.DataFrame, metric: str, level: str, versions: Versions) -> str:
+    """A section's headline: which way a metric goes with which versions. The chart has the figures."""
+    rows = figures.filter("noticeable", metric=metric)
+    at = level if level in rows["level"] else rows["level"][-1]
+    ranked = rows.filter(level=at).sort(pl.col("difference").abs(), descending=True, maintain_order=True)
+    label = rows["label"][0]
+    words: Mapping[str, tuple[str, str, str]] = {
+        "turns": ("Games are", "longer", "shorter"),
+        "early_losses": ("Losses before a first turn are", "more common", "rarer"),
+        "capped": ("Unfinished games are", "more common", "rarer"),
+        "drawn": ("Draws are", "more common", "rarer"),
+    }
+    usual = (f"The {continued(label)}", "more", "less") if is_about_a_side(metric) else (f"{label}:", "higher", "lower")
+    subject, up, down = words.get(metric, usual)
+    ways = {up: ranked.filter(pl.col("difference") > 0), down: ranked.filter(pl.col("difference") < 0)}
+    said = [f"{way} with {versions.named(part['version'].to_list())}" for way, part in ways.items() if part.height]
+    return f"{subject} {', and '.join(said)}{'' if at == level else f', between {at}'}"
