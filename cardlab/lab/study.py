@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain, warn
-from cardlab.basics.validation import Model, shown, validate
+from cardlab.basics.validation import Model, shown, typed_number, validate
 from cardlab.bots.batches import setup_of
 from cardlab.bots.trained import SavedBot, TrainedBot, is_bot_file, read_bot, saved_bot
 from cardlab.engine.game import HOUSE_RULES, Game, refuse_overridden
