@@ -1,18 +1,30 @@
-"""What follows a report's answer: who played, what was changed, and the game itself."""
+"""The top of a report: its answer and scorecard, who played, what was changed, and the game itself."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
+import polars as pl
 from markupsafe import Markup
 
 from cardlab.basics.english import amount, capital, listed
+from cardlab.basics.intervals import FEWEST
+from cardlab.bots.players import LEVELS
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import picture, pictured
 from cardlab.drawing.scene import Story
 from cardlab.engine.definition import PRINTED
 from cardlab.engine.game import Game
+from cardlab.lab import wording
+from cardlab.lab.changes import scorecard
+from cardlab.lab.fairness import fairness
+from cardlab.lab.figures import OWN_BOTS, level_name
 from cardlab.lab.grid import Cell
+from cardlab.lab.length import length
+from cardlab.lab.scorecard import Scorecard
 from cardlab.reports.changes import changed, changes, stand_ins, values_tried
+from cardlab.reports.played import MOST_KEPT, PlayedStudy
 from cardlab.reports.sections import fold, player_names
+from cardlab.reports.verdict import against_targets, largest_changes
 
 MOST_UNFOLDED = 4  # versions
 PLAYERS = {
@@ -22,10 +34,49 @@ PLAYERS = {
 }
 
 
-def who_played(levels: Sequence[str], pace: float, is_measured: bool) -> Markup:
-    known = listed(f"{level} {PLAYERS[level]}" for level in levels if level in PLAYERS)
-    seconds = f"{pace:.3g} seconds a turn, {'as in the playtests' if is_measured else 'which is a guess'}"
-    return h("p.caveat", f"Bots played these games, not people{': ' * bool(known)}{known}. Times assume {seconds}.")
+def _answer(played: PlayedStudy) -> tuple[str, str]:
+    """In two sentences."""
+    if played.targets:
+        judged = [played.level, LEVELS["greedy"], LEVELS["expert"]]  # as in `tune`: beginners play at random
+        figures = played.frame.filter(pl.col("level").is_in(judged))
+        return against_targets(figures, played.targets, played.metrics, played.versions)
+    if not played.is_one_game:
+        return largest_changes(played.frame, played.level, played.metrics, played.versions)
+    run = played.runs[played.baseline][played.level]
+    return f"{fairness(run).headline}.", f"{length(run, seconds_per_turn=played.pace).headline}."
+
+
+def card_of(played: PlayedStudy, asked: Sequence[str] = ()) -> Scorecard:
+    """With one game, the levels stand side by side in place of versions."""
+    if not played.is_one_game:
+        return scorecard(played.frame, played.level, asked, played.targets)
+    flaws = [sign.metric for _, sign in played.signs if sign.metric]
+    asked = asked or [*flaws, played.fairness_metric, "turns", "minutes_p95"]
+    by_level = played.frame.with_columns(version="level", level=pl.lit(""))
+    card = scorecard(by_level, asked=asked, targets=played.targets).cards[""]
+    games = listed(f"{run.games.height:,}" for run in played.runs[played.baseline].values())
+    lines = [line._replace(reference=None) for line in card.lines]
+    return Scorecard({"": replace(card, lines=lines, basis=f"Bots played {games} games.")})
+
+
+def _people(played: PlayedStudy) -> Markup | None:
+    if not (games := played.study.playtests):
+        return None
+    typical = pl.Series([game.get("minutes") for game in games], dtype=pl.Float64).median()
+    took = isinstance(typical, float) and f"A typical one took {wording.duration(typical)}."
+    return h("p.people", h("b", f"People played {amount(len(games), 'game')}. "), took)
+
+
+def _other_signs(played: PlayedStudy) -> Markup | None:
+    """Those that have no line of the scorecard."""
+    headlines = [f" {sign.headline}." for _, sign in played.signs if played.is_one_game and not sign.metric]
+    return h("p.signs", h("b", "Warning:"), headlines) if headlines else None
+
+
+def _who_played(played: PlayedStudy) -> Markup:
+    known = listed(f"{level} {PLAYERS[level]}" for level in played.levels if level in PLAYERS)
+    pace = f"{played.pace:.3g} seconds a turn, {'as in the playtests' if played.measured_pace else 'which is a guess'}"
+    return h("p.caveat", f"Bots played these games, not people{known and ': '}{known}. Times assume {pace}.")
 
 
 def rules_in_brief(game: Game) -> Markup:
@@ -33,7 +84,7 @@ def rules_in_brief(game: Game) -> Markup:
     return fold("The rules in brief", h("ul", printed))
 
 
-def introduction(games: Sequence[Game], question: str) -> Markup:
+def _introduction(games: Sequence[Game], question: str) -> Markup:
     """The first of the games is pictured."""
     game, (*fewer, most) = games[0], sorted({each.players for each in games})
     players = listed([*fewer, amount(most, "player")], "or") + (" in teams" if len(game.teams) < game.players else "")
@@ -48,27 +99,50 @@ def introduction(games: Sequence[Game], question: str) -> Markup:
     return h("div.intro", words, h("div.still", pictured(game, h("div.cl-still", picture(scene)))))
 
 
-def what_changed(game: Game, variants: Mapping[str, tuple[Game, str]], grid: Sequence[Cell]) -> Markup | None:
-    """From the printed rules to the study's, and from those to each variant or deck. A variant comes with its bots."""
-    first = next(iter(variants.values()))[0] if variants else game
-    rows = {next(iter(variants), "This game"): changes(game.printed(), first)}
-    for name, (variant, bots) in variants.items():
-        edits = rows.get(name) or (changes(first, variant) if variant != first else [])
-        rows[name] = [*edits, *([join(f"Played by {bots}.")] if bots else [])]
-    for axis in grid[0].labels if grid else ():
+def _edits_of_variants(played: PlayedStudy) -> dict[str, list[Markup]]:
+    """From the printed rules to the first variant, and from that to each of the others."""
+    first, edits = played.setups[played.baseline].game, {}
+    for name, setup in played.setups.items():
+        base = played.game.printed() if name == played.baseline else first
+        bots = [join(f"Played by {level_name([setup])}.")] if played.level == OWN_BOTS else []
+        edits[name] = [*changes(base, setup.game), *bots]
+    return edits
+
+
+def _edits_of_grid(game: Game, grid: Sequence[Cell]) -> dict[str, list[Markup]]:
+    edits, first = {}, grid[0].labels
+    for axis in first:
         label = game.settings[axis].label if axis in game.settings else capital(axis.replace("_", " "))
         if axis in ("deck", "house_rules", "preset"):  # their names say nothing of what they are
-            alike = [cell for cell in grid if {**cell.labels, axis: None} == {**grid[0].labels, axis: None}]
-            others = {
-                name: value
-                for name, value in alike[0].setup.game.options.items()
-                if name in grid[0].labels and name != axis
-            }
-            base = game.adjusted(others)
-            rows |= {f"{label}: {cell.labels[axis]}": changes(base, cell.setup.game) for cell in alike}
+            others = [name for name in first if name != axis]
+            alike = [cell for cell in grid if all(cell.labels[name] == first[name] for name in others)]
+            base = game.adjusted({name: value for name, value in grid[0].setup.game.options.items() if name in others})
+            edits |= {f"{label}: {cell.labels[axis]}": changes(base, cell.setup.game) for cell in alike}
         elif axis != "players":
-            rows[label] = [join(values_tried(cell.labels[axis] for cell in grid))]
-    shown = [h("div", h("dt", capital(name)), h("dd", changed(edits))) for name, edits in rows.items() if edits]
+            edits[label] = [join(values_tried(cell.labels[axis] for cell in grid))]
+    return edits
+
+
+def _what_changed(played: PlayedStudy) -> Markup | None:
+    game = played.game
+    edits = _edits_of_variants(played) if played.study.variants else {"This game": changes(game.printed(), game)}
+    edits |= _edits_of_grid(game, played.grid) if played.grid else {}
+    shown = [h("div", h("dt", capital(name)), h("dd", changed(each))) for name, each in edits.items() if each]
     if len(shown) > MOST_UNFOLDED:
         return fold("What was changed", h("dl.changes", shown))
     return h("dl.changes", shown) if shown else None
+
+
+def opening(played: PlayedStudy) -> Markup:
+    study, (first, second) = played.study, _answer(played)
+    too_few = max(played.frame["games"]) < FEWEST
+    return join(
+        h("p.answer", first if too_few else h("strong", first), " ", second),
+        study.conclusion and h("blockquote.conclusion", h("b", "The author's conclusion: "), study.conclusion),
+        _people(played),
+        card_of(played).html(),
+        _other_signs(played),
+        _who_played(played),
+        _what_changed(played),
+        _introduction([setup.game for setup in played.setups.values()][:MOST_KEPT], study.question),
+    )

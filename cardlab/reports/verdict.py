@@ -62,7 +62,8 @@ def _shortfall(misses: Sequence[Miss], metrics: Metrics, levels: int) -> str:
     goals = len({miss.row["metric"] for miss in misses if miss.is_sure})
     if not goals:
         return f"is too close to call on “{continued(worst['label'])}”{between}"
-    return f"misses {'one goal' if goals == 1 else f'{goals} goals, and most of all one'}{between}: {_figure(worst, metrics)}"
+    missed = "a goal" if goals == 1 else f"{goals} goals. The worst miss is"
+    return f"misses {missed}{between}: {_figure(worst, metrics)}"
 
 
 def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, versions: Versions) -> tuple[str, str]:

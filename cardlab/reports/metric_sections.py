@@ -1,0 +1,118 @@
+"""The sections that are read from the frame of figures: one metric, and the warning signs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from cardlab.basics.english import amount, capital
+from cardlab.basics.intervals import Estimate
+from cardlab.drawing.markup import h, join
+from cardlab.drawing.plot import Plot
+from cardlab.lab import wording
+from cardlab.lab.answer import Answer, Example
+from cardlab.lab.changes import Row, noticed, scorecard
+from cardlab.lab.fairness import fairness
+from cardlab.lab.figures import difference_in, estimate_in
+from cardlab.lab.length import length
+from cardlab.lab.metrics import ON_REQUEST
+from cardlab.lab.scorecard import Scorecard
+from cardlab.lab.sweep import about, labels_of
+from cardlab.reports.played import MOST_KEPT, PlayedStudy
+from cardlab.reports.sections import Part, Section, fold, heading, section, watch
+from cardlab.reports.verdict import direction
+
+ENDINGS = {"early_losses": "Are games lost at once?", "capped": "Does every game end?", "drawn": "Are games drawn?"}
+
+
+def dots(found: Iterable[tuple[str, str, Estimate]], levels: Sequence[str], title: str, **how: Any) -> Answer:
+    """A chart of versions, levels and figures: a row for each version, with its levels side by side."""
+    data = pl.DataFrame(
+        {"version": capital(version), "level": level, "share": figure.share, **figure.columns()}
+        for version, level, figure in found
+    ).cast({"level": pl.Enum(levels)})
+    series = "level" if len(levels) > 1 else None
+    plot = Plot("dots", title, "version", "value", y_title=title, series=series, percent=data["share"][0], **how)
+    return Answer(data.drop("share"), title, plot)
+
+
+def _chart(played: PlayedStudy, metric: str) -> Answer:
+    if not played.runs:
+        return about(played.frame, labels_of(played.grid), metric)
+    rows, target = played.frame.filter(metric=metric), played.targets.get(metric)
+    return dots(
+        ((row["version"], row["level"], estimate_in(row)) for row in rows.iter_rows(named=True)),
+        played.levels,
+        rows["label"][0],
+        band=(target.low, target.high, "the goal") if target and not target.is_never else None,
+        reference=(0, "even") if metric == "first_seat_edge" else None,
+    )
+
+
+def _exactly(row: Row) -> str:
+    figure = (
+        f"{capital(row['version'])}, between {row['level']}, in {amount(row['games'], 'game')}: {estimate_in(row)}."
+    )
+    if row["difference"] is None:
+        return figure
+    doubt = "" if row["finding"] else ", which could be chance"
+    return f"{figure} That is a change of {difference_in(row).as_change()}{doubt}."
+
+
+def in_version(played: PlayedStudy, version: str, example: Example | None) -> Example | None:
+    if played.is_one_game or not example:
+        return example
+    return example._replace(title=f"{example.title}, with {played.versions.named([version])}")
+
+
+def _why(played: PlayedStudy, metric: str, version: str) -> tuple[str, Example | None]:
+    """The cause of a metric, where the game knows it, and a game that shows it."""
+    for flawed, sign in played.signs:
+        if sign.metric == metric:
+            return sign.cause, in_version(played, flawed, sign.example)
+    question = length if metric in ("turns", *ON_REQUEST) else fairness if metric == played.fairness_metric else None
+    if not question or not played.runs:
+        return "", None
+    return "", in_version(played, version, question(played.runs[version][played.level]).example)
+
+
+def _unmoved(played: PlayedStudy, question: str, metric: str) -> Section:
+    enough = played.frame.filter(metric=metric)["p"].count()
+    card = scorecard(played.frame, played.level, [metric]).cards[played.level]
+    alone = Scorecard({"": replace(card, lines=card.lines[:1], folded=())})
+    return Section([fold(f"{question} {'No noticeable change' if enough else wording.TOO_FEW}", alone.html())])
+
+
+def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
+    """It is folded if the metric did not move, and left out if it is about something that never happened."""
+    rows = played.frame.filter(metric=metric)
+    if rows.is_empty() or (metric in (*ENDINGS, "shared_wins") and not rows["value"].sum()):
+        return Section()
+    moved = rows.filter("noticeable").sort(pl.col("level") == played.level, pl.col("difference").abs(), descending=True)
+    signs = [sign for _, sign in played.signs if sign.metric == metric]
+    if moved.height:
+        headline = direction(played.frame, metric, played.level, played.versions)
+    elif signs:
+        headline = signs[0].headline
+    elif metric in played.targets or played.is_one_game:
+        headline = ""
+    else:
+        return _unmoved(played, question, metric)
+    why, example = _why(played, metric, moved["version"][0] if moved.height else played.baseline)
+    exact = map(_exactly, rows.head(3 * MOST_KEPT).iter_rows(named=True))
+    return section(question, headline, _chart(played, metric), why, watch(example), exact=exact)
+
+
+def signs_section(played: PlayedStudy) -> Section:
+    """Each warning sign with its cause and a game that shows it, and any such flaw that a version changes."""
+    signs = [sign for _, sign in played.signs]
+    matter = {*(sign.metric for sign in signs), *played.targets, *noticed(played.frame)}
+    parts: list[Part] = []
+    for metric in filter(matter.__contains__, ENDINGS):
+        parts += metric_section(played, ENDINGS[metric], metric).parts
+    for sign in signs if played.is_one_game else ():
+        if not sign.metric:
+            words = h("p.meaning", sign.sentence, " ", sign.cause)
+            parts.append(join(heading("What else is wrong?", sign.headline), words, watch(sign.example)))
+    return Section(parts)
