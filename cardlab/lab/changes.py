@@ -11,7 +11,7 @@ from cardlab.basics.english import amount, continued, figure
 from cardlab.basics.intervals import FEWEST
 from cardlab.lab.figures import difference_in, estimate_in
 from cardlab.lab.metrics import Metric
-from cardlab.lab.scorecard import MOST_ACROSS, Card, Cell, Goal, Line, Mark, Scorecard
+from cardlab.lab.scorecard import MOST_ACROSS, SIGNS, Card, Cell, Goal, Line, Mark, Scorecard
 from cardlab.lab.targets import Targets
 
 Row = Mapping[str, Any]  # of the frame
@@ -85,7 +85,10 @@ def _cell(row: Row, other_levels: Sequence[Row], targets: Targets) -> Cell:
         for each in other_levels
         if mark_of(each, targets) != mark and (mark_of(each, targets) or each["games"] >= row["games"])
     ]
-    note = "; ".join(f"{each['level']}: {estimate_in(each).brief}" for each in differing)
+    signed = ((each["level"], SIGNS.get(mark_of(each, targets)), estimate_in(each).brief) for each in differing)
+    note = "; ".join(
+        f"{level}: {sign}\N{NO-BREAK SPACE}{its}" if sign else f"{level}: {its}" for level, sign, its in signed
+    )
     detail = "" if row["difference"] is None else f"Change: {difference_in(row).as_change()}."
     return Cell(estimate_in(row), mark, "too few games" if row["games"] < FEWEST else note, detail)
 

@@ -1,6 +1,7 @@
 """Plotly charts, in one theme, from the descriptions that answers carry."""
 
 import json
+import math
 import re
 import textwrap
 from collections.abc import Iterator
@@ -261,6 +262,14 @@ def _categories(data: pl.DataFrame, column: str, width: int) -> dict[str, Any]:
     return {"type": "category", "categoryarray": places, "tickvals": places, "ticktext": labels, "showgrid": False}
 
 
+def _span(plot: Plot, data: pl.DataFrame) -> tuple[float, float] | None:
+    """All that is drawn, with a margin."""
+    drawn = [end for name in (plot.y, "low", "high") if name in data.columns for end in data[name].drop_nulls()]
+    ends = [end for end in (*drawn, *(plot.band or ())[:2], *(plot.reference or ())[:1]) if math.isfinite(end)]
+    margin = (max(ends) - min(ends)) / 20 if ends else 0
+    return (min(ends) - margin, max(ends) + margin) if margin else None
+
+
 def _axes(chart: go.Figure, plot: Plot, data: pl.DataFrame) -> int:
     """Lay out the axes, and return the height that they need."""
     sideways, height = plot.kind == "dots", 330
@@ -286,7 +295,8 @@ def _axes(chart: go.Figure, plot: Plot, data: pl.DataFrame) -> int:
     else:
         chart.update_layout(xaxis=across, yaxis=measure, barmode="relative" if plot.kind == "stack" else "group")
     if shared and sideways:
-        chart.update_layout(scattermode="group", scattergap=0.45)  # side by side, so that no whisker hides another
+        # Side by side, so that no whisker hides another. Plotly would then start at 0, as it does for bars.
+        chart.update_layout(scattermode="group", scattergap=0.45, xaxis_range=plot.span or _span(plot, data))
     return height
 
 

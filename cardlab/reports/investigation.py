@@ -97,11 +97,15 @@ class Investigation:
         return signs_section(self._played)
 
     def own_questions(self) -> Section:
-        """The questions that only this game has. A few versions are asked the first, and many are asked none."""
+        """What only this game has: its metrics that have targets, or else its questions (of a few versions, one)."""
         played, analysis = self._played, analysis_of(self._played.game)
-        names = list(analysis.questions)[: None if played.is_one_game else 1 if len(played.setups) <= FEW else 0]
-        sections = (self.ask(analysis.headings.get(name) or capital(name.replace("-", " ")), name) for name in names)
-        return Section([part for section in sections for part in section.parts])
+        if played.targets and not played.is_one_game:
+            own = [name for name in played.targets if name.partition(": ")[0] in played.game.definition.columns]
+            asked = {name: played.metrics[name].label for name in own}
+        else:
+            names = list(analysis.questions)[: None if played.is_one_game else 1 if len(played.setups) <= FEW else 0]
+            asked = {name: analysis.headings.get(name) or capital(name.replace("-", " ")) for name in names}
+        return Section([part for name, words in asked.items() for part in self.ask(words, name).parts])
 
     def figures(self) -> Section:
         """Every metric side by side, in a fold. `frame` has the same as a table."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from cardlab.basics.english import capital
@@ -19,7 +20,7 @@ from cardlab.lab.ladder import ladder
 from cardlab.lab.length import length
 from cardlab.lab.levels import across_levels, follow
 from cardlab.lab.run import Run, resized
-from cardlab.reports.metric_sections import dots, in_version
+from cardlab.reports.metric_sections import ENDINGS, dots, in_version
 from cardlab.reports.played import MOST_KEPT, PlayedStudy
 from cardlab.reports.sections import Section, fold, section, watch
 
@@ -103,7 +104,10 @@ def _of_one_game(asked: str, answers: Answers, level: str, *, is_on_first_screen
 def _of_versions(played: PlayedStudy, asked: str, answers: Mapping[str, Answers]) -> Section:
     """The figure that leads the first version's answer, in every version."""
     exact = [f"{capital(version)}: {answer.sentence}" for version, at in answers.items() for answer in at.values()]
-    what = next(iter(claims_of(answers[played.baseline][played.level])), "")
+    # The game's question may lead with a figure that the warning signs have given already.
+    given = played.frame.filter(pl.col("metric").is_in(list(ENDINGS)), version=played.baseline, level=played.level)
+    first = claims_of(answers[played.baseline][played.level]).items()
+    what = next((name for name, claim in first if not np.isclose(claim.estimate.value, given["value"]).any()), "")
     claims = {
         (version, level): claim
         for version, at in answers.items()
