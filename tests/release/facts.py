@@ -91,4 +91,5 @@ def of_study(file):
             return digest(value) if is_deck else [short(each) for each in value]
         return re.sub(r"@py3\.\d+-\w{8}$", "", value) if isinstance(value, str) else value  # a house rule's digest
 
-    return short({"playtests": []} | read_study(file).model_dump(mode="json"))
+    keys = {"playtests": []} | read_study(file).model_dump(mode="json")
+    return short({key: value for key, value in keys.items() if value or key not in ("targets", "conclusion")})

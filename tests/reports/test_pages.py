@@ -1,43 +1,58 @@
 """What a page says, held against the data that comes with it."""
 
-import base64
 import io
-import json
 import re
-from html import unescape
+from pathlib import Path
 
 import nbformat
 import numpy as np
 import polars as pl
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook, new_output
+from bs4 import BeautifulSoup
 
 import cardlab
-from cardlab.basics.errors import CardlabWarning
-from cardlab.lab.wording import how_many
-from cardlab.reports.export import export
+from cardlab.lab.study import read_study
 from cardlab.reports.notebooks import shipped
 
 QUESTIONS = cardlab.fairness, cardlab.length, cardlab.ladder, cardlab.comebacks, cardlab.decisions, cardlab.card_values
+STUDIES = Path(__file__).parents[2] / "reports"
 
 
-def words(section):
-    """Without the tables of cards, and their styles."""
-    html = " ".join(part for part in section._parts if isinstance(part, str))
-    html = re.sub(r"<(style|script)\b.*?</\1>", "", html, flags=re.DOTALL)
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+def soup(*sections):
+    html = " ".join(output.get("text/html", "") for section in sections for output in section.outputs())
+    found = BeautifulSoup(html, "html.parser")
+    for hidden in found.select("style, script, .still"):
+        hidden.decompose()
+    return found
 
 
-def page_of(*sections):
-    outputs = [new_output("display_data", each) for section in sections for each in section._outputs()]
-    return export(new_notebook(cells=[new_code_cell(outputs=outputs)]), title="")
+def text(*tags):
+    return " ".join(" ".join(tag.get_text(" ") for tag in tags).split())
 
 
-def charts_in(html):
+def words(*sections, only=":root"):
+    page = soup(*sections)
+    return text(page) if only == ":root" else text(*page.select(only))
+
+
+def charts_in(*sections):
     """Each chart's traces, and the data that it offers."""
-    found = re.findall(r'"application/json">(.*?)</script><a class="data"[^>]*base64,([^"]*)"', html)
-    assert len(found) == html.count("<figure>")
-    return [(json.loads(chart)["data"], pl.read_csv(io.BytesIO(base64.b64decode(rows)))) for chart, rows in found]
+    charts = [output for section in sections for output in section.outputs() if "text/csv" in output]
+    return [
+        (each["application/vnd.plotly.v1+json"]["data"], pl.read_csv(io.StringIO(each["text/csv"]))) for each in charts
+    ]
+
+
+def figures_in(said):
+    """Each number, with half of its last place. A percentage is a share."""
+    for digits, percent in re.findall(r"(?<![\w.])(\d[\d,]*(?:\.\d+)?)(%?)", said):
+        places, scale = len(digits.partition(".")[2]), 100 if percent else 1
+        yield float(digits.replace(",", "")) / scale, 0.5001 * 10**-places / scale
+
+
+def whole_page(study):
+    asked = study.ask("Is it fair?", cardlab.fairness), study.ask("How long?", "turns")
+    return study.findings(), study.warning_signs(), *asked, study.own_questions(), study.playtests(), study.basis()
 
 
 def compared(options, games=2000, **more):
@@ -45,82 +60,151 @@ def compared(options, games=2000, **more):
     return cardlab.investigate(game="grimy", games=games, variants=variants, **more)
 
 
+def shipped_study(name, **changes):
+    study = read_study(STUDIES / f"{name}.yaml").model_dump(exclude_defaults=True)
+    return cardlab.investigate(**study | changes)
+
+
 @pytest.fixture(scope="module")
 def gridgrind():
     return cardlab.investigate(game="gridgrind", games=1000)
 
 
-def test_the_first_screen_has_the_figures_of_the_saved_run(gridgrind, tmp_path):
-    gridgrind.save(tmp_path / "data.parquet")
-    games, said = cardlab.restore(tmp_path / "data.parquet").games, words(gridgrind.findings())
-    turns = games["turns"].quantile(0.5, "lower")
-    assert f"A typical game takes about {turns * 40 / 60:.0f} minutes, or {turns:.0f} turns" in said
-    for level, run in gridgrind.runs.items():
-        assert f"{how_many((run.games['turns'] == 1).mean())} between {level}" in said
-    assert "What was changed? Nothing" in said
-    run = gridgrind.runs["casual players"]
-    assert run.answer(run.questions[0]).plot.title in said
-    assert list(gridgrind.runs) == ["beginners", "casual players", "experts"]
-    assert "which way each card's arrows point is our own choice" in said
-    assert not re.search(r"[Ss]eat \d|1LFR|search:|greedy|\(\d+\.\d% to", said)
+@pytest.fixture(scope="module")
+def fix():
+    return shipped_study("gridgrind-fix")
 
 
-def test_every_chart_offers_the_very_figures_that_it_draws(gridgrind):
-    charts = charts_in(
-        page_of(gridgrind.warning_signs(), *(gridgrind.ask("", each) for each in QUESTIONS), gridgrind.own_questions())
+# A study of versions
+
+
+def test_the_frame_is_what_the_saved_rows_give_at_every_level(fix, tmp_path):
+    fix.save(tmp_path / "data.parquet")
+    rows = pl.read_parquet(tmp_path / "data.parquet")
+    right = rows.group_by(version="variant", level="level").agg(
+        turns=pl.col("turns").mean(),
+        early_losses=(pl.col("turns") == 1).mean(),
+        seat_0_wins=pl.col("winners").list.contains(0).mean(),
     )
-    assert len(charts) == 11
-    for traces, rows in charts:
-        offered = rows.select(pl.selectors.numeric()).to_numpy().astype(float).ravel()
-        drawn = [each for trace in traces for key in "xyz" for each in trace.get(key, ()) if isinstance(each, float)]
-        assert drawn and all(np.isclose(offered, each).any() for each in drawn)
+    both = right.unpivot(index=["version", "level"], variable_name="metric").join(
+        fix.frame, ["version", "level", "metric"]
+    )
+    assert both.height == 3 * 3 * 3 and np.allclose(both["value"], both["value_right"])
 
 
-def test_each_sections_figures_are_those_of_the_games(gridgrind):
-    games = gridgrind.runs["casual players"].games
-    [(_, wins)] = charts_in(page_of(gridgrind.ask("", cardlab.fairness)))
-    assert wins["share"][1] == pytest.approx(games["winners"].list.contains(1).mean())
-    [(_, lengths)] = charts_in(page_of(gridgrind.ask("", cardlab.length)))
-    assert lengths["share"][0] == pytest.approx((games["turns"] == 1).mean())
-    choice = 1 - games["forced"].sum() / games["moves"].sum()
-    assert f"a choice in {100 * choice:.0f} moves in 100" in words(gridgrind.ask("", cardlab.decisions))
-    fights = words(gridgrind.ask("", "fight-outcomes"))
-    assert f"Attackers win {100 * games['fights_won'].sum() / games['fights'].sum():.0f} fights in 100" in fights
-    assert f"of {games['fights'].sum():,} fights" in fights
+def test_every_cell_of_the_scorecard_is_its_row_of_the_frame(fix):
+    page = soup(fix.findings())
+    levels = [option.text.lower() for option in page.select(".cl-scorecard option")]
+    checked = 0
+    for level, card in zip(levels, page.select(".cl-card-page"), strict=True):
+        versions = [head.text.lower() for head in card.table.select("thead th")]
+        for line in card.select("tbody tr"):
+            for version, cell in zip(versions, line.select("td"), strict=True):
+                row = fix.frame.filter(version=version, level=level, label=str(line.th.contents[0]))
+                for shown in cell.select(".cl-figure"):
+                    [(value, within)] = figures_in(text(shown))
+                    assert abs(value - abs(row["value"].item())) <= within
+                    checked += 1
+    assert checked > 100
 
 
-def test_a_comebacks_replay_opens_at_the_step_that_its_chart_marks(gridgrind):
-    html = page_of(gridgrind.ask("", cardlab.comebacks))
-    [marked] = re.findall(r"lowest: step (\d+)", html)
-    assert re.search(r"Step (\d+) of", html[html.index("from its low point") :])[1] == marked
+def test_every_section_draws_and_states_the_frames_figures(fix):
+    for metric in ("early_losses", "seat_0_wins", "turns"):
+        section, rows = fix.ask("", metric), fix.frame.filter(metric=metric)
+        [(traces, offered)] = charts_in(section)
+        assert np.allclose(offered.select("value", "low", "high"), rows.select("value", "low", "high"))
+        for trace in traces:
+            assert np.allclose(trace["x"], rows.filter(level=trace["name"])["value"])
+        exact = soup(section).select("details:not(.watch) > p:not(.caveat)")
+        for sentence, row in zip(exact, rows.select("games", "value", "low", "high").rows(), strict=True):
+            stated = list(figures_in(text(sentence)))[:4]
+            assert all(abs(value - right) <= within for (value, within), right in zip(stated, row, strict=False))
+            assert len(stated) == 4
 
 
-def test_a_question_of_ones_own_is_asked_at_every_level(gridgrind):
-    def longest(run, unit):
-        return cardlab.Answer(run.games, f"The longest took {run.games['turns'].max()} {unit}.")
-
-    said = words(gridgrind.ask("The longest?", longest, unit="goes"))
-    for level, run in gridgrind.runs.items():
-        assert f"{level.capitalize()} The longest took {run.games['turns'].max()} goes." in said
-    with pytest.raises(cardlab.BadValue, match="gives an Answer"):
-        gridgrind.ask("", lambda run: 3)
+def test_the_answer_names_the_closest_version_and_what_it_misses(fix):
+    said = words(fix.findings(), only=".answer")
+    wins = fix.frame.filter(version="both rules", level="experts", metric="seat_0_wins")["value"].item()
+    assert wins > 0.52 and "“both rules” comes closest" in said and f"{wins:.1%}" in said and "experts" in said
+    assert "Use both rules" in words(fix.findings(), only=".conclusion")
 
 
-def test_a_comparison_starts_with_the_change_and_judges_every_variant():
+def test_a_warning_sign_comes_with_its_cause(fix):
+    assert "Mighty 1" in words(fix.warning_signs(), only=".meaning")
+
+
+def test_a_studys_page_is_short_and_leads_with_its_answer(fix):
+    page = soup(*whole_page(fix))
+    for folded in page.select("details > :not(summary), .cl-card-page ~ .cl-card-page"):
+        folded.extract()
+    assert len(text(page).split()) < 900
+    order = [tag["class"][0] for tag in page.select(".answer, .cl-scorecard, .changes, .intro")]
+    assert order == ["answer", "cl-scorecard", "changes", "intro"]
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        ([10, 100], "Every version meets the goal."),
+        ([10, 45], "“b” meets the goal."),
+        ([48, 100], "“a” meets the goal."),
+        ([1, 5], "No version meets the goal, but “b” comes closest."),
+    ],
+)
+def test_targets_decide_the_answer(turns, expected):
+    study = compared({"hand_size": 3}, games=600, targets={"turns": turns})
+    assert words(study.findings(), only=".answer strong") == expected
+
+
+def test_a_report_has_the_figures_and_findings_of_compare():
+    game, study = cardlab.load("grimy"), compared({"stacking": False}, games=300)
+    right = cardlab.compare(game, game.replace(stacking=False), games=300, names=["a", "b"]).figures
+    ours = study.frame.filter(pl.col("metric").is_in(right["metric"].implode()), level="casual players")
+    assert ours.equals(right) and right["finding"].any()
+
+
+def test_without_targets_the_answer_is_the_largest_change():
     study = compared({"hand_size": 3})
-    said, runs = words(study.findings()), [at["casual players"] for at in study.runs.values()]
-    before, after = (run.games["turns"].mean() for run in runs)
-    assert said.index("Cards dealt to each: 3 (was 7).") < said.index(f"shrinks from {before:.0f} turns")
-    assert f"to {after:.0f} turns" in said
-    assert all(cardlab.fairness(run).plot.title in said for run in runs)
+    before, after = (at["casual players"].games["turns"].mean() for at in study.runs.values())
+    assert f"{after:.0f} turns, down from {before:.0f}" in words(study.findings(), only=".answer")
+    assert words(study.findings(), only=".changes") == "B Cards dealt to each: 3 (was 7)."
     assert "Cards dealt to each: 7 (varied here)" in words(study.basis())
+
+
+def test_what_did_not_move_is_folded():
+    section = compared({"win_points": 60}, games=100).ask("How long?", "turns")
+    assert words(section, only="summary") == "How long? No noticeable change" and not charts_in(section)
+
+
+def test_too_few_games_make_no_bold_claim():
+    page = compared({"hand_size": 3}, games=3, targets={}).findings()
+    assert words(page, only=".answer").startswith("Too few games") and not soup(page).select(".answer strong")
+
+
+def test_a_handful_of_games_with_a_value_makes_no_claim_either():
+    variants = [{"name": "a", "options": {"max_moves": 20}}, {"name": "b", "options": {"max_moves": 22}}]
+    section = cardlab.investigate(game="grimy", games=300, variants=variants).ask("Comebacks?", cardlab.comebacks)
+    assert not soup(section).select("h2")
+
+
+def test_a_study_of_table_sizes_speaks_of_table_sizes():
+    study = cardlab.investigate(game="grimy", games=300, grid={"players": [2, 4]}, targets={"turns": [1, 500]})
+    said = words(*whole_page(study)[:-1])
+    assert "Every table size meets the goal" in said and "ersion" not in said
+    assert charts_in(study.ask("", cardlab.fairness))[0][1].height == 2 * 3
+
+
+def test_a_grids_data_has_every_level(tmp_path):
+    cardlab.investigate(game="grimy", games=40, grid={"hand_size": [3, 5]}).save(tmp_path / "data.csv")
+    turns = pl.read_csv(tmp_path / "data.csv").filter(metric="turns")
+    assert turns["level"].to_list() == ["casual players"] * 2 + ["beginners"] * 2 + ["experts"] * 2
 
 
 def test_an_edited_deck_is_shown_card_by_card():
     deck = [row | {"copies": 1} if row["card"] == "G" else row for row in cardlab.load("grimy").deck]
-    html = page_of(compared({"deck": deck}, games=40).findings())
-    assert "The deck has 107 cards, where it had 110." in html and "Put in" not in html
-    assert re.search(r'Taken out.*aria-label="G".*× 3', html, re.DOTALL)
+    [changes] = soup(compared({"deck": deck}, games=40).findings()).select(".changes")
+    assert "The deck has 107 cards, where it had 110." in text(changes) and "Put in" not in text(changes)
+    assert re.search(r'Taken out.*aria-label="G".*× 3', str(changes), re.DOTALL)
 
 
 def test_cards_that_differ_only_in_their_arrows_are_named():
@@ -129,63 +213,89 @@ def test_cards_that_differ_only_in_their_arrows_are_named():
     variants = [{"name": "a"}, {"name": "b", "options": {"deck": deck}}]
     said = words(cardlab.investigate(game="gridgrind", games=40, variants=variants).findings())
     assert re.search(r"Taken out.* 4 pointing left and right \(× 5\).*Put in.* 4 pointing forward \(× 5\)", said)
-    assert "too few games were played to tell which version is fairer" in said
-
-
-def test_the_limit_is_stated_and_a_stopped_game_is_at_least_so_long():
-    study = compared({"max_moves": 30}, games=600)
-    said = words(study.findings())
-    assert "do not end within the limit of 30 moves" in said and "to at least" in said
-    assert "too few games finished with “b” to tell which version is fairer" in said
-    assert "Our limit is 100,000 moves in the first version" in words(study.ask("", "capped"))
-
-
-def test_a_warning_sign_that_a_version_nearly_removes_says_so():
-    seldom = int(cardlab.simulate("grimy", 3000, "random").games["moves"].quantile(0.988))
-    limits = {"a": 40, "b": seldom, "c": 50}
-    variants = [{"name": name, "options": {"max_moves": most}} for name, most in limits.items()]
-    study = cardlab.investigate(game="grimy", games=3000, bots="random", variants=variants)
-    said = words(study.findings())
-    assert "With “b” it is nearly gone" in said and said.count("nearly gone") == 1
-    assert re.findall(r"(\w)\. Nearly gone", words(study.warning_signs())) == ["B"]
-
-
-def test_a_bound_is_the_one_that_compare_gives():
-    study = compared({"stacking": False, "hand_size": 7}, games=60)
-    effect = cardlab.compare(*(at["casual players"] for at in study.runs.values())).result.effects["reshuffles"]
-    assert not effect.change.finding
-    assert f"at most {effect.change.at_most}." in words(study.ask("", "reshuffles"))
-
-
-def test_no_difference_and_too_few_games_are_answers():
-    assert "No change was found in turns" in words(compared({"win_points": 60}, games=100).ask("", "turns"))
-    assert "Too few games to tell what changes" in words(compared({"hand_size": 3}, games=3).findings())
-
-
-def test_a_table_of_levels_says_when_its_figures_rest_on_few_games():
-    few, enough = (words(compared({"hand_size": 3}, games=games).ask("", "turns")) for games in (40, 2000))
-    assert "rough: they rest on at most" in few and "40 games for casual players" in few and "rough" not in enough
 
 
 def test_variants_may_all_have_another_table_size_and_bots_to_fit_it():
     variants = [{"name": f"{n} cards", "options": {"players": 2, "hand_size": n}} for n in (1, 2, 3, 4)]
-    shown = words(
-        cardlab.investigate(game="grimy", games=20, bots=["random", "greedy"], variants=variants).ask(
-            "", cardlab.fairness
-        )
-    )
-    assert "first player's wins" in shown and "third player" not in shown
+    study = cardlab.investigate(game="grimy", games=20, bots=["random", "greedy"], variants=variants)
+    assert "seat_1_wins" in study.frame["metric"] and "Third player" not in words(*whole_page(study))
+
+
+def test_a_slow_variant_lowers_the_usual_number_of_games():
+    variants = [{"name": "a"}, {"name": "b", "bots": "search"}]
+    study = cardlab.investigate(game="grimy", options={"max_moves": 12}, variants=variants)
+    [games] = {run.games.height for at in study.runs.values() for run in at.values()}
+    assert games < 20_000 and "Played by" in words(study.findings(), only=".changes")
+
+
+# One game
+
+
+def test_the_first_screen_has_the_figures_of_the_saved_run(gridgrind, tmp_path):
+    gridgrind.save(tmp_path / "data.parquet")
+    games, said = cardlab.restore(tmp_path / "data.parquet").games, words(gridgrind.findings())
+    assert games.equals(gridgrind.runs["casual players"].games)
+    assert f"{games['turns'].median() * 40 / 60:.0f} minutes" in words(gridgrind.findings(), only=".answer")
+    early = pl.read_parquet(tmp_path / "data.parquet").group_by("level").agg((pl.col("turns") == 1).mean())
+    shown = soup(gridgrind.findings()).select(".cl-scorecard tbody tr")[0].select(".cl-figure")
+    for level, cell in zip(["beginners", "casual players", "experts"], shown, strict=True):
+        [(value, within)] = figures_in(text(cell))
+        assert abs(value - early.filter(level=level)["turns"].item()) <= within
+    assert "which way each card's arrows point is our own choice" in said
+    assert not re.search(r"[Ss]eat \d|1LFR|search:|greedy|\(\d+\.\d% to", said)
+
+
+def test_every_chart_offers_the_very_figures_that_it_draws(gridgrind):
+    sections = gridgrind.warning_signs(), *(gridgrind.ask("", each) for each in QUESTIONS), gridgrind.own_questions()
+    charts = charts_in(*sections)
+    assert len(charts) == 11
+    for traces, rows in charts:
+        offered = rows.select(pl.selectors.numeric()).to_numpy().astype(float).ravel()
+        drawn = [each for trace in traces for key in "xyz" for each in trace.get(key, ()) if isinstance(each, float)]
+        assert drawn and all(np.isclose(offered, each).any() for each in drawn)
+
+
+def test_each_sections_figures_are_those_of_its_question(gridgrind):
+    for question in (cardlab.fairness, cardlab.length, cardlab.decisions):
+        said = words(gridgrind.ask("", question))
+        assert all(question(run).sentence in said for run in gridgrind.runs.values())
+    [(_, wins)] = charts_in(gridgrind.ask("", cardlab.fairness))
+    for level, run in gridgrind.runs.items():
+        assert wins.filter(level=level)["share"][1] == pytest.approx(run.games["winners"].list.contains(1).mean())
+
+
+def test_a_question_of_ones_own_is_asked_at_every_level(gridgrind):
+    def longest(run, unit):
+        return cardlab.Answer(run.games, f"Between {run.bots[0]}, the longest took {run.games['turns'].max()} {unit}.")
+
+    said = words(gridgrind.ask("The longest?", longest, unit="goes"))
+    assert all(longest(run, "goes").sentence in said for run in gridgrind.runs.values())
+    with pytest.raises(cardlab.BadValue, match="gives an Answer"):
+        gridgrind.ask("", lambda run: 3)
+
+
+def test_the_replay_of_a_long_games_win_shows_the_win():
+    study = cardlab.investigate(game="hand-and-foot", games=20)
+    [replay] = soup(study.ask("", cardlab.fairness)).select(".watch")
+    now, last = re.search(r"Step ([\d,]+) of ([\d,]+)", text(replay)).groups()
+    assert now == last and replay.select(".cl-victory")
 
 
 def test_a_game_that_never_ends_still_gets_a_whole_report():
     study = cardlab.investigate(game="grimy", options={"max_moves": 3}, games=40)
-    assert "Nobody won a game" in words(study.findings()) and "do not end" in words(study.warning_signs())
+    assert "Unfinished games" in words(study.findings()) and "100%" in words(study.findings())
+    assert len(charts_in(*whole_page(study))) >= 2
     assert "cardlab report grimy --games 40 --bots greedy --seed 0 --set max_moves=3" in words(study.basis())
 
 
-def test_a_studys_playtests_are_shown():
-    rows = [{"winner (from 1)": 1, "turns": 90}] * 30
-    study = cardlab.investigate(game="gridgrind", games=40, playtests=rows)
+def test_a_measured_pace_replaces_the_guess_everywhere():
+    rows = [{"winner (from 1)": 1, "turns": 15, "minutes": 25}] * 8
+    study = cardlab.investigate(game="gridgrind", games=200, playtests=rows)
+    said, turns = words(study.findings()), study.runs["casual players"].games["turns"]
+    assert "25 minutes" in words(study.findings(), only=".people") and "guess" not in said
+    assert f"{turns.median() * 25 / 15:.0f} minutes" in words(study.findings(), only=".answer")
+    minutes = study.frame.filter(metric="minutes", level="casual players")["value"].item()
+    assert minutes == pytest.approx(turns.mean() * 25 / 15)
     assert cardlab.playtests("gridgrind", rows).sentence in words(study.playtests())
 
 
@@ -194,7 +304,7 @@ def test_a_template_runs_on_a_game_that_its_example_does_not_fit(kind, key):
     cells = [each for each in nbformat.read(shipped() / f"templates/{kind}.ipynb", 4).cells if each.cell_type == "code"]
     names = {}
     exec(f"{cells[0].source}\ngame, games = 'gridgrind', 30", names)
-    with pytest.warns(CardlabWarning, match=f"so must_attack is varied. Set the parameter {key}"):
+    with pytest.warns(cardlab.CardlabWarning, match=f"so must_attack is varied. Set the parameter {key}"):
         for cell in cells[1:]:
             exec(cell.source, names)
     assert "You must attack if you can" in words(names["study"].findings())

@@ -12,24 +12,12 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import cardlab
 from cardlab.basics.errors import CardlabWarning
-from cardlab.lab.study import make_study, read_study
+from cardlab.lab.study import read_study
 from cardlab.reports import publish
 from cardlab.reports.execute import last_run, typed
-from cardlab.reports.investigations.base import _usual_games
 from cardlab.reports.notebooks import copy_notebooks, shipped
 
 STUDIES = Path(__file__).parents[2] / "reports"
-
-
-def test_a_slow_variant_lowers_the_usual_number_of_games():
-    def usual(**keys):
-        return _usual_games(make_study({"game": "grimy", **keys}))
-
-    assert usual(grid={"players": [2, 6]}) == usual() == 20_000
-    assert usual(grid={"bots": ["greedy", "search"]}) == usual(
-        variants=[{"name": "a"}, {"name": "b", "bots": "search"}]
-    )
-    assert usual(grid={"bots": ["greedy", "search"]}) < 1_000
 
 
 @pytest.mark.parametrize(
