@@ -14,7 +14,7 @@ from cardlab.lab.changes import is_about_a_side, noticed
 from cardlab.lab.figures import Level, Played, every_level, figures, level_name, play
 from cardlab.lab.grid import cells
 from cardlab.lab.metrics import ON_REQUEST, Metric, metrics_of, side_metric
-from cardlab.lab.playtesting.question import playtests
+from cardlab.lab.playtests import playtests
 from cardlab.lab.run import Run, save_frame
 from cardlab.lab.saved_runs import write_run
 from cardlab.lab.study import Study
