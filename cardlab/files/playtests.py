@@ -56,6 +56,7 @@ class Played:
     minutes: float | None = None
     scores: tuple[int, ...] = ()
     finished: bool = True
+    drawn: bool = False  # as against a winner that was not noted
 
 
 def form_columns(game: Game, *, rounds: bool, scores: bool) -> list[str]:
@@ -224,7 +225,9 @@ def _played(row: Row, game: Game, names: list[str], winner: Mapping[str, str]) -
     turns, rounds = (row.whole(name, 1, MOST) if row.get(name) else None for name in ("turns", "rounds"))
     time = re.sub(r"(?i)(?<=\d)\s*(m|mins?\.?|minutes?)$", "", row.get("minutes"))
     minutes = replace(row, cells={"minutes": time}).number("minutes", 0.01, MOST) if time else None
-    return Played(game, _winners(row, game, names, winner), turns, rounds, minutes, _scores(row, game))
+    winners = _winners(row, game, names, winner)
+    drawn = bool(row.get("winner")) and not winners
+    return Played(game, winners, turns, rounds, minutes, _scores(row, game), drawn=drawn)
 
 
 def read_playtests(game: Game, source: Source, seats_from: int | None = None, columns: Any = None) -> list[Played]:
@@ -263,6 +266,7 @@ def as_rows(games: Sequence[Played]) -> list[dict[str, Any]]:
     rows, names = [], ("players", *_RESULTS)
     for one in games:
         won = " and ".join(ORDINALS[one.game.teams[side][0]] for side in one.winners) if one.finished else "unfinished"
+        won = "draw" if one.drawn else won
         rows.append([one.game.players, won, one.turns, one.rounds, one.minutes, " ".join(map(str, one.scores))])
     filled = [at for at in range(len(names)) if any(row[at] for row in rows)]
     return [{names[at]: row[at] or None for at in filled} for row in rows]

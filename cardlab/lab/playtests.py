@@ -42,12 +42,13 @@ POWER = 0.84  # standard errors beyond the threshold, at which a gap is found fo
 BEYOND_REACH = 1_000  # games: more than a group will play
 TURNS, MINUTES, PACE = "turns_median", "minutes_median", "seconds_per_turn"
 COUNTS = {TURNS: "turns", "rounds_median": "rounds", "top_score": "top score", "score_gap": "score gap"}
-OTHERS = {"capped": "unfinished", MINUTES: "minutes", PACE: "seconds a turn"}
+OTHERS = {"drawn": "draws", "capped": "unfinished", MINUTES: "minutes", PACE: "seconds a turn"}
 LEANINGS = {  # of people's games, where they have less of a metric and where they have more
     TURNS: ("they are shorter", "they are longer"),
     "rounds_median": ("they take fewer rounds", "they take more rounds"),
     "top_score": ("scores are lower", "scores are higher"),
     "score_gap": ("they are closer", "they are less close"),
+    "drawn": ("fewer are drawn", "more are drawn"),
     "capped": ("more of them are finished", "fewer of them are finished"),
 }
 
@@ -98,6 +99,7 @@ def _metrics(table: Game, largest: Game) -> dict[str, Metric]:
     for side, wins in enumerate(side_results(table, points=False)):
         name = side_metric(largest, side)
         found[name] = replace(usual[name], value=pl.when(WON).then(wins))
+    found["drawn"] = replace(usual["drawn"], value=pl.when(finished).then(usual["drawn"].value))
     return found | {"capped": replace(usual["capped"], value=~finished)}
 
 
@@ -109,7 +111,7 @@ def _values(games: pl.DataFrame, table: Game, largest: Game) -> pl.DataFrame:
 def _peoples_games(played: Sequence[Played], largest: Game) -> pl.DataFrame:
     tables = defaultdict[Game, list[tuple[Any, ...]]](list)
     for one in played:
-        outcome = "capped" if not one.finished else "won" if one.winners else None
+        outcome = "capped" if not one.finished else "won" if one.winners else "drawn" if one.drawn else None
         winners = [one.game.teams[side][0] for side in one.winners]
         ends = max(one.scores, default=None), min(one.scores, default=None)
         tables[one.game].append((outcome, winners, one.turns, one.rounds, *ends))

@@ -6,6 +6,7 @@ import pytest
 import cardlab
 from cardlab.basics.errors import CardlabWarning
 from cardlab.lab.playtests import _bots_games, _gaps
+from cardlab.lab.study import make_study
 
 ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 GAME = cardlab.load("grimy", players=3)
@@ -161,3 +162,11 @@ def test_the_answer_counts_unfinished_games_and_compares_only_the_others():
 def test_a_level_that_never_finishes_is_ruled_out_by_people_who_do():
     answer = ask([{"turns": 4}] * 12, GAME.replace(max_moves=5))
     assert answer.different and answer.frame.filter("different")["measure"].to_list() == ["unfinished"]
+
+
+def test_twenty_draws_in_twenty_are_like_no_level_and_a_blank_is_no_draw():
+    rows = [{"winner": "draw", "turns": turns} for turns in cardlab.simulate("gridgrind", 20, seed=1).games["turns"]]
+    for each in (rows, make_study({"game": "gridgrind", "playtests": rows}).playtests):
+        answer = cardlab.playtests("gridgrind", each, games=300)
+        assert answer.closest is None and answer.headline == "Your games are like no level of play: more are drawn"
+    assert not cardlab.playtests("gridgrind", [row | {"winner": None} for row in rows], games=300).different
