@@ -139,13 +139,14 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
     if not told:
         why = "This question gave no figure that can be held against another level's."
         return Levels(frame, why, status="nothing", verdict="unclear", answers=answers)
-    lacking = [level for level, answer in answers.items() if answer.status == "too-few"]
+    lacking = [level for level, answer in answers.items() if answer.status != "ok"]
     first, claim = told[0]._replace(verdict="unclear") if lacking else told[0], next(iter(told[0].at.values()))
-    headline = wording.TOO_FEW if main in lacking else _headline(first)
+    too_few = answers[main].status == "too-few"
+    headline = wording.TOO_FEW if too_few else _headline(first)
     each_level = listed(f"{found.estimate} for {level}" for level, found in first.at.items())
     sentence = wording.sentence(
         f"In simulated games, {wording.shortened(first.what, 14)} is {each_level}.",
-        "" if main in lacking else f"There were too few games between {listed(lacking)}." if lacking else "",
+        f"The games between {listed(lacking)} could not tell." if lacking and not too_few else "",
         "More games may settle it." if first.verdict == "unclear" else f"So it {first.verdict}.",
         *(f"{capital(each.what)} reverses." for each in (*told[1:], *reversed_too) if each.verdict == "reverses"),
     )
@@ -166,7 +167,7 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
     )
     return Levels(
         frame, sentence, plot,
-        status="too-few" if main in lacking else "ok",
+        status=answers[main].status,
         scorecard=_card(list(answers), shown, rest) if figures is None else scorecard(figures, main),
         figures=figures,
         verdict=first.verdict,

@@ -1,7 +1,5 @@
 """Findings in a reader's words. The API counts seats from 0; people speak of who goes first."""
 
-import math
-
 from cardlab.basics.english import amount, capital
 from cardlab.basics.intervals import FEWEST
 
@@ -30,17 +28,6 @@ def how_many(share: float, noun: str = "game") -> str:
         return f"under 1 {noun} in 1,000" if share < 0.5 else f"nearly all {noun}s"
     among = 100 if share >= 0.0095 else 1_000
     return f"{amount(round(share * among), noun)} in {among:,}"
-
-
-def at_most(share: float) -> str:
-    """A bound on a share of games, rounded up."""
-    return f"{amount(max(math.ceil(100 * share), 1), 'game')} in 100"
-
-
-def told_apart(share: float, other: float) -> tuple[str, str]:
-    """Two shares, such as "52 games in 100" and "48", in 1,000 if they would look the same."""
-    among = 100 if round(100 * share) != round(100 * other) else 1_000
-    return f"{amount(round(among * share), 'game')} in {among:,}", f"{round(among * other):,}"
 
 
 def too_few(basis: str) -> str:

@@ -56,7 +56,8 @@ def card_of(played: PlayedStudy, asked: Sequence[str] = ()) -> Scorecard:
     card = scorecard(by_level, asked=asked, targets=played.targets).cards[""]
     games = listed(f"{run.games.height:,}" for run in played.runs[played.baseline].values())
     lines = [line._replace(reference=None) for line in card.lines]
-    return Scorecard({"": replace(card, lines=lines, basis=f"Bots played {games} games.")})
+    more = amount(len(card.folded), "more metric")
+    return Scorecard({"": replace(card, lines=lines, folded_as=more, basis=f"Bots played {games} games.")})
 
 
 def _people(played: PlayedStudy) -> Markup | None:

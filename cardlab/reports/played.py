@@ -29,6 +29,7 @@ SLOWER = 10  # how many times that work a slow version may take
 MOST_KEPT = 24  # versions that are played at every level, drawn in one chart, and whose runs are kept
 # Of the work that a question takes when it is asked alone: at the study's own level, and at each of the others.
 MAIN_SHARE, SIDE_SHARE = 0.4, 0.15
+EDGES = ("first_seat_edge", "unfairness")
 NOUNS = {(): "version", ("players",): "table size", ("deck",): "deck"}  # by the axes of a grid
 
 
@@ -98,9 +99,11 @@ class PlayedStudy:
     def fairness_metric(self) -> str:
         """The metric that best shows who has the edge."""
         game, *others = (setup.game for setup in self.setups.values())
+        if wanted := [name for name in self.targets if is_about_a_side(name) or name in EDGES]:
+            return wanted[0]
         if any(len(other.teams) != len(game.teams) for other in others):
             return "first_seat_edge"
-        if moved := [name for name in (*self.targets, *noticed(self.frame)) if is_about_a_side(name)]:
+        if moved := [name for name in noticed(self.frame) if is_about_a_side(name)]:
             return moved[0]
         sides = [side_metric(game, side, "points" if game.for_points else "wins") for side in range(len(game.teams))]
         rows = self.frame.filter(pl.col("metric").is_in(sides), level=self.level, version=self.baseline)

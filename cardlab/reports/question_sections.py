@@ -72,7 +72,7 @@ def _at_each_level(played: PlayedStudy, version: str, question: Question, how: M
 
 def _side_by_side(answers: Answers, main: str) -> Answer | None:
     """The main level's chart with the other levels in it, if they can share one."""
-    plots = {level: answer.plot for level, answer in answers.items() if answer.plot and answer.status == "ok"}
+    plots = {level: answer.plot for level, answer in answers.items() if answer.plot}
     plot = plots.get(main)
     if len(plots) < 2 or not plot or plot.kind not in ("bars", "dots", "lines") or plot.series not in (None, "verdict"):
         return None

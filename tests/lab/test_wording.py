@@ -8,7 +8,7 @@ import pytest
 import cardlab
 from cardlab.bots.players import levels_of
 from cardlab.lab.run import Run
-from cardlab.lab.wording import duration, how_many, told_apart
+from cardlab.lab.wording import duration, how_many
 from tests.lab.kuhn import kuhn
 from tests.lab.toy import toy
 
@@ -22,7 +22,6 @@ TOYS = {
 def test_nothing_is_rounded_to_never_or_always():
     said = ["no games", "under 1 game in 1,000", "6 games in 1,000", "1 game in 100", "nearly all games", "all games"]
     assert [how_many(share) for share in (0, 0.0001, 0.006, 0.012, 0.998, 1)] == said
-    assert told_apart(0.503, 0.497) == ("503 games in 1,000", "497")
     assert [duration(each) for each in (0.5, 11.2, 120, 150)] == ["30 seconds", "11 minutes", "2 hours", "2.5 hours"]
 
 

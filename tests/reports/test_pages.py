@@ -15,6 +15,7 @@ from cardlab.lab.study import read_study
 from cardlab.reports.notebooks import shipped
 
 QUESTIONS = cardlab.fairness, cardlab.length, cardlab.ladder, cardlab.comebacks, cardlab.decisions, cardlab.card_values
+PLOTLY = "application/vnd.plotly.v1+json"
 STUDIES = Path(__file__).parents[2] / "reports"
 
 
@@ -38,9 +39,7 @@ def words(*sections, only=":root"):
 def charts_in(*sections):
     """Each chart's traces, and the data that it offers."""
     charts = [output for section in sections for output in section.outputs() if "text/csv" in output]
-    return [
-        (each["application/vnd.plotly.v1+json"]["data"], pl.read_csv(io.StringIO(each["text/csv"]))) for each in charts
-    ]
+    return [(each[PLOTLY]["data"], pl.read_csv(io.StringIO(each["text/csv"]))) for each in charts]
 
 
 def figures_in(said):
@@ -188,7 +187,7 @@ def test_a_handful_of_games_with_a_value_makes_no_claim_either():
 
 
 def test_a_study_of_table_sizes_speaks_of_table_sizes():
-    study = cardlab.investigate(game="grimy", games=300, grid={"players": [2, 4]}, targets={"turns": [1, 500]})
+    study = cardlab.investigate(game="grimy", games=300, grid={"players": [2, 4]}, targets={"unfairness": [0, 0.2]})
     said = words(*whole_page(study)[:-1])
     assert "Every table size meets the goal" in said and "ersion" not in said
     assert charts_in(study.ask("", cardlab.fairness))[0][1].height == 2 * 3
@@ -248,7 +247,7 @@ def test_the_first_screen_has_the_figures_of_the_saved_run(gridgrind, tmp_path):
 def test_every_chart_offers_the_very_figures_that_it_draws(gridgrind):
     sections = gridgrind.warning_signs(), *(gridgrind.ask("", each) for each in QUESTIONS), gridgrind.own_questions()
     charts = charts_in(*sections)
-    assert len(charts) == 11
+    assert len(charts) == 10
     for traces, rows in charts:
         offered = rows.select(pl.selectors.numeric()).to_numpy().astype(float).ravel()
         drawn = [each for trace in traces for key in "xyz" for each in trace.get(key, ()) if isinstance(each, float)]
@@ -283,7 +282,7 @@ def test_the_replay_of_a_long_games_win_shows_the_win():
 
 def test_a_game_that_never_ends_still_gets_a_whole_report():
     study = cardlab.investigate(game="grimy", options={"max_moves": 3}, games=40)
-    assert "Unfinished games" in words(study.findings()) and "100%" in words(study.findings())
+    assert "Unfinished games" in words(study.findings()) and "100.0%" in words(study.findings())
     assert len(charts_in(*whole_page(study))) >= 2
     assert "cardlab report grimy --games 40 --bots greedy --seed 0 --set max_moves=3" in words(study.basis())
 
