@@ -171,7 +171,7 @@ def _reversal(runs: Runs) -> Check:
         return Check("reversal", line)
     found = {level: each.size for level, each in at.items() if each.is_finding}
     ahead, behind, level = max(found, key=found.__getitem__), min(found, key=found.__getitem__), list(found)[-1]
-    headline = f"The {who} has the edge between {ahead}, but is behind between {behind}"
+    headline = f"The {who} is at an advantage when {ahead} play, and at a disadvantage when {behind} do"
     sentence = (
         f"In simulated games, the {who}'s edge over an even share is {at[ahead].estimate} between {ahead}, "
         f"and {at[behind].estimate} between {behind}."

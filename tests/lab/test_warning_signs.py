@@ -6,9 +6,10 @@ import cardlab
 from cardlab.basics.notices import holding
 from cardlab.bots.batches import work_share
 from cardlab.bots.trained import untrained
+from cardlab.lab.analysis import Analysis
 from cardlab.lab.warning_signs import ENDLESS_MOVES, signs_in
 from tests.lab.kuhn import kuhn
-from tests.lab.toy import toy
+from tests.lab.toy import Toy, toy
 
 
 def warning_signs(game, **how):
@@ -47,6 +48,13 @@ def test_the_example_of_an_endless_game_stops_early():
     whole, start = sign.replay(), sign.example.table()
     assert (sign.metric, whole.core.moves, start.core.moves) == ("capped", ENDLESS_MOVES + 100, ENDLESS_MOVES)
     assert [each.step for each in start.taken] == [each.step for each in whole.taken[: len(start.taken)]]
+
+
+def test_a_sign_has_its_cause_where_the_game_knows_it(monkeypatch):
+    causes = {"draws": lambda run: f"The coins of {run.plan.setup.bots_named} tie."}
+    monkeypatch.setattr(Toy, "analysis", Analysis(causes=causes))
+    signs = warning_signs(toy(), games=100)
+    assert f"The coins of {signs.frame['level'].item()} tie." in signs.sentence
 
 
 def test_a_sound_game_has_no_sign():
