@@ -1,140 +1,211 @@
-"""The search behind `tune`: which sets of options to try, and how near each came."""
+"""The search behind `tune`: single changes, then the neighbours of the best, with more games for those that promise."""
 
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
-from typing import Any
+from itertools import chain, islice, zip_longest
+from typing import Any, NamedTuple
+
+import polars as pl
 
 from cardlab.basics.errors import BadValue
-from cardlab.basics.intervals import Estimate
-from cardlab.bots.batches import Plan, affordable, effort, setup_of
-from cardlab.engine.game import Game
-from cardlab.lab.measures import summary
-from cardlab.lab.own_metrics import OwnMetrics
-from cardlab.lab.run import run_of
+from cardlab.basics.intervals import FEWEST
+from cardlab.bots.batches import Setup, setup_of
+from cardlab.engine.game import HOUSE_RULES, Game
+from cardlab.lab.changes import Row, mark_of
+from cardlab.lab.figures import Level, Played, at_level, judged, parts, play
+from cardlab.lab.metrics import Metrics
+from cardlab.lab.targets import Target, Targets
 
-CANDIDATES = 5
-MORE_CAPPED = 0.01  # rules may not meet their targets by leaving more games unfinished
+UNCHANGED = "the rules as they are"
+GUARDED = ("drawn", "capped", "early_losses")  # no target may be gained by more of these
+# The stages, and their shares of the games. The screen is cheap even if games never end. The final has fresh deals.
+SCREEN, FIRST_LEVEL, EVERY_LEVEL, SEMIFINAL, FINAL = range(5)
+SHARES = (1 / 1024, 1 / 64, 1 / 16, 1 / 4, 1)
+PROMOTED = {SCREEN: None, FIRST_LEVEL: 7, EVERY_LEVEL: 2}  # in each round, at most
+ROUNDS, PARENTS, FINALISTS = 5, 3, 3
+NEVER = 0.005  # stands for the width of a target that has none
+HOPELESS = 10  # a miss beyond any that a playable game has
 
-Targets = Mapping[str, tuple[float, float]]
+
+class Change(NamedTuple):
+    option: str
+    value: Any  # for HOUSE_RULES, one rule
+    words: str
+    size: float  # from 0 to 1
+
+    def replaces(self, other: "Change") -> bool:
+        return self.option == other.option and (self.option != HOUSE_RULES or self.value is other.value)
 
 
-@dataclass(frozen=True)
-class Attempt:
-    changes: dict[str, Any]
-    game: Game
-    values: dict[str, float]
-    miss: float  # how far the estimates lie outside the targets, in targets' widths
-    doubt: float  # the same, had each been unlucky by its whole interval; negative if safely inside
+@dataclass(eq=False)
+class Candidate:
+    """A set of rules, and what the last stage that it played showed."""
+
+    name: str
+    changes: Sequence[Change]
+    setup: Setup
+    stage: int = SCREEN
+    rows: Sequence[Row] = ()  # of the frame: the targets, at each level
+    harms: Sequence[Row] = ()  # guarded figures that rose by a noticeable amount, perhaps by chance
+    is_met: bool = False
+    miss: float = 0  # how far outside the targets its intervals would be in the final
+    least_miss: float = 0  # the same, if it has been unlucky so far
 
     @property
     def cost(self) -> float:
-        return 10 * math.log1p(self.miss) + math.sqrt(max(self.doubt, 0)) / 10 + len(self.changes) / 10
+        return sum(1 + change.size / 2 for change in self.changes)
+
+    def rank(self, *, hopeful: bool = False) -> tuple[bool, float]:
+        """Of those that meet the targets, the simplest is first. Of the rest, a change must earn its place."""
+        miss = self.least_miss if hopeful else self.miss
+        return miss > 0, miss + self.miss / 10 + self.cost / 20
 
 
-def outside(found: Estimate, ends: tuple[float, float]) -> tuple[float, float]:
-    """How far an estimate, and the worse end of its interval, lie beyond a target. Nothing lies beyond 0% or 100%."""
-    low = -math.inf if found.share and ends[0] <= 0 else ends[0]
-    high = math.inf if found.share and ends[1] >= 1 else ends[1]
-    width = ends[1] - ends[0]
-    return max(low - found.value, found.value - high, 0) / width, max(low - found.low, found.high - high) / width
+def _outside(row: Row, target: Target, share: float, luck: float) -> float:
+    """In the target's widths, if these are a `share` of the games and `luck` of the interval goes its way."""
+    value, narrower = row["value"], math.sqrt(share)
+    below, above = (each if math.isfinite(each) else 0 for each in (value - row["low"], row["high"] - value))
+    if target.is_never:
+        return math.log1p(abs(value) / NEVER)
+    under = 0 if target.low == 0 <= value else target.low - (value - narrower * below + luck * above)
+    over = 0 if target.share and target.high == 1 else value + narrower * above - luck * below - target.high
+    return math.log1p(max(under, over, 0) / (target.high - target.low))
 
 
-@contextmanager
-def _optuna() -> Iterator[Any]:
-    import optuna
-
-    usual = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    try:
-        yield optuna
-    finally:
-        optuna.logging.set_verbosity(usual)
+def _in_turn(lists: Iterable[Iterable[Any]]) -> Iterator[Any]:
+    return (each for layer in zip_longest(*lists) for each in layer if each is not None)
 
 
-class RuleSearch:
-    """Tries sets of changes, each once and all on the same deals."""
+class Search:
+    """Every candidate plays the same deals, and is judged against the rules as they are, as `compare` would."""
 
     def __init__(
-        self, game: Game, targets: Targets, games: int, bots: Any, seed: int, workers: int | None, own: OwnMetrics
+        self, game: Game, targets: Targets, levels: Sequence[Level], own: Metrics, seed: int, workers: int | None
     ) -> None:
-        self.game, self.targets, self.games = game, targets, games
-        self.bots, self.seed, self.workers, self.own = bots, seed, workers, own
-        self.work = 4 * games * effort(setup_of(game, bots, seed))
-        self.tried: dict[str, Attempt | None] = {}
-        self.most_capped = 1.0
-        self.start = self.trial({})
-        self.most_capped = self.start.values["capped"] + MORE_CAPPED if self.start else 1.0
+        self.game, self.targets, self.levels, self.own, self.workers = game, targets, levels, own, workers
+        self.seed, self.fresh_seed = seed, (seed + 1) % 2**63
+        self.start = Candidate(UNCHANGED, [], self._setup(game, seed))
+        self.tried = {UNCHANGED: self.start}
+        self.baselines: dict[int, list[Played]] = {}
+        self.finals: dict[str, pl.DataFrame] = {}  # each finalist's rows of the frame
 
-    def trial(self, changes: dict[str, Any]) -> Attempt | None:
-        """None for options that do not go together."""
-        key = repr(sorted(changes.items()))
-        if key not in self.tried:
-            try:
-                setup = setup_of(self.game.replace(**changes), self.bots, self.seed)
-            except BadValue:
-                return self.tried.setdefault(key, None)
-            rows = summary(
-                run_of(Plan(setup, range(affordable(self.work, effort(setup), self.games)), self.workers)), own=self.own
-            )
-            gaps = [outside(rows[name], ends) if name in rows else (1e6, 1e6) for name, ends in self.targets.items()]
-            stalls = "capped" not in self.targets and rows["capped"].value > self.most_capped
-            miss, doubt = sum(gap for gap, _ in gaps) + (1e3 if stalls else 0), min(max(gap for _, gap in gaps), 1e6)
-            self.tried[key] = Attempt(changes, setup.game, {name: its.value for name, its in rows.items()}, miss, doubt)
-        return self.tried[key]
+    def _setup(self, game: Game, seed: int) -> Setup:
+        return setup_of(game, self.levels[0].bots or "greedy", seed)
 
-    def explore(self, space: dict[str, list[Any]], trials: int) -> Iterator[None]:
-        """Single changes first, for at most half of the trials; then Optuna's choices."""
+    # Playing
 
-        def ask(trial: Any) -> dict[str, Any]:
-            changes = {}
-            for name, values in space.items():
-                if trial.suggest_categorical(f"change {name}", [False, True]):
-                    ordered = not self.game.settings[name].choices
-                    places = (name, 0, len(values) - 1) if ordered else (name, range(len(values)))
-                    changes[name] = values[(trial.suggest_int if ordered else trial.suggest_categorical)(*places)]
-            return changes
-
-        unchanged = {f"change {name}": False for name in space}
-        singles = [
-            [
-                unchanged | {f"change {name}": True, name: at}
-                for at in dict.fromkeys((len(values) - 1, 0, len(values) // 2))
-            ]
-            for name, values in space.items()
+    def _played(self, candidates: Sequence[Candidate], stage: int) -> Iterator[Played]:
+        levels = [
+            level._replace(games=min(level.games, max(int(level.games * SHARES[stage]), FEWEST)))
+            for level in self.levels[: 1 if stage < EVERY_LEVEL else None]
         ]
-        queue = [each for layer in zip_longest(*singles) for each in layer if each]
-        with _optuna() as optuna:
-            study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self.seed % 2**32, n_startup_trials=5))
-            for choices in [unchanged, *queue[: trials // 2]]:
-                study.enqueue_trial(choices)
-            for _ in range(trials):
-                found = self.trial(ask(asked := study.ask()))
-                study.tell(asked, found.cost if found else 1e3)
-                yield
+        seed = self.fresh_seed if stage == FINAL else self.seed
+        versions = {each.name: self._setup(each.setup.game, seed) for each in candidates}
+        return play(versions, levels, self.workers) if versions else iter(())
 
-    def ranked(self) -> list[Attempt]:
-        """Those that seem to meet the targets, with the fewest changes first; then the nearest misses."""
-        found = filter(None, self.tried.values())
-        return sorted(found, key=lambda each: (each.miss, len(each.changes), each.doubt))
+    def measure(self, candidates: Sequence[Candidate], stage: int) -> None:
+        if not candidates:
+            return
+        if stage not in self.baselines:
+            self.baselines[stage] = list(self._played([self.start], stage))
+        runs = chain(self.baselines[stage], self._played([each for each in candidates if each.changes], stage))
+        found = pl.concat(parts(runs, self.own, self.targets)).with_columns(large="noticeable")
+        for each in candidates:
+            rows = judged([found.filter(version=each.name)])
+            self._judge(each, rows.to_dicts(), stage)
+            if stage == FINAL:
+                self.finals[each.name] = rows.drop("large")
 
-    def simplify(self) -> None:
-        """Try each candidate with each of its changes taken back, until that brings no new candidate."""
-        done: list[Attempt] = []
-        while len(done) < 3 * CANDIDATES and (fresh := [each for each in self.candidates() if each not in done]):
-            done.append(best := fresh[0])
-            for name in list(best.changes):
-                fewer = self.trial({other: value for other, value in best.changes.items() if other != name})
-                best = fewer if fewer and fewer.miss <= best.miss else best
+    def _judge(self, candidate: Candidate, rows: Sequence[Row], stage: int) -> None:
+        aimed = [row for row in rows if row["metric"] in self.targets]
+        guarded = [row for row in rows if row["metric"] in GUARDED and row["metric"] not in self.targets]
+        harms = [row for row in guarded if row["large"] and row["difference"] > 0]
+        lacking = len(self.baselines[stage]) * len(self.targets) - len(aimed)
+        spoilt = HOPELESS * (lacking + any(row["finding"] for row in harms))
 
-    def candidates(self) -> list[Attempt]:
-        """The simplest, and for want of those the safest. Rules that play out alike are one candidate."""
-        distinct: dict[str, Attempt] = {}
-        for each in self.ranked():
-            distinct.setdefault(repr(each.values), each)
-        usable = [each for each in distinct.values() if each.miss < 1e3] or list(distinct.values())
-        simplest = usable[: CANDIDATES - 2]
-        rest = sorted(usable[len(simplest) :], key=lambda each: (each.miss, each.doubt))[:2]
-        return sorted(simplest + rest, key=lambda each: (len(each.changes), each.miss, each.doubt))
+        def miss(luck: float) -> float:
+            gaps = (_outside(row, self.targets[row["metric"]], SHARES[stage], luck) for row in aimed)
+            return spoilt + sum(gaps) / len(self.baselines[stage])
+
+        candidate.stage, candidate.rows, candidate.harms = stage, aimed, harms
+        candidate.miss, candidate.least_miss = miss(0) + sum(row["difference"] for row in harms), miss(1)
+        candidate.is_met = not lacking and not harms and all(mark_of(row, self.targets) == "met" for row in aimed)
+
+    # Choosing
+
+    def ranked(self, stage: int) -> list[Candidate]:
+        """The best first, and those that have reached this stage before the rest."""
+        return sorted(self.tried.values(), key=lambda each: (-min(each.stage, stage), each.rank()))
+
+    def _could_win(self, candidate: Candidate) -> bool:
+        return all(
+            candidate.cost < each.cost for each in self.tried.values() if each.is_met and each.stage == SEMIFINAL
+        )
+
+    def _new(self, sets: Iterable[Sequence[Change]]) -> Iterator[Candidate]:
+        """Those that have not been tried, whose options go together, and in which every change has an effect."""
+        for changes in (sorted(each, key=lambda change: change.words) for each in sets):
+            if not changes or (name := ", ".join(change.words for change in changes)) in self.tried:
+                continue
+            options = {change.option: change.value for change in changes if change.option != HOUSE_RULES}
+            rules = [change.value for change in changes if change.option == HOUSE_RULES]
+            try:
+                candidate = Candidate(name, changes, self._setup(self.game.replace(**options).with_rules(*rules), 0))
+                for level in self.levels:
+                    at_level(candidate.setup, level.bots)
+            except BadValue:
+                continue
+            idle = candidate.setup.game.definition.options.overridden()
+            if self._could_win(candidate) and not idle.keys() & options:
+                yield self.tried.setdefault(name, candidate)
+
+    def _neighbours(self, parent: Candidate, changes: Sequence[Change]) -> Iterator[list[Change]]:
+        """With a change taken back; and then, by turns, with one at another value or with one more."""
+
+        def alone(change: Change) -> float:
+            return self.tried.get(change.words, self.start).miss
+
+        def making(change: Change) -> list[Change]:
+            return [change, *(each for each in parent.changes if not change.replaces(each))]
+
+        yield from ([each for each in parent.changes if each is not dropped] for dropped in parent.changes)
+        other_values = [each for each in changes if any(map(each.replaces, parent.changes))]
+        more = [each for each in changes if not any(map(each.replaces, parent.changes))]
+        by_option: dict[str, list[Change]] = {}
+        for each in sorted(more, key=alone):
+            by_option.setdefault(each.words if each.option == HOUSE_RULES else each.option, []).append(each)
+        yield from map(making, _in_turn([other_values, _in_turn(by_option.values())]))
+
+    def _promote(self, stage: int) -> None:
+        """Rules that play out exactly as simpler ones do go no further."""
+        distinct: dict[tuple[float, ...], Candidate] = {}
+        for each in sorted(self.tried.values(), key=lambda each: each.cost):
+            distinct.setdefault((each.miss, *(row["value"] for row in each.rows)), each)
+        waiting = [each for each in distinct.values() if each.stage == stage and each.miss < HOPELESS]
+        waiting = [each for each in waiting if self._could_win(each)]
+        self.measure(sorted(waiting, key=lambda each: each.rank(hopeful=True))[: PROMOTED[stage]], stage + 1)
+
+    def explore(self, by_option: Sequence[Sequence[Change]], trials: int) -> Iterator[None]:
+        """Try at most so many sets of rules, and up to half of them in the first round. It yields after each."""
+        changes = list(_in_turn(by_option))
+        sets: Iterable[list[Change]] = ([change] for change in changes)
+        room = math.ceil(trials / 2)
+        for left in reversed(range(ROUNDS)):
+            self.measure(list(islice(self._new(sets), room)), SCREEN)
+            for stage in PROMOTED:
+                self._promote(stage)
+            # The best few share the next round. If their neighbours run out, the rest follow.
+            families = [self._neighbours(each, changes) for each in self.ranked(EVERY_LEVEL)]
+            sets = chain(_in_turn(families[:PARENTS]), *families[PARENTS:])
+            room = math.ceil((trials + 1 - len(self.tried)) / max(left, 1))
+            yield
+
+    def confirm(self) -> None:
+        """Play the best few on fresh deals until one passes. The last is one that has passed already, if any has."""
+        ranked = [each for each in self.ranked(SEMIFINAL) if each.changes]
+        safest = [each for each in ranked if each.is_met and each.stage == SEMIFINAL][:1]
+        for each in dict.fromkeys([*ranked[:FINALISTS], *safest]):
+            self.measure([each], FINAL)
+            if each.is_met:
+                break

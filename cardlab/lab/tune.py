@@ -1,302 +1,280 @@
-"""Find rules that meet targets: search the options, then confirm the best on fresh deals."""
+"""Which rules meet a designer's targets? The changes that may be tried, and the answer."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from numbers import Real
-from typing import Any, Self
+from typing import Any
 
-import numpy as np
 import polars as pl
 
-from cardlab.basics.english import amount, listed
+from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.basics.errors import BadValue, look_up
-from cardlab.basics.intervals import FEWEST, Estimate
+from cardlab.basics.intervals import FEWEST
 from cardlab.basics.notices import progress
-from cardlab.basics.validation import Setting, as_list, validate, whole
-from cardlab.bots.batches import Plan, affordable, effort, setup_of
-from cardlab.bots.players import Bots
+from cardlab.basics.validation import Setting, as_list, whole
+from cardlab.bots.batches import affordable, effort, setup_of
+from cardlab.bots.players import Bots, levels_of
 from cardlab.drawing.plot import Plot
-from cardlab.engine.game import Game
-from cardlab.engine.options import MAX_GAMES
-from cardlab.lab.answer import Answer, Claim, Result, Words
-from cardlab.lab.grid import axis, described, option_name
-from cardlab.lab.measures import label, metric_names, own_metrics, summary, unwon
-from cardlab.lab.own_metrics import OwnMetrics
-from cardlab.lab.rule_search import CANDIDATES, Attempt, RuleSearch, Targets, outside
-from cardlab.lab.run import Run, run_of
+from cardlab.engine.game import HOUSE_RULES, Game, refuse_overridden
+from cardlab.engine.house_rules import HouseRule, house_rules_meant, name_of
+from cardlab.engine.options import MAX_GAMES, seed_of
+from cardlab.engine.registry import as_game
+from cardlab.lab import wording
+from cardlab.lab.answer import Answer
+from cardlab.lab.changes import Row, change_in_words, mark_of, scorecard
+from cardlab.lab.figures import Level, estimate_in
+from cardlab.lab.grid import axis, described
+from cardlab.lab.metrics import Metrics, metrics_of, own_metrics
+from cardlab.lab.rule_search import FINAL, FINALISTS, ROUNDS, Candidate, Change, Search
+from cardlab.lab.run import simulate
+from cardlab.lab.targets import Targets, read_targets
 
-WORK = 20_000_000  # for confirming one candidate, in compiled moves, when the number of games is left open
-UNWANTED = ("early_losses", "capped", "drawn", "forced_share")  # more of these is worse
-MOST_VALUES = 21  # of one option
-Effects: Any = None
-_TRIALS = {"rules": pl.String, "changes": pl.Int64, "miss": pl.Float64}
+WORK = 20_000_000  # for confirming one candidate at one level, in compiled moves, if the number of games is left open
+NARROW, SEARCHABLE = 12, 50  # ranges in which every value is tried, and in which a printed value is looked for
+NEAR = (0.25, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.1, 1.25, 1.5, 1.75, 2)  # times an option's value
+ABOVE_ZERO = (0.01, 0.02, 0.05, 0.1)  # times its highest, where it is 0
+STEP = {int: 1, float: 0.01}  # so that changes from 0 differ in size too
+SWITCH = 0.5  # the size of a change that is not one of number
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Tuning(Answer):
     """The answer of `tune`: the confirmed `game` and its `changes`, or None for both, and all the `trials`."""
 
-    game: Game | None = field(kw_only=True)
-    changes: dict[str, Any] | None = field(repr=False, kw_only=True)
-    trials: pl.DataFrame = field(repr=False, kw_only=True)
+    game: Game | None
+    changes: dict[str, Any] | None = field(repr=False)
+    trials: pl.DataFrame = field(repr=False)
 
 
-def _targets(game: Game, targets: Any, own: OwnMetrics) -> Targets:
-    if not isinstance(targets, Mapping) or not targets:
-        raise BadValue("Give each target as a metric and its range, such as {'turns': (60, 80)}.")
-    known, found = metric_names(game, own), {}
-    for typed, ends in targets.items():
-        name = look_up("metric", typed, {each: each for each in known})
-        pair = as_list(ends) or []
-        if (
-            len(pair) != 2
-            or not all(isinstance(end, Real) and math.isfinite(end) for end in pair)
-            or pair[0] >= pair[1]
-        ):
-            raise BadValue(f"The target for {name} is two numbers, the lower first, not {ends!r:.60}.")
-        if known[name] and pair[1] > 1:
-            raise BadValue(f"{name} is a share from 0 to 1. For {pair[1]:g}%, write {pair[1] / 100:g}.")
-        found[name] = (float(pair[0]), float(pair[1]))
-    return found
+# What may change
+
+
+def _as_played(game: Game, setting: Setting, bots: Any) -> Any:
+    """An option's value. For one that is left open, what games come to or what the rulebook says, if either tells."""
+    name = setting.name
+    if (now := game.options[name]) is not None or setting.kind is not int:
+        return now
+    if name in metrics_of(game):
+        return simulate(game, FEWEST, bots, workers=1).games[name].mean()
+    if setting.low is not None and setting.high is not None and setting.high - setting.low <= SEARCHABLE:
+        for value in range(int(setting.low), int(setting.high) + 1):
+            with suppress(BadValue):
+                if list(map(str, game.replace(**{name: value}).rules.values())) == list(map(str, game.rules.values())):
+                    return value
+    return None
 
 
 def _usual_values(setting: Setting, now: Any) -> list[Any]:
-    """Every choice, or numbers from half to double the present one."""
+    """Every choice, or round numbers near the present one. The ends and the middle come first."""
+    low, high = setting.low, setting.high
     if setting.choices:
         return list(setting.choices)
-    if setting.kind not in (int, float) or setting.low is None or setting.high is None:
+    if setting.kind not in (int, float) or low is None or high is None:
         raise BadValue(f"Give the values to try for {setting.name}, as in vary={{{setting.name!r}: [...]}}.")
-    low, high = setting.low, setting.high
-    if now and now > 0 and (setting.kind is float or high - low >= MOST_VALUES):
-        low, high = max(low, now / 2), min(high, now * 2)
-    values = np.linspace(low, high, MOST_VALUES)
-    return list(dict.fromkeys((values.round().astype(int) if setting.kind is int else values.round(4)).tolist()))
+    if setting.kind is int and high - low <= NARROW:
+        near: list[float] = list(range(int(low), int(high) + 1))
+    elif setting.kind is int and now and 0 < now < NARROW:
+        near = list(range(max(round(now / 4), 1), round(2 * now) + 1))
+    elif now:
+        near = [now * times for times in NEAR]
+    else:
+        near = [low + (high - low) * part for part in (*ABOVE_ZERO, *((0.25, 0.5, 1) if now is None else ()))]
+    rounded = (min(max(float(f"{each:.2g}"), low), high) for each in near if each != now)
+    values = sorted({round(each) if setting.kind is int else each for each in rounded})
+    return [*values[:1], *values[-1:], *values[len(values) // 4 :: len(values) // 2 or 1], *values]
 
 
-def _space(game: Game, vary: Any) -> dict[str, list[Any]]:
-    """For each option, the values to try in place of its own."""
-    now, settings = game.options, game.settings
+def _changes_of(game: Game, setting: Setting, given: Any, now: Any) -> list[Change]:
+    name, found = setting.name, {}
+    for label, value in axis(name, _usual_values(setting, now) if given is None else given):
+        if given is not None and setting.kind:
+            value = game.adjusted({name: value}).options[name]
+        size = SWITCH
+        if setting.kind in (int, float) and None not in (value, now):
+            size = abs(value - now) / (max(abs(value), abs(now)) + STEP[setting.kind])
+        if value != game.options[name]:
+            words = described({name: value if label is None else label})
+            found[words] = Change(name, value, words, size)
+    return list(found.values())
+
+
+def _changes(game: Game, vary: Any, house_rules: Any, bots: Any) -> list[list[Change]]:
+    """A list for each option and house rule."""
+    rules = [rule for rule in house_rules_meant(game.base, house_rules) if rule not in game.house_rules]
+    found = [[Change(HOUSE_RULES, rule, described({HOUSE_RULES: rule}), SWITCH)] for rule in rules]
     if vary is None:
-        usable = (each for each in settings.values() if each.choices or None not in (each.kind, each.low, each.high))
-        vary = [each.name for each in usable if each.name not in ("players", "max_moves")]
-    if isinstance(vary, str) or not isinstance(vary, Iterable):
-        vary = [vary]
-    space = {}
-    for typed in vary:
-        name = look_up("option", option_name(game, typed), {each: each for each in settings})
-        if isinstance(vary, Mapping) and vary[typed] is not None:
-            model = game.definition.Options
-            values = [dict(validate(model, game.changes | {name: each}))[name] for _, each in axis(name, vary[typed])]
-        else:
-            values = _usual_values(settings[name], now[name])
-        if others := [value for value in values if value != now[name]]:
-            space[name] = others
-    return space
+        for name, setting in game.settings.items():
+            has_values = setting.choices or None not in (setting.kind, setting.low, setting.high)
+            if (
+                has_values
+                and name not in ("players", "max_moves")
+                and (now := _as_played(game, setting, bots)) is not None
+            ):
+                found.append(_changes_of(game, setting, None, now))
+        return found
+    named = [vary] if isinstance(vary, str) or not isinstance(vary, Iterable) else vary
+    given = {look_up("option", typed, game.settings).name: typed for typed in named}
+    for name, typed in given.items():
+        setting, values = game.settings[name], vary[typed] if isinstance(vary, Mapping) else None
+        found.append(_changes_of(game, setting, values, _as_played(game, setting, bots)))
+    versions = [game]
+    for change in (change for changes in found[len(rules) :] for change in changes):
+        with suppress(BadValue):
+            versions.append(game.adjusted({change.option: change.value}))
+    refuse_overridden(given, versions)
+    return found
 
 
-def _named(changes: Mapping[str, Any]) -> str:
-    return described(changes) or "the rules as they are"
+def _levels(game: Game, bots: Bots | None, levels: Any, games: int | None) -> list[Level]:
+    if bots is not None and levels is not None:
+        raise BadValue("Give bots for one level of play, or levels for several, but not both.")
+    if levels is None:
+        usual = [bot for bot in levels_of(game) if bot != "random"] or ["random"]
+        levels = usual if bots is None else [bots]
+    found = {}
+    for each in (chosen := [levels] if as_list(levels) is None else list(levels)):
+        setup = setup_of(game, each, 0)
+        count = affordable(WORK, effort(setup), 100_000) if games is None else whole("games", games, 1, MAX_GAMES)
+        found[setup.bots_named] = Level(setup.bots_named, count, each)
+    if not chosen or len(found) < len(chosen):
+        raise BadValue("levels needs one or more bots, each with a name of its own, such as ['greedy', 'expert'].")
+    return list(found.values())
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """Rules that the search liked, played again on fresh deals."""
-
-    attempt: Attempt
-    found: dict[str, Estimate]  # for each target
-    inside: dict[str, bool]
-    unwon: str
-
-    @classmethod
-    def measure(cls, attempt: Attempt, run: Run, targets: Targets, comparisons: int, own: OwnMetrics) -> Self:
-        metrics, enough = summary(run, comparisons, own), run.games.height >= FEWEST
-        found = {name: metrics.get(name, Estimate(math.nan, math.nan, math.nan)) for name in targets}
-        inside = {
-            name: enough and low <= found[name].low and found[name].high <= high
-            for name, (low, high) in targets.items()
-        }
-        return cls(attempt, found, inside, unwon(run))
-
-    @property
-    def is_confirmed(self) -> bool:
-        return all(self.inside.values())
-
-    @property
-    def figures(self) -> str:
-        return listed(f"{label(name)} {each}" for name, each in self.found.items())
-
-    def gaps(self, targets: Targets) -> list[float]:
-        """How far its estimates, and then its intervals, lie beyond the targets."""
-        each = [outside(self.found[name], ends) for name, ends in targets.items()]
-        return list(np.nan_to_num(np.sum(each, axis=0), nan=math.inf))
+# The answer
 
 
-@dataclass(frozen=True)
-class SideEffects:
-    """What a change did besides meeting its targets, in words. Only findings count."""
+def _figure(row: Row) -> str:
+    return f"{wording.shortened(continued(row['label']), 8)} {estimate_in(row)} for {row['level']}"
 
-    worse: list[str]
-    own: list[str]  # of a user's metrics, where cardlab cannot tell which way is worse
 
-    @classmethod
-    def measure(cls, before: Run, after: Run, targets: Targets, own: OwnMetrics) -> Self:
-        found = [each for each in Effects.measure(before, after, ("", ""), own=own).found if each.metric not in targets]
-        was, now = (summary(run)["unfairness"] for run in (before, after))
-        worse = [
-            f"{each.moved}, by {each.change}" for each in found if each.metric in UNWANTED and each.change.value > 0
-        ]
-        if (
-            "unfairness" not in targets
-            and now.value > was.value
-            and now.low > 0
-            and any(each.is_about_seats for each in found)
-        ):
-            worse.append(f"the largest edge of any side went from {was} to {now}")
-        return cls(worse, [f"{each.moved}, by {each.change}" for each in found if each.metric in own])
+def _shortfall(candidate: Candidate, targets: Targets) -> str:
+    """The plainest reason why it was not confirmed."""
+    marks = [(mark_of(row, targets), row) for row in candidate.rows]
+    reasons = [
+        *(f"makes things worse: {_figure(row)}" for row in candidate.harms if row["finding"]),
+        *(f"misses: {_figure(row)}" for mark, row in marks if mark == "missed"),
+        *(
+            f"is too close to call, and more games may confirm it: {_figure(row)}"
+            for mark, row in marks
+            if mark != "met"
+        ),
+        *(f"may make things worse: {_figure(row)}" for row in candidate.harms),
+        "has no value for a target",
+    ]
+    return f"“{capital(wording.shortened(candidate.name, 12))}” {reasons[0]}."
 
-    @property
-    def sentence(self) -> str:
-        checked = listed([*map(label, UNWANTED), "fairness"], "or")
-        said = (
-            f"It also made things worse: {'; '.join(self.worse)}."
-            if self.worse
-            else f"No harm was found to {checked}, where those were no targets."
+
+def _words(search: Search, shown: Sequence[Candidate], metrics: Metrics) -> tuple[str, str]:
+    best, fewest = shown[0], min(level.games for level in search.levels)
+    at_least = "at least " * any(level.games > fewest for level in search.levels)
+    basis = f"{at_least}{amount(fewest, 'fresh deal')} between {listed(level.name for level in search.levels)}"
+    if fewest < FEWEST:
+        return wording.TOO_FEW, f"In {basis}. That is too few to confirm any rules: it takes at least {FEWEST}."
+    if not best.is_met:
+        none = "No rules were found that meet every target"
+        return wording.headline(f"{none}. The nearest: {best.name}", none), wording.sentence(
+            f"None of {amount(len(search.tried), 'set')} of rules was confirmed on {basis}.",
+            *(_shortfall(each, search.targets) for each in shown),
         )
-        return f"{said} Of your other metrics, {'; '.join(self.own)}." if self.own else said
+    others = search.finals[best.name].filter("noticeable", ~pl.col("metric").is_in(list(search.targets)))
+    moved = others.unique("metric", keep="first", maintain_order=True).to_dicts()
+    costs = [row for row in moved if metrics[row["metric"]].bad and row["difference"] > 0]
+    told = [*costs, *(row for row in moved if row["metric"] in search.own)]
+    meets = f"{amount(len(best.changes), 'change')} will meet every target{', at a cost' * bool(costs)}"
+    meets = meets if best.changes else "The rules already meet every target"
+    return wording.headline(f"{meets}: {best.name}" if best.changes else meets, meets), wording.sentence(
+        f"With {wording.shortened(best.name, 16)}, every target was met on {basis}.",
+        *(f"For {row['level']}, {change_in_words(metrics[row['metric']], row)}." for row in told),
+        *(f"{capital(_figure(row))}." for row in best.rows),
+    )
 
 
-@dataclass(frozen=True)
-class Tuned(Result):
-    targets: Targets
-    tried: list[Attempt]
-    candidates: list[Candidate]  # they end with the one that was confirmed, if any was
-    games: int
-    bots: str
-    side_effects: SideEffects | None  # of a confirmed change
+def _plot(headline: str, frame: pl.DataFrame) -> Plot:
+    width = (pl.col("target_high") - pl.col("target_low")).replace(0, 0.01)
+    data = frame.with_columns(
+        (pl.col("value", "low", "high") - pl.col("target_low")) / width,
+        target=pl.format("{}, {}", pl.col("metric").str.replace_all("_", " "), "level"),
+    )
+    return Plot(
+        "dots", headline, "rules", "value",
+        y_title="Place in the target: 0 is its lower end, and 1 its upper",
+        series="target",
+        data=data,
+        band=(0, 1, "target"),
+    )  # fmt: skip
 
-    @property
-    def confirmed(self) -> Candidate | None:
-        return self.candidates[-1] if self.candidates[-1].is_confirmed else None
 
-    def frame(self) -> pl.DataFrame:
-        return pl.DataFrame(
-            {"rules": _named(each.attempt.changes), "changes": len(each.attempt.changes), "metric": name}
-            | each.found[name].columns()
-            | {"target_low": low, "target_high": high, "inside": each.inside[name]}
-            for each in self.candidates
-            for name, (low, high) in self.targets.items()
-        )
-
-    def history(self) -> pl.DataFrame:
-        rows = [
-            {"rules": _named(each.changes), "changes": len(each.changes), "miss": each.miss}
-            | {name: each.values.get(name) for name in self.targets}
-            for each in self.tried
-        ]
-        return pl.DataFrame(rows, _TRIALS | dict.fromkeys(self.targets, pl.Float64))
-
-    def describe(self) -> Words:
-        basis = f"{amount(self.games, 'fresh game')} between {self.bots}"
-        return self._success(self.confirmed, basis) if self.confirmed else self._failure(basis)
-
-    def _success(self, best: Candidate, basis: str) -> Words:
-        changes = best.attempt.changes
-        if changes:
-            headline = f"{amount(len(changes), 'change')} will meet every target"
-            said = [f"{headline}: {_named(changes)}."]
-        else:
-            headline = "The rules already meet every target"
-            said = [f"{headline}."]
-        said += [
-            f"That is confirmed by {basis}, with each whole interval inside its target: {best.figures}.",
-            best.unwon,
-        ]
-        if self.side_effects:
-            said.append(self.side_effects.sentence)
-            if self.side_effects.worse:
-                headline += ", but at a cost"
-        if len(changes) > 1:
-            said.append(f"Rules with fewer changes may exist: {len(self.tried)} sets were tried.")
-        return Words(headline, " ".join(said))
-
-    def _failure(self, basis: str) -> Words:
-        nearest = min(self.candidates, key=lambda each: each.gaps(self.targets))
-        headline = "No rules were found that meet every target"
-        sentence = (
-            f"{headline}, among {len(self.tried)} tried. The nearest was {_named(nearest.attempt.changes)}, "
-            f"which in {basis} gave {nearest.figures}."
-        )
-        if self.games < FEWEST:
-            sentence += f" That is too few to confirm any: it takes at least {FEWEST}."
-        elif not nearest.gaps(self.targets)[0]:
-            sentence += " Its estimates are inside the targets but its intervals are not, so more games may confirm it."
-        return Words(headline, sentence)
-
-    def claims(self) -> dict[str, Claim]:
-        best = self.confirmed or min(self.candidates, key=lambda each: each.gaps(self.targets))
-        return {f"{label(name)} under the best rules found": Claim(each) for name, each in best.found.items()}
-
-    def plot(self, headline: str) -> Plot:
-        named = {name: f"{label(name)} {low:g} to {high:g}" for name, (low, high) in self.targets.items()}
-        data = self.frame().with_columns(
-            (pl.col("value", "low", "high") - pl.col("target_low")) / (pl.col("target_high") - pl.col("target_low")),
-            target=pl.col("metric").replace_strict(named),
-        )
-        return Plot(
-            "dots", headline, "rules", "value",
-            y_title="Place in the target: 0 is its lower end, and 1 its upper",
-            series="target",
-            subtitle="On fresh deals. Lines show intervals that hold together with 95% confidence.",
-            data=data,
-            band=(0, 1, "target"),
-        )  # fmt: skip
+def _answer(search: Search) -> Tuning:
+    targets, finalists = search.targets, [search.tried[name] for name in search.finals]
+    best = finalists[-1] if finalists[-1].is_met else None
+    shown = [best] if best else sorted(finalists, key=Candidate.rank)[:FINALISTS]
+    figures = pl.concat(search.finals[each.name] for each in dict.fromkeys([search.start, *shown]))
+    rows = [
+        {"rules": each.name, "changes": len(each.changes), "level": row["level"], "metric": row["metric"]}
+        | estimate_in(row).columns()
+        | {"target_low": targets[row["metric"]].low, "target_high": targets[row["metric"]].high}
+        | {"inside": mark_of(row, targets) == "met"}
+        for each in finalists
+        for row in each.rows
+    ]
+    if not rows:
+        raise BadValue(f"No game had a value for {listed(targets, 'or')}, so there is nothing to tune.")
+    trials = [
+        {"rules": each.name, "changes": len(each.changes), "games": max((row["games"] for row in each.rows), default=0)}
+        | {"miss": each.miss, **dict.fromkeys(targets), **{row["metric"]: row["value"] for row in reversed(each.rows)}}
+        for each in search.ranked(FINAL)
+    ]
+    changes = {change.option: change.value for change in best.changes} if best else None
+    if best and changes and HOUSE_RULES in changes:
+        changes[HOUSE_RULES] = list(map(name_of, best.setup.game.house_rules))
+    headline, sentence = _words(search, shown, metrics_of(shown[0].setup.game, search.own))
+    names, frame = [level.name for level in search.levels], pl.DataFrame(rows)
+    harmed = [row["metric"] for each in shown for row in each.harms]
+    return Tuning(
+        frame, sentence, _plot(headline, frame),
+        status="too-few" if min(level.games for level in search.levels) < FEWEST else "ok",
+        scorecard=scorecard(figures, names[0], [*harmed, *search.own], targets),
+        figures=figures,
+        game=best.setup.game if best else None,
+        changes=changes,
+        trials=pl.DataFrame(trials, infer_schema_length=None),
+    )  # fmt: skip
 
 
 def tune(
     game: Game | str,
-    targets: Mapping[str, tuple[float, float]],
+    targets: Mapping[str, tuple[float, float] | float],
     *,
     vary: Sequence[str] | Mapping[str, Any] | None = None,
-    trials: int = 80,
+    trials: int = 150,
     games: int | None = None,
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     seed: int = 0,
     workers: int | None = None,
     metrics: Mapping[str, pl.Expr] | None = None,
+    levels: Sequence[Bots] | None = None,
+    house_rules: Sequence[type[HouseRule] | str] | None = None,
 ) -> Tuning:
-    """Search for the fewest changes that put each metric in `targets` within its range.
+    """Search for the fewest and smallest changes that put each metric in `targets` within its range, at all `levels`.
 
-    `vary` names the options that may change, perhaps each with its values; by default all but the
-    table size, the deck and the move limit. The best few are then played `games` times with the
-    next seed, and one is confirmed only if its whole intervals lie inside. A trial gets a fifth as many.
-    `metrics` adds your own, as in `compare`. The sentence says what else the change made worse.
+    `levels` are bots, by default casual players and experts; `bots` is one level. `vary` names the options that may
+    change, perhaps each with its values; by default all but the table size, the deck and the move limit. Any of
+    `house_rules` may be added. Up to `trials` sets of rules are tried, and the best few play `games` games with the
+    next seed. One is confirmed if its whole intervals lie inside, and if draws, unfinished games and early losses
+    are not noticeably worse. `metrics` adds your own, as in `compare`.
     """
-    setup = setup_of(game, bots, seed)
-    game, seed = setup.game, setup.seed
+    game, trials = as_game(game), whole("trials", trials, 1, 100_000)
     own = own_metrics(metrics, [game])
-    wanted, space, trials = _targets(game, targets, own), _space(game, vary), whole("trials", trials, 1, 100_000)
-    games = affordable(WORK, effort(setup), 100_000) if games is None else whole("games", games, 1, MAX_GAMES)
-    candidates, fresh = list[Candidate](), (seed + 1) % 2**63
-    with progress(trials + CANDIDATES, f"Tuning {game.title}", " trials") as advance:
-        search = RuleSearch(game, wanted, max(games // 5, min(games, FEWEST)), bots, seed, workers, own)
-        for _ in search.explore(space, trials):
-            advance(1)
-        search.simplify()
-        for attempt in (liked := search.candidates()):
-            run = run_of(Plan(setup_of(attempt.game, bots, fresh), range(games), workers))
-            candidates.append(Candidate.measure(attempt, run, wanted, len(liked) * len(wanted), own))
-            advance(1)
-            if candidates[-1].is_confirmed:
-                break
-        effects = None
-        if candidates[-1].is_confirmed and attempt.changes:
-            before = run_of(Plan(setup_of(game, bots, fresh), range(games), workers))
-            effects = SideEffects.measure(before, run, wanted, own)
-    found = Tuned(wanted, search.ranked(), candidates, games, setup.bots_named, effects)
-    best = found.confirmed.attempt if found.confirmed else None
-    return Tuning(
-        *found.parts(), game=best.game if best else None, changes=best.changes if best else None, trials=found.history()
-    )
+    wanted = read_targets(targets, metrics_of(game, own))
+    search = Search(game, wanted, _levels(game, bots, levels, games), own, seed_of(seed), workers)
+    changes = _changes(game, vary, house_rules, search.levels[0].bots)
+    with progress(ROUNDS + 1, f"Tuning {game.title}", " rounds") as advance:
+        search.measure([search.start], FINAL)
+        if not search.start.is_met:
+            for _ in search.explore(changes, trials):
+                advance(1)
+            search.confirm()
+    return _answer(search)
