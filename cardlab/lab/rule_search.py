@@ -48,6 +48,7 @@ class Candidate:
     stage: int = SCREEN
     rows: Sequence[Row] = ()  # of the frame: the targets, at each level
     harms: Sequence[Row] = ()  # guarded figures that rose by a noticeable amount, perhaps by chance
+    values: Sequence[float] = ()  # of every metric
     is_met: bool = False
     miss: float = 0  # how far outside the targets its intervals would be in the final
     least_miss: float = 0  # the same, if it has been unlucky so far
@@ -118,7 +119,7 @@ class Search:
                 self.finals[each.name] = rows.drop("large")
 
     def _judge(self, candidate: Candidate, rows: Sequence[Row], stage: int) -> None:
-        aimed = [row for row in rows if row["metric"] in self.targets]
+        aimed = [row for name in self.targets for row in rows if row["metric"] == name]
         guarded = [row for row in rows if row["metric"] in GUARDED and row["metric"] not in self.targets]
         harms = [row for row in guarded if row["large"] and row["difference"] > 0]
         lacking = len(self.baselines[stage]) * len(self.targets) - len(aimed)
@@ -129,6 +130,7 @@ class Search:
             return spoilt + sum(gaps) / len(self.baselines[stage])
 
         candidate.stage, candidate.rows, candidate.harms = stage, aimed, harms
+        candidate.values = [row["value"] for row in rows]
         candidate.miss, candidate.least_miss = miss(0) + sum(row["difference"] for row in harms), miss(1)
         candidate.is_met = not lacking and not harms and all(mark_of(row, self.targets) == "met" for row in aimed)
 
@@ -177,14 +179,16 @@ class Search:
             by_option.setdefault(each.words if each.option == HOUSE_RULES else each.option, []).append(each)
         yield from map(making, _in_turn([other_values, _in_turn(by_option.values())]))
 
+    def _is_copy(self, candidate: Candidate) -> bool:
+        """Whether it plays out exactly as simpler rules do. The screen has too few games to tell."""
+        alike = (each for each in self.tried.values() if each.values == candidate.values)
+        return candidate.stage > SCREEN and any(each.cost < candidate.cost for each in alike)
+
     def _promote(self, stage: int) -> None:
-        """Rules that play out exactly as simpler ones do go no further."""
-        distinct: dict[tuple[float, ...], Candidate] = {}
-        for each in sorted(self.tried.values(), key=lambda each: each.cost):
-            distinct.setdefault((each.miss, *(row["value"] for row in each.rows)), each)
-        waiting = [each for each in distinct.values() if each.stage == stage and each.miss < HOPELESS]
-        waiting = [each for each in waiting if self._could_win(each)]
-        self.measure(sorted(waiting, key=lambda each: each.rank(hopeful=True))[: PROMOTED[stage]], stage + 1)
+        waiting = [each for each in self.tried.values() if each.stage == stage and each.miss < HOPELESS]
+        waiting.sort(key=lambda each: each.rank(hopeful=True))
+        worthy = (each for each in waiting if self._could_win(each) and not self._is_copy(each))
+        self.measure(list(islice(worthy, PROMOTED[stage])), stage + 1)
 
     def explore(self, by_option: Sequence[Sequence[Change]], trials: int) -> Iterator[None]:
         """Try at most so many sets of rules, and up to half of them in the first round. It yields after each."""
@@ -203,7 +207,7 @@ class Search:
 
     def confirm(self) -> None:
         """Play the best few on fresh deals until one passes. The last is one that has passed already, if any has."""
-        ranked = [each for each in self.ranked(SEMIFINAL) if each.changes]
+        ranked = [each for each in self.ranked(SEMIFINAL) if each.changes and not self._is_copy(each)]
         safest = [each for each in ranked if each.is_met and each.stage == SEMIFINAL][:1]
         for each in dict.fromkeys([*ranked[:FINALISTS], *safest]):
             self.measure([each], FINAL)

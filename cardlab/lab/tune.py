@@ -147,7 +147,7 @@ def _levels(game: Game, bots: Bots | None, levels: Any, games: int | None) -> li
 
 
 def _figure(row: Row) -> str:
-    return f"{wording.shortened(continued(row['label']), 8)} {estimate_in(row)} for {row['level']}"
+    return f"{wording.shortened(continued(row['label']), 8)} at {estimate_in(row)} for {row['level']}"
 
 
 def _shortfall(candidate: Candidate, targets: Targets) -> str:
@@ -183,9 +183,9 @@ def _words(search: Search, shown: Sequence[Candidate], metrics: Metrics) -> tupl
     moved = others.unique("metric", keep="first", maintain_order=True).to_dicts()
     costs = [row for row in moved if metrics[row["metric"]].bad and row["difference"] > 0]
     told = [*costs, *(row for row in moved if row["metric"] in search.own)]
-    meets = f"{amount(len(best.changes), 'change')} will meet every target{', at a cost' * bool(costs)}"
-    meets = meets if best.changes else "The rules already meet every target"
-    return wording.headline(f"{meets}: {best.name}" if best.changes else meets, meets), wording.sentence(
+    names = (best.name, amount(len(best.changes), "change"))
+    headline = wording.headline(*(f"with {name}, every target is met{', at a cost' * bool(costs)}" for name in names))
+    return headline if best.changes else "The rules already meet every target", wording.sentence(
         f"With {wording.shortened(best.name, 16)}, every target was met on {basis}.",
         *(f"For {row['level']}, {change_in_words(metrics[row['metric']], row)}." for row in told),
         *(f"{capital(_figure(row))}." for row in best.rows),

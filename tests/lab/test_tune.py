@@ -69,6 +69,11 @@ def test_it_shows_the_nearest_when_none_is_found_and_repeats():
     assert len(tuned.headline.split()) <= 25 and len(tuned.sentence.split()) <= 60
 
 
+def test_a_change_that_does_nothing_is_not_among_the_nearest():
+    tuned = cardlab.tune(toy(), {"turns": (100, 120)}, vary={"flips": [12], "max_moves": [500]}, games=200)
+    assert tuned.trials["changes"].max() == 2 and tuned.frame["changes"].max() == 1
+
+
 def test_an_estimate_inside_the_target_is_not_enough():
     tuned = cardlab.tune(toy(), {"drawn": (0.33, 0.42)}, vary=[], games=300)
     assert 0.33 < tuned.frame["value"][0] < 0.42 and tuned.game is None
