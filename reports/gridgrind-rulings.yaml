@@ -1,9 +1,6 @@
 title: How far do GridGrind's results depend on the stand-in arrows and on our rulings?
 question: We had to invent the cards' arrows, and to settle points that the printed rules leave open. Each variant makes one of those choices differently.
 conclusion: Enough to change which player has the edge. Losses in the first turn remain, whatever we choose.
-targets:
-  seat_0_wins: [48%, 52%]
-  early_losses: [0, 2%]
 game: gridgrind
 games: 30000
 variants:

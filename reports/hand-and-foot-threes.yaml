@@ -1,8 +1,8 @@
 title: Do 3s decide Hand and Foot?
 question: In the printed rules a 3 counts 500, and a book, which is a finished set of one rank, earns no bonus. In the family rules 3s cannot be laid down, but still count against whoever holds them, and there are bonuses for a clean book (with no wild card), a dirty book (with one or more) and going out (playing your last card).
-conclusion: Yes, under the printed rules, if 3s may form a book as we ruled. The family rules mostly end that.
+conclusion: Often, under the printed rules, where many winners would have lost without their 3s. That rests on our ruling that 3s may form a book. The family rules mostly end it.
 targets:
-  "decided_by: threes": [0, 25%]
+  "decided_by: threes": [0, 10%]
 game: hand-and-foot
 games: 3000
 variants:

@@ -17,6 +17,7 @@ from cardlab.lab.targets import Targets
 Row = Mapping[str, Any]  # of the frame
 
 LEADING = ("early_losses", "capped", "drawn", "turns")  # what players notice first
+UNWON = ("capped", "drawn")
 ECHOES = ("moves", "choices", "unfairness", "first_seat_edge")  # these follow from other metrics
 MOST_LINES = 5
 MOST_VERSIONS = 12
@@ -31,19 +32,20 @@ def noticed(figures: pl.DataFrame) -> list[str]:
     size = pl.col("difference").abs() / pl.max_horizontal(
         pl.col("value").abs(), (pl.col("value") - pl.col("difference")).abs()
     )
-    moved = figures.filter("noticeable").sort(
+    # A side wins less when more games are nobody's, and that says nothing of fairness.
+    unwon_moved = (pl.col("noticeable") & pl.col("metric").is_in(UNWON)).any().over("version", "level")
+    sides = [name for name in figures["metric"].unique() if is_about_a_side(name)]
+    moved = figures.filter("noticeable", ~(unwon_moved & pl.col("metric").is_in(sides))).sort(
+        pl.col("metric").is_in(LEADING),
         pl.when("share").then(pl.col("difference").abs()).otherwise(size / 10).round(9),
         descending=True,
         maintain_order=True,
     )
-    names = moved["metric"].unique(maintain_order=True).to_list()
-    # Where the tables differ in size, no side's wins can be compared, and the first player's edge speaks for them.
-    compared = figures.drop_nulls("difference")["metric"].unique()
-    sides = [
-        name
-        for name in names
-        if is_about_a_side(name) or (name == "first_seat_edge" and not any(map(is_about_a_side, compared)))
-    ]
+    # A label of a game's own that moved just as another metric did, such as "ending: stalemate", repeats it.
+    changes = moved.group_by("metric", maintain_order=True).agg(pl.col("difference").abs().round(9).sort())
+    is_new = pl.col("difference").is_first_distinct() | ~pl.col("metric").str.contains(": ")
+    names = changes.filter(is_new)["metric"].to_list()
+    sides = [name for name in names if name in sides] or [name for name in names if name == "first_seat_edge"]
     others = [name for name in names if name not in (*LEADING, *ECHOES, *sides)]
     others.sort(key=lambda name: name == "forced_share")  # it moves with almost any change
     return [*(name for name in LEADING if name in names), *sides[:1], *others]
@@ -77,20 +79,37 @@ def mark_of(row: Row, targets: Targets) -> Mark:
     return "" if not row["noticeable"] else "up" if row["difference"] > 0 else "down"
 
 
-def _cell(row: Row, other_levels: Sequence[Row], targets: Targets) -> Cell:
+def _differs(other: Row, row: Row, targets: Targets) -> bool:
+    """Whether another level has another mark. Where it played too few games to tell, a missing mark says nothing."""
+    mark = mark_of(other, targets)
+    return mark != mark_of(row, targets) and bool(mark or other["games"] >= row["games"])
+
+
+def _cell(row: Row, differing: Sequence[Row], targets: Targets) -> Cell:
     mark = mark_of(row, targets)
-    # Where a level played too few games to tell, a missing mark says nothing.
-    differing = [
-        each
-        for each in other_levels
-        if mark_of(each, targets) != mark and (mark_of(each, targets) or each["games"] >= row["games"])
-    ]
     signed = ((each["level"], SIGNS.get(mark_of(each, targets)), estimate_in(each).brief) for each in differing)
     note = "; ".join(
         f"{level}: {sign}\N{NO-BREAK SPACE}{its}" if sign else f"{level}: {its}" for level, sign, its in signed
     )
     detail = "" if row["difference"] is None else f"Change: {difference_in(row).as_change()}."
     return Cell(estimate_in(row), mark, "too few games" if row["games"] < FEWEST else note, detail)
+
+
+def _cells(
+    versions: Sequence[Mapping[str, Row]], at: str, noted: Collection[str], targets: Targets
+) -> list[Cell | None]:
+    """A line of the card, from each version's rows by level."""
+    differing = [
+        [level for level in noted if {at, level} <= rows.keys() and _differs(rows[level], rows[at], targets)]
+        for rows in versions
+    ]
+    if not any(row["metric"] in targets for row in versions[0].values()):
+        # A change at another level needs that level's starting point.
+        differing[0] = [level for level in versions[0] if any(level in each for each in differing)]
+    return [
+        _cell(rows[at], [rows[level] for level in levels], targets) if at in rows else None
+        for rows, levels in zip(versions, differing, strict=True)
+    ]
 
 
 def _shown_metrics(figures: pl.DataFrame, level: str, asked: Collection[str], most: int, minor: int) -> list[str]:
@@ -122,23 +141,27 @@ def scorecard(
     level: str | None = None,
     asked: Collection[str] = (),
     targets: Targets = MappingProxyType({}),
+    noted: Collection[str] = (),
 ) -> Scorecard:
-    """The metrics that were `asked` for, have `targets` or moved, for each version. It opens on `level`."""
+    """The metrics that were `asked` for, have `targets` or moved, for each version.
+
+    It opens on `level`. A cell tells of any level that has another mark, or only of those `noted`.
+    """
     levels = figures["level"].unique(maintain_order=True).to_list()
+    noted = noted or levels
     level, count = level or levels[0], figures["version"].n_unique()
     most = MOST_LINES if count <= MOST_ACROSS else MOST_ACROSS
     shown = _shown_metrics(figures, level, list(dict.fromkeys([*targets, *asked])), most, minor=0 if targets else 2)
     versions = _shown_versions(figures, level, shown[0])
     kept = figures.filter(pl.col("version").is_in(versions))
-    rows = {(row["version"], row["level"], row["metric"]): row for row in kept.iter_rows(named=True)}
+    rows: dict[tuple[str, str], dict[str, Row]] = {}
+    for row in kept.iter_rows(named=True):
+        rows.setdefault((row["version"], row["metric"]), {})[row["level"]] = row
     labels = dict(kept.select("metric", "label").rows())
 
     def line(at: str, metric: str) -> Line:
-        def cell(version: str) -> Cell | None:
-            others = [row for other in levels if other != at and (row := rows.get((version, other, metric)))]
-            return _cell(row, others, targets) if (row := rows.get((version, at, metric))) else None
-
-        cells, target = [cell(version) for version in versions], targets.get(metric)
+        target = targets.get(metric)
+        cells = _cells([rows.get((version, metric), {}) for version in versions], at, noted, targets)
         first = cells[0].estimate.value if cells[0] and len(cells) > 1 and not target else None
         return Line(labels[metric], cells, target and Goal(str(target), target.low, target.high), first)
 

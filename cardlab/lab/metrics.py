@@ -113,10 +113,11 @@ def _sides(game: Game) -> dict[str, Metric]:
         if game.for_points:
             label, phrase = f"{capital(place(name))}'s points", f"the {place(name)} scores {{}} points a game"
             found[side_metric(game, side, "points")] = Metric(label, points, phrase=phrase)
-    first = edges[game.definition.sides[0]]
+    first = Metric("First player's edge", edges[game.definition.sides[0]], in_wins, signed=True)
+    largest = Metric("Largest edge of any side", pl.concat_arr(edges), in_wins, bad=True, signed=True)
     return found | {
-        "first_seat_edge": Metric("First player's edge", first, in_wins, signed=True),
-        "unfairness": Metric("Largest edge of any side", pl.concat_arr(edges), in_wins, bad=True, signed=True),
+        "first_seat_edge": replace(first, phrase="the first player's edge over an even share is {}"),
+        "unfairness": replace(largest, phrase="the largest edge of any side is {}"),
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -11,12 +12,13 @@ from cardlab.basics.intervals import Estimate
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.plot import Plot
 from cardlab.lab import wording
-from cardlab.lab.answer import Answer, Example
-from cardlab.lab.changes import Row, noticed, scorecard
+from cardlab.lab.answer import Answer, Example, at_the_end
+from cardlab.lab.changes import Row, is_about_a_side, noticed, scorecard
 from cardlab.lab.fairness import fairness
 from cardlab.lab.figures import difference_in, estimate_in
 from cardlab.lab.length import length
-from cardlab.lab.metrics import ON_REQUEST
+from cardlab.lab.metrics import ON_REQUEST, side_results
+from cardlab.lab.run import Run
 from cardlab.lab.scorecard import Scorecard
 from cardlab.lab.sweep import about, labels_of
 from cardlab.reports.played import MOST_KEPT, PlayedStudy
@@ -66,15 +68,27 @@ def in_version(played: PlayedStudy, version: str, example: Example | None) -> Ex
     return example._replace(title=f"{example.title}, with {played.versions.named([version])}")
 
 
-def _why(played: PlayedStudy, metric: str, version: str) -> tuple[str, Example | None]:
+def _why(played: PlayedStudy, metric: str, version: str, *, gained: bool) -> tuple[str, Example | None]:
     """The cause of a metric, where the game knows it, and a game that shows it."""
     for flawed, sign in played.signs:
         if sign.metric == metric:
             return sign.cause, in_version(played, flawed, sign.example)
-    question = length if metric in ("turns", *ON_REQUEST) else fairness if metric == played.fairness_metric else None
-    if not question or not played.runs:
+    if not played.runs:
         return "", None
-    return "", in_version(played, version, question(played.runs[version][played.level]).example)
+    run = played.runs[version][played.level]
+    if metric in ("turns", *ON_REQUEST):
+        return "", in_version(played, version, length(run).example)
+    if metric != played.fairness_metric:
+        return "", None
+    return "", in_version(played, version, _win(run, metric) if gained else fairness(run).example)
+
+
+def _win(run: Run, metric: str) -> Example | None:
+    """For the side that the metric is about."""
+    side = int(metric.split("_")[1]) if is_about_a_side(metric) else 0
+    won = run.games.filter(side_results(run.game, points=False)[side] == 1)["game"]
+    title = f"a win for {wording.who(run.game.side_names[side])}"
+    return Example(title, partial(run.replay, won[0]), at_the_end) if len(won) else None
 
 
 def _unmoved(played: PlayedStudy, question: str, metric: str) -> Section:
@@ -99,7 +113,8 @@ def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
         headline = ""
     else:
         return _unmoved(played, question, metric)
-    why, example = _why(played, metric, moved["version"][0] if moved.height else played.baseline)
+    version, change = moved.select("version", "difference").row(0) if moved.height else (played.baseline, 0)
+    why, example = _why(played, metric, version, gained=change > 0 and metric != "unfairness")
     exact = map(_exactly, rows.head(3 * MOST_KEPT).iter_rows(named=True))
     return section(question, headline, _chart(played, metric), why, watch(example), exact=exact)
 

@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.intervals import FEWEST
-from cardlab.bots.players import LEVELS
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import picture, pictured
 from cardlab.drawing.scene import Story
@@ -37,8 +36,7 @@ PLAYERS = {
 def _answer(played: PlayedStudy) -> tuple[str, str]:
     """In two sentences."""
     if played.targets:
-        judged = [played.level, LEVELS["greedy"], LEVELS["expert"]]  # as in `tune`: beginners play at random
-        figures = played.frame.filter(pl.col("level").is_in(judged))
+        figures = played.frame.filter(pl.col("level").is_in(played.judged))
         return against_targets(figures, played.targets, played.metrics, played.versions)
     if not played.is_one_game:
         return largest_changes(played.frame, played.level, played.metrics, played.versions)
@@ -49,7 +47,7 @@ def _answer(played: PlayedStudy) -> tuple[str, str]:
 def card_of(played: PlayedStudy, asked: Sequence[str] = ()) -> Scorecard:
     """With one game, the levels stand side by side in place of versions."""
     if not played.is_one_game:
-        return scorecard(played.frame, played.level, asked, played.targets)
+        return scorecard(played.frame, played.level, asked, played.targets, played.judged)
     flaws = [sign.metric for _, sign in played.signs if sign.metric]
     asked = asked or [*flaws, played.fairness_metric, "turns", "minutes_p95"]
     by_level = played.frame.with_columns(version="level", level=pl.lit(""))

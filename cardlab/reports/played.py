@@ -9,8 +9,9 @@ import polars as pl
 
 from cardlab.basics.notices import holding
 from cardlab.bots.batches import Setup, affordable, effort, setup_of, work_share
+from cardlab.bots.players import LEVELS
 from cardlab.files.reading import AnyPath
-from cardlab.lab.changes import is_about_a_side, noticed
+from cardlab.lab.changes import UNWON, is_about_a_side, noticed
 from cardlab.lab.figures import Level, Played, every_level, figures, level_name, play
 from cardlab.lab.grid import cells
 from cardlab.lab.metrics import ON_REQUEST, Metric, metrics_of, side_metric
@@ -58,6 +59,8 @@ class PlayedStudy:
         self.level = level_name(setups)  # that of the headlines
         levels = every_level(setups, games) if len(setups) <= MOST_KEPT else [Level(self.level, games)]
         self.levels = [level.name for level in levels]
+        # Targets are judged as in `tune`: not for beginners, who play at random.
+        self.judged = [name for name in self.levels if name == self.level or name != LEVELS["random"]]
 
         self.people = playtests(game, study.playtests, seed=study.seed) if study.playtests else None
         self.measured_pace = self.people.seconds_per_turn if self.people else None
@@ -89,7 +92,8 @@ class PlayedStudy:
     def signs(self) -> list[tuple[str, Sign]]:
         """Each with its version. Mixed bots are no level of play, so they are looked at only if there is no other."""
         found = []
-        for version, runs in self.runs.items():
+        for version, by_level in self.runs.items():
+            runs = {level_name([run.plan.setup]): run for run in by_level.values()}
             unmixed = {level: run for level, run in runs.items() if len(set(run.bots)) == 1}
             with self.budget(self.level):
                 found += [(version, sign) for sign in signs_in(unmixed or runs, quick=not self.is_one_game)]
@@ -101,10 +105,13 @@ class PlayedStudy:
         game, *others = (setup.game for setup in self.setups.values())
         if wanted := [name for name in self.targets if is_about_a_side(name) or name in EDGES]:
             return wanted[0]
+        moved = noticed(self.frame)
         if any(len(other.teams) != len(game.teams) for other in others):
             return "first_seat_edge"
-        if moved := [name for name in noticed(self.frame) if is_about_a_side(name)]:
-            return moved[0]
+        if side := next(filter(is_about_a_side, moved), None):
+            return side
+        if set(UNWON) & set(moved):  # every side's wins moved with those
+            return "first_seat_edge"
         sides = [side_metric(game, side, "points" if game.for_points else "wins") for side in range(len(game.teams))]
         rows = self.frame.filter(pl.col("metric").is_in(sides), level=self.level, version=self.baseline)
         edges = (rows["value"] - rows["value"].mean()).abs()

@@ -1,6 +1,6 @@
 """A study's answer in two sentences, from its frame of figures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -14,6 +14,14 @@ from cardlab.lab.metrics import Metrics
 from cardlab.lab.targets import Targets
 
 MOST_NAMED = 3
+FEW_GAMES = 200  # a figure from fewer says so
+WAYS = {
+    "turns": ("Games are", "longer", "shorter"),
+    "early_losses": ("Losses before a first turn are", "more common", "rarer"),
+    "capped": ("Unfinished games are", "more common", "rarer"),
+    "drawn": ("Draws are", "more common", "rarer"),
+    "first_seat_edge": ("The first player does", "better", "worse"),
+}
 
 
 class Versions(NamedTuple):
@@ -27,7 +35,7 @@ class Versions(NamedTuple):
             wording.shortened(name, 9) for name in (names if len(names) <= MOST_NAMED else names[: MOST_NAMED - 1])
         ]
         more = [f"{len(names) - len(shown)} more"] if len(shown) < len(names) else []
-        return listed([*(f"“{name}”" if self.quoted else name for name in shown), *more], joiner)
+        return listed([*(f"“{capital(name)}”" if self.quoted else name for name in shown), *more], joiner)
 
 
 class Miss(NamedTuple):
@@ -50,53 +58,64 @@ def _misses(figures: pl.DataFrame, targets: Targets) -> dict[str, list[Miss]]:
 def _figure(row: Row, metrics: Metrics) -> str:
     """Such as "the first player wins 52.6% of games"."""
     metric, value = metrics[row["metric"]], estimate_in(row).brief
-    return metric.phrase.format(value) if metric.phrase else f"“{continued(metric.label)}” is {value}"
+    said = metric.phrase.format(value) if metric.phrase else f"“{continued(metric.label)}” is {value}"
+    return f"{said} (only {row['games']} were played)" if row["games"] < FEW_GAMES else said
 
 
-def _shortfall(misses: Sequence[Miss], metrics: Metrics, levels: int) -> str:
-    """What follows "it": how a version falls short."""
+def _shortfall(misses: Sequence[Miss], metrics: Metrics, levels: int, wanted: int) -> str:
+    """What follows "it": how a version falls short of the goals, of which so many are `wanted`."""
     worst = misses[0].row
     same = [miss for miss in misses if miss.row["metric"] == worst["metric"] and miss.is_sure == misses[0].is_sure]
     only = "only " * (len(misses) == 1 and levels > 1)
     between = f" {only}between {worst['level']}" if len(same) < levels else ""
     goals = len({miss.row["metric"] for miss in misses if miss.is_sure})
     if not goals:
-        return f"is too close to call on “{continued(worst['label'])}”{between}"
-    missed = "a goal" if goals == 1 else f"{goals} goals. The worst miss is"
+        return f"misses nothing, but “{continued(worst['label'])}” is too close to call{between.replace(only, '')}"
+    missed = "the goal" if wanted == 1 else "one goal" if goals == 1 else f"{goals} goals. The worst miss is"
     return f"misses {missed}{between}: {_figure(worst, metrics)}"
+
+
+def _highest(figures: pl.DataFrame, targets: Targets, metrics: Metrics, versions: Versions) -> str:
+    """Where all is well: the most that the first target's metric comes to."""
+    row = figures.filter(metric=next(iter(targets))).sort("value").row(-1, named=True)
+    where = f", with {versions.named([row['version']])}" if figures["version"].n_unique() > 1 else ""
+    return f"At its highest{where}, {_figure(row, metrics)}."
 
 
 def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, versions: Versions) -> tuple[str, str]:
     """Which version meets the targets at every level of these figures, or comes closest and what it misses."""
     misses, levels = _misses(figures, targets), figures["level"].n_unique()
     goals = "the goal" if len(targets) == 1 else "every goal"
-    everyone = f"for {listed(figures['level'].unique(maintain_order=True))}" if levels > 1 else ""
+    everyone = f", for {listed(figures['level'].unique(maintain_order=True))}" if levels > 1 else ""
     meeting = [version for version, missed in misses.items() if not missed]
 
     def rank(version: str) -> tuple[int, float, int]:
         sure = [miss for miss in misses[version] if miss.is_sure]
         return len({miss.row["metric"] for miss in sure}), sum(miss.distance for miss in sure), len(misses[version])
 
+    def short(version: str) -> str:
+        return _shortfall(misses[version], metrics, levels, len(targets))
+
+    def blamed(version: str) -> str:
+        return f"{capital(versions.named([version]))} {short(version)}."
+
+    best, first = min(misses, key=rank), next(iter(misses))
+    worst = first if rank(first)[0] else max(misses, key=rank)
     if len(meeting) == len(misses):
         who = "The game" if len(misses) == 1 else f"Every {versions.noun}"
-        return f"{who} meets {goals}.", everyone and f"That holds {everyone}."
+        return f"{who} meets {goals}{everyone}.", _highest(figures, targets, metrics, versions)
     if len(misses) == 1:
-        [missed] = misses.values()
-        verdict = "does not meet" if missed[0].is_sure else "may not meet"
-        return f"The game {verdict} {goals}.", f"It {_shortfall(missed, metrics, levels)}."
-    if not meeting:
-        best = min(misses, key=rank)
-        closest = f"No {versions.noun} {'meets' if misses[best][0].is_sure else 'is shown to meet'} {goals}"
+        return f"The game {'does' if rank(first)[0] else 'may'} not meet {goals}.", f"It {short(first)}."
+    if meeting:
+        verdict = f"{capital(versions.named(meeting))} {'meet' if len(meeting) > 1 else 'meets'} {goals}."
+        return verdict, blamed(worst)
+    if rank(worst)[0] and not rank(best)[0]:
         return (
-            f"{closest}, but {versions.named([best])} comes closest.",
-            f"It {_shortfall(misses[best], metrics, levels)}.",
+            f"{capital(versions.named([worst]))} {short(worst)}.",
+            f"{capital(versions.named([best]))} {short(best)}.",
         )
-    first = next(iter(misses))
-    other = first if misses[first] else max(misses, key=rank)
-    return (
-        f"{capital(versions.named(meeting))} {'meet' if len(meeting) > 1 else 'meets'} {goals}.",
-        f"{capital(versions.named([other]))} {_shortfall(misses[other], metrics, levels)}.",
-    )
+    verdict = f"No {versions.noun} {'meets' if rank(best)[0] else 'is shown to meet'} {goals}"
+    return f"{verdict}, but {versions.named([best])} comes closest.", f"It {short(best)}."
 
 
 def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, versions: Versions) -> tuple[str, str]:
@@ -105,20 +124,23 @@ def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, version
     if max(here["games"]) < FEWEST:
         return f"{wording.TOO_FEW}.", f"A finding needs at least {FEWEST}."
 
-    def largest(metric: str) -> str:
+    def largest(metric: str) -> tuple[str, str]:
         moved = figures.filter("noticeable", metric=metric)
         moved = moved.filter(level=level) if level in moved["level"] else moved
         row = moved.sort(pl.col("difference").abs(), descending=True, maintain_order=True).row(0, named=True)
         between = "" if row["level"] == level else f" between {row['level']}"
-        return f"With {versions.named([row['version']])}{between}, {change_in_words(metrics[metric], row)}."
+        return f"With {versions.named([row['version']])}{between},", f"{change_in_words(metrics[metric], row)}."
 
     moved = list(dict.fromkeys([*noticed(here), *noticed(figures)]))
     if not moved:
         return f"No {versions.noun} was found to play noticeably differently.", "That goes for length and for fairness."
     sides = [name for name in moved if is_about_a_side(name) or name == "first_seat_edge"]
     second = next((name for name in (*sides, "turns") if name in moved[1:]), None)
-    unmoved = "Length" if sides else "Fairness"
-    return largest(moved[0]), largest(second) if second else f"{unmoved} was not found to change noticeably."
+    where, what = largest(moved[0])
+    if not second:
+        return f"{where} {what}", f"{'Length' if sides else 'Fairness'} does not change noticeably."
+    elsewhere, also = largest(second)
+    return f"{where} {what}", capital(also) if elsewhere == where else f"{elsewhere} {also}"
 
 
 def direction(figures: pl.DataFrame, metric: str, level: str, versions: Versions) -> str:
@@ -127,14 +149,8 @@ def direction(figures: pl.DataFrame, metric: str, level: str, versions: Versions
     at = level if level in rows["level"] else rows["level"][-1]
     ranked = rows.filter(level=at).sort(pl.col("difference").abs(), descending=True, maintain_order=True)
     label = rows["label"][0]
-    words: Mapping[str, tuple[str, str, str]] = {
-        "turns": ("Games are", "longer", "shorter"),
-        "early_losses": ("Losses before a first turn are", "more common", "rarer"),
-        "capped": ("Unfinished games are", "more common", "rarer"),
-        "drawn": ("Draws are", "more common", "rarer"),
-    }
-    usual = (f"The {continued(label)}", "more", "less") if is_about_a_side(metric) else (f"{label}:", "higher", "lower")
-    subject, up, down = words.get(metric, usual)
+    of_a_side = f"The {continued(label)}", "more", "less"
+    subject, up, down = WAYS.get(metric, of_a_side if is_about_a_side(metric) else (f"“{label}” is", "higher", "lower"))
     ways = {up: ranked.filter(pl.col("difference") > 0), down: ranked.filter(pl.col("difference") < 0)}
     said = [f"{way} with {versions.named(part['version'].to_list())}" for way, part in ways.items() if part.height]
     return f"{subject} {', and '.join(said)}{'' if at == level else f', between {at}'}"

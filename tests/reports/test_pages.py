@@ -124,7 +124,7 @@ def test_every_section_draws_and_states_the_frames_figures(fix):
 def test_the_answer_names_the_closest_version_and_what_it_misses(fix):
     said = words(fix.findings(), only=".answer")
     wins = fix.frame.filter(version="both rules", level="experts", metric="seat_0_wins")["value"].item()
-    assert wins > 0.52 and "“both rules” comes closest" in said and f"{wins:.1%}" in said and "experts" in said
+    assert wins > 0.52 and "“Both rules” comes closest" in said and f"{wins:.1%}" in said and "experts" in said
     assert "Use both rules" in words(fix.findings(), only=".conclusion")
 
 
@@ -144,10 +144,10 @@ def test_a_studys_page_is_short_and_leads_with_its_answer(fix):
 @pytest.mark.parametrize(
     ("turns", "expected"),
     [
-        ([10, 100], "Every version meets the goal."),
-        ([10, 45], "“b” meets the goal."),
-        ([48, 100], "“a” meets the goal."),
-        ([1, 5], "No version meets the goal, but “b” comes closest."),
+        ([10, 100], "Every version meets the goal, for casual players and experts."),
+        ([10, 45], "“B” meets the goal."),
+        ([48, 100], "“A” meets the goal."),
+        ([1, 5], "No version meets the goal, but “B” comes closest."),
     ],
 )
 def test_targets_decide_the_answer(turns, expected):

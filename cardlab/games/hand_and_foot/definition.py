@@ -111,7 +111,7 @@ class HandAndFoot(Definition, package=__package__):
         return {
             "score_0": Column.score(0, "The first team's final score"),
             "score_1": Column.score(1, "The second team's final score"),
-            "decided_by": Column.last(Did.DECIDED, "Which points decided the game", DECIDERS),
+            "decided_by": Column.last(Did.DECIDED, "Games decided by", DECIDERS),
             "book_points": Column.total(Did.COUNTED_BOOK, "Points for cards in books"),
             "open_set_points": Column.total(Did.COUNTED_SET, "Points for cards in open sets"),
             "hand_points": Column.total(Did.COUNTED_HAND, "Points for cards still held"),

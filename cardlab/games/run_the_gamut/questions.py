@@ -253,10 +253,8 @@ def why_endless(run: Run) -> str:
     undone = games.filter(pl.col("went_out") > 1).height
     if run.game.options["voting"] != "tactical" or not undone:
         return ""
-    return (
-        "Tactical players vote against anyone who is about to win. "
-        f"A last card was voted back in at least {undone:,} of {amount(games.height, 'such game')}."
-    )
+    count = f"{'at least ' * (undone < games.height)}{undone:,} of {amount(games.height, 'such game')}"
+    return f"Tactical players vote against anyone who is about to win. A last card was voted back in {count}."
 
 
 QUESTIONS = {
