@@ -178,7 +178,7 @@ def scorecard(
         some = f" These are {len(versions)} of the {count:,}." if len(versions) < count else ""
         games = f"{amount(max(here['games']), 'game')}{' each' * (count > 1)}"
         basis = f"{games}, played by bots: {at}.{some}"
-        lines = [[line(at, metric) for metric in part if metric in labels] for part in (shown, folded)]
-        return Card(versions, *lines, f"{amount(len(folded), 'more metric')}{verdict}", basis)
+        lines, more = ([line(at, metric) for metric in part if metric in labels] for part in (shown, folded))
+        return Card(versions, lines, more, f"{amount(len(folded), 'more metric')}{verdict}", basis)
 
     return Scorecard({at: card(at) for at in dict.fromkeys([level, *levels])})

@@ -10,7 +10,7 @@ import polars as pl
 
 from cardlab.basics.english import capital, continued, figure, listed, points
 from cardlab.basics.errors import BadValue
-from cardlab.basics.intervals import FEWEST, Difference
+from cardlab.basics.intervals import FEWEST
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import Setup, setup_of
 from cardlab.bots.players import RETRAINED, Bots, bots_named
@@ -107,11 +107,9 @@ def _plot(headline: str, rows: Sequence[Row]) -> Plot:
 def _claim(row: Row, metric: Metric, runs: Sequence[Run]) -> Claim:
     def deals() -> Array:
         before, after = (measure(run.games, {"": metric})[""].deals for run in runs)
-        return after - before  # type: ignore[no-any-return]
+        return after - before
 
-    change = difference_in(row)
-    bound = max(-change.low, change.high)
-    return Claim(Difference(*change.columns().values(), change.share, finding=row["finding"], bound=bound), 0, deals)
+    return Claim(difference_in(row), 0, deals)
 
 
 def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, comparisons: int = 1) -> Comparison:

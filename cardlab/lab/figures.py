@@ -3,6 +3,7 @@
 Every question that sets runs against each other reads this frame, so no two of them can disagree.
 """
 
+import math
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from cardlab.basics.errors import BadValue
-from cardlab.basics.intervals import FEWEST, LEVEL, Estimate, contrast
+from cardlab.basics.intervals import FEWEST, LEVEL, Difference, Estimate, contrast
 from cardlab.basics.notices import holding, progress, quiet
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import Plan, Setup, effort
@@ -34,7 +35,7 @@ SCHEMA = pl.Schema(
         **{"share": pl.Boolean, "games": pl.Int64},
         **dict.fromkeys(("value", "low", "high", "difference", "difference_low", "difference_high", "p"), pl.Float64),
         "noticeable": pl.Boolean,
-    }  # type: ignore[arg-type]
+    }
 )
 
 
@@ -216,10 +217,8 @@ def estimate_in(row: Mapping[str, Any]) -> Estimate:
     return Estimate(row["value"], row["low"], row["high"], row["share"])
 
 
-def difference_in(row: Mapping[str, Any]) -> Estimate:
+def difference_in(row: Mapping[str, Any]) -> Difference:
     """Its difference from the first version. Too few games leave that without bounds."""
-    low, high = row["difference_low"], row["difference_high"]
-    unbounded = float("inf")
-    return Estimate(
-        row["difference"], -unbounded if low is None else low, unbounded if high is None else high, row["share"]
-    )
+    low = -math.inf if row["difference_low"] is None else row["difference_low"]
+    high = math.inf if row["difference_high"] is None else row["difference_high"]
+    return Difference(row["difference"], low, high, row["share"], finding=row["finding"], bound=max(-low, high))

@@ -109,7 +109,9 @@ def _rows(followed: Sequence[Followed]) -> pl.DataFrame:
 
 def _card(levels: Sequence[str], told: Sequence[Followed], rest: Sequence[Followed]) -> Scorecard:
     def cell(claim: Claim | None) -> Cell | None:
-        return claim and Cell(claim.estimate, "" if not claim.is_finding else "above" if claim.size > 0 else "below")
+        if claim is None:
+            return None
+        return Cell(claim.estimate, "" if not claim.is_finding else "above" if claim.size > 0 else "below")
 
     def line(each: Followed) -> Line:
         neutral = next(iter(each.at.values())).neutral
@@ -216,8 +218,8 @@ def by_level(
     asked = {level: how | {who: bot} | (retrain if level == LEVELS["expert"] else {}) for level, bot in bots.items()}
     if (games := how.get("games")) is not None or question in USUAL or isinstance(question, str):
         games = whole("games", GAMES if games is None else games, 1, MAX_GAMES)
-        for level in every_level([setup_of(game, bots[main], 0)], games, expert):
-            asked.get(level.name, {})["games"] = level.games
+        for name, affordable, _ in every_level([setup_of(game, bots[main], 0)], games, expert):
+            asked.get(name, {})["games"] = affordable
     answers = {}
     with progress(len(bots), game.title, " levels") as advance:
         for level, arguments in asked.items():

@@ -63,7 +63,7 @@ def _bar(line: Line, found: Estimate) -> Markup | None:
     ends = [end for cell in line.cells if cell for end in (cell.estimate.low, cell.estimate.value, cell.estimate.high)]
     ends += [*(line.goal[1:] if line.goal else ()), *([] if line.reference is None else [line.reference])]
     least, most = (pick(end for end in ends if math.isfinite(end)) for pick in (min, max))
-    if not found.is_bounded:
+    if not found.is_bounded or len(ends) == 3:  # one interval alone would fill its scale
         return None
 
     def stretch(name: str, low: float, high: float) -> Markup:
@@ -105,7 +105,7 @@ def _table(columns: Sequence[str], lines: Sequence[Line], *, may_turn: bool = Tr
 
 def _marks_used(card: Card) -> list[Mark]:
     used = {cell.mark for line in card.lines for cell in line.cells if cell}
-    return [mark for mark in SIGNS if mark in used]  # type: ignore[misc]
+    return [mark for mark in SIGNS if mark in used]
 
 
 def _drawn(card: Card) -> Markup:

@@ -15,7 +15,7 @@ import polars as pl
 import cardlab
 from cardlab.basics.english import amount, capital, continued, figure, points
 from cardlab.basics.errors import BadFile, BadValue, warn
-from cardlab.basics.intervals import FEWEST, Difference
+from cardlab.basics.intervals import FEWEST
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import MAX_WORKERS, Setup
 from cardlab.bots.players import Bots
@@ -152,11 +152,7 @@ def about(figures: pl.DataFrame, labels: pl.DataFrame, metric: str) -> Answer:
     limit = f"Up to {figure(max(stopped), percent=True)} of games were unfinished." if len(stopped) else ""
     claims = {}
     for row in paired.sort(pl.col("difference").abs(), descending=True).iter_rows(named=True):
-        change, what = difference_in(row), f"the change in “{continued(row['label'])}” with {row['version']}"
-        found = Difference(
-            *change.columns().values(), change.share, finding=row["finding"], bound=max(-change.low, change.high)
-        )
-        claims[what] = Claim(found, 0)
+        claims[f"the change in “{continued(row['label'])}” with {row['version']}"] = Claim(difference_in(row), 0)
     plot = _plot(headline, frame, labels.columns[1:], rows.row(0, named=True))
     return Answer(
         frame, wording.sentence(basis, verdict, limit), plot, status="too-few" if too_few else "ok", claims=claims

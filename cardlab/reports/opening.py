@@ -109,7 +109,7 @@ def _edits_of_variants(played: PlayedStudy) -> dict[str, list[Markup]]:
 
 
 def _edits_of_grid(game: Game, grid: Sequence[Cell]) -> dict[str, list[Markup]]:
-    edits, first = {}, grid[0].labels
+    edits, first = dict[str, list[Markup]](), grid[0].labels
     for axis in first:
         label = game.settings[axis].label if axis in game.settings else capital(axis.replace("_", " "))
         if axis in ("deck", "house_rules", "preset"):  # their names say nothing of what they are

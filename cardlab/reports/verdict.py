@@ -110,10 +110,7 @@ def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, v
         verdict = f"{capital(versions.named(meeting))} {'meet' if len(meeting) > 1 else 'meets'} {goals}."
         return verdict, blamed(worst)
     if rank(worst)[0] and not rank(best)[0]:
-        return (
-            f"{capital(versions.named([worst]))} {short(worst)}.",
-            f"{capital(versions.named([best]))} {short(best)}.",
-        )
+        return blamed(worst), blamed(best)
     verdict = f"No {versions.noun} {'meets' if rank(best)[0] else 'is shown to meet'} {goals}"
     return f"{verdict}, but {versions.named([best])} comes closest.", f"It {short(best)}."
 
