@@ -23,7 +23,7 @@ GUARDED = ("drawn", "capped", "early_losses")  # no target may be gained by more
 SCREEN, FIRST_LEVEL, EVERY_LEVEL, SEMIFINAL, FINAL = range(5)
 SHARES = (1 / 1024, 1 / 64, 1 / 16, 1 / 4, 1)
 PROMOTED = {SCREEN: None, FIRST_LEVEL: 7, EVERY_LEVEL: 2}  # in each round, at most
-ROUNDS, PARENTS, FINALISTS = 5, 3, 3
+ROUNDS, PARENTS, FINALISTS = 5, 5, 3
 NEVER = 0.005  # stands for the width of a target that has none
 HOPELESS = 10  # a miss beyond any that a playable game has
 
@@ -34,8 +34,10 @@ class Change(NamedTuple):
     words: str
     size: float  # from 0 to 1
 
-    def replaces(self, other: "Change") -> bool:
-        return self.option == other.option and (self.option != HOUSE_RULES or self.value is other.value)
+    @property
+    def subject(self) -> object:
+        """A set of rules has at most one change of each."""
+        return self.value if self.option == HOUSE_RULES else self.option
 
 
 @dataclass(eq=False)
@@ -169,15 +171,14 @@ class Search:
             return self.tried.get(change.words, self.start).miss
 
         def making(change: Change) -> list[Change]:
-            return [change, *(each for each in parent.changes if not change.replaces(each))]
+            return [change, *(each for each in parent.changes if each.subject != change.subject)]
 
         yield from ([each for each in parent.changes if each is not dropped] for dropped in parent.changes)
-        other_values = [each for each in changes if any(map(each.replaces, parent.changes))]
-        more = [each for each in changes if not any(map(each.replaces, parent.changes))]
-        by_option: dict[str, list[Change]] = {}
-        for each in sorted(more, key=alone):
-            by_option.setdefault(each.words if each.option == HOUSE_RULES else each.option, []).append(each)
-        yield from map(making, _in_turn([other_values, _in_turn(by_option.values())]))
+        more: dict[object, list[Change]] = {}
+        for each in sorted(changes, key=alone):
+            more.setdefault(each.subject, []).append(each)
+        other_values = [more.pop(each.subject) for each in parent.changes]
+        yield from map(making, _in_turn([_in_turn(other_values), _in_turn(more.values())]))
 
     def _is_copy(self, candidate: Candidate) -> bool:
         """Whether it plays out exactly as simpler rules do. The screen has too few games to tell."""
@@ -190,6 +191,14 @@ class Search:
         worthy = (each for each in waiting if self._could_win(each) and not self._is_copy(each))
         self.measure(list(islice(worthy, PROMOTED[stage])), stage + 1)
 
+    def _parents(self) -> list[Candidate]:
+        """The best that change different things. Every other one has no house rule, so that those crowd out nothing."""
+        ranked, best = self.ranked(EVERY_LEVEL), dict[frozenset[object], Candidate]()
+        for each in ranked:
+            best.setdefault(frozenset(change.subject for change in each.changes), each)
+        plain = [each for each in best.values() if all(change.option != HOUSE_RULES for change in each.changes)]
+        return list(dict.fromkeys([*_in_turn([plain, best.values()]), *ranked]))
+
     def explore(self, by_option: Sequence[Sequence[Change]], trials: int) -> Iterator[None]:
         """Try at most so many sets of rules, and up to half of them in the first round. It yields after each."""
         changes = list(_in_turn(by_option))
@@ -199,8 +208,8 @@ class Search:
             self.measure(list(islice(self._new(sets), room)), SCREEN)
             for stage in PROMOTED:
                 self._promote(stage)
-            # The best few share the next round. If their neighbours run out, the rest follow.
-            families = [self._neighbours(each, changes) for each in self.ranked(EVERY_LEVEL)]
+            # The first few share the next round. If their neighbours run out, the rest follow.
+            families = [self._neighbours(each, changes) for each in self._parents()]
             sets = chain(_in_turn(families[:PARENTS]), *families[PARENTS:])
             room = math.ceil((trials + 1 - len(self.tried)) / max(left, 1))
             yield

@@ -249,7 +249,7 @@ def tune(
     targets: Mapping[str, tuple[float, float] | float],
     *,
     vary: Sequence[str] | Mapping[str, Any] | None = None,
-    trials: int = 150,
+    trials: int = 200,
     games: int | None = None,
     bots: Bots | None = None,
     seed: int = 0,
