@@ -1,6 +1,6 @@
 """A study that has been played: its versions, levels, runs and frame of figures."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any
@@ -34,6 +34,12 @@ EDGES = ("first_seat_edge", "unfairness")
 NOUNS = {(): "version", ("players",): "table size", ("deck",): "deck"}  # by the axes of a grid
 
 
+def usual_games(setups: Sequence[Setup]) -> int:
+    """As many as take seconds. One far slower version, such as a search bot's, sets the number for all."""
+    first, *others = map(effort, setups)
+    return affordable(WORK, max([first, *(each / SLOWER for each in others)]), MOST_GAMES)
+
+
 class PlayedStudy:
     """A plain study has one version, which has the game's title as its name."""
 
@@ -49,9 +55,7 @@ class PlayedStudy:
         self.is_one_game = study.kind == "balance"
         setups = list(self.setups.values())
 
-        # As many games as take seconds. One slow version, such as a search bot's, sets the number for all.
-        slowest = 0 if study.games else max(map(effort, setups))
-        usual = affordable(WORK, max(effort(setups[0]), slowest / SLOWER), MOST_GAMES)
+        usual = usual_games(setups[:1] if study.games else setups)
         games = study.games or usual
         self.study = study.model_copy(update={"games": games})
         self._share = min(1, games / usual)

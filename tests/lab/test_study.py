@@ -5,7 +5,7 @@ import pytest
 import cardlab
 from cardlab.basics.errors import CardlabWarning
 from cardlab.lab.study import make_study, read_study, study_text
-from cardlab.reports import investigations
+from cardlab.reports import investigation
 
 DECK = "colour,card,copies\nred,1,20\nblue,2,20\n"
 ROWS = [{"colour": "red", "card": "1", "copies": 20}, {"colour": "blue", "card": "2", "copies": 20}]
@@ -77,9 +77,24 @@ def test_labels_stay_as_typed(read):
     ],
 )
 def test_a_template_takes_its_parameters_as_papermill_passes_them(monkeypatch, key, value):
-    monkeypatch.setattr(investigations, "KINDS", dict.fromkeys(investigations.KINDS, lambda study: study))
-    typed = investigations.investigate(game="grimy", bots="greedy,random, random,random", **{key: json.dumps(value)})
+    monkeypatch.setattr(investigation, "Investigation", lambda study: study)
+    typed = cardlab.investigate(game="grimy", bots="greedy,random, random,random", **{key: json.dumps(value)})
     assert typed == make_study({"game": "grimy", "bots": ["greedy", "random", "random", "random"], key: value})
+
+
+def test_targets_are_read_as_people_type_them(read):
+    study = read("game: grimy\ntargets:\n  seat_0_wins: [24%, 26 %]\n  capped: never\n  turns: [40, 60.5]\n")
+    assert study.targets == {"seat_0_wins": [0.24, 0.26], "capped": [0, 0], "turns": [40, 60.5]}
+    assert read(study_text(study)) == study
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [("trns: [1, 2]", "Did you mean 'turns'"), ("turns: [9, 2]", "the lower first"), ("capped: [0, 5]", "write 0.05")],
+)
+def test_a_mistaken_target_is_refused_before_any_game_is_played(read, target, message):
+    with pytest.raises(cardlab.CardlabError, match=message):
+        read(f"game: grimy\ntargets:\n  {target}\n")
 
 
 def test_variants_build_on_the_study(read):

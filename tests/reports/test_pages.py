@@ -11,8 +11,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 import cardlab
+from cardlab.bots.batches import setup_of
 from cardlab.lab.study import read_study
 from cardlab.reports.notebooks import shipped
+from cardlab.reports.played import usual_games
 
 QUESTIONS = cardlab.fairness, cardlab.length, cardlab.ladder, cardlab.comebacks, cardlab.decisions, cardlab.card_values
 PLOTLY = "application/vnd.plotly.v1+json"
@@ -221,10 +223,19 @@ def test_variants_may_all_have_another_table_size_and_bots_to_fit_it():
 
 
 def test_a_slow_variant_lowers_the_usual_number_of_games():
-    variants = [{"name": "a"}, {"name": "b", "bots": "search"}]
-    study = cardlab.investigate(game="grimy", options={"max_moves": 12}, variants=variants)
-    [games] = {run.games.height for at in study.runs.values() for run in at.values()}
-    assert games < 20_000 and "Played by" in words(study.findings(), only=".changes")
+    quick, slow = (setup_of(cardlab.load("grimy"), bots, 0) for bots in ("greedy", "search"))
+    assert usual_games([quick, quick]) == 20_000 and usual_games([quick, slow]) < 1_000
+
+
+def test_variants_that_differ_in_their_bots_say_who_played():
+    study = cardlab.investigate(game="grimy", games=40, variants=[{"name": "a"}, {"name": "b", "bots": "random"}])
+    assert words(study.findings(), only=".changes") == "A Played by casual players. B Played by beginners."
+
+
+def test_a_side_that_wins_less_only_as_games_go_unfinished_is_no_change_of_fairness():
+    study = compared({"max_moves": 60}, games=600)
+    assert study.frame.filter("noticeable", metric="seat_0_wins").height
+    assert "player wins" not in words(study.findings(), only=".answer, .cl-card-page > .cl-scroll")
 
 
 # One game
