@@ -26,6 +26,11 @@ from cardlab.reports.sections import Part, Section, fold, heading, section, watc
 from cardlab.reports.verdict import direction
 
 ENDINGS = {"early_losses": "Are games lost at once?", "capped": "Does every game end?", "drawn": "Are games drawn?"}
+FLAWS = {
+    "early_losses": "A player can lose before having a turn",
+    "capped": "Some games do not end",
+    "drawn": "Games are often drawn",
+}
 
 
 def dots(found: Iterable[tuple[str, str, Estimate]], levels: Sequence[str], title: str, **how: Any) -> Answer:
@@ -104,11 +109,10 @@ def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
     if rows.is_empty() or (metric in (*ENDINGS, "shared_wins") and not rows["value"].sum()):
         return Section()
     moved = rows.filter("noticeable").sort(pl.col("level") == played.level, pl.col("difference").abs(), descending=True)
-    signs = [sign for _, sign in played.signs if sign.metric == metric]
     if moved.height:
         headline = direction(played.frame, metric, played.level, played.versions)
-    elif signs:
-        headline = signs[0].headline
+    elif any(sign.metric == metric for _, sign in played.signs):
+        headline = FLAWS[metric]
     elif metric in played.targets or played.is_one_game:
         headline = ""
     else:

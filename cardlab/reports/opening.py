@@ -20,6 +20,8 @@ from cardlab.lab.figures import OWN_BOTS, level_name
 from cardlab.lab.grid import Cell
 from cardlab.lab.length import length
 from cardlab.lab.scorecard import Scorecard
+from cardlab.lab.targets import Target
+from cardlab.lab.warning_signs import THRESHOLDS
 from cardlab.reports.changes import changed, changes, stand_ins, values_tried
 from cardlab.reports.played import MOST_KEPT, PlayedStudy
 from cardlab.reports.sections import fold, player_names
@@ -48,14 +50,15 @@ def card_of(played: PlayedStudy, asked: Sequence[str] = ()) -> Scorecard:
     """With one game, the levels stand side by side in place of versions."""
     if not played.is_one_game:
         return scorecard(played.frame, played.level, asked, played.targets, played.judged)
-    flaws = [sign.metric for _, sign in played.signs if sign.metric]
-    asked = asked or [*flaws, played.fairness_metric, "turns", "minutes_p95"]
+    flaws = {sign.metric: Target(0, THRESHOLDS[sign.metric], share=True) for _, sign in played.signs if sign.metric}
+    asked = asked or [played.fairness_metric, "turns_median", "minutes_p95"]
     by_level = played.frame.with_columns(version="level", level=pl.lit(""))
-    card = scorecard(by_level, asked=asked, targets=played.targets).cards[""]
-    games = listed(f"{run.games.height:,}" for run in played.runs[played.baseline].values())
+    card = scorecard(by_level, asked=asked, targets=flaws | played.targets).cards[""]
+    counts = [f"{run.games.height:,}" for run in played.runs[played.baseline].values()]
+    games = f"{counts[0]} games for each column" if len(set(counts)) == 1 else f"{listed(counts)} games"
     lines = [line._replace(reference=None) for line in card.lines]
     more = amount(len(card.folded), "more metric")
-    return Scorecard({"": replace(card, lines=lines, folded_as=more, basis=f"Bots played {games} games.")})
+    return Scorecard({"": replace(card, lines=lines, folded_as=more, basis=f"Bots played {games}.")})
 
 
 def _people(played: PlayedStudy) -> Markup | None:

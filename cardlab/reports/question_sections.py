@@ -14,7 +14,7 @@ from cardlab.bots.players import levels_of
 from cardlab.drawing.markup import h
 from cardlab.lab.answer import Answer, claims_of
 from cardlab.lab.cards import card_values, values_under
-from cardlab.lab.comebacks import MOST_MOVES, comebacks
+from cardlab.lab.comebacks import comebacks
 from cardlab.lab.fairness import fairness
 from cardlab.lab.ladder import ladder
 from cardlab.lab.length import length
@@ -27,6 +27,7 @@ from cardlab.reports.sections import Section, fold, section, watch
 Question = Callable[..., Answer] | str
 Answers = Mapping[str, Answer]  # by level
 
+SAMPLE = 500_000  # moves of another level's run, for a question that plays them again
 MOST_PLACES = 8  # in a chart that has the levels side by side
 HOLDS = {
     "holds": "It is much the same at every level of play.",
@@ -54,8 +55,8 @@ def _asked(run: Run, question: Question, how: Mapping[str, Any]) -> Answer:
 
 
 def _sample(run: Run) -> Run:
-    """Enough of a run to check a finding from another level. Of a short game, that is all of it."""
-    return resized(run, max(int((run.games["moves"].cum_sum() <= MOST_MOVES).sum()), 1))
+    """Enough of a run to check a finding from another level."""
+    return resized(run, max(int((run.games["moves"].cum_sum() <= SAMPLE).sum()), 1))
 
 
 def _at_each_level(played: PlayedStudy, version: str, question: Question, how: Mapping[str, Any]) -> Answers:
