@@ -254,6 +254,7 @@ def train(game: str, options: dict[str, str], plugin: list[str], afresh: bool, o
 @_seed
 @_set
 @click.option("--out", metavar="FILE.html", help="Default: in reports/. With several studies, their index page.")
+@click.option("--code", is_flag=True, help="Show the code too.")
 @_plugin
 def report(
     subjects: tuple[str, ...],

@@ -1,14 +1,18 @@
 """Run a notebook with papermill, in a kernel of this very Python."""
 
+from __future__ import annotations
+
 import ast
 import json
 import logging
 import os
+import re
 import sys
+import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +25,11 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
 from cardlab.basics import errors
-from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain, unknown
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain, unknown, warn
 from cardlab.basics.notices import HEADLESS, TERMINAL, status
 from cardlab.basics.validation import typed_number
 from cardlab.files.reading import require_regular
+from cardlab.reports import kernel
 
 TIMEOUT = 3600.0
 INJECTED = "injected-parameters"  # the tag of the cell in which papermill sets them
@@ -32,6 +37,8 @@ INJECTED = "injected-parameters"  # the tag of the cell in which papermill sets 
 WHOLE_TABLES = {"POLARS_FMT_MAX_ROWS": "200", "POLARS_FMT_MAX_COLS": "-1", "POLARS_FMT_STR_LEN": "500"}
 SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 SHORT_WAIT = 0.1  # seconds; on Windows, Ctrl-C is noticed only between waits
+# A progress bar returns to the start of its line, and does not end it.
+PROGRESS = re.compile(r"\r[^\r\n]*(?=\r|\Z)|\r|Compiling the rules of .*\n?")
 
 # Every failure is raised, so papermill need not print it too.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
@@ -44,12 +51,13 @@ def execute(
     progress: bool = True,
     timeout: float = TIMEOUT,
     own: bool = False,
+    on_warning: Callable[[str], None] = warn,
 ) -> NotebookNode:
     """The notebook with every cell run, or an error. Nothing is written, so a failure publishes nothing.
 
     `parameters` are JSON values, tuples or paths, on top of those of its last run. `timeout` is in seconds, for all.
     With `progress`, whatever the kernel writes to stderr is shown. A user's `own` notebook runs in its folder, as
-    in Jupyter, and can import its neighbours.
+    in Jupyter, and can import its neighbours; it alone keeps its stderr. `on_warning` is told of each `CardlabWarning`.
     """
     notebook = read_notebook(template)
     if values := checked(notebook, parameters):
@@ -58,8 +66,10 @@ def execute(
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    home = template.resolve().parent if own else None
     try:
-        notebook = _run(notebook, values, progress, timeout, template.resolve().parent if own else None)
+        with _warnings_file(on_warning) as file:
+            notebook = _run(notebook, values, progress, timeout, home, file)
     except papermill.PapermillExecutionError as error:
         kind = getattr(errors, error.ename, None)
         ours = isinstance(kind, type) and issubclass(kind, CardlabError)
@@ -78,10 +88,33 @@ def execute(
         if cell.cell_type == "code":
             if cell.source.strip() and not cell.execution_count:  # Papermill calls these "completed".
                 raise CardlabError("The report failed: it stopped before its last cell.")
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+            for output in cell.outputs:
+                if output.get("name") == "stderr":
+                    output.text = without_paths(PROGRESS.sub("", output.text), home) if own else ""
+            cell.outputs = [each for each in cell.outputs if each.get("name") != "stderr" or each.text]
     for key in ("widgets", "papermill"):
         notebook.metadata.pop(key, None)
     return notebook  # type: ignore[no-any-return]
+
+
+@contextmanager
+def _warnings_file(on_warning: Callable[[str], None]) -> Iterator[Path]:
+    """Where the kernel writes its warnings. They are passed on after a failure too, which they may explain."""
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch, "warnings")
+        file.touch()
+        try:
+            yield file
+        finally:
+            for line in dict.fromkeys(file.read_text(encoding="utf-8").splitlines()):
+                on_warning(json.loads(line))
+
+
+def without_paths(text: str, folder: Path | None = None) -> str:
+    """The text with each absolute path cut to its file's name. Only a known folder can have a space in its name."""
+    known = {str(each) for each in (folder, Path.cwd(), Path.home(), Path(sys.prefix)) if each and each.name}
+    starts = [*map(re.escape, sorted(known, key=len, reverse=True)), "[A-Za-z]:", r"/[^\s/'\"]+"]
+    return re.sub(rf"(?<![\w:/.<])(?:{'|'.join(starts)})(?:[/\\]+[^\s/\\'\"]+)*[/\\]+", "", text)
 
 
 def read_notebook(file: Path) -> Any:
@@ -93,7 +126,7 @@ def read_notebook(file: Path) -> Any:
         raise BadFile(f"{file.name} cannot be read: {error.strerror}.") from None
     except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
         raise BadFile(f"{file.name} is not a Jupyter notebook, or is damaged.") from None
-    if (language := notebook.metadata.get("kernelspec", {}).get("language", "python")).lower() != "python":
+    if (language := notebook.metadata.get("kernelspec", {}).get("language") or "python").lower() != "python":
         raise BadFile(f"{file.name} is a notebook in {language}. A report runs Python.")
     return notebook
 
@@ -179,7 +212,14 @@ def checked(notebook: NotebookNode, parameters: Mapping[str, object]) -> dict[st
     return values
 
 
-def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, timeout: float, home: Path | None) -> Any:
+def _run(
+    notebook: NotebookNode,
+    parameters: dict[str, Any],
+    progress: bool,
+    timeout: float,
+    home: Path | None,
+    warnings: Path,
+) -> Any:
     """Papermill swallows Ctrl-C and waits for a busy kernel, so it runs in a thread that this one watches."""
     managers: list[AsyncKernelManager] = []
 
@@ -194,6 +234,7 @@ def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, tim
                 WHOLE_TABLES
                 | os.environ
                 | {HEADLESS: TERMINAL if sys.stderr.isatty() else "file", "PYTHONSAFEPATH": "1"}
+                | {kernel.WARNINGS: str(warnings)}
             )
             await super().start_kernel(**options | {"env": env} | ({"cwd": str(home)} if home else {}))
 
@@ -210,7 +251,12 @@ def _run(notebook: NotebookNode, parameters: dict[str, Any], progress: bool, tim
             parameters,
             kernel_manager_class=OwnKernel,
             # Neither Python (PYTHONSAFEPATH) nor IPython may import from the working folder, which is the user's.
-            extra_arguments=["--log-level=ERROR", "--InteractiveShellApp.ignore_cwd=True", *neighbours],
+            extra_arguments=[
+                "--log-level=ERROR",
+                "--InteractiveShellApp.ignore_cwd=True",
+                f"--ext={kernel.__name__}",
+                *neighbours,
+            ],
             start_timeout=120,
             progress_bar=False,
             stderr_file=stream if progress else None,

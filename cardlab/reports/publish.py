@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+import threading
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +16,7 @@ from urllib.parse import quote
 import nbformat
 from nbformat import NotebookNode
 
-from cardlab.basics.errors import BadValue, plain, warn
+from cardlab.basics.errors import BadValue, CardlabWarning, plain, warn
 from cardlab.drawing.markup import h
 from cardlab.engine.game import Game
 from cardlab.files.plugins import plugin_files, plugin_for
@@ -27,6 +30,29 @@ from cardlab.reports.notebooks import shipped
 
 Subject = Game | str | os.PathLike[str]
 FOLDER = Path("reports")
+_listening = threading.Lock()  # Python has one set of warning filters for all threads
+
+
+class _Warnings(list[str]):
+    """What cardlab assumed or left out for one page. Each is said once, however often its file is read."""
+
+    def add(self, sentence: str) -> None:
+        if sentence not in self:
+            self.append(sentence)
+            warn(sentence)
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        caught = None
+        try:
+            with _listening, warnings.catch_warnings(record=True, action="always", category=CardlabWarning) as caught:
+                yield
+        finally:
+            for each in caught or ():
+                if issubclass(each.category, CardlabWarning):
+                    self.add(str(each.message))
+                else:
+                    warnings.showwarning(each.message, each.category, each.filename, each.lineno)
 
 
 @dataclass(frozen=True)
@@ -106,21 +132,27 @@ def _study(subject: Subject, options: Mapping[str, Any], changes: Mapping[str, A
 class _Result:
     title: str
     notebook: NotebookNode
-    data: bytes | None = None  # as Parquet
+    data: bytes | None  # as Parquet
+    warnings: list[str]
+    folder: Path | None = None  # where its pictures are
 
 
-def _run(study: Study | _Own) -> _Result:
+def _run(study: Study | _Own, said: _Warnings) -> _Result:
     with tempfile.TemporaryDirectory() as scratch:
         data = Path(scratch, "data.parquet")
         if isinstance(study, _Own):
-            notebook = execute(study.file, study.parameters | ({"data": data} if study.has_data else {}), own=True)
+            values = study.parameters | ({"data": data} if study.has_data else {})
+            notebook = execute(study.file, values, own=True, on_warning=said.add)
             title = study.title or title_in(notebook) or study.file.stem
-            return _Result(title, notebook, data.read_bytes() if data.exists() else None)
+            return _Result(
+                title, notebook, data.read_bytes() if data.exists() else None, said, study.file.resolve().parent
+            )
         unused = {"variants", "grid"} - {{"compare": "variants", "sweep": "grid"}.get(study.kind)}
-        values = study.model_dump(exclude=unused)
-        values |= {"plugin": plugin_for(study.every_game(), Path(scratch)), "data": str(data)}
-        notebook = execute(shipped() / "templates" / f"{study.kind}.ipynb", values)
-        return _Result(title_of(study), notebook, data.read_bytes())
+        with said.listening():
+            title, values = title_of(study), study.model_dump(exclude=unused)
+            values |= {"plugin": plugin_for(study.every_game(), Path(scratch)), "data": str(data)}
+        notebook = execute(shipped() / "templates" / f"{study.kind}.ipynb", values, on_warning=said.add)
+        return _Result(title, notebook, data.read_bytes(), said)
 
 
 def _notebook_text(notebook: NotebookNode, data: Path) -> str:
@@ -148,7 +180,9 @@ def _index(pages: Mapping[Path, _Result]) -> str:
     return export(nbformat.v4.new_notebook(cells=cells), title="Studies")
 
 
-def _publish(ledger: Ledger, results: Mapping[Path, _Result], index: Path | None, named: Path | None) -> list[Path]:
+def _publish(
+    ledger: Ledger, results: Mapping[Path, _Result], index: Path | None, named: Path | None, code: bool
+) -> list[Path]:
     """Write the pages, each with its notebook and data, and their index. Only `named` may replace a user's file."""
     files: dict[Path, bytes] = {}
     moved = {}
@@ -167,12 +201,14 @@ def _publish(ledger: Ledger, results: Mapping[Path, _Result], index: Path | None
     for wanted, result in results.items():
         page = place(wanted)
         notebook, pages[page] = place(page.with_suffix(".ipynb")), result
-        files[page] = export(result.notebook, title=result.title).encode()
+        files[page] = b""  # it is listed first, but shows the parameters as the notebook is saved with them
         if result.data is None:
             files[notebook] = nbformat.writes(result.notebook).encode()
         else:
             data = place(page.with_suffix(".parquet"))
             files |= {notebook: _notebook_text(result.notebook, data).encode(), data: result.data}
+        html = export(result.notebook, title=result.title, code=code, warnings=result.warnings, folder=result.folder)
+        files[page] = html.encode()
     if index:
         files = {place(index): _index(pages).encode(), **files}
     ledger.write(files)
@@ -191,14 +227,15 @@ def report(
     title: str | None = None,
     out: AnyPath | None = None,
     parameters: Mapping[str, Any] | None = None,
+    code: bool = False,
 ) -> Path:
     """Write one offline HTML page about a game or a study file, or from a notebook with its `parameters`.
 
-    It goes to `out`, or into the folder reports, and its path is returned.
+    It goes to `out`, or into the folder reports, and its path is returned. With `code`, it shows the code too.
     Given several subjects, `out` is their index page.
     Nothing is written unless everything succeeds, and no file of yours is replaced except `out`.
     """
-    return write_report(subject, options, out, parameters, games=games, bots=bots, seed=seed, title=title)[0]
+    return write_report(subject, options, out, parameters, code, games=games, bots=bots, seed=seed, title=title)[0]
 
 
 def write_report(
@@ -206,6 +243,7 @@ def write_report(
     options: Mapping[str, Any] | None,
     out: AnyPath | None,
     parameters: Mapping[str, Any] | None,
+    code: bool = False,
     **given: Any,
 ) -> list[Path]:
     """As `report`, but returns every file that it wrote, with the page to open first."""
@@ -219,11 +257,15 @@ def write_report(
     several = isinstance(subject, Sequence) and not isinstance(subject, str)
     subjects: Any = subject if several else [subject]
     changes = {key: value for key, value in given.items() if value is not None}
-    studies = [_planned(each, options or {}, parameters or {}, changes) for each in subjects]
+    studies, said = [], [_Warnings() for _ in subjects]
+    for each, its_warnings in zip(subjects, said, strict=True):
+        with its_warnings.listening():
+            studies.append(_planned(each, options or {}, parameters or {}, changes))
     if not studies:
         raise BadValue("Name at least one game, study file or notebook.")
     if "plugin" in changes and not any(isinstance(its, _Own) or plugin_files(its.every_game()) for _, its in studies):
-        warn("Nothing from --plugin is in this report. A house rule must be named in house_rules too.")
+        for its_warnings in said:
+            its_warnings.add("Nothing from --plugin is in this report. A house rule must be named in house_rules too.")
     target = FOLDER / f"{'index' if several else studies[0][0]}.html" if out is None else as_path(out)
     if target.suffix.lower() != ".html":
         meant = target / f"{studies[0][0]}.html" if target.is_dir() else Path(f"{target.stem}.html")
@@ -238,6 +280,6 @@ def write_report(
     require_writable(target.with_name(LEDGER))
     ledger = Ledger(target.parent)
     # The names are chosen after the runs, since a file may be edited while they last.
-    results = {page: _run(study) for page, study in planned.items()}
+    results = {page: _run(study, its) for (page, study), its in zip(planned.items(), said, strict=True)}
     with ledger.lock:
-        return _publish(ledger, results, index=target if several else None, named=None if out is None else target)
+        return _publish(ledger, results, target if several else None, None if out is None else target, code)

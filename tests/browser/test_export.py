@@ -22,7 +22,7 @@ document.querySelector("output").textContent = text</script>''')"""
 def test_a_report_draws_offline_and_markup_stays_text(page, tmp_path):
     cells = [
         new_code_cell("name = ''", metadata={"tags": ["parameters"]}),
-        new_markdown_cell(f"## {MARKUP}\n## Another"),
+        new_markdown_cell(f"## `{MARKUP}`\n## Another <script>window.ran = true</script><b onclick='ran=1'>one</b>"),
     ]
     nbformat.write(new_notebook(cells=[*cells, *map(new_code_cell, [CHART, MODULE])]), tmp_path / "a.ipynb")
     html = export(execute(tmp_path / "a.ipynb", {"name": MARKUP}), title=MARKUP)
@@ -34,6 +34,7 @@ def test_a_report_draws_offline_and_markup_stays_text(page, tmp_path):
     for selector in "h1", "h2", "nav a", "figcaption", ".xtick":
         expect(page.locator(selector).first).to_have_text(MARKUP)
     assert page.title() == MARKUP
+    page.locator("h2 b").click()
     assert page.evaluate("window.ran") is None
     expect(page.locator(".modebar-btn")).to_have_count(1)  # Save as a picture; nothing that uploads.
 
@@ -51,30 +52,53 @@ OWN = [
     "go.Figure(go.Scatter(x=np.arange(3), y=np.array([0.5, 1.5, 4.0]), name='mine'))",
     "cardlab.length(run)",
     "cardlab.step_through(run.replay(0), step=3)",
+    "import ipywidgets\nlive = go.FigureWidget(go.Bar(y=[3]))\nipywidgets.VBox([ipywidgets.IntSlider(), live])",
+    "live.data[0].y = [3, 5, 8]",
+    "rows = pl.DataFrame({'x': ['a', 'a', 'b'], 'y': [1, 2, 3], 'month': ['May', 'June', 'June']})",
+    "import plotly.express as px\npx.bar(rows, x='x', y='y', animation_frame='month')",
 ]
 
 
 def test_anyones_notebook_becomes_a_page(page, tmp_path):
     cells = [
-        new_markdown_cell("# My study\nSome *prose*."),
+        new_markdown_cell("# My study\nSome *prose*, $\\frac{4}{110}$ and ![a table](table.svg)"),
         new_code_cell("games = 9", metadata={"tags": ["parameters"]}),
     ]
     nbformat.write(new_notebook(cells=[*cells, *map(new_code_cell, OWN)]), mine := tmp_path / "mine.ipynb")
     (tmp_path / "helper.py").write_text("NAME = 'grimy'")
     (tmp_path / "tqdm.py").write_text("raise SystemExit")
+    (tmp_path / "table.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"/>')
     before = mine.read_bytes()
-    done = CliRunner().invoke(main, ["report", str(mine), "-p", "games", "50", "--out", str(tmp_path / "mine.html")])
+    done = CliRunner().invoke(
+        main, ["report", str(mine), "-p", "games", "50", "--code", "--out", str(tmp_path / "mine.html")]
+    )
     assert done.exit_code == 0 and mine.read_bytes() == before, done.output
     page.goto((tmp_path / "mine.html").as_uri())
 
     expect(page.locator("h1")).to_have_text("My study")
     expect(page.locator(".dataframe tr")).to_have_count(31)
     expect(page.locator(".dataframe tr").last.locator("td")).to_have_text(["<i>one", "50"])
-    expect(page.locator(".cl-answer")).to_contain_text("In 50 games")
+    expect(page.locator(".cl-answer")).to_contain_text("In 50 simulated games")
     with page.expect_download() as download:
         page.locator("a.data").first.click()
     assert pl.read_csv(download.value.path()).rows() == [("mine", 0, 0.5), ("mine", 1, 1.5), ("mine", 2, 4.0)]
     expect(page.locator("[data-ready] .cl-where")).to_contain_text("Step 3 of")
     page.get_by_role("button", name="Rewind to the start").click()
     expect(page.locator("[data-ready] .cl-where")).to_contain_text("Step 0 of")
+    expect(page.locator(".code").first).to_have_text("games = 9")
+    expect(page.locator("math mfrac")).to_be_visible()
+    assert page.locator(".prose img").evaluate("picture => picture.naturalWidth") == 40
+    expect(page.locator(".left-out:visible")).to_have_text(["A widget was left out: it needs a running notebook."])
+    widget, animation = page.locator(".chart").all()[-2:]
+    expect(widget.locator(".bars .point")).to_have_count(3)
+    expect(animation.locator(".bars .point")).to_have_count(1)
+    animation.locator(".updatemenu-button").first.click()
+    expect(animation.locator(".bars .point")).to_have_count(2)
     assert (page.requests_blocked, page.errors) == ([], [])
+
+
+def test_whatever_would_call_out_is_stopped_and_noted(page, tmp_path):
+    cell = new_markdown_cell('<p style="background: url(a.png)">Text</p>')
+    (tmp_path / "a.html").write_text(export(new_notebook(cells=[cell]), title="A"), encoding="utf-8")
+    page.goto((tmp_path / "a.html").as_uri())
+    expect(page.get_by_text("Part of this page was left out")).to_be_visible()

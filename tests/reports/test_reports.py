@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 import polars as pl
 import pytest
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_notebook
 
 import cardlab
@@ -130,7 +131,7 @@ def test_a_report_that_is_run_again_is_the_same_study(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, cardlab.CardlabError])
 def test_a_failure_publishes_nothing_and_leaves_the_earlier_report(failure, monkeypatch, tmp_path):
-    def fail(*_):
+    def fail(*_, **__):
         raise failure
 
     (tmp_path / "page.html").write_text("earlier")
@@ -166,7 +167,7 @@ def folder(tmp_path, monkeypatch):
     """A working folder, in which a report takes no kernel and each one's files differ from the last's."""
     numbers = itertools.count(1)
 
-    def execute(_, values):
+    def execute(_, values, on_warning):
         Path(values["data"]).write_text(f"data {next(numbers)}")
         tags = {"tags": ["injected-parameters", "findings"]}
         return new_notebook(cells=[new_code_cell(f"data = {values['data']!r}", metadata=tags)])
@@ -219,9 +220,9 @@ def test_an_index_links_to_the_pages_where_they_went(folder):
 def test_a_file_that_is_saved_during_the_run_survives(folder, monkeypatch):
     execute = publish.execute
 
-    def saving_meanwhile(*arguments):
+    def saving_meanwhile(*arguments, **how):
         (folder / "a.ipynb").write_text("mine")
-        return execute(*arguments)
+        return execute(*arguments, **how)
 
     monkeypatch.setattr(publish, "execute", saving_meanwhile)
     with pytest.warns(CardlabWarning):
@@ -238,9 +239,9 @@ def test_two_reports_at_once_give_two_pages(folder, monkeypatch, earlier):
         cardlab.report("grimy", title="A")
     execute, both = publish.execute, threading.Barrier(2)
 
-    def together(*arguments):
+    def together(*arguments, **how):
         both.wait(60)
-        return execute(*arguments)
+        return execute(*arguments, **how)
 
     monkeypatch.setattr(publish, "execute", together)
     with ThreadPoolExecutor(2) as pool:
@@ -249,3 +250,47 @@ def test_two_reports_at_once_give_two_pages(folder, monkeypatch, earlier):
     listed = json.loads((folder / "reports" / ".cardlab-copies.json").read_text())
     assert set(listed) == names(folder / "reports") - {"grimy.html"} and len(listed) == 6
     assert (folder / "reports" / "grimy.html").read_text() == "mine"
+
+
+def warnings_on(page):
+    html = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
+    return [each.get_text() for each in html.select(".warnings li")]
+
+
+def test_a_studys_warning_is_said_once_and_is_on_its_own_page(folder):
+    (folder / "deck.csv").write_text("colour,card,copies,Art\n" + "".join(f"red,{n},9,x\n" for n in range(9)))
+    (folder / "own.yaml").write_text("game: grimy\ngames: '5.000'\noptions: {deck: deck.csv}")
+    for _ in range(2):
+        with pytest.warns(CardlabWarning) as said:
+            cardlab.report(["own.yaml", "grimy"])
+        sentences = [str(each.message) for each in said]
+        assert sorted(("read as 5000" in each, "'Art'" in each) for each in sentences) == [(False, True), (True, False)]
+        assert warnings_on(folder / "reports/own.html") == sentences
+        assert warnings_on(folder / "reports/grimy.html") == []
+
+
+NOISY = """
+import sys, warnings, tqdm, helper
+from cardlab.basics.errors import warn
+for _ in tqdm.tqdm(range(3), leave=False):
+    warnings.resetwarnings()
+    warn(f"{helper.__file__} was left out.")
+print("mine", file=sys.stderr)
+for _ in tqdm.tqdm(range(3)):
+    pass
+print("Compiling the rules of Grimy. This takes some seconds.", file=sys.stderr)
+helper.complain()"""
+
+
+def test_a_notebooks_warnings_are_on_the_page_without_paths_or_progress(tmp_path, capfd):
+    (home := tmp_path / "Ann Lee").mkdir()
+    (home / "helper.py").write_text("import warnings\ndef complain(): warnings.warn('Mind this')")
+    blank = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": ""}}
+    nbformat.write(new_notebook(cells=[new_code_cell(NOISY)], metadata=blank), home / "mine.ipynb")
+    with pytest.warns(CardlabWarning) as said:
+        page = cardlab.report(home / "mine.ipynb", out=tmp_path / "page.html")
+    assert len(said) == 1 and "left out" not in capfd.readouterr().err
+    assert warnings_on(page) == ["helper.py was left out."]
+    html = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
+    lines = [line for line in html.select_one("pre.stderr").get_text().splitlines() if line]
+    assert lines[:2] == ["mine", "helper.py:2: UserWarning: Mind this"] and len(lines) == 3
