@@ -62,12 +62,6 @@ def figure(value: float, *, percent: bool = False, signed: bool = False, finer: 
     return f"{value:{sign},.{digits + finer}f}"
 
 
-def in_a_hundred(share: float) -> str:
-    """A share of games as people say it: "7 games in 100", or if it is rare, "6 games in 1,000"."""
-    among = 100 if share >= 0.0195 else 1_000
-    return f"{amount(round(share * among), 'game')} in {among:,}"
-
-
 def points(value: float, *, signed: bool = False) -> str:
     """A difference of shares, in percentage points."""
     return figure(value, percent=True, signed=signed).replace("%", " points")

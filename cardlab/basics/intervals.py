@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from cardlab.basics.english import figure, points
 
 LEVEL = 0.95
 FEWEST = 20  # deals, below which nothing is called a finding
+VAGUE = 0.1  # in win share: a bound this wide says nothing of use
 ROUNDING = 1e-9
 
 Numbers = NDArray[Any]
@@ -77,6 +79,11 @@ class Difference(Estimate):
 
     def __str__(self) -> str:
         return self.as_change()
+
+
+def widest(differences: Iterable[Difference]) -> Difference:
+    """The one that could be largest."""
+    return max(differences, key=lambda difference: difference.bound)
 
 
 def critical(units: Any, comparisons: int = 1) -> Any:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 import polars as pl
 
@@ -13,8 +13,9 @@ from cardlab.basics.intervals import Difference, Estimate
 from cardlab.drawing.plot import Plot
 from cardlab.engine.state import Array
 from cardlab.engine.table import Table
-from cardlab.lab.scorecard import Scorecard
+from cardlab.lab.scorecard import Cell, Scorecard
 from cardlab.lab.stats import in_row
+from cardlab.lab.wording import TOO_FEW
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -43,6 +44,10 @@ class Claim:
         if isinstance(self.estimate, Difference):
             return self.estimate.finding
         return self.neutral is not None and not self.estimate.low <= self.neutral <= self.estimate.high
+
+    @property
+    def cell(self) -> Cell:
+        return Cell(self.estimate, "" if not self.is_finding else "above" if self.size > 0 else "below")
 
 
 def at_the_end(table: Table) -> int:
@@ -101,15 +106,26 @@ def nothing(frame: pl.DataFrame, why: str) -> Answer:
     return Answer(frame, why, status="nothing")
 
 
+AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
+
+
+def unjudged(answer: AnyAnswer, sentence: str) -> AnyAnswer:
+    """The same figures with no verdict on them, since they rest on too few games."""
+    plot = answer.plot and replace(answer.plot, title=TOO_FEW, callout=None, marks=())
+    return replace(answer, headline=TOO_FEW, sentence=sentence, plot=plot, status="too-few", meaning="")
+
+
 def claims_of(answer: Answer) -> Mapping[str, Claim]:
     """Those that the question names, or else its chart's points."""
     if answer.claims or not (plot := answer.plot):
         return answer.claims
     data, measure = answer.frame if plot.data is None else plot.data, plot.value or plot.y
+    if not {"low", "high"} <= set(data.columns):
+        return {}
     keys = [name for name in (plot.x, plot.y, plot.series) if name and name != measure]
     what = continued(plot.y_title) if plot.y_title and not plot.value else measure.replace("_", " ")
     neutral, found = plot.reference[0] if plot.reference else None, {}
-    for row in data.drop_nulls(measure).iter_rows(named=True) if {"low", "high"} <= set(data.columns) else ():
+    for row in data.drop_nulls(measure).iter_rows(named=True):
         where = listed(f"{key.replace('_', ' ')} is {row[key]}" for key in keys)
         found[f"the figure for {what} where {where}"] = Claim(in_row(row, measure, share=plot.percent), neutral)
     return found

@@ -12,7 +12,7 @@ import polars as pl
 
 from cardlab.basics.english import capital, figure, listed
 from cardlab.basics.errors import BadValue, look_up
-from cardlab.basics.intervals import FEWEST, Difference, apart, contrast
+from cardlab.basics.intervals import FEWEST, VAGUE, Difference, apart, contrast, widest
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.batches import Plan, Setup, affordable, effort, setup_of
@@ -30,7 +30,6 @@ from cardlab.lab.answer import VERDICT, Answer, Claim, Example, nothing
 from cardlab.lab.wording import TOO_FEW, how_many, who
 
 WORK = 60_000_000  # in compiled moves, when the number of games is left open
-VAGUE = 0.1  # in win share: a bound this wide says nothing of use
 SHOWN = 10  # cards at each end of the chart
 _SCHEMA = {"card": pl.String, **dict.fromkeys(("difference", "low", "high"), pl.Float64), "finding": pl.Boolean}
 
@@ -41,9 +40,8 @@ def _gains(setup: Setup, cards: Sequence[int], seats: Sequence[int], each: int, 
     def results(card: int) -> Array:
         parts = []
         for turn, seat in enumerate(seats):
-            plan = Plan(
-                replace(setup, planted=(card, seat), scripts={}), range(turn * each, (turn + 1) * each), workers
-            )
+            deals = range(turn * each, (turn + 1) * each)
+            plan = Plan(replace(setup, planted=(card, seat), scripts={}), deals, workers)
             side = setup.game.definition.sides[seat]
             parts.append(duel(plan, side).scores if setup.game.for_points else win_shares(plan, side))
         return np.column_stack(parts).ravel()  # so that any first part of them has every seat
@@ -71,17 +69,16 @@ def _gain(value: Difference) -> str:
 def _marked(kinds: Mapping[str, Difference]) -> list[str]:
     """The best kind that was found to help, and the worst that was found to hurt."""
     ranked = sorted((kind for kind in kinds if kinds[kind].finding), key=lambda kind: -kinds[kind].value)
-    return [kind for kind in ranked[:1] if kinds[kind].value > 0] + [
-        kind for kind in ranked[-1:] if kinds[kind].value < 0
-    ]
+    helping = [kind for kind in ranked if kinds[kind].value > 0]
+    hurting = [kind for kind in ranked if kinds[kind].value < 0]
+    return helping[:1] + hurting[-1:]
 
 
 def _verdicts(kinds: Mapping[str, Difference]) -> Iterator[str]:
     """The most important first."""
     marked = _marked(kinds)
     if not marked:
-        widest = max(kinds.values(), key=lambda value: value.bound)
-        yield f"No card was found to matter: any effect is at most {widest.at_most}."
+        yield f"No card was found to matter: any effect is at most {widest(kinds.values()).at_most}."
     for kind in marked:
         yield f"The {'best' if kinds[kind].value > 0 else 'worst'} was {kind}, at {kinds[kind]}."
     for kind in marked[:1]:
@@ -122,10 +119,9 @@ def _answer(setup: Setup, cards: Sequence[int], seats: Sequence[int], gains: Ite
     kinds = {kind: contrast(mean, share=share, comparisons=len(means)) for kind, mean in means.items()}
     games = len(next(iter(means.values())))
     marked, basis = _marked(kinds)[:1], wording.played(games, setup.bots_named)
-    is_vague = share and not marked and max(value.bound for value in kinds.values()) > VAGUE
-    headline, example = "No starting card was found to matter", None
-    if too_few := games < FEWEST or is_vague:
-        headline = TOO_FEW
+    is_vague = share and not marked and widest(kinds.values()).bound > VAGUE
+    too_few = games < FEWEST or is_vague
+    headline, example = TOO_FEW if too_few else "No starting card was found to matter", None
     for kind in marked:
         headline = wording.headline(f"Starting with {wording.shortened(kind)} {_gain(kinds[kind])}")
         planted = replace(setup, planted=(members[kind][0], seats[0]), scripts={})

@@ -177,13 +177,8 @@ def _lines(plot: Plot, data: pl.DataFrame) -> Iterator[Any]:
     for number, named, part in _series(plot, data):
         x, colour, few = _values(part, plot.x), COLOURS[number], len(part) <= 12
         if "low" in part.columns and not few:
-            band = {
-                "fill": "toself",
-                "fillcolor": _see_through(colour, 0.15),
-                "line": {"width": 0},
-                "mode": "lines",
-            }
             edge = part["high"].to_list() + part["low"].to_list()[::-1]
+            band = {"fill": "toself", "fillcolor": _see_through(colour, 0.15), "line": {"width": 0}, "mode": "lines"}
             yield go.Scatter(
                 x=x + x[::-1], y=edge, hoverinfo="skip", showlegend=False, legendgroup=named["name"], **band
             )
@@ -348,7 +343,8 @@ def _data(plot: Plot, frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _note(plot: Plot, data: pl.DataFrame) -> str:
-    return plot.subtitle or "Lines show 95% intervals." * ("low" in data.columns and plot.kind in ("bars", "dots"))
+    has_whiskers = "low" in data.columns and plot.kind in ("bars", "dots")
+    return plot.subtitle or ("Lines show 95% intervals." if has_whiskers else "")
 
 
 def caption(plot: Plot, data: pl.DataFrame) -> Markup:

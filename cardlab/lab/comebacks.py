@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
@@ -19,19 +18,16 @@ from cardlab.engine.game import Game
 from cardlab.engine.state import Array
 from cardlab.engine.table import Table
 from cardlab.lab import wording
-from cardlab.lab.answer import Answer, Claim, Example, Status
+from cardlab.lab.answer import Answer, Example, Status
 from cardlab.lab.figures import as_run
 from cardlab.lab.length import typical_game
-from cardlab.lab.metrics import Metric, by_side, measure, side_results
-from cardlab.lab.run import Run, play_again
-from cardlab.lab.stats import metrics_frame
+from cardlab.lab.metrics import Metric, by_side, measure, metrics_frame, side_results
+from cardlab.lab.run import Run, games_within, once_per_run, play_again
 from cardlab.lab.win_chances import win_chances
 from cardlab.lab.wording import TOO_FEW, how_many, who
 
 TENTHS, HALF_WAY = range(1, 10), 5
 MOST_MOVES = 2_000_000  # of a run, that are followed step by step
-
-_followed: WeakKeyDictionary[Run, pl.DataFrame] = WeakKeyDictionary()
 
 
 def _leads(log: Array, wins: Array, results: Array) -> pl.DataFrame:
@@ -56,20 +52,18 @@ def _leads(log: Array, wins: Array, results: Array) -> pl.DataFrame:
     return pl.DataFrame(found)
 
 
+@once_per_run
 def leads_of(run: Run) -> pl.DataFrame:
     """`_leads` for a run's games, or for the first of a very large run's. Only a batch's log is held."""
-    if run not in _followed:
-        count = max(1, int((run.games["moves"].cum_sum() <= MOST_MOVES).sum()))
-        wins, results = by_side(run, side_results(run.game, points=False)), by_side(run, side_results(run.game))
-        parts = []
+    wins, results = by_side(run, side_results(run.game, points=False)), by_side(run, side_results(run.game))
+    count, parts = games_within(run, MOST_MOVES), []
 
-        def take(games: range, log: Array) -> None:
-            batch = slice(games.start - run.plan.games.start, games.stop - run.plan.games.start)
-            parts.append(_leads(log, wins[:, batch], results[:, batch]))
+    def take(games: range, log: Array) -> None:
+        batch = slice(games.start - run.plan.games.start, games.stop - run.plan.games.start)
+        parts.append(_leads(log, wins[:, batch], results[:, batch]))
 
-        play_again(run, count, only(STANDING), take)
-        _followed[run] = pl.concat(parts, rechunk=True).with_columns(run.games["outcome"].head(count))
-    return _followed[run]
+    play_again(run, count, only(STANDING), take)
+    return pl.concat(parts, rechunk=True).with_columns(run.games["outcome"].head(count))
 
 
 class Highlight(NamedTuple):
@@ -106,10 +100,9 @@ def _example(run: Run) -> Example | None:
         lowest = win_chances(table, seat=table.winners[0], seed=run.seed, points=20).example
         return lowest.step(table) if lowest else 0
 
-    greatest = highlights(run).get("comeback")
-    return greatest and Example(
-        "the greatest comeback, from its low point", partial(run.replay, greatest.game), low_point
-    )
+    if not (greatest := highlights(run).get("comeback")):
+        return None
+    return Example("the greatest comeback, from its low point", partial(run.replay, greatest.game), low_point)
 
 
 def _headline(games: int, leaders: int, result: Estimate | None, capped: float) -> tuple[str, Status]:
@@ -136,12 +129,12 @@ def _meaning(result: Estimate, even: float) -> str:
 def _plot(headline: str, leads: pl.DataFrame, even: float, share: bool) -> Plot | None:
     """Behind each point is a game that its leader then lost."""
     ended = leads.filter(pl.col("outcome") != "capped")
-    tenths = {f"leader_{tenth}": tenth for tenth in TENTHS}
-    curve = [
-        {"played": 10 * tenths[name], **each.estimate.columns()}
-        | {"example": ended.filter(pl.col(name) < pl.col("even"))["game"].first()}
-        for name, each in measure(ended, {name: Metric(name, pl.col(name), share) for name in tenths}).items()
-    ]
+    curve = []
+    for tenth in TENTHS:
+        result = pl.col(f"leader_{tenth}")
+        if found := measure(ended, {"leader": Metric("The leader", result, share)}).get("leader"):
+            lost = ended.filter(result < pl.col("even"))["game"].first()
+            curve.append({"played": 10 * tenth, **found.estimate.columns(), "example": lost})
     if not curve:
         return None
     return Plot(
@@ -174,21 +167,18 @@ def comebacks(
         f"halfway_leader_{what}": Metric("The half-way leader", pl.when(ended).then(f"leader_{HALF_WAY}"), share),
     }
     found = measure(leads, metrics)
-    changes, level, leader = (found.get(name) for name in metrics)
-    assert changes and level
+    changes, level, leader = found["lead_changes"], found["halfway_level"], found.get(f"halfway_leader_{what}")
     even, capped = leads.select(pl.col("even").filter(ended).mean().fill_null(0), ended.not_().mean()).row(0)
     headline, status = _headline(leads.height, leader.games if leader else 0, leader and leader.estimate, capped)
 
     basis = wording.played(leads.height, run.plan.setup.bots_named)
     claims, fared = {}, "No game that ended had a single leader half-way."
     if leader:
-        claims[f"the half-way leader's {'share of wins' if share else 'score'}"] = Claim(
-            leader.estimate, even, leader.deals.copy
-        )
+        claims[f"the half-way leader's {'share of wins' if share else 'score'}"] = leader.claim(even)
         result = f"won {leader.estimate} of the time" if share else f"scored {leader.estimate}"
         fared = f"Whoever led half-way {result}, where {figure(even, percent=share)} would be even."
         fared = fared if leader.games >= FEWEST else "Too few had a leader half-way to tell how a lead ends."
-    claims["the number of changes of lead"] = Claim(changes.estimate, deals=changes.deals.copy)
+    claims["the number of changes of lead"] = changes.claim()
     sentence = wording.sentence(
         f"In {basis}, the lead changed hands {changes.estimate} times a game.",
         fared,
@@ -196,7 +186,7 @@ def comebacks(
         f"In {level.estimate.brief} of games nobody led half-way." if leader and level.estimate.value else "",
     )
     return Answer(
-        metrics_frame({name: each.estimate for name, each in found.items()}),
+        metrics_frame(found),
         wording.too_few(basis) if leads.height < FEWEST else sentence,
         _plot(headline, leads, even, share),
         headline=headline,

@@ -8,9 +8,9 @@ from functools import partial
 
 import polars as pl
 
-from cardlab.basics.english import capital, continued, figure, listed, points
+from cardlab.basics.english import capital, continued, figure, listed
 from cardlab.basics.errors import BadValue
-from cardlab.basics.intervals import FEWEST
+from cardlab.basics.intervals import FEWEST, widest
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import Setup, setup_of
 from cardlab.bots.players import RETRAINED, Bots, bots_named
@@ -52,12 +52,6 @@ def _names(a: Run, b: Run) -> tuple[str, str]:
 # Words
 
 
-def _at_most(rows: Sequence[Row]) -> str:
-    """The largest size that any of these differences could have."""
-    size = max(max(-row["difference_low"], row["difference_high"]) for row in rows)
-    return points(size) if rows[0]["share"] else figure(size)
-
-
 def _details(rows: Mapping[str, Row], told: Sequence[str]) -> Iterator[str]:
     """Each of these metrics, and then length and fairness: its change, or the most that a change could be."""
     sides = [row for name, row in rows.items() if is_about_a_side(name)] or [rows["first_seat_edge"]]
@@ -70,9 +64,9 @@ def _details(rows: Mapping[str, Row], told: Sequence[str]) -> Iterator[str]:
         elif row["finding"]:
             yield f"{label}: {difference_in(row).as_change()}."
         elif name == fairness:
-            yield f"Fairness is unchanged, to within {_at_most(sides)}."
+            yield f"Fairness is unchanged, to within {widest(map(difference_in, sides)).at_most}."
         else:
-            yield f"{label}: unchanged, to within {_at_most([row])}."
+            yield f"{label}: unchanged, to within {difference_in(row).at_most}."
 
 
 def _headline(rows: Mapping[str, Row], told: Sequence[str], metrics: Metrics) -> str:
@@ -129,9 +123,8 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
         if too_few:
             headline = wording.headline(f"too few games have a value for {listed(lacking)} to tell", wording.TOO_FEW)
         stopped = "An unfinished game counts up to its limit." if figures.filter(metric="capped")["value"].sum() else ""
-        first, *more = _details(
-            rows, [name for at, name in enumerate(told) if not at or name in (*own, *LEADING) or is_about_a_side(name)]
-        )
+        main = [name for name in told if name in (told[0], *own, *LEADING) or is_about_a_side(name)]
+        first, *more = _details(rows, main)
         sentence = wording.sentence(basis, first, stopped, *more)
     drawn = [rows[name] for name in dict.fromkeys([*told, "turns"]) if rows[name]["p"] is not None][:MOST_LINES]
     ranked = dict.fromkeys([*told, *(name for name in rows if name not in ECHOES)])
@@ -195,22 +188,19 @@ def compare(
     `{"quick": pl.col("turns") <= 4}`. With `retrain`, or an effort for `train`, each version gets experts of its own.
     """
     whole("comparisons", comparisons, 1, 1_000_000)
-    if names is not None and (
-        isinstance(names, str) or not isinstance(names, Sequence) or len(set(map(str, names))) != 2 or len(names) != 2
-    ):
+    is_pair = isinstance(names, Sequence) and not isinstance(names, str) and len(names) == 2
+    if names is not None and not (is_pair and str(names[0]) != str(names[1])):
         raise BadValue("names needs a name of its own for each of the two versions.")
     both = [each.game if isinstance(each, Run) else as_game(each) for each in (a, b)]
     own = own_metrics(metrics, both)
-    if runs := [
-        as_run(each, games, bots if isinstance(a, Run) == isinstance(b, Run) else None, seed, workers)
-        for each in (a, b)
-        if isinstance(each, Run)
-    ]:
-        if retrain:
-            raise BadValue("A run has been played already. To retrain, pass the games.")
-        first, second = (
-            each if isinstance(each, Run) else _beside(runs[0], as_game(each), bots, workers) for each in (a, b)
-        )
+    if retrain and (isinstance(a, Run) or isinstance(b, Run)):
+        raise BadValue("A run has been played already. To retrain, pass the games.")
+    if isinstance(a, Run) and isinstance(b, Run):
+        first, second = (as_run(run, games, bots, seed, workers) for run in (a, b))
+    elif isinstance(a, Run):
+        first, second = as_run(a, games, None, seed, workers), _beside(a, both[1], bots, workers)
+    elif isinstance(b, Run):
+        second, first = as_run(b, games, None, seed, workers), _beside(b, both[0], bots, workers)
     else:
         count, seed = whole("games", GAMES if games is None else games, 1, MAX_GAMES), 0 if seed is None else seed
         setups = [setup_of(game, "greedy" if bots is None else bots, seed) for game in both]

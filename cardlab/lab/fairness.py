@@ -11,7 +11,7 @@ import polars as pl
 
 from cardlab.basics.english import amount, capital, figure, listed
 from cardlab.basics.errors import BadValue, plain
-from cardlab.basics.intervals import FEWEST, Difference, contrast
+from cardlab.basics.intervals import FEWEST, Difference, contrast, widest
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import MAX_SEATS
@@ -107,9 +107,8 @@ def _at_one_table(run: Run, sides: Sequence[Side]) -> str:
     first, grade, (wins, other) = _clearest_first(sides)[0], _grade(sides), _in_100(sides)
     if first.edge.finding:
         beside = f"and the other {other}" if len(sides) == 2 else f"where {other} would be even"
-        found = (
-            f"{grade}: {who(first.name)} wins {'only ' * (first.edge.value < 0)}{amount(wins, 'game')} in 100, {beside}"
-        )
+        only = "only " if first.edge.value < 0 else ""
+        found = f"{grade}: {who(first.name)} wins {only}{amount(wins, 'game')} in 100, {beside}"
     else:
         found = f"{grade}: each {place(first.name).split()[-1]} wins about {how_many(_even(sides))}"
     shares = {UNWON[name]: each.estimate.value for name, each in measured(run, *UNWON).items()}
@@ -152,13 +151,13 @@ def _sentence(runs: Sequence[Run], tables: Sequence[Sequence[Side]], first: Side
         return wording.too_few(basis)
     even = figure(_even(next(sides for sides in tables if sides[0].players == first.players)), percent=first.edge.share)
     result = f"won {first.result.estimate}" if first.edge.share else f"scored {first.result.estimate} points a game"
-    widest = max((side.edge for sides in tables for side in sides), key=lambda edge: edge.bound)
     if _is_mixed(run):
         verdict = "That measures the bots as well as the seats: cardlab.ladder compares bots from every seat."
     elif first.edge.finding:
         verdict = f"That is an edge of {first.edge}."
     else:
-        verdict = f"No edge was found: any is at most {widest.at_most}{' points' * (not widest.share)}."
+        most = widest(side.edge for sides in tables for side in sides)
+        verdict = f"No edge was found: any is at most {most.at_most}{'' if most.share else ' points'}."
     endings = {**UNWON, "shared_wins": "shared"} if first.edge.share else {"capped": UNWON["capped"]}
     found = [measured(each, *endings) for each in runs]
     shares = {word: fmean(each[name].estimate.value for each in found) for name, word in endings.items()}
@@ -268,15 +267,13 @@ def fairness(
         frame = frame.with_columns(finding=pl.lit(None, pl.Boolean))
     claimed = _clearest_first(side for sides, count in zip(tables, counts, strict=True) for side in sides[:count])
     run = next(run for run in runs if run.game.players == first.players)
-    win = _first_game(run, first.result)
+    win, several = _first_game(run, first.result), len(runs) > 1
     return Answer(
         frame,
         _sentence(runs, tables, first),
         _plot(headline, frame, tables, first if status == "ok" and first.edge.finding else None),
         status=status,
         meaning=_meaning(first) if status == "ok" else "",
-        claims={
-            f"the edge of the {_named(side, len(runs) > 1)}": Claim(side.edge, 0, side.edges.copy) for side in claimed
-        },
+        claims={f"the edge of the {_named(side, several)}": Claim(side.edge, 0, side.edges.copy) for side in claimed},
         example=None if win is None else Example(f"a win for {who(first.name)}", partial(run.replay, win), at_the_end),
     )

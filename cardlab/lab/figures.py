@@ -70,8 +70,10 @@ def every_level(setups: Collection[Setup], games: int, expert: Bot | None = None
     bots: dict[str, Bot] = {level: bot for bot, level in levels_of(next(iter(setups)).game).items()}
     if expert is not None:
         bots[LEVELS["expert"]] = expert
+    if own.name == OWN_BOTS:
+        return [own]
     levels, work = {}, max(map(effort, setups))
-    for name, bot in bots.items() if own.name != OWN_BOTS else ():
+    for name, bot in bots.items():
         share = 1 if name == own.name else work / max(effort(at_level(setup, bot)) for setup in setups)
         fewer = max(int(float(f"{games * share:.1g}")), FEWEST)
         levels[name] = Level(name, games if share * SLOW >= 1 else min(games, fewer), bot)

@@ -49,9 +49,9 @@ def value_in_words(value: Any) -> str:
         return "on" if value else "off"
     if isinstance(value, list):
         return "edited"
-    return (
-        "as printed" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value).replace("_", " ")
-    )
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "as printed" if value is None else str(value).replace("_", " ")
 
 
 def _bot_label(bot: Any) -> str:
@@ -60,29 +60,20 @@ def _bot_label(bot: Any) -> str:
     return bot.name if isinstance(bot, TrainedBot) else str(getattr(bot, "__name__", bot))
 
 
-def _bots_label(bots: Any) -> str:
-    each = bots if isinstance(bots, list | tuple) else [bots]
-    return " / ".join(map(_bot_label, each))
-
-
 def _house_rules_label(rules: Any) -> str:
     each = rules if isinstance(rules, list | tuple) else [rules]
     names = (str(getattr(rule, "__name__", rule)).removeprefix(EXAMPLE).partition("@")[0] for rule in each if rule)
     return " and ".join(names) or "none"
 
 
-def _deck_label(deck: Any, number: int) -> str:
-    if isinstance(deck, str | os.PathLike):
-        return re.sub(r"[\s_-]+", " ", Path(deck).stem.lower())
-    return "built in" if deck is None else f"edit {number}"
-
-
 def _label(name: str, value: Any, number: int) -> str | None:
+    if name == "deck" and isinstance(value, str | os.PathLike):
+        return re.sub(r"[\s_-]+", " ", Path(value).stem.lower())
     if name == "deck":
-        return _deck_label(value, number)
-    if name == HOUSE_RULES:
-        return _house_rules_label(value)
-    return _bots_label(value) if name == "bots" else None
+        return "built in" if value is None else f"edit {number}"
+    if name == "bots":
+        return " / ".join(map(_bot_label, value if isinstance(value, list | tuple) else [value]))
+    return _house_rules_label(value) if name == HOUSE_RULES else None
 
 
 def axis(name: str, values: Any) -> list[tuple[str | None, Any]]:

@@ -12,7 +12,7 @@ import polars as pl
 
 from cardlab.basics.english import amount, capital, figure, listed
 from cardlab.basics.errors import BadValue
-from cardlab.basics.intervals import FEWEST, ROUNDING, Difference, Estimate, average, contrast
+from cardlab.basics.intervals import FEWEST, ROUNDING, VAGUE, Difference, Estimate, average, contrast, widest
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.batches import Plan, Setup, affordable, effort, work_share
@@ -31,7 +31,6 @@ from cardlab.lab.wording import TOO_FEW, how_many
 
 DOUBLINGS = 3
 SMALL_EDGE = 5  # games in 100
-VAGUE = 0.1  # in win share: a bound this wide says nothing of use
 LEAST_BUDGET = 10  # below which a search is little but noise
 # In simple compiled moves, when the number of games is left open: for any rung, and at most for the top one.
 RUNG_WORK, TOP_WORK = 25_000_000, 80_000_000
@@ -61,9 +60,9 @@ class Rung(NamedTuple):
 
 def _edge(scores: Array, even: float, comparisons: int) -> Difference:
     """A share of wins less an even one. It is judged by the interval that the frame shows, so the two agree."""
-    own, widest = (average(scores, share=True, comparisons=count) for count in (1, comparisons))
-    finding = len(scores) >= FEWEST and not widest.low - ROUNDING <= even <= widest.high + ROUNDING
-    bound = max(even - widest.low, widest.high - even)
+    own, widened = (average(scores, share=True, comparisons=count) for count in (1, comparisons))
+    finding = len(scores) >= FEWEST and not widened.low - ROUNDING <= even <= widened.high + ROUNDING
+    bound = max(even - widened.low, widened.high - even)
     return Difference(own.value - even, own.low - even, own.high - even, True, finding=finding, bound=bound)
 
 
@@ -124,7 +123,7 @@ def _called(bot: str) -> str:
 def _extremes(rungs: Sequence[Rung]) -> list[Rung]:
     """The best and the worst, which may be one."""
     ranked = sorted(rungs, key=lambda rung: -rung.score.value)
-    return ranked[:: max(len(ranked) - 1, 1)]
+    return ranked if len(ranked) == 1 else [ranked[0], ranked[-1]]
 
 
 def _does(rung: Rung) -> str:
@@ -149,12 +148,11 @@ def _headline(told: Sequence[Rung], against: str, even: float, *, is_own: bool) 
         return wording.headline(f"{opening}: it {_does(best)}{beside}", opening)
     if not found:
         return f"No other way of playing was found to do better or worse than {opponents}"
-    verdict = _about_skill(found, against, even)
-    both = (
-        f"{verdict}: against {opponents}, {listed(f'{_called(rung.bot)} {_does(rung)}' for rung in _extremes(found))}"
+    verdict, furthest = _about_skill(found, against, even), max(found, key=lambda rung: abs(rung.edge.value))
+    both, one = (
+        f"{verdict}: against {opponents}, " + listed(f"{_called(rung.bot)} {_does(rung)}" for rung in rungs)
+        for rungs in (_extremes(found), [furthest])
     )
-    furthest = max(found, key=lambda rung: abs(rung.edge.value))
-    one = f"{verdict}: against {opponents}, {_called(furthest.bot)} {_does(furthest)}"
     return wording.headline(both + beside, both, one + beside, one, verdict)
 
 
@@ -173,7 +171,7 @@ def _sentence(told: Sequence[Rung], against: str, even: float, sides: int, *note
     if not (unsure := [rung for rung in told if not rung.edge.finding]):
         return wording.sentence(opening, *notes)
     names = listed((_called(rung.bot) for rung in unsure), "or") if len(unsure) < 3 else f"{len(unsure)} of the bots"
-    most = max((rung.edge for rung in unsure), key=lambda edge: edge.bound).at_most
+    most = widest(rung.edge for rung in unsure).at_most
     return wording.sentence(opening, f"For {names}, any edge could be chance, and is at most {most}.", *notes)
 
 
@@ -242,13 +240,12 @@ def ladder(
         bots, usual = _usual_rungs(game, opponent, seed, games), game.definition.search_budget
         if bots[-1] != f"search:{usual}":
             note = f"To save time, search stops short of its usual budget of {usual}."
-    if alone := (asked := as_list(bots)) is None:
-        asked = ["random", "greedy", bots]
-    named = [player(game, bot) for bot in asked or ()]
+    asked = as_list(bots)
+    named = [player(game, bot) for bot in (["random", "greedy", bots] if asked is None else asked)]
     if not (climbers := [bot for at, bot in enumerate(named) if bot not in named[:at]]):
         raise BadValue("A ladder needs at least one bot, such as bots=['random'].")
     # A bot that is there only for scale widens no test.
-    comparisons = 1 if alone else max(1, sum(bot != opponent for bot in climbers))
+    comparisons = 1 if asked is None else max(1, sum(bot != opponent for bot in climbers))
     rungs: list[Rung] = []
     with progress(len(climbers), f"{game.title} ladder", " bots") as advance:
         for bot in climbers:

@@ -21,12 +21,11 @@ from cardlab.engine.state import Array
 from cardlab.engine.table import Table
 from cardlab.lab import wording
 from cardlab.lab.analysis import limit_of
-from cardlab.lab.answer import Answer, Claim, Example, nothing
+from cardlab.lab.answer import Answer, Example, nothing, unjudged
 from cardlab.lab.figures import as_run
-from cardlab.lab.metrics import Measure, measure, measured, metrics_of
+from cardlab.lab.metrics import measure, measured, metrics_frame, metrics_of
 from cardlab.lab.run import Run
-from cardlab.lab.stats import metrics_frame
-from cardlab.lab.wording import TOO_FEW, duration, how_many
+from cardlab.lab.wording import duration, how_many
 
 BARS = 30
 UNITS, STATISTICS = ("turns", "moves", "minutes"), {"mean": None, "median": 0.5, "p95": 0.95}
@@ -56,9 +55,7 @@ def histogram(run: Run, values: Array, layout: tuple[int, int, int] | None = Non
     if values.max() >= start + width * count:
         labels[-1] = f"{starts[-1]:,} or more"
     shown = {"middle": starts + (width - 1) / 2, "label": labels, "share": share, "low": low, "high": high}
-    return pl.DataFrame(shown).with_columns(
-        example=pl.Series([examples.get(at) for at in range(count)], dtype=pl.Int64)
-    )
+    return pl.DataFrame(shown | {"example": pl.Series([examples.get(at) for at in range(count)], dtype=pl.Int64)})
 
 
 def _plot(bars: pl.DataFrame, headline: str, across: str, marks: Mapping[float, str] | None = None) -> Plot:
@@ -67,10 +64,6 @@ def _plot(bars: pl.DataFrame, headline: str, across: str, marks: Mapping[float, 
         "bars", headline, "middle", "share", across, "Share of games",
         percent=True, subtitle=f"{tail}Lines show 95% intervals.", data=bars, marks=tuple((marks or {}).items()),
     )  # fmt: skip
-
-
-def _claim(found: Measure) -> Claim:
-    return Claim(found.estimate, deals=found.deals.copy)
 
 
 # Length
@@ -135,40 +128,37 @@ def length(
     capped, early = (each.estimate.value for each in measured(run, "capped", "early_losses").values())
     bars = histogram(run, run.games["turns"].to_numpy())
     basis = wording.played(run.games.height, run.plan.setup.bots_named)
-    if too_few := run.games.height < FEWEST:
-        headline, sentence, meaning = TOO_FEW, wording.too_few(basis), ""
-    else:
-        headline = _length_headline(median.value, median_minutes, capped)
-        sentence = wording.sentence(
-            f"In {basis}, a typical game took {_turns_within(median)}, "
-            f"or about {duration(median_minutes)} at {pace:g} seconds a turn.",
-            f"Our limit stopped {how_many(capped)}, so these figures may be too low." if capped else "",
-            f"One game in 20 took {_turns_within(long)} or more." if long.is_bounded else "",
-            f"The mean was {mean}.",
-        )
-        meaning = wording.sentence(
-            f"A turn is one player's go, and the times assume {pace:g} seconds for each.",
-            f"Allow {duration(long_minutes)}: one game in 20 takes that long or longer." if long.is_bounded else "",
-            f"We stop a game after {limit_of(run.game)}." if capped else "",
-            f"In {how_many(early)}, somebody loses before their first turn." if early >= NOTABLE else "",
-        )
+    sentence = wording.sentence(
+        f"In {basis}, a typical game took {_turns_within(median)}, "
+        f"or about {duration(median_minutes)} at {pace:g} seconds a turn.",
+        f"Our limit stopped {how_many(capped)}, so these figures may be too low." if capped else "",
+        f"One game in 20 took {_turns_within(long)} or more." if long.is_bounded else "",
+        f"The mean was {mean}.",
+    )
+    meaning = wording.sentence(
+        f"A turn is one player's go, and the times assume {pace:g} seconds for each.",
+        f"Allow {duration(long_minutes)}: one game in 20 takes that long or longer." if long.is_bounded else "",
+        f"We stop a game after {limit_of(run.game)}." if capped else "",
+        f"In {how_many(early)}, somebody loses before their first turn." if early >= NOTABLE else "",
+    )
     marks = {long.value: "1 game in 20 is longer"} if long.is_bounded else {}
-    plot = _plot(bars, headline, "Turns in a game", {} if too_few else marks | {median.value: "a typical game"})
+    marks[median.value] = "a typical game"
+    plot = _plot(bars, _length_headline(median.value, median_minutes, capped), "Turns in a game", marks)
     if early >= NOTABLE and abs(bars["share"][0] - early) < 0.001:
         plot = replace(plot, callout=(bars["middle"][0], "lost before a first turn"))
     typical = typical_game(run)
     example = Example("a game of typical length", partial(run.replay, typical["game"]))
-    return Length(
+    answer = Length(
         frame, sentence, plot,
-        status="too-few" if too_few else "ok",
         meaning=meaning,
         claims={
-            "the length of an average game in turns": _claim(found["turns"]["mean"]),
-            "the length of a long game in turns": _claim(found["turns"]["p95"]),
+            "the length of an average game in turns": found["turns"]["mean"].claim(),
+            "the length of a long game in turns": found["turns"]["p95"].claim(),
         },
         example=None if typical["outcome"] == "capped" else example,
         distribution=bars,
     )  # fmt: skip
+    return answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis))
 
 
 # Decisions
@@ -196,32 +186,29 @@ def decisions(
     metrics, basis = metrics_of(run.game), wording.played(run.games.height, run.plan.setup.bots_named)
     metrics["choices_per_seat"] = replace(metrics["choices"], value=metrics["choices"].value / run.game.players)
     found = measure(run.games, {name: metrics[name] for name in ("choices", "forced_share", "choices_per_seat")})
-    frame = metrics_frame({name: each.estimate for name, each in found.items()})
+    frame = metrics_frame(found)
     if "forced_share" not in found:
         return nothing(frame, f"In {basis}, no move was made.")
     forced, per_seat = found["forced_share"].estimate, found["choices_per_seat"].estimate
-    if too_few := run.games.height < FEWEST:
-        headline, sentence, meaning = TOO_FEW, wording.too_few(basis), ""
-    else:
-        often = f"{per_seat.value:,.0f}" if per_seat.value >= 10 else f"{per_seat.value:.2g}"
-        times = "once" if often == "1" else f"{often} times"
-        headline = f"A player has a choice in {how_many(1 - forced.value, 'move')}, about {times} a game"
-        headline = headline if per_seat.value else "No player ever had a choice"
-        meaning = "Any move with an alternative counts as a choice, however obvious the answer."
-        sentence = wording.sentence(
-            f"In {basis}, {forced} of moves were forced: nothing else was allowed.",
-            f"A player had a choice {per_seat} times a game.",
-            meaning,
-        )
+    often = f"{per_seat.value:,.0f}" if per_seat.value >= 10 else f"{per_seat.value:.2g}"
+    times = "once" if often == "1" else f"{often} times"
+    headline = f"A player has a choice in {how_many(1 - forced.value, 'move')}, about {times} a game"
+    headline = headline if per_seat.value else "No player ever had a choice"
+    meaning = "Any move with an alternative counts as a choice, however obvious the answer."
+    sentence = wording.sentence(
+        f"In {basis}, {forced} of moves were forced: nothing else was allowed.",
+        f"A player had a choice {per_seat} times a game.",
+        meaning,
+    )
     chosen = run.games.filter(pl.col("moves") > pl.col("forced"), pl.col("outcome") != "capped")["game"]
     bars = histogram(run, found["choices"].deals.astype(int))
-    return Answer(
+    answer = Answer(
         frame, sentence, _plot(bars, headline, "Moves with a choice in a game, all players together"),
-        status="too-few" if too_few else "ok",
         meaning=meaning,
         claims={
-            "the share of moves that are forced": _claim(found["forced_share"]),
-            "the number of a player's choices": _claim(found["choices_per_seat"]),
+            "the share of moves that are forced": found["forced_share"].claim(),
+            "the number of a player's choices": found["choices_per_seat"].claim(),
         },
         example=Example("a moment of choice", partial(run.replay, chosen[0]), _widest_choice) if len(chosen) else None,
     )  # fmt: skip
+    return answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis))

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import polars as pl
 
@@ -32,15 +32,14 @@ from cardlab.lab.figures import GAMES, every_level
 from cardlab.lab.ladder import ladder
 from cardlab.lab.length import decisions, length
 from cardlab.lab.run import simulate
-from cardlab.lab.scorecard import Card, Cell, Line, Scorecard
+from cardlab.lab.scorecard import Card, Line, Scorecard
 from cardlab.lab.sweep import sweep
 from cardlab.lab.tune import tune
 
 USUAL = (compare, sweep, fairness, length, decisions, comebacks)  # these play GAMES games unless they are told
 MATERIAL = 0.2  # of the largest size: a smaller gap between the levels leaves a finding as it is
 MOST_SHOWN, MOST_FOLDED = 4, 40
-Verdict = Literal["reverses", "changes in size", "unclear", "holds"]
-GRAVEST_FIRST: tuple[Verdict, ...] = ("reverses", "changes in size", "unclear", "holds")
+Verdict = Literal["reverses", "changes in size", "unclear", "holds"]  # the gravest first
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,16 +107,9 @@ def _rows(followed: Sequence[Followed]) -> pl.DataFrame:
 
 
 def _card(levels: Sequence[str], told: Sequence[Followed], rest: Sequence[Followed]) -> Scorecard:
-    def cell(claim: Claim | None) -> Cell | None:
-        if claim is None:
-            return None
-        return Cell(claim.estimate, "" if not claim.is_finding else "above" if claim.size > 0 else "below")
-
     def line(each: Followed) -> Line:
-        neutral = next(iter(each.at.values())).neutral
-        return Line(
-            capital(each.what.removeprefix("the ")), [cell(each.at.get(at)) for at in levels], reference=neutral
-        )
+        cells = [each.at[level].cell if level in each.at else None for level in levels]
+        return Line(capital(each.what.removeprefix("the ")), cells, reference=next(iter(each.at.values())).neutral)
 
     shown, folded = [line(each) for each in told], [line(each) for each in rest[:MOST_FOLDED]]
     basis = "Bots played every level, on the same deals."
@@ -133,9 +125,8 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
     # The verdict is on each level's headline. Any other claim is told only if it reverses.
     headlines = dict.fromkeys(next(iter(found)) for found in reversed(claims.values()) if found)
     told = [followed[what] for what in headlines if what in followed]
-    told = sorted(
-        [each for each in told if not each.is_absent] or told[:1], key=lambda each: GRAVEST_FIRST.index(each.verdict)
-    )
+    told = [each for each in told if not each.is_absent] or told[:1]
+    told.sort(key=lambda each: get_args(Verdict).index(each.verdict))
     reversed_too = [each for each in followed.values() if each.verdict == "reverses" and each.what not in headlines]
     frame = _rows(list(followed.values()))
     if not told:
@@ -161,12 +152,12 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
     )  # fmt: skip
     shown = [*told, *reversed_too][:MOST_SHOWN]
     rest = [each for what, each in followed.items() if what not in {line.what for line in shown}]
-    versions = [answer.figures for answer in answers.values() if answer.figures is not None]
-    figures = (
-        pl.concat(part.with_columns(level=pl.lit(level)) for level, part in zip(answers, versions, strict=True))
-        if versions
-        else None
-    )
+    tables = [
+        answer.figures.with_columns(level=pl.lit(level))
+        for level, answer in answers.items()
+        if answer.figures is not None
+    ]
+    figures = pl.concat(tables) if tables else None
     return Levels(
         frame, sentence, plot,
         status=answers[main].status,
@@ -202,7 +193,7 @@ def by_level(
     game = as_game(game)
     ask = _own_question(game, question) if isinstance(question, str) else question
     who = "levels" if ask is tune else "against" if ask is ladder else "bots"
-    if who not in inspect.signature(ask).parameters or {who, "against" if ask is ladder else "bots"} & how.keys():
+    if who not in inspect.signature(ask).parameters or who in how or (ask is tune and "bots" in how):
         raise BadValue(
             f"by_level chooses the {who} itself, so it needs a question that takes them and is not given them."
         )

@@ -13,6 +13,7 @@ from cardlab.basics.errors import BadValue, look_up, unknown
 from cardlab.basics.intervals import FEWEST, Estimate, average, contrast, critical, quantile
 from cardlab.engine.game import Game
 from cardlab.engine.state import Array
+from cardlab.lab.answer import Claim
 from cardlab.lab.run import Run, simulate, widened
 from cardlab.lab.wording import place
 
@@ -41,6 +42,9 @@ class Measure(NamedTuple):
     games: int  # that it rests on
     deals: Array  # a number for each deal, whose mean is the estimate. Two runs are paired by these
     is_direct: bool = True  # whether those are the games' own values, and not a linear stand-in for them
+
+    def claim(self, neutral: float | None = None) -> Claim:
+        return Claim(self.estimate, neutral, self.deals.copy)
 
 
 Metrics = Mapping[str, Metric]
@@ -76,15 +80,13 @@ def by_side(run: Run, values: Iterable[pl.Expr]) -> Array:
 def _lengths(seconds_per_turn: float) -> dict[str, Metric]:
     found = {}
     for unit, value in {"turns": pl.col("turns"), "minutes": pl.col("turns") * (seconds_per_turn / 60)}.items():
-        found[unit] = Metric(capital(unit), value, phrase=f"an average game takes {{}} {unit}")
-        found[f"{unit}_median"] = Metric(
-            f"{capital(unit)} in a typical game", value, phrase=f"a typical game takes {{}} {unit}", quantile=0.5
+        label, takes = capital(unit), f"takes {{}} {unit}"
+        mean = found[unit] = Metric(label, value, phrase=f"an average game {takes}")
+        found[f"{unit}_median"] = replace(
+            mean, label=f"{label} in a typical game", phrase=f"a typical game {takes}", quantile=0.5
         )
-        found[f"{unit}_p95"] = Metric(
-            f"{capital(unit)} in a long game (1 in 20)",
-            value,
-            phrase=f"one game in 20 takes {{}} {unit} or more",
-            quantile=0.95,
+        found[f"{unit}_p95"] = replace(
+            mean, label=f"{label} in a long game (1 in 20)", phrase=f"one game in 20 {takes} or more", quantile=0.95
         )
     return found
 
@@ -93,11 +95,10 @@ def _endings(game: Game) -> dict[str, Metric]:
     def ending(label: str, happened: pl.Expr, phrase: str, bad: bool = True) -> Metric:
         return Metric(label, happened, share=True, bad=bad, phrase=f"{{}} of games {phrase}")
 
-    early, sides = WON & (pl.col("turns") < game.players), side_results(game, points=False)
+    early = WON & (pl.col("turns") < game.players)
+    shared = pl.sum_horizontal(side > 0 for side in side_results(game, points=False)) > 1
     return {
-        "shared_wins": ending(
-            "Shared wins", pl.sum_horizontal(side > 0 for side in sides) > 1, "have a shared win", False
-        ),
+        "shared_wins": ending("Shared wins", shared, "have a shared win", bad=False),
         "drawn": ending("Drawn games", pl.col("outcome") == "drawn", "are drawn"),
         "capped": ending("Unfinished games", pl.col("outcome") == "capped", "are unfinished at our limit"),
         "early_losses": ending("Lost before a first turn", early, "are lost before a first turn"),
@@ -109,8 +110,8 @@ def _sides(game: Game) -> dict[str, Metric]:
     for side, (name, wins) in enumerate(zip(game.side_names, side_results(game, points=False), strict=True)):
         label = f"{capital(place(name))} wins"
         found[side_metric(game, side)] = Metric(label, wins, True, phrase=f"the {place(name)} wins {{}} of games")
-    for side, (name, points) in enumerate(zip(game.side_names, side_results(game), strict=True)):
-        if game.for_points:
+    if game.for_points:
+        for side, (name, points) in enumerate(zip(game.side_names, side_results(game), strict=True)):
             label, phrase = f"{capital(place(name))}'s points", f"the {place(name)} scores {{}} points a game"
             found[side_metric(game, side, "points")] = Metric(label, points, phrase=phrase)
     first = Metric("First player's edge", edges[game.definition.sides[0]], in_wins, signed=True)
@@ -197,9 +198,8 @@ def measure(games: pl.DataFrame, metrics: Metrics) -> dict[str, Measure]:
     wanted |= {f"per {name}": metric.per for name, metric in metrics.items() if metric.per is not None}
     columns, found = widened(games).lazy().select(**wanted).collect(), {}
     for name, metric in metrics.items():
-        values = (
-            columns[name].to_numpy() if columns[name].dtype == pl.Array else columns[name].cast(pl.Float64).to_numpy()
-        )
+        column = columns[name]
+        values = (column if column.dtype == pl.Array else column.cast(pl.Float64)).to_numpy()
         if not np.isfinite(values).any():
             continue
         if metric.per is not None:
@@ -220,6 +220,11 @@ def measured(run: Run, *names: str) -> dict[str, Measure]:
     """Some of a run's metrics, by name."""
     metrics = metrics_of(run.game)
     return measure(run.games, {name: metrics[name] for name in names})
+
+
+def metrics_frame(found: Mapping[str, Measure]) -> pl.DataFrame:
+    """A row for each: metric, value, low, high."""
+    return pl.DataFrame([{"metric": name, **each.estimate.columns()} for name, each in found.items()])
 
 
 # A user's own

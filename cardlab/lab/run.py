@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
 
 from cardlab.basics.english import SEAT_SETS, amount
 from cardlab.basics.errors import BadValue, CardlabError, look_up
+from cardlab.basics.intervals import FEWEST
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import Plan, in_batches, setup_of
 from cardlab.bots.players import Bots, bots_named
@@ -27,7 +29,7 @@ from cardlab.files.reading import as_path
 from cardlab.files.sheets import FORMULA
 from cardlab.files.writing import replacing, write_failure
 from cardlab.lab.analysis import analysis_of
-from cardlab.lab.answer import Answer
+from cardlab.lab.answer import Answer, unjudged
 
 OUTCOME = pl.Enum(["won", "drawn", "capped"])
 _WINNERS = pl.Series("winners", list(SEAT_SETS.values()), pl.List(pl.Int8))
@@ -41,28 +43,29 @@ COMMON = {
 }
 _NARROW = {"outcome": np.uint8, "winners": np.uint8}
 MOST_WIDE = 1_000_000  # games. A larger run saves memory: a column has 32 bits if its sum fits in them
+Result = TypeVar("Result")
 
 
 class Run:
     """The result of `simulate`."""
 
     def __init__(self, plan: Plan, games: pl.DataFrame) -> None:
-        self.plan, self._setup, self._games = plan, plan.setup, games
+        self.plan, self._games = plan, games
 
     @property
     def game(self) -> Game:
         """The game that was played."""
-        return self._setup.game
+        return self.plan.setup.game
 
     @property
     def bots(self) -> list[str]:
         """Each seat's bot, by name."""
-        return [seat.name for seat in self._setup.seats]
+        return [seat.name for seat in self.plan.setup.seats]
 
     @property
     def seed(self) -> int:
         """The seed of its deals."""
-        return self._setup.seed
+        return self.plan.setup.seed
 
     @property
     def games(self) -> pl.DataFrame:
@@ -72,7 +75,7 @@ class Run:
     def replay(self, game: int) -> Table:
         """That very game, as a finished table."""
         number = whole("The game's number", game, self.plan.games[0], self.plan.games[-1])
-        core = (table := self._setup.table(number)).core
+        core = (table := self.plan.setup.table(number)).core
         _require_same(self, number, np.array([[core.outcome], [core.winners], [core.moves], [core.turns]]))
         return table
 
@@ -108,7 +111,8 @@ class Run:
 
     def answer(self, question: str) -> Answer:
         """One of the game's own charts, with its frame and sentence. Some play further games."""
-        return look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
+        found = look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
+        return unjudged(found, found.sentence) if found.status == "ok" and self.games.height < FEWEST else found
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `games` as Parquet or CSV, by the file's ending. A failed write leaves the old file.
@@ -135,10 +139,8 @@ class Run:
 def _require_same(run: Run, first: int, ends: Array) -> None:
     """Hold games that were played again against their rows. `ends` has their outcomes, winners, moves and turns."""
     rows = run.games.slice(first - run.plan.games.start, ends.shape[1])
-    outcomes, winners = (
-        rows["outcome"].to_physical() + 1,
-        rows["winners"].list.eval(2 ** pl.element().cast(int)).list.sum(),
-    )
+    outcomes = rows["outcome"].to_physical() + 1
+    winners = rows["winners"].list.eval(2 ** pl.element().cast(int)).list.sum()
     if (differs := (np.array([outcomes, winners, rows["moves"], rows["turns"]]) != ends).any(axis=0)).any():
         raise CardlabError(
             f"Game {first + differs.argmax()} does not play as its row says. "
@@ -158,6 +160,23 @@ def play_again(run: Run, count: int | None, wanted: int, take: Callable[[range, 
     in_batches(run.plan.first(count), picks, wanted, checked)
 
 
+def games_within(run: Run, moves: float) -> int:
+    """How many of a run's first games take no more than so many moves together. It is at least one."""
+    return max(int((run.games["moves"].cum_sum() <= moves).sum()), 1)
+
+
+def once_per_run(work: Callable[[Run], Result]) -> Callable[[Run], Result]:
+    """Keep a function's result for as long as its run lives."""
+    results = WeakKeyDictionary[Run, Result]()
+
+    def kept(run: Run) -> Result:
+        if run not in results:
+            results[run] = work(run)
+        return results[run]
+
+    return kept
+
+
 def _labelled(codes: pl.Expr, labels: Any) -> pl.Expr:
     return codes.replace_strict(labels, default=None) if labels else codes
 
@@ -171,14 +190,13 @@ def _safe_to_sum(values: Array) -> Array:
 
 
 def _play(plan: Plan) -> pl.DataFrame:
-    setup, indices = plan.setup, plan.games
-    own = setup.game.definition.columns
-    scores = {f"score_{seat}": Column.score(seat, f"Seat {seat}'s score") for seat, *_ in setup.game.teams}
+    game, indices = plan.setup.game, plan.games
+    own = game.definition.columns
+    scores = {f"score_{seat}": Column.score(seat, f"Seat {seat}'s score") for seat, *_ in game.teams}
     columns = {**COMMON, **own, **{name: column for name, column in scores.items() if name not in own}}
-    layout = setup.game.blank.dtype
 
     def pick(field: str, index: int) -> int:
-        return place_of(layout, "core", field) + index
+        return place_of(game.blank.dtype, "core", field) + index
 
     picks = {name: pick(each.field, each.index) for name, each in columns.items()}
     picks |= {f"has {name}": pick("tally", each.only_if) for name, each in columns.items() if each.only_if is not None}
@@ -228,13 +246,13 @@ def for_csv(frame: pl.DataFrame) -> pl.DataFrame:
 def save_frame(frame: pl.DataFrame, path: str | os.PathLike[str], metadata: dict[str, str] | None = None) -> None:
     kind = frame_format(path)
     with replacing(path) as temporary:
-        if kind == "parquet":
-            try:
-                frame.write_parquet(temporary, metadata=metadata)
-            except pl.exceptions.ComputeError as error:
-                raise write_failure(path, error) from None
+        if kind == "csv":
+            for_csv(frame).write_csv(temporary)
             return
-        for_csv(frame).write_csv(temporary)
+        try:
+            frame.write_parquet(temporary, metadata=metadata)
+        except pl.exceptions.ComputeError as error:
+            raise write_failure(path, error) from None
 
 
 def run_of(plan: Plan) -> Run:

@@ -78,8 +78,3 @@ def overall(
 ) -> Estimate:
     """`estimate` for all the rows together, of which there is at least one."""
     return in_row(estimate(rows, value, share=share, weight=weight).row(0, named=True), share=share)
-
-
-def metrics_frame(estimates: Mapping[str, Estimate]) -> pl.DataFrame:
-    """A row for each: metric, value, low, high."""
-    return pl.DataFrame([{"metric": name, **each.columns()} for name, each in estimates.items()])

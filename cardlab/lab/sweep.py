@@ -13,9 +13,9 @@ from typing import Any
 import polars as pl
 
 import cardlab
-from cardlab.basics.english import amount, capital, continued, figure, points
+from cardlab.basics.english import amount, capital, continued, figure
 from cardlab.basics.errors import BadFile, BadValue, warn
-from cardlab.basics.intervals import FEWEST
+from cardlab.basics.intervals import FEWEST, widest
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import MAX_WORKERS, Setup
 from cardlab.bots.players import Bots
@@ -61,19 +61,8 @@ def labels_of(spread: Sequence[Cell]) -> pl.DataFrame:
 
 def sweep_frame(figures: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
     """The figures, with the axes in place of each version's name."""
-    kept = (
-        "games",
-        "metric",
-        "value",
-        "low",
-        "high",
-        "difference",
-        "difference_low",
-        "difference_high",
-        "finding",
-        "noticeable",
-    )
-    return labels.join(figures.select("version", *kept), "version", maintain_order="right").drop("version")
+    rows = figures.select("games", pl.exclude("games", "level", "label", "share", "p"))
+    return labels.join(rows, "version", maintain_order="right").drop("version")
 
 
 # One metric
@@ -119,15 +108,12 @@ def _words(rows: pl.DataFrame) -> tuple[str, str]:
     low_at, high_at = (wording.shortened(row["version"], 8) for row in (least, most))
     if rows.height == 1:
         return f"{label}: {low.brief}", f"{label}: {low} with {low_at}."
-    if not rows["difference"].count():
-        return (
-            f"{label}: from {low.brief} to {high.brief}",
-            "These tables differ in their sides, so it was not compared.",
-        )
     if not rows["finding"].any():
-        size = rows.select(pl.max_horizontal(-pl.col("difference_low"), "difference_high").max()).item()
-        bound = points(size) if least["share"] else figure(size)
-        return f"{label}: no difference found", f"Each is within {bound} of the first."
+        compared = [difference_in(row) for row in rows.drop_nulls("p").iter_rows(named=True)]
+        if len(compared) < rows.height - 1:
+            why = "Not all were compared with the first, as their sides differ or too few games have a value."
+            return f"{label}: from {low.brief} to {high.brief}", why
+        return f"{label}: no difference found", f"Each is within {widest(compared).at_most} of the first."
     small = "" if rows["noticeable"].any() else ", which players would not notice"
     headline = wording.headline(
         f"{label}: from {low.brief} with {low_at} to {high.brief} with {high_at}{small}",
@@ -154,9 +140,8 @@ def about(figures: pl.DataFrame, labels: pl.DataFrame, metric: str) -> Answer:
     for row in paired.sort(pl.col("difference").abs(), descending=True).iter_rows(named=True):
         claims[f"the change in “{continued(row['label'])}” with {row['version']}"] = Claim(difference_in(row), 0)
     plot = _plot(headline, frame, labels.columns[1:], rows.row(0, named=True))
-    return Answer(
-        frame, wording.sentence(basis, verdict, limit), plot, status="too-few" if too_few else "ok", claims=claims
-    )
+    sentence = wording.sentence(basis, verdict, limit)
+    return Answer(frame, sentence, plot, status="too-few" if too_few else "ok", claims=claims)
 
 
 # Resuming
@@ -241,7 +226,6 @@ def sweep(
     main = about(figures, labels, metric)
     return Sweep(
         sweep_frame(figures, labels), main.sentence, main.plot,
-        headline=main.headline,
         status=main.status,
         claims=main.claims,
         scorecard=scorecard(figures, asked=[metric, *own]),

@@ -24,10 +24,6 @@ class Target(NamedTuple):
     def is_never(self) -> bool:
         return self.low == self.high == 0
 
-    def holds(self, value: float) -> bool:
-        """Nothing lies below none or above all, so an interval that seems to is still inside."""
-        return (self.low == 0 or value >= self.low) and ((self.share and self.high == 1) or value <= self.high)
-
     def judge(self, found: Estimate, games: int) -> Judgement:
         """It is met if the whole interval is inside, and missed if the estimate is outside."""
         if games < FEWEST:
@@ -36,8 +32,10 @@ class Target(NamedTuple):
             return "missed" if found.value else "met"
         if not self.low <= found.value <= self.high:
             return "missed"
-        floor = found.value >= 0 and self.low == 0
-        return "met" if (floor or found.low >= self.low) and self.holds(found.high) else "unsure"
+        # Nothing lies below none or above all, so an interval that seems to is still inside.
+        is_above = found.low >= self.low or self.low == 0
+        is_below = found.high <= self.high or (self.share and self.high == 1)
+        return "met" if is_above and is_below else "unsure"
 
     def __str__(self) -> str:
         scale, unit = (100, "%") if self.share else (1, "")

@@ -30,7 +30,7 @@ from cardlab.lab.figures import estimate_in, every_level, figures, play
 from cardlab.lab.habits import challenge
 from cardlab.lab.levels import follow
 from cardlab.lab.metrics import by_side, metrics_of, side_edges
-from cardlab.lab.run import Run, play_again
+from cardlab.lab.run import Run, games_within, play_again
 from cardlab.lab.scorecard import Card, Cell, Goal, Line, Mark, Scorecard
 from cardlab.lab.stats import by_key, estimate
 from cardlab.lab.targets import Target
@@ -162,11 +162,7 @@ def _reversal(runs: Runs) -> Check:
     ]
     side = next((side for side, each in enumerate(followed) if each.verdict == "reverses"), 0)
     who, at, verdict = followed[side]
-    cells = [
-        Cell(each.estimate, "" if not each.is_finding else "above" if each.size > 0 else "below")
-        for each in at.values()
-    ]
-    line = Line(f"{capital(who)}'s edge", cells, reference=0)
+    line = Line(f"{capital(who)}'s edge", [claim.cell for claim in at.values()], reference=0)
     if verdict != "reverses":
         return Check("reversal", line)
     found = {level: each.size for level, each in at.items() if each.is_finding}
@@ -204,8 +200,8 @@ def _fixed_strategy(runs: Runs) -> Check:
 
 def _offers(run: Run) -> pl.DataFrame:
     """A row for each game and each card that could be chosen in it, with whether it was ever `played`."""
-    moves, logs = run.games["moves"].cum_sum() * 2 * move_work(run.game), list[Array]()
-    play_again(run, max(int((moves <= MOST_OFFERS).sum()), 1), only(CARD), lambda _, log: logs.append(log))
+    count, logs = games_within(run, MOST_OFFERS / (2 * move_work(run.game))), list[Array]()
+    play_again(run, count, only(CARD), lambda _, log: logs.append(log))
     columns = np.concatenate(logs)[:, [GAME, FIRST_VALUE, FIRST_VALUE + 1]]
     offers = pl.from_numpy(columns, ["game", "card", "played"], orient="row")
     return offers.group_by("game", "card", maintain_order=True).agg(pl.col("played").max())
@@ -307,8 +303,7 @@ def _answer(runs: Runs) -> WarningSigns:
     signs, in_order = _worst_first(checks), [check.sign for check in checks if check.sign]
     basis = _basis(runs)
     if too_few := max(run.games.height for run in runs.values()) < FEWEST:
-        headline = wording.TOO_FEW
-        sentence = wording.too_few(basis)
+        headline, sentence = wording.TOO_FEW, wording.too_few(basis)
     elif signs:
         worst, others = signs[0], listed(LOOKED_FOR[sign.kind] for sign in signs[1:])
         rest = f"Also found: {others}." if others else "No other sign was found."

@@ -1,18 +1,16 @@
 """What a simulation of GridGrind can be asked: its frames for `run.frame`, and its questions for `run.answer`."""
 
-from weakref import WeakKeyDictionary
-
 import polars as pl
 
 from cardlab.basics.english import amount
 from cardlab.drawing.plot import Plot
 from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
-from cardlab.lab.run import Run
+from cardlab.lab.run import Run, once_per_run
 from cardlab.lab.stats import by_key, estimate, overall, shares
 from cardlab.lab.wording import how_many, sentence
 
-# GridGrind's own frames, for `run.frame`.
+# Frames
 
 
 def _value(card: str) -> pl.Expr:
@@ -43,10 +41,7 @@ def fights(run: Run, games: int | None = None) -> pl.DataFrame:
     )
 
 
-FRAMES = {"fights": fights}
-
-
-# What a simulation says about fights and endings, for `run.answer`.
+# Questions
 
 MOST_GAMES = 30_000  # enough for narrow intervals, and a frame that stays small
 FEWEST_CASES = 30
@@ -54,13 +49,11 @@ WIDEST_LEAD = 9  # bigger leads are counted with this one
 ENDINGS = pl.Enum(["first-turn win", "later, a Mighty 1 opens a column", "a column is ground empty", "draw", "capped"])
 HIGHER = "the higher card"
 MIGHTY = "A Mighty 1 is a face-up 1, which can be given up to destroy any of the opponent's cards."
-_replayed = WeakKeyDictionary[Run, pl.DataFrame]()
 
 
+@once_per_run
 def _fights(run: Run) -> pl.DataFrame:
-    if run not in _replayed:
-        _replayed[run] = fights(run, MOST_GAMES)
-    return _replayed[run]
+    return fights(run, MOST_GAMES)
 
 
 def card_kind(name: str) -> str:
@@ -195,15 +188,14 @@ def why_early_losses(run: Run) -> str:
     return f"{MIGHTY} One struck the winning column in {struck:,} of {amount(early.height, 'such game')}."
 
 
-QUESTIONS = {"endings": endings, "fight-outcomes": fight_outcomes, "flips": flips}
-CAUSES = {"early-losses": why_early_losses}
-HEADINGS = {
-    "endings": "How do games end?",
-    "fight-outcomes": "Who wins a fight?",
-    "flips": "Do hidden cards matter?",
-}
-
-
-# What a simulation of GridGrind can be asked.
-
-ANALYSIS = Analysis(frames=FRAMES, questions=QUESTIONS, headings=HEADINGS, card_kind=card_kind, causes=CAUSES)
+ANALYSIS = Analysis(
+    frames={"fights": fights},
+    questions={"endings": endings, "fight-outcomes": fight_outcomes, "flips": flips},
+    headings={
+        "endings": "How do games end?",
+        "fight-outcomes": "Who wins a fight?",
+        "flips": "Do hidden cards matter?",
+    },
+    card_kind=card_kind,
+    causes={"early-losses": why_early_losses},
+)

@@ -1,7 +1,5 @@
 """What a simulation of Grimy can be asked: its frames for `run.frame`, and its questions for `run.answer`."""
 
-from weakref import WeakKeyDictionary
-
 import polars as pl
 
 from cardlab.basics.english import amount, figure, points
@@ -11,11 +9,11 @@ from cardlab.games.grimy.rules.cards import is_wild_card
 from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.fairness import table_sizes
-from cardlab.lab.run import Run, varied
+from cardlab.lab.run import Run, once_per_run, varied
 from cardlab.lab.stats import by_key, estimate, overall
 from cardlab.lab.wording import headline, how_many
 
-# Grimy's own frames, for `run.frame`.
+# Frames
 
 
 def chains(run: Run, games: int | None = None) -> pl.DataFrame:
@@ -45,22 +43,17 @@ def chains(run: Run, games: int | None = None) -> pl.DataFrame:
     return found.join(winners, ["game", "round"], "left", maintain_order="left")
 
 
-FRAMES = {"chains": chains}
-
-
-# What a simulation says about draw chains, for `run.answer`.
+# Questions
 
 MOST_GAMES = 50_000  # enough for narrow intervals, and a frame that stays small
 FEWEST_CASES = 30
 THINNEST_BAND = 0.003
 NO_CHAINS = "No draw chain was played in these games."
-_replayed = WeakKeyDictionary[Run, pl.DataFrame]()
 
 
+@once_per_run
 def _chains(run: Run) -> pl.DataFrame:
-    if run not in _replayed:
-        _replayed[run] = chains(run, MOST_GAMES)
-    return _replayed[run]
+    return chains(run, MOST_GAMES)
 
 
 def card_kind(name: str) -> str:
@@ -184,14 +177,13 @@ def after_a_chain(run: Run) -> Answer:
     )
 
 
-QUESTIONS = {"chain-growth": chain_growth, "chain-cost": chain_cost, "after-a-chain": after_a_chain}
-HEADINGS = {
-    "chain-growth": "Are penalties passed on?",
-    "chain-cost": "What does a penalty cost?",
-    "after-a-chain": "Can you win after one?",
-}
-
-
-# What a simulation of Grimy can be asked.
-
-ANALYSIS = Analysis(frames=FRAMES, questions=QUESTIONS, headings=HEADINGS, card_kind=card_kind)
+ANALYSIS = Analysis(
+    frames={"chains": chains},
+    questions={"chain-growth": chain_growth, "chain-cost": chain_cost, "after-a-chain": after_a_chain},
+    headings={
+        "chain-growth": "Are penalties passed on?",
+        "chain-cost": "What does a penalty cost?",
+        "after-a-chain": "Can you win after one?",
+    },
+    card_kind=card_kind,
+)

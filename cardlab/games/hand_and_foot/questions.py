@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import polars as pl
 
@@ -13,11 +12,11 @@ from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.rules.cards import JOKER, RED_THREE, THREE, TWO
 from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
-from cardlab.lab.run import Run
+from cardlab.lab.run import Run, games_within, once_per_run
 from cardlab.lab.stats import by_key, estimate, in_row, overall, shares
 from cardlab.lab.wording import headline, how_many, sentence
 
-# Hand and Foot's own frames, for `run.frame`. A round that a move cap cut short is in neither.
+# Frames. A round that a move cap cut short is in neither.
 
 # The lines of a score sheet, by the events that count them.
 PLACES = {
@@ -32,7 +31,7 @@ _KEYS = ["game", "round", "team"]
 
 
 def counted(run: Run, games: int | None = None) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Both frames, from one replay of the games."""
+    """A row for each line of each score sheet; and one for each team in each round, with any turn it `opened_in`."""
     events, kind = run.events(*PLACES, "went-out", "ran-out", "scored", games=games), pl.col("kind")
     values = options_of(run.game).values
 
@@ -71,35 +70,24 @@ def counted(run: Run, games: int | None = None) -> tuple[pl.DataFrame, pl.DataFr
     return lines, rounds
 
 
-def lines(run: Run, games: int | None = None) -> pl.DataFrame:
-    """A row for each line of each score sheet."""
-    return counted(run, games)[0]
-
-
-def rounds(run: Run, games: int | None = None) -> pl.DataFrame:
-    """A row for each team in each round. `opened_in` is null if the team never opened."""
-    return counted(run, games)[1]
-
-
-FRAMES = {"rounds": rounds, "lines": lines}
-
-
-# What a simulation says about Hand and Foot's points, openings and rounds, for `run.answer`.
+# Questions
 
 MOST_MOVES = 10_000_000  # replayed, once for all the questions
 LAST_TURN = 12  # that the chart of openings shows
 ALL_LEVEL = "Every game ended level."
 _OTHER = pl.col("points") - pl.col("from_threes") - pl.col("from_wilds")
-_replayed = WeakKeyDictionary[Run, tuple[pl.DataFrame, pl.DataFrame]]()
+
+
+@once_per_run
+def _counted(run: Run) -> tuple[pl.DataFrame, pl.DataFrame]:
+    return counted(run, games_within(run, MOST_MOVES))
 
 
 def _about_rounds(ask: Callable[[Run, pl.DataFrame, pl.DataFrame], Answer]) -> Callable[[Run], Answer]:
     """Give a question the score sheets' lines and the rounds, of the run's first games."""
 
     def question(run: Run) -> Answer:
-        if run not in _replayed:
-            _replayed[run] = counted(run, max(int((run.games["moves"].cum_sum() <= MOST_MOVES).sum()), 1))
-        lines, rounds = _replayed[run]
+        lines, rounds = _counted(run)
         return ask(run, lines, rounds) if rounds.height else nothing(rounds, "No round was finished in these games.")
 
     return question
@@ -310,25 +298,23 @@ def limit(game: Game) -> str:
     return "" if options.rounds else amount(options.max_rounds, "round")
 
 
-QUESTIONS = {
-    "what-decides": what_decides,
-    "points": points,
-    "openings": openings,
-    "round-endings": round_endings,
-    "score-race": score_race,
-}
-CAUSES = {"endless": why_endless}
-HEADINGS = {
-    "what-decides": "What decides a game?",
-    "points": "Where do points come from?",
-    "openings": "How soon do teams get going?",
-    "round-endings": "How do rounds end?",
-    "score-race": "Does the first round settle it?",
-}
-
-
-# What a simulation of Hand and Foot can be asked.
-
 ANALYSIS = Analysis(
-    frames=FRAMES, questions=QUESTIONS, headings=HEADINGS, card_kind=card_kind, limit=limit, causes=CAUSES
+    frames={"rounds": lambda run, games: counted(run, games)[1], "lines": lambda run, games: counted(run, games)[0]},
+    questions={
+        "what-decides": what_decides,
+        "points": points,
+        "openings": openings,
+        "round-endings": round_endings,
+        "score-race": score_race,
+    },
+    headings={
+        "what-decides": "What decides a game?",
+        "points": "Where do points come from?",
+        "openings": "How soon do teams get going?",
+        "round-endings": "How do rounds end?",
+        "score-race": "Does the first round settle it?",
+    },
+    card_kind=card_kind,
+    limit=limit,
+    causes={"endless": why_endless},
 )

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import polars as pl
 
 from cardlab.basics.english import amount
-from cardlab.basics.intervals import FEWEST, Estimate
+from cardlab.basics.intervals import Estimate
 from cardlab.bots.batches import Plan, affordable, effort
 from cardlab.drawing.plot import Plot
 from cardlab.games.run_the_gamut.rules.state import NERVES
@@ -15,9 +15,9 @@ from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.run import Run, varied
 from cardlab.lab.stats import by_key, estimate, shares
-from cardlab.lab.wording import TOO_FEW, headline, how_many, sentence
+from cardlab.lab.wording import headline, how_many, sentence
 
-# Run the Gamut's own frames, for `run.frame`.
+# Frames
 
 
 def runs(run: Run, games: int | None = None) -> pl.DataFrame:
@@ -40,10 +40,7 @@ def challenges(run: Run, games: int | None = None) -> pl.DataFrame:
     )  # fmt: skip
 
 
-FRAMES = {"runs": runs, "challenges": challenges}
-
-
-# What happens to the game as tastes differ, for `run.answer`. Every setting starts from the same deals.
+# Questions: what happens to the game as tastes differ. Every setting starts from the same deals.
 
 MOST_GAMES = 2_000  # in each setting
 WORK = 10_000_000  # in simple compiled moves, for each setting
@@ -209,8 +206,7 @@ def bluffing(run: Run) -> Answer:
     alike, apart = (
         "pays" if each.low > 0 else "costs wins" if each.high < 0 else "has no clear effect" for _, each in _ends(gain)
     )
-    too_few = run.games.height < FEWEST
-    title = TOO_FEW if too_few else f"Bluffing {alike} when tastes agree, and {apart} when they differ most"
+    title = f"Bluffing {alike} when tastes agree, and {apart} when they differ most"
     return Answer(
         found,
         sentence(
@@ -219,7 +215,6 @@ def bluffing(run: Run) -> Answer:
             "Chance decides which bots are bold, so bluffing is the cause.",
         ),
         _lines(title, "gain", "Win share gained by bluffing (points)", percent=True, reference=(0, "no gain")),
-        status="too-few" if too_few else "ok",
         meaning="To bluff is to lay a picture that you think is out of order, "
         f"and hope that nobody challenges. {TASTES}",
         claims=_claims(gain, "the gain from bluffing", 0),
@@ -257,23 +252,21 @@ def why_endless(run: Run) -> str:
     return f"Tactical players vote against anyone who is about to win. A last card was voted back in {count}."
 
 
-QUESTIONS = {
-    "endings": endings,
-    "run-lengths": run_lengths,
-    "challenges": challenge_results,
-    "bluffing": bluffing,
-    "seat-advantage": seat_advantage,
-}
-CAUSES = {"endless": why_endless}
-HEADINGS = {
-    "endings": "How do games end?",
-    "run-lengths": "How long is a row?",
-    "challenges": "Do challenges succeed?",
-    "bluffing": "Does bluffing pay?",
-    "seat-advantage": "Do tastes change who wins?",
-}
-
-
-# What a simulation of Run the Gamut can be asked.
-
-ANALYSIS = Analysis(frames=FRAMES, questions=QUESTIONS, headings=HEADINGS, causes=CAUSES)
+ANALYSIS = Analysis(
+    frames={"runs": runs, "challenges": challenges},
+    questions={
+        "endings": endings,
+        "run-lengths": run_lengths,
+        "challenges": challenge_results,
+        "bluffing": bluffing,
+        "seat-advantage": seat_advantage,
+    },
+    headings={
+        "endings": "How do games end?",
+        "run-lengths": "How long is a row?",
+        "challenges": "Do challenges succeed?",
+        "bluffing": "Does bluffing pay?",
+        "seat-advantage": "Do tastes change who wins?",
+    },
+    causes={"endless": why_endless},
+)
