@@ -1,1 +1,1 @@
-"""Simulation and the balance lab: Polars frames out, no drawing. Private: see `cardlab`."""
+"""Simulation and the balance lab: questions in, answers out. Private: see `cardlab`."""

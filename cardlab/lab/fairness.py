@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -74,10 +75,8 @@ def _rows(run: Run, sides: Sequence[Side]) -> pl.DataFrame:
         return {**where, **result.estimate.columns("share"), "shared": shared}
 
     rows = [
-        row(side.name, side.result)
-        | {"edge": side.edge.value, "edge_low": side.edge.low, "edge_high": side.edge.high}
-        | {"finding": side.edge.finding}
-        for side in sides
+        row(name, result) | {"edge": edge.value, "edge_low": edge.low, "edge_high": edge.high, "finding": edge.finding}
+        for _, name, result, edge, _ in sides
     ]
     if run.game.for_points:
         return pl.DataFrame(rows, _SCHEMA).drop("shared", "example").rename({"share": "points"})
@@ -213,13 +212,11 @@ def _is_mixed(run: Run) -> bool:
 
 def table_sizes(game: Game) -> list[int]:
     """Every number of players that the game allows under its other options."""
-    sizes = []
-    for players in range(1, MAX_SEATS + 1):
-        try:
-            sizes.append(game.players if players == game.players else game.replace(players=players).players)
-        except BadValue:
-            continue
-    return sorted(set(sizes))
+    sizes = {game.players}
+    for players in set(range(1, MAX_SEATS + 1)) - sizes:
+        with suppress(BadValue):
+            sizes.add(game.replace(players=players).players)
+    return sorted(sizes)
 
 
 def _sizes(game: Game, players: object) -> list[int]:

@@ -91,15 +91,18 @@ def _runs(plans: Iterable[Plan], executor: Executor | None) -> Iterator[Run]:
         yield from map(run_of, plans)
         return
     waiting: deque[tuple[Plan, Future[pl.DataFrame]]] = deque()
+
+    def oldest() -> Run:
+        plan, future = waiting.popleft()
+        return Run(plan, future.result())
+
     try:
         for plan in plans:
             waiting.append((plan, executor.submit(_rows_of, replace(plan, workers=plan.workers or 1))))
             if len(waiting) > max(8, IN_FLIGHT // len(plan.games)):
-                done, future = waiting.popleft()
-                yield Run(done, future.result())
+                yield oldest()
         while waiting:
-            done, future = waiting.popleft()
-            yield Run(done, future.result())
+            yield oldest()
     finally:
         for _, future in waiting:
             future.cancel()
@@ -139,11 +142,6 @@ def as_run(game: Run | Game | str, games: int | None, bots: Bots | None, seed: i
 # The frame
 
 
-class _Baseline(NamedTuple):
-    setup: Setup
-    measures: Mapping[str, Measure]
-
-
 def _is_large(metric: Metric, before: float, after: float) -> bool:
     size, scale = abs(after - before), max(abs(before), abs(after))
     if not metric.share:
@@ -177,19 +175,19 @@ def parts(
     seconds_per_turn: float | None = None,
 ) -> Iterator[pl.DataFrame]:
     """Each run's rows of the frame, not yet `judged`. Only the first version's games are kept."""
-    baselines: dict[str, _Baseline] = {}
+    baselines: dict[str, tuple[Setup, dict[str, Measure]]] = {}
     for version, level, run in runs:
         known = metrics_of(run.game, own, seconds_per_turn)
         metrics = {name: metric for name, metric in known.items() if name not in ON_REQUEST or name in asked}
         setup, found = run.plan.setup, measure(run.games, metrics)
-        first = baselines.setdefault(level, _Baseline(setup, found))
-        paired = set() if first.measures is found else _comparable(first.setup.game, run.game, first.measures)
-        rows = [
-            {"version": version, "level": level, "metric": name, "label": metrics[name].label}
-            | {"share": metrics[name].share, "games": its.games, **its.estimate.columns()}
-            | (_paired(metrics[name], first.measures[name], its, first.setup == setup) if name in paired else {})
-            for name, its in found.items()
-        ]
+        first, before = baselines.setdefault(level, (setup, found))
+        paired = set() if before is found else _comparable(first.game, run.game, before)
+        rows = []
+        for name, after in found.items():
+            metric = metrics[name]
+            about = {"version": version, "level": level, "metric": name, "label": metric.label, "share": metric.share}
+            change = _paired(metric, before[name], after, first == setup) if name in paired else {}
+            rows.append({**about, "games": after.games, **after.estimate.columns(), **change})
         yield pl.DataFrame(rows, SCHEMA)
 
 

@@ -195,8 +195,9 @@ def _answer(game: Game, played: Sequence[tuple[Player, Rung]], opponent: Player,
     rungs, sides, share = [rung for _, rung in played], len(game.teams), not game.for_points
     others = [rung for bot, rung in played if bot != opponent]
     own = [rung for rung in others if not _is_built_in(rung.bot)]
-    told, even = own or others or rungs, rungs[0].score.value - rungs[0].edge.value
-    even, best = 1 / sides if share else round(even, 9), _extremes(told)[0]
+    told = own or others or rungs
+    even = 1 / sides if share else round(rungs[0].score.value - rungs[0].edge.value, 9)
+    best = _extremes(told)[0]
     is_vague = share and not any(rung.edge.finding for rung in told) and max(rung.edge.bound for rung in told) > VAGUE
     too_few = len(best.scores) < FEWEST or is_vague
     headline = TOO_FEW if too_few else _headline(told, opponent.name, even, is_own=bool(own))

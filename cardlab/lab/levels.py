@@ -65,13 +65,14 @@ class Followed(NamedTuple):
 
 def _gaps(claims: Sequence[Claim], comparisons: int) -> list[Difference]:
     """Between each two levels: by deal, if the claim has a number for each."""
-    pairs = list(combinations([(claim.estimate, claim.deals and claim.deals()) for claim in claims], 2))
-    return [
-        apart(one, other, comparisons * len(pairs))
-        if ours is None or theirs is None
-        else contrast(ours[: len(theirs)] - theirs[: len(ours)], share=one.share, comparisons=comparisons * len(pairs))
-        for (one, ours), (other, theirs) in pairs
-    ]
+    pairs, gaps = list(combinations([(claim.estimate, claim.deals and claim.deals()) for claim in claims], 2)), []
+    comparisons *= len(pairs)
+    for (one, ours), (other, theirs) in pairs:
+        if ours is None or theirs is None:
+            gaps.append(apart(one, other, comparisons))
+        else:
+            gaps.append(contrast(ours[: len(theirs)] - theirs[: len(ours)], share=one.share, comparisons=comparisons))
+    return gaps
 
 
 def follow(what: str, at: Mapping[str, Claim], comparisons: int = 1) -> Followed:

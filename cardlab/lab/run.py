@@ -130,8 +130,7 @@ class Run:
         """Events are not stored: the games are played again, with the wanted kinds logged."""
         count = None if games is None else whole("games", games, 1, MAX_GAMES)
         parts: list[Array] = []
-        wanted = sum(map(only, kinds))
-        play_again(self, count, wanted, lambda _, log: parts.append(log))
+        play_again(self, count, sum(map(only, kinds)), lambda _, log: parts.append(log))
         names = ["game", "move", "kind", "rule", "seat", *(f"value_{at}" for at in range(VALUES))]
         return widened(pl.from_numpy(np.concatenate(parts), names, orient="row"))
 
@@ -183,10 +182,10 @@ def _labelled(codes: pl.Expr, labels: Any) -> pl.Expr:
 
 def _safe_to_sum(values: Array) -> Array:
     """Polars sums a column of 32 bits in 32 bits, and wraps round in silence."""
+    if values.dtype != np.int32:
+        return values
     parts = (np.abs(part).sum(dtype=np.int64) for part in np.array_split(values, 64))  # so as to need little memory
-    if values.dtype == np.int32 and sum(parts) > np.iinfo(np.int32).max:
-        return values.astype(np.int64)
-    return values
+    return values.astype(np.int64) if sum(parts) > np.iinfo(np.int32).max else values
 
 
 def _play(plan: Plan) -> pl.DataFrame:

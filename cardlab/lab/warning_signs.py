@@ -94,8 +94,8 @@ class Check(NamedTuple):
     sign: Sign | None = None
 
     @property
-    def is_unsure(self) -> bool:
-        return any(cell and cell.mark == "unsure" for cell in self.line.cells)
+    def marks(self) -> list[Mark]:
+        return [cell.mark for cell in self.line.cells if cell]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -230,27 +230,23 @@ def _useless_card(runs: Runs) -> Check:
     return Check("useless-card", line, Sign("useless-card", headline, sentence, level, shares[card], unplayed))
 
 
-def looked_for(runs: Runs, *, quick: bool = False) -> list[str]:
-    """The kinds of sign that these runs could show."""
-    best = list(runs.values())[-1]
-    thorough = not quick and best.games.height >= FEWEST
-    possible = {
-        "reversal": len(runs) > 1,
-        "fixed-strategy": thorough and bool(best.plan.setup.seats[0].weights),
-        "useless-card": thorough and names_cards_played(best.game.definition.rules),
-    }
-    return [kind for kind in LOOKED_FOR if possible.get(kind, True)]
-
-
 def _figures(runs: Runs) -> pl.DataFrame:
     return figures((run.game.title, level, run) for level, run in runs.items())
 
 
 def _checks(runs: Runs, frame: pl.DataFrame, quick: bool) -> Iterator[Check]:
-    searches = {"reversal": _reversal, "fixed-strategy": _fixed_strategy, "useless-card": _useless_card}
-    for kind in looked_for(runs, quick=quick):
-        check = _ending(kind, runs, frame) if kind in METRIC_OF else searches[kind](runs)
-        if (sign := check.sign) and (cause := analysis_of(runs[sign.level].game).causes.get(kind)):
+    """Those that these runs can bear."""
+    best = list(runs.values())[-1]
+    checks = [_ending(kind, runs, frame) for kind in METRIC_OF]
+    if len(runs) > 1:
+        checks.append(_reversal(runs))
+    if not quick and best.games.height >= FEWEST:
+        if best.plan.setup.seats[0].weights:
+            checks.append(_fixed_strategy(runs))
+        if names_cards_played(best.game.definition.rules):
+            checks.append(_useless_card(runs))
+    for check in checks:
+        if (sign := check.sign) and (cause := analysis_of(runs[sign.level].game).causes.get(check.kind)):
             check = check._replace(sign=replace(sign, cause=cause(runs[sign.level])))
         yield check
 
@@ -309,7 +305,7 @@ def _answer(runs: Runs) -> WarningSigns:
         rest = f"Also found: {others}." if others else "No other sign was found."
         headline, sentence = worst.headline, wording.sentence(worst.sentence, worst.cause, rest)
     else:
-        unsure = [LOOKED_FOR[check.kind] for check in checks if check.is_unsure]
+        unsure = [LOOKED_FOR[check.kind] for check in checks if "unsure" in check.marks]
         headline = "No warning sign"
         sentence = wording.sentence(
             f"No warning sign was found when bots played {basis}.",

@@ -56,14 +56,14 @@ def win_chances(
     """
     if not isinstance(table, Table):
         raise BadValue(f"Expected a table, such as run.replay(0), not {table!r:.60}.")
-    game, key = table.game, seed_of(seed)
+    game, seed = table.game, seed_of(seed)
     player(game, "greedy")  # refuses a game that bots cannot play
     seats = list(range(game.players)) if seat is None else [seat_in(game, seat)]
     names = [f"Player {at + 1}" for at in range(game.players)] if names is None else per_seat(game, names, "name")
     called = [wording.shortened(str(name)) for name in names]
     stops = stops_in(table, whole("points", points, 2, 10_000))
     worlds = usual_worlds(table, len(stops) * len(seats)) if worlds is None else whole("worlds", worlds, 2, 1_000_000)
-    found, several = chances(table, seats, stops, worlds, key), len(seats) > 1
+    found, several = chances(table, seats, stops, worlds, seed), len(seats) > 1
     frame = pl.DataFrame({"step": each.step, "seat": each.seat, **each.chance.columns("chance")} for each in found)
     at, word = _turning_point(table, found)
     name = called[at.seat]

@@ -29,6 +29,7 @@ def test_every_answer_keeps_to_25_and_60_words(name, options, games):
     for answer in map(run.answer, run.questions):
         assert type(answer) is cardlab.Answer and "…" not in answer.headline + answer.sentence
         assert 0 < len(answer.headline.split()) <= 25 and 0 < len(answer.sentence.split()) <= 60
+        assert games > 1 or answer.status != "ok"
 
 
 def test_games_with_nothing_to_measure_or_too_few_say_so_in_the_status():
@@ -36,6 +37,13 @@ def test_games_with_nothing_to_measure_or_too_few_say_so_in_the_status():
     assert {plain.answer(question).status for question in plain.questions} == {"nothing"}
     assert cardlab.simulate("grimy", 2).answer("after-a-chain").status == "too-few"
     assert cardlab.simulate("run-the-gamut", 2).answer("bluffing").status == "too-few"
+
+
+def test_a_few_games_give_their_figures_and_no_verdict():
+    few, enough = (cardlab.simulate("gridgrind", games).answer("endings") for games in (19, 20))
+    assert few.status == "too-few" and few.headline == few.plot.title == "Too few games to tell"
+    assert not few.meaning and not few.plot.callout and few.frame["share"].sum() == pytest.approx(1)
+    assert enough.status == "ok"
 
 
 def test_a_lead_is_no_win_in_a_stopped_game():

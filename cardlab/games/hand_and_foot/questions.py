@@ -156,10 +156,7 @@ def points(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
     """A team's points in an average round, by where the cards lay and what they were."""
     games = rounds.group_by("game", maintain_order=True).agg(sheets=pl.len())
     kinds = {"3s": pl.col("from_threes"), "wilds": pl.col("from_wilds"), "other": _OTHER}
-    places = {
-        "books": "books", "open sets": "open_sets", "hands": "hands", "unplayed feet": "feet",
-        "exact cuts": "cuts", "bonuses": "bonuses",
-    }  # fmt: skip
+    names = {"open_sets": "open sets", "feet": "unplayed feet", "cuts": "exact cuts"}
 
     def mean(value: pl.Expr, place: str | None = None) -> pl.DataFrame:
         chosen = lines if place is None else lines.filter(pl.col("place") == place)
@@ -167,8 +164,8 @@ def points(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
         return estimate(sums.fill_null(0), "sum", name="points", weight=pl.col("sheets"))
 
     found = pl.concat(
-        mean(value, place).select(pl.lit(name).alias("place"), pl.lit(kind).alias("cards"), pl.all())
-        for name, place in places.items()
+        mean(value, place).select(pl.lit(names.get(place, place)).alias("place"), pl.lit(kind).alias("cards"), pl.all())
+        for place in PLACES.values()
         for kind, value in kinds.items()
         if kind == "other" or place not in ("cuts", "bonuses")
     )
