@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -241,12 +241,13 @@ def ladder(
         bots, usual = _usual_rungs(game, opponent, seed, games), game.definition.search_budget
         if bots[-1] != f"search:{usual}":
             note = f"To save time, search stops short of its usual budget of {usual}."
-    asked = as_list(bots)
-    named = [player(game, bot) for bot in (["random", "greedy", bots] if asked is None else asked)]
+    given = as_list(bots)
+    asked: list[Any] = ["random", "greedy", bots] if given is None else given
+    named = [player(game, bot) for bot in asked]
     if not (climbers := [bot for at, bot in enumerate(named) if bot not in named[:at]]):
         raise BadValue("A ladder needs at least one bot, such as bots=['random'].")
     # A bot that is there only for scale widens no test.
-    comparisons = 1 if asked is None else max(1, sum(bot != opponent for bot in climbers))
+    comparisons = 1 if given is None else max(1, sum(bot != opponent for bot in climbers))
     rungs: list[Rung] = []
     with progress(len(climbers), f"{game.title} ladder", " bots") as advance:
         for bot in climbers:

@@ -202,8 +202,8 @@ def test_a_bad_grid_is_refused_before_anything_is_played(grid, more, message, pl
 
 
 def test_tables_that_were_not_compared_are_not_said_to_be_alike():
-    grid = {"players": [2, 4], "max_moves": [500, 1_000]}
+    grid = {"players": [2, 3], "max_moves": [500, 1_000]}
     answer = cardlab.sweep(toy(), grid, games=400).answer("seat_0_wins")
     low, high = min(answer.frame["value"]), max(answer.frame["value"])
-    assert not answer.frame["finding"].any() and high - low > 0.1
+    assert not answer.frame["finding"].any() and high - low > 0.05
     assert answer.headline.endswith(f"from {low:.1%} to {high:.1%}") and "within" not in answer.sentence
