@@ -143,9 +143,8 @@ class Search:
         return sorted(self.tried.values(), key=lambda each: (-min(each.stage, stage), each.rank()))
 
     def _could_win(self, candidate: Candidate) -> bool:
-        return all(
-            candidate.cost < each.cost for each in self.tried.values() if each.is_met and each.stage == SEMIFINAL
-        )
+        passed = (each for each in self.tried.values() if each.is_met and each.stage == SEMIFINAL)
+        return all(candidate.cost < each.cost for each in passed)
 
     def _new(self, sets: Iterable[Sequence[Change]]) -> Iterator[Candidate]:
         """Those that have not been tried, whose options go together, and in which every change has an effect."""

@@ -107,11 +107,9 @@ def _changes(game: Game, vary: Any, house_rules: Any, bots: Any) -> list[list[Ch
     if vary is None:
         for name, setting in game.settings.items():
             has_values = setting.choices or None not in (setting.kind, setting.low, setting.high)
-            if (
-                has_values
-                and name not in ("players", "max_moves")
-                and (now := _as_played(game, setting, bots)) is not None
-            ):
+            if not has_values or name in ("players", "max_moves"):
+                continue
+            if (now := _as_played(game, setting, bots)) is not None:
                 found.append(_changes_of(game, setting, None, now))
         return found
     named = [vary] if isinstance(vary, str) or not isinstance(vary, Iterable) else vary
@@ -133,8 +131,8 @@ def _levels(game: Game, bots: Bots | None, levels: Any, games: int | None) -> li
     if levels is None:
         usual = [bot for bot in levels_of(game) if bot != "random"] or ["random"]
         levels = usual if bots is None else [bots]
-    found = {}
-    for each in (chosen := [levels] if as_list(levels) is None else list(levels)):
+    chosen, found = [levels] if as_list(levels) is None else list(levels), {}
+    for each in chosen:
         setup = setup_of(game, each, 0)
         count = affordable(WORK, effort(setup), 100_000) if games is None else whole("games", games, 1, MAX_GAMES)
         found[setup.bots_named] = Level(setup.bots_named, count, each)
@@ -152,15 +150,12 @@ def _figure(row: Row) -> str:
 
 def _shortfall(candidate: Candidate, targets: Targets) -> str:
     """The plainest reason why it was not confirmed."""
-    marks = [(mark_of(row, targets), row) for row in candidate.rows]
+    missed = [row for row in candidate.rows if mark_of(row, targets) == "missed"]
+    unsure = [row for row in candidate.rows if mark_of(row, targets) == "unsure"]
     reasons = [
         *(f"makes things worse: {_figure(row)}" for row in candidate.harms if row["finding"]),
-        *(f"misses: {_figure(row)}" for mark, row in marks if mark == "missed"),
-        *(
-            f"is too close to call, and more games may confirm it: {_figure(row)}"
-            for mark, row in marks
-            if mark != "met"
-        ),
+        *(f"misses: {_figure(row)}" for row in missed),
+        *(f"is too close to call, and more games may confirm it: {_figure(row)}" for row in unsure),
         *(f"may make things worse: {_figure(row)}" for row in candidate.harms),
         "has no value for a target",
     ]
