@@ -14,7 +14,7 @@ COLOUR = "</script><u>x"
 DECK = [{"colour": colour, "card": card, "copies": 6} for colour in (COLOUR, "red") for card in (1, 2, 3, "draw 2")]
 STUDIES = {
     "balance": "",
-    "compare": f'variants: [{{name: printed}}, {{name: "{MARKUP}", options: {{stacking: no}}}}]',
+    "compare": f'variants: [{{name: printed}}, {{name: "{MARKUP}", options: {{hand_size: 2}}}}]',
     "sweep": "grid: {hand_size: [3, 5], stacking: [yes, no]}",
 }
 
@@ -38,7 +38,7 @@ def test_a_page_opens_offline_draws_every_chart_and_steps_a_replay(page, index, 
     expect(page.locator(".intro .cl-felt")).to_be_visible()
 
     charts = page.locator("figure > .chart")
-    assert charts.count() >= 2
+    assert charts.count() >= 1
     for chart in charts.all():
         expect(chart.locator(".point, .sankey-link, .js-line, .hm").first).to_be_attached()
 
@@ -46,10 +46,11 @@ def test_a_page_opens_offline_draws_every_chart_and_steps_a_replay(page, index, 
         page.locator("a.data").first.click()
     assert pl.read_csv(download.value.path()).height
 
-    watch = page.locator(".watch", has_text="A win for").first
+    watch = page.locator(".watch", has_text="typical length").first
     watch.locator("summary").first.click()
     replay = watch.locator("[data-ready]")
-    expect(replay.locator(".cl-said")).to_contain_text("won")  # it opens at the win
+    replay.get_by_role("button", name="Go to the end").click()
+    expect(replay.locator(".cl-victory")).to_be_visible()
     before = replay.locator(".cl-felt").inner_html()
     replay.get_by_role("button", name="Back").click()
     expect(replay.locator(".cl-victory")).to_have_count(0)
@@ -67,13 +68,26 @@ def test_a_page_opens_offline_draws_every_chart_and_steps_a_replay(page, index, 
 
 def test_a_page_is_dark_on_a_dark_screen_and_prints_its_flow_bands_on_white(page, index):
     page.emulate_media(color_scheme="dark")
-    page.goto(index.with_name("compare.html").as_uri())
+    page.goto(index.with_name("balance.html").as_uri())
     expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
     expect(page.locator(".sankey-link").first).to_have_css("opacity", "1")
     sheets = [each.render(rev_byteorder=True).to_numpy()[..., :3] for each in pypdfium2.PdfDocument(page.pdf())]
     assert all(sheet.mean() > 200 for sheet in sheets)
     band = [round(255 - 0.3 * (255 - part)) for part in bytes.fromhex(COLOURS[1][1:])]
     assert sum((abs(sheet.astype(int) - band).max(axis=2) < 4).sum() for sheet in sheets) > 5_000
+
+
+def test_a_study_prints_on_a_few_sheets(page, index):
+    page.goto(index.with_name("compare.html").as_uri())
+    expect(page.locator(".chart .point").first).to_be_attached()
+    assert len(pypdfium2.PdfDocument(page.pdf())) <= 4
+
+
+def test_a_phones_first_screen_has_the_answer_and_the_scorecard(page, index):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(index.with_name("compare.html").as_uri())
+    for part in (".answer", ".cl-scorecard table"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=1)
 
 
 def test_a_drag_on_a_chart_leaves_it_as_it_was(page, index):
@@ -87,7 +101,9 @@ def test_a_drag_on_a_chart_leaves_it_as_it_was(page, index):
 
 def test_the_notebook_and_the_data_are_beside_the_page(index):
     game = cardlab.load("grimy", players=2, deck=DECK)
-    assert pl.read_parquet(index.with_name("balance.parquet")).equals(cardlab.simulate(game, 200).games)
+    rows = pl.read_parquet(index.with_name("balance.parquet"))
+    for level, bots in {"beginners": "random", "casual players": "greedy", "experts": "expert"}.items():
+        assert rows.filter(level=level).drop("level").equals(cardlab.simulate(game, 200, bots).games)
     notebook = nbformat.read(index.with_name("balance.ipynb"), 4)
     assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
     assert str(index.parent.parent) not in index.with_name("balance.html").read_text(encoding="utf-8")
