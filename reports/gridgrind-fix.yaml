@@ -1,6 +1,6 @@
 title: How would we fix GridGrind?
 question: A face-up 1, called a Mighty 1, can be given up to destroy any card, so some games are lost before the second player has had a turn. Can a house rule stop that, and keep the game fair?
-conclusion: Use both rules. The first stops the early losses but helps the second player, and the second rule gives that back.
+conclusion: Add two rules. Making a column's last card safe stops the early losses, but favours the second player. Starting that player a card short evens it up.
 targets:
   early_losses: [0, 2%]
   seat_0_wins: [48%, 52%]

@@ -1,6 +1,6 @@
-title: How far do GridGrind's results depend on the stand-in arrows and on our rulings?
+title: Do GridGrind's results depend on the cards and rules that we had to guess?
 question: We had to invent the cards' arrows, and to settle points that the printed rules leave open. Each variant makes one of those choices differently.
-conclusion: Enough to change which player has the edge. Losses in the first turn remain, whatever we choose.
+conclusion: Yes, enough to change which player has the edge. Losses before a first turn remain, whatever we choose.
 game: gridgrind
 games: 30000
 variants:

@@ -3,7 +3,6 @@ question: The player who goes first has a head start, but also suffers any penal
 conclusion: Hardly. Going first helps at every table size, but by too little to notice.
 targets:
   first_seat_edge: [-2.5%, 2.5%]
-  unfairness: [0, 2.5%]
 game: grimy
 games: 100000
 grid:

@@ -9,7 +9,7 @@ import polars as pl
 
 from cardlab.basics.english import amount, continued, figure
 from cardlab.basics.intervals import FEWEST
-from cardlab.lab.figures import difference_in, estimate_in
+from cardlab.lab.figures import OWN_BOTS, difference_in, estimate_in
 from cardlab.lab.metrics import Metric
 from cardlab.lab.scorecard import MOST_ACROSS, SIGNS, Card, Cell, Goal, Line, Mark, Scorecard
 from cardlab.lab.targets import Targets
@@ -91,8 +91,9 @@ def _cell(row: Row, differing: Sequence[Row], targets: Targets) -> Cell:
     note = "; ".join(
         f"{level}: {sign}\N{NO-BREAK SPACE}{its}" if sign else f"{level}: {its}" for level, sign, its in signed
     )
+    marks = [mark_of(each, targets) for each in differing]
     detail = "" if row["difference"] is None else f"Change: {difference_in(row).as_change()}."
-    return Cell(estimate_in(row), mark, "too few games" if row["games"] < FEWEST else note, detail)
+    return Cell(estimate_in(row), mark, "too few games" if row["games"] < FEWEST else note, detail, marks)
 
 
 def _cells(
@@ -113,7 +114,6 @@ def _cells(
 
 
 def _shown_metrics(figures: pl.DataFrame, level: str, asked: Collection[str], most: int, minor: int) -> list[str]:
-    """Of those that moved, at most so many `minor` ones: those that are not about endings, length or fairness."""
     known = figures["metric"].unique(maintain_order=True).to_list()
     moved = list(dict.fromkeys([*noticed(figures.filter(level=level)), *noticed(figures)]))
     lesser = [name for name in moved if name not in (*LEADING, "first_seat_edge") and not is_about_a_side(name)]
@@ -142,16 +142,18 @@ def scorecard(
     asked: Collection[str] = (),
     targets: Targets = MappingProxyType({}),
     noted: Collection[str] = (),
+    minor: int = 2,
 ) -> Scorecard:
     """The metrics that were `asked` for, have `targets` or moved, for each version.
 
     It opens on `level`. A cell tells of any level that has another mark, or only of those `noted`.
+    Unasked, it shows at most so many `minor` metrics: those that are not about endings, length or fairness.
     """
     levels = figures["level"].unique(maintain_order=True).to_list()
     noted = noted or levels
     level, count = level or levels[0], figures["version"].n_unique()
     most = MOST_LINES if count <= MOST_ACROSS else MOST_ACROSS
-    shown = _shown_metrics(figures, level, list(dict.fromkeys([*targets, *asked])), most, minor=0 if targets else 2)
+    shown = _shown_metrics(figures, level, list(dict.fromkeys([*targets, *asked])), most, 0 if targets else minor)
     versions = _shown_versions(figures, level, shown[0])
     kept = figures.filter(pl.col("version").is_in(versions))
     rows: dict[tuple[str, str], dict[str, Row]] = {}
@@ -177,7 +179,7 @@ def scorecard(
         )
         some = f" These are {len(versions)} of the {count:,}." if len(versions) < count else ""
         games = f"{amount(max(here['games']), 'game')}{' each' * (count > 1)}"
-        basis = f"{games}, played by bots: {at}.{some}"
+        basis = f"{games}, played by bots{'' if at == OWN_BOTS else f': {at}'}.{some}"
         lines, more = ([line(at, metric) for metric in part if metric in labels] for part in (shown, folded))
         return Card(versions, lines, more, f"{amount(len(folded), 'more metric')}{verdict}", basis)
 

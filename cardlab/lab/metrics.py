@@ -126,7 +126,7 @@ def _columns(game: Game) -> dict[str, Metric]:
     found = {}
     for name, column in game.definition.columns.items():
         for value in column.labels:
-            label = f"{column.meaning}: {value.replace('-', ' ')}"
+            label = f"{column.meaning}{' ' if column.meaning.endswith(' by') else ': '}{value.replace('-', ' ')}"
             found[f"{name}: {value}"] = Metric(label, pl.col(name).eq_missing(value), share=True)
         if not column.labels:
             found[name] = Metric(column.meaning, pl.col(name), column.share, least=0 if column.share else 0.5)

@@ -18,8 +18,8 @@ MEANINGS = {
     "met": "meets the goal",
     "missed": "misses the goal",
     "unsure": "is too close to call",
-    "up": "is noticeably above the first",
-    "down": "is noticeably below the first",
+    "up": "is noticeably above the first figure (the tick)",
+    "down": "is noticeably below the first figure (the tick)",
     "above": "is above the tick by more than chance",
     "below": "is below the tick by more than chance",
 }
@@ -38,6 +38,7 @@ class Cell(NamedTuple):
     mark: Mark = ""
     note: str = ""  # such as another level's figure, where that has another mark
     detail: str = ""  # for the hover, after the interval
+    marks_in_note: Sequence[Mark] = ()
 
 
 class Line(NamedTuple):
@@ -104,7 +105,8 @@ def _table(columns: Sequence[str], lines: Sequence[Line], *, may_turn: bool = Tr
 
 
 def _marks_used(card: Card) -> list[Mark]:
-    used = {cell.mark for line in card.lines for cell in line.cells if cell}
+    cells = [cell for line in card.lines for cell in line.cells if cell]
+    used = {cell.mark for cell in cells} | {mark for cell in cells for mark in cell.marks_in_note}
     return [mark for mark in SIGNS if mark in used]
 
 

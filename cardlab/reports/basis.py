@@ -2,7 +2,6 @@
 
 import platform
 import shlex
-from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.files.plugins import plugin_files
 from cardlab.lab.study import Study, study_text
 from cardlab.reports.changes import option
+from cardlab.reports.played import PlayedStudy
 from cardlab.reports.sections import fold
 
 SOURCES = {
@@ -23,6 +23,11 @@ SOURCES = {
     STAND_IN: "Stand-ins, where the printed component was not available",
     RULING: "Our rulings, where the printed rules are silent or unclear",
 }
+PLAYERS = (
+    "Beginners play any legal move.",
+    "Casual players follow rules of thumb.",
+    "Experts learnt by practice under the printed rules, and have not adapted to any other.",
+)
 
 
 def _reproduction(study: Study, game: Game) -> Markup:
@@ -53,16 +58,21 @@ def _reproduction(study: Study, game: Game) -> Markup:
     return join(h("p", "To reproduce this page, run:"), h("pre", shlex.join(["cardlab", "report", game.name, *flags])))
 
 
-def basis(study: Study, game: Game, varied: Sequence[str]) -> Markup:
-    """`varied` names the options that the study changes."""
-    settings = game.settings
+def pace_of(played: PlayedStudy) -> str:
+    source = "as in the playtests" if played.measured_pace else "which is a guess"
+    return f"Times assume {played.pace:.3g} seconds a turn, {source}."
+
+
+def basis(played: PlayedStudy) -> Markup:
+    study, game, settings = played.study, played.game, played.game.settings
+    varied = [*study.grid, *(name for variant in study.variants for name in variant.options)]
     touched = {rule for name in varied if name in settings for rule in settings[name].rules}
 
     def rules(source: str) -> list[Markup]:
         return [
-            h("li", its.text, its.changed and h("b", " (Changed.)"), its.name in touched and h("b", " (Varied here.)"))
-            for its in game.rules.values()
-            if its.source == source
+            h("li", rule.text, rule.changed and h("b", " (Changed.)"), name in touched and h("b", " (Varied here.)"))
+            for name, rule in game.rules.items()
+            if rule.source == source
         ]
 
     packages = [f"{name} {version(name)}" for name in ("numba", "numpy", "polars", "scipy")]
@@ -71,13 +81,14 @@ def basis(study: Study, game: Game, varied: Sequence[str]) -> Markup:
         for name, value in game.options.items()
         if value is not None or name in varied
     )
-    played = f"The study's own bots played {study.games:,} games for each set of rules, with seed {study.seed}."
+    bots = (h("li", words) for words in PLAYERS)
+    games = f"The study's own bots played {study.games:,} games for each set of rules, with seed {study.seed}."
     return join(
         h("h3.basis", "What this rests on"),
         (fold(label, h("ul", rules(source))) for source, label in SOURCES.items() if rules(source)),
+        fold("The bots", h("ul", bots), h("p", games, " ", pace_of(played))),
         fold(
             "Options, versions, and how to make this page again",
-            h("p", played),
             h("ul.options", options),
             h("p", f"cardlab {cardlab.__version__}, Python {platform.python_version()}, {listed(packages)}."),
             _reproduction(study, game),

@@ -122,9 +122,7 @@ class Investigation:
 
     def basis(self) -> Section:
         """The rules, rulings, bots and versions that the results rest on, and how to make them again."""
-        study = self._played.study
-        varied = [*study.grid, *(name for variant in study.variants for name in variant.options)]
-        return Section([basis(study, self._played.game, varied)])
+        return Section([basis(self._played)])
 
 
 def _example(game: Game, key: str) -> Any:

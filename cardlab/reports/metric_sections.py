@@ -7,11 +7,12 @@ from typing import Any
 
 import polars as pl
 
-from cardlab.basics.english import amount, capital
+from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.intervals import Estimate
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.plot import Plot
 from cardlab.lab import wording
+from cardlab.lab.analysis import limit_of
 from cardlab.lab.answer import Answer, Example, at_the_end
 from cardlab.lab.changes import Row, is_about_a_side, noticed, scorecard
 from cardlab.lab.fairness import fairness
@@ -119,6 +120,9 @@ def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
         return _unmoved(played, question, metric)
     version, change = moved.select("version", "difference").row(0) if moved.height else (played.baseline, 0)
     why, example = _why(played, metric, version, gained=change > 0 and metric != "unfairness")
+    if metric == "capped":
+        limits = dict.fromkeys(limit_of(setup.game) for setup in played.setups.values())
+        why = f"We stop a game after {listed(list(limits)[:3], 'or')}. {why}".strip()
     exact = map(_exactly, rows.head(3 * MOST_KEPT).iter_rows(named=True))
     return section(question, headline, _chart(played, metric), why, watch(example), exact=exact)
 

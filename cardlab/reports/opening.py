@@ -14,7 +14,7 @@ from cardlab.drawing.scene import Story
 from cardlab.engine.definition import PRINTED
 from cardlab.engine.game import Game
 from cardlab.lab import wording
-from cardlab.lab.changes import scorecard
+from cardlab.lab.changes import LEADING, noticed, scorecard
 from cardlab.lab.fairness import fairness
 from cardlab.lab.figures import OWN_BOTS, level_name
 from cardlab.lab.grid import Cell
@@ -22,17 +22,13 @@ from cardlab.lab.length import length
 from cardlab.lab.scorecard import Scorecard
 from cardlab.lab.targets import Target
 from cardlab.lab.warning_signs import THRESHOLDS
+from cardlab.reports.basis import pace_of
 from cardlab.reports.changes import changed, changes, stand_ins, values_tried
 from cardlab.reports.played import MOST_KEPT, PlayedStudy
 from cardlab.reports.sections import fold, player_names
 from cardlab.reports.verdict import against_targets, largest_changes
 
 MOST_UNFOLDED = 4  # versions
-PLAYERS = {
-    "beginners": "play any legal move",
-    "casual players": "follow rules of thumb",
-    "experts": "learnt by practice under the printed rules",
-}
 
 
 def _answer(played: PlayedStudy) -> tuple[str, str]:
@@ -49,7 +45,10 @@ def _answer(played: PlayedStudy) -> tuple[str, str]:
 def card_of(played: PlayedStudy, asked: Sequence[str] = ()) -> Scorecard:
     """With one game, the levels stand side by side in place of versions."""
     if not played.is_one_game:
-        return scorecard(played.frame, played.level, asked, played.targets, played.judged)
+        if not asked and not played.targets:  # what the answer speaks of
+            moved = noticed(played.frame.filter(level=played.level))
+            asked = [*moved[:1], *(name for name in moved if name in LEADING), played.fairness_metric]
+        return scorecard(played.frame, played.level, asked, played.targets, played.judged, minor=0)
     flaws = {sign.metric: Target(0, THRESHOLDS[sign.metric], share=True) for _, sign in played.signs if sign.metric}
     asked = asked or [played.fairness_metric, "turns_median", "minutes_p95"]
     by_level = played.frame.with_columns(version="level", level=pl.lit(""))
@@ -76,9 +75,8 @@ def _other_signs(played: PlayedStudy) -> Markup | None:
 
 
 def _who_played(played: PlayedStudy) -> Markup:
-    known = listed(f"{level} {PLAYERS[level]}" for level in played.levels if level in PLAYERS)
-    pace = f"{played.pace:.3g} seconds a turn, {'as in the playtests' if played.measured_pace else 'which is a guess'}"
-    return h("p.caveat", f"Bots played these games, not people{known and ': '}{known}. Times assume {pace}.")
+    shows_minutes = played.is_one_game or any(name.startswith("minutes") for name in played.targets)
+    return h("p.caveat", "Bots played these games, not people. ", shows_minutes and pace_of(played))
 
 
 def rules_in_brief(game: Game) -> Markup:
@@ -142,9 +140,9 @@ def opening(played: PlayedStudy) -> Markup:
         h("p.answer", first if too_few else h("strong", first), " ", second),
         study.conclusion and h("blockquote.conclusion", h("b", "The author's conclusion: "), study.conclusion),
         _people(played),
+        _who_played(played),
         card_of(played).html(),
         _other_signs(played),
-        _who_played(played),
         _what_changed(played),
         _introduction([setup.game for setup in played.setups.values()][:MOST_KEPT], study.question),
     )

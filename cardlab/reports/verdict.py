@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from cardlab.basics.english import capital, continued, listed
+from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.basics.intervals import FEWEST
 from cardlab.lab import wording
 from cardlab.lab.changes import Row, change_in_words, is_about_a_side, noticed
@@ -58,61 +58,59 @@ def _misses(figures: pl.DataFrame, targets: Targets) -> dict[str, list[Miss]]:
 def _figure(row: Row, metrics: Metrics) -> str:
     """Such as "the first player wins 52.6% of games"."""
     metric, value = metrics[row["metric"]], estimate_in(row).brief
-    said = metric.phrase.format(value) if metric.phrase else f"“{continued(metric.label)}” is {value}"
-    return f"{said} (only {row['games']} were played)" if row["games"] < FEW_GAMES else said
+    subject = f"{'the share of ' * metric.share}“{continued(metric.label)}”"
+    said = metric.phrase.format(value) if metric.phrase else f"{subject} is {value}"
+    return f"{said}, in a sample of only {amount(row['games'], 'game')}" if row["games"] < FEW_GAMES else said
 
 
-def _shortfall(misses: Sequence[Miss], metrics: Metrics, levels: int, wanted: int) -> str:
-    """What follows "it": how a version falls short of the goals, of which so many are `wanted`."""
-    worst = misses[0].row
-    same = [miss for miss in misses if miss.row["metric"] == worst["metric"] and miss.is_sure == misses[0].is_sure]
-    only = "only " * (len(misses) == 1 and levels > 1)
-    between = f" {only}between {worst['level']}" if len(same) < levels else ""
-    goals = len({miss.row["metric"] for miss in misses if miss.is_sure})
+def _rank(misses: Sequence[Miss]) -> tuple[int, float, int]:
+    """The goals that a version surely misses, by how far, and then how much is in doubt."""
+    sure = [miss for miss in misses if miss.is_sure]
+    return len({miss.row["metric"] for miss in sure}), sum(miss.distance for miss in sure), len(misses)
+
+
+def _shortfall(misses: Sequence[Miss], metrics: Metrics, levels: int) -> str:
+    """How the closest version falls short."""
+    worst, (goals, _, _) = misses[0].row, _rank(misses)
+    between = f" between {worst['level']}" * (levels > 1)
     if not goals:
-        return f"misses nothing, but “{continued(worst['label'])}” is too close to call{between.replace(only, '')}"
-    missed = "the goal" if wanted == 1 else "one goal" if goals == 1 else f"{goals} goals. The worst miss is"
-    return f"misses {missed}{between}: {_figure(worst, metrics)}"
-
-
-def _highest(figures: pl.DataFrame, targets: Targets, metrics: Metrics, versions: Versions) -> str:
-    """Where all is well: the most that the first target's metric comes to."""
-    row = figures.filter(metric=next(iter(targets))).sort("value").row(-1, named=True)
-    where = f", with {versions.named([row['version']])}" if figures["version"].n_unique() > 1 else ""
-    return f"At its highest{where}, {_figure(row, metrics)}."
+        return f"“{worst['label']}” is too close to call{between}."
+    if levels > 1 and sum(miss.is_sure for miss in misses) == 1:
+        return f"Its one miss is{between}, where {_figure(worst, metrics)}."
+    missed = "Its one miss" if goals == 1 else f"The worst of its {goals} misses"
+    return f"{missed} is that {_figure(worst, metrics)}{between}."
 
 
 def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, versions: Versions) -> tuple[str, str]:
     """Which version meets the targets at every level of these figures, or comes closest and what it misses."""
-    misses, levels = _misses(figures, targets), figures["level"].n_unique()
-    goals = "the goal" if len(targets) == 1 else "every goal"
-    everyone = f", for {listed(figures['level'].unique(maintain_order=True))}" if levels > 1 else ""
+    misses, levels = _misses(figures, targets), figures["level"].unique(maintain_order=True).to_list()
+    goal = f"the goal ({next(iter(targets.values()))})" if len(targets) == 1 else "every goal"
     meeting = [version for version, missed in misses.items() if not missed]
+    ranked, first = sorted(misses, key=lambda version: _rank(misses[version])), next(iter(misses))
+    best, worst = ranked[0], first if _rank(misses[first])[0] else ranked[-1]
 
-    def rank(version: str) -> tuple[int, float, int]:
-        sure = [miss for miss in misses[version] if miss.is_sure]
-        return len({miss.row["metric"] for miss in sure}), sum(miss.distance for miss in sure), len(misses[version])
+    def fact(row: Row) -> str:
+        where = [f"with {versions.named([row['version']])}"] * (len(misses) > 1)
+        where += [f"between {row['level']}"] * (len(levels) > 1)
+        return ", ".join(filter(None, [" ".join(where), _figure(row, metrics)]))
 
-    def short(version: str) -> str:
-        return _shortfall(misses[version], metrics, levels, len(targets))
-
-    def blamed(version: str) -> str:
-        return f"{capital(versions.named([version]))} {short(version)}."
-
-    best, first = min(misses, key=rank), next(iter(misses))
-    worst = first if rank(first)[0] else max(misses, key=rank)
     if len(meeting) == len(misses):
+        highest = figures.filter(metric=next(iter(targets))).sort("value").row(-1, named=True)
         who = "The game" if len(misses) == 1 else f"Every {versions.noun}"
-        return f"{who} meets {goals}{everyone}.", _highest(figures, targets, metrics, versions)
+        return f"{who} meets {goal}.", f"At most, {_figure(highest, metrics)}."
+    is_missed, flaw = _rank(misses[worst])[0] > 0, capital(fact(misses[worst][0].row))
     if len(misses) == 1:
-        return f"The game {'does' if rank(first)[0] else 'may'} not meet {goals}.", f"It {short(first)}."
+        return f"The game {'does' if is_missed else 'may'} not meet {goal}.", f"{flaw}."
     if meeting:
-        verdict = f"{capital(versions.named(meeting))} {'meet' if len(meeting) > 1 else 'meets'} {goals}."
-        return verdict, blamed(worst)
-    if rank(worst)[0] and not rank(best)[0]:
-        return blamed(worst), blamed(best)
-    verdict = f"No {versions.noun} {'meets' if rank(best)[0] else 'is shown to meet'} {goals}"
-    return f"{verdict}, but {versions.named([best])} comes closest.", f"It {short(best)}."
+        all_others = len(meeting) == len(misses) - 1 > 1
+        who = f"Every other {versions.noun}" if all_others else capital(versions.named(meeting))
+        verdict = f"{who} {'meets' if all_others or len(meeting) == 1 else 'meet'} {goal}."
+        return (f"{flaw}.", verdict) if is_missed else (verdict, f"{flaw}, which is too close to call.")
+    fine = [level for level in levels if all(miss.row["level"] != level for each in misses.values() for miss in each)]
+    if fine and is_missed:
+        return f"{flaw}.", f"Between {listed(fine)}, every {versions.noun} meets {goal}."
+    verdict = f"{capital(versions.named([best]))} comes closest to {'the goals' if len(targets) > 1 else goal}."
+    return verdict, _shortfall(misses[best], metrics, len(levels))
 
 
 def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, versions: Versions) -> tuple[str, str]:

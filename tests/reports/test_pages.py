@@ -127,7 +127,7 @@ def test_the_answer_names_the_closest_version_and_what_it_misses(fix):
     said = words(fix.findings(), only=".answer")
     wins = fix.frame.filter(version="both rules", level="experts", metric="seat_0_wins")["value"].item()
     assert wins > 0.52 and "“Both rules” comes closest" in said and f"{wins:.1%}" in said and "experts" in said
-    assert "Use both rules" in words(fix.findings(), only=".conclusion")
+    assert "Add two rules" in words(fix.findings(), only=".conclusion")
 
 
 def test_a_warning_sign_comes_with_its_cause(fix):
@@ -146,15 +146,15 @@ def test_a_studys_page_is_short_and_leads_with_its_answer(fix):
 @pytest.mark.parametrize(
     ("turns", "expected"),
     [
-        ([10, 100], "Every version meets the goal, for casual players and experts."),
-        ([10, 45], "“B” meets the goal."),
-        ([48, 100], "“A” meets the goal."),
-        ([1, 5], "No version meets the goal, but “B” comes closest."),
+        ([10, 100], "Every version meets the goal (10 to 100)."),
+        ([10, 45], "“B” meets the goal (10 to 45)."),
+        ([48, 100], "“A” meets the goal (48 to 100)."),
+        ([1, 5], "“B” comes closest to the goal (1 to 5)."),
     ],
 )
 def test_targets_decide_the_answer(turns, expected):
     study = compared({"hand_size": 3}, games=600, targets={"turns": turns})
-    assert words(study.findings(), only=".answer strong") == expected
+    assert expected in words(study.findings(), only=".answer")
 
 
 def test_a_report_has_the_figures_and_findings_of_compare():
@@ -236,6 +236,7 @@ def test_a_side_that_wins_less_only_as_games_go_unfinished_is_no_change_of_fairn
     study = compared({"max_moves": 60}, games=600)
     assert study.frame.filter("noticeable", metric="seat_0_wins").height
     assert "player wins" not in words(study.findings(), only=".answer, .cl-card-page > .cl-scroll")
+    assert "We stop a game after 100,000 moves or 60 moves" in words(study.warning_signs())
 
 
 # One game
