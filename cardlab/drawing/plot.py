@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Plot:
-    """What to draw; `widgets.charts` draws it. Columns `low` and `high` are shown as the interval.
+    """What to draw; `lab.charts` draws it. Columns `low` and `high` are shown as the interval.
 
     A column `label` names a point under the pointer, and `example` holds the number of a game behind it.
 

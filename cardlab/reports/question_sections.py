@@ -19,7 +19,7 @@ from cardlab.lab.fairness import fairness
 from cardlab.lab.ladder import ladder
 from cardlab.lab.length import length
 from cardlab.lab.levels import across_levels, follow
-from cardlab.lab.run import Run, resized
+from cardlab.lab.run import Run, games_within, resized
 from cardlab.reports.metric_sections import ENDINGS, dots, in_version
 from cardlab.reports.played import MOST_KEPT, PlayedStudy
 from cardlab.reports.sections import Section, fold, section, watch
@@ -54,11 +54,6 @@ def _asked(run: Run, question: Question, how: Mapping[str, Any]) -> Answer:
     return answer
 
 
-def _sample(run: Run) -> Run:
-    """Enough of a run to check a finding from another level."""
-    return resized(run, max(int((run.games["moves"].cum_sum() <= SAMPLE).sum()), 1))
-
-
 def _at_each_level(played: PlayedStudy, version: str, question: Question, how: Mapping[str, Any]) -> Answers:
     """The ladder sets the levels against each other, so it has one answer."""
     how = {"seconds_per_turn": played.pace, **how} if question is length else how
@@ -66,8 +61,10 @@ def _at_each_level(played: PlayedStudy, version: str, question: Question, how: M
     found = {}
     for level in [played.level] if question is ladder else played.levels:
         run = played.runs[version][level]
+        if replays_games and level != played.level:
+            run = resized(run, games_within(run, SAMPLE))
         with played.budget(level):
-            found[level] = _asked(_sample(run) if replays_games and level != played.level else run, question, how)
+            found[level] = _asked(run, question, how)
     return found
 
 
