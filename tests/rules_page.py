@@ -33,7 +33,8 @@ def section(game):
 def text():
     lines = [
         f"<!-- {__doc__} -->\n# Rules and options\n",
-        "These texts are for the default options. `cardlab rules GAME --set OPTION=VALUE` gives them for any others.\n",
+        "These texts are for the default options, and `game.rules` has them for any others. "
+        "`cardlab rules GAME --set OPTION=VALUE` gives the [sheet for people](playtests.md#the-rule-sheet).\n",
         *(f"- **{source}**: {meaning}." for source, meaning in SOURCES.items()),
         *(line for name in GAMES for line in section(cardlab.load(name))),
     ]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -47,6 +47,20 @@ class Pile:
 
 
 @dataclass(frozen=True)
+class DeckColumns:
+    """What the columns of a deck's rows mean, for saying how two decks differ."""
+
+    card: Callable[[Mapping[str, Any]], str] | None = None
+    """A row's card, as the first pile names it. By default, the first columns that tell the rows apart."""
+    label: str = "name"
+    """The column whose words do not affect play, so that a new word there is only a new name."""
+    notes: Collection[str] = ()
+    """Columns that say nothing of the cards."""
+    detail: str = "detail"
+    """What a reader calls any other column."""
+
+
+@dataclass(frozen=True)
 class Pack:
     """All that a game needs on paper."""
 
@@ -61,6 +75,11 @@ class Pack:
     """Whether the form asks for the scores."""
     style: str = ""
     """CSS for the printed faces, on top of the table's."""
+    rulebook: Mapping[Any, tuple[str, str]] = field(default_factory=dict)
+    """Rules as they read on paper, where the game's own texts speak of bots or screens. An empty one is left out."""
+    unprinted: Collection[str] = ()
+    """Options that mean nothing to people at a table."""
+    columns: DeckColumns = DeckColumns()
 
 
 def dealt(game: Game) -> dict[str, int]:

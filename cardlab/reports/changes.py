@@ -1,19 +1,23 @@
 """What was changed from one set of rules to another, with decks as a difference card by card."""
 
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.english import amount, capital, listed
+from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styled
 from cardlab.drawing.picture import picture_of
 from cardlab.engine.definition import HOUSE, RULING, STAND_IN
 from cardlab.engine.game import Game
 from cardlab.lab.grid import value_in_words
+from cardlab.reports.deck_changes import COPIES, DeckChanges, Row, deck_changes
 
-MOST_CARDS = 24  # drawn in one row
+MOST_CARDS = 12  # drawn in one row
+MOST_NAMED = 4  # in any other list
 
 
 def cards(game: Game, captions: dict[str, str]) -> Markup | None:
@@ -26,31 +30,88 @@ def cards(game: Game, captions: dict[str, str]) -> Markup | None:
     return styled(game, h("div.cards", drawn, more)) if names else None
 
 
-def _copies(game: Game) -> dict[str, int]:
-    return {name: count for pile in picture_of(game).pack(game).piles[:1] for name, count in pile.copies.items()}
+def _are_rows(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(row, dict) for row in value)
 
 
-def _swapped(game: Game, counts: dict[str, str]) -> Markup | None:
+def _rows(game: Game, name: str) -> list[Row]:
+    """A deck's rows, if it has any. In a plain list, each item is a card."""
+    value = (game.deck if name == "deck" else None) or game.options[name]
+    if isinstance(value, dict):
+        value = [{"name": card, "value": each} for card, each in value.items()]
+    return [row if isinstance(row, dict) else {"name": row} for row in value] if isinstance(value, list) else []
+
+
+def _dealt(game: Game) -> list[Row]:
+    piles = picture_of(game).pack(game).piles[:1]
+    return [{"name": name, COPIES: count} for pile in piles for name, count in pile.copies.items()]
+
+
+def _size(game: Game, rows: Sequence[Row]) -> int:
+    """Where the rows do not give their copies, the game may know better than one card for each."""
+    counted = rows if any(COPIES in row for row in rows) else _dealt(game) or rows
+    return sum(row.get(COPIES, 1) for row in counted)
+
+
+def _few(items: Iterable[str], most: int = MOST_NAMED) -> str:
+    """A list, cut short by a count."""
+    items = list(items)
+    return "; ".join(items if len(items) <= most else [*items[:most], f"and {len(items) - most:,} more"])
+
+
+def _swapped(game: Game, copies: Mapping[str, int]) -> Markup | None:
     """Drawn and also named, since two cards may differ only in a small mark."""
-    if not counts:
+    if not copies:
         return None
-    words = picture_of(game).pack(game).piles[0].words
-    named = "; ".join(f"{words(name)} ({count})" for name, count in list(counts.items())[:MOST_CARDS])
-    return h("div", cards(game, counts), h("p.note", named))
-
-
-def _deck(before: Game, after: Game) -> Markup:
-    old, new = _copies(before), _copies(after)
-    out, put_in = (
-        {name: f"× {count - other.get(name, 0)}" for name, count in its.items() if count > other.get(name, 0)}
-        for its, other in ((old, new), (new, old))
+    counts, piles = {name: f"× {count}" for name, count in copies.items()}, picture_of(game).pack(game).piles
+    named = (
+        f"{piles[0].words(name) if piles and name in piles[0].copies else name} ({count})"
+        for name, count in counts.items()
     )
-    if not (out or put_in):
-        return join("The deck has the same cards, with other details.")
-    rows = {"Taken out": _swapped(before, out), "Put in": _swapped(after, put_in)}
-    size = f"The deck has {amount(sum(new.values()), 'card')}"
-    size += f", where it had {sum(old.values()):,}." if sum(old.values()) != sum(new.values()) else ", as before."
-    return join(size, (h("div.swap", h("b", name), row) for name, row in rows.items() if row))
+    return h("div", cards(game, counts), h("p.note", _few(named, MOST_CARDS)))
+
+
+def _details(found: DeckChanges, noun: str) -> Markup | None:
+    """A line for each column, with its first few cards."""
+
+    def shown(value: Any) -> str:
+        return "none" if value in (None, "") else _value(value) if isinstance(value, bool | float) else str(value)
+
+    lines = []
+    for column, values in list(found.details.items())[:MOST_NAMED]:
+        each = (f"{card} from {shown(old)} to {shown(new)}" for card, (old, new) in values.items())
+        lines.append(f"“{column}”, on {amount(len(values), 'card')}: {_few(each, 3)}.")
+    if more := len(found.details) - len(lines):
+        lines.append(f"And {amount(more, f'more {noun}')}.")
+    return h("div", (h("div", line) for line in lines)) if lines else None
+
+
+def _deck(before: Game, after: Game, name: str) -> Markup:
+    old, new = _rows(before, name), _rows(after, name)
+    if not (old and new):
+        old, new = _dealt(before), _dealt(after)
+    if not (old and new):
+        return join(f"{option(after, name)}.")
+    meaning = picture_of(after).pack(after).columns
+    found, noun = deck_changes(old, new, meaning), meaning.detail
+
+    def swapped(game: Game, copies: Mapping[str, int], columns: Sequence[str]) -> Markup | None:
+        named = columns and h("div", f"{amount(len(columns), noun)}: {_few(f'“{each}”' for each in columns)}.")
+        return h("div", _swapped(game, copies), named) if copies or columns else None
+
+    renamed = [f"the {noun} “{was}” is now “{now}”" for was, now in found.renamed_columns.items()]
+    renamed += [f"“{was}” is now “{now}”" for was, now in found.renamed_labels.items()]
+    rows = {
+        "Taken out": swapped(before, found.cards_out, found.columns_out),
+        "Put in": swapped(after, found.cards_in, found.columns_in),
+        "Renamed": renamed and h("div", f"{capital(_few(renamed))}."),
+        "Changed": _details(found, noun),
+    }
+    if not any(rows.values()):
+        return join("The deck has the same cards, listed in another way.")
+    had, has = _size(before, old), _size(after, new)
+    size = f"The deck has {amount(has, 'card')}" + (f", where it had {had:,}." if had != has else ", as before.")
+    return join(size, (h("div.swap", h("b", heading), row) for heading, row in rows.items() if row))
 
 
 def _value(value: Any) -> str:
@@ -70,9 +131,13 @@ def changes(before: Game, after: Game) -> list[Markup]:
     said = [join(f"New rule: {text}") for text in has if text not in had]
     said += [join(f"No longer a rule: {text}") for text in had if text not in has]
     for name in new:
-        if new[name] != old[name]:
+        if new[name] == old[name]:
+            continue
+        if name == "deck" or _are_rows(new[name]) or _are_rows(old[name]):
+            said.append(_deck(before, after, name))
+        else:
             was = "" if old[name] is None else f" (was {_value(old[name])})"
-            said.append(_deck(before, after) if name == "deck" else join(f"{option(after, name)}{was}."))
+            said.append(join(f"{option(after, name)}{was}."))
     return said
 
 
@@ -85,11 +150,22 @@ def values_tried(labels: Iterable[Any]) -> str:
     return f"{capital(listed(map(_value, dict.fromkeys(labels))))}."
 
 
+def _made_up(game: Game) -> list[str]:
+    """A deck of the user's own is no stand-in, though its rule may be marked as one."""
+    replaced = game.settings["deck"].rules if "deck" in game.changes else ()
+    piles = [capital(pile.stand_in) for pile in picture_of(game).pack(game).piles if pile.stand_in]
+    return piles or [rule.text for rule in game.rules.values() if rule.source == STAND_IN and rule.name not in replaced]
+
+
 def stand_ins(games: Sequence[Game]) -> str:
     """What cardlab made up for these versions of a game."""
-    game = games[0]
-    made_up = [capital(pile.stand_in) for pile in picture_of(game).pack(game).piles if pile.stand_in]
-    made_up = made_up or [rule.text for rule in game.rules.values() if rule.source == STAND_IN]
-    if rulings := sum(rule.source == RULING for rule in game.rules.values()):
-        made_up.append(f"Where the printed rules are unclear we made {amount(rulings, 'ruling')}, listed at the end.")
-    return " ".join(made_up)
+    notes = [_made_up(game) for game in games]
+    first = next(filter(None, notes), [])
+    said = [note for note in first if all(note in its for its in notes)]
+    if some := [note for note in first if note not in said]:
+        own_deck = any("deck" in game.changes and not its for game, its in zip(games, notes, strict=True))
+        which = "Some versions have a deck of their own. In the rest:" if own_deck else "In some versions:"
+        said += [which, continued(some[0]), *some[1:]]
+    if rulings := sum(rule.source == RULING for rule in games[0].rules.values()):
+        said.append(f"Where the printed rules are unclear we made {amount(rulings, 'ruling')}, listed at the end.")
+    return " ".join(said)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,9 +18,12 @@ from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import read, styles
 from cardlab.drawing.picture import Pack, Pile, lettering, picture_of
 from cardlab.engine.game import Game
+from cardlab.engine.house_rules import EXAMPLE, name_of
 from cardlab.engine.registry import as_game
 from cardlab.files.playtests import form_columns
-from cardlab.teaching.printing import PrintablePage, rules_html
+from cardlab.files.reading import as_path
+from cardlab.teaching.paper_rules import players_in_words, tables
+from cardlab.teaching.printing import PrintablePage, paper_rules_html
 
 # All sizes are in millimetres.
 WIDTH, HEIGHT = 63, 88
@@ -52,7 +58,7 @@ def _cut_marks() -> Markup:
 
 def _front(game: Game, pile: Pile, name: str) -> Markup:
     caption = [game.title, name if len(name) <= 20 else pile.name, "stand-in" if pile.stand_in else ""]
-    return h("div.cl-cut-out", pile.face(name), h("small", " · ".join(filter(None, caption))))
+    return h("div.cl-cut-out", pile.face(name), h("small", Markup(" · ").join(h("bdi", it) for it in caption if it)))
 
 
 def _back(game: Game, pile: Pile) -> Markup:
@@ -71,21 +77,58 @@ def _sheets(game: Game, cards: Cards, backs: bool) -> Iterator[Markup]:
             yield h("section.cl.cl-paper.cl-cards.cl-backs", h("div", (_back(game, pile) for pile, _ in nine)))
 
 
-def _contents(pack: Pack) -> list[str]:
+def _tables_served(game: Game, pack: Pack) -> list[Game]:
+    """The game at each size of table for which the pack has the cards, from the smallest."""
+
+    def cards(its: Pack) -> Counter[tuple[str, str]]:
+        return Counter({(pile.name, name): count for pile in its.piles for name, count in pile.copies.items()})
+
+    return [each for each in tables(game).values() if cards(picture_of(each).pack(each)) <= cards(pack)]
+
+
+def _contents(pack: Pack, served: Sequence[Game]) -> list[str]:
     counts = (amount(sum(pile.copies.values()), f"{pile.name} card".strip()) for pile in pack.piles)
     stand_ins = (f"Stand-in: {pile.stand_in}" for pile in pack.piles if pile.stand_in)
-    return [f"This pack has {listed(counts)}. {pack.note}".strip(), *stand_ins]
+    players = players_in_words([each.players for each in served])
+    return [f"This pack has {listed(counts)}, which is enough for {players}. {pack.note}".strip(), *stand_ins]
 
 
-def _rules(game: Game, pack: Pack) -> Markup:
-    contents = h("div.cl-contents", (h("p", line) for line in _contents(pack)))
-    sheet = h("div.cl-sheet", h("h1", f"The rules of {game.title}"), contents, rules_html(game))
+def _rules(game: Game, pack: Pack, served: Sequence[Game]) -> Markup:
+    contents = h("div.cl-contents", (h("p", line) for line in _contents(pack, served)))
+    sheet = h("div.cl-sheet", h("h1", f"The rules of {game.title}"), contents, paper_rules_html(game))
     return h("section.cl.cl-paper.cl-words", sheet)
 
 
-def _form(game: Game, pack: Pack) -> Markup:
-    columns = form_columns(game, rounds=pack.rounds, scores=pack.scores)
-    who = "team" if len(game.teams) < game.players else "player"
+def _deck_file(game: Game) -> str | None:
+    """For a deck that is too long to type. The name comes from the cards, so that no other deck has it."""
+    if not game.built_in or "deck" not in game.changes or game.definition.no_bots:
+        return None
+    return f"{game.name}-deck-{hashlib.sha256(repr(game.deck).encode()).hexdigest()[:6]}.csv"
+
+
+def _how_to_compare(game: Game) -> Markup:
+    """The code that loads this very game, to be typed from paper."""
+    if game.definition.no_bots:
+        return h("p.cl-quiet", "Only people can play this game, so there are no simulated games to compare with.")
+    deck_file = _deck_file(game)
+    options = game.recipe(in_full=False) | ({"deck": deck_file} if deck_file else {})
+    arguments = [repr(game.name), *(f"{name}={value!r}" for name, value in options.items())]
+    own = [] if game.built_in else [game.title]
+    own += [name for name in map(name_of, game.house_rules) if not name.startswith(EXAMPLE)]
+    words = [
+        "To compare your games with simulated ones, type this table into a spreadsheet under the same headings, "
+        "save it as games.csv, and run the code below.",
+        deck_file and f" It needs {deck_file}, which was saved beside these pages.",
+        own and f" First give cardlab.register the class or the .py file of {listed(own)}.",
+    ]
+    loading = Markup(", ").join(h("span", each) for each in arguments)
+    code = h("pre.cl-code", "import cardlab\ngame = cardlab.load(", loading, ")\ncardlab.playtests(game, 'games.csv')")
+    return join(h("p.cl-quiet", words), code)
+
+
+def _form(game: Game, pack: Pack, largest: Game) -> Markup:
+    columns = form_columns(largest, rounds=pack.rounds, scores=pack.scores)
+    who = "team" if len(largest.teams) < largest.players else "player"
     advice = {
         "Players": "How many played.",
         "Winner": f"Write 1 if the {who} that began the game won, 2 for the next {who} clockwise, and so on. "
@@ -102,13 +145,7 @@ def _form(game: Game, pack: Pack) -> Markup:
         h("p", "Fill in a row for each game, and leave blank what you did not count. Take turns to go first."),
         h("dl.cl-advice", (join(h("dt", column), h("dd", words)) for column, words in advice.items())),
         h("table.cl-form", h("thead", h("tr", (h("th", name) for name in columns))), h("tbody", rows)),
-        h(
-            "p.cl-quiet",
-            "To compare your games with simulated ones, type this table into a spreadsheet under the same headings, "
-            "save it as games.csv, and run ",
-            h("code", f'cardlab.playtests("{game.name}", "games.csv")'),
-            ".",
-        ),
+        _how_to_compare(game),
     )
     return h("section.cl.cl-paper.cl-words", sheet)
 
@@ -120,6 +157,12 @@ class Printout(PrintablePage):
     _style: Markup = field(repr=False)
     _paper: Paper = field(repr=False)
     _first: Markup = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the pages as one HTML file. An edited deck goes beside it, under the name that the form gives."""
+        super().save(path)
+        if name := _deck_file(self._game):
+            self._game.save_deck(as_path(path).with_name(name))
 
     def _page(self) -> str:
         pages = f"@page {{ size: {self._paper.name}; margin: 14mm }} @page cards {{ margin: 0 }}"
@@ -154,7 +197,10 @@ def print_and_play(game: Game | str, *, paper: str = "A4", backs: bool = False) 
         f"{amount(count, 'card')} on {amount(len(fronts), 'sheet')}, then the rules and a playtest form. "
         f"Print on {size.name} paper, {sides}, at 100% (not 'fit to page')."
     )
+    if deck_file := _deck_file(game):
+        how += f" Keep {deck_file}, which is saved beside these pages: the form names it."
     measures = f".cl-paper {{ --paper-width: {size.width}mm; --paper-height: {size.height}mm }}"
     style = h("style", Markup("\n".join([styles(game), read(STYLE), pack.style, measures])))
-    body = join(sheets, _rules(game, pack), _form(game, pack))
+    served = _tables_served(game, pack)
+    body = join(sheets, _rules(game, pack, served), _form(game, pack, served[-1]))
     return Printout(game, f"{game.title}: print and play", body, how, style, size, sheets[0])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -19,9 +20,10 @@ from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
 from cardlab.files.writing import write_text
 from cardlab.teaching.extension import teaching_of
+from cardlab.teaching.paper_rules import changed_options, paper_rules
 from cardlab.teaching.practice import question_picture
 from cardlab.teaching.practice import questions as question_set
-from cardlab.teaching.syllabus import added_rules, house_rules_in_words
+from cardlab.teaching.syllabus import added_rules, house_rules_in_words, option_in_words
 
 SOURCES = {
     "printed": "from the printed rules",
@@ -62,53 +64,77 @@ def page_of(sheet: PrintablePage) -> str:
     return sheet._page()  # noqa: SLF001
 
 
-def _changes(game: Game) -> str:
-    changed = house_rules_in_words(game)
-    return " ".join(["House rules.", *changed]) if changed else ""
+def _changes(sentences: Sequence[str]) -> str:
+    return " ".join(["House rules.", *sentences]) if sentences else ""
 
 
-def _sources(game: Game) -> dict[str, str]:
-    return SOURCES | ({"house rule": "added for this table"} if added_rules(game) else {})
+def _changes_on_paper(game: Game) -> str:
+    def said(name: str) -> str:
+        setting, value = game.settings[name], game.options[name]
+        if isinstance(value, str) and value in setting.choices:
+            return f"{setting.label}: {setting.choice_labels[setting.choices.index(value)]}."
+        return f"{option_in_words(game, name)}."
+
+    return _changes([*map(said, changed_options(game)), *added_rules(game)])
+
+
+def _sources(rules: Sequence[Clause]) -> dict[str, str]:
+    meanings = SOURCES | {"house rule": "added for this table"}
+    return {source: meaning for source, meaning in meanings.items() if any(rule.source == source for rule in rules)}
 
 
 def _marks(rule: Clause) -> list[str]:
     return [rule.source, "changed"] if rule.changed and rule.source in SOURCES else [rule.source]
 
 
-def rules_html(game: Game) -> Markup:
-    """The aim and the rules, each marked with its source."""
-
+def _rules_html(game: Game, aim: str, rules: Sequence[Clause], changes: str) -> Markup:
     def mark(name: str) -> Markup:
         return h(f"span.cl-source.cl-{name.replace(' ', '-')}", name)
 
     def heading(name: str) -> str:
         return teaching_of(game).headings.get(name, name.replace("-", " "))
 
+    def lines(text: str) -> Markup:
+        return join(h("div", line) for line in text.splitlines())
+
     rows = (
-        h("div", h("dt", heading(rule.name), h("br"), map(mark, _marks(rule))), h("dd", rule.text))
-        for rule in game.rules.values()
+        h("div", h("dt", heading(rule.name), h("br"), map(mark, _marks(rule))), h("dd", lines(rule.text)))
+        for rule in rules
     )
     return join(
-        h("p.cl-prose", game.definition.aim),
-        h("p.cl-quiet", (h("span", mark(name), f" {meaning}. ") for name, meaning in _sources(game).items())),
-        _changes(game) and h("p.cl-note", mark("changed"), " ", _changes(game)),
+        h("p.cl-prose", aim),
+        h("p.cl-quiet", (h("span", mark(name), f" {meaning}. ") for name, meaning in _sources(rules).items())),
+        changes and h("p.cl-note", mark("changed"), " ", changes),
         h("dl.cl-rules", rows),
     )
 
 
+def rules_html(game: Game) -> Markup:
+    """The aim and the rules of the game on the screen, each marked with its source."""
+    return _rules_html(game, game.definition.aim, list(game.rules.values()), _changes(house_rules_in_words(game)))
+
+
+def paper_rules_html(game: Game) -> Markup:
+    """The same for people at a table of any size."""
+    return _rules_html(game, *paper_rules(game), _changes_on_paper(game))
+
+
 def rule_sheet(game: Game | str) -> PrintablePage:
-    """The rules under a game's options, marked as printed, ruling or stand-in, and where changed."""
+    """The rules for people at a table of any size, marked as printed, ruling or stand-in, and where changed."""
     game = as_game(game)
+    (aim, rules), changes = paper_rules(game), _changes_on_paper(game)
+
+    def indented(text: str) -> str:
+        return textwrap.indent("\n".join(textwrap.fill(line, 86) for line in text.splitlines()), "  ")
+
     paragraphs = [
-        textwrap.fill(game.definition.aim, 88),
-        "\n".join(f"[{name}] {meaning}" for name, meaning in _sources(game).items()),
-        textwrap.fill(_changes(game), 88),
-        *(
-            f"{rule.name} [{', '.join(_marks(rule))}]\n{textwrap.indent(textwrap.fill(rule.text, 86), '  ')}"
-            for rule in game.rules.values()
-        ),
+        textwrap.fill(aim, 88),
+        "\n".join(f"[{name}] {meaning}" for name, meaning in _sources(rules).items()),
+        textwrap.fill(changes, 88),
+        *(f"{rule.name} [{', '.join(_marks(rule))}]\n{indented(rule.text)}" for rule in rules),
     ]
-    return PrintablePage(game, f"The rules of {game.title}", rules_html(game), "\n\n".join(filter(None, paragraphs)))
+    body = _rules_html(game, aim, rules, changes)
+    return PrintablePage(game, f"The rules of {game.title}", body, "\n\n".join(filter(None, paragraphs)))
 
 
 def worksheet(game: Game | str, *, seed: int = 0, questions: int = 10) -> PrintablePage:
@@ -135,7 +161,7 @@ def question_sheet(game: Game, seed: int, questions: int = 10, *, with_key: bool
     )
     body = join(
         h("p", "Name: ", "_" * 30),
-        h("p.cl-quiet", f"Question set {seed}. {_changes(game)}"),
+        h("p.cl-quiet", f"Question set {seed}. {_changes_on_paper(game)}"),
         h("ol.cl-questions", items),
         with_key and h("section.cl-key", h("h2", "Answer key"), h("ol", key)),
     )

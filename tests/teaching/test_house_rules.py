@@ -28,7 +28,7 @@ NO_MIGHTY = "The Mighty 1; A 1 to the rescue; Two 1s open a column; The last lin
 # An option, a value, what the printed course says that this makes false, and the keys of the lessons that it ends.
 CHANGES = {
     "grimy": [
-        ("players", 6, "the 4 players", ""),
+        ("players", 6, None, ""),
         ("hand_size", 5, "(seven|gets 7) cards", ""),
         ("mode", "extended", "wins the game. That is the game", ""),
         (

@@ -5,10 +5,12 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.drawing.markup import h, piece
-from cardlab.drawing.picture import Pack, Pile, dealt
+from cardlab.drawing.picture import DeckColumns, Pack, Pile, dealt
 from cardlab.engine.game import Game
-from cardlab.games.gridgrind.rules.cards import ARROWS, face
-from cardlab.games.gridgrind.words import pointing
+from cardlab.games.gridgrind.definition import GridGrind
+from cardlab.games.gridgrind.rules.cards import ARROWS, NAMES, card_of, face
+from cardlab.games.gridgrind.rules.options import read_arrows
+from cardlab.games.gridgrind.words import pointing, rulebook
 
 
 def card_label(card: str | None, down: bool = False) -> str:
@@ -44,7 +46,8 @@ STYLE = """
 
 def pack(game: Game) -> Pack:
     """The cards to print."""
-    options = game.options
+    options, definition = game.options, game.definition
+    assert isinstance(definition, GridGrind)
     mirrored, marks = options["mirrored_decks"], [not options["ones_are_mighty"] and "gg-meek"]
     cards = Pile(
         dealt(game),
@@ -59,4 +62,6 @@ def pack(game: Game) -> Pack:
         rounds=False,
         scores=False,
         style=STYLE,
+        rulebook=rulebook(definition, paper=True),
+        columns=DeckColumns(lambda row: NAMES[card_of(row["value"], read_arrows(row["arrows"]) or 0)]),
     )

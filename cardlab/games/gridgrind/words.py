@@ -21,8 +21,8 @@ def aim(definition: "GridGrind") -> str:
     )
 
 
-def rulebook(definition: "GridGrind") -> dict[Rule, tuple[str, str]]:
-    """Each rule's source, and its text under the options in force."""
+def rulebook(definition: "GridGrind", *, paper: bool = False) -> dict[Rule, tuple[str, str]]:
+    """Each rule's source, and its text under the options in force. On `paper` it is only for people at a table."""
     o, cards = definition.options, definition.copies.total()
     flips = "one support card" if o.flips_per_turn == 1 else amount(o.flips_per_turn, "support card")
     return {
@@ -53,7 +53,11 @@ def rulebook(definition: "GridGrind") -> dict[Rule, tuple[str, str]]:
             "face down. Your other cards are your library.",
         ),
         Rule.PEEK: (PRINTED, "You may look at your own Support Line at any time. Attack Lines are always face up."),
-        Rule.HIDDEN: (RULING, "Nobody may look into a library. Anyone may look at the discards. Seat 0 starts."),
+        Rule.HIDDEN: (
+            RULING,
+            "Nobody may look into a library. Anyone may look at the discards. "
+            + ("Choose who starts." if paper else "The first player starts."),
+        ),
         Rule.PHASES: (PRINTED, "A turn has four phases: Attack, Defend, Compare and Restock."),
         Rule.ATTACK: (
             PRINTED,
@@ -142,10 +146,10 @@ def rulebook(definition: "GridGrind") -> dict[Rule, tuple[str, str]]:
         Rule.MIGHTY_WHEN: (
             RULING,
             "A Mighty 1 can strike at three moments: before Attack, after Defend and after Compare. After Defend the "
-            "defender chooses first, and otherwise the attacker. Take turns until both pass. "
-            "A player with no face-up 1 is not asked."
+            "defender chooses first, and otherwise the attacker. Take turns until both pass."
+            + ("" if paper else " A player with no face-up 1 is not asked.")
             if o.ones_are_mighty
-            else "Nobody is asked about a 1.",
+            else "There is no moment at which a 1 can strike.",
         ),
         Rule.MIGHTY_EFFECT: (
             RULING,

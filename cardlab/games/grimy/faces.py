@@ -6,9 +6,12 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.drawing.markup import h, join, piece
-from cardlab.drawing.picture import Pack, Pile, dealt
+from cardlab.drawing.picture import DeckColumns, Pack, Pile, dealt, lettering
 from cardlab.engine.game import Game
+from cardlab.games.grimy.definition import Grimy
 from cardlab.games.grimy.rules.cards import is_wild_card
+from cardlab.games.grimy.rules.options import card_in_row
+from cardlab.games.grimy.words import rulebook
 
 # Each colour also has a shape and its name, so colour is never the only sign.
 _INKS = {
@@ -75,7 +78,8 @@ class Faces:
 STAND_IN = "we do not have the published deck, so how many there are of each card is our own choice."
 STYLE = """
 .cl-cut-out > .gr-card i, .gr-corner small { display: none; }
-.cl-cut-out > .gr-card small { bottom: 4mm; font-size: 8mm; line-height: 1.2; }
+.cl-cut-out > .gr-card small { inset: auto 1mm 4mm; font-size: var(--letters); line-height: 1.2; }
+.cl-cut-out > .gr-card small { white-space: normal; overflow-wrap: anywhere; }
 .gr-corner { position: absolute; top: 5.5mm; left: 4.5mm; }
 .cl .gr-corner .cl-card.gr-card { --w: 18mm; width: 14mm; height: auto; border: 0; background: none; box-shadow: none; }
 .gr-corner .gr-card i { position: static; order: 1; font-size: 8mm; }
@@ -84,7 +88,9 @@ STYLE = """
 
 def pack(game: Game) -> Pack:
     """The cards to print."""
-    faces, options = Faces.of(game), game.options
+    faces, options, definition = Faces.of(game), game.options, game.definition
+    assert isinstance(definition, Grimy)
+    letters = min(lettering(colour, 8) for colour in faces.colours)
 
     def face(name: str) -> Markup:
         """Real cards are held in a fan, which shows only their corners."""
@@ -96,5 +102,8 @@ def pack(game: Game) -> Pack:
         turn="one player's go, whether they play or draw. A player who is skipped has none",
         rounds=match,
         scores=match,
-        style=STYLE,
+        style=f"{STYLE}.cl-cut-out > .gr-card {{ --letters: {letters}mm; }}",
+        rulebook=rulebook(definition, paper=True),
+        unprinted=["forget_rate"],
+        columns=DeckColumns(card_in_row, label="colour"),
     )

@@ -76,8 +76,8 @@ def _rulings_on_other_cards(options: GrimyOptions, deck: Deck) -> dict[Rule, tup
     return {rule: (RULING, text) for rule, text in texts.items()}
 
 
-def rulebook(definition: "Grimy") -> dict[Rule, tuple[str, str]]:
-    """Each rule's source, and its text under the options in force."""
+def rulebook(definition: "Grimy", *, paper: bool = False) -> dict[Rule, tuple[str, str]]:
+    """Each rule's source, and its text under the options in force. On `paper` it is only for people at a table."""
     options, deck = definition.options, definition.parsed_deck
     o, cards, colours = options, deck.copies.total(), deck.colours
     own_deck = f"The deck is your own: {cards} cards in {listed(colours)}."
@@ -93,7 +93,8 @@ def rulebook(definition: "Grimy") -> dict[Rule, tuple[str, str]]:
         DrawWhen.ANY: "You may draw even when you could play.",
     }[o.draw_when]
     how_many = "You draw until you get a card that you may play." if o.draw_until_playable else "A draw is one card."
-    forgets = f" Bots forget {o.forget_rate:.0%} of the time." if o.forget_rate else ""
+    forgets = f" Bots forget {o.forget_rate:.0%} of the time." if o.forget_rate and not paper else ""
+    starts = "Choose who starts" if paper else "The first player starts"
 
     def must_follow(card: str) -> str:
         return f"A {card} must have the current colour" + (f", or go on another {card}." if o.actions_match else ".")
@@ -105,7 +106,7 @@ def rulebook(definition: "Grimy") -> dict[Rule, tuple[str, str]]:
         Rule.DECK: (STAND_IN, own_deck if o.deck else stand_in_deck),
         Rule.DEAL: (
             PRINTED,
-            f"Each of the {o.players} players gets {amount(o.hand_size, 'card')}. "
+            f"Each player gets {amount(o.hand_size, 'card')}. "
             "The next card is turned up to start the pile. Play goes clockwise.",
         ),
         Rule.FIRST_CARD: (
@@ -235,7 +236,7 @@ def rulebook(definition: "Grimy") -> dict[Rule, tuple[str, str]]:
         Rule.SCORING_TWO: (RULING, f"A +2 left in your hand costs {o.plus_two_points}."),
         Rule.MATCH_ORDER: (
             RULING,
-            "Seat 0 starts the first round, and the next seat clockwise starts each later one. A tie is a shared win.",
+            f"{starts} the first round. The next player clockwise starts each later one. A tie is a shared win.",
         ),
         **_rulings_on_other_cards(options, deck),
     }

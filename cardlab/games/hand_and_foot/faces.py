@@ -11,9 +11,9 @@ from cardlab.basics.english import amount
 from cardlab.drawing.markup import h, piece
 from cardlab.drawing.picture import Pack, Pile, dealt
 from cardlab.engine.game import Game
-from cardlab.games.hand_and_foot.definition import options_of
+from cardlab.games.hand_and_foot.definition import HandAndFoot, options_of
 from cardlab.games.hand_and_foot.rules.cards import NUMBERS, THREES, WILDS, spoken
-from cardlab.games.hand_and_foot.words import set_name
+from cardlab.games.hand_and_foot.words import rulebook, set_name
 
 # The pips and figures in the middle of each card. They go in the style sheet once, so that a scene stays small.
 #
@@ -203,11 +203,14 @@ STYLE = """
 
 def pack(game: Game) -> Pack:
     """The cards to print."""
-    copies = dealt(game)
+    copies, definition = dealt(game), game.definition
+    assert isinstance(definition, HandAndFoot)
     names = {name.replace("red3", "red 3"): name for name in copies}
     return Pack(
         [Pile({label: copies[name] for label, name in names.items()}, lambda label: card(game, names[label]))],
         note="Ordinary playing cards with their Jokers do as well. These show their points under your rules.",
         turn="one player's go, from the draw to the discard",
         style=STYLE,
+        rulebook=rulebook(definition, paper=True),
+        unprinted=["exact_cut_rate", "max_rounds"],
     )

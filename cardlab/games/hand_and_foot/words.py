@@ -292,20 +292,27 @@ def _bonuses(options: HandAndFootOptions) -> str:
     return f"A team gets {listed(f'{points:,} for {what}' for what, points in bonuses.items())}."
 
 
-def rulebook(definition: "HandAndFoot") -> dict[Rule, tuple[str, str]]:
-    """Each rule's source, and its text under the options in force."""
+def rulebook(definition: "HandAndFoot", *, paper: bool = False) -> dict[Rule, tuple[str, str]]:
+    """Each rule's source, and its text under the options in force. On `paper` it is only for people at a table."""
     options = definition.options
     partners, dealt = options.players > TEAMS, options.hand_size + options.foot
-    teams = f"in teams of {options.players // TEAMS} partners" if partners else "each as a team of one"
+    teams = f"Play in teams of {options.players // TEAMS} partners" if partners else "Each plays as a team of one"
     if options.hand_size == options.foot:
         piles = f"two piles of {options.foot}: your hand and your foot"
     else:
         piles = f"two piles: your hand of {options.hand_size} and your foot of {options.foot}"
     by_score = None in options.round_openings[: options.rounds or options.max_rounds]
     keeping = "Going out needs no discard. If you do not go out, you must keep one card to discard and one to hold."
+    # People cut for themselves, and need no limits to bring a turn or a game to an end.
+    chance = (
+        f"In every round, each player who cuts exactly {dealt} cards off the stock earns a bonus of {CUT_POINTS} "
+        f"points. Here chance decides who does: {options.exact_cut_rate * 100:.3g}% of cuts are exact."
+    )
+    take_backs = "" if paper else f", up to {TAKE_BACKS} times a turn"
+    stopped = "" if paper else f" After {amount(options.max_rounds, 'round')} the game is stopped without a winner."
     return {
         Rule.VALUES: (PRINTED, _values(options)),
-        Rule.TABLE: (PRINTED, f"{options.players} play, {teams}, with {options.decks} decks shuffled together."),
+        Rule.TABLE: (PRINTED, f"{teams}, with {options.decks} decks shuffled together."),
         Rule.SEATING: (
             RULING,
             "The two teams sit in alternate seats. A deck has 52 cards and two Jokers, and suits never matter"
@@ -317,11 +324,7 @@ def rulebook(definition: "HandAndFoot") -> dict[Rule, tuple[str, str]]:
             f"Each player tries to lift exactly {dealt} cards off the stock, and then puts the count right. "
             f"An exact cut earns the team {CUT_POINTS}.",
         ),
-        Rule.CUT_CHANCE: (
-            STAND_IN,
-            f"In every round, each player who cuts exactly {dealt} cards off the stock earns a bonus of {CUT_POINTS} "
-            f"points. Here chance decides who does: {options.exact_cut_rate * 100:.3g}% of cuts are exact.",
-        ),
+        Rule.CUT_CHANCE: (STAND_IN, "" if paper else chance),
         Rule.HAND_AND_FOOT: (
             PRINTED,
             f"Your {dealt} cards make {piles}. You may not look at the foot until your hand is used up.",
@@ -342,7 +345,7 @@ def rulebook(definition: "HandAndFoot") -> dict[Rule, tuple[str, str]]:
         Rule.OPENING_COUNT: (
             RULING,
             "An opening may be several sets, and its wilds count. One player lays it all in one turn. Until it reaches "
-            f"the total the cards can be taken back, up to {TAKE_BACKS} times a turn."
+            f"the total the cards can be taken back{take_backs}."
             + (" The score at the start of the round decides the total." if by_score else ""),
         ),
         Rule.PARTNERS: (
@@ -384,7 +387,7 @@ def rulebook(definition: "HandAndFoot") -> dict[Rule, tuple[str, str]]:
             PRINTED,
             "Before you go out, you must ask your partner."
             if partners
-            else "With two players, there is nobody to ask before you go out.",
+            else "There is nobody to ask before you go out.",
         ),
         Rule.PERMISSION_BINDS: (
             RULING,
@@ -413,6 +416,6 @@ def rulebook(definition: "HandAndFoot") -> dict[Rule, tuple[str, str]]:
             "If the scores are level after the last round, the game is a draw."
             if options.rounds
             else "Scores are checked after each round. If both teams have reached the target the higher wins, "
-            f"and a tie plays on. After {amount(options.max_rounds, 'round')} the game is stopped without a winner.",
+            f"and a tie plays on.{stopped}",
         ),
     }

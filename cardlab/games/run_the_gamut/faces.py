@@ -7,10 +7,11 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.drawing.markup import h, piece
-from cardlab.drawing.picture import Pack, Pile, lettering
+from cardlab.drawing.picture import DeckColumns, Pack, Pile, lettering
 from cardlab.engine.game import Game
 from cardlab.games.run_the_gamut.definition import RunTheGamut
 from cardlab.games.run_the_gamut.rules.options import poles
+from cardlab.games.run_the_gamut.words import rulebook
 
 BALLOTS = {"fits": "✓ Fits", "misfit": "✗ Misfit"}
 SHORT_NAME = 18  # letters that fit under an emoji
@@ -124,4 +125,7 @@ def pack(game: Game) -> Pack:
         rounds=False,
         scores=False,
         style=STYLE,
+        rulebook=rulebook(definition, paper=True),
+        unprinted=["disagreement", "voting"],
+        columns=DeckColumns(notes=["ratings"], detail="scale"),
     )

@@ -29,17 +29,18 @@ def aim(definition: "RunTheGamut") -> str:
     )
 
 
-def rulebook(definition: "RunTheGamut") -> dict[Rule, tuple[str, str]]:
-    """Each rule's source, and its text under the options in force."""
+def rulebook(definition: "RunTheGamut", *, paper: bool = False) -> dict[Rule, tuple[str, str]]:
+    """Each rule's source, and its text under the options in force. On `paper` it is only for people at a table."""
     options, deck = definition.options, definition.pictures
     size = f"{amount(len(deck.names), 'picture')} and {amount(len(deck.scales), 'scale')}"
-    stand_in = (
-        f"The deck has {size}. Bots get their opinions from model-labelled ratings: "
+    ratings = (
+        " Bots get their opinions from model-labelled ratings: "
         "an AI model rated the pictures on each scale, and it may be wrong. "
         "They vote as they believe, unless they are set to vote tactically."
     )
+    stand_in = f"The deck has {size}.{'' if paper else ratings}"
     own = f"The deck is your own: {size}."
-    if not deck.rated:
+    if not deck.rated and not paper:
         own += " It has no ratings, so only people can play."
     tastes = (
         f"Bots differ too: each is typically {options.disagreement:g} points in 100 off the deck's rating."
@@ -47,7 +48,7 @@ def rulebook(definition: "RunTheGamut") -> dict[Rule, tuple[str, str]]:
         else "At this table the bots all think alike."
     )
     tactics = ""
-    if options.voting == Voting.TACTICAL:
+    if options.voting == Voting.TACTICAL and not paper:
         tactics = " Bots vote against a player who has no cards left, whatever they think."
     return {
         Rule.CARDS: (
@@ -58,7 +59,7 @@ def rulebook(definition: "RunTheGamut") -> dict[Rule, tuple[str, str]]:
         Rule.PICTURES: (STAND_IN, own if options.deck else stand_in),
         Rule.DEAL: (
             PRINTED,
-            f"Each of the {options.players} players gets {amount(options.pictures_each, 'picture')} "
+            f"Each player gets {amount(options.pictures_each, 'picture')} "
             f"and {amount(options.challenges_each, 'Challenge card')}.",
         ),
         Rule.OPEN_RUN: (
@@ -83,7 +84,7 @@ def rulebook(definition: "RunTheGamut") -> dict[Rule, tuple[str, str]]:
         Rule.FIT_IS_OPINION: (
             RULING,
             "What fits is a matter of opinion, so you may lay any picture in any slot. Only a challenge removes it."
-            + (f" {tastes}" if deck.rated else ""),
+            + (f" {tastes}" if deck.rated and not paper else ""),
         ),
         Rule.PASS: (PRINTED, "Play goes clockwise. You may pass, and still lay pictures on a later turn."),
         Rule.SWEEP: (
@@ -129,7 +130,9 @@ def rulebook(definition: "RunTheGamut") -> dict[Rule, tuple[str, str]]:
         Rule.SECRET_COUNT: (PRINTED, "You need not tell anyone how many pictures you hold."),
         Rule.COUNTING: (
             RULING,
-            "Anyone who watches can count, so bots know how many pictures you hold. "
+            "Anyone who watches may keep count of the pictures that you hold."
+            if paper
+            else "Anyone who watches can count, so bots know how many pictures you hold. "
             "The screen does not count for you, even when a hand is empty.",
         ),
         Rule.NO_CHALLENGES_LEFT: (

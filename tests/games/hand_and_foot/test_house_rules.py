@@ -143,7 +143,7 @@ def test_the_rule_sheet_follows_the_options():
     rules = cardlab.load("hand-and-foot", **FOUR_ROUNDS, players=2, foot_size=13).rules
     for name, words in {
         "values": "A 4 to 7 counts 5, an 8 to King 10, and an Ace 20",
-        "table": "2 play, each as a team of one, with 3 decks",
+        "table": "Each plays as a team of one, with 3 decks",
         "opening": "at least 50 in round 1, 90 in round 2, 120 in round 3 and 150 in round 4.",
         "hand-and-foot": "Your 24 cards make two piles: your hand of 11 and your foot of 13",
         "scoring": "in open sets count for",

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from statistics import mode
 from typing import Any, ClassVar, Literal, Self
 
@@ -116,6 +117,11 @@ def _colour(row: Row, name: str, colours: dict[str, str]) -> str:
 
 def _name(colour: str, face: int) -> str:
     return FACE_NAMES[face] if is_wild(face) else f"{colour} {FACE_NAMES[face]}"
+
+
+def card_in_row(row: Mapping[str, Any]) -> str:
+    """The name of the card in a row that has been read."""
+    return _name(row["colour"], _NUMBERED[row["card"]])
 
 
 def read_deck(source: Any) -> Rows:
