@@ -62,9 +62,8 @@ def at_every_size(texts: Mapping[int, str]) -> str:
     )
 
 
-def paper_rules(game: Game) -> tuple[str, list[Clause]]:
-    """Who can play and the aim; and the rules. A text may have several lines."""
-    games = tables(game)
+def paper_rules(game: Game, games: Mapping[int, Game]) -> tuple[str, list[Clause]]:
+    """Who can play and the aim; and the rules, for these `tables` of the game. A text may have several lines."""
     books = {players: _texts(each) for players, each in games.items()}
     changed = {rule for name in changed_options(game) for rule in game.settings[name].rules}
     rules = []

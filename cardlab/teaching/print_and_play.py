@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -77,13 +77,13 @@ def _sheets(game: Game, cards: Cards, backs: bool) -> Iterator[Markup]:
             yield h("section.cl.cl-paper.cl-cards.cl-backs", h("div", (_back(game, pile) for pile, _ in nine)))
 
 
-def _tables_served(game: Game, pack: Pack) -> list[Game]:
-    """The game at each size of table for which the pack has the cards, from the smallest."""
+def _tables_served(games: Iterable[Game], pack: Pack) -> list[Game]:
+    """Those for which the pack has the cards."""
 
     def cards(its: Pack) -> Counter[tuple[str, str]]:
         return Counter({(pile.name, name): count for pile in its.piles for name, count in pile.copies.items()})
 
-    return [each for each in tables(game).values() if cards(picture_of(each).pack(each)) <= cards(pack)]
+    return [each for each in games if cards(picture_of(each).pack(each)) <= cards(pack)]
 
 
 def _contents(pack: Pack, served: Sequence[Game]) -> list[str]:
@@ -93,9 +93,9 @@ def _contents(pack: Pack, served: Sequence[Game]) -> list[str]:
     return [f"This pack has {listed(counts)}, which is enough for {players}. {pack.note}".strip(), *stand_ins]
 
 
-def _rules(game: Game, pack: Pack, served: Sequence[Game]) -> Markup:
+def _rules(game: Game, pack: Pack, games: Mapping[int, Game], served: Sequence[Game]) -> Markup:
     contents = h("div.cl-contents", (h("p", line) for line in _contents(pack, served)))
-    sheet = h("div.cl-sheet", h("h1", f"The rules of {game.title}"), contents, paper_rules_html(game))
+    sheet = h("div.cl-sheet", h("h1", f"The rules of {game.title}"), contents, paper_rules_html(game, games))
     return h("section.cl.cl-paper.cl-words", sheet)
 
 
@@ -201,6 +201,7 @@ def print_and_play(game: Game | str, *, paper: str = "A4", backs: bool = False) 
         how += f" Keep {deck_file}, which is saved beside these pages: the form names it."
     measures = f".cl-paper {{ --paper-width: {size.width}mm; --paper-height: {size.height}mm }}"
     style = h("style", Markup("\n".join([styles(game), read(STYLE), pack.style, measures])))
-    served = _tables_served(game, pack)
-    body = join(sheets, _rules(game, pack, served), _form(game, pack, served[-1]))
+    games = tables(game)
+    served = _tables_served(games.values(), pack)
+    body = join(sheets, _rules(game, pack, games, served), _form(game, pack, served[-1]))
     return Printout(game, f"{game.title}: print and play", body, how, style, size, sheets[0])

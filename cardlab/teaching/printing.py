@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -20,7 +20,7 @@ from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
 from cardlab.files.writing import write_text
 from cardlab.teaching.extension import teaching_of
-from cardlab.teaching.paper_rules import changed_options, paper_rules
+from cardlab.teaching.paper_rules import changed_options, paper_rules, tables
 from cardlab.teaching.practice import question_picture
 from cardlab.teaching.practice import questions as question_set
 from cardlab.teaching.syllabus import added_rules, house_rules_in_words, option_in_words
@@ -114,15 +114,15 @@ def rules_html(game: Game) -> Markup:
     return _rules_html(game, game.definition.aim, list(game.rules.values()), _changes(house_rules_in_words(game)))
 
 
-def paper_rules_html(game: Game) -> Markup:
-    """The same for people at a table of any size."""
-    return _rules_html(game, *paper_rules(game), _changes_on_paper(game))
+def paper_rules_html(game: Game, games: Mapping[int, Game]) -> Markup:
+    """The same for people at any of these `tables`."""
+    return _rules_html(game, *paper_rules(game, games), _changes_on_paper(game))
 
 
 def rule_sheet(game: Game | str) -> PrintablePage:
     """The rules for people at a table of any size, marked as printed, ruling or stand-in, and where changed."""
     game = as_game(game)
-    (aim, rules), changes = paper_rules(game), _changes_on_paper(game)
+    (aim, rules), changes = paper_rules(game, tables(game)), _changes_on_paper(game)
 
     def indented(text: str) -> str:
         return textwrap.indent("\n".join(textwrap.fill(line, 86) for line in text.splitlines()), "  ")

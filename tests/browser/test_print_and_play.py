@@ -103,6 +103,11 @@ def test_hand_and_foot_has_its_decks_and_the_rules_in_force(printed):
     assert "playtest form" in text(sheets[-1]) and "Score 2" in text(sheets[-1]) and "playtests" in text(sheets[-1])
 
 
+def test_a_form_with_many_options_fits_one_page(printed):
+    last = text(printed(cardlab.load("hand-and-foot", preset="four-rounds", players=2), paper="Letter")[-1])
+    assert "playtest form" in last and "rounds=4" in last and "playtests" in last
+
+
 def test_run_the_gamut_has_its_gamut_and_challenge_cards(printed):
     scales = [f"Low{letter} to High{letter}" for letter in "ABCDEF"]
     names = ["<b>a</b> & b", *(f"thing {number}" for number in range(11))]
@@ -115,3 +120,27 @@ def test_run_the_gamut_has_its_gamut_and_challenge_cards(printed):
 def test_a_game_of_your_own_prints_plain_cards(printed, tmp_path):
     cardlab.register(plugin.write(tmp_path))
     assert counted(printed("dont-bust")) == {str(card): 4 for card in range(1, 10)}
+
+
+def test_a_long_colour_is_printed_whole(printed, page):
+    colours = ["ultramarineblue", "w" * 20]
+    deck = [{"colour": colour, "card": str(number), "copies": 1} for colour in colours for number in (1, 2, 3)]
+    printed(cardlab.load("grimy", deck=deck, hand_size=1))
+    labels = page.locator(".cl-cut-out > .cl-card small")
+    assert labels.evaluate_all("all => all.map(it => it.scrollWidth <= it.clientWidth)") == [True] * 6
+    assert labels.first.evaluate("it => it.clientHeight < 1.5 * parseFloat(getComputedStyle(it).fontSize)")  # one line
+
+
+ENDS_AT_THE_LEFT = """all => all.map(it => {
+    const words = it.firstChild, range = new Range();
+    const left = at => (range.setStart(words, at), range.setEnd(words, at + 1), range.getBoundingClientRect().left);
+    return left(words.length - 1) < left(words.length - 2) && left(words.length - 1) < left(0);
+})"""
+
+
+def test_right_to_left_words_end_at_the_left(printed, page):
+    names = ["פיל גדול!", *(f"thing {number}" for number in range(5))]
+    deck = [{"name": name, "קטן! to גדול!": at * 10} for at, name in enumerate(names)]
+    printed(cardlab.load("run-the-gamut", deck=deck, players=3, hand_size=1))
+    written = page.locator(".cl-cut-out :is(small, b, bdi):not(:has(*))", has_text="!")
+    assert written.evaluate_all(ENDS_AT_THE_LEFT) == [True] * 4  # the picture, its caption and the scale's two ends

@@ -129,4 +129,11 @@ TEACHING = Teaching(
     cover=_cover,
     practice=[who_wins, targets, who_wins, saving_flips],
     sandbox=Sandbox,
+    headings={
+        "empty-column-when": "When a column is empty",
+        "restock-who": "Who restocks",
+        "last-card-which": "Which card is last",
+        "wipe-out-when": "When you are wiped out",
+        "mighty-when": "When a 1 strikes",
+    },
 )

@@ -104,5 +104,12 @@ TEACHING = Teaching(
     cover=_cover,
     practice=[playable_cards, chain_total, playable_cards, hand_score],
     sandbox=Sandbox,
-    headings={"reverse-two": "Reverse with two players"},
+    headings={
+        "reverse-two": "Reverse with two players",
+        "stack-twos": "Stacking +2s",
+        "stack-colour": "The colour of a +2",
+        "stack-big": "Stacking +5 and +10",
+        "stack-apart": "Mixing draw cards",
+        "scoring-two": "The cost of a +2",
+    },
 )

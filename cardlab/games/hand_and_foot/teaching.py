@@ -178,4 +178,9 @@ TEACHING = Teaching(
     cover=_cover,
     practice=[can_open, room_for_wilds, round_score],
     sandbox=Sandbox,
+    headings={
+        "two-books": "Books needed",
+        "two-books-for": "What the books are for",
+        "permission-binds": "Before going out",
+    },
 )

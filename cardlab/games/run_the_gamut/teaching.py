@@ -123,4 +123,11 @@ TEACHING = Teaching(
     lessons=Path(__file__).with_name("lessons.yaml"),
     cover=_cover,
     practice=[who_wins_the_vote, where_can_it_go, after_the_vote, what_can_be_challenged],
+    headings={
+        "sweep-who": "Who sweeps",
+        "challenge-when": "When to challenge",
+        "vote-secret": "Secret votes",
+        "win-when": "When a win stands",
+        "no-challenges-when": "The last Challenge card",
+    },
 )
