@@ -39,7 +39,11 @@ def _rows(game: Game, name: str) -> list[Row]:
     value = (game.deck if name == "deck" else None) or game.options[name]
     if isinstance(value, dict):
         value = [{"name": card, "value": each} for card, each in value.items()]
-    return [row if isinstance(row, dict) else {"name": row} for row in value] if isinstance(value, list) else []
+    rows = [row if isinstance(row, dict) else {"name": row} for row in value] if isinstance(value, list) else []
+    if all(isinstance(row.get(COPIES, 1), int) for row in rows):
+        return list(rows)
+    # Only a game of one's own knows what other copies mean, so they are told as a detail.
+    return [{capital(column) if column == COPIES else column: cell for column, cell in row.items()} for row in rows]
 
 
 def _dealt(game: Game) -> list[Row]:

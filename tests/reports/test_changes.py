@@ -91,6 +91,8 @@ def test_a_game_of_your_own_has_its_rows_compared(tmp_path):
         "The deck has 5 cards, where it had 8. Taken out red page (× 3) "
         "Changed “points”, on 1 card: red knight from 3 to 5."
     )
+    as_text = [row | {"copies": str(row["copies"])} for row in old]
+    assert "red page from 4 to 1" in told(cardlab.load("dont-bust", deck=as_text), [as_text[1] | {"copies": "1"}])
 
 
 def test_a_users_words_stay_text():
