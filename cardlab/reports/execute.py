@@ -258,6 +258,8 @@ def _run(
                 *neighbours,
             ],
             start_timeout=120,
+            # Python takes a second to tidy up after Numba, and a template has written all that it will.
+            shutdown_kernel="graceful" if home else "immediate",
             progress_bar=False,
             stderr_file=stream if progress else None,
         )

@@ -193,3 +193,8 @@ def test_a_charts_data_is_what_it_draws(figure, rows):
     link = main(showing({"application/vnd.plotly.v1+json": json.loads(figure.to_json())})).select_one("a.data")
     _, *found = csv.reader(base64.b64decode(link["href"].split(",")[1]).decode("utf-8-sig").splitlines())
     assert [" ".join(row).strip() for row in found] == rows
+
+
+def test_json_is_shown_as_text():
+    html = main(showing({"application/json": {"a": "<é>"}, "text/plain": "<JSON object>"}))
+    assert texts(html, "pre") == ["{'a': '<é>'}"]
