@@ -24,7 +24,7 @@ from cardlab.lab.targets import Target
 from cardlab.lab.warning_signs import THRESHOLDS
 from cardlab.reports.basis import pace_of
 from cardlab.reports.changes import changed, changes, stand_ins, values_tried
-from cardlab.reports.played import MOST_KEPT, PlayedStudy
+from cardlab.reports.played import PlayedStudy
 from cardlab.reports.sections import fold, player_names
 from cardlab.reports.verdict import against_targets, largest_changes
 
@@ -144,5 +144,5 @@ def opening(played: PlayedStudy) -> Markup:
         card_of(played).html(),
         _other_signs(played),
         _what_changed(played),
-        _introduction([setup.game for setup in played.setups.values()][:MOST_KEPT], study.question),
+        _introduction([setup.game for setup in played.setups.values()], study.question),
     )
