@@ -1,6 +1,8 @@
+import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import nbformat
 import polars as pl
@@ -97,7 +99,7 @@ def test_a_flag_that_is_given_twice_is_refused(run, line):
 def test_a_plugin_reaches_a_notebook_or_is_refused(run, tmp_path, monkeypatch):
     plugin.write(tmp_path)
     monkeypatch.setattr(
-        "cardlab.reports.publish.execute", lambda _, values, own: new_notebook(metadata={"given": values})
+        "cardlab.reports.publish.execute", lambda _, values, **how: new_notebook(metadata={"given": values})
     )
     for name, first in {"with": "plugin = None", "without": "games = 1"}.items():
         nbformat.write(new_notebook(cells=[new_code_cell(first, metadata={"tags": ["parameters"]})]), f"{name}.ipynb")
@@ -113,14 +115,19 @@ def test_a_long_run_shows_progress_and_ctrl_c_stops_it(tmp_path):
     def listen():  # a background job would ignore it
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=listen) as process:
-        output = b""
+    terminal, stderr = os.openpty()  # a bar is drawn only where somebody can watch it
+    pytest.importorskip("termios").tcsetwinsize(stderr, (24, 100))
+    with subprocess.Popen(command, cwd=tmp_path, stderr=stderr, preexec_fn=listen) as process:
+        os.close(stderr)
+        output = rest = b""
         while b"games/s" not in output:
-            output += (more := process.stderr.read1())
-            assert more, output
+            output += os.read(terminal, 4096)
         process.send_signal(signal.SIGINT)
-        rest = process.communicate()[1]
-    assert process.returncode == 130 and rest.endswith(b"Stopped. Nothing was written.\n")
+        with suppress(OSError):  # Linux ends a terminal's output with one
+            while more := os.read(terminal, 4096):
+                rest += more
+    os.close(terminal)
+    assert process.returncode == 130 and rest.endswith(b"Stopped. Nothing was written.\r\n")
     assert b"Traceback" not in rest and not list(tmp_path.glob("*.csv*"))
 
 
