@@ -10,8 +10,6 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
-
 from cardlab.basics.errors import BadFile, warn
 from cardlab.files.reading import AnyPath, as_path, read_document, require_regular
 
@@ -107,6 +105,8 @@ class Ledger:
     """
 
     def __init__(self, folder: Path) -> None:
+        from filelock import FileLock  # the course file imports this module, and has no such package
+
         self._folder = folder
         self.lock = FileLock(folder / ".cardlab-copies.lock")
         self._ours: dict[str, tuple[str, int]] = {}  # each file's digest, and when it was written
