@@ -24,11 +24,12 @@ def verbs_of(name):
 
 
 def is_action(verb):
-    return inspect.signature(verb).return_annotation is None
+    return inspect.signature(verb).return_annotation in (None, "None")
 
 
 EVERY_VERB = [pytest.param(name, verb, id=f"{name}.{verb.__name__}") for name in VERBS for verb in verbs_of(name)]
 ACTIONS = [each for each in EVERY_VERB if is_action(each.values[1])]
+assert {each.values[0] for each in ACTIONS} == set(VERBS)
 
 
 def house_rule(name="Mine", **hooks):
@@ -51,11 +52,12 @@ def any_arguments(chance, state):
 def chaos(name, called, rate, salt):
     """A rule that calls verbs at random. Its chance depends on the position, so that undo and a save repeat it."""
     verbs = verbs_of(name)
+    actions = set(filter(is_action, verbs))
 
     def call_some(state, may_act, **given):
         chance = random.Random(f"{salt} {state.core.seed} {state.core.moves} {list(given.values())}")
         for verb, wanted in verbs.items():
-            if chance.random() < rate and (may_act or not is_action(verb)):
+            if chance.random() < rate and (may_act or verb not in actions):
                 arguments = any_arguments(chance, state) | given
                 if arguments.keys() >= set(wanted):
                     verb(*(arguments[each] for each in wanted))
