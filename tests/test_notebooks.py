@@ -3,7 +3,6 @@ import subprocess
 import sys
 
 import nbformat
-import polars as pl
 import pytest
 
 import cardlab
@@ -34,4 +33,4 @@ def test_a_template_runs_with_plain_papermill(tmp_path):
     subprocess.run([sys.executable, "-m", "papermill", template, "out.ipynb", *flags], cwd=tmp_path, check=True)
     assert "<h1>Plain</h1>" in (tmp_path / "out.ipynb").read_text(encoding="utf-8")
     run = cardlab.simulate(cardlab.load("grimy", players=3), 50, ["greedy", "random", "random"])
-    assert pl.read_parquet(tmp_path / "data.parquet").equals(run.games)
+    assert cardlab.restore(tmp_path / "data.parquet").games.equals(run.games)

@@ -25,15 +25,15 @@ class Target(NamedTuple):
         return self.low == self.high == 0
 
     def judge(self, found: Estimate, games: int) -> Judgement:
-        """It is met if the whole interval is inside, and missed if the estimate is outside."""
+        """It is met if the whole interval is inside, and missed if all of it is outside."""
         if games < FEWEST:
             return "unsure"
         if self.is_never:
             return "missed" if found.value else "met"
-        if not self.low <= found.value <= self.high:
+        if found.high < self.low or found.low > self.high:
             return "missed"
         # Nothing lies below none or above all, so an interval that seems to is still inside.
-        is_above = found.low >= self.low or self.low == 0
+        is_above = found.low >= self.low or self.low == 0 <= found.value
         is_below = found.high <= self.high or (self.share and self.high == 1)
         return "met" if is_above and is_below else "unsure"
 

@@ -101,7 +101,9 @@ def _unmoved(played: PlayedStudy, question: str, metric: str) -> Section:
     enough = played.frame.filter(metric=metric)["p"].count()
     card = scorecard(played.frame, played.level, [metric]).cards[played.level]
     alone = Scorecard({"": replace(card, lines=card.lines[:1], folded=())})
-    return Section([fold(f"{question} {'No noticeable change' if enough else wording.TOO_FEW}", alone.html())])
+    return Section(
+        [fold(f"{question} {'No noticeable change was found' if enough else wording.TOO_FEW}", alone.html())]
+    )
 
 
 def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:

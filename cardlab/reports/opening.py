@@ -33,6 +33,8 @@ MOST_UNFOLDED = 4  # versions
 
 def _answer(played: PlayedStudy) -> tuple[str, str]:
     """In two sentences."""
+    if max(played.frame["games"]) < FEWEST:
+        return f"{wording.TOO_FEW}.", f"A finding needs at least {FEWEST}."
     if played.targets:
         figures = played.frame.filter(pl.col("level").is_in(played.judged))
         return against_targets(figures, played.targets, played.metrics, played.versions)

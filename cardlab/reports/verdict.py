@@ -6,7 +6,6 @@ from typing import NamedTuple
 import polars as pl
 
 from cardlab.basics.english import amount, capital, continued, listed
-from cardlab.basics.intervals import FEWEST
 from cardlab.lab import wording
 from cardlab.lab.changes import Row, change_in_words, is_about_a_side, noticed
 from cardlab.lab.figures import estimate_in
@@ -44,19 +43,29 @@ class Miss(NamedTuple):
     distance: float  # beyond the target, in its widths
 
 
-def _misses(figures: pl.DataFrame, targets: Targets) -> dict[str, list[Miss]]:
+def _misses(figures: pl.DataFrame, targets: Targets, metrics: Metrics) -> dict[str, list[Miss]]:
     """For each version, the figures that do not meet their targets, the worst first."""
     found: dict[str, list[Miss]] = {version: [] for version in figures["version"]}
-    for row in figures.filter(pl.col("metric").is_in(list(targets))).iter_rows(named=True):
+    wanted = pl.DataFrame({"metric": list(targets), "label": [metrics[name].label for name in targets]})
+    cells = figures.select("version", "level").unique(maintain_order=True).join(wanted, how="cross")
+    rows = cells.join(figures.drop("label"), ["version", "level", "metric"], "left", maintain_order="left")
+    for row in rows.iter_rows(named=True):
         target = targets[row["metric"]]
-        if (judgement := target.judge(estimate_in(row), row["games"])) != "met":
+        if row["value"] is None:
+            found[row["version"]].append(Miss(row, False, 0))
+        elif (judgement := target.judge(estimate_in(row), row["games"])) != "met":
             beyond = max(target.low - row["value"], row["value"] - target.high, 0)
             found[row["version"]].append(Miss(row, judgement == "missed", beyond / (target.high - target.low or 0.01)))
-    return {version: sorted(misses, key=lambda miss: -miss.distance) for version, misses in found.items()}
+    return {
+        version: sorted(misses, key=lambda miss: (not miss.is_sure, -miss.distance))
+        for version, misses in found.items()
+    }
 
 
 def _figure(row: Row, metrics: Metrics) -> str:
     """Such as "the first player wins 52.6% of games"."""
+    if row["value"] is None:
+        return f"no game has a value for “{continued(row['label'])}”"
     metric, value = metrics[row["metric"]], estimate_in(row).brief
     subject = f"{'the share of ' * metric.share}“{continued(metric.label)}”"
     said = metric.phrase.format(value) if metric.phrase else f"{subject} is {value}"
@@ -64,9 +73,9 @@ def _figure(row: Row, metrics: Metrics) -> str:
 
 
 def _rank(misses: Sequence[Miss]) -> tuple[int, float, int]:
-    """The goals that a version surely misses, by how far, and then how much is in doubt."""
-    sure = [miss for miss in misses if miss.is_sure]
-    return len({miss.row["metric"] for miss in sure}), sum(miss.distance for miss in sure), len(misses)
+    """The goals that a version surely misses, how far off its estimates are, and then how much is in doubt."""
+    missed = {miss.row["metric"] for miss in misses if miss.is_sure}
+    return len(missed), sum(miss.distance for miss in misses), len(misses)
 
 
 def _shortfall(misses: Sequence[Miss], metrics: Metrics, levels: int) -> str:
@@ -83,7 +92,7 @@ def _shortfall(misses: Sequence[Miss], metrics: Metrics, levels: int) -> str:
 
 def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, versions: Versions) -> tuple[str, str]:
     """Which version meets the targets at every level of these figures, or comes closest and what it misses."""
-    misses, levels = _misses(figures, targets), figures["level"].unique(maintain_order=True).to_list()
+    misses, levels = _misses(figures, targets, metrics), figures["level"].unique(maintain_order=True).to_list()
     goal = f"the goal ({next(iter(targets.values()))})" if len(targets) == 1 else "every goal"
     meeting = [version for version, missed in misses.items() if not missed]
     ranked, first = sorted(misses, key=lambda version: _rank(misses[version])), next(iter(misses))
@@ -105,10 +114,14 @@ def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, v
         all_others = len(meeting) == len(misses) - 1 > 1
         who = f"Every other {versions.noun}" if all_others else capital(versions.named(meeting))
         verdict = f"{who} {'meets' if all_others or len(meeting) == 1 else 'meet'} {goal}."
-        return (f"{flaw}.", verdict) if is_missed else (verdict, f"{flaw}, which is too close to call.")
+        return (f"{flaw}.", verdict) if is_missed else (verdict, f"{flaw}, so these games cannot tell.")
     fine = [level for level in levels if all(miss.row["level"] != level for each in misses.values() for miss in each)]
     if fine and is_missed:
         return f"{flaw}.", f"Between {listed(fine)}, every {versions.noun} meets {goal}."
+    if not is_missed:
+        return f"These games cannot tell which {versions.noun} meets {goal}.", f"{flaw}."
+    if _rank(misses[best]) == _rank(misses[ranked[-1]]):
+        return f"No {versions.noun} meets {goal}.", f"{flaw}."
     verdict = f"{capital(versions.named([best]))} comes closest to {'the goals' if len(targets) > 1 else goal}."
     return verdict, _shortfall(misses[best], metrics, len(levels))
 
@@ -116,8 +129,7 @@ def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, v
 def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, versions: Versions) -> tuple[str, str]:
     """Without targets: the change that players would notice most, and then what became of fairness."""
     here = figures.filter(level=level)
-    if max(here["games"]) < FEWEST:
-        return f"{wording.TOO_FEW}.", f"A finding needs at least {FEWEST}."
+    games = amount(max(here["games"]), "game")
 
     def largest(metric: str) -> tuple[str, str]:
         moved = figures.filter("noticeable", metric=metric)
@@ -128,12 +140,12 @@ def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, version
 
     moved = list(dict.fromkeys([*noticed(here), *noticed(figures)]))
     if not moved:
-        return f"No {versions.noun} was found to play noticeably differently.", "That goes for length and for fairness."
+        return f"No {versions.noun} was found to play noticeably differently.", f"That rests on {games} each."
     sides = [name for name in moved if is_about_a_side(name) or name == "first_seat_edge"]
     second = next((name for name in (*sides, "turns") if name in moved[1:]), None)
     where, what = largest(moved[0])
     if not second:
-        return f"{where} {what}", f"{'Length' if sides else 'Fairness'} does not change noticeably."
+        return f"{where} {what}", f"{games} each showed no noticeable change in {'length' if sides else 'fairness'}."
     elsewhere, also = largest(second)
     return f"{where} {what}", capital(also) if elsewhere == where else f"{elsewhere} {also}"
 

@@ -55,7 +55,7 @@ def test_every_kind_of_widget_answers_after_the_page_stalled_while_it_loaded(not
     expect(course.locator(".cl-goal")).to_be_visible()
 
     bench = cell(4)
-    expect(bench.locator(".cl-verdict h3")).to_have_text("These are the printed rules")
+    expect(bench.locator(".cl-verdict .cl-scorecard")).to_contain_text("The printed rules")
     bench.get_by_role("button", name="Who wins?").click()  # while the chart's module loads
     expect(bench.locator(".trace.bars .point")).to_have_count(4)
     bench.get_by_role("tab", name="Deck").click()

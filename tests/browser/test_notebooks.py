@@ -48,7 +48,8 @@ def test_it_runs_and_every_chart_and_widget_has_a_size(notebook, path, tmp_path)
 
 
 def test_the_first_notebook_draws_in_a_new_window_and_ends_at_its_table(notebook, page):
-    assert assert_all_is_drawn(notebook(START)) >= 2
+    assert assert_all_is_drawn(notebook(START)) == 1
+    expect(page.locator(".cl-scorecard")).to_have_count(1)
     run_all(page)  # once more, since the harness has scrolled
     expect(page.locator(".cl-felt").first).to_be_in_viewport(ratio=0.95)
 

@@ -174,11 +174,25 @@ def test_without_targets_the_answer_is_the_largest_change():
 
 def test_what_did_not_move_is_folded():
     section = compared({"win_points": 60}, games=100).ask("How long?", "turns")
-    assert words(section, only="summary") == "How long? No noticeable change" and not charts_in(section)
+    assert words(section, only="summary") == "How long? No noticeable change was found" and not charts_in(section)
 
 
-def test_too_few_games_make_no_bold_claim():
-    page = compared({"hand_size": 3}, games=3, targets={}).findings()
+def test_an_estimate_that_is_outside_its_goal_by_chance_misses_nothing():
+    study = cardlab.investigate(game="grimy", options={"players": 2}, games=40, targets={"seat_0_wins": [0.501, 0.52]})
+    wins = study.frame.filter(metric="seat_0_wins", level="casual players").row(0, named=True)
+    assert not 0.501 <= wins["value"] <= 0.52 and wins["low"] < 0.51 < wins["high"]
+    assert words(study.findings(), only=".answer strong").startswith("The game may not meet")
+
+
+def test_a_version_with_no_such_figure_does_not_meet_its_goal():
+    study = cardlab.investigate(game="grimy", games=300, grid={"players": [2, 4]}, targets={"seat_3_wins": [0, 0.5]})
+    said = words(study.findings(), only=".answer")
+    assert said.startswith("4 players meets") and "no game has a value" in said
+
+
+@pytest.mark.parametrize("targets", [{}, {"turns": [1, 5]}])
+def test_too_few_games_make_no_bold_claim(targets):
+    page = compared({"hand_size": 3}, games=3, targets=targets).findings()
     assert words(page, only=".answer").startswith("Too few games") and not soup(page).select(".answer strong")
 
 
