@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from weakref import WeakKeyDictionary
+from functools import lru_cache
 
 import numpy as np
 
@@ -225,8 +225,6 @@ PILOT_MOVES = 200  # looked at to judge how much work a move is
 PYTHON_MOVE = 500  # the work of a move that passes through Python
 MOST_GAMES = 10_000
 
-_move_work: WeakKeyDictionary[Game, float] = WeakKeyDictionary()
-
 work_share = ContextVar("work_share", default=1.0)
 """The share of its usual work that a question may take. A report of few games lowers it."""
 
@@ -237,17 +235,16 @@ def playout_length(game: Game, moves: float, rounds: float) -> float:
     return 1 + min(rules.horizon, moves / (max(rounds, 1) if rules.round_is_horizon else 1) / 2)
 
 
+@lru_cache(maxsize=32)
 def move_work(game: Game) -> float:
     """The work of a compiled move, where 1 is a choice between two. It grows with the moves to be weighed."""
-    if game not in _move_work:
-        greedy, offered = player(game, "greedy"), [2]
-        for deal in range(2):
-            table = game.deal(deal)
-            while not table.is_over and table.core.moves < PILOT_MOVES:
-                offered.append(table.core.n_legal)
-                greedy.move(table, deal)
-        _move_work[game] = max(1.0, float(np.mean(offered)) / 2)
-    return _move_work[game]
+    greedy, offered = player(game, "greedy"), [2]
+    for deal in range(2):
+        table = game.deal(deal)
+        while not table.is_over and table.core.moves < PILOT_MOVES:
+            offered.append(table.core.n_legal)
+            greedy.move(table, deal)
+    return max(1.0, float(np.mean(offered)) / 2)
 
 
 def effort(setup: Setup) -> float:

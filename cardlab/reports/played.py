@@ -16,7 +16,7 @@ from cardlab.lab.figures import Level, Played, every_level, figures, level_name,
 from cardlab.lab.grid import cells
 from cardlab.lab.metrics import ON_REQUEST, Metric, metrics_of, side_metric
 from cardlab.lab.playtests import playtests
-from cardlab.lab.run import Run, save_frame
+from cardlab.lab.run import Run, games_within, resized, save_frame
 from cardlab.lab.saved_runs import write_run
 from cardlab.lab.study import Study
 from cardlab.lab.sweep import labels_of, sweep_frame
@@ -29,7 +29,8 @@ MOST_GAMES = 20_000
 SLOWER = 10  # how many times that work a slow version may take
 MOST_KEPT = 24  # versions that are played at every level, drawn in one chart, and whose runs are kept
 # Of the work that a question takes when it is asked alone: at the study's own level, and at each of the others.
-MAIN_SHARE, SIDE_SHARE = 0.4, 0.15
+MAIN_SHARE, SIDE_SHARE = 0.3, 0.08
+SAMPLE = 500_000  # moves of another level's run
 EDGES = ("first_seat_edge", "unfairness")
 NOUNS = {(): "version", ("players",): "table size", ("deck",): "deck"}  # by the axes of a grid
 
@@ -91,6 +92,15 @@ class PlayedStudy:
         """Within it, a question that chooses its own number of games takes a share of its usual work."""
         share = MAIN_SHARE if level == self.level else SIDE_SHARE
         return holding(work_share, self._share * share / len(self.setups))
+
+    @cached_property
+    def samples(self) -> dict[str, dict[str, Run]]:
+        """The runs, for a question that plays their games again: the other levels' are cut short."""
+
+        def sample(level: str, run: Run) -> Run:
+            return run if level == self.level else resized(run, games_within(run, SAMPLE))
+
+        return {version: {at: sample(at, run) for at, run in runs.items()} for version, runs in self.runs.items()}
 
     @cached_property
     def signs(self) -> list[tuple[str, Sign]]:

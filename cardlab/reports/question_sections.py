@@ -19,7 +19,7 @@ from cardlab.lab.fairness import fairness
 from cardlab.lab.ladder import ladder
 from cardlab.lab.length import length
 from cardlab.lab.levels import across_levels, follow
-from cardlab.lab.run import Run, games_within, resized
+from cardlab.lab.run import Run
 from cardlab.reports.metric_sections import ENDINGS, dots, in_version
 from cardlab.reports.played import MOST_KEPT, PlayedStudy
 from cardlab.reports.sections import Section, fold, section, watch
@@ -27,7 +27,6 @@ from cardlab.reports.sections import Section, fold, section, watch
 Question = Callable[..., Answer] | str
 Answers = Mapping[str, Answer]  # by level
 
-SAMPLE = 500_000  # moves of another level's run, for a question that plays them again
 MOST_PLACES = 8  # in a chart that has the levels side by side
 HOLDS = {
     "holds": "It is much the same at every level of play.",
@@ -60,9 +59,7 @@ def _at_each_level(played: PlayedStudy, version: str, question: Question, how: M
     replays_games = isinstance(question, str) or question is comebacks
     found = {}
     for level in [played.level] if question is ladder else played.levels:
-        run = played.runs[version][level]
-        if replays_games and level != played.level:
-            run = resized(run, games_within(run, SAMPLE))
+        run = (played.samples if replays_games else played.runs)[version][level]
         with played.budget(level):
             found[level] = _asked(run, question, how)
     return found
