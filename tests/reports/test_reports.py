@@ -289,7 +289,8 @@ def test_a_notebooks_warnings_are_on_the_page_without_paths_or_progress(tmp_path
     nbformat.write(new_notebook(cells=[new_code_cell(NOISY)], metadata=blank), home / "mine.ipynb")
     with pytest.warns(CardlabWarning) as said:
         page = cardlab.report(home / "mine.ipynb", out=tmp_path / "page.html")
-    assert len(said) == 1 and "left out" not in capfd.readouterr().err
+    ours = [str(each.message) for each in said if each.category is CardlabWarning]  # garbage collection may warn too
+    assert ours == [f"{home / 'helper.py'} was left out."] and "left out" not in capfd.readouterr().err
     assert warnings_on(page) == ["helper.py was left out."]
     html = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
     lines = [line for line in html.select_one("pre.stderr").get_text().splitlines() if line]
