@@ -5,6 +5,12 @@ game: gridgrind
 games: 30000
 variants:
   - name: our choices
+  - name: failed attackers surviving
+    options: {attacker_can_die: false}
+  - name: two flips a turn
+    options: {flips_per_turn: 2}
+  - name: no support for attackers
+    options: {attackers_get_support: false}
   - name: all arrows forward
     options:
       deck: [[value, arrows, copies], [1, F, 6], [2, F, 5], [3, F, 5], [4, F, 5], [5, F, 5], [6, F, 5], [7, F, 5], [8, F, 4], [9, F, 4]]
@@ -16,11 +22,5 @@ variants:
       deck: [[value, arrows, copies], [1, F, 6], [2, F, 5], [3, F, 5], [4, LR, 5], [5, LR, 5], [6, LR, 5], [7, LFR, 5], [8, LFR, 4], [9, LFR, 4]]
   - name: optional attacks
     options: {must_attack: false}
-  - name: two flips a turn
-    options: {flips_per_turn: 2}
-  - name: no support for attackers
-    options: {attackers_get_support: false}
-  - name: failed attackers surviving
-    options: {attacker_can_die: false}
   - name: both players restocking
     options: {both_restock: true}

@@ -1,6 +1,6 @@
 title: What does stacking do to Grimy?
 question: The printed rules let a player answer a draw card with another, and pass the total on. What if they did not?
-conclusion: Passing draw cards on makes the game a little shorter, and no less fair.
+conclusion: Stacking, which is passing draw cards on, makes the game a little shorter and no less fair.
 game: grimy
 games: 50000
 variants:
