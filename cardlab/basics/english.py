@@ -27,6 +27,18 @@ def continued(sentence: str) -> str:
     return sentence[:1].lower() + sentence[1:]
 
 
+def usual_names(players: int, people: Sequence[int] | None = None) -> list[str]:
+    """What a screen or a page calls seats that have no names. The API counts seats from 0, but these count from 1.
+
+    Where the seats of the `people` are known, they and the bots are counted apart, and one person alone is "You".
+    """
+    if people is None:
+        return [f"Player {seat + 1}" for seat in range(players)]
+    names = dict(zip(people, ["You"] if len(people) == 1 else usual_names(len(people)), strict=True))
+    bots = [seat for seat in range(players) if seat not in people]
+    return [names.get(seat) or f"Bot {bots.index(seat) + 1}" for seat in range(players)]
+
+
 def winners_named(winners: Sequence[int], names: Sequence[str]) -> str:
     if not winners:
         return "The game was a draw."

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from cardlab.basics.english import usual_names
 from cardlab.drawing.picture import picture_of
 from cardlab.engine.definition import View
 from cardlab.engine.events import Event, Viewer
@@ -104,7 +105,7 @@ class Story:
         self._people = people
         self.scenes: list[Scene] = []
         self._game, self._table = table.game, table.at(0)
-        self._viewer, self._names = viewer, names or self._table.game.seat_names
+        self._viewer, self._names = viewer, names or usual_names(table.game.players)
         self._events: list[Event] = []
         self._followed: list[Taken] = []
         opening = self._table.game.read_events(self._table.opening, viewer, self._names)

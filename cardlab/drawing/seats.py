@@ -1,5 +1,6 @@
 """A seat as every table shows it: the player's face and name, tags and cards. A bot's face is a robot's."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,8 +20,10 @@ _EYES, _SMILE, _GRIN = "M11.5 17h.1M20.5 17h.1", "M11 22q5 4 10 0", "M11 22q5 7 
 
 
 def is_person(scene: Scene, seat: int) -> bool:
-    """A replay may not say who the people were. There bots are known by their usual names."""
-    return scene.names[seat] not in (f"Bot {seat}", f"Seat {seat}") if scene.people is None else seat in scene.people
+    """A replay may not say who the people were. There a seat that has only a number is taken for a bot."""
+    if scene.people is None:
+        return not re.fullmatch(r"(Bot|Player) \d", scene.names[seat])
+    return seat in scene.people
 
 
 def face(scene: Scene, seat: int) -> Markup:

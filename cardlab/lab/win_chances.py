@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from cardlab.basics.english import amount, winners_named
+from cardlab.basics.english import amount, usual_names, winners_named
 from cardlab.basics.errors import BadValue
 from cardlab.basics.validation import whole
 from cardlab.bots.advice import Chance, advise, chances, stops_in, usual_worlds
@@ -59,7 +59,7 @@ def win_chances(
     game, seed = table.game, seed_of(seed)
     player(game, "greedy")  # refuses a game that bots cannot play
     seats = list(range(game.players)) if seat is None else [seat_in(game, seat)]
-    names = [f"Player {at + 1}" for at in range(game.players)] if names is None else per_seat(game, names, "name")
+    names = usual_names(game.players) if names is None else per_seat(game, names, "name")
     called = [wording.shortened(str(name)) for name in names]
     stops = stops_in(table, whole("points", points, 2, 10_000))
     worlds = usual_worlds(table, len(stops) * len(seats)) if worlds is None else whole("worlds", worlds, 2, 1_000_000)

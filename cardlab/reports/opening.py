@@ -25,7 +25,7 @@ from cardlab.lab.warning_signs import THRESHOLDS
 from cardlab.reports.basis import pace_of
 from cardlab.reports.changes import changed, changes, stand_ins, values_tried
 from cardlab.reports.played import PlayedStudy
-from cardlab.reports.sections import fold, player_names
+from cardlab.reports.sections import fold
 from cardlab.reports.verdict import against_targets, largest_changes
 
 MOST_UNFOLDED = 4  # versions
@@ -90,7 +90,7 @@ def _introduction(games: Sequence[Game], question: str) -> Markup:
     """The first of the games is pictured."""
     game, (*fewer, most) = games[0], sorted({each.players for each in games})
     players = listed([*fewer, amount(most, "player")], "or") + (" in teams" if len(game.teams) < game.players else "")
-    scene = Story(game.deal(7), 0, player_names(game)).scenes[-1]
+    scene = Story(game.deal(7), 0).scenes[-1]
     words = h(
         "div",
         h("p", h("b", f"{game.title}, for {players}. "), game.definition.aim),

@@ -14,7 +14,6 @@ from cardlab.drawing.page import read
 from cardlab.drawing.replay import packed
 from cardlab.drawing.scene import Story
 from cardlab.engine.events import ALL_UP
-from cardlab.engine.game import Game
 from cardlab.lab import charts
 from cardlab.lab.answer import Answer, Example
 
@@ -67,10 +66,6 @@ def section(question: str, headline: str, chart: Answer, why: str, *below: Any, 
     return Section([heading(question, headline), chart, join(why and h("p.meaning", why), h("div.more", below, more))])
 
 
-def player_names(game: Game) -> list[str]:
-    return [f"Player {seat + 1}" for seat in range(game.players)]
-
-
 def watch(example: Example | None) -> Markup | None:
     """A fold with a replay that opens at the example's moment, and goes on to the end of its game."""
     if example is None:
@@ -78,7 +73,7 @@ def watch(example: Example | None) -> Markup | None:
     table = example.table()
     moment, steps = example.step(table), len(table.taken)
     told = steps if steps <= LONG else min(steps, moment + AROUND)
-    scenes = Story(table if told == steps else table.at(told), ALL_UP, player_names(table.game)).scenes
+    scenes = Story(table if told == steps else table.at(told), ALL_UP).scenes
     at, last = max(bisect_right([scene.step for scene in scenes], moment) - 1, 0) if moment else 0, len(scenes) - 1
     wanted = {
         *range(at - AROUND, at + AROUND),

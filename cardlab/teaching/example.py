@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.english import listed
+from cardlab.basics.english import listed, usual_names
 from cardlab.basics.errors import CardlabError, IllegalMove, Refusal
 from cardlab.bots.players import bot_key, player
 from cardlab.drawing.markup import act, button, h, join
@@ -78,8 +78,7 @@ class ExamplePlayer:
             table = example.finished(game.printed())
             self._aside = "This game was played by the printed rules, not by your house rules."
         self._history = table.history
-        names = ["You" if each == seat else f"Bot {each}" for each in range(table.game.players)]
-        self.replay = Replay(table, seat, names)
+        self.replay = Replay(table, seat, usual_names(table.game.players, [seat]))
         steps = [scene.step for scene in self.replay.slides.scenes]
         # A note stands at the last scene of its move.
         self._notes = {max(at for at, step in enumerate(steps) if step <= note.after): note for note in notes}

@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cardlab.basics.english import usual_names
 from cardlab.basics.errors import IllegalMove, Refusal
 from cardlab.bots.players import Player, bot_key
 from cardlab.drawing.markup import act, button, h, join
@@ -29,15 +30,12 @@ class LiveTable:
         self.table, self.seats, self.strict, self.hints, self.pause = table, seats, strict, hints, pause
         self._at_once = 1 if step_by_step else 50
         self.people = [seat for seat, bot in enumerate(seats) if bot is None]
-        self.names = names or [self._usual_name(seat) for seat in range(len(seats))]
+        self.names = names or usual_names(len(seats), self.people)
         self.viewer: Viewer = ALL_UP if all_up or not self.people else self.people[0] if len(self.people) == 1 else None
         self.refusal: Refusal | None = None
         self.picked: Sequence[str] = ()
         self._stories: dict[Viewer, Story] = {}
         self.look_as(self.viewer)
-
-    def _usual_name(self, seat: int) -> str:
-        return f"Bot {seat}" if self.seats[seat] else "You" if len(self.people) == 1 else f"Player {seat}"
 
     def _scenes(self) -> list[Scene]:
         if self.viewer not in self._stories:

@@ -8,6 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cardlab.basics.english import usual_names
 from cardlab.basics.errors import BadFile, BadValue, look_up, plain, warn
 from cardlab.bots.players import BUILT_IN, Bot, Player, levels_of, player
 from cardlab.bots.trained import is_bot_file
@@ -72,14 +73,9 @@ class Lineup:
 
     def display_names(self, bots: Sequence[Player | None]) -> list[str]:
         people = [seat for seat, bot in enumerate(bots) if bot is None]
-
-        def usual(seat: int) -> str:
-            if seat in people:
-                return "You" if len(people) == 1 else f"Player {people.index(seat) + 1}"
-            free = seat < len(BOT_NAMES) and BOT_NAMES[seat] not in self.names
-            return BOT_NAMES[seat] if free else f"Bot {seat}"
-
-        return [name or usual(seat) for seat, name in enumerate(self.names)]
+        free = {seat: name for seat, name in enumerate(BOT_NAMES) if seat not in people and name not in self.names}
+        usual = usual_names(len(bots), people)
+        return [name or free.get(seat, usual[seat]) for seat, name in enumerate(self.names)]
 
     def seating(self, bots: Sequence[Player | None]) -> Seating:
         return Seating(seats=[bot.name if bot else PERSON for bot in bots], names=list(self.names), strict=self.strict)
@@ -176,7 +172,7 @@ class TableScreen:
     def watch(self, table: Table, viewer: Viewer) -> Replay:
         """Replay a game that was not played here."""
         given = self._lineup.fitted(table.game).names
-        names = [name or usual for name, usual in zip(given, table.game.seat_names, strict=True)]
+        names = [name or usual for name, usual in zip(given, usual_names(table.game.players), strict=True)]
         self._sit(table.at(0), self._lineup, ALL_UP)
         gone = isinstance(viewer, int) and viewer >= table.game.players
         self.replay, self.only_watching = Replay(table, ALL_UP if gone else viewer, names), True

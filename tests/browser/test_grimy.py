@@ -82,7 +82,7 @@ def test_the_sandbox_shows_the_engines_chain(notebook):
     page.get_by_label("Any draw card answers any other").check()
     assert shows(mixed_stacks=True)[-1] == "16"
     page.get_by_label("Any draw card answers any other").uncheck()
-    page.get_by_role("button", name="blue +2, remove from seat 1").click()
+    page.get_by_role("button", name="blue +2, remove from Player 2").click()
     hands[1].remove("blue +2")
     assert shows() == ["2"]
     page.get_by_role("button", name="The chain of 15").click()

@@ -233,7 +233,7 @@ def test_a_match_shows_each_rounds_last_card_and_its_score_sheet():
     assert [min(scene.view["hand_sizes"]) for scene in endings] == [0, 0]
     click(widget, "Go to the end")
     scored = [event for step in table.history for event in step.events if event.kind == "scored" and event.seat == 0]
-    assert f"Seat 0 {scored[0]['points']:+} {scored[1]['points']:+} {table.scores[0]}" in text(widget)
+    assert f"Player 1 {scored[0]['points']:+} {scored[1]['points']:+} {table.scores[0]}" in text(widget)
 
 
 def test_a_strict_table_invites_no_answer_to_a_draw_card_that_cannot_be_stacked():
@@ -297,7 +297,7 @@ def test_seats_are_set_on_the_table():
         )
     widget._act({"act": "name", "seat": 0, "value": " Milo "})
     assert lineup(widget)[0] == ["person", "random", "person", "greedy"]
-    assert names_shown(widget) == ["Milo", "Pip", "Player 2", "Bot 3"]
+    assert names_shown(widget) == ["Milo", "Pip", "Player 2", "Bot 2"]
     widget._act({"act": "seat", "seat": 1, "value": "mine.json"})
     assert widget._frame["failed"] and lineup(widget)[0][1] == "random"
 

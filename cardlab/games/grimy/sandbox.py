@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.english import amount
+from cardlab.basics.english import amount, usual_names
 from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import fold, menu, option_controls, with_option
 from cardlab.drawing.markup import act, button, h, join
@@ -45,6 +45,10 @@ class Sandbox:
     def table(self) -> Table:
         """The table once the chain has ended."""
         return self._table
+
+    @property
+    def _names(self) -> list[str]:
+        return usual_names(self._game.players)
 
     def _set(self, game: Game, top: str, hands: list[list[str]]) -> None:
         """Play the chain out: everyone answers who can. Nothing changes if the cards are impossible."""
@@ -107,11 +111,12 @@ class Sandbox:
         events = [event for step in self._table.history for event in step.events]
         totals = [str(event["owed"]) for event in events if event.kind == "chained"]
         if not totals:
-            return f"Seat 0 has no chain to start on {self._top}. Give it a draw card of that colour, and another card."
+            advice = "Give them a draw card of that colour, and another card."
+            return f"{self._names[0]} has no chain to start on {self._top}. {advice}"
         ending = next(event for event in events if event.kind in ENDINGS)
         how = {"escaped": "cancels it with a G", "went-out": "goes out, so nobody draws"}.get(ending.kind)
         how = how or f"takes {amount(ending['cards'], 'card')}"
-        return f"The chain runs {' → '.join(totals)}. Seat {ending.seat} {how}."
+        return f"The chain runs {' → '.join(totals)}. {self._names[ending.seat or 0]} {how}."
 
     def _editor(self) -> Markup:
         faces, cards = Faces.of(self._game), list(self._game.definition.cards.values())
@@ -119,28 +124,30 @@ class Sandbox:
             h(
                 "div.cl-row",
                 button(
-                    f"Seat {seat}",
+                    name,
                     act("seat", seat=seat),
                     "cl-main" if seat == self._seat else "",
                     aria_pressed=str(seat == self._seat).lower(),
                 ),
                 (
-                    faces.card(card, act("remove", seat=seat, at=at), f"remove from seat {seat}")
+                    faces.card(card, act("remove", seat=seat, at=at), f"remove from {name}")
+                    if len(hand) > 1
+                    else faces.card(card)
                     for at, card in enumerate(hand)
                 ),
             )
-            for seat, hand in enumerate(self._hands)
+            for seat, (name, hand) in enumerate(zip(self._names, self._hands, strict=True))
         ]
-        palette = (faces.card(card, act("give", card=card), f"give to seat {self._seat}") for card in cards)
+        palette = (faces.card(card, act("give", card=card), f"give to {self._names[self._seat]}") for card in cards)
         return h(
             "div.cl-stack.gr-editor",
             h(
                 "div.cl-row",
                 menu("Top card", self._top, {card: card for card in cards if not is_wild_card(card)}, act("top")),
             ),
-            h("p.cl-quiet", "Click a card in a hand to take it away."),
+            h("p.cl-quiet", "Click a card in a hand to take it away. A player's last card stays."),
             h("div.cl-fields", hands),
-            h("p.cl-quiet", f"Click a card below to give it to seat {self._seat}."),
+            h("p.cl-quiet", f"Click a card below to give it to {self._names[self._seat]}."),
             h("div.cl-row", palette),
         )
 

@@ -144,7 +144,7 @@ def _title(scene: Scene, team: int) -> str:
         return scene.names[team]
     if scene.seat is not None and scene.names[scene.seat] == "You":
         return "Your team" if team == team_of(scene.seat) else "Other team"
-    return f"Team {team}"
+    return f"Team {team + 1}"
 
 
 def _meter(scene: Scene, team: int, chosen: Sequence[str]) -> Markup:

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from markupsafe import Markup
 from pydantic import ConfigDict, Field
 
-from cardlab.basics.english import amount, winners_named
+from cardlab.basics.english import amount, usual_names, winners_named
 from cardlab.basics.errors import BadFile, BadValue, CardlabError
 from cardlab.basics.validation import Model, validate, whole
 from cardlab.drawing.controls import Download, box, fold, menu, option_controls, tick_box, upload, with_option
@@ -71,7 +71,7 @@ class Pad(_Entry):
     rounds: list[RoundEntry] = Field(min_length=1, max_length=MAX_ROUNDS)
 
     def named(self, game: Game) -> list[str]:
-        return [self.names[seat].strip() or f"Player {seat + 1}" for seat in range(game.players)]
+        return [self.names[seat].strip() or usual for seat, usual in enumerate(usual_names(game.players))]
 
     def out(self, game: Game) -> int | None:
         return next((seat for seat in range(game.players) if str(seat) == self.rounds[-1].out), None)
@@ -323,7 +323,7 @@ class Sandbox:
         entry, options = self._round.seats[seat], options_of(self._game)
         return h(
             "div.hf-player",
-            box("Name", self._pad.names[seat], act("name", seat=seat), placeholder=f"Player {seat + 1}"),
+            box("Name", self._pad.names[seat], act("name", seat=seat), placeholder=self._names[seat]),
             box("Cards held", entry.held, act("seat", seat=seat, what="held"), placeholder="none"),
             box("Unplayed foot", entry.foot, act("seat", seat=seat, what="foot"), placeholder="it was picked up"),
             tick_box(

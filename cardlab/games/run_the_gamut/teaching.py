@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from markupsafe import Markup
 
-from cardlab.basics.english import amount
+from cardlab.basics.english import amount, usual_names
 from cardlab.drawing.markup import h, join
 from cardlab.engine.events import Event
 from cardlab.engine.game import Game
@@ -50,7 +50,7 @@ def _counted(table: Table, verdict: Event) -> str:
 def _votes(table: Table, verdict: Event) -> Markup:
     roles = {verdict.seat: ", challenger", verdict["defendant"]: ", defendant"}
     return ballots(
-        (f"Player {seat + 1}{roles.get(seat, '')}" for seat in range(table.game.players)), verdict["against"]
+        (name + roles.get(seat, "") for seat, name in enumerate(usual_names(table.game.players))), verdict["against"]
     )
 
 

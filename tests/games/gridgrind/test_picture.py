@@ -75,7 +75,7 @@ def test_whole_games_can_be_played_by_clicking_only_what_is_lit(seat, width):
 @pytest.mark.parametrize(
     ("theirs", "moves", "why"),
     [
-        (None, [], "Seat 1 had no library left to refill it from."),
+        (None, [], "Player 2 had no library left to refill it from."),
         (9, ["mighty b1 a1"], "A Mighty 1 had just cleared it."),
     ],
 )

@@ -146,7 +146,7 @@ def test_chains_of_new_cards_reach_the_frames_and_the_sandbox():
     widget = cardlab.sandbox(GAME)
     widget._act({"act": "seat", "seat": 3})
     click(widget, "G +4, give")
-    assert "2 → 4 → 6 → 10. Seat 0 takes 10 cards" in text(widget)
+    assert "2 → 4 → 6 → 10. Player 1 takes 10 cards" in text(widget)
 
 
 def test_practice_asks_about_them():

@@ -58,7 +58,7 @@ def test_the_sandbox_follows_its_switches_and_survives_impossible_cards():
         return [link["owed"] for link in events(widget.table, "chained")], paid.seat
 
     widget = cardlab.sandbox("grimy")
-    assert chain() == ([2, 4, 6], 3) and "2 → 4 → 6. Seat 3 takes 6" in text(widget)
+    assert chain() == ([2, 4, 6], 3) and "2 → 4 → 6. Player 4 takes 6" in text(widget)
     enter(widget, True, name="mixed_stacks")
     assert chain() == ([2, 4, 6, 16], 0)
     enter(widget, "6", name="players")

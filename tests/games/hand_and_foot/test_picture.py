@@ -205,6 +205,6 @@ def test_a_run_of_melds_is_told_in_one_sentence():
         table.play(move)
     *_, last = pages(table, 1)
     assert BeautifulSoup(last, "html.parser").select_one(".cl-said").text == (
-        "Seat 0 drew two cards, laid four Kings with a 2, added a 6 and two 8s, and put a Joker on the Queens. "
+        "Player 1 drew two cards, laid four Kings with a 2, added a 6 and two 8s, and put a Joker on the Queens. "
         "That closed a clean book of 8s."
     )
