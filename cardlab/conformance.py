@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -28,6 +29,7 @@ from cardlab.lab.run import simulate
 
 MOVES_JUDGED = 60  # at a position, for their features
 CLOSE_LOOKS = 12  # positions in each game that get the slower checks
+WITNESSES = 1_000  # deals that must agree on a size before a re-deal is held to it
 
 
 class BrokenGame(CardlabError):
@@ -112,9 +114,52 @@ def _check_secrets(table: Table, bots: list[Player]) -> bool:
     return changed
 
 
+def _cards_may_be_alike(game: Game) -> bool:
+    """If so, a right re-deal may have nothing to change."""
+    first, *others = map(game.deal, range(CLOSE_LOOKS))
+    one_kind = len(game.definition.census(first.state)) == 1
+    return one_kind or all(each.seen_by(ALL_UP) == first.seen_by(ALL_UP) for each in others)
+
+
+def _sizes(shown: object, place: str = "view") -> Iterator[tuple[str, int]]:
+    """The length of every list in a view, with where it is."""
+    if isinstance(shown, list | tuple):
+        yield place, len(shown)
+        shown = dict(enumerate(shown))
+    if isinstance(shown, dict):
+        for key, part in shown.items():
+            yield from _sizes(part, f"{place}[{key!r}]")
+
+
+def _check_sizes(dealt: Table, seat: int, seed: int) -> None:
+    """Everyone knows a size that is the same in every deal, even if their view leaves it out."""
+    game, after = dealt.game, dict(_sizes(dealt.redealt(seat, seed).seen_by(ALL_UP)))
+    for place, size in _sizes(dealt.seen_by(ALL_UP)):
+        if size and after.get(place, size) != size:
+            varies = any((place, size) not in _sizes(game.deal(each).seen_by(ALL_UP)) for each in range(WITNESSES))
+            fault = f"{place} has {size} in every deal, but {after[place]} after `redeal` for seat {seat}"
+            _require(varies, f"a re-deal keeps the size of each hand. With all cards shown, {fault}", dealt)
+
+
+def _check_playing_on(start: Table, seat: int, moves: int, chance: np.random.Generator) -> None:
+    """The search bot plays on from re-deals, so one must not leave a player stuck."""
+    twin = start.redealt(seat, int(chance.integers(2**31)))
+    while not twin.is_over and len(twin.taken) < moves:
+        fault = f"After `redeal` for seat {seat}, seat {twin.to_move} was in time left with no legal move"
+        _require(twin.legal, f"a re-dealt game can be played to its end. {fault}", start)
+        twin.take(int(chance.choice(twin.legal)))
+
+
+def _check_worlds(table: Table, moves: int, chance: np.random.Generator) -> None:
+    """What comparing views cannot show of `redeal`."""
+    for seat in range(table.game.players):
+        _check_sizes(table.at(0), seat, int(chance.integers(2**31)))
+        _check_playing_on(table.at(int(chance.integers(len(table.taken) + 1))), seat, moves, chance)
+
+
 def _check_position(table: Table) -> None:
-    # A house rule can leave a lone `pass` in a window that a position would skip.
-    if table.game.definition.Position is not None and (len(table.legal_moves) > 1 or not table.game.house_rules):
+    # A house rule may depend on what no position holds, such as the number of turns so far.
+    if table.game.definition.Position is not None and not table.game.house_rules:
         twin = table.game.position(**table.snapshot())
         same = (twin.snapshot(), twin.legal_moves) == (table.snapshot(), table.legal_moves)
         _require(same, "a snapshot sets out the same position again", table)
@@ -155,16 +200,17 @@ def _check_simulation(game: Game, seed: int) -> None:
 def check(game: Game | str, *, games: int = 4, seed: int = 0, moves: int = 400, search: bool = True) -> str:
     """Play seeded games of up to so many `moves`, and check the contract at every step.
 
-    Returns a sentence on what was checked, or raises a `CardlabError` that says what is not so.
+    Returns what was checked and what could not be, or raises a `CardlabError` that says what is not so.
     """
     game, chance = as_game(game), np.random.default_rng(seed_of(seed))
     names = [] if game.definition.no_bots else ["random", "greedy", *(["search:16"] if search else [])]
     bots, census = [player(game, name) for name in names], game.definition.census
-    taken, secrets, redealt = 0, False, False
-    for number in range(whole("games", games, 1, 10_000)):
+    games, moves = whole("games", games, 1, 10_000), whole("moves", moves, 1, 1_000_000)
+    taken, secrets, redealt, ended = 0, False, False, False
+    for number in range(games):
         table = game.deal(int(chance.integers(2**31)))
         cards = census(table.state)
-        while not table.is_over and len(table.taken) < whole("moves", moves, 1, 1_000_000):
+        while not table.is_over and len(table.taken) < moves:
             _check_moves(table)
             if chance.random() < CLOSE_LOOKS / (40 + 2 * len(table.taken)) / 2 or not table.taken:
                 _check_play(table, chance)
@@ -178,8 +224,18 @@ def check(game: Game | str, *, games: int = 4, seed: int = 0, moves: int = 400, 
             _require(census(table.state) == cards, "the cards are conserved", table)
             _require(table.core.n_events < MAX_EVENTS, f"a step has under {MAX_EVENTS} events", table)
         _check_record(table)
+        if not game.built_in:
+            _check_worlds(table, moves, chance)
         taken += len(table.taken)
-    _require(redealt or not secrets, "a re-deal changes the hidden cards")
+        ended |= table.outcome in ("won", "drawn")
+    notes = []
+    if secrets and not redealt:
+        _require(_cards_may_be_alike(game), "a re-deal changes the hidden cards")
+        notes.append("No re-deal changed a hidden card, which is right only if they are all alike.")
+    if not ended:
+        most = game.options["max_moves"]
+        limit, name = (most, "max_moves") if most < moves else (moves, "moves")
+        notes.append(f"No game ended within {amount(limit, 'move')}: raise `{name}`, or make sure that a game can end.")
     if bots:
         _check_simulation(game, seed)
-    return f"{game.title} kept the contract through {taken:,} steps of {amount(games, 'game')}."
+    return " ".join([f"{game.title} kept the contract through {taken:,} steps of {amount(games, 'game')}.", *notes])

@@ -7,10 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from cardlab.basics.errors import BadValue
 from cardlab.engine.chance import below
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import NOTHING, AnyState, offer, policy_for
 from cardlab.engine.state import Layout
+
+SEATS_COME_FROM = "A game has as many seats as its option `players` says, or two if it has no such option."
+_NO_SUCH_SEAT = f"The rules gave the move to a seat that the game does not have. {SEATS_COME_FROM}"
 
 
 @hot
@@ -107,6 +111,8 @@ def completed(rules: Rules) -> Rules:
 
     @rule
     def ask_about_every_move(state: AnyState) -> None:
+        if not 0 <= state.core.to_move < state.core.players:
+            raise BadValue(_NO_SUCH_SEAT)
         for move in state.move_numbers:
             if move != NOTHING and forbids(state, move) == 0:
                 offer(state.core, move)
@@ -117,6 +123,10 @@ def completed(rules: Rules) -> Rules:
 
 def has_greedy_bot(rules: Rules) -> bool:
     return rules.greedy is not _any_move
+
+
+def has_standing(rules: Rules) -> bool:
+    return rules.standing is not _score
 
 
 def names_cards_played(rules: Rules) -> bool:

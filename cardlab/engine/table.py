@@ -15,10 +15,11 @@ from cardlab.basics.errors import BadValue, IllegalMove, Refusal, look_up, plain
 from cardlab.basics.validation import Model, whole
 from cardlab.engine import steps
 from cardlab.engine.bits import members
-from cardlab.engine.core import NOTHING, Core, Outcome, is_mistake, mistake, mistake_parts, next_round
+from cardlab.engine.core import MAX_SEATS, NOTHING, Core, Outcome, is_mistake, mistake, mistake_parts, next_round
 from cardlab.engine.definition import View
 from cardlab.engine.events import ALL_UP, Event, Step, Viewer, word
 from cardlab.engine.house_rules import blaming
+from cardlab.engine.rules import SEATS_COME_FROM
 from cardlab.engine.state import Array, opened, place_of
 
 if TYPE_CHECKING:
@@ -307,6 +308,8 @@ class Table:
 
 def seat_in(game: Game, seat: object) -> int:
     """An argument as one of a game's seats."""
+    if not game.built_in and "players" not in game.settings and seat in range(game.players, MAX_SEATS):
+        raise BadValue(f"{game.title} has no seat {seat}. {SEATS_COME_FROM}")
     return whole("The seat", seat, 0, game.players - 1)
 
 

@@ -15,10 +15,11 @@ from cardlab.drawing.plot import Plot
 from cardlab.engine.bits import only
 from cardlab.engine.compiling.loops import FIRST_VALUE, STANDING
 from cardlab.engine.game import Game
+from cardlab.engine.rules import has_standing
 from cardlab.engine.state import Array
 from cardlab.engine.table import Table
 from cardlab.lab import wording
-from cardlab.lab.answer import Answer, Example, Status
+from cardlab.lab.answer import Answer, Example, Status, nothing
 from cardlab.lab.figures import as_run
 from cardlab.lab.length import typical_game
 from cardlab.lab.metrics import Metric, by_side, measure, metrics_frame, side_results
@@ -28,11 +29,32 @@ from cardlab.lab.wording import TOO_FEW, how_many, who
 
 TENTHS, HALF_WAY = range(1, 10), 5
 MOST_MOVES = 2_000_000  # of a run, that are followed step by step
+AS_A_RULE = 0.9  # the share of wins that must go to the highest score, or to the lowest, for that to be the aim
+_SCHEMA = {"metric": pl.String, **dict.fromkeys(("value", "low", "high"), pl.Float64)}
 
 
-def _leads(log: Array, wins: Array, results: Array) -> pl.DataFrame:
+@once_per_run
+def _sign(run: Run) -> int:
+    """1 if the highest standing leads, -1 if the lowest does, and 0 if we cannot tell.
+
+    A game without a `standing` has only its scores, so its winners show which way those count.
+    """
+    if has_standing(run.game.base.rules) or run.game.for_points:
+        return 1
+    wins, scores = (by_side(run, side_results(run.game, points=points)) for points in (False, True))
+    telling = wins.any(axis=0) & (np.ptp(scores, axis=0) > 0)
+    if not telling.any():
+        return int(scores.any())
+    for sign in (1, -1):
+        ahead = sign * scores == (sign * scores).max(axis=0)
+        if (wins * ahead).sum(axis=0)[telling].mean() >= AS_A_RULE:
+            return sign
+    return 0
+
+
+def _leads(log: Array, wins: Array, results: Array, sign: int) -> pl.DataFrame:
     """For each game in a log of standings: the result of whoever led when, and how far behind its winner had been."""
-    standings = log[:, FIRST_VALUE : FIRST_VALUE + len(wins)].T.astype(np.int64)
+    standings = sign * log[:, FIRST_VALUE : FIRST_VALUE + len(wins)].T.astype(np.int64)
     starts = np.flatnonzero(np.diff(log[:, 0], prepend=-1))
     sizes = np.diff(starts, append=len(log))
     game, best = np.repeat(np.arange(len(starts)), sizes), standings.max(axis=0)
@@ -60,7 +82,7 @@ def leads_of(run: Run) -> pl.DataFrame:
 
     def take(games: range, log: Array) -> None:
         batch = slice(games.start - run.plan.games.start, games.stop - run.plan.games.start)
-        parts.append(_leads(log, wins[:, batch], results[:, batch]))
+        parts.append(_leads(log, wins[:, batch], results[:, batch], _sign(run)))
 
     play_again(run, count, only(STANDING), take)
     return pl.concat(parts, rechunk=True).with_columns(run.games["outcome"].head(count))
@@ -119,7 +141,7 @@ def _headline(games: int, leaders: int, result: Estimate | None, capped: float) 
 
 def _meaning(result: Estimate, even: float) -> str:
     if not result.share or even >= 1:
-        return "The leader is the one side that stands highest after half of a game's steps."
+        return "The leader is the one side that is ahead after half of a game's steps."
     wins, even = round(result.value, 2), round(even, 2)
     settled = (wins - even) / max(1 - even, 0.01)  # 0 if a lead means nothing, and 1 if it means everything
     feel = "Comebacks are common" if settled < 0.4 else "A lead counts" if settled < 0.7 else "Comebacks are rare"
@@ -159,6 +181,9 @@ def comebacks(
 ) -> Answer:
     """How often the lead changes, and what whoever leads goes on to win or, in a game for points, to score."""
     run = as_run(game, games, bots, seed, workers)
+    if not _sign(run):
+        why = f"{run.game.title} does not say who is ahead, as it is not won on score. Give its Rules a `standing`."
+        return nothing(pl.DataFrame(schema=_SCHEMA), why)
     leads, ended, share = leads_of(run), pl.col("outcome") != "capped", not run.game.for_points
     what = "wins" if share else "points"
     metrics = {
@@ -181,6 +206,7 @@ def comebacks(
     claims["the number of changes of lead"] = changes.claim()
     sentence = wording.sentence(
         f"In {basis}, the lead changed hands {changes.estimate} times a game.",
+        "The lowest score leads." if _sign(run) < 0 else "",
         fared,
         f"Our limit stopped {figure(capped, percent=True)} of games, which are left out." if capped else "",
         f"In {level.estimate.brief} of games nobody led half-way." if leader and level.estimate.value else "",

@@ -10,6 +10,7 @@ import pytest
 import cardlab
 from tests import plugin
 from tests.clicking import click, text, wait
+from tests.lab.golf import Golf, WithoutPlayers, golf
 
 DEAL = "    state.top = core.players * HAND\n"
 
@@ -116,6 +117,28 @@ def test_a_division_by_zero_is_not_hidden(own):
     table = own(("state.total + card, core", "state.total + card // state.total, core")).deal(1)
     with pytest.raises(ZeroDivisionError):
         table.play(table.legal_moves[0])
+
+
+def test_a_missing_players_option_is_named_as_the_cause():
+    game = cardlab.Game(type("TwoSeats", (Golf,), {"Options": WithoutPlayers}), {})
+    for use in (lambda: game.deal(1).view(3), lambda: cardlab.check(game), lambda: cardlab.simulate(game, 5)):
+        with pytest.raises(cardlab.BadValue, match="option `players`"):
+            use()
+
+
+@pytest.mark.parametrize(("wins", "best"), [("lowest", min), ("highest", max)])
+def test_without_a_standing_the_leader_has_the_kind_of_score_that_wins(wins, best):
+    run = cardlab.simulate(golf(wins=wins), 60)
+    half_way = [(table.at(6).scores, table.winners) for table in map(run.replay, range(60))]
+    won = [[scores.index(best(scores))] == winners for scores, winners in half_way if scores.count(best(scores)) == 1]
+    found = cardlab.comebacks(run).frame.filter(metric="halfway_leader_wins")["value"].item()
+    assert found == pytest.approx(sum(won) / len(won))
+
+
+def test_without_a_standing_nobody_leads_a_game_that_is_not_won_on_score(own):
+    for game in (golf(wins="chance"), own()):
+        answer = cardlab.comebacks(game, games=200)
+        assert answer.status == "nothing" and answer.frame.is_empty() and "`standing`" in answer.sentence
 
 
 def test_a_field_may_not_have_an_options_name(own):

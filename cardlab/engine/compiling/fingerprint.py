@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from cardlab.basics.errors import CardlabError
 from cardlab.engine.compiling.marks import mark_of
 
 # Libraries that only calculate, so that their names say all that they will do.
@@ -76,6 +77,8 @@ def _contents(thing: Any) -> list[Any]:
         return [thing.py_func, repr(thing.targetoptions)]
     if is_dataclass(thing) and type(thing).__module__.startswith("cardlab."):
         return list(vars(thing).items())
+    if isinstance(thing, type) and issubclass(thing, CardlabError):
+        return [thing.__name__]
     if name := _library_name(thing):
         return [name]
     if isinstance(thing, FunctionType):

@@ -27,7 +27,7 @@ def scaled(x, by=1, *, plus=0):
     return x * by + plus
 
 def recursive(x):
-    return x and recursive(x - 1)
+    return x and recursive(x - 1) + NAME[:2]  # from Python 3.14, that slice is a constant
 
 def made(offset):
     def f(x):
@@ -35,7 +35,7 @@ def made(offset):
         return TABLE[x] + Kind.HIGH + doubled(x) + helpers.bonus + math.floor(x) + offset, NAME, inner, part, recursive
     return f
 
-part = partial(scaled, by=4)
+part = partial(scaled, slice(4), by=4)
 f = made(7)
 """
 
@@ -61,6 +61,8 @@ def of(source):
         ("each + 10", "each + 11"),
         ("math.floor", "math.ceil"),
         ("x - 1", "x - 2"),
+        ("[:2]", "[:3]"),
+        ("slice(4)", "slice(1, 4)"),
     ],
 )
 def test_an_edit_to_anything_that_code_uses_changes_it(old, new):
