@@ -19,8 +19,10 @@ if _typing.TYPE_CHECKING:
     from cardlab.engine.table import Table as Table
     from cardlab.lab.answer import Answer as Answer
     from cardlab.lab.cards import card_values as card_values
+    from cardlab.lab.charts import use_theme as use_theme
     from cardlab.lab.comebacks import comebacks as comebacks
     from cardlab.lab.compare import compare as compare
+    from cardlab.lab.estimating import estimate as estimate
     from cardlab.lab.fairness import fairness as fairness
     from cardlab.lab.ladder import ladder as ladder
     from cardlab.lab.length import decisions as decisions
@@ -43,6 +45,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.teaching.printing import rule_sheet as rule_sheet
     from cardlab.teaching.printing import worksheet as worksheet
     from cardlab.widgets.controls import controls as controls
+    from cardlab.widgets.live import live as live
     from cardlab.widgets.screens import learn as learn
     from cardlab.widgets.screens import play as play
     from cardlab.widgets.screens import sandbox as sandbox
@@ -64,6 +67,8 @@ _HOMES = {
     "comebacks": "lab.comebacks",
     "compare": "lab.compare",
     "decisions": "lab.length",
+    "estimate": "lab.estimating",
+    "use_theme": "lab.charts",
     "fairness": "lab.fairness",
     "ladder": "lab.ladder",
     "length": "lab.length",
@@ -84,6 +89,7 @@ _HOMES = {
     "rule_sheet": "teaching.printing",
     "worksheet": "teaching.printing",
     "controls": "widgets.controls",
+    "live": "widgets.live",
     "learn": "widgets.screens",
     "play": "widgets.screens",
     "step_through": "widgets.screens",

@@ -107,13 +107,13 @@ class Replay:
     def on_viewer(self, value: str) -> None:
         self.look_as(ALL_UP if value == ALL_UP else None if value == "None" else seat_in(self._table.game, int(value)))
 
-    def offline(self) -> Markup:
+    def offline(self, chart: str | None = None) -> Markup:
         """As HTML that plays without a kernel, and opens where this is. Of a very long game, a stretch is kept."""
         scenes = self.slides.scenes
         first = max(min(self.at - MAX_PACKED // 2, len(scenes) - MAX_PACKED), 0)
         kept = scenes[first : first + MAX_PACKED]
         note = f"This game has {self.steps:,} steps. These are {kept[0].step:,} to {kept[-1].step:,}."
-        return join(len(kept) < len(scenes) and h("p", note), packed(kept, self.at - first))
+        return join(len(kept) < len(scenes) and h("p", note), packed(kept, self.at - first, chart=chart))
 
     def draw(self, *tools: Any) -> Markup:
         views: Mapping[Any, str] = {ALL_UP: "all cards up", None: "what an onlooker saw"} | {
@@ -130,19 +130,27 @@ def viewer_of(table: Table, seat: int | None) -> Viewer:
     return ALL_UP if seat is None else seat_in(table.game, seat)
 
 
-def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True) -> Markup:
+def tied_to(chart: str | None, step: int | None = None) -> Markup:
+    """The mark by which charts.js ties a picture to the chart of that name, and shows the `step` on it."""
+    return join(chart and h("span", hidden=True, data_chart=chart, data_step=step))
+
+
+def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True, chart: str | None = None) -> Markup:
     """Scenes as HTML that plays without a kernel."""
     slides = Slideshow(scenes, timeline=timeline)
-    frames = [slides.draw(at) for at in range(slides.last + 1)]
+    frames = [join(slides.draw(at), tied_to(chart, scene.step)) for at, scene in enumerate(scenes)]
     # Most of a frame is like the one before, so each distinct stretch of HTML is stored once.
     stretches: dict[str, int] = {}
     numbered = [
         [stretches.setdefault(part, len(stretches)) for part in re.split(r"(?=<(?:div|li|svg|tr)\b)", str(frame))]
         for frame in frames
     ]
-    data = gzip.compress(json.dumps({"stretches": list(stretches), "frames": numbered}).encode(), mtime=0)
+    steps = [scene.step for scene in scenes]
+    data = gzip.compress(
+        json.dumps({"stretches": list(stretches), "frames": numbered, "steps": steps}).encode(), mtime=0
+    )
     host = h("div", frames[opening], data_opening=opening, data_frames=base64.b64encode(data).decode())
-    module = base64.b64encode(read(STATIC / "cardlab.js").encode()).decode()
+    module = base64.b64encode((read(STATIC / "cardlab.js") + read(STATIC / "charts.js")).encode()).decode()
     start = f'import {{ replayAll }} from "data:text/javascript;base64,{module}"; replayAll(document);'
     return join(pictured(scenes[0].game, host), h("script", Markup(start), type="module"))
 

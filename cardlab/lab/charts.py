@@ -9,10 +9,12 @@ from html import escape, unescape
 from typing import Any
 
 import plotly.graph_objects as go
+import plotly.io
 import polars as pl
 from markupsafe import Markup
 
 from cardlab.basics.english import figure
+from cardlab.basics.errors import BadValue
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import STATIC, read
 from cardlab.drawing.plot import Plot
@@ -22,6 +24,7 @@ from cardlab.lab.run import for_csv
 INK, QUIET, FAINT, CLEAR = "#1c2430", "#566070", "#e4e7eb", "rgba(0, 0, 0, 0)"
 MARK = "#a33a1f"
 COLOURS = ["#1f6f5c", "#e08a00", "#3b6fc4", "#b8478c", "#6b7280", "#56b4e9", "#a33a1f", "#8a7d00"]
+SHADES = [[0, "#f3f7f5"], [1, "#4fb096"]]  # light enough for dark figures in every cell
 # Each series differs in more than colour.
 PATTERNS = ["", "/", ".", "x", "\\", "-", "+", "|"]
 SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross"]
@@ -51,6 +54,7 @@ THEME = go.layout.Template(
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
         "colorway": COLOURS,
+        "colorscale": {"sequential": SHADES, "diverging": [[0, "#e08a00"], [0.5, "#f7f7f5"], [1, "#4fb096"]]},
         "xaxis": {**_AXIS, "showgrid": False, "showline": True},
         "yaxis": _AXIS,
         # Placed by the container, a legend gets room of its own, however many rows it needs.
@@ -66,8 +70,35 @@ class Chart(go.Figure):  # type: ignore[misc]
     """A Plotly figure that brings to a notebook the style by which it follows the theme."""
 
     def _ipython_display_(self) -> None:
-        _display({"text/html": str(style()), "text/plain": ""})
-        _display(bundle(self))
+        _show_figure(self)
+
+
+def _show_figure(chart: go.Figure) -> None:
+    _display({"text/html": str(style()), "text/plain": ""})
+    _display(bundle(chart))
+
+
+def use_theme() -> None:
+    """Give your own Plotly charts cardlab's look from now on, in Jupyter's light and dark themes alike."""
+    from IPython import get_ipython
+
+    # Our own charts set their height, and the room for their title, one by one.
+    theme = go.layout.Template(THEME).update(layout={"height": 380, "margin_t": 56})
+    plotly.io.templates["cardlab"], plotly.io.templates.default = theme, "cardlab"
+    if shell := get_ipython():
+        shell.display_formatter.ipython_display_formatter.for_type(go.Figure, _show_figure)
+
+
+def along_steps(chart: go.Figure, steps: int) -> Chart:
+    """A copy of a chart, fit to go above a replay: it is low, spans the game, and any click finds the nearest step."""
+    if not isinstance(chart, go.Figure):
+        raise BadValue(f"The chart is a Plotly figure, such as px.line(...), not {chart!r:.60}.")
+    along = [trace.x for trace in chart.data if getattr(trace, "x", None) is not None]
+    if any(isinstance(x, str) for values in along for x in values):
+        raise BadValue("The chart's x axis is the step, so it needs numbers, such as the column `move` of run.events.")
+    copy, layout = Chart(chart), chart.layout
+    copy.update_layout(height=layout.height or 260, hovermode=layout.hovermode or "x", hoverdistance=-1, dragmode=False)
+    return copy.update_xaxes(range=layout.xaxis.range or (-0.5 - steps / 100, steps * 1.01 + 0.5))
 
 
 def style() -> Markup:
@@ -200,7 +231,7 @@ def _heat(plot: Plot, data: pl.DataFrame) -> Iterator[Any]:
         x=_values(data, plot.x),
         y=_values(data, plot.y),
         z=_values(data, plot.value),
-        colorscale=[[0, "#f3f7f5"], [1, "#4fb096"]],  # light enough for dark figures in every cell
+        colorscale=SHADES,
         showscale=False,
         texttemplate=f"%{{z:{'.0%' if plot.percent else ',.3~r'}}}",
         textfont={"color": INK},
@@ -380,6 +411,8 @@ def bundle(chart: go.Figure) -> dict[str, Any]:
     """A chart as a notebook's output, without Plotly's renderers. Where it cannot be drawn, its title shows."""
     # JupyterLab fits the width by itself. Plotly's `responsive` would also take the height from a box that has none.
     data = json.loads(chart.to_json()) | {"config": {"displaylogo": False}}
+    if height := chart.layout.height or chart.layout.template.layout.height:  # JupyterLab does not ask the template
+        data["layout"]["height"] = height
     title = unescape((chart.layout.title.text or "").replace("<br>", " "))
     return {"application/vnd.plotly.v1+json": data, "text/plain": title or "(JupyterLab draws the chart here.)"}
 

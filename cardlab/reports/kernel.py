@@ -33,8 +33,12 @@ def load_ipython_extension(shell: Any) -> None:
         shown = display(chart(), raw=True, display_id=True)
         shell.events.register("post_run_cell", lambda _: shown.update(chart(), raw=True))
 
+    def show_box(box: Any) -> None:
+        """Piece by piece, unless it has a way of its own."""
+        getattr(box, "_ipython_display_", lambda: display(*box.children))()
+
     warnings.showwarning = show_warning
     show_as = shell.display_formatter.ipython_display_formatter.for_type_by_name
     show_as("plotly.basewidget", "BaseFigureWidget", show_figure)
-    show_as("ipywidgets.widgets.widget_box", "Box", lambda box: display(*box.children))
+    show_as("ipywidgets.widgets.widget_box", "Box", show_box)
     show_as("tqdm.notebook", "TqdmHBox", lambda progress_bar: None)

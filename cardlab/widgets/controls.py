@@ -105,6 +105,11 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
         self.add_class("cl-controls")
         self.value = game
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether it has only some of the options."""
+        return self._only is not None
+
     def _printed(self) -> dict[str, Any]:
         printed = printed_options(self.value)
         return printed if self._only is None else {name: printed[name] for name in self.fields if name in printed}

@@ -1,5 +1,5 @@
 // anywidget gives a widget's module two seconds to load. If it is later, as on a busy machine, the widget is drawn,
-// but every message from Python is dropped, for good. So each of our modules starts with this.
+// but every message from Python is dropped, for good. So our module starts with this.
 
 /** If anywidget has given up on this widget, pass messages round it, and fetch the state that was missed. */
 async function catchUp(proxy) {

@@ -1,4 +1,4 @@
-// A `Panel` in a notebook. `mount` and `download` are from cardlab.js, and `catchUp` from late.js.
+// A `Panel` in a notebook. `mount` and `download` are from cardlab.js, `tie` from charts.js, and `catchUp` from late.js.
 
 const PATIENCE = 3000; // how long a click may go unanswered before the player is told
 
@@ -92,13 +92,16 @@ export default {
     restyle();
     show();
 
+    const untie = host.querySelector("[data-chart]") && tie(host, send);
+
     // The still picture stands in until this is on the page.
+    const id = model.set({}).model_id; // of the ipywidgets model behind anywidget's stand-in
     const arrived = new ResizeObserver(() => {
-      const still = document.querySelector(`[data-still-of="${model.get("_still_id")}"]`);
+      const still = document.querySelector(`[data-still-of="${id}"]`);
       (still?.closest(".jp-OutputArea-child") ?? still)?.style.setProperty("display", "none");
       still?.remove();
     });
     arrived.observe(page);
-    return () => (arrived.disconnect(), clearTimeout(unanswered));
+    return () => (arrived.disconnect(), untie?.(), clearTimeout(unanswered));
   },
 };

@@ -1,28 +1,22 @@
 """The base of every widget: a `Responder` in a notebook."""
 
 from pathlib import Path
-from uuid import uuid4
 
 import anywidget
 import traitlets
-from IPython.display import display
 from markupsafe import Markup
 
 from cardlab.drawing.markup import h
 from cardlab.drawing.page import STATIC, pictured, read
 from cardlab.drawing.responder import Responder
 from cardlab.engine.game import Game
+from cardlab.widgets.stills import Forms, LeavesStill
 
 HERE = Path(__file__).parent
 
 
-def widget_module(*files: Path) -> str:
-    """Scripts as one module for anywidget. Its `initialize` must call `catchUp`: see late.js."""
-    return "\n".join(map(read, (HERE / "late.js", *files)))
-
-
 class Panel(Responder, anywidget.AnyWidget):
-    _esm = widget_module(STATIC / "cardlab.js", HERE / "panel.js")
+    _esm = "\n".join(map(read, (HERE / "late.js", STATIC / "cardlab.js", STATIC / "charts.js", HERE / "panel.js")))
     _frame = traitlets.Dict().tag(sync=True)
     _styles = traitlets.Unicode().tag(sync=True)
 
@@ -46,28 +40,13 @@ class Panel(Responder, anywidget.AnyWidget):
         self.send({"download": name, "text": text})
 
 
-class StillPanel(Panel):
+class StillPanel(LeavesStill, Panel):
     """A panel that leaves a still picture in the notebook, for when there is no kernel."""
 
-    _still_id = traitlets.Unicode().tag(sync=True)
-
-    @traitlets.default("_still_id")
-    def _new_still_id(self) -> str:
-        return uuid4().hex
-
-    def _still(self) -> tuple[Game, Markup]:
+    def _picture(self) -> tuple[Game, Markup]:
         raise NotImplementedError
 
-    def _ipython_display_(self) -> None:
-        """Two outputs, since JupyterLab shows an error, not another form, for a widget whose kernel has gone.
-
-        The live widget takes the still picture off the page, but not out of the file.
-        """
-        game, html = self._still()
-        caption = "This is a still picture. Run the cell to use it."
-        still = h(
-            "div", pictured(game, h("div", html, inert=True)), h("p", h("i", caption)), data_still_of=self._still_id
-        )
-        display({"text/html": str(still), "text/plain": f"A {game.title} table. {caption}"}, raw=True)
-        data, metadata = self._repr_mimebundle_() or ({}, {})
-        display(data | {"text/plain": ""}, metadata=metadata, raw=True)
+    def _still(self) -> tuple[list[Forms], str]:
+        game, html = self._picture()
+        still = {"text/html": pictured(game, h("div", html, inert=True)), "text/plain": f"A {game.title} table."}
+        return [still], "This is a still picture. Run the cell to use it."

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 import traitlets
 from IPython.display import display
@@ -15,8 +16,9 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.notices import HEADLESS
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.players import Bot, per_seat
+from cardlab.drawing.markup import join
 from cardlab.drawing.page import styles
-from cardlab.drawing.replay import viewer_of
+from cardlab.drawing.replay import tied_to, viewer_of
 from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.game import Game
 from cardlab.engine.options import seed_of
@@ -30,6 +32,9 @@ from cardlab.teaching.lesson_file import read_course
 from cardlab.teaching.table_screen import TableScreen
 from cardlab.widgets.panel import Panel, StillPanel
 
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
 
 class TableWidget(StillPanel):
     """The widget that `play` and `step_through` return. Its traits can be observed, linked and set."""
@@ -40,8 +45,9 @@ class TableWidget(StillPanel):
     viewer = traitlets.Any(help='Whose cards are shown: a seat, "all", or None for what an onlooker sees.')
     _saved = traitlets.Dict(None, allow_none=True).tag(sync=True)  # the browser keeps it, in case the kernel stops
 
-    def __init__(self, screen: TableScreen) -> None:
+    def __init__(self, screen: TableScreen, chart: Figure | None = None) -> None:
         self._screen = screen
+        self._chart, self._charted = chart, screen.replay  # The chart is of this replay, and of no later game.
         self._published: dict[str, Any] = {}
         self._position: object = None  # tells when `table` is due to change
         super().__init__(screen.game)
@@ -53,14 +59,25 @@ class TableWidget(StillPanel):
             self._saved = {"download": screen.file_name, "text": text, "over": screen.live.table.is_over}
         super()._show(error)
 
+    @property
+    def _chart_name(self) -> str | None:
+        """If what is shown has a chart."""
+        return self._chart.layout.meta if self._chart and self._screen.replay is self._charted else None
+
+    def _on_point(self, x: float, **_: int) -> None:
+        if self._chart_name and (replay := self._screen.replay):
+            replay.seek(min(max(round(x), 0), replay.steps))
+
     def _ipython_display_(self) -> None:
         """In a report no kernel will ever answer, so a replay is packed to play by itself."""
+        if self._chart_name:
+            display(self._chart)
         if HEADLESS in os.environ and (replay := self._screen.replay):
-            display({"text/html": str(replay.offline()), "text/plain": "A replay."}, raw=True)
+            display({"text/html": str(replay.offline(self._chart_name)), "text/plain": "A replay."}, raw=True)
         else:
             super()._ipython_display_()
 
-    def _still(self) -> tuple[Game, Markup]:
+    def _picture(self) -> tuple[Game, Markup]:
         return self._screen.game, (self._screen.replay or self._screen.live).draw()
 
     def _publish(self) -> None:
@@ -112,7 +129,8 @@ class TableWidget(StillPanel):
         return [self._screen]
 
     def _draw(self) -> Markup:
-        return self._screen.draw()
+        replay = self._screen.replay
+        return join(self._screen.draw(), replay and tied_to(self._chart_name, replay.scene.step))
 
 
 def _seat_names(game: Game, names: Sequence[str | None] | None) -> list[str | None] | None:
@@ -149,15 +167,28 @@ def play(
 
 
 def step_through(
-    table: Table, *, seat: int | None = None, names: Sequence[str] | None = None, step: int = 0
+    table: Table,
+    *,
+    seat: int | None = None,
+    names: Sequence[str] | None = None,
+    step: int = 0,
+    chart: Figure | None = None,
 ) -> TableWidget:
-    """Step through a game: as one `seat` saw it, or by default with all cards up. It opens after `step` steps."""
+    """Step through a game: as one `seat` saw it, or by default with all cards up. It opens after `step` steps.
+
+    A Plotly `chart` with the step along its x axis, such as the column `move` of `run.events`, is shown above.
+    A line on it follows the replay, and a click on it goes to that step.
+    """
     viewer: Viewer = viewer_of(table, seat)
     screen = TableScreen(table.at(0), [PERSON], _seat_names(table.game, names))
     replay = screen.watch(table, viewer)
     if step := whole("The step", step, 0, replay.steps):
         replay.seek(step)
-    return TableWidget(screen)
+    if chart is None:
+        return TableWidget(screen)
+    from cardlab.lab.charts import along_steps  # Plotly is slow to import
+
+    return TableWidget(screen, along_steps(chart, replay.steps).update_layout(meta=uuid4().hex))
 
 
 class CourseWidget(CourseScreen, Panel):
@@ -202,7 +233,7 @@ class SandboxWidget(StillPanel):
             scores = []
         self.set_trait("scores", scores)
 
-    def _still(self) -> tuple[Game, Markup]:
+    def _picture(self) -> tuple[Game, Markup]:
         return self._game, self._draw()
 
     def _helpers(self) -> list[Any]:

@@ -56,10 +56,10 @@ def test_every_kind_of_widget_answers_after_the_page_stalled_while_it_loaded(not
 
     bench = cell(4)
     expect(bench.locator(".cl-verdict .cl-scorecard")).to_contain_text("The printed rules")
-    bench.get_by_role("button", name="Who wins?").click()  # while the chart's module loads
+    bench.get_by_role("button", name="Who wins?").click()
     expect(bench.locator(".trace.bars .point")).to_have_count(4)
     bench.get_by_role("tab", name="Deck").click()
     bench.get_by_label("Remove row 3", exact=True).click()
     expect(bench.get_by_text("cards, changed")).to_be_visible()
     expect(bench.locator(".trace.bars")).to_have_count(2)
-    assert page.evaluate("stalled") >= 7  # four widgets, and the workbench's three parts
+    assert page.evaluate("stalled") >= 6  # four widgets, and the workbench's two parts

@@ -7,17 +7,38 @@ from cardlab.lab.study import read_study
 from tests.browser.harness import dark_theme
 
 LINKED = """
-import cardlab, ipywidgets, plotly.graph_objects as go
+import cardlab, ipywidgets, plotly.express as px, plotly.graph_objects as go, polars as pl
 def ask(game): return cardlab.fairness(game, games=200).chart
 rules = cardlab.controls("grimy")
-ipywidgets.interactive(lambda game: display(ask(game)), game=rules)"""
+cardlab.live(ask, game=rules)"""
+REPLAY = """cardlab.use_theme()
+chart = px.bar(pl.DataFrame({"move": [5, 20], "cards": [1, 2]}), "move", "cards")
+cardlab.step_through(cardlab.simulate("grimy", 1).replay(0), chart=chart)"""
 LEVELS = 'cardlab.by_level(cardlab.compare, "grimy", cardlab.load("grimy", hand_size=3), games=20)'
 
 
+def assert_chart_and_replay_follow_each_other(page, chart):
+    """Of the cell `REPLAY`."""
+    bar = chart.locator(".bars .point").last
+    bar.hover(force=True)  # Plotly lays a sheet over the bars
+    expect(chart.locator(".hovertext")).to_be_visible()
+    bar.click(force=True)
+    expect(page.locator(".cl-where:visible")).to_contain_text("Step 20 of")
+    page.get_by_label("Step", exact=True).fill("5")
+    page.wait_for_function(
+        """chart => {
+            const [bar, line] = [".bars .point", ".cl-cursor"].map(part => chart.querySelector(part).getBoundingClientRect());
+            return Math.abs(bar.left + bar.right - line.left - line.right) < 4;
+        }""",
+        arg=chart.element_handle(),
+    )
+
+
 def test_a_control_drives_a_chart_charts_follow_the_theme_and_a_menu_turns_the_scorecard(notebook):
-    page = notebook(LINKED, "ask(rules.value)", "go.Figure(go.Scatter(y=[1, 2]))", LEVELS)
-    bars = page.locator(".js-plotly-plot").first.locator(".bars .point")
+    page = notebook(LINKED, "go.Figure(go.Scatter(y=[1, 2]))", REPLAY, LEVELS)
+    bars = page.locator(".cl-live").locator(".bars .point")
     expect(bars).to_have_count(4)
+    expect(page.get_by_text("Run this cell in Jupyter")).to_be_hidden()
     page.get_by_label("Players", exact=True).fill("3")
     page.keyboard.press("Tab")
     expect(bars).to_have_count(3)
@@ -27,11 +48,14 @@ def test_a_control_drives_a_chart_charts_follow_the_theme_and_a_menu_turns_the_s
     expect(bars).to_have_count(3)
 
     darkened = "charts => charts.map(chart => getComputedStyle(chart).filter.includes('invert'))"
-    assert page.locator(".svg-container").evaluate_all(darkened) == [False] * 3
+    page.set_viewport_size({"width": 1280, "height": 3200})  # JupyterLab draws only the cells in view
+    charts = page.locator(".svg-container:visible")
+    expect(charts).to_have_count(3)
+    assert charts.evaluate_all(darkened) == [False] * 3
     dark_theme(page)
-    assert page.locator(".svg-container").evaluate_all(darkened) == [True, True, False]  # the last is not ours
+    assert charts.evaluate_all(darkened) == [True, False, True]  # the second is not in our theme
+    assert_chart_and_replay_follow_each_other(page, charts.last)
 
-    page.set_viewport_size({"width": 1280, "height": 2400})  # JupyterLab draws only the cells in view
     card = page.locator(".cl-card-page:visible")
     expect(card).to_contain_text("played by bots: casual players")
     page.get_by_label("Level of play").select_option(label="Beginners")
@@ -54,14 +78,12 @@ def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook,
     expect(page.locator(".cl-verdict").get_by_role("columnheader", name="Your rules")).to_be_visible()
     assert page.locator(".cl-bench").bounding_box()["height"] < 700  # a laptop's screen
 
-    fits = (
-        "new Set([...document.querySelectorAll('.js-plotly-plot, .svg-container')].map(e => e.offsetWidth)).size == 1"
-    )
+    fits = "new Set([...document.querySelectorAll('.cl-bench :is(.js-plotly-plot, .svg-container)')].map(e => e.offsetWidth)).size == 1"
     page.set_viewport_size({"width": 1100, "height": 900})
     page.wait_for_function(fits)
 
     bars.nth(2).hover(force=True)  # Plotly lays a sheet over the bars
-    expect(page.locator(".hovertext")).to_contain_text("your rules")
+    expect(page.locator(".cl-bench .hovertext")).to_contain_text("your rules")
     bars.nth(2).click(force=True)
     expect(page.get_by_role("heading", name="under your rules")).to_be_in_viewport()
     expect(page.locator(".cl-felt")).to_be_in_viewport()

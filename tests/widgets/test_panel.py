@@ -9,7 +9,7 @@ def test_a_widget_opens_with_its_first_frame(monkeypatch):
     monkeypatch.setattr("comm.create_comm", lambda data, **_: opened.append(data["state"]))
     monkeypatch.setattr("ipywidgets.Widget.model_id", "any")
     table = cardlab.play("grimy", seed=1)
-    assert opened[-1]["_frame"] == table._frame and opened[-1]["_still_id"]
+    assert opened[-1]["_frame"] == table._frame
 
 
 def test_an_action_that_nothing_handles_is_an_error_unless_its_page_has_gone():

@@ -353,7 +353,7 @@ def test_a_win_says_why_and_only_a_persons_is_cheered(name, options, why):
 
 def test_a_widget_leaves_a_still_picture_that_hides_the_same_cards(monkeypatch):
     shown = []
-    monkeypatch.setattr("cardlab.widgets.panel.display", lambda data, **_: shown.append(data))
+    monkeypatch.setattr("cardlab.widgets.stills.display", lambda data, **_: shown.append(data))
     seated(names=["<u>", "Ben", "Cy"])._ipython_display_()
     still, live = shown
     outline = still["text/html"].partition('<div class="cl-outline">')[2]

@@ -4,7 +4,6 @@ import base64
 import json
 
 import ipywidgets
-import plotly.graph_objects as go
 import pytest
 
 import cardlab
@@ -12,12 +11,15 @@ from cardlab.bots.players import levels_of
 from cardlab.engine.registry import GAMES
 from cardlab.games.gridgrind.rules.verbs import LastCardIsSafe
 from cardlab.lab.study import read_study
+from cardlab.widgets.live import Drawing
 from cardlab.widgets.screens import TableWidget
 from cardlab.widgets.workbench import results
 from cardlab.widgets.workbench.decks import DeckEditor
 from tests import clicking
 from tests.clicking import click, text
 from tests.widgets.test_controls import inside, named, words
+
+PLOTLY = "application/vnd.plotly.v1+json"
 
 
 def part(bench, kind):
@@ -30,7 +32,7 @@ def wait(bench):
 
 def ask(bench, question):
     part(bench, ipywidgets.ToggleButtons).value = question
-    return part(bench, go.FigureWidget)
+    return part(bench, Drawing).shown[0][PLOTLY]
 
 
 def change(deck, value, **action):
@@ -65,12 +67,12 @@ def deck(bench):
     return part(bench, DeckEditor)
 
 
-def test_the_first_answer_is_in_words_and_needs_no_chart(monkeypatch):
+def test_its_first_answer_is_left_as_a_still_picture(monkeypatch):
     bench, shown = cardlab.workbench("grimy", games=2), []
-    monkeypatch.setitem(bench._ipython_display_.__globals__, "display", lambda forms, raw: shown.append(forms))
+    monkeypatch.setattr("cardlab.widgets.stills.display", lambda forms, raw: shown.append(forms))
     bench._ipython_display_()
-    assert cardlab.length("grimy", games=2).sentence in shown[0]["text/plain"]
-    assert not any(isinstance(each, go.FigureWidget) for each in inside(bench))
+    _, chart, sentence, _ = shown
+    assert cardlab.length("grimy", games=2).sentence in sentence["text/plain"] and chart[PLOTLY]["data"]
 
 
 def test_the_verdict_waits_for_the_last_game_and_is_that_of_compare(bench, monkeypatch):
@@ -78,7 +80,7 @@ def test_the_verdict_waits_for_the_last_game_and_is_that_of_compare(bench, monke
     named(bench, "Draw cards can be stacked").value = False
     bench._verdict._act({"act": "next"})
     assert "2 of 300 games so far" in text(bench._verdict)
-    assert [trace.name for trace in ask(bench, "Who wins?").data] == ["the printed rules", "your rules"]
+    assert [trace["name"] for trace in ask(bench, "Who wins?")["data"]] == ["the printed rules", "your rules"]
     assert "judged after the last game" in words(bench)
     monkeypatch.setattr(results, "SLICE_SECONDS", 0.1)
     wait(bench)
@@ -102,9 +104,9 @@ def test_the_printed_rules_alone_have_a_scorecard_and_too_few_games_make_no_clai
 
 def test_its_charts_are_those_of_the_answers():
     def drawn(chart):
-        plain = json.loads(chart.to_json())
+        plain = chart if isinstance(chart, dict) else json.loads(chart.to_json())
         return (
-            [trace | {"uid": None} for trace in plain["data"]],
+            plain["data"],
             plain["layout"].get("shapes"),
             plain["layout"]["xaxis"],
         )
@@ -161,8 +163,8 @@ def test_each_bar_and_outlier_opens_a_game_behind_it():
     assert pick("The longest").core.turns == cardlab.simulate(bench.game, 60).games["turns"].max()
     assert pick("The greatest comeback").is_over
     for trace, stacking in enumerate([True, False]):
-        points = {"trace_indexes": [trace], "point_indexes": [2], "xs": [None], "ys": [None]}
-        ask(bench, "Who wins?")._js2py_pointsCallback = {"event_type": "plotly_click", "points": points}
+        ask(bench, "Who wins?")
+        bench._verdict._act({"act": "point", "x": "Player 3", "trace": trace, "index": 2})
         table = watched()
         assert list(table.winners) == [2] and table.game.options["stacking"] == stacking
 

@@ -236,10 +236,12 @@ export function mount(el, send) {
   };
 }
 
-/** Step through frames of HTML with no kernel. */
-export function replay(el, frames) {
+/** Step through frames of HTML with no kernel. `steps` has the step of each. `tie` is from charts.js. */
+function replay(el, frames, steps) {
   const draw = mount(el, ({ to, value }) => draw(frames(to ?? Number(value))));
   draw(frames(Number(el.dataset.opening ?? 0)));
+  const frameAt = (step) => Math.max(steps.findLastIndex((each) => each <= step), 0);
+  if (el.querySelector("[data-chart]")) tie(el, ({ x }) => draw(frames(frameAt(Math.round(x)))));
 }
 
 /** Start every packed replay in a page. */
@@ -249,8 +251,8 @@ export async function replayAll(root) {
     const bytes = Uint8Array.from(atob(el.dataset.frames), (letter) => letter.charCodeAt(0));
     el.dataset.frames = "";
     const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    const { stretches, frames } = await new Response(unzipped).json();
-    replay(el, (at) => frames[at].map((number) => stretches[number]).join(""));
+    const { stretches, frames, steps } = await new Response(unzipped).json();
+    replay(el, (at) => frames[at].map((number) => stretches[number]).join(""), steps);
     el.dataset.ready = "true";
   }
 }

@@ -8,7 +8,6 @@ from typing import cast
 
 import ipywidgets
 import traitlets
-from IPython.display import display
 
 from cardlab.basics.english import capital
 from cardlab.basics.errors import BadValue
@@ -16,7 +15,7 @@ from cardlab.basics.validation import Model, as_list, settings, validate
 from cardlab.bots.batches import affordable, effort, setup_of
 from cardlab.bots.players import levels_of
 from cardlab.bots.trained import TrainedBot
-from cardlab.drawing.markup import h, join
+from cardlab.drawing.markup import h
 from cardlab.drawing.page import read
 from cardlab.engine.game import Game
 from cardlab.engine.options import option
@@ -24,6 +23,7 @@ from cardlab.engine.registry import GAMES, as_game, load
 from cardlab.engine.table import Table
 from cardlab.widgets.controls import Controls, GameTrait, Problem, push_button, styled, stylesheet
 from cardlab.widgets.screens import step_through
+from cardlab.widgets.stills import Forms, LeavesStill, hiding_still
 from cardlab.widgets.workbench.decks import DeckEditor
 from cardlab.widgets.workbench.results import Bots, Experiment, Results, Verdict
 
@@ -37,7 +37,7 @@ class _Plan(Model):
     seconds_per_turn: float | None = option(None, "Seconds a turn", ge=0.1, le=3_600)
 
 
-class Workbench(ipywidgets.VBox):  # type: ignore[misc]
+class Workbench(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
     """The widget that `workbench` returns."""
 
     game = GameTrait(help="The game under the present options and deck, ready for `compare`, `ladder` or `report`.")
@@ -58,7 +58,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         if self._experiment:
             self._experiment.advance()
             self._verdict.follow(self._experiment)
-            self._results.show(chart=False)
+            self._results.show()
 
     def _lay_out(self, game: Game) -> None:
         self._titles = {name: load(name).title for name in GAMES}
@@ -74,7 +74,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
             field.observe(self._edited, "value")
         self._problem, self._controls, self._deck = Problem(), Controls(game), ipywidgets.VBox()
         self._results = Results(self._watch)
-        self._verdict = Verdict(self._results.played)
+        self._verdict = Verdict(self._results)
         numbers = styled(ipywidgets.Box(list(self._numbers.values())), "cl-topics")
         tabs = ipywidgets.Tab([self._controls, self._deck, numbers], titles=["Rules", "Deck", "Games"])
         top = styled(ipywidgets.HBox([self._picker, self._level]), "cl-tools")
@@ -83,10 +83,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         self._back, self._heading = push_button("← Back to the charts", self._stop_watching), ipywidgets.HTML()
         self._bar = styled(ipywidgets.HBox([self._back, self._heading]), "cl-tools")
         self._watching = styled(ipywidgets.VBox([self._bar]), "cl-away")
-        # While the widget lives, the finding that was saved beside it is hidden.
-        saved = f'[data-finding-of="{self.model_id}"]'
-        hiding = f"{saved}, .jp-OutputArea-child:has(> * > {saved}) {{ display: none; }}"
-        style = stylesheet(read(Path(__file__).with_name("workbench.css")), hiding)
+        style = stylesheet(read(Path(__file__).with_name("workbench.css")), hiding_still(self))
         self.children = [style, self._watching, self._bench]
         self.add_class("cl-workbench")
 
@@ -160,12 +157,8 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         self._bench.remove_class("cl-away")
         self._results.focus()
 
-    def _ipython_display_(self) -> None:
-        """JupyterLab shows an error for a widget whose kernel has gone, so the finding is an output of its own."""
-        finding = join(self._results.finding(), " ", h("p", h("i", "Run the cell to change the rules.")))
-        still = {"text/html": str(h("div", finding, data_finding_of=self.model_id)), "text/plain": finding.striptags()}
-        for forms in (still, self._repr_mimebundle_()):
-            display(forms, raw=True)
+    def _still(self) -> tuple[list[Forms], str]:
+        return self._results.still(), "Run the cell to change the rules."
 
     def __repr__(self) -> str:
         return f"cardlab.workbench({self.game!r})"

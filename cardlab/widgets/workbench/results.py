@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets
 import numpy as np
@@ -19,8 +19,10 @@ from cardlab.bots.trained import TrainedBot
 from cardlab.drawing.controls import Download
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.plot import Plot
+from cardlab.drawing.replay import tied_to
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
+from cardlab.lab import charts
 from cardlab.lab.answer import Answer, nothing
 from cardlab.lab.changes import LEADING, scorecard
 from cardlab.lab.comebacks import highlights
@@ -32,10 +34,9 @@ from cardlab.lab.metrics import metrics_of, side_metric
 from cardlab.lab.run import Run, resized
 from cardlab.lab.study import Study, make_study, study_text
 from cardlab.widgets.controls import Problem, mark, push_button, styled
+from cardlab.widgets.live import Drawing
 from cardlab.widgets.panel import Panel
-
-if TYPE_CHECKING:
-    from cardlab.widgets.workbench.live_chart import LiveChart
+from cardlab.widgets.stills import Forms
 
 PRINTED, YOURS = "the printed rules", "your rules"
 SLICE_SECONDS = 0.25  # the longest that a control should wait for its turn
@@ -179,10 +180,11 @@ class Verdict(Panel):
     """An experiment's progress, and then its headline and scorecard.
 
     Its page asks for each slice of games, so nothing runs behind the page's back, and a new frame cancels.
+    It also hears the clicks on the chart of the `results`.
     """
 
-    def __init__(self, played: Callable[[], None]) -> None:
-        self._played = played
+    def __init__(self, results: "Results") -> None:
+        self._results = results
         self._experiment: Experiment | None = None
         self._asked = False  # whether the page has asked since the experiment began
         super().__init__()
@@ -196,7 +198,10 @@ class Verdict(Panel):
         if self._experiment:
             self._experiment.advance()
             self._asked = True
-            self._played()
+            self._results.played()
+
+    def _on_point(self, trace: int, index: int, **_: object) -> None:
+        self._results.clicked(trace, index)
 
     def _on_study(self) -> Download | None:
         if (experiment := self._experiment) is None:
@@ -204,6 +209,9 @@ class Verdict(Panel):
         return Download(f"{experiment.game.name}-study.yaml", study_text(experiment.study()))
 
     def _draw(self) -> Markup:
+        return join(self._verdict(), tied_to(self._results.model_id))
+
+    def _verdict(self) -> Markup:
         if (experiment := self._experiment) is None:
             waiting = h("p", "Setting up. A game's first simulation compiles its rules, which takes some seconds.")
             return h("div.cl-verdict", h("div", waiting, h("progress", aria_label="Setting up")), key="verdict")
@@ -236,20 +244,23 @@ class Results(ipywidgets.VBox):  # type: ignore[misc]
         self._pace, self._drawn = 0.0, 0  # seconds a turn, and how many games the chart has
         self._runs: dict[str, Run] = {}  # those that are drawn
         self._traces: list[pl.DataFrame] = []  # the rows behind each trace
-        self._chart: LiveChart | None = None
         self._question = styled(ipywidgets.ToggleButtons(options=list(QUESTIONS)), "cl-questions")
         self._caption, self._sentence, self._problem = ipywidgets.HTML(), ipywidgets.HTML(), Problem()
-        self._frame = ipywidgets.VBox()
+        self._chart = Drawing()
         self._games: dict[str, Callable[[], None]] = {}
         self._game = ipywidgets.Dropdown(description="Click a bar, or pick a game")
         self._button = push_button("Watch", self._picked)
         tools = styled(ipywidgets.HBox([self._game, self._button]), "cl-tools")
-        self._answer = ipywidgets.VBox([self._caption, self._frame, tools, self._problem, self._sentence])
+        self._answer = ipywidgets.VBox([self._caption, self._chart, tools, self._problem, self._sentence])
         self._question.observe(self._asked, "value")
         super().__init__([self._question, self._answer])
 
-    def finding(self) -> Markup:
-        return join(Markup(self._caption.value), " ", Markup(self._sentence.value))
+    def still(self) -> list[Forms]:
+        caption, sentence = (
+            {"text/html": each.value, "text/plain": Markup(each.value).striptags()}
+            for each in (self._caption, self._sentence)
+        )
+        return [caption, *self._chart.shown, sentence]
 
     def focus(self) -> None:
         self._button.focus()
@@ -263,8 +274,7 @@ class Results(ipywidgets.VBox):  # type: ignore[misc]
         if (now := self._experiment) and (now.done or now.played >= SHARPER * self._drawn):
             self.show()
 
-    def show(self, *, chart: bool = True) -> None:
-        """Words need no `chart`, which takes seconds to make the first time."""
+    def show(self) -> None:
         if not self._experiment or not self._experiment.played:
             return
         answer = QUESTIONS[self._question.value](self._experiment, self._pace)
@@ -277,29 +287,21 @@ class Results(ipywidgets.VBox):  # type: ignore[misc]
         self._answer.remove_class("cl-stale")
         mark(self._answer, "cl-too-few", answer.status == "too-few")
         self._runs, self._traces = self._experiment.runs, []
-        if chart:
-            self._drawn = self._experiment.played
-            mark(self._frame, "cl-away", plot is None)
-            if plot:
-                self._draw(plot, data)
+        self._drawn = self._experiment.played
+        if plot:
+            self._draw(plot, data)
+        else:
+            self._chart.show()
         self._list_games()
 
     def _draw(self, plot: Plot, data: pl.DataFrame) -> None:
-        from cardlab.lab import charts  # Plotly is imported only now, after the first words have shown
-        from cardlab.widgets.workbench.live_chart import LiveChart
-
         self._caption.value = str(h("div.cl", charts.caption(plot, data)))
         if "example" in data.columns:
             data = data.with_columns(named=pl.col("label" if "label" in data.columns else plot.x))
             self._traces = data.partition_by(plot.series, maintain_order=True) if plot.series else [data]
         figure = charts.untitled(plot, data)
         height = BARS_HEIGHT if plot.kind == "bars" else figure.layout.height - HEADROOM
-        figure.update_layout(height=height, margin_t=8)
-        if self._chart is None:
-            self._chart = LiveChart(figure, self._clicked)
-            self._frame.children = [self._chart]
-        else:
-            self._chart.become(figure)
+        self._chart.show(charts.bundle(figure.update_layout(height=height, margin_t=8, meta=self.model_id)))
 
     def _list_games(self) -> None:
         rules, run = list(self._runs.items())[-1]
@@ -323,7 +325,7 @@ class Results(ipywidgets.VBox):  # type: ignore[misc]
         if row["example"] is not None:
             self._open(row.get("rules", list(self._runs)[-1]), row["example"], f"Behind the bar “{row['named']}”")
 
-    def _clicked(self, trace: int, point: int) -> None:
+    def clicked(self, trace: int, point: int) -> None:
         with self._problem.shown():
             if trace < len(self._traces) and point < len(self._traces[trace]):
                 self._open_bar(self._traces[trace].row(point, named=True))

@@ -1,0 +1,113 @@
+"""`live`, stills in a box, and a replay with a chart, in a shell that publishes as a kernel's does."""
+
+import sys
+
+import ipywidgets
+import plotly.express as px
+import plotly.io
+import polars as pl
+import pytest
+from ipykernel.zmqshell import ZMQDisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from jupyter_client.session import Session
+from traitlets.config import Config
+
+import cardlab
+from cardlab.lab.charts import COLOURS
+from cardlab.widgets import stills
+from cardlab.widgets.live import outputs_of
+from cardlab.widgets.stills import WIDGET
+from tests.clicking import click, html
+from tests.widgets.test_controls import words
+
+PLOTLY = "application/vnd.plotly.v1+json"
+ROWS = pl.DataFrame({"move": [1, 5], "cards": [2, 3], "name": ["a", "b"]})
+
+
+@pytest.fixture(autouse=True)
+def shell(monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # a shell replaces it
+    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell.display_pub = ZMQDisplayPublisher(session=Session())
+    stills.extend(shell)
+    yield shell
+    InteractiveShell.clear_instance()
+
+
+def drawn(view):
+    return view.children[-1].shown
+
+
+def test_an_answer_follows_the_rules_and_stays_in_the_notebook():
+    rules = cardlab.controls("grimy", only=["players", "stacking"])
+    view = cardlab.live(lambda game: cardlab.fairness(game, games=50), game=rules)
+    rules.fields["players"].value = 3
+    _, chart, sentence = drawn(view)
+    assert sentence["text/plain"] == cardlab.fairness(rules.value, games=50).sentence
+    _, still, caption, widget = outputs_of(lambda: view)
+    assert still == chart and widget[WIDGET]["model_id"] == view.model_id
+    assert "Players: 3; Draw cards can be stacked: yes." in caption["text/plain"]
+
+
+def test_it_shows_what_is_printed_and_each_thing_that_is_returned():
+    def draw(seed, word):
+        print(word)
+        return pl.DataFrame({"seed": [seed]}), cardlab.load("grimy").deal(seed), cardlab.play("grimy", seed=seed)
+
+    view = cardlab.live(draw, seed=(1, 999), word=["one", "two"])
+    view.controls["seed"].value, view.controls["word"].value = 731, "two"
+    printed, frame, table, _, widget = drawn(view)
+    assert printed == {"text/plain": "two\n"} and "731" in frame["text/html"] and WIDGET in widget
+    assert table["text/html"] == cardlab.load("grimy").deal(731)._repr_html_()
+    assert sum(WIDGET in forms for forms in outputs_of(lambda: view)) == 1
+
+
+def test_an_error_takes_the_drawings_place_until_it_is_mended(monkeypatch):
+    number = ipywidgets.IntSlider(0)
+    view = cardlab.live(lambda number: 6 // number, number=number)
+    assert "ZeroDivisionError" in words(view) and "ZeroDivisionError" in outputs_of(lambda: view)[0]["text/html"]
+    number.value = 2
+    assert drawn(view) == [{"text/plain": "3"}] and "Error" not in words(view)
+    number.value = 0
+    assert drawn(view) == [] and "ZeroDivisionError" in words(view)
+    monkeypatch.setenv("CARDLAB_HEADLESS", "file")
+    with pytest.raises(ZeroDivisionError):
+        cardlab.live(lambda number: 6 // number, number=number)
+
+
+def test_what_is_no_function_or_no_control_is_refused():
+    with pytest.raises(cardlab.BadValue, match="a function"):
+        cardlab.live("length")
+    with pytest.raises(cardlab.BadValue, match="game needs a widget"):
+        cardlab.live(cardlab.length, game=cardlab.load("grimy"))
+
+
+def test_a_table_in_a_box_leaves_its_picture_and_other_boxes_are_left_alone():
+    box = ipywidgets.VBox([ipywidgets.IntSlider(), ipywidgets.HBox([cardlab.play("grimy", seed=1)])])
+    still, widget = outputs_of(lambda: box)
+    assert "cl-felt" in still["text/html"] and widget[WIDGET]["model_id"] == box.model_id
+    [plain] = outputs_of(ipywidgets.VBox)
+    assert plain["text/plain"] == "VBox()"
+
+
+def test_a_replays_chart_is_tied_to_that_game_alone():
+    table, mine = cardlab.simulate("grimy", 1).replay(0), px.line(ROWS, "move", "cards")
+    replay = cardlab.step_through(table, chart=mine)
+    name = outputs_of(lambda: replay)[1][PLOTLY]["layout"]["meta"]
+    for x, step in (5, 5), (-3, 0), (1e6, replay.steps), (6.8, 7):
+        replay._act({"act": "point", "x": x, "trace": 0, "index": 0})
+        assert replay.step == step and f'data-chart="{name}" data-step="{step}"' in html(replay)
+    assert mine.layout.meta is None
+    click(replay, "Take over from here")
+    replay._act({"act": "point", "x": 2, "trace": 0, "index": 0})
+    assert replay.step == 7 and "data-chart" not in html(replay)
+    for wrong in px.bar(ROWS, "name", "cards"), "chart":
+        with pytest.raises(cardlab.BadValue, match="chart"):
+            cardlab.step_through(table, chart=wrong)
+
+
+def test_the_theme_reaches_plotly_express(monkeypatch):
+    monkeypatch.setattr(plotly.io.templates, "default", plotly.io.templates.default)
+    cardlab.use_theme()
+    style, chart = outputs_of(lambda: px.bar(ROWS, "move", "cards"))
+    assert "invert" in style["text/html"] and chart[PLOTLY]["data"][0]["marker"]["color"] == COLOURS[0]
