@@ -89,7 +89,7 @@ def use_theme() -> None:
         shell.display_formatter.ipython_display_formatter.for_type(go.Figure, _show_figure)
 
 
-def along_steps(chart: go.Figure, steps: int) -> Chart:
+def along_steps(chart: go.Figure, steps: int) -> go.Figure:
     """A copy of a chart, fit to go above a replay: it is low, spans the game, and any click finds the nearest step."""
     if not isinstance(chart, go.Figure):
         raise BadValue(f"The chart is a Plotly figure, such as px.line(...), not {chart!r:.60}.")

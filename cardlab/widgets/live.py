@@ -37,11 +37,14 @@ def outputs_of(draw: Callable[[], object]) -> list[Forms]:
     def keep(message: dict[str, Any]) -> dict[str, Any] | None:
         if message["content"].get("transient"):  # such as a progress bar, which updates itself
             return message
-        outputs.append(message["content"].get("data", {}))
+        if message["msg_type"] == "clear_output":
+            outputs.clear()
+        else:
+            outputs.append(message["content"]["data"])
         return None
 
     # A hook holds for one thread, so a cell that runs meanwhile keeps its own outputs.
-    publisher = getattr(get_ipython(), "display_pub", None)
+    publisher: Any = getattr(get_ipython(), "display_pub", None)
     if in_kernel := hasattr(publisher, "register_hook"):
         publisher.register_hook(keep)
     try:
@@ -51,7 +54,8 @@ def outputs_of(draw: Callable[[], object]) -> list[Forms]:
     finally:
         if in_kernel:
             publisher.unregister_hook(keep)
-    return [forms for forms in (printed.getvalue() and {"text/plain": printed.getvalue()}, *outputs) if forms]
+    text = printed.getvalue()
+    return [{"text/plain": text}, *outputs] if text else outputs
 
 
 def _control(name: str, given: Any) -> Any:

@@ -1,6 +1,7 @@
 """Every shipped notebook, after Run All in JupyterLab as it is installed."""
 
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -12,17 +13,26 @@ from tests.test_notebooks import NOTEBOOKS, each
 START, LESSONS = shipped() / "start-here.ipynb", shipped() / "learn/grimy.ipynb"
 # The outputs that are drawn in the browser, and what each one becomes there.
 DRAWN = {
-    "application/vnd.plotly.v1+json": ".jp-RenderedPlotly:not(.jupyter-widgets *) .svg-container",
-    "application/vnd.jupyter.widget-view+json": ".jp-OutputArea-output.lm-Panel > .lm-Widget",
+    "application/vnd.plotly.v1+json": ".jp-RenderedPlotly:not(.jupyter-widgets *) .svg-container:visible",
+    "application/vnd.jupyter.widget-view+json": ".jp-OutputArea-output.lm-Panel:not(.jupyter-widgets *) > .lm-Widget",
 }
+# What the prose of NAME.ipynb says in words, NAME.py asserts. It is run as a last cell.
+CLAIMS = Path(__file__).parents[1] / "claims"
 SMALLEST = {"width": 600, "height": 100}
 SMALLEST_CONTROL = {"width": 200, "height": 20}
+
+
+def shown(outputs):
+    """The media types of a cell's outputs, but for its still pictures, which a live widget hides."""
+    forms = [output.get("data", {}) for output in outputs]
+    marks = [at for at, each in enumerate(forms) if "<div data-still-of=" in each.get("text/html", "")]
+    return [kind for at, each in enumerate(forms) if not (marks and marks[0] < at < marks[-1]) for kind in each]
 
 
 def assert_all_is_drawn(page):
     """Scroll to the end and back. Returns how many charts there are."""
     cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
-    kinds = [kind for cell in cells for output in cell.get("outputs", ()) for kind in output.get("data", ())]
+    kinds = [kind for cell in cells for kind in shown(cell.get("outputs", ()))]
     assert kinds
     for direction in (1, -1):
         scroll_to_end(page, direction)
@@ -34,6 +44,9 @@ def assert_all_is_drawn(page):
             size = output.bounding_box()
             smallest = SMALLEST if output.locator(".cl, .main-svg").count() else SMALLEST_CONTROL
             assert all(size[side] >= least for side, least in smallest.items()), (kind, size)
+    expect(page.locator(".cl-problem")).to_have_count(0)
+    for view in page.locator(".cl-live").all():
+        expect(view.locator(".jp-OutputArea-output:visible").first).to_be_visible()
     assert (page.errors, page.requests_blocked) == ([], [])
     return kinds.count("application/vnd.plotly.v1+json")
 
@@ -44,7 +57,8 @@ def test_it_runs_and_every_chart_and_widget_has_a_size(notebook, path, tmp_path)
         text = path.read_text(encoding="utf-8")
         assert "games = None" in text
         (path := tmp_path / path.name).write_text(text.replace("games = None", "games = 100"), encoding="utf-8")
-    assert_all_is_drawn(notebook(path))
+    claims = [file.read_text(encoding="utf-8") for file in CLAIMS.glob(f"{path.stem}.py")]
+    assert_all_is_drawn(notebook(path, *claims))
 
 
 def test_the_first_notebook_draws_in_a_new_window_and_ends_at_its_table(notebook, page):

@@ -27,7 +27,8 @@ def assert_chart_and_replay_follow_each_other(page, chart):
     page.get_by_label("Step", exact=True).fill("5")
     page.wait_for_function(
         """chart => {
-            const [bar, line] = [".bars .point", ".cl-cursor"].map(part => chart.querySelector(part).getBoundingClientRect());
+            const box = part => chart.querySelector(part).getBoundingClientRect();
+            const [bar, line] = [box(".bars .point"), box(".cl-cursor")];
             return Math.abs(bar.left + bar.right - line.left - line.right) < 4;
         }""",
         arg=chart.element_handle(),
@@ -78,7 +79,8 @@ def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook,
     expect(page.locator(".cl-verdict").get_by_role("columnheader", name="Your rules")).to_be_visible()
     assert page.locator(".cl-bench").bounding_box()["height"] < 700  # a laptop's screen
 
-    fits = "new Set([...document.querySelectorAll('.cl-bench :is(.js-plotly-plot, .svg-container)')].map(e => e.offsetWidth)).size == 1"
+    fits = """new Set([...document.querySelectorAll('.cl-bench :is(.js-plotly-plot, .svg-container)')]
+        .map(each => each.offsetWidth)).size == 1"""
     page.set_viewport_size({"width": 1100, "height": 900})
     page.wait_for_function(fits)
 
