@@ -18,13 +18,13 @@ from cardlab.engine.table import PERSON
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.example import ExamplePlayer
 from cardlab.teaching.extension import teaching_of
-from cardlab.teaching.hand_in import HandIn
+from cardlab.teaching.hand_in import HandIn, Outline, outline_of
 from cardlab.teaching.lesson_file import Course
 from cardlab.teaching.lesson_player import LessonPlayer
 from cardlab.teaching.practice import Practice
 from cardlab.teaching.printing import page_of, question_sheet, rule_sheet, rules_html
 from cardlab.teaching.progress import Progress, kept_in_browser, stored
-from cardlab.teaching.syllabus import Syllabus, count_solved, fit_course, house_rules_in_words
+from cardlab.teaching.syllabus import Syllabus, count_solved, fit_course, house_rules_note
 from cardlab.teaching.table_screen import TableScreen
 
 OPEN_GAME = "cardlab-open"  # where the browser keeps which game is open
@@ -65,6 +65,10 @@ class GameCourse:
         if self._syllabus is None:
             self._syllabus = fit_course(self._course, self._game)
         return self._syllabus
+
+    @property
+    def outline(self) -> Outline:
+        return outline_of(self._game, self.syllabus.lessons)
 
     def _change_rules(self, game: Game) -> None:
         self._game, self._screens, self._syllabus = game, {}, None
@@ -239,7 +243,7 @@ class CourseScreen(Responder):
         self._games = [game] if game else list(map(as_game, games))
         if game:
             self._enter(game)
-        self._hand_in = HandIn(list(self._progress.values())) if kept_in_browser() else None
+        self._hand_in = HandIn(list(self._progress.values()), self._outlines) if kept_in_browser() else None
         super().__init__(*self._games)
 
     def _game_course_for(self, game: Game) -> GameCourse:
@@ -250,6 +254,9 @@ class CourseScreen(Responder):
             )
             self._game_courses[game.name] = game_course, Bookmark(game_course, game, course.name)
         return self._game_courses[game.name][0]
+
+    def _outlines(self) -> dict[str, Outline]:
+        return {self._progress[game.name].course: self._game_course_for(game).outline for game in self._games}
 
     def _enter(self, game: Game) -> None:
         self._game_course_for(game).welcome_back()
@@ -362,6 +369,4 @@ def _start_page(game: Game, syllabus: Syllabus, solved: Collection[str], *below:
         _stars(syllabus, solved),
         h("div", button(f"Start: {onward} →", act("tab", name=onward), "cl-main", "cl-go", key="start")),
     )
-    changed = house_rules_in_words(game)
-    house_rules_note = h("p.cl-note", h("strong", "House rules. "), " ".join(changed)) if changed else None
-    return h("div.cl-stack.cl-front", h("div.cl-hero", _cover(game), words), house_rules_note, below)
+    return h("div.cl-stack.cl-front", h("div.cl-hero", _cover(game), words), house_rules_note(game), below)

@@ -70,6 +70,8 @@ class Teaching(Extension):
     """Its lesson file."""
     facts: Callable[[Game], Mapping[str, Any]] = lambda game: {}
     """What its lessons' blanks may name, beside the options."""
+    deciding: Sequence[str] = ()
+    """The kinds of event that show how a move turned out, such as a fight. A failed lesson stops at the last one."""
     cover: Callable[[Game], Markup] | None = None
     """A few cards, for the front page."""
     practice: Sequence[QuestionMaker] = ()

@@ -11,8 +11,9 @@ from typing import Any, Literal, TypeVar
 from cardlab.basics.errors import BadFile, BadValue, CardlabError, look_up, plain
 from cardlab.basics.validation import Model, proper_names, validate
 from cardlab.bots.players import Player
+from cardlab.drawing.scene import Scene, Story
 from cardlab.engine.events import Step
-from cardlab.engine.game import Game
+from cardlab.engine.game import Clause, Game
 from cardlab.engine.steps import GREEDY
 from cardlab.engine.table import Table, seat_in
 from cardlab.files.decks import deck_in_document
@@ -22,6 +23,7 @@ from cardlab.teaching.extension import teaching_of
 from cardlab.teaching.live_table import LiveTable
 
 MAX_LESSONS = 200
+MOST_TOLD = 3  # events, of a failed try
 WORDS = ("idea", "goal", "hint", "explanation")
 _LISTS = ("rules", "before", "solution", "replies", "wrong")
 
@@ -47,7 +49,7 @@ class LessonEntry(Start):
 
     key: str = ""  # what stored progress calls it, so that the title may be reworded; the title, if none is given
     core: bool = True
-    rules: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()  # a failed try misses the first
     needs: str = ""  # what must be true of the house rules for the idea to hold
     idea: str
     goal: str
@@ -58,6 +60,8 @@ class LessonEntry(Start):
     replies: tuple[str, ...] = ()  # the other seats' moves
     solved_by: Pattern | None = None  # without it, only the solution itself will do
     failed_by: Pattern | None = None
+    breaks: str = ""  # the rule that is got wrong when `failed_by` happens, if not the first of `rules`
+    free_tries: bool = False  # the goal invites moves that will be refused, so those are no misses
     spare_moves: int = 0
     wrong: tuple[str, ...] = ()  # a try that must fail
     strict: bool = False
@@ -153,30 +157,72 @@ class Attempt:
     def _turns_allowed(self) -> int:
         return play_solution(self.lesson, self._game).turns
 
-    @property
-    def verdict(self) -> bool | None:
-        """Whether the goal was reached; None while the attempt goes on."""
-        lesson, live, table = self.lesson, self.live, self.live.table
-        steps = self.steps
-        own = [plain(step.move) for step in steps if step.seat == lesson.seat and not step.move.startswith("mistake ")]
-        solution = [plain(move) for move in lesson.solution if not move.startswith("pick ")]
+    def _happened(self, pattern: Pattern | None) -> bool:
+        return bool(pattern) and any(matches(event, pattern or {}) for step in self.steps for event in step.events)
 
-        def happened(pattern: Pattern | None) -> bool:
-            return bool(pattern) and any(matches(event, pattern or {}) for step in steps for event in step.events)
-
-        reached = happened(lesson.solved_by) if lesson.solved_by else own == solution
-        replying = not table.is_over and not live.my_turn and self._others.replies
-        if not live.caught_up:
-            return None
-        if happened(lesson.failed_by) or not (lesson.solved_by or own == solution[: len(own)]):
+    def _outcome(self) -> bool | None:
+        """The verdict on the table as it is, which may be some scenes ahead of the screen."""
+        lesson, table = self.lesson, self.live.table
+        own = [step.move for step in self.steps if step.seat == lesson.seat and not step.move.startswith("mistake ")]
+        own, solution = list(map(plain, own)), [plain(move) for move in lesson.solution if not move.startswith("pick ")]
+        others_turn = not table.is_over and table.to_move not in self.live.people
+        if self._happened(lesson.failed_by) or not (lesson.solved_by or own == solution[: len(own)]):
             return False
-        if replying:
+        if others_turn and self._others.replies:
             return None
-        if reached:
+        if self._happened(lesson.solved_by) if lesson.solved_by else own == solution:
             return True
         out_of_moves = len(own) >= len(solution) + lesson.spare_moves
-        handed_on = bool(own) and not live.my_turn and self._limit_turns
-        return False if table.is_over or out_of_moves or (handed_on and self.turns >= self._turns_allowed) else None
+        out_of_turns = bool(own) and others_turn and self._limit_turns and self.turns >= self._turns_allowed
+        return False if table.is_over or out_of_moves or out_of_turns else None
+
+    @property
+    def verdict(self) -> bool | None:
+        """Whether the goal was reached; None while the attempt goes on. A failure stops the screen where it shows."""
+        outcome, live = self._outcome(), self.live
+        return outcome if live.caught_up or (outcome is False and self._failure_shown()) else None
+
+    def _failure_shown(self) -> bool:
+        return len(self.live.scene().past) >= len(self.failure.past)
+
+    @cached_property
+    def failure(self) -> Scene:
+        """Of a failed try, the scene that shows why: what decided it, or else the learner's last move."""
+        live, failed_by = self.live, self.lesson.failed_by
+        scenes = Story(live.table, live.viewer, live.names, live.people).scenes
+        scenes = [scene for scene in scenes if scene.step > self._start] or scenes[-1:]
+        steps = enumerate(self.steps, self._start + 1)
+        last_move = max((number for number, step in steps if step.seat in live.people), default=0)
+        decided = [scene for scene in scenes if scene.of_kind(*teaching_of(self._game).deciding)]
+        failed = [scene for scene in scenes if failed_by and any(matches(event, failed_by) for event in scene.events)]
+        moved = [scene for scene in scenes if scene.step >= last_move]
+        return (decided[-1:] or failed or moved)[0]
+
+    @property
+    def why_failed(self) -> str:
+        """What happened in that scene, in brief, and any rule that it broke."""
+        events, failed_by = [event for event in self.failure.events if str(event)], self.lesson.failed_by
+        failing = [event for event in events if failed_by and matches(event, failed_by)]
+        return " ".join(map(str, filter(None, [*(failing or events)[:MOST_TOLD], self._broken])))
+
+    def _rule(self, name: str) -> Clause | None:
+        return next((rule for rule in self.live.table.game.rules.values() if plain(rule.name) == plain(name)), None)
+
+    @property
+    def taught(self) -> list[Clause]:
+        return [rule for name in self.lesson.rules if (rule := self._rule(name))]
+
+    @property
+    def _broken(self) -> Clause | None:
+        """The rule that the lesson says its `failed_by` breaks, once that has happened."""
+        return self._rule(self.lesson.breaks) if self._happened(self.lesson.failed_by) else None
+
+    @property
+    def missed(self) -> Clause | None:
+        """The one rule that the learner has just got wrong. A click while a bot moves is only impatience."""
+        if (refusal := self.live.refusal) and self.live.my_turn:
+            return None if self.lesson.free_tries else self._rule(refusal.rule)
+        return (self._broken or next(iter(self.taught), None)) if self.verdict is False else None
 
     def run(self, moves: Sequence[str]) -> bool:
         """Play some moves as a learner would, and say whether they solve the lesson."""
@@ -302,7 +348,7 @@ def _read_lesson(entry: Mapping[str, Any], file: LessonFile, game: Game, folder:
 
 def _check(lesson: Lesson, game: Game) -> None:
     """Raise unless its rules exist, its solution works and its words can be filled in."""
-    for rule in lesson.rules:
+    for rule in filter(None, (*lesson.rules, lesson.breaks)):
         look_up("rule", rule, game.rules)
     if fault := fault_of(lesson, game):
         raise BadValue(fault)

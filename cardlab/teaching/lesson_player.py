@@ -5,13 +5,16 @@ from typing import Any
 
 from markupsafe import Markup
 
+from cardlab.basics.english import amount
+from cardlab.basics.errors import Refusal
 from cardlab.drawing.controls import fold
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.drawing.page import confetti
+from cardlab.drawing.page import board, confetti
 from cardlab.engine.game import Game
 from cardlab.teaching.lesson_file import Attempt, fill_words
+from cardlab.teaching.live_table import refusal_note
 from cardlab.teaching.progress import Progress
-from cardlab.teaching.syllabus import Syllabus, count_solved, differences_in_words
+from cardlab.teaching.syllabus import Syllabus, count_solved, differences_in_words, house_rules_note
 
 _GROUPS = {True: "The basics", False: "Special cases"}
 _CUE = "Your turn. Do what your goal says."  # the table's own prompt would offer other moves too
@@ -24,7 +27,7 @@ class LessonPlayer:
         self._game, self._syllabus, self._progress, self._afterwards = game, syllabus, progress, afterwards
         self._lessons = syllabus.lessons
         self._attempt: Attempt | None = None  # None at the finish
-        self._at, self._tries = -1, 0
+        self._at, self._tries, self._forgetting = -1, 0, False
         if (at := self._next_unsolved(core=True)) is not None:
             self.on_lesson(at)
         elif self._lessons and not syllabus.basics:
@@ -41,7 +44,9 @@ class LessonPlayer:
 
     def on_lesson(self, at: int) -> None:
         self._attempt = Attempt(fill_words(self._lessons[at], self._game), self._game)
-        self._at, self._hinted, self._tries = at, False, self._tries + 1
+        self._at, self._hinted, self._tries, self._forgetting = at, False, self._tries + 1, False
+        self._missed: set[str] = set()  # in this try, which counts each rule once
+        self._judged = False
 
     def on_hint(self) -> None:
         self._hinted = True
@@ -50,9 +55,23 @@ class LessonPlayer:
         if self._next_unsolved(core=True) is None:
             self._attempt, self._at = None, -1
 
+    def on_ask_to_forget(self, asking: bool) -> None:
+        self._forgetting = asking
+
     def on_forget(self) -> None:
-        self._progress.keep(set())
+        self._progress.forget()
         self.on_lesson(0)
+
+    def _record(self, attempt: Attempt, verdict: bool | None) -> None:
+        if self._judged:
+            return
+        self._judged = verdict is not None
+        if (rule := attempt.missed) and rule.name not in self._missed:
+            self._missed.add(rule.name)
+            self._progress.tally(missed=[rule.name])
+        if verdict:
+            self._progress.tally({rule.name for rule in attempt.taught} - self._missed)
+            self._progress.solve(attempt.lesson.key)
 
     def _path(self, core: bool) -> Markup | None:
         solved = self._progress.solved
@@ -96,9 +115,7 @@ class LessonPlayer:
 
     def _lesson(self, attempt: Attempt) -> Markup:
         lesson, verdict = attempt.lesson, attempt.verdict
-        self._progress.tally_attempt(attempt)
-        if verdict and lesson.key not in self._progress.solved:
-            self._progress.keep(self._progress.solved | {lesson.key})
+        self._record(attempt, verdict)
         aside, scored = differences_in_words(lesson, self._game), verdict is not None and any(attempt.live.table.scores)
         return h(
             "section.cl-lesson",
@@ -120,7 +137,9 @@ class LessonPlayer:
             ),
             h(
                 "div.cl-trying",
-                attempt.live.draw(wait=verdict is not None, cue="" if attempt.begun else _CUE),
+                _failure(attempt)
+                if verdict is False
+                else attempt.live.draw(wait=bool(verdict), cue="" if attempt.begun else _CUE),
                 cls=[scored and "cl-scored"],
                 data_show=True,
             ),
@@ -132,8 +151,23 @@ class LessonPlayer:
         at = self._next_unsolved(core=False)
         cup = h("span", "For the gold cup, solve the special cases too.")
         more = at is not None and h("div.cl-row", cup, self._onward(core=False, main=False))
-        return _finish_page(
-            self._game, self._syllabus, self._progress.solved, h("h3", "What next?"), self._afterwards, more
+        below = h("h3", "What next?"), self._afterwards, more, house_rules_note(self._game)
+        return _finish_page(self._game, self._syllabus, self._progress.solved, *below)
+
+    def _forget(self) -> Markup:
+        if not self._forgetting:
+            return button("Forget my progress", act("ask_to_forget", asking=True), key="forget")
+        stars = amount(len(self._progress.solved), "star")
+        return h(
+            "div.cl-note.cl-stack",
+            h("p", f"Forget your {stars} in {self._game.title}, and start again? This cannot be undone."),
+            h(
+                "div.cl-row",
+                # The harmless answer takes the first button's place and focus, in case of a double click.
+                button("No, keep my progress", act("ask_to_forget", asking=False), "cl-main", key="forget"),
+                button("Yes, forget it", act("forget")),
+            ),
+            role="alert",
         )
 
     def draw(self) -> Markup:
@@ -148,9 +182,17 @@ class LessonPlayer:
         page = self._lesson(self._attempt) if self._attempt else self._finish()
         shown = self._attempt and self._attempt.lesson.core
         others = [self._path(core) for core in _GROUPS if core is not shown]
-        forget = bool(self._progress.solved) and button("Forget my progress", act("forget"))
+        forget = bool(self._progress.solved) and self._forget()
         more = [each for each in (*others, *left_out, forget) if each]
         return join(page, fold("More lessons, and starting again", *more) if more else None)
+
+
+def _failure(attempt: Attempt) -> Markup:
+    """The table where a try went wrong, and on it what happened."""
+    scene, missed = attempt.failure, attempt.missed
+    why = attempt.live.refusal if attempt.live.my_turn else None
+    why = why or Refusal(missed.name if missed else "", attempt.why_failed)
+    return board(scene, [scene], prompt=refusal_note(why))
 
 
 def _finish_page(game: Game, syllabus: Syllabus, solved: Collection[str], *below: Any) -> Markup:

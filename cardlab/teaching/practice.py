@@ -114,7 +114,7 @@ class Practice:
         question, wrong = self._question, [self._question.choices[at] for at in self._mistaken()]
         self._marked, self._answered, self._right = True, self._answered + 1, self._right + (not wrong)
         missed = [choice.rule for choice in wrong if choice in question.explained]
-        self._progress.tally(question, [choice.rule for choice in question.explained], missed)
+        self._progress.tally([choice.rule for choice in question.explained], missed)
         self._missed.pop(self._again or "", None)
         self._missed |= {choice.rule: self._maker for choice in wrong if choice.rule and choice in question.explained}
 
@@ -147,20 +147,31 @@ class Practice:
                 cls=["cl-wrong" if wrong else "cl-right"],
                 role="status",
             ),
-            h("div", button("Next question →", act("another"), "cl-main", data_focus=True, key="another")),
+            h(
+                "div",
+                button("Next question →", act("another"), "cl-main", data_focus=True, key="another"),
+                data_show=True,
+                key="marked",
+            ),
         )
 
     def draw(self) -> Markup:
         question = self._question
         heading = join("Once more. ", rule_tag(self._again)) if self._again else f"Question {self._number + 1}"
-        check = question.many and h("div", button("Check my answer", act("mark"), "cl-main", key="mark"))
+        score = self._answered > 0 and f" · {self._right} right out of {self._answered}"
+        mark = button("Check my answer", act("mark"), "cl-main", key="mark")
+        check = question.many and h("div", mark, data_show=True)
         return h(
             "div.cl-stack.cl-practice",
-            h("p.cl-quiet", heading, self._answered > 0 and f" · {self._right} right out of {self._answered}"),
-            h("h3", question.text),
-            h("div", question_picture(question), key=f"question-{self._answered - self._marked}"),
-            h("div.cl-row", self._choices(), role="group", aria_label="Answers"),
-            self._marking() if self._marked else check,
+            h(
+                "div.cl-stack",
+                h("p.cl-quiet", heading, score, data_show=True),
+                h("h3", question.text, tabindex="-1", data_focus=not self._marked),
+                question_picture(question),
+                h("div.cl-row", self._choices(), role="group", aria_label="Answers", data_show=True),
+                self._marking() if self._marked else check,
+                key=f"question-{self._answered - self._marked}",
+            ),
             h(
                 "div.cl-row.cl-for-teachers",
                 box(

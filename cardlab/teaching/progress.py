@@ -6,18 +6,17 @@ Another tab or widget may have written since this one last looked, so its change
 import json
 import os
 import sys
-from collections import Counter, deque
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cardlab.basics.errors import BadFile, plain
+from cardlab.basics.errors import BadFile
 from cardlab.files.reading import parse_json, read_document
 from cardlab.files.writing import write_text
-from cardlab.teaching.lesson_file import Attempt
 
 FORMAT = 1
 PARTS = ("solved", "tried", "missed")
@@ -74,6 +73,10 @@ class Record:
         parts = {part: _mapping(document.get(part)) | {course: each} for part, each in zip(PARTS, values, strict=True)}
         return {"format": FORMAT, **parts}
 
+    def __or__(self, other: "Record") -> "Record":
+        """Two copies of one learner's record. What they share counts once."""
+        return Record(self.solved | other.solved, self.tried | other.tried, self.missed | other.missed)
+
     def merged(self, before: "Record", theirs: "Record") -> "Record":
         """This and `theirs` both began as `before`. The result has the changes of both."""
         return Record(
@@ -91,36 +94,27 @@ class Progress:
         self._in_browser = kept_in_browser()
         self.record = Record() if self._in_browser else Record.read(_on_disk(), course)
         self._last_on_disk = self.record
-        self._occasions: deque[object] = deque(maxlen=8)
+        self.when_forgotten: Callable[[], None] = lambda: None
 
     @property
     def solved(self) -> set[str]:
         return set(self.record.solved)
 
-    def keep(self, solved: set[str]) -> None:
-        """With nothing solved the learner starts afresh, so the misses go too."""
-        self._change(Record(frozenset(solved), self.record.tried, self.record.missed) if solved else Record())
+    def solve(self, lesson: str) -> None:
+        self._change(self.record | Record(frozenset([lesson])))
 
-    def tally(self, occasion: object, tried: Iterable[str], missed: Iterable[str]) -> None:
-        """Count the rules that an attempt or a question put to the test. Each `occasion` counts once."""
-        if not any(occasion is each for each in self._occasions):
-            self._occasions.append(occasion)
-            now, wrong = self.record, set(missed) - {""}
-            self._change(Record(now.solved, now.tried + Counter({*tried, *wrong} - {""}), now.missed + Counter(wrong)))
+    def forget(self) -> None:
+        self._change(Record())
+        self.when_forgotten()
 
-    def tally_attempt(self, attempt: Attempt) -> None:
-        """A refused move misses the rule that refused it, and a failed lesson the rules that it teaches."""
-        rules = {plain(name): name for name in attempt.live.table.game.rules}
-        if (refusal := attempt.live.refusal) and plain(refusal.rule) in rules:
-            self.tally(refusal, [], [refusal.rule])
-        if (verdict := attempt.verdict) is not None:
-            taught = [rules[plain(name)] for name in attempt.lesson.rules if plain(name) in rules]
-            self.tally(attempt, taught, [] if verdict else taught)
+    def tally(self, tried: Iterable[str] = (), missed: Iterable[str] = ()) -> None:
+        """Count the rules that an attempt or a question put to the test."""
+        now, wrong = self.record, set(missed) - {""}
+        self._change(Record(now.solved, now.tried + Counter({*tried, *wrong} - {""}), now.missed + Counter(wrong)))
 
     def take_in(self, other: Record) -> None:
         """Add progress from a file. The same file twice adds no more."""
-        now = self.record
-        self._change(Record(now.solved | other.solved, now.tried | other.tried, now.missed | other.missed))
+        self._change(self.record | other)
 
     def _change(self, record: Record) -> None:
         self.record = record

@@ -3,9 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from markupsafe import Markup
+
 from cardlab.basics.english import listed
 from cardlab.basics.errors import CardlabError, plain
 from cardlab.basics.validation import proper_names
+from cardlab.drawing.markup import h
 from cardlab.engine.game import Game
 from cardlab.teaching.blanks import facts_of, holds
 from cardlab.teaching.lesson_file import Course, Lesson, Start, fault_of, fill_setup, fill_words, play_solution
@@ -56,6 +59,32 @@ def added_rules(game: Game) -> list[str]:
 def house_rules_in_words(game: Game) -> list[str]:
     """A sentence for each changed option and each added rule."""
     return [*(f"{option_in_words(game, name)}." for name in game.changes), *added_rules(game)]
+
+
+def _preset_of(game: Game) -> tuple[str, list[str]]:
+    """The largest preset that the game follows, if any, and the options that are changed beyond it."""
+    options, presets = game.options, game.definition.presets
+    followed = [name for name, preset in presets.items() if all(options[key] == preset[key] for key in preset)]
+    name = max(followed, key=lambda name: len(presets[name]), default="")
+    return name, [option for option in game.changes if option not in presets.get(name, ())]
+
+
+def house_rules_note(game: Game) -> Markup | None:
+    """What was set, and then each rule that is new or reads differently, in its own words."""
+    if game == (printed := game.printed()):
+        return None
+    preset, options = _preset_of(game)
+    old = {rule.text for rule in printed.rules.values()}
+    rules = sorted(game.rules.values(), key=lambda rule: rule.source != "house rule")
+    return h(
+        "div.cl-note.cl-house-rules",
+        h(
+            "p",
+            h("strong", f"House rules: {preset}." if preset else "House rules."),
+            (f" {option_in_words(game, name)}." for name in options),
+        ),
+        h("ul", (h("li", rule.text) for rule in rules if rule.text not in old)),
+    )
 
 
 def differences_in_words(start: Start, game: Game) -> str:

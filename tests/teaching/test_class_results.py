@@ -28,6 +28,21 @@ def test_rules_are_ranked_by_learners_and_only_a_learners_latest_file_counts(tmp
         ("Sam", 1, "skip", 2),
     ]
     assert list(answer.chart.data[0].x) == [2, 1]
+    # These files are as the last release wrote them, with no words of their own.
+    skip = f"As printed: {cardlab.load('grimy').rules['skip']}"
+    assert answer.rules["text", "lesson"].rows() == [(skip, "5. Skip"), (None, None)]
+    assert answer.lessons.filter("solved")["file", "lesson"].rows() == [("a.json", "Skip"), ("mail/a.json", "Skip")]
+
+
+def test_a_learners_work_on_two_courses_counts_in_both(tmp_path):
+    hand_in(tmp_path / "a.json", "Sam", {"skip": 1})
+    hand_in(tmp_path / "b.json", "Sam", {}, day=2, solved={"chess/week-two": ["Forks"]}, tried={})
+    answer = cardlab.class_results(tmp_path)
+    assert answer.lessons.filter("solved")["course", "lesson"].rows() == [
+        ("grimy", "Skip"),
+        ("chess/week-two", "Forks"),
+    ]
+    assert answer.sentence.startswith("1 learner handed in.")
 
 
 def test_a_bad_file_is_named_and_skipped(tmp_path):

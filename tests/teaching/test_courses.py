@@ -42,7 +42,7 @@ def test_every_lesson_is_solved_by_its_solution_and_refuses_a_wrong_one(name):
     for lesson in taught.lessons:
         assert Attempt(lesson, game).verdict is None, f"{lesson.title} is over before it starts"
         attempt = Attempt(lesson, game)
-        assert attempt.run(lesson.solution), f"{lesson.title}: {attempt.live.refusal}"
+        assert attempt.run(lesson.solution) and not attempt.missed, f"{lesson.title}: {attempt.live.refusal}"
         attempt = Attempt(lesson, game)
         assert lesson.wrong and not attempt.run(lesson.wrong), lesson.title
         refusal = attempt.live.refusal
@@ -124,3 +124,4 @@ def test_any_try_gets_its_verdict_within_the_turns_that_the_solution_takes(name)
             else:
                 attempt.live.on_next()
         assert attempt.turns <= allowed, lesson.title
+        assert attempt.verdict or (attempt.missed and attempt.why_failed), lesson.title

@@ -2,7 +2,9 @@
 
 import pickle
 import re
+from dataclasses import replace
 from functools import cache
+from html import unescape
 from itertools import islice
 
 import pytest
@@ -11,11 +13,12 @@ import cardlab
 from cardlab.authoring import HouseRule, grimy
 from cardlab.engine.registry import GAMES
 from cardlab.games.gridgrind.rules.verbs import SecondPlayerIsShort
+from cardlab.games.hand_and_foot import faces
 from cardlab.teaching.example import game_by_bots, still_true
-from cardlab.teaching.lesson_file import WORDS, fault_of, fill_words, read_course
+from cardlab.teaching.lesson_file import WORDS, Attempt, fault_of, fill_words, read_course
 from cardlab.teaching.practice import question_picture, questions
-from cardlab.teaching.syllabus import differences_in_words, fit_course, prepared
-from tests.clicking import click, text, wait
+from cardlab.teaching.syllabus import differences_in_words, fit_course, house_rules_note, prepared
+from tests.clicking import click, html, text, wait
 
 SMALL_DECK = [{"colour": colour, "card": str(n), "copies": 3} for colour in ("teal", "pink") for n in range(1, 10)]
 NO_ONES = [{"value": value, "arrows": "F", "copies": 4} for value in range(2, 10)]
@@ -129,6 +132,107 @@ CHANGES = {
 MAY_DEPART = {"deck", "width", "mode", "flips_per_turn", "disagreement", "hand_size", "ones_are_mighty"}
 
 
+SPELT = "no one two three four five six seven eight nine ten eleven twelve"
+NUMBERS = {word: number for number, word in enumerate(SPELT.split())}
+NUMBER = rf"\b(\d[\d,]*\d|\d|{'|'.join(NUMBERS)})\b"
+
+
+def held(table):
+    return len(table.view(0)["hand"])
+
+
+def book(table):
+    return table.game.definition.options.book
+
+
+def needed(table):
+    return table.view(0)["needed"][0]
+
+
+def setting(name):
+    return lambda table: table.game.options[name]
+
+
+def foot(table):
+    return len(table.snapshot()["feet"][0])
+
+
+def worth(card):
+    return lambda table: faces.worth(table.game, [card])
+
+
+# What a lesson's idea and goal may say about a number, and where its table shows that number. # stands for it.
+CLAIMS = {
+    "grimy": {
+        r"starts with (?:\w+ .*Here you have )?#(?!.*Here you have)": held,
+        "You owe #": lambda table: table.view(0)["owed"],
+        "for points, up to #": setting("target_score"),
+        "(?:winner gains|adds its) #": setting("win_points"),
+        "It has # round": setting("rounds"),
+    },
+    "gridgrind": {r"you turn up (?:only )?(?:\w+ supports, and here just )?#": setting("flips_per_turn")},
+    "hand-and-foot": {
+        "(?:until it has|a book takes) #": book,
+        "team's # Kings": lambda table: len(table.view(0)["sets"][0][0]),
+        "(?:must add up to|cannot reach|Open with) #": needed,
+        "a hand of #": lambda table: held(table.game.deal(0)),
+        "second pile of #": foot,
+        "Here you have #": held,
+        "lift exactly #": lambda table: held(table.game.deal(0)) + foot(table.game.deal(0)),
+        "(?:A 3|Each) counts #": worth("3"),
+        "A red 3 counts #": worth("red3"),
+        r"needs (?:\w+ clean books? and )?# dirty": setting("dirty_books_needed"),
+        "needs # clean": setting("clean_books_needed"),
+        "best score after #": setting("rounds"),
+        "first team to #": setting("target_score"),
+    },
+    "run-the-gamut": {r"starts with \w+ .*Here you have #": held, "You get only #": None},
+}
+
+
+def unchecked_numbers(lesson, game):
+    """Hold each claim against the lesson's own table. Returns the numbers that are in no claim and no quoted rule."""
+    table, words = Attempt(lesson, game).live.table, " ".join(f"{lesson.idea} {lesson.goal}".split())
+    for rule in table.game.rules.values():
+        words = words.replace(rule.text, "")
+    checked = set()
+    for claim, truth in CLAIMS[game.name].items():
+        for said in re.finditer(claim.replace("#", NUMBER), words):
+            number = NUMBERS[said[1]] if said[1] in NUMBERS else int(said[1].replace(",", ""))
+            # A claim about the whole game is held against a deal of the class's game.
+            true = truth(table) if truth else game.deal(0).view(0)["challenge_cards"][0]
+            assert number == true, f"{lesson.title}: {said[0]}"
+            checked |= set(range(*said.span()))
+    return {said[1] for said in re.finditer(NUMBER, words) if said.start() not in checked}
+
+
+@cache
+def fixed_numbers(name):
+    game = cardlab.load(name)
+    return {lesson.key: unchecked_numbers(fill_words(lesson, game), game) for lesson in course(name).lessons}
+
+
+def check_words_against_tables(game, lessons):
+    for lesson in lessons:
+        numbers = unchecked_numbers(lesson, game)
+        new = numbers - fixed_numbers(game.name).get(lesson.key, numbers)
+        assert not new, f"{lesson.title}: add a claim for {new}, which a house rule changes"
+
+
+def check_additions_are_taught(game, lessons):
+    """A rule that reads differently is on the first page, and a new kind of move is in a lesson."""
+    printed, note = game.printed(), unescape(house_rules_note(game))
+    old = set(map(str, printed.rules.values()))
+    assert [rule.name for rule in game.rules.values() if rule.text not in old and rule.text not in note] == []
+    for name, move in ADDED_MOVES.items():
+        assert any(move in lesson.solution for lesson in lessons if lesson.needs.startswith(name)) == (
+            name in game.changes
+        )
+
+
+ADDED_MOVES = {"pile_pickup": "take pile", "wild_books": "meld 2 2 joker", "wild_escapes_draw": "G green"}
+
+
 @cache
 def course(name):
     return read_course(cardlab.load(name))
@@ -164,11 +268,42 @@ def test_nothing_stale_is_said_and_only_a_lost_idea_is_left_out(name, option, va
     missing = {lesson.key for lesson in course(name).lessons} - {lesson.key for lesson in taught.lessons}
     assert missing == set(filter(None, ended.split("; ")))
     assert option in MAY_DEPART or not any(differences_in_words(lesson, game) for lesson in taught.lessons)
+    taught = replace(taught, lessons=[fill_words(lesson, game) for lesson in taught.lessons])
+    check_words_against_tables(game, taught.lessons)
+    check_additions_are_taught(game, taught.lessons)
     words = all_the_words(game, taught)
     assert "{" not in words
     if stale:
         assert re.search(stale, words_as_printed(name)), "the printed course does not say it, so this checks nothing"
         assert not re.search(stale, words)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        *(("grimy", {"hand_size": size}) for size in (1, 20)),
+        ("gridgrind", {"flips_per_turn": 4}),
+        *(("hand-and-foot", {"book_size": size}) for size in (4, 20)),
+        *(("hand-and-foot", {"opening": points}) for points in (0, 2000)),
+        *((name, {"preset": preset}) for name in GAMES for preset in cardlab.load(name).definition.presets),
+    ],
+    ids=str,
+)
+def test_words_match_tables_under_presets_and_at_the_ends_of_a_range(name, options):
+    game = cardlab.load(name, **options)
+    lessons = [fill_words(lesson, game) for lesson in fit_course(course(name), game).lessons]
+    check_words_against_tables(game, lessons)
+    check_additions_are_taught(game, lessons)
+
+
+def test_home_names_the_preset_and_lists_its_rules():
+    game = cardlab.load("hand-and-foot", preset="four-rounds", hand_size=13)
+    widget = cardlab.learn(game)
+    assert re.search(r"House rules: four-rounds\. [^.:]+: 13\. A 4 to 7 counts", text(widget))
+    assert f"<li>{game.rules['bonuses']}</li>" in html(widget)
+    click(widget, "Lessons")
+    click(widget, "Lesson 6: The opening")
+    assert "In this round, the first, they must add up to 50" in text(widget)
 
 
 def test_the_family_game_keeps_its_lessons_and_plus_and_minus_matches_its_score_sheet():

@@ -36,8 +36,33 @@ def test_a_wrong_move_shows_its_rule_and_progress_is_kept():
     assert "1 of 10" in text(reopened) and "2. Match the number" in text(reopened)
     click(reopened, "Draw from the deck")
     assert "Not quite" in text(reopened)
-    click(reopened, "Forget my progress")
-    assert "0 of 10" in text(lessons())
+
+
+def test_progress_is_forgotten_only_after_a_question():
+    widget = lessons()
+    play(widget, "red 5")
+    for answer, left in (("No, keep", "1 of 10"), ("Yes, forget", "0 of 10")):
+        click(widget, "Forget my progress")
+        assert "Forget your 1 star in Grimy" in text(widget) and "1 of 10" in text(lessons())
+        click(widget, answer)
+        assert left in text(lessons()) and "Forget your" not in text(widget)
+
+
+@pytest.mark.parametrize(
+    ("game", "lesson", "moves", "said", "shown"),
+    [
+        ("gridgrind", 1, ["attack a a", "done"], "The 7 failed to beat the 9. In each fight", "gg-lost"),
+        ("gridgrind", 6, ["flip b"], "The 7 beat the 4.", "gg-lost"),
+        ("run-the-gamut", 1, ["left whale"], "You laid whale at the left end. The row should stay", "whale"),
+        ("grimy", 7, ["red 4"], "You played red 4.", "red 4"),  # and not the bot's reply
+    ],
+)
+def test_a_wrong_try_is_explained_on_the_board_where_it_happened(game, lesson, moves, said, shown):
+    widget = lessons(game)
+    click(widget, f"Lesson {lesson}:")
+    play(widget, *moves)
+    felt = html(widget).partition('class="cl-felt"')[2].partition('class="cl-side"')[0]
+    assert said in felt and shown in felt.replace(said, "") and "Try again" in text(widget)
 
 
 def test_a_served_page_keeps_progress_in_the_browser_alone(monkeypatch):
@@ -86,6 +111,7 @@ def test_a_teachers_own_lesson_as_the_manual_gives_it(tmp_path):
         ("hint:", "hnit:", "lesson 1: There is no key 'hnit'. Did you mean 'hint'"),
         ("wrong: draw", "limit_turns: no", "There is no key 'limit_turns'"),
         ("stack-twos", "stack-two", "Did you mean 'stack-twos'"),
+        ("wrong: draw", "breaks: stack-two", "Did you mean 'stack-twos'"),
         ("green 8", "grene 8", "Did you mean 'green 8'"),
         ("game: grimy", "game: gridgrind", "lessons for gridgrind"),
     ],

@@ -61,6 +61,18 @@ class Tab:
         """The game in hand, as the browser keeps it."""
         return self.place["hand"] and from_text(self.place["hand"]["saved"], "The game in hand")
 
+    def hand_in(self, folder, name=None):
+        if name:
+            self.do("learner", value=name)
+        self.files.clear()
+        self.do("hand_in")
+        file = folder / f"{len(list(folder.iterdir()))}.json"
+        file.write_text(*self.files.values(), encoding="utf-8")
+        return file
+
+    def bring(self, file):
+        self.do("bring", value={"name": file.name, "base64": base64.b64encode(file.read_bytes()).decode()})
+
     def play(self):
         self.do("tab", name="play")
         self.do("move", moves=self.table.legal_moves[:1])
@@ -100,7 +112,7 @@ def test_an_older_widget_adds_to_the_file_of_a_newer():
             wait(widget)
     stored = json.loads(Path(os.environ["CARDLAB_DATA"], "progress.json").read_text(encoding="utf-8"))
     assert stored["solved"]["grimy"] == sorted([FIRST.key, SECOND.key])
-    assert stored["tried"]["grimy"] == Counter(["follow-colour", *FIRST.rules, *SECOND.rules])
+    assert stored["tried"]["grimy"] == Counter([*FIRST.rules, *SECOND.rules])
     assert stored["missed"]["grimy"] == {"follow-colour": 1}
 
 
@@ -132,7 +144,7 @@ def test_damaged_storage_counts_as_none(storage, damage):
 
 def test_the_releases_progress_can_be_brought_in(storage):
     tab = Tab(storage)
-    tab.do("bring", value={"name": "progress.json", "base64": base64.b64encode(RELEASED.read_bytes()).decode()})
+    tab.bring(RELEASED)
     assert kept(storage) == json.loads(RELEASED.read_text())["solved"]["grimy"]
 
 
@@ -146,6 +158,89 @@ def test_a_hand_in_needs_a_name_and_holds_each_miss_once(storage):
     tab.do("hand_in")
     handed = json.loads(tab.files["cardlab-Zoë-b.json"])
     assert handed["learner"] == "Zoë <b>/" and handed["missed"] == {"grimy": {"follow-colour": 1}}
+
+
+@pytest.mark.parametrize(
+    ("game", "title", "moves", "missed"),
+    [
+        ("run-the-gamut", "Keep the row in order", ["left whale"], {"fit": 1}),
+        ("run-the-gamut", "Three in one turn", ["left mountain"], {"fit": 1}),
+        ("run-the-gamut", "Three in one turn", ["pass"], {"three-slots": 1}),
+        ("gridgrind", "The bigger number wins", ["attack a a", "done"], {"compare": 1}),
+        ("grimy", "Follow the colour", ["blue 7", "green 2", "red 5"], {"follow-colour": 1}),
+        ("grimy", "Knock, and win", ["red 4"], {"call": 1}),
+        ("grimy", "No escape", ["G red", "black +5", "black 3", "green 8", "draw"], {}),
+        ("hand-and-foot", "Not enough to open", ["meld A A A", "discard 4"], {}),
+    ],
+)
+def test_a_miss_is_charged_to_the_one_rule_that_was_got_wrong(storage, game, title, moves, missed):
+    tab = Tab(storage, game)
+    tab.do("tab", name="lessons")
+    click(tab.widget, next(each["label"] for each in controls(tab.widget) if each["label"].endswith(title)))
+    for move in moves:
+        tab.do("move", moves=[move])
+    tab.do("hint")  # drawing the verdict again counts nothing more
+    assert json.loads(storage[f"cardlab:{game}"])["missed"][game] == missed
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "class").mkdir()
+    return tmp_path / "class"
+
+
+def counted(folder):
+    return (
+        cardlab.class_results(folder).frame.filter(rule="follow-colour")["learner", "lessons_solved", "missed"].rows()
+    )
+
+
+def with_one_miss(storage):
+    tab = Tab(storage)
+    tab.do("tab", name="lessons")
+    for move in ("blue 7", "red 5"):
+        tab.do("move", moves=[move])
+    return tab
+
+
+def test_a_learner_is_one_learner_across_browsers_and_a_corrected_name(storage, folder):
+    first = with_one_miss(storage).hand_in(folder, "Zeo")
+    at_home = {}
+    Tab(at_home).bring(first)
+    tab = Tab(at_home)  # after a reload
+    tab.solve(1, SECOND)
+    tab.hand_in(folder)
+    assert counted(folder) == [("Zeo", 2, 1)]
+    Tab(storage).hand_in(folder, "Zoë")  # from the first browser, which lacks the second lesson
+    assert counted(folder) == [("Zoë", 2, 1)] and "(was Zeo)" in cardlab.class_results(folder)._repr_html_()
+
+
+@pytest.mark.parametrize("how", ["forget", "say so"])
+def test_two_learners_at_one_computer_stay_two(storage, folder, how):
+    (tab := with_one_miss(storage)).hand_in(folder, "Sam")
+    if how == "forget":
+        tab.do("forget")
+        tab = with_one_miss(storage)
+    else:
+        tab.do("learner", value="Kit")
+        click(tab.widget, "I am not Sam")
+    tab.hand_in(folder, "Kit")
+    assert counted(folder) == [("Sam", 1, 1), ("Kit", 1, 1)]
+
+
+def test_the_results_have_the_courses_own_words_and_lessons(storage, folder):
+    game = cardlab.load("grimy", actions_match=True, stacking=False)
+    tab = Tab(storage, game)
+    tab.solve(1, SECOND)
+    tab.do("lesson", at=4)
+    tab.do("move", moves=["blue 4"])
+    tab.hand_in(folder, "<i>Kit")
+    results = cardlab.class_results(folder)
+    assert results.rules["rule", "text", "lesson"].rows() == [("skip", game.rules["skip"].text, "5. Skip")]
+    assert results.lessons.filter("solved")["learner", "number", "lesson"].rows() == [("<i>Kit", 2, SECOND.title)]
+    assert "Pass it on" not in results.lessons["lesson"]  # it was left out of this course
+    page = results._repr_html_()
+    assert game.rules["skip"].text in page and "5. Skip" in str(results) and "<i>" not in page
 
 
 def test_a_sandbox_in_the_course_has_its_own_options(storage):

@@ -4,7 +4,7 @@ options: {deck: null, width: 4}  # the words speak of these cards' arrows and co
 lessons:
   - title: The bigger number wins
     key: The bigger number wins
-    rules: deck, setup, attack
+    rules: compare, deck, setup, attack
     idea: >
       Your cards are at the bottom, in two rows. The white cards in front do the fighting, and the bigger number wins.
       Ignore the blue cards behind them for now.
@@ -17,6 +17,7 @@ lessons:
     solution: attack b b, done
     solved_by: {kind: fought, seat: 0, won: true}
     failed_by: {kind: fought, seat: 0, won: false}
+    breaks: compare
     spare_moves: 3
     wrong: attack a a, done
     hint: Look at column b, where your 8 faces a 5. Click the 8, then the 5, then Done.
@@ -59,6 +60,7 @@ lessons:
     solution: attack b c, done
     solved_by: {kind: fought, seat: 0, won: true}
     failed_by: {kind: fought, seat: 0, won: false}
+    breaks: compare
     spare_moves: 3
     wrong: attack d c, done
     hint: Your 5 points at their 5.
@@ -66,7 +68,7 @@ lessons:
 
   - title: Several attacks at once
     key: Several attacks at once
-    rules: one-attacker, must-attack
+    rules: attack, one-attacker, must-attack
     idea: >
       In your turn you may attack with several cards{% if must_attack %}, and you must attack with one if you
       can{% endif %}. But two cards may never attack the same card.
@@ -79,6 +81,7 @@ lessons:
     solution: attack b b, attack c d, done
     solved_by: {kind: declared, seat: 0, attacks: 2}
     failed_by: {kind: fought, seat: 0, won: false}
+    breaks: compare
     wrong: attack c b, attack b b
     hint: Your 7 can reach only the 3, so leave that one to it. Send your 6 against the 5.
     explanation: Each attack is a fight of its own, and all are settled at the same moment.
@@ -109,7 +112,7 @@ lessons:
     rules: defend, defend-limits, peek
     needs: flips_per_turn > 0
     idea: >
-      When you are attacked, you turn up {{ count(house.flips_per_turn, 'support') }} before the fight. You may peek
+      When you are attacked, you turn up {{ count(flips_per_turn, 'support') }} before the fight. You may peek
       at your own face-down cards, so you can see their numbers. Your opponent cannot.
     options: {flips_per_turn: "{{ min(flips_per_turn, 3) }}"}
     position:
@@ -158,7 +161,6 @@ lessons:
     goal: Both libraries have run out. Win the game.
     solution: attack c c, done
     solved_by: {kind: broke-through, seat: 0}
-    failed_by: {kind: began}
     spare_moves: 3
     wrong: attack b b
     hint: Column b still has a support, but column c is empty. Click your 9, then the gap that it faces, then Done.
@@ -209,8 +211,9 @@ lessons:
     rules: support-face-up, defend-limits
     needs: flips_per_turn > 0
     idea: >
-      You turn up only {{ count(house.flips_per_turn, 'support') }}, however many attacks there are. But a support
-      gives its full number to every card that it points at.
+      However many attacks there are, you turn up only {{ count(house.flips_per_turn, 'support') }}
+      {%- if house.flips_per_turn > 1 %}, and here just one{% endif %}. But a support gives its full number to every
+      card that it points at.
     options: {flips_per_turn: 1}
     position:
       attack: [[4, 9, 3, 8], [7, 2, 8, 6]]
@@ -227,7 +230,7 @@ lessons:
   - title: Two 1s open a column
     key: Two 1s open a column
     core: no
-    rules: mighty-effect, empty-column
+    rules: empty-column, mighty-effect
     needs: ones_are_mighty and has(1) and mighty_hits_face_down
     idea: >
       A Mighty 1 can hit a face-down card too, and the gap stays until the next Restock of its owner. So two 1s can

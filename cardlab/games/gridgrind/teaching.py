@@ -57,8 +57,8 @@ def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
     for event in beat.of_kind("flipped"):
         if event.rule == "defend":
             support[1 - seat][COLUMNS.index(event["column"])] = f"{event['card']}*"
-    rule = "support" if "+" in sums(beat, fight) and fight["attack"] != fight["defence"] else fight.rule
-    why = f"It is {sums(beat, fight)}. {table.game.rules['compare' if rule == 'failed-attack' else rule]}"
+    rule = "support" if "+" in sums(beat, fight) and fight["attack"] != fight["defence"] else "compare"
+    why = f"It is {sums(beat, fight)}. {table.game.rules[rule]}"
     strikes = ", and no 1 strikes" if table.game.options["ones_are_mighty"] else ""
     return Question(
         f"You attack along the thick arrow. No more cards turn up{strikes}. Who wins this fight?",
@@ -101,7 +101,7 @@ def saving_flips(table: Table, chance: np.random.Generator) -> Question | None:
             return None
         label = f"the {face(card_in(view, seat, f'{flipped}2') or '')} in column {flipped}"
         why = f"With {label} it is {sums(beat, fight)}, and the attack {'wins' if fight['won'] else 'fails'}."
-        choices.append(Choice(label, not fight["won"], "defend", why))
+        choices.append(Choice(label, not fight["won"], "support", why))
         matters |= fight["turned"]
     if not matters or not fight:
         return None
@@ -126,6 +126,7 @@ def _cover(game: Game) -> Markup:
 TEACHING = Teaching(
     lessons=Path(__file__).with_name("lessons.yaml"),
     facts=_facts,
+    deciding=["fought", "broke-through"],
     cover=_cover,
     practice=[who_wins, targets, who_wins, saving_flips],
     sandbox=Sandbox,

@@ -3,15 +3,16 @@ game: grimy
 lessons:
   - title: Follow the colour
     key: Follow the colour
-    rules: deal, follow-colour
+    rules: follow-colour, deal
     idea: >
       Everyone starts with {{ count(house.hand_size, 'card') }}, and wants to get rid of them. On your turn, put one
       on the pile in the middle. It must have the same colour as the top card.
+      {% if first_hand != house.hand_size %}Here you have {{ spelt(first_hand) }}.{% endif %}
     options: {players: 2}
     position:
       hands:
-        - [red 5, green 2, green 9, blue 7, blue 10, black 1, black 8]
-        - [red 9, green 4, green 6, blue 1, blue 2, black 6, black 7]
+        - ["{{ first(first_hand, 'red 5, blue 7, green 2, black 1, green 9, blue 10, black 8, green 5, blue 4, black 9') }}"]
+        - ["{{ first(first_hand, 'red 9, blue 1, green 4, black 6, green 6, blue 2, black 7, green 1, blue 8, black 2') }}"]
       top: red 3
     goal: Click the card in your hand that has the pile's colour.
     solution: red 5
@@ -38,7 +39,7 @@ lessons:
 
   - title: Draw when you must
     key: Draw when you must
-    rules: must-draw, draw-choice, drawn-card
+    rules: drawn-card, must-draw, draw-choice, drawn-card-limits
     idea: >
       Nothing to play? {% if draw_until_playable %}Draw from the deck, the face-down heap, until you get a card that
       you may play.{% else %}Draw one card from the deck, the face-down heap. If it has the pile's colour, you may
@@ -152,7 +153,7 @@ lessons:
 
   - title: The chain of 15
     key: The chain of 15
-    rules: big-draws, stack-big
+    rules: stack-big, big-draws
     needs: stacking and has('+5') and has('+10')
     idea: >
       The +5 and the +10 are the big draw cards. {% if big_draws_need_black %}They can be played only when the pile
@@ -227,6 +228,7 @@ lessons:
       to_move: 2
     before: black +2
     goal: Try your cards, and then do the only thing that you can.
+    free_tries: yes
     solution: draw
     wrong: G red
     hint: Click the deck to take the two cards.
@@ -256,7 +258,7 @@ lessons:
   - title: Counting the points
     key: Counting the points
     core: no
-    rules: extended, scoring
+    rules: scoring, extended, scoring-two
     idea: >
       You can also play several rounds for points, up to {{ target_score }}. A round's winner gains {{ win_points }}.
       The others lose points for the cards that they still hold: {{ cost('5') }} for a 1 to 5,
@@ -279,7 +281,7 @@ lessons:
   - title: Back from below zero
     key: Back from below zero
     core: no
-    rules: scoring, last-card
+    rules: last-card, scoring
     idea: >
       Scores can go below zero, and the next win adds its {{ win_points }} all the same. Any card may be your last.
     options: {players: 2, mode: extended, rounds: "{{ max(rounds, 2) }}", target_score: "{{ max(target_score, 11) }}"}
@@ -300,7 +302,7 @@ lessons:
   - title: A tournament
     key: A tournament
     core: no
-    rules: tournament, reverse-two
+    rules: reverse-two, tournament
     idea: >
       Two or three can play a tournament. It has {{ count(rounds, 'round') }} and no points. Whoever wins the most
       rounds takes it.
@@ -319,8 +321,26 @@ lessons:
     explanation: >
       You won {{ count(rounds // 2 + 1, 'round') }} out of {{ spelt(rounds) }}, and with that the tournament.
 
+  - title: A G to the rescue
+    rules: wild-limits
+    needs: wild_escapes_draw and has('G') and has('+2')
+    idea: In your game, a G can save you from cards that you owe.
+    options: {players: 3, wild_escapes_draw: yes}
+    position:
+      hands: [[G, green 3, green 8], [red 9, blue 2, black 7], [black +2, red 5, green 5]]
+      top: black 6
+      to_move: 2
+    before: black +2
+    goal: You owe two cards. Get out of drawing them.
+    solution: G green
+    solved_by: {kind: escaped}
+    wrong: draw
+    hint: Click the G, and then a colour.
+    explanation: The G cancelled the two cards, so nobody draws them.
+
   - title: Swap hands
     core: no
+    rules: swap
     needs: has_rule('swap')
     idea: Your deck has Swap cards. After you play one, you choose another player, and you trade your whole hands.
     options:
@@ -343,6 +363,7 @@ lessons:
 
   - title: Wild draw cards
     core: no
+    rules: wild-draw
     needs: has_rule('wild-draw')
     idea: Your deck has wild draw cards, like this G +4. It goes on any card, you name the colour, and the next player draws.
     options: {players: 2, deck: *other-cards}

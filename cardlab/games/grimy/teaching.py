@@ -89,6 +89,8 @@ _FACES = {name: face for face, name in FACE_NAMES.items()}
 def _facts(game: Game) -> dict[str, Any]:
     faces = {name.rpartition(" ")[2] for name in game.definition.cards.values()}
     return {
+        "first_hand": min(max(game.options["hand_size"], 3), 10),  # what the first lesson can set out
+        "first": lambda number, cards: ",".join(cards.split(",")[:number]),
         "has": lambda face: face in faces,
         "cost": lambda face: int(points(opened(game.blank), _FACES[face])),
     }

@@ -7,7 +7,7 @@ options:  # a table of four, or of two with enough cards
 lessons:
   - title: Draw two, discard one
     key: Draw two, discard one
-    rules: table, turn, discard
+    rules: discard, turn, table
     idea: >
       {% if players > 2 %}You and Bot 2 are a team. {% endif %}Your cards are at the bottom. Every turn starts with
       drawing two cards from the stock, the face-down heap. It ends with discarding one, which means throwing it away.
@@ -64,7 +64,7 @@ lessons:
     key: Close a book
     rules: book
     idea: >
-      A set is open until it has {{ spelt(house.book) }} cards. Then it closes, and is called a book.
+      A set is open until it has {{ spelt(book) }} cards. Then it closes, and is called a book.
       {% if not open_sets_count_for %}Only cards in books score for you.{% endif %}
     position:
       hands: [4 6 8 K A, 4 5 5 7 8, "{{ of_four('4 5 7 7 9, 4 5 6 7 8 10 J Q') }}"]
@@ -104,11 +104,12 @@ lessons:
 
   - title: The opening
     key: The opening
-    rules: values, opening
+    rules: opening, values
     idea: >
-      {% if house.first_opening %}The first cards that your team lays in a round must add up to
-      {{ house.first_opening }} points, all in one turn.{% else %}The first cards that your team lays may add up to
-      any number of points.{% endif %} That is called opening. Each card shows its points.
+      Laying your team's first cards of a round is called opening. In this round, the first, they
+      {% if first_opening %}must add up to {{ first_opening }} points, all in one turn{% else %}may add up to any
+      number of points{% endif %}. {% if openings_differ %}Later rounds can need another total.{% endif %}
+      Each card shows its points.
     position:
       hands: ["4 6 7 9 {{ reaching(first_opening) }}", 4 5 5 7 8 9 10 J Q A A, "{{ of_four('4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A') }}"]
       drawn: yes
@@ -120,14 +121,15 @@ lessons:
     wrong: discard 4
     hint: A pair and a wild make a set. Start with both Aces and the 2.
     explanation: >
-      You laid {{ points('opened') }} points. From now on, your team may lay sets of any value. {{ rule('values') }}
+      You laid {{ points('opened') }} points. For the rest of the round, your team may lay sets of any value.
+      {{ rule('opening') if openings_by_round else rule('values') }}
 
   - title: Into the foot
     key: Into the foot
-    rules: hand-and-foot, into-foot
+    rules: into-foot, hand-and-foot
     idea: >
       Everyone is dealt a hand of {{ hand_size }} cards, and a second pile of {{ foot }}, called the foot. It waits
-      face down until your hand is used up.
+      face down until your hand is used up. Here you have four cards left.
     position:
       hands: [8 8 8 Q, 4 5 5 7 8, "{{ of_four('4 5 7 7 10, 4 5 6 7 8 10 J Q') }}"]
       sets:
@@ -168,7 +170,7 @@ lessons:
 
   - title: Plus and minus
     key: Plus and minus
-    rules: scoring, round-end
+    rules: values, scoring, round-end
     idea: >
       When a round ends, cards in {{ 'books and open sets' if open_sets_count_for else 'books' }} count plus. All your
       team's other cards count minus. A {{ 'red 3' if has_red_threes else '3' }} counts {{ worth(three) }}! This round is ending, because the stock
@@ -197,7 +199,7 @@ lessons:
 
   - title: Go out
     key: Ask, and go out
-    rules: permission, going-out, game
+    rules: going-out, permission, game
     idea: >
       Playing every card of your foot is called going out. It ends the round. {% if players > 2 %}But first you must
       ask your partner.{% endif %} {% if house.rounds %}The best score after {{ count(house.rounds, 'round') }}
@@ -263,6 +265,7 @@ lessons:
       hands: ["4 5 6 7 8 9 J K K {{ 'A A A 2' if first_opening > worth('A A A K K 2') else 'K' }}", 4 5 5 7 8 9 10 J Q A A, "{{ of_four('4 5 6 7 7 9 10 10 Q K A, 4 5 6 7 8 8 10 J Q Q A') }}"]
       drawn: yes
     goal: Open if you can. If you cannot, discard a card that matches no other.
+    free_tries: yes
     solution: discard 4
     solved_by: {kind: discarded, seat: 0, card: [4, 5, 6, 7, 8, 9, J]}
     wrong: "meld {{ 'A A A' if first_opening > worth('A A A K K 2') else 'K K K' }}"
@@ -378,7 +381,7 @@ lessons:
   - title: The exact cut
     key: The exact cut
     core: no
-    rules: cut, cut-chance
+    rules: values, cut, cut-chance
     needs: exact_cut_rate > 0
     idea: >
       At a real table, you try to lift exactly {{ hand_size + foot }} cards off the stock for your hand and foot. An
@@ -404,7 +407,7 @@ lessons:
   - title: A table of eight
     key: A table of eight
     core: no
-    rules: table, book
+    rules: book, table
     needs: players > 2
     idea: Six or eight can play too, still in two teams. With eight, a book takes {{ spelt(book) }} cards.
     options: {players: 8, book_size: "{{ book_size }}"}
@@ -422,6 +425,46 @@ lessons:
     wrong: add K to open K, discard K
     hint: Select all three Kings, and add them together.
     explanation: The Kings are a book. To go out at this table, all three of your partners must say yes.
+
+  - title: Take the pile
+    rules: discard
+    needs: pile_pickup
+    idea: >
+      Once your team has opened, you may take from the discard pile instead of drawing. You need two cards that match
+      its top card, and you lay those three at once. You get up to six more cards from under it.
+    options: {pile_pickup: yes}
+    position:
+      hands: [4 6 8 J J, 4 5 5 7 8, "{{ of_four('4 5 7 7 9, 4 5 6 7 8 10 J Q') }}"]
+      sets:
+        - [Q Q Q, K K K]
+        - [9 9 9, 10 10 10]
+      pile: J Q 5 K 9 4 6
+    goal: The top discard is a Jack. Take the pile instead of drawing.
+    solution: take pile
+    wrong: draw
+    hint: You hold two Jacks. Click the discard pile, the face-up heap beside the stock.
+    explanation: >
+      Your Jacks and the top one made a set, and the other six cards went into your hand. You can never take the pile
+      when a 3 or a wild is on top.
+
+  - title: A set of wilds
+    core: no
+    rules: threes
+    needs: wild_books
+    idea: In your game, wilds may make a set of their own, with no real cards in it.
+    options: {wild_books: yes}
+    position:
+      hands: [4 6 8 2 2 joker, 4 5 5 7 8, "{{ of_four('4 5 7 7 9, 4 5 6 7 8 10 J Q') }}"]
+      sets:
+        - [Q Q Q]
+        - [9 9 9, 10 10 10]
+      drawn: yes
+    goal: Select your three wilds, and press “Lay a new set”.
+    solution: meld 2 2 joker
+    wrong: add 2 to open Q
+    hint: Click both 2s and the Joker. Then press “Lay a new set”.
+    explanation: >
+      With {{ spelt(book) }} wilds it will be a book{% if wild_bonus %}, and earn a bonus of {{ wild_bonus }}{% endif %}.
 
 example:
   title: One round, and a gamble on 3s

@@ -1,6 +1,7 @@
 """How Hand and Foot is taught: what its lessons' blanks may name, and its practice questions."""
 
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,7 @@ _CLEAN_RANKS, _DIRTY_RANKS = ("A", "J", "8", "6"), ("Q", "7", "5", "4")
 def _facts(game: Game) -> dict[str, Any]:
     options = options_of(game)
     late_round = min(options.rounds or options.max_rounds, OPENINGS_BY_ROUND)
+    rounds = range(1, late_round + 1)
 
     def worth(cards: str) -> int:
         return faces.worth(game, card_words(cards))
@@ -71,6 +73,8 @@ def _facts(game: Game) -> dict[str, Any]:
         "late_round": late_round,
         "first_opening": to_open(1, 0),
         "late_opening": to_open(late_round, options.high_opening_from),
+        "openings_differ": len({to_open(*when) for when in product(rounds, (0, options.high_opening_from))}) > 1,
+        "openings_by_round": len({to_open(round, 0) for round in rounds}) > 1,
         "of_four": lambda text: text if game.players > 2 else "",
         **{each.__name__: each for each in (worth, clean, dirty, books, reaching, dearest)},
     }

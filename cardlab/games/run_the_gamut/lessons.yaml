@@ -3,7 +3,7 @@ game: run-the-gamut
 lessons:
   - title: Keep the row in order
     key: Keep the row in order
-    rules: deal, fit
+    rules: fit, deal
     idea: >
       Everyone starts with {{ count(house.pictures_each, 'picture') }}, and wants to get rid of them. Here you have
       three left. The row in the middle must stay in order: this one goes from Smallest to Biggest.
@@ -16,6 +16,7 @@ lessons:
     solution: right whale
     solved_by: {kind: laid}
     failed_by: {kind: laid, bluff: true}
+    breaks: fit
     wrong: left whale
     hint: A whale is bigger than a dog, so it goes on the far right.
     explanation: The row still goes from small to big, and you have one picture fewer.
@@ -33,6 +34,8 @@ lessons:
     goal: Nothing of yours is slower than a snail, or faster than a rocket. Lay a picture in order anyway.
     solution: inside horse
     solved_by: {kind: laid, slot: inside}
+    failed_by: {kind: laid, bluff: true}
+    breaks: fit
     wrong: right car
     hint: Click a picture, and then the slot between the tortoise and the rocket.
     explanation: It is faster than a tortoise and slower than a rocket, so it fits between them.
@@ -50,6 +53,7 @@ lessons:
     solution: left ant, inside sheep, right mountain
     solved_by: {kind: went-out}
     failed_by: {kind: laid, bluff: true}
+    breaks: fit
     wrong: left ant, right sheep
     hint: The ant goes first, the sheep just left of the elephant, and the mountain last.
     explanation: Three is the most for one turn. It emptied your hand, which is the way to win.
@@ -71,7 +75,7 @@ lessons:
 
   - title: Sweep, and start a new row
     key: Sweep, and start a new row
-    rules: cards, sweep, open-run
+    rules: sweep, open-run, cards
     idea: >
       When everyone has passed, whoever laid the last picture sweeps the row away. That player chooses a new scale,
       such as Slowest to Fastest, and lays just one picture to start a new row.
@@ -93,7 +97,7 @@ lessons:
 
   - title: Challenge!
     key: Challenge!
-    rules: cards, challenge, challenge-won
+    rules: challenge, challenge-won, cards
     needs: challenges_each > 0
     idea: >
       Is a picture out of order? Then challenge it! That takes a Challenge card: one of the red flags (⚑) by your
@@ -110,6 +114,7 @@ lessons:
     replies: vote misfit, vote misfit, vote fits
     solved_by: {kind: took-back, card: strawberry}
     failed_by: {kind: challenged, card: ant}
+    breaks: fit
     wrong: challenge ant
     hint: Is a strawberry bigger than a horse? Press Challenge strawberry, and then Misfit.
     explanation: >
@@ -180,13 +185,14 @@ lessons:
     replies: "{% if challenges_each %}allow, allow, allow,{% endif %} left snail"
     solved_by: {kind: ended}
     failed_by: {kind: laid, seat: 0, bluff: true}
+    breaks: fit
     wrong: left fireworks
     hint: Fireworks are louder than a dog.
     explanation: Bot 1 laid a picture after yours. Only then could you say that you had won.
 
   - title: Keep count
     key: Keep count
-    rules: secret-count, counting, win
+    rules: counting, secret-count, win
     needs: challenges_each > 0
     idea: >
       Nobody has to say how many pictures they hold, so the other hands always look the same, even when they are
@@ -221,6 +227,7 @@ lessons:
     solution: left bee, inside cat
     solved_by: {kind: went-out}
     failed_by: {kind: laid, bluff: true}
+    breaks: fit
     wrong: left cat, inside bee
     hint: The bee goes in the slot on the far left, and the cat between it and the elephant.
     explanation: The slots stay where they were when your turn began, whichever you fill first.
@@ -276,7 +283,7 @@ lessons:
   - title: The safest last picture
     key: The safest last picture
     core: no
-    rules: challenge, sweep-who, win-when
+    rules: sweep-who, challenge, win-when
     needs: challenges_each > 0
     idea: The picture that opens a run cannot be challenged. So the leader can go out in perfect safety.
     options: {players: 4}

@@ -121,6 +121,7 @@ def _cover(game: Game) -> Markup:
 
 TEACHING = Teaching(
     lessons=Path(__file__).with_name("lessons.yaml"),
+    deciding=["judged"],
     cover=_cover,
     practice=[who_wins_the_vote, where_can_it_go, after_the_vote, what_can_be_challenged],
     headings={
