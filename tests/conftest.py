@@ -33,6 +33,15 @@ def built_in_games_only(monkeypatch):
     GAMES.update(before)
 
 
+@pytest.fixture
+def in_browser():
+    """Call it, and a course that is made from then on keeps its progress as the course file does."""
+    from cardlab.teaching.progress import previewing
+
+    yield lambda is_so=True: previewing.set(is_so)
+    previewing.set(False)
+
+
 @pytest.fixture(scope="session")
 def course_runtime():
     """The folder of the Python that the course file embeds. No test fetches it from the internet."""

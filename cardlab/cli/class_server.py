@@ -1,87 +1,113 @@
-"""Voila, for a class: only so many pages at once, and a closed page's kernel is freed."""
+"""The server of `cardlab teach`. It holds one page in memory, reads no file, and takes nothing from a learner."""
 
-import asyncio
+import errno
+import hashlib
+import os
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from typing import Any
+from urllib.parse import parse_qs, quote
 
-import tornado.web
-from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
-from tornado.ioloop import IOLoop
-from voila.app import Voila
-from voila.tornado.handler import TornadoVoilaHandler
+from cardlab.basics.errors import BadValue
 
-GRACE = 30  # seconds in which a page that lost its connection may come back
+EVERYWHERE = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}  # each with this computer's own address
+CHUNK = 2**16
 
-FULL = """<!doctype html>
+ASK_FOR_TOKEN = b"""<!doctype html>
 <html lang="en-GB"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="refresh" content="10"><title>The class is full</title>
-<body style="max-width: 32em; margin: 15vh auto; padding: 1em; font: 18px/1.5 system-ui, sans-serif">
-<h1>The class is full</h1>
-<p>Sorry, every place is taken: there is room for {places}. Keep this page open, and you will get the next one.</p>
-<p style="font-size: .8em">For the teacher: <code>--learners</code> makes more places, and <code>cardlab course</code>
-writes one file for a class of any size.</p>
+<title>cardlab</title><link rel="icon" href="data:,">
+<body style="max-width: 24em; margin: 15vh auto; padding: 1em; font: 18px/1.5 system-ui, sans-serif">
+<h1>Nearly there</h1>
+<form><p><label for="token">Type the token: the part of your teacher's address after <b>token=</b></label></p>
+<input id="token" name="token" autocapitalize="off" autocomplete="off" autofocus style="font: inherit">
+<button style="font: inherit">Open</button></form>
 """
 
-# On a busy machine ipywidgets can stop waiting for a widget just as it comes, and never shows it. And a tablet that
-# slept may wake to find its kernel gone.
-# The learner's place is in the browser, so a reload mends both and loses nothing.
-WATCH = """<script>{
-const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
-const watch = setInterval(async () => {
-  if (document.hidden) return;
-  const shown = document.querySelector(".cl");
-  const lost = !shown && /Error displaying widget|javascript error/.test(document.body.innerText);
-  if (shown) sessionStorage.tries = 0;
-  if (lost || (await fetch(`${baseUrl}api/kernels/${kernelId}`).catch(() => null))?.status === 404) {
-    clearInterval(watch);
-    sessionStorage.tries = Number(sessionStorage.tries ?? 0) + 1;
-    if (sessionStorage.tries <= 3) location.reload();
-  }
-}, 3000);
-}</script>"""
+
+class _Visit(BaseHTTPRequestHandler):
+    server: "ClassServer"
+    timeout = 300  # seconds for one chunk, so a slow network is not cut off
+
+    def do_GET(self) -> None:
+        server, (path, _, query) = self.server, self.path.partition("?")
+        if path != "/":
+            self.send_error(HTTPStatus.NOT_FOUND)
+        elif not self._has_token(query):
+            self._send(HTTPStatus.FORBIDDEN, ASK_FOR_TOKEN, {})
+        else:
+            headers = {"ETag": server.version, "Cache-Control": "private, no-cache"}
+            if server.token:
+                headers["Set-Cookie"] = f"{server.cookie}; HttpOnly; SameSite=Lax"
+            fresh = self.headers["If-None-Match"] == server.version
+            self._send(HTTPStatus.NOT_MODIFIED if fresh else HTTPStatus.OK, server.page, headers)
+
+    do_HEAD = do_GET
+
+    def _has_token(self, query: str) -> bool:
+        server = self.server
+        offers = [(typed.strip(), server.token) for typed in parse_qs(query).get("token", ())]
+        offers += [(cookie.strip(), server.cookie) for cookie in self.headers.get("Cookie", "").split(";")]
+        return not server.token or any(secrets.compare_digest(one.encode(), other.encode()) for one, other in offers)
+
+    def _send(self, status: HTTPStatus, page: bytes, headers: dict[str, str]) -> None:
+        self.send_response(status)
+        for name, value in {"Content-Type": "text/html; charset=utf-8", "Content-Length": len(page), **headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        if self.command == "GET" and status != HTTPStatus.NOT_MODIFIED:
+            for start in range(0, len(page), CHUNK):
+                self.wfile.write(memoryview(page)[start : start + CHUNK])
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # a page that was closed while it loaded
+            super().handle()
+
+    def log_message(self, *_: Any) -> None:
+        """Nothing, so that the address stays on the teacher's screen."""
 
 
-class Kernels(AsyncMappingKernelManager):
-    """Stops the kernel of a page that went without a word, as a phone's does."""
+class ClassServer(ThreadingTCPServer):
+    """Not an `HTTPServer`, which would look its own name up on the network."""
 
-    def notify_disconnect(self, kernel_id: str) -> None:
-        super().notify_disconnect(kernel_id)  # type: ignore[no-untyped-call]
-        IOLoop.current().call_later(GRACE, self._stop_if_alone, kernel_id)
+    allow_reuse_address = os.name == "posix"  # On Windows that would share a port that is in use.
+    daemon_threads = True
+    request_queue_size = socket.SOMAXCONN  # A class comes all at once.
 
-    async def _stop_if_alone(self, kernel_id: str) -> None:
-        if kernel_id in self and not self.kernel_model(kernel_id)["connections"]:  # type: ignore[no-untyped-call]
-            await self.shutdown_kernel(kernel_id)  # type: ignore[no-untyped-call]
+    def __init__(self, ip: str, port: int, token: bool) -> None:
+        self.ip, self.port = ip, port
+        self.token = (os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(12)) if token else ""
+        self.cookie = f"cardlab-{port}={quote(self.token)}"
+        self.address_family = socket.AF_INET6 if ":" in ip else socket.AF_INET
+        try:
+            super().__init__((ip, port), _Visit)
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise BadValue(
+                    f"Port {port} is in use. Stop what is using it, or choose another with --port."
+                ) from None
+            raise BadValue(f"Nothing can be served at {ip}, port {port}: {error.strerror}.") from None
 
+    def _address(self, host: str) -> str:
+        host = f"[{host}]" if ":" in host else host
+        return f"http://{host}:{self.port}/" + (f"?token={quote(self.token)}" if self.token else "")
 
-class _Page(TornadoVoilaHandler):  # type: ignore[misc]
-    def initialize(self, places: int, door: asyncio.Lock, **more: Any) -> None:
-        super().initialize(**more)
-        self._places, self._door = places, door
-
-    @tornado.web.authenticated
-    async def get(self, path: str | None = None) -> None:
-        if path:  # a file, such as an icon
-            await super().get(path)
-            return
-        _ = self.xsrf_token  # This sets the cookie without which a closing page may not stop its kernel.
-        page = self.get_generator()
-        async with self._door:  # One at a time, so that pages which come together are counted.
-            if len(self.kernel_manager) >= self._places:
-                self.set_status(503)
-                self.write(FULL.format(places=self._places))
-                return
-            self.write(await anext(page))  # The kernel exists by then.
-        async for html in page:
-            self.write(html)
-            self.flush()
-        self.write(WATCH)
-
-
-class ClassServer(Voila):  # type: ignore[misc]
-    places: int
-
-    def init_handlers(self) -> list[Any]:
-        seating = {"places": self.places, "door": asyncio.Lock()}
-        return [
-            (route[0], _Page, route[2] | seating) if route[1] is TornadoVoilaHandler else route
-            for route in super().init_handlers()
-        ]
+    def serve(self, page: bytes, browser: bool) -> None:
+        """Say where the page is, and serve it until Ctrl-C."""
+        self.page, self.version = page, f'"{hashlib.sha256(page).hexdigest()[:24]}"'
+        address = self._address(EVERYWHERE.get(self.ip, self.ip))
+        lines = [f"The lessons are at {address}"]
+        if self.ip in EVERYWHERE:
+            lines.append(
+                f"Give the class {self._address(socket.gethostname())} or that with this computer's IP address."
+            )
+        print(*lines, "Ctrl-C stops the server. Pages that are open carry on.", sep="\n", file=sys.stderr, flush=True)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()  # It may not return.
+        self.serve_forever()

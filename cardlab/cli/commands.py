@@ -134,24 +134,32 @@ def lab(arguments: tuple[str, ...]) -> None:
 
     They are copied to FOLDER (default: cardlab-notebooks). A copy that you have edited is never overwritten.
     """
-    from cardlab.cli import servers
+    from cardlab.cli import lab_server
     from cardlab.reports import notebooks
 
     named = bool(arguments) and not arguments[0].startswith("-")
     folder = Path(arguments[0] if named else "cardlab-notebooks").expanduser()
     if edited := notebooks.copy_notebooks(folder):
         click.echo(f"Kept your own {', '.join(edited)}. Delete a notebook to get a fresh copy.", err=True)
-    servers.lab(folder, arguments[named:])
+    lab_server.lab(folder, arguments[named:])
 
 
 _lessons = click.option("--lessons", type=click.Path(path_type=Path), help="A lesson file of your own.")
 _question_set = click.option("--seed", type=int, default=0, help="Chooses the practice questions.")
 
 
-def _game_to_teach(name: str | None, options: dict[str, str], lessons: Path | None) -> "cardlab.Game | None":
-    if name is None and (options or lessons):
+def _game_to_teach(
+    name: str | None, options: dict[str, str], lessons: Path | None, plugin: list[str]
+) -> "cardlab.Game | None":
+    from cardlab.engine.registry import GAMES
+
+    if name is not None:
+        return _load(name, options, plugin)
+    if options or lessons:
         raise BadValue("Name the game that --set or --lessons is for.")
-    return None if name is None else cardlab.load(name, **options)
+    if plugin and all(isinstance(home, str) for home in GAMES.values()):
+        warn("Nothing from --plugin is in this course. A house rule needs its game, and --set house_rules=NAME.")
+    return None
 
 
 @main.command()
@@ -160,9 +168,15 @@ def _game_to_teach(name: str | None, options: dict[str, str], lessons: Path | No
 @_lessons
 @_question_set
 @click.option("--out", metavar="FILE.html", required=True)
-def course(game: str | None, options: dict[str, str], lessons: Path | None, seed: int, out: str) -> None:
-    """Write the whole course as one file, for a class of any size."""
-    file = cardlab.course(_game_to_teach(game, options, lessons), out=out, lessons=lessons, seed=seed)
+@_plugin
+def course(
+    game: str | None, options: dict[str, str], lessons: Path | None, seed: int, out: str, plugin: list[str]
+) -> None:
+    """Write the whole course as one file, for a class of any size.
+
+    The code of your own game or house rules goes into the file.
+    """
+    file = cardlab.course(_game_to_teach(game, options, lessons, plugin), out=out, lessons=lessons, seed=seed)
     click.echo(f"Wrote {file} ({file.stat().st_size / 1e6:.0f} MB). It opens in a browser, with no network.")
 
 
@@ -171,31 +185,21 @@ def course(game: str | None, options: dict[str, str], lessons: Path | None, seed
 @_set
 @_lessons
 @_question_set
-@click.option("--learners", type=click.IntRange(1, 1000), default=12, help="The most pages open at once. Default: 12.")
 @click.option("--ip", default="127.0.0.1", help="0.0.0.0 opens it to the network.")
 @click.option("--port", type=click.IntRange(1, 65535), default=8866)
 @click.option("--token/--no-token", default=True, help="Whether the address needs its secret token.")
 @click.option("--browser/--no-browser", default=True)
 @_plugin
 def teach(
-    game: str | None, options: dict[str, str], lessons: Path | None, seed: int, plugin: list[str], **server: Any
+    game: str | None, options: dict[str, str], lessons: Path | None, seed: int, plugin: list[str], **how: Any
 ) -> None:
-    """Serve the course to a small group. For a class, see `course`."""
-    from cardlab.cli import servers
-    from cardlab.engine.options import seed_of
-    from cardlab.teaching.lesson_file import read_course
+    """Serve the file that `course` writes, to a class of any size."""
+    from cardlab.cli.class_server import ClassServer
+    from cardlab.teaching.course_file.page import course_page
 
-    loading = None
-    if chosen := _game_to_teach(game, options, lessons):
-        read_course(chosen, lessons)
-        game, loading = chosen.name, f"cardlab.load({chosen.name!r}, **{chosen.recipe(in_full=False)!r})"
-    lesson_file = None if lessons is None else str(lessons.resolve())
-    code = [
-        "import cardlab",
-        *(f"cardlab.register({file!r})" for file in plugin),
-        f"cardlab.learn({loading}, lessons={lesson_file!r}, seed={seed_of(seed)})",
-    ]
-    servers.teach("\n".join(code), game, **server)
+    chosen = _game_to_teach(game, options, lessons, plugin)
+    with ClassServer(how["ip"], how["port"], how["token"]) as server:  # first, since the port may be taken
+        server.serve(course_page(chosen, lessons, seed).encode(), how["browser"])
 
 
 @main.command()
@@ -291,9 +295,10 @@ def rules(game: str, options: dict[str, str], plugin: list[str], out: str | None
 @_seed
 @click.option("--questions", type=int, help="Default: 10.")
 @click.option("--out", metavar="FILE.html", required=True)
-def worksheet(game: str, options: dict[str, str], out: str, **how: Any) -> None:
+@_plugin
+def worksheet(game: str, options: dict[str, str], plugin: list[str], out: str, **how: Any) -> None:
     """Write practice questions to print, with an answer key."""
-    cardlab.worksheet(cardlab.load(game, **options), **_given(**how)).save(out)
+    cardlab.worksheet(_load(game, options, plugin), **_given(**how)).save(out)
     click.echo(f"Wrote {out}")
 
 

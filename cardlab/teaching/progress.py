@@ -26,8 +26,8 @@ previewing = ContextVar("previewing", default=False)
 
 
 def kept_in_browser() -> bool:
-    """Whether this is the course file, or a page of `cardlab teach`."""
-    return sys.platform == "emscripten" or "VOILA_REQUEST_URL" in os.environ or previewing.get()
+    """Whether this is the course file."""
+    return sys.platform == "emscripten" or previewing.get()
 
 
 def stored(text: str | None) -> dict[str, Any]:

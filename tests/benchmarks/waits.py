@@ -8,7 +8,7 @@ import tempfile
 
 import cardlab
 from cardlab.engine.registry import GAMES
-from tests.benchmarks.timing import in_turn, peak, python, ratio, spread, timed
+from tests.benchmarks.timing import in_turn, python, ratio, spread, timed
 from tests.clicking import controls, send
 
 FIRST_TABLE = "import cardlab; cardlab.play({name!r}, seed=1)"
@@ -16,14 +16,6 @@ COMPILED = [
     "import cardlab; cardlab.simulate({name!r}, 1)",
     "import cardlab; cardlab.coach(cardlab.load({name!r}).deal(1), worlds=2)",
 ]
-LEARNER = """
-import cardlab
-from tests.clicking import click
-page = cardlab.learn({name!r})
-for tab in "Lessons", "Watch a game", "Practice", "Play":
-    click(page, tab)
-cardlab.coach(cardlab.load({name!r}).deal(1))
-"""
 
 
 def seconds(code, **how):
@@ -78,4 +70,3 @@ def waits(rounds):
         yield f"{name}: a click {spread(took, ' ms')}; the coach {spread(coached, ' s')}"
         steps, undone = late_undos(name)
         yield f"{name}: Undo after {steps:,} steps {spread(undone, ' ms')}; target for any click 100 ms"
-        yield f"{name}: a learner's process peaks at {peak(LEARNER.format(name=name))} MB"

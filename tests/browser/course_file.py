@@ -2,13 +2,18 @@
 
 import heapq
 import json
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
 from itertools import count
+from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
 from cardlab.basics.errors import plain
 from cardlab.teaching.lesson_file import Attempt, fill_words
-from tests.browser.harness import START_SECONDS
+from tests.browser.harness import START_SECONDS, free_port
 from tests.clicking import actions_in
 
 NO_PAUSES = "{ const later = setTimeout; window.setTimeout = (work, ms) => later(work, ms < 2000 ? 0 : ms) }"
@@ -25,6 +30,31 @@ UNCOVERED = """written => {
         }
     }
 }"""
+
+
+@contextmanager
+def served(*arguments, cwd, browser=False):
+    """`cardlab teach` on a free port. The browser that it opens only prints its address, which `opened` reads."""
+    port = free_port()
+    command = [sys.executable, "-m", "cardlab", "teach", *arguments, f"--port={port}", *["--no-browser"][browser:]]
+    env = os.environ | {"BROWSER": f"{sys.executable} -c 'import sys; print(sys.argv[1])' %s"}
+    with subprocess.Popen(command, cwd=cwd, env=env, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        try:
+            said = ""
+            while "lessons are at" not in said:
+                said += (line := run.stderr.readline())
+                assert line, said
+            address = said.split()[-1]
+            yield SimpleNamespace(
+                pid=run.pid,
+                port=port,
+                said=said,
+                address=address,
+                path=address.partition(f":{port}")[2],
+                opened=lambda: run.stdout.readline().strip(),
+            )
+        finally:
+            run.kill()
 
 
 def wait_for_rest(page):

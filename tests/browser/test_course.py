@@ -1,5 +1,6 @@
 """The course file, opened from disk with no network. Starting it takes some seconds, so tests share a page."""
 
+import hashlib
 import json
 import os
 import re
@@ -14,14 +15,25 @@ from cardlab.cli import main
 from cardlab.engine.registry import GAMES
 from cardlab.teaching.lesson_file import read_course
 from cardlab.teaching.syllabus import fit_course
+from tests import plugin
 from tests.browser import webkit
-from tests.browser.course_file import AT_REST, NO_PAUSES, UNCOVERED, clicks_that_solve, press, solve, wait_for_rest
+from tests.browser.course_file import (
+    AT_REST,
+    NO_PAUSES,
+    UNCOVERED,
+    clicks_that_solve,
+    press,
+    served,
+    solve,
+    wait_for_rest,
+)
 from tests.browser.harness import offline_page
 
 ROOT = Path(__file__).parents[2]
 RELEASED = ROOT / "tests/release/833da23"
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
 OLD_LESSON = "The chain of 15"  # as the release called it
+STORED = "key => Object.entries(localStorage).find(([name]) => name.includes(`/${key}`))[1]"
 PLAY_OUT = """
 import json, cardlab
 from cardlab.bots.players import bot_key, play_to_end, players
@@ -59,7 +71,7 @@ def course(started):
 
 
 def kept(page, course):
-    return json.loads(page.evaluate("key => localStorage[key]", f"cardlab:{course}"))["solved"][course]
+    return json.loads(page.evaluate(STORED, f"cardlab:{course}"))["solved"][course]
 
 
 def test_the_file_is_small_and_shows_its_games_and_licences_before_any_script_runs(browser, file):
@@ -130,7 +142,7 @@ def test_the_file_starts_from_disk_in_webkit_and_a_lesson_is_solved(file, tmp_pa
             window.wait_for(f"{AT_REST} [data-do='{written}']")
             window.click(*window.evaluate(UNCOVERED, written))
         window.wait_for(".cl-result .cl-right")
-        assert lesson.key in window.evaluate("() => localStorage['cardlab:grimy']")
+        assert lesson.key in window.evaluate(STORED, "cardlab:grimy")
 
 
 def test_a_teachers_file_keeps_a_game_across_tabs_and_is_handed_in(course_runtime, page, tmp_path):
@@ -143,8 +155,7 @@ def test_a_teachers_file_keeps_a_game_across_tabs_and_is_handed_in(course_runtim
     page.context.add_init_script(NO_PAUSES)
 
     def saved(tab):
-        [place] = tab.evaluate("Object.keys(localStorage).filter(key => key.startsWith('cardlab-place'))")
-        return json.loads(json.loads(tab.evaluate("key => localStorage[key]", place))["hand"]["saved"])
+        return json.loads(json.loads(tab.evaluate(STORED, "cardlab-place"))["hand"]["saved"])
 
     for tab in older, newer:
         tab.emulate_media(reduced_motion="reduce")
@@ -179,3 +190,73 @@ def test_a_teachers_file_keeps_a_game_across_tabs_and_is_handed_in(course_runtim
     results = cardlab.class_results(tmp_path / "class").frame
     assert results.select("learner", "course", "lessons_solved").unique().rows() == [("Zoë", "grimy/week-one", 1)]
     assert older.errors == [] and not re.search(re.escape(str(ROOT)), file.read_text(encoding="utf-8"))
+
+
+NO_SEVENS = """
+from cardlab.authoring import HouseRule, grimy
+from ours import BANNED
+
+class NoSevens(HouseRule):
+    "Nobody may play a 7."
+
+    def forbids(state, move):
+        return grimy.plays(move, BANNED)
+"""
+
+
+def test_a_python_rule_refuses_a_move_offline_and_its_file_has_its_own_stars(course_runtime, page, file, tmp_path):
+    (tmp_path / "ours.py").write_text("BANNED = 7")
+    (tmp_path / "rules.py").write_text(NO_SEVENS)
+    flags = ["--plugin", str(tmp_path / "rules.py"), "--set", "house_rules=NoSevens", "--set", "hand_size=5"]
+    done = CliRunner().invoke(main, ["course", "grimy", *flags, "--out", str(own := tmp_path / "own.html")])
+    assert done.exit_code == 0 and "can read it: rules.py and ours.py" in done.stderr, done.output
+    assert own.stat().st_size < 20_000_000
+
+    # A released file with the printed rules left a star, and its bookmark.
+    game = cardlab.load("grimy", players=2, hand_size=5, house_rules="NoSevens")
+    first, second, *_ = read_course(game).lessons
+    released = {
+        "cardlab:grimy": json.dumps({"format": 1, "solved": {"grimy": [second.key]}}),
+        f"cardlab-place:grimy:{hashlib.sha256(b'{}').hexdigest()[:12]}": "{}",
+    }
+    page.add_init_script(f"{NO_PAUSES}; Object.assign(localStorage, {json.dumps(released)})")
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(own.as_uri())
+    wait_for_rest(page)
+    press(page, {"act": "tab", "name": "lessons"})
+    solve(page, 0, first, game)
+    assert kept(page, "grimy") == [first.key]
+
+    press(page, {"act": "tab", "name": "play"})
+    game.position(hands=[["red 7", "red 5"], ["blue 1", "blue 2"]], top="red 3").save(tmp_path / "game.json")
+    page.locator("input[data-do*=resume]").set_input_files(tmp_path / "game.json")
+    expect(page.get_by_role("button", name="red 7")).to_be_visible()
+    expect(page.get_by_role("button", name="Back to the earlier game")).to_be_visible()
+    page.get_by_role("button", name="red 7").click()
+    expect(page.get_by_role("alert")).to_contain_text("Nobody may play a 7.")
+
+    page.goto(file.as_uri())
+    wait_for_rest(page)
+    stars = page.evaluate(
+        "Object.keys(localStorage).filter(key => key.endsWith('/cardlab:grimy')).map(key => localStorage[key])"
+    )
+    assert sorted(json.loads(each)["solved"]["grimy"] for each in stars) == sorted([[first.key], [second.key]])
+    assert page.errors == [] and page.requests_blocked == []
+
+
+def test_teach_serves_a_game_of_ones_own_and_keeps_the_progress_of_its_address(course_runtime, page, tmp_path):
+    released = json.dumps({"format": 1, "solved": {"grimy": [read_course(cardlab.load("grimy")).lessons[0].key]}})
+    page.add_init_script(f"{NO_PAUSES}; localStorage['cardlab:grimy'] ??= {json.dumps(released)}")
+    with served("--plugin", plugin.write(tmp_path), cwd=tmp_path) as server:
+        assert "can read it: dont_bust.py" in server.said
+        page.goto(server.address.partition("?")[0])
+        page.errors.clear()  # the status of that page
+        page.get_by_label("token").fill(server.address.partition("=")[2])
+        page.get_by_role("button", name="Open").click()
+        wait_for_rest(page)
+    expect(page.get_by_role("button", name="Grimy: 1 of")).to_be_visible()
+    press(page, {"act": "game", "name": "dont-bust"})
+    press(page, {"act": "tab", "name": "play"})
+    page.locator(".bust button").first.click()
+    expect(page.locator(".cl-account")).to_contain_text("played")
+    assert page.errors == [] and page.requests_blocked == []

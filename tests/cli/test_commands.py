@@ -1,8 +1,10 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import nbformat
 import polars as pl
@@ -48,6 +50,12 @@ def test_paper_is_written(run, tmp_path):
     run("rules grimy --out b.html")
     assert "Answer key" in (tmp_path / "a.html").read_text(encoding="utf-8")
     assert "The rules of Grimy" in (tmp_path / "b.html").read_text(encoding="utf-8")
+
+
+def test_a_worksheet_follows_a_plugins_rule(run, tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "release/e8e9b8e/our_rules.py.txt", "ours.py")
+    assert not run("worksheet grimy --plugin ours.py --set house_rules=ThreesTradeHands --out a.html").stderr
+    assert "Whoever plays a 3 swaps hands" in (tmp_path / "a.html").read_text(encoding="utf-8")
 
 
 def test_only_an_explicit_plugin_loads_code(run, tmp_path):

@@ -186,10 +186,10 @@ def test_solved_lessons_of_a_teachers_file_stay_solved(tmp_path, monkeypatch):
     assert "Pass it on" in first and "Follow the Named Color" in second
 
 
-def test_a_hand_in_is_counted_and_its_learner_can_carry_on_from_it(monkeypatch):
+def test_a_hand_in_is_counted_and_its_learner_can_carry_on_from_it(in_browser):
     counted = cardlab.class_results(SECOND / "handed-in").frame
     assert not losses(STORED[SECOND]["hand-in"], counted.to_dict(as_series=False))
-    monkeypatch.setenv("VOILA_REQUEST_URL", "/")  # as under `cardlab teach`
+    in_browser()
     course = cardlab.learn("grimy", lessons=SECOND / "lessons/week-two.yaml")
     upload(course, SECOND / "handed-in/cardlab-Zoe.json", "bring")
     (solved,) = solved_lessons(course)

@@ -9,8 +9,19 @@ import pytest
 
 import cardlab
 from cardlab.teaching.course_file import runtime
+from tests.browser.harness import free_port
 
 MODULE, WHEEL = "pyodide.mjs", list(runtime.WHEELS)[-1]
+
+
+class Troubled(SimpleHTTPRequestHandler):
+    """It answers with each of the server's `troubles` first."""
+
+    def do_GET(self):
+        if self.server.troubles:
+            self.send_error(self.server.troubles.pop())
+        else:
+            super().do_GET()
 
 
 @pytest.fixture
@@ -20,8 +31,10 @@ def server(course_runtime, tmp_path, monkeypatch):
     served.mkdir()
     for name in MODULE, WHEEL:
         (served / name).write_bytes((course_runtime / name).read_bytes())
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Troubled, directory=served)) as server:
         server.folder, address = served, f"http://127.0.0.1:{server.server_port}/"
+        server.troubles = []
+        monkeypatch.setattr(runtime, "PAUSES", (0,))
         monkeypatch.setattr(runtime, "CDN", address)
         monkeypatch.setattr(runtime, "PYODIDE", {MODULE: runtime.PYODIDE[MODULE]})
         monkeypatch.setattr(runtime, "WHEELS", {WHEEL: runtime.WHEELS[WHEEL]})
@@ -51,22 +64,47 @@ def test_it_is_fetched_once_and_again_only_if_damaged(server):
 
 def test_offline_says_what_to_do_and_leaves_nothing(server, tmp_path):
     go_offline(server)
-    with pytest.raises(cardlab.CardlabError, match=r"Connect to the internet and try again, or copy the folder"):
+    with pytest.raises(cardlab.CardlabError, match=r"Connect to the internet, or copy the folder"):
         cardlab.course("grimy", out=tmp_path / "course.html")
     assert not list(runtime.folder().iterdir()) and not list(tmp_path.glob("*.html"))
 
 
-def test_a_wheel_that_the_index_lacks_is_named(server):
-    (server.folder / WHEEL).unlink()
-    with pytest.raises(cardlab.CardlabError, match=f"{WHEEL} could not be fetched from your package index"):
+@pytest.mark.parametrize("name", [MODULE, WHEEL])
+def test_a_busy_server_is_tried_again_and_then_named(server, monkeypatch, name):
+    monkeypatch.setattr(runtime, "WHEELS" if name == MODULE else "PYODIDE", {})
+    server.troubles = [503] * 10
+    with pytest.raises(cardlab.CardlabError, match=f"{name} could not .* error 503. Try again later"):
+        runtime.files()
+    server.troubles = [503]
+    assert runtime.files()[name].exists() and not server.troubles
+
+
+@pytest.mark.parametrize("name", [MODULE, WHEEL])
+def test_a_deleted_file_is_named(server, name):
+    (server.folder / name).unlink()
+    with pytest.raises(cardlab.CardlabError, match=f"{name} could not be fetched .* no longer there"):
+        runtime.files()
+
+
+@pytest.mark.parametrize(("name", "scheme"), [(MODULE, "http"), (MODULE, "socks5"), (WHEEL, "http")])
+def test_a_proxy_that_fails_is_named(server, monkeypatch, name, scheme):
+    monkeypatch.setattr(runtime, "WHEELS" if name == MODULE else "PYODIDE", {})
+    for variable in "no_proxy", "NO_PROXY", "PIP_PROXY":
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("http_proxy", f"{scheme}://127.0.0.1:{free_port()}")
+    with pytest.raises(cardlab.CardlabError, match="proxy did not let it through"):
         runtime.files()
 
 
 def test_a_wrong_file_is_thrown_away(server):
     (server.folder / MODULE).write_text("Please sign in")
-    with pytest.raises(cardlab.CardlabError, match=r"pyodide\.mjs came from .* its hash differs"):
+    with pytest.raises(cardlab.CardlabError, match=r"pyodide\.mjs could not .* another hash"):
         runtime.files()
     assert not list(runtime.folder().iterdir())
+
+
+def test_no_release_candidate_is_pinned_since_those_are_deleted():
+    assert all(wheel.split("-")[1].replace(".", "").isdigit() for wheel in runtime.WHEELS)
 
 
 @pytest.mark.parametrize(

@@ -65,15 +65,15 @@ def test_a_wrong_try_is_explained_on_the_board_where_it_happened(game, lesson, m
     assert said in felt and shown in felt.replace(said, "") and "Try again" in text(widget)
 
 
-def test_a_served_page_keeps_progress_in_the_browser_alone(monkeypatch):
-    monkeypatch.setenv("VOILA_REQUEST_URL", "/")
+def test_a_served_page_keeps_progress_in_the_browser_alone(in_browser):
+    in_browser()
     widget = lessons()
     kept = {"before": None, "now": '{"format": 1, "solved": {"grimy": ["Skip"]}}'}
     widget._act({"act": "recall", "changed": {"cardlab:grimy": kept}})
     click(widget, "red 5")
     wait(widget)
     assert "2 of 10" in text(widget) and re.search(r"data-remember=\"[^>]*Follow the colour", html(widget))
-    monkeypatch.delenv("VOILA_REQUEST_URL")
+    in_browser(False)
     assert "0 of 10" in text(lessons())
 
 
@@ -259,10 +259,10 @@ def hand_and_foot_example():
     return ExamplePlayer(game, read_course(game).example)
 
 
-def test_a_learner_at_a_teachers_page_has_the_teachers_rules_and_no_key(monkeypatch):
+def test_a_learner_at_a_teachers_page_has_the_teachers_rules_and_no_key(in_browser):
     game = cardlab.load("grimy", stacking=False)
     own = cardlab.learn(game)
-    monkeypatch.setenv("VOILA_REQUEST_URL", "/")
+    in_browser()
     served = cardlab.learn(game)
     for tab in ("Play", "Rules"):
         click(served, tab)

@@ -79,8 +79,8 @@ class Tab:
 
 
 @pytest.fixture
-def storage(monkeypatch):
-    monkeypatch.setenv("VOILA_REQUEST_URL", "/")
+def storage(in_browser):
+    in_browser()
     return {}
 
 

@@ -114,8 +114,8 @@ function neighbour(from, key) {
   return way && (beyond.sort((a, b) => distance(a) - distance(b))[0]?.node ?? from);
 }
 
-/** Take charge of `el`. Returns `draw(html)`; each action goes to `send`. */
-export function mount(el, send) {
+/** Take charge of `el`. Returns `draw(html)`; each action goes to `send`. `storage` replaces localStorage. */
+export function mount(el, send, storage) {
   let timer;
   let building = false; // whether such an action has yet to be answered
   let spent; // the control that was just used up, from which the focus may move on
@@ -150,11 +150,12 @@ export function mount(el, send) {
     const note = el.querySelector("[data-remember]");
     const changed = {};
     try {
+      storage ??= localStorage;
       for (const [key, value] of Object.entries(JSON.parse(note?.dataset.remember ?? "{}"))) {
-        const [before, now] = [known[key] ?? null, localStorage.getItem(key)];
-        if (now === before) localStorage.setItem(key, JSON.stringify(value));
+        const [before, now] = [known[key] ?? null, storage.getItem(key)];
+        if (now === before) storage.setItem(key, JSON.stringify(value));
         else changed[key] = { before, now };
-        known[key] = localStorage.getItem(key);
+        known[key] = storage.getItem(key);
       }
     } catch {} // storage that is forbidden or full must not stop the lesson
     if (Object.keys(changed).length) fire(note, { changed });

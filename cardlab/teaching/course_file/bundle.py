@@ -11,21 +11,22 @@ from pathlib import Path
 import cardlab
 from cardlab.teaching.course_file import runtime
 
-INSTALLED = (
-    "annotated-types",
-    "beautifulsoup4",
-    "jinja2",
-    "markupsafe",
-    "soupsieve",
-    "typing-extensions",
-    "typing-inspection",
-)
+INSTALLED = {  # the name to import, by the name to install
+    "annotated-types": "annotated_types",
+    "beautifulsoup4": "bs4",
+    "jinja2": "jinja2",
+    "markupsafe": "markupsafe",
+    "soupsieve": "soupsieve",
+    "typing-extensions": "typing_extensions",
+    "typing-inspection": "typing_inspection",
+}
+LIBRARIES = [*INSTALLED.values(), *(wheel.partition("-")[0] for wheel in runtime.WHEELS)]
 LICENCES = Path(__file__).with_name("licences")  # of what comes without one
 
 _UNUSED_OF_WHEELS = re.compile(r"/tests/|_tests\.|\.(pyi|pxd|h|a|c)$|^numpy/(f2py|testing|random/_examples)/|/v1/")
 _UNUSED_OF_CARDLAB = re.compile(
-    r"(^|/)(__pycache__|cli|lab|notebooks|reports|widgets)/|/questions\.py$|\.yaml$"
-    r"|/course_file/(?!(__init__|standalone)\.py$)"
+    r"(^|/)(__pycache__|cli|notebooks|reports|widgets)/|/questions\.py$|\.yaml$"
+    r"|^lab/(?!(__init__|analysis)\.py$)|/course_file/(?!(__init__|standalone)\.py$)"
 )
 _EMPTY_ZIP = b"PK\x05\x06" + bytes(18)
 _LICENCE = re.compile(r"([^/]+)\.dist-info/(?:licenses/)?(.*(?:LICEN[CS]E|COPYING).*)")
@@ -47,7 +48,8 @@ def _installed(package: str) -> Files:
             yield file.as_posix(), file.read_binary()
 
 
-def _own() -> Files:
+def of_cardlab() -> Files:
+    """The part of this package that the page runs."""
     root = Path(cardlab.__file__).parent
     for file in sorted(root.rglob("*")):
         name = file.relative_to(root).as_posix()
@@ -62,7 +64,7 @@ def contents() -> dict[str, bytes]:
     # Python compiles a module twice if it comes from a zip, which would add a third to the wait.
     found["runtime/python_stdlib.zip"] = _EMPTY_ZIP
     zipped = "python_stdlib.zip", *runtime.WHEELS
-    for files in (*(_unzipped(fetched[name]) for name in zipped), *map(_installed, INSTALLED), _own()):
+    for files in (*(_unzipped(fetched[name]) for name in zipped), *map(_installed, INSTALLED), of_cardlab()):
         found.update(files)
     return found
 

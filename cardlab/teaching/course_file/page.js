@@ -21,6 +21,23 @@ try {
   byId("forgetful").hidden = false;
 }
 
+// Files on one disk or one host share the browser's storage, so each keeps its progress under its own name.
+// A page that is its whole site, as under `cardlab teach`, needs none.
+const identity = JSON.parse(byId("identity").textContent);
+const ownKey = (key) => (location.pathname !== "/" && /^cardlab(-place)?:/.test(key) ? `${identity.file}/${key}` : key);
+
+/** What a file without such a name stored, unless its bookmarks show that it had other options. */
+function unnamed(key) {
+  const start = `${key.replace("cardlab:", "cardlab-place:")}:`;
+  const places = Object.keys(localStorage).filter((each) => each.startsWith(start));
+  return !places.length || places.includes(start + identity.options) ? localStorage.getItem(key) : null;
+}
+
+const storage = {
+  getItem: (key) => localStorage.getItem(ownKey(key)) ?? unnamed(key),
+  setItem: (key, value) => localStorage.setItem(ownKey(key), value),
+};
+
 const { mount, download } = await import(scripts.cardlab);
 const worker = new Worker(scripts.worker, { type: "module" }); // From a file, a blob: address would be refused.
 let draw;
@@ -37,7 +54,7 @@ function show({ frame, styles }) {
   if (styles) byId("styles").textContent = styles;
   if (frame.tick === tick) return; // the action came too late, and was dropped
   tick = frame.tick;
-  draw ??= mount(course, send);
+  draw ??= mount(course, send, storage);
   draw(frame.html, frame.failed);
   if (course.inert && !waiting) {
     course.inert = false; // not before the stored place has been recalled

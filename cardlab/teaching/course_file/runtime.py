@@ -1,10 +1,12 @@
 """Python for a browser: Pyodide, and the libraries that must be built for it. Each file is fetched once, by hash."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +27,7 @@ PYODIDE = {
 }
 PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
 WHEELS = {
-    f"numpy-2.6.0rc1-cp314-cp314-{PLATFORM}.whl": "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+    f"numpy-2.6.0-cp314-cp314-{PLATFORM}.whl": "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
     f"pydantic_core-2.50.5-cp314-cp314-{PLATFORM}.whl": (
         "b2910ec0fa5aeb9bef70156f2b79f4783978fdcfaa7b2f1b5d1814458d2e79a1"
     ),
@@ -33,6 +35,22 @@ WHEELS = {
     "pydantic-2.14.4-py3-none-any.whl": "653a2ad9f6d8858529c77c72717d0ea991d6c6837fe683246b2f4b2bbfc3fadc",
 }
 PATIENCE = 30  # seconds without an answer
+PAUSES = (2, 6)  # seconds before each further try
+
+# What a failure means: by the first pattern that its report matches, the cause and whether another try may help.
+CAUSES = (
+    (r"ProxyError|ProxyURL|SOCKS", "this computer's proxy did not let it through. Check HTTPS_PROXY", True),
+    (r"SSLError", "the server's certificate was not accepted. A proxy may be in the way. Try another network", False),
+    (r"\b(5\d\d|429) (?:error responses|\w+ Error)", "the server answered with error {}. Try again later", True),
+    (r"\b(40[137]) Client Error", "the server refused, with error {}. Try another network", False),
+    (r"Connection\w*Error|Timeout|Chunked|ProtocolError", "there was no answer. Connect to the internet", True),
+    (r"(?:404|410) Client Error|No matching distribution", "it is no longer there. Upgrade cardlab", False),
+    (
+        r"does not match the known hash",
+        "what came has another hash, and was thrown away. A sign-in page may be in the way. Try another network",
+        True,
+    ),
+)
 
 
 def folder() -> Path:
@@ -45,36 +63,51 @@ def _with_pip(wheel: str, target: str, _: Any) -> None:
     name, version, *_ = wheel.split("-")
     with tempfile.TemporaryDirectory() as scratch:
         wanted = ["--no-deps", "--only-binary=:all:", f"--python-version={PYTHON}", f"--platform={PLATFORM}"]
-        how = ["--retries=1", f"--timeout={PATIENCE}", "--no-input", f"--dest={scratch}"]
+        how = [
+            "-vv",
+            "--retries=0",
+            "--disable-pip-version-check",
+            f"--timeout={PATIENCE}",
+            "--no-input",
+            f"--dest={scratch}",
+        ]
         command = [sys.executable, "-P", "-m", "pip", "download", *wanted, *how, f"{name}=={version}"]
-        if subprocess.run(command, capture_output=True, check=False).returncode:
-            raise ConnectionError
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+        if done.returncode:
+            raise OSError(done.stdout + done.stderr)  # Only with -vv does it tell a busy index from a missing file.
         shutil.copyfile(next(Path(scratch).iterdir()), target)
+
+
+def _cause(error: Exception) -> tuple[str, bool]:
+    report = f"{type(error).__name__}: {error}".strip()
+    for pattern, cause, may_pass in CAUSES:
+        if found := re.search(pattern, report):
+            return cause.format(*found.groups()), may_pass
+    return f"{report.splitlines()[-1]:.200}. Try again", True
 
 
 def _fetch(name: str, digest: str) -> Path:
     """pooch checks the hash on every use, and moves a download into place only once it has passed."""
-    is_wheel, file = name in WHEELS, folder() / name
-    source = "your package index" if is_wheel else CDN
+    is_wheel, pauses = name in WHEELS, list(PAUSES)
     downloader = _with_pip if is_wheel else pooch.HTTPDownloader(timeout=PATIENCE)
-    copy = f"copy the folder course-runtime from the cache of a computer where this has worked to {folder()}"
-    try:
-        return Path(pooch.retrieve(name if is_wheel else CDN + name, digest, name, folder(), downloader=downloader))
-    except ValueError:
-        raise CardlabError(
-            f"{name} came from {source}, but it is not the file that cardlab expects: its hash differs. It was "
-            f"thrown away. A proxy or a sign-in page may be in the way. Try another network, or {copy}."
-        ) from None
-    except OSError as error:
-        if error.filename:  # the disk's fault, not the network's
-            raise CardlabError(
-                f"{name} cannot be kept in {folder()}: {error.strerror}. Set CARDLAB_RUNTIME to another folder."
-            ) from None
-        state = f"Its file {name} is damaged, and" if file.exists() else f"Its file {name}"
-        raise CardlabError(
-            f"The course needs Python for browsers, which is fetched once (21 MB). {state} could not be fetched "
-            f"from {source}. Connect to the internet and try again, or {copy}."
-        ) from None
+    while True:
+        try:
+            return Path(pooch.retrieve(name if is_wheel else CDN + name, digest, name, folder(), downloader=downloader))
+        except (OSError, ValueError) as error:
+            if isinstance(error, OSError) and isinstance(error.errno, int):  # the disk's fault, not the network's
+                raise CardlabError(
+                    f"{name} cannot be kept in {folder()}: {error.strerror}. Set CARDLAB_RUNTIME to another folder."
+                ) from None
+            cause, may_pass = _cause(error)
+        if not (may_pass and pauses):
+            break
+        time.sleep(pauses.pop(0))
+    state = " is damaged, and" if (folder() / name).exists() else ""
+    raise CardlabError(
+        f"The course needs Python for browsers, which is fetched once (21 MB). Its file {name}{state} could not be "
+        f"fetched from {'your package index' if is_wheel else CDN}: {cause}, or copy the folder course-runtime from "
+        f"the cache of a computer where this has worked to {folder()}."
+    )
 
 
 def files() -> dict[str, Path]:

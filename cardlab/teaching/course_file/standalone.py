@@ -2,15 +2,17 @@
 
 import json
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
 from cardlab.basics.notices import holding
-from cardlab.engine.game import Game
+from cardlab.engine.game import HOUSE_RULES, Game
+from cardlab.engine.registry import register
 from cardlab.teaching.course_screen import CourseScreen
 from cardlab.teaching.lesson_file import Course
 from cardlab.teaching.progress import previewing
@@ -23,6 +25,14 @@ class CourseSettings:
     game: Game | None
     courses: dict[str, Course]  # by game
     seed: int
+
+
+def game_from(classes: Sequence[tuple[str, str]], changes: dict[str, Any]) -> Game:
+    """A game in the settings. Its class, and then each of its house rules, is given by module and name."""
+    found = (getattr(import_module(module), name) for module, name in classes)
+    if not (base := next(found)).__module__.startswith("cardlab."):
+        register(base)
+    return Game(base, {**changes, HOUSE_RULES: list(found)})
 
 
 class Standalone(CourseScreen):

@@ -1,0 +1,98 @@
+"""A teacher's code in the course file. `course` itself deals each game from what it packed, in another process."""
+
+import base64
+import gzip
+import json
+import linecache
+import re
+import sys
+
+import pytest
+
+import cardlab
+from cardlab.teaching.course_file import bundle
+from tests import plugin
+
+CELLS = [
+    "from cardlab.authoring import HouseRule, grimy, rule",
+    "import numpy as np\nFACES, move = np.array([7, 8]), 'SECRET'",
+    "@rule\ndef is_banned(move):\n    return grimy.plays(move, FACES[0])",
+    "marks = 'SECRET'\nclass NoSevens(HouseRule):\n    'No 7s.'\n    def forbids(state, move): return is_banned(move)",
+]
+RULE = """
+from cardlab.authoring import HouseRule, grimy
+{}
+class NoSevens(HouseRule):
+    "No 7s."
+    def forbids(state, move):
+        return grimy.plays(move, 7)
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """No runtime is packed, which would take seconds."""
+    monkeypatch.setattr(bundle, "contents", dict)
+    monkeypatch.setattr("cardlab.basics.errors._already_said", {})
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def packed(game, told):
+    with pytest.warns(cardlab.CardlabWarning, match=f"whoever has the course can read it: {told}"):
+        page = cardlab.course(game, out="course.html").read_text(encoding="utf-8")
+    index, _, content = gzip.decompress(base64.b64decode(re.search('id="bundle">([^<]*)', page)[1])).partition(b"\n")
+    return {name for name, _ in json.loads(index)}, content
+
+
+def test_from_a_notebook_only_the_rule_and_what_it_uses_go_in(monkeypatch):
+    names = {"__name__": "__main__"}
+    for at, cell in enumerate(CELLS):  # as IPython runs them
+        monkeypatch.setitem(linecache.cache, f"<cell {at}>", (0, None, cell.splitlines(True), ""))
+        exec(compile(cell, f"<cell {at}>", "exec"), names)
+    _, content = packed(cardlab.load("grimy").with_rules(names["NoSevens"]), "NoSevens")
+    assert b"def is_banned" in content and b"SECRET" not in content
+
+
+def test_a_game_goes_in_with_the_files_that_it_imports_and_no_others(folder):
+    (folder / "parts").mkdir()
+    for name, text in {
+        "parts/__init__": "",
+        "parts/sizes": "from . import more",
+        "parts/more": "",
+        "marks": "",
+    }.items():
+        (folder / f"{name}.py").write_text(text)
+    file = plugin.write(folder, ("import numpy as np", "import numpy as np, polars as pl, parts.sizes"))
+    cardlab.register(file.rename("dont-bust.v2.py"))
+    names, content = packed("dont-bust", "dont-bust.v2.py")
+    assert {"parts/sizes.py", "parts/more.py"} < names and "marks.py" not in names
+    assert str(folder).encode() not in content
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("import scipy", "No module named 'scipy'"), ("open('faces.txt').close()", "faces.txt")],
+)
+def test_code_that_the_page_could_not_run_is_refused(folder, line, cause):
+    (folder / "rules.py").write_text(RULE.format(line))
+    (folder / "faces.txt").touch()
+    cardlab.register("rules.py")
+    with pytest.raises(cardlab.BadValue, match=f"would not run in the course file: .*{cause}"):
+        cardlab.course(cardlab.load("grimy", house_rules="NoSevens"), out="course.html")
+    assert not (folder / "course.html").exists()
+
+
+def test_a_file_that_was_edited_since_it_was_run_is_refused(folder):
+    (folder / "rules.py").write_text(RULE.format(""))
+    cardlab.register("rules.py")
+    (folder / "rules.py").write_text(RULE.format("").replace("7)", "8)"))
+    with pytest.raises(cardlab.BadValue, match="has changed since"):
+        cardlab.course(cardlab.load("grimy", house_rules="NoSevens"), out="course.html")
+
+
+def test_a_rule_without_source_is_refused():
+    exec(RULE.format(""), names := {"__name__": "__main__"})
+    with pytest.raises(cardlab.BadValue, match="needs the source of NoSevens"):
+        cardlab.course(cardlab.load("grimy").with_rules(names["NoSevens"]), out="course.html")
