@@ -207,13 +207,13 @@ class NoSevens(HouseRule):
 def test_a_python_rule_refuses_a_move_offline_and_its_file_has_its_own_stars(course_runtime, page, file, tmp_path):
     (tmp_path / "ours.py").write_text("BANNED = 7")
     (tmp_path / "rules.py").write_text(NO_SEVENS)
-    flags = ["--plugin", str(tmp_path / "rules.py"), "--set", "house_rules=NoSevens", "--set", "hand_size=5"]
+    flags = ["--plugin", str(tmp_path / "rules.py"), "--set", "house_rules=NoSevens"]
     done = CliRunner().invoke(main, ["course", "grimy", *flags, "--out", str(own := tmp_path / "own.html")])
     assert done.exit_code == 0 and "can read it: rules.py and ours.py" in done.stderr, done.output
     assert own.stat().st_size < 20_000_000
 
     # A released file with the printed rules left a star, and its bookmark.
-    game = cardlab.load("grimy", players=2, hand_size=5, house_rules="NoSevens")
+    game = cardlab.load("grimy", players=2, house_rules="NoSevens")
     first, second, *_ = read_course(game).lessons
     released = {
         "cardlab:grimy": json.dumps({"format": 1, "solved": {"grimy": [second.key]}}),
@@ -230,8 +230,7 @@ def test_a_python_rule_refuses_a_move_offline_and_its_file_has_its_own_stars(cou
     press(page, {"act": "tab", "name": "play"})
     game.position(hands=[["red 7", "red 5"], ["blue 1", "blue 2"]], top="red 3").save(tmp_path / "game.json")
     page.locator("input[data-do*=resume]").set_input_files(tmp_path / "game.json")
-    expect(page.get_by_role("button", name="red 7")).to_be_visible()
-    expect(page.get_by_role("button", name="Back to the earlier game")).to_be_visible()
+    expect(page.get_by_role("group", name="You, 2 cards")).to_be_visible()
     page.get_by_role("button", name="red 7").click()
     expect(page.get_by_role("alert")).to_contain_text("Nobody may play a 7.")
 

@@ -24,10 +24,11 @@ try {
 // Files on one disk or one host share the browser's storage, so each keeps its progress under its own name.
 // A page that is its whole site, as under `cardlab teach`, needs none.
 const identity = JSON.parse(byId("identity").textContent);
-const ownKey = (key) => (location.pathname !== "/" && /^cardlab(-place)?:/.test(key) ? `${identity.file}/${key}` : key);
+const ownKey = (key) => (location.pathname !== "/" && /^cardlab(-place)?:/.test(key) ? `${identity.name}/${key}` : key);
 
-/** What a file without such a name stored, unless its bookmarks show that it had other options. */
+/** What a file without such a name stored, unless its bookmarks show that it had other options. None had a teacher's code. */
 function unnamed(key) {
+  if (!identity.options && ownKey(key) !== key) return null;
   const start = `${key.replace("cardlab:", "cardlab-place:")}:`;
   const places = Object.keys(localStorage).filter((each) => each.startsWith(start));
   return !places.length || places.includes(start + identity.options) ? localStorage.getItem(key) : null;

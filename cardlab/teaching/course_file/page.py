@@ -20,6 +20,7 @@ from cardlab.drawing.page import STATIC, read
 from cardlab.engine.game import NEEDS_COMPILING, Game
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import GAMES, as_game
+from cardlab.files.plugins import own_classes
 from cardlab.files.reading import as_path
 from cardlab.files.writing import require_writable, write_text
 from cardlab.teaching.course_file import bundle, own_code
@@ -98,15 +99,16 @@ def _files(settings: CourseSettings, games: Sequence[Game]) -> dict[str, bytes]:
     return files
 
 
-def _identity(settings: CourseSettings) -> dict[str, str]:
-    """What page.js stores progress under. It outlasts an edit of a lesson or of a rule's code, and an upgrade."""
+def _identity(settings: CourseSettings) -> dict[str, str | None]:
+    """For page.js. A file's name outlasts an edit of a lesson or of a rule's code, and an upgrade."""
 
     def digest(content: Any) -> str:
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
 
     game = settings.game
     choices = game and [settings.courses[game.name].name, game.changes, [each.__name__ for each in game.house_rules]]
-    return {"file": digest([choices, settings.seed]), "options": digest(game.changes if game else {})}
+    options = None if game and own_classes([game]) else digest(game.changes if game else {})
+    return {"name": digest([choices, settings.seed]), "options": options}
 
 
 def _script(file: Path) -> str:

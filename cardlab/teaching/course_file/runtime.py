@@ -39,7 +39,11 @@ PAUSES = (2, 6)  # seconds before each further try
 
 # What a failure means: by the first pattern that its report matches, the cause and whether another try may help.
 CAUSES = (
-    (r"ProxyError|ProxyURL|SOCKS", "this computer's proxy did not let it through. Check HTTPS_PROXY", True),
+    (
+        r"ProxyError|ProxyURL|SOCKS|connect to proxy",
+        "this computer's proxy did not let it through. Check HTTPS_PROXY",
+        True,
+    ),
     (r"SSLError", "the server's certificate was not accepted. A proxy may be in the way. Try another network", False),
     (r"\b(5\d\d|429) (?:error responses|\w+ Error)", "the server answered with error {}. Try again later", True),
     (r"\b(40[137]) Client Error", "the server refused, with error {}. Try another network", False),
