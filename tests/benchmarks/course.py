@@ -1,16 +1,23 @@
-"""The course file in Chromium: how soon it is ready, and how soon a click is answered."""
+"""The course file in Chromium: how soon it is ready, and how soon a click is answered; and what `teach` holds."""
 
+import os
 import random
+import subprocess
+import sys
 import tempfile
+from contextlib import ExitStack, closing
+from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
 
 import cardlab
 from cardlab.engine.registry import GAMES
-from tests.benchmarks.timing import spread
-from tests.browser.course_file import press, wait_for_rest
+from tests.benchmarks.timing import in_turn, ratio, spread
+from tests.browser.course_file import press, served, wait_for_rest
 from tests.browser.harness import chromium, offline_page
 
 CLICKS = 40
+RELEASE = "e8e9b8e"
 
 # Times are taken in the page: from navigation to the first usable frame, and from an action to its drawn frame.
 STOPWATCH = """
@@ -56,20 +63,48 @@ def clicks(page, name):
     return took, practice
 
 
+def released_file(folder):
+    """The file of all the games, as the last release builds it."""
+    code = subprocess.check_output(["git", "archive", RELEASE, "cardlab"], cwd=Path(__file__).parents[2])
+    subprocess.run(["tar", "-x"], input=code, cwd=folder, check=True)
+    command = [sys.executable, "-m", "cardlab", "course", "--out=released.html"]
+    subprocess.run(command, cwd=folder, env=os.environ | {"PYTHONPATH": folder}, check=True, stdout=subprocess.DEVNULL)
+    return Path(folder, "released.html")
+
+
+def held_while_serving(server, pages):
+    """The server's memory in MB, on Linux, while so many pages are all on their way."""
+    with ExitStack() as stack:
+        responses = []
+        for _ in range(pages):
+            connection = stack.enter_context(closing(HTTPConnection("127.0.0.1", server.port)))
+            connection.request("GET", server.path)
+            responses.append(connection.getresponse())
+        status = Path(f"/proc/{server.pid}/status").read_text()
+        assert all(response.read().endswith(b"</html>") for response in responses)
+    return int(status.split("VmRSS:")[1].split()[0]) * 1024 / 1e6
+
+
 def course(rounds):
+    with tempfile.TemporaryDirectory() as folder, served(cwd=folder) as server:
+        held = (f"{pages}: {held_while_serving(server, pages):.1f} MB" for pages in (1, 50, 50, 50, 1))
+        yield f"teach's memory, by the pages being sent at once, one wave after another: {'; '.join(held)}"
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+
+        def start(file):
+            with offline_page(browser) as page:
+                return opened(page, file)
+
         files = {name: cardlab.course(name, out=Path(folder, f"{name}.html")) for name in ("grimy", None)}
-        starts = {name: [] for name in files}
-        for _ in range(rounds):
-            for name, file in files.items():
-                with offline_page(browser) as page:
-                    starts[name].append(opened(page, file))
+        files[RELEASE] = released_file(folder)
+        starts, ready = in_turn(rounds, {name: partial(start, file) for name, file in files.items()}), {}
         for name, file in files.items():
-            painted, ready = zip(*starts[name], strict=True)
+            painted, ready[name] = zip(*starts[name], strict=True)
             yield (
                 f"{name or 'all games'}: {file.stat().st_size / 1e6:.1f} MB; first painted {spread(painted, ' s')}; "
-                f"ready {spread(ready, ' s')}; target 10 s"
+                f"ready {spread(ready[name], ' s')}; target 10 s"
             )
+        yield f"all games: ready in {ratio(ready[None], ready[RELEASE])} the time of the release's file; target 1x"
         with offline_page(browser) as page:
             opened(page, files[None])
             for name in GAMES:
