@@ -30,7 +30,7 @@ def test_mirrored_decks_need_two_of_everything():
 
 def test_a_family_gets_five_decks_with_red_and_black_threes():
     html = page(cardlab.print_and_play(cardlab.load("hand-and-foot", preset="four-rounds")))
-    assert "270 cards" in html and html.count("· <bdi>red 3<") == html.count("· <bdi>3<") == 10
+    assert "270 cards" in html and {html.count(f"· <bdi>{rank}{suit}<") for rank in "3K" for suit in "♠♥♣♦"} == {5}
 
 
 def test_what_cannot_be_printed_is_refused(tmp_path):

@@ -17,13 +17,26 @@ from cardlab.games.hand_and_foot.words import rulebook, set_name
 
 # The pips and figures in the middle of each card. They go in the style sheet once, so that a scene stays small.
 #
-# Suits never matter, so every card is a spade, but for a red 3 and the starred 2. All are drawn 60 wide and 100 high.
+# All are drawn 60 wide and 100 high.
 
 INK, RED, BLUE, GOLD, PURPLE, SKIN = "#1c2430", "#b8261c", "#2b5aa8", "#f2b632", "#7a3fb0", "#ffe3c6"
 # About 20 across, around the origin.
 SPADE = "M0-11C3-6 10-3 10 3A4.6 4.6 0 0 1 1.4 5Q1.6 9 4 11H-4Q-1.6 9-1.4 5A4.6 4.6 0 0 1-10 3C-10-3-3-6 0-11"
 HEART = "M0 11C-3 5-10 1-10-5A5.1 5.1 0 0 1 0-6 5.1 5.1 0 0 1 10-5C10 1 3 5 0 11"
+CLUB = "M-2.5-1.5A5.1 5.1 0 1 1 2.5-1.5 5.1 5.1 0 1 1 1.2 5Q1.6 9 4 11H-4Q-1.6 9-1.2 5A5.1 5.1 0 1 1-2.5-1.5"
+DIAMOND = "M0-11.5 9 0 0 11.5-9 0Z"
 STAR = "M0-11 3-3.5 11-3 4.8 2.2 6.8 10 0 5.6-6.8 10-4.8 2.2-11-3-3-3.5Z"
+SUITS = {"♠": (SPADE, INK), "♥": (HEART, RED), "♣": (CLUB, INK), "♦": (DIAMOND, RED)}
+
+
+def suits_of(game: Game, name: str) -> str:
+    """The suits that the copies of a card take in turn. The rules know no suits, so these are only for the eye."""
+    if name in WILDS:
+        return "★"
+    if name in THREES and options_of(game).has_red_threes:
+        return "♥♦" if name == "red3" else "♠♣"
+    suits, first = "".join(SUITS), NUMBERS[name] % len(SUITS)
+    return suits[first:] + suits[:first]
 
 
 def _pairs(*heights: int) -> list[tuple[int, int]]:
@@ -43,6 +56,7 @@ PIPS = {
     "8": _pairs(16, 50, 84) + _middle(33, 67),
     "9": _pairs(12, 37, 63, 88) + _middle(50),
     "10": _pairs(12, 37, 63, 88) + _middle(25, 75),
+    "A": _middle(50),
 }
 
 
@@ -80,8 +94,12 @@ def _joker() -> str:
 def _drawings() -> dict[str, str]:
     beard = _shape("M21 28Q22 42 30 43 38 42 39 28 36 34 30 34 24 34 21 28", "#e6e6e6")
     cap = _shape("M17 21Q17 8 31 9 45 10 43 19Z", RED) + _shape("M35 13Q42 2 53 4 49 14 35 13", GOLD)
-    return {name: _pips(SPADE, INK, places) for name, places in PIPS.items()} | {
-        "red3": _pips(HEART, RED, PIPS["3"]),
+    pips = {
+        rank + suit: _pips(*SUITS[suit], places, 2.8 if rank == "A" else 0.88)
+        for rank, places in PIPS.items()
+        for suit in SUITS
+    }
+    return pips | {
         "J": _court("#2e7d5b", _shape("M18 19V33H42V19Z", GOLD), cap),
         "Q": _court(
             BLUE,
@@ -91,7 +109,6 @@ def _drawings() -> dict[str, str]:
         "K": _court(
             RED, _shape("M18 18V33H42V18Z", "#e6e6e6"), beard + _shape("M19 19 16 5 24 11 30 3 36 11 44 5 41 19Z", GOLD)
         ),
-        "A": _pips(SPADE, INK, _middle(50), 2.8),
         "2": _pips(STAR, PURPLE, _middle(26, 74), 1.7),
         "joker": _joker(),
     }
@@ -126,44 +143,53 @@ def _tint(name: str) -> str:
     return "hf-wild" if name in WILDS else "hf-three" if name in THREES else ""
 
 
-def _index(name: str) -> Markup:
-    """The rank over its suit, for a corner."""
+def _index(name: str, suit: str) -> Markup:
+    """The rank over its suit, for a corner. The selector keeps a suit from turning into an emoji."""
     if name in WILDS:
         return h("b", _sign(name), h("i", "wild"))
-    return h("b", "3", h("i", "♥")) if name == "red3" else h("b", name, h("i", "♠"))
+    return h("b", name.removeprefix("red"), h("i", f"{suit}\ufe0e"))
 
 
-def _looks(name: str) -> list[str]:
-    return [f"hf-art-{name}", _tint(name)]
+def _looks(name: str, suit: str) -> list[str | bool]:
+    rank = name.removeprefix("red")
+    return [f"hf-art-{rank + suit if rank in PIPS else rank}", _tint(name), suit in "♥♦" and "hf-red"]
 
 
 def card(
-    game: Game, name: str, do: dict[str, Any] | None = None, note: str = "", *classes: str | bool, **attributes: Any
-) -> Markup:
-    """A card, with its rank and its points down the left edge."""
-    points = worth(game, [name])
+    game: Game, name: str, do: dict[str, Any] | None = None, note: str = "", *classes: str | bool, copy: int = 0,
+    **attributes: Any,
+) -> Markup:  # fmt: skip
+    """A card, with its rank and its points down the left edge. Which `copy` of its rank it is decides its suit."""
+    points, suits = worth(game, [name]), suits_of(game, name)
+    suit = suits[copy % len(suits)]
     label = ", ".join(filter(None, [spoken(name), "wild" if name in WILDS else "", f"{points} points", note]))
-    face = _index(name), _index(name), h("small", points)
-    return piece(".cl-card.hf-card", label, do, face, cls=[*_looks(name), *classes], **attributes)
+    face = _index(name, suit), _index(name, suit), h("small", points)
+    return piece(".cl-card.hf-card", label, do, face, cls=[*_looks(name, suit), *classes], **attributes)
 
 
 def fan(game: Game, cards: Sequence[str]) -> Markup:
     """Cards that are only looked at, grouped by rank."""
-    return h("div.cl-hand.hf-hand", (h("div.hf-fan", (card(game, each) for each in alike)) for alike in by_rank(cards)))
+    groups = ([card(game, name, copy=copy) for copy, name in enumerate(alike)] for alike in by_rank(cards))
+    return h("div.cl-hand.hf-hand", (h("div.hf-fan", group) for group in groups))
 
 
 def strip(label: str, cards: Sequence[str], *classes: str) -> Markup:
     """Cards in little room, for seeing all the hands at once."""
-    groups = (h("span", " ".join(map(_sign, alike)), cls=[_tint(alike[0])]) for alike in by_rank(cards))
+    groups = (
+        h("span", " ".join(map(_sign, alike)), cls=[_tint(alike[0]), alike[0] == "red3" and "hf-red"])
+        for alike in by_rank(cards)
+    )
     spoken_label = f"{label}: {', '.join(map(spoken, cards))}"
     return h("div.hf-strip", h("i", label), groups, cls=classes, role="img", aria_label=spoken_label)
 
 
-def _spread(cards: Sequence[str], book: int) -> Markup:
+def _spread(game: Game, cards: Sequence[str], book: int) -> Markup:
     """An open set runs down the table with every card's edge showing, and a natural on top."""
     *under, top = sorted(cards, key=lambda name: name not in WILDS)
     edges = (h("i", cls=[name in WILDS and "hf-wild"]) for name in under)
-    return h("span.hf-spread", edges, h("span.cl-card.hf-top", _index(top), cls=_looks(top)), style=f"--book:{book}")
+    suit = suits_of(game, top)[0]
+    shown = h("span.cl-card.hf-top", _index(top, suit), cls=_looks(top, suit))
+    return h("span.hf-spread", edges, shown, style=f"--book:{book}")
 
 
 def _book(rank: str, kind: str) -> Markup:
@@ -184,7 +210,7 @@ def laid_set(
     book, wilds = options_of(game).book, sum(name in WILDS for name in cards)
     size = f"{len(cards)} of {book}" if kind == "open" else amount(len(cards), "card")
     badge = 0 < wilds < len(cards) and h("span.hf-wilds", amount(wilds, "wild"))
-    heap = h("span.hf-heap", _spread(cards, book) if kind == "open" else _book(cards[0], kind), badge)
+    heap = h("span.hf-heap", _spread(game, cards, book) if kind == "open" else _book(cards[0], kind), badge)
     label = f"{set_name(kind, cards[0])}, {size}"
     if badge:
         label += f", with {amount(wilds, 'wild')}"
@@ -205,9 +231,14 @@ def pack(game: Game) -> Pack:
     """The cards to print."""
     copies, definition = dealt(game), game.definition
     assert isinstance(definition, HandAndFoot)
-    names = {name.replace("red3", "red 3"): name for name in copies}
+    counts, faces = {}, {}
+    for name, count in copies.items():
+        suits = suits_of(game, name)
+        for copy, suit in enumerate(suits):
+            label = name if name in WILDS else name.removeprefix("red") + suit
+            counts[label], faces[label] = count // len(suits), card(game, name, copy=copy)
     return Pack(
-        [Pile({label: copies[name] for label, name in names.items()}, lambda label: card(game, names[label]))],
+        [Pile(counts, faces.__getitem__)],
         note="Ordinary playing cards with their Jokers do as well. These show their points under your rules.",
         turn="one player's go, from the draw to the discard",
         style=STYLE,

@@ -111,9 +111,8 @@ def _centre(scene: Scene) -> Markup:
     thrower = next((event.seat for event in scene.of_kind("discarded")), None)
     note = f"on the discard pile: {move}" if do else "on the discard pile"
     if view["pile"]:
-        pile = faces.card(
-            game, view["pile"][0], do, note, lit, key=f"pile-{len(view['pile'])}", origin=f"seat-{thrower}"
-        )
+        key, origin = f"pile-{len(view['pile'])}", f"seat-{thrower}"
+        pile = faces.card(game, view["pile"][0], do, note, lit, copy=_copy_on_pile(scene), key=key, origin=origin)
     else:
         pile = piece(".cl-card.cl-empty", f"Nothing {note}", do, cls=[lit], key="pile-0")
     options = options_of(game)
@@ -123,6 +122,17 @@ def _centre(scene: Scene) -> Markup:
         h("span.hf-round", f"Round {view['round']}{goal}"),
         h("div.hf-piles", h("span", "stock", h("br"), size), stock, pile, h("span", "discard", h("br"), "pile")),
     )
+
+
+def _copy_on_pile(scene: Scene) -> int:
+    """The viewer's own discard was the last copy of its rank in the hand, and keeps that copy's suit."""
+    own = _own_seat(scene)
+    for event in reversed(scene.past):
+        if event.kind == "discarded" and event.seat == own:
+            return _own_cards(scene).count(event["card"])
+        if event.kind in ("discarded", "took-pile", "dealt") or (event.kind, event.seat) == ("took-foot", own):
+            break
+    return 0
 
 
 def _team(scene: Scene, team: int, near: bool) -> Markup:
@@ -258,7 +268,8 @@ def _group(scene: Scene, alike: list[str], new: int) -> Markup:
             return None if scene.legal is None else make(f"discard {name}")
         return pick(*sorted(picked - {*things} if picked >= {*things} else picked | {*things}))
 
-    def card(token: str, just_drawn: bool) -> Markup:
+    def card(copy: int, token: str) -> Markup:
+        just_drawn = copy >= len(alike) - new
         notes = {"just drawn": just_drawn, "can be melded": fits}
         return faces.card(
             scene.game,
@@ -267,13 +278,14 @@ def _group(scene: Scene, alike: list[str], new: int) -> Markup:
             ", ".join(note for note, applies in notes.items() if applies),
             token in picked and "cl-picked",
             just_drawn and "hf-new",
+            copy=copy,
             aria_pressed=_melding(scene) and str(token in picked).lower(),
             key=f"card-{token}",
             origin="stock",
             data_focus=_melding(scene),
         )
 
-    cards = [card(token, just_drawn=at >= len(alike) - new) for at, token in enumerate(names)]
+    cards = [card(copy, token) for copy, token in enumerate(names)]
     label = "Select both" if len(alike) == 2 else f"Select all {len(alike)}"
     every = _melding(scene) and len(alike) > 1 and piece(".hf-all", f"{label} {spoken(name)}s", click(*names), label)
     return h("div.hf-group", h("div.hf-fan", cards), every, cls=[fits and "hf-fits"], key=f"group-{name}")
@@ -517,7 +529,7 @@ def sheet(scene: Scene) -> Markup:
     rows = [[number, *points] for number, points in rounds.items()]
     total = ["Total", *(unsigned(score) for score in scene.view["scores"][:2])]
     header = ["Round", _title(scene, 0), _title(scene, 1)]
-    return h("div", h("h4", "Score sheet"), grid(header, [*rows, total], total=True), _glossary(scene))
+    return h("div.hf-sheet", h("h4", "Score sheet"), grid(header, [*rows, total], total=True), _glossary(scene))
 
 
 def _glossary(scene: Scene) -> Markup:

@@ -173,7 +173,7 @@ def round_score(table: Table, chance: np.random.Generator) -> Question | None:
 
 
 def _cover(game: Game) -> Markup:
-    return join(faces.card(game, card) for card in ("K", "K", "K", "joker"))
+    return join(faces.card(game, card, copy=at) for at, card in enumerate(("K", "K", "K", "joker")))
 
 
 TEACHING = Teaching(

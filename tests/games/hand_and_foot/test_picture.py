@@ -105,8 +105,33 @@ def test_a_win_says_where_the_points_came_from(options, theirs, why):
     assert why in text(widget) and "How round 1 was counted" in text(widget)
 
 
-def test_every_card_has_its_drawing_and_an_open_set_shows_each_cards_edge():
-    assert all(f".hf-art-{name} {{" in GAME.definition.picture.style for name in NAMES)
+def suits(widget, where=".hf-own"):
+    """Each card there, as its corner shows it."""
+    corners = BeautifulSoup(html(widget), "html.parser").select(f"{where} .hf-card > b:first-child")
+    return [corner.text.strip("\ufe0e") for corner in corners]
+
+
+def test_every_card_has_its_drawing_in_each_of_its_suits_and_only_a_red_3_is_a_red_one():
+    widget = sit(" ".join(NAMES * 4), game=GAME.replace(preset="four-rounds"))
+    assert suits(widget)[:8] == ["3♥", "3♦", "3♥", "3♦", "3♠", "3♣", "3♠", "3♣"]
+    assert set(suits(widget)[:-8]) == {rank + suit for rank in NAMES[1:-2] for suit in "♠♥♣♦"}
+    for card in BeautifulSoup(html(widget), "html.parser").select(".hf-card"):
+        [art] = [name for name in card["class"] if name.startswith("hf-art")]
+        assert f".{art} {{" in GAME.definition.picture.style
+        assert ("hf-red" in card["class"]) == (card.i.text[0] in "♥♦")
+
+
+def test_a_card_keeps_its_suit_through_a_draw_and_on_to_the_pile():
+    widget = sit("4 7 7 K", drawn=False, stock=["7", "K"])
+    dealt = suits(widget)
+    click(widget, "Draw two")
+    four, first, second, new_seven, king, new_king = suits(widget)
+    assert [four, first, second, king] == dealt and len({first, second, new_seven}) == 3
+    clicks(widget, "7, 5 points, just drawn", "Discard")
+    assert suits(widget, ".hf-piles") == [new_seven] and suits(widget) == [*dealt, new_king]
+
+
+def test_an_open_set_shows_each_cards_edge():
     spread = BeautifulSoup(html(sit("4", "K K K 2 joker")), "html.parser").select_one(".hf-spread")
     assert [edge.get("class") for edge in spread.select(":scope > i")] == [["hf-wild"], ["hf-wild"], None, None]
     assert spread.select(".hf-top.hf-art-K")
