@@ -40,6 +40,11 @@ def face(scene: Scene, seat: int) -> Markup:
     return h("svg.cl-face", head, features, viewBox="0 0 32 32", aria_hidden="true")
 
 
+def longest_word(text: str) -> str:
+    """A style with the letters in the text's longest word, so that CSS can shrink it before it has to break it."""
+    return f"--longest:{max(map(len, text.replace('-', '- ').split()), default=1)}"
+
+
 def seat_frame(
     scene: Scene,
     seat: int,
@@ -54,7 +59,8 @@ def seat_frame(
 
     At a live table it has the menu of who plays there. With a `label`, it is a group for a screen reader.
     """
-    player = h("span.cl-player", face(scene, seat), h("b", scene.names[seat]))
+    name = scene.names[seat]
+    player = h("span.cl-player", face(scene, seat), h("b", name, style=longest_word(name)))
     menu = scene.seat_menus[seat] if scene.seat_menus else None
     return h(
         f"div{selector}",

@@ -1,10 +1,12 @@
 """GridGrind in JupyterLab, and in a page with no kernel."""
 
+import pytest
 from playwright.sync_api import expect
 
 import cardlab
 from cardlab.drawing.replay import offline
 from cardlab.games.gridgrind.sandbox import chances
+from tests.browser.fitting import cut_off, show
 
 GAME = cardlab.load("gridgrind")
 GRIDS = {"attack": [[7, 3, 6, 5], [4, 8, 5, 2]], "support": [[8, "2*", 9, 4], [7, 5, 3, 6]]}
@@ -28,20 +30,21 @@ def expect_the_engines_numbers(sandbox, grids, flip):
 
 
 def drive_the_sandbox(sandbox):
+    named(sandbox, "Three fights").click()
     expect_the_engines_numbers(sandbox, GRIDS, "b")
     expect(sandbox.locator(".gg-tie")).to_have_text("tie: attacker wins")
     sandbox.get_by_label("Defender turns up", exact=True).select_option("flip c")
     expect_the_engines_numbers(sandbox, GRIDS, "c")
 
-    named(sandbox, "Change Defender c2").click()
+    named(sandbox, "Defender c2").click()
     value = sandbox.get_by_role("spinbutton", name="Defender c2")
     value.fill("8")
     value.press("Enter")
-    expect(named(sandbox, "Change Defender c2: 8 pointing forward, face down")).to_be_visible()
+    expect(named(sandbox, "Defender c2: 8 pointing forward, chosen")).to_be_visible()
     sandbox.get_by_role("checkbox", name="left").click()
     expect_the_engines_numbers(sandbox, GRIDS | {"support": [GRIDS["support"][0], [7, 5, "8LF", 6]]}, "c")
 
-    named(sandbox, "Rewind to the start").click()
+    named(sandbox, "Step through the turn").click()
     expect(sandbox.locator(".gg-plaque")).to_have_count(0)
     phases = ["Attacker attacks"] * 4 + ["Defender defends"] + ["Compare"] * 3 + ["Restock"] * 2
     for step, phase in enumerate(phases, 1):
@@ -84,8 +87,16 @@ def test_the_sandbox_a_turn_and_a_lesson(notebook):
     for at, use in enumerate((drive_the_sandbox, play_a_turn, finish_a_lesson)):
         use(page.locator(".jp-CodeCell").nth(at).locator(".cl"))
     lines = "names => names.map(name => Math.round(name.offsetHeight / parseFloat(getComputedStyle(name).fontSize)))"
-    assert page.locator(".gg-sandbox .cl-player b").evaluate_all(lines) == [1, 1]  # no name breaks in two
+    assert page.locator(".gg-stepping .cl-player b").evaluate_all(lines) == [1, 1]  # no name breaks in two
     assert page.errors == page.requests_blocked == []
+
+
+@pytest.mark.parametrize("width", [390, 620, 800, 1200])
+def test_the_sandbox_has_its_fight_and_its_editor_on_the_first_screen(page, width):
+    show(page, cardlab.sandbox(GAME), width, height=720)
+    for part in (".gg-introduction", ".gg-field", ".gg-editor"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert cut_off(page.locator("body")) == []
 
 
 def test_a_replay_needs_no_kernel_fits_a_phone_and_respects_reduced_motion(page, tmp_path):

@@ -11,7 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.basics.english import amount
-from cardlab.drawing.markup import act, button, grid, h, make, pick
+from cardlab.drawing.markup import act, button, h, make, pick
 from cardlab.drawing.picture import Picture, Showpiece
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.seats import WINNER_TAG, seat_frame, tag
@@ -42,6 +42,7 @@ class Beat:
     stage: str
     comparing: Sequence[Event] = ()
     chances: Mapping[str, str] = field(default_factory=dict)  # to write on each attacking column's line
+    editing: tuple[int, str] | None = None  # in the sandbox, the chosen seat and slot. A click chooses another
 
     def of_kind(self, *kinds: str) -> list[Event]:
         return [event for event in self.comparing if event.kind in kinds]
@@ -174,6 +175,7 @@ PLAQUE = 28  # from the middle of the table to a fight's plaque, towards the def
 WIDEST_PLAQUE = 134
 DIGIT, TICK = 11.5, 35  # across one of a sum's digits; and across its tick and margins
 HEAD = 17
+SHORT_NAME = 8  # letters that fit beside the grids
 
 # Nothing else lies between the grids during Restock, so there is room to say what happens.
 CAPTIONS = {
@@ -390,11 +392,11 @@ def draw(scene: Scene) -> Markup:
 
 
 def _phases(scene: Scene) -> Markup:
-    """The phase in play is lit, and says who attacks or defends."""
+    """The phase in play is lit, and says who attacks or defends if the name fits."""
     now, attacker = _phase_of(scene), scene.view["active"]
     lit = now
-    if (seat := {"Attack": attacker, "Defend": 1 - attacker}.get(now)) is not None:
-        who = scene.names[seat]
+    who = {"Attack": scene.names[attacker], "Defend": scene.names[1 - attacker]}.get(now)
+    if who and len(who) <= SHORT_NAME:
         lit = f"{who} {now.lower()}{'' if who == 'You' else 's'}"
     steps = (
         h("span", lit, aria_current="step") if name == now else h("span", name)
@@ -514,6 +516,8 @@ def _line(field: Field, seat: int, row: str, marks: dict[tuple[int, str], tuple[
         down = row == "2" and bool(card) and not str(card).endswith("*")
         (do, legal), (mark, badge) = _click(scene, seat, slot), marks.get((seat, slot), ("", None))
         lit, picked = legal and scene.hints, seat == _mover(scene) and slot == _picked(scene)
+        if field.beat.editing:
+            do, picked = act("slot", seat=seat, slot=slot), (seat, slot) == field.beat.editing
         note = ", chosen" if picked else ", can be chosen" if lit else ""
         source = f"{seat}-{slot[0]}2" if row == "1" else f"library-{seat}"
         return draw_card(
@@ -665,7 +669,7 @@ def _why_empty(scene: Scene, loser: int, column: str) -> str:
 
 def sheet(scene: Scene) -> Markup:
     """The latest fights, the cards that each seat has left, and those that it has lost."""
-    view, latest, rows, lost = scene.view, _latest_fights(scene.past), [], []
+    view, latest, counts = scene.view, _latest_fights(scene.past), []
     fights = [
         h(
             "p",
@@ -676,13 +680,13 @@ def sheet(scene: Scene) -> Markup:
     ]
     for seat, name in enumerate(scene.names):
         laid = sum(map(bool, view["attack"][seat] + view["support"][seat]))
-        rows.append([name, laid, view["library_sizes"][seat], len(view["discards"][seat])])
-        if values := sorted(map(face, view["discards"][seat])):
-            lost.append(h("div.cl-quiet", f"{name} discarded: {', '.join(map(str, values))}."))
+        lost = ", ".join(map(str, sorted(map(face, view["discards"][seat]))))
+        left = f"{laid} in the grid, {view['library_sizes'][seat]} in the library"
+        counts.append(h("p", h("b", name), h("br"), left, h("br"), lost and h("span.cl-quiet", f"Discarded: {lost}")))
     return h(
         "div.cl-stack",
         h("div.gg-latest", h("h4", "The latest attacks"), fights) if fights else None,
-        h("div", h("h4", "Cards"), grid(["", "Grid", "Library", "Discards"], rows), lost),
+        h("div.gg-counts", h("h4", "Cards"), counts),
         h("div.cl-quiet", "A library is the face-down pile that refills a grid."),
     )
 

@@ -15,15 +15,15 @@ from markupsafe import Markup
 from cardlab.basics.english import amount, listed
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.drawing.controls import box, fold, menu, option_controls, tick_box, with_option
-from cardlab.drawing.markup import act, button, grid, h, join
+from cardlab.drawing.markup import act, button, grid, h
+from cardlab.drawing.page import picture
 from cardlab.drawing.replay import Slideshow
 from cardlab.drawing.scene import Scene, Story
 from cardlab.engine.bits import only
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
-from cardlab.games.gridgrind.faces import card_label, draw_card
-from cardlab.games.gridgrind.picture import sums
+from cardlab.games.gridgrind.picture import Beat, sums
 from cardlab.games.gridgrind.rules.cards import ARROWS, COLUMNS, MAX_VALUE, NAMES, NUMBERS, behind, face, slot_names
 from cardlab.games.gridgrind.rules.options import copies_of, read_card
 from cardlab.games.gridgrind.rules.play import prevails, strength
@@ -148,12 +148,17 @@ SWITCHES = (
     "both_restock",
     "width",
 )
+INTRODUCTION = "Try out an attack. Click any card to change it, and see who wins."
 LIBRARY = 6  # cards for each seat to restock from
 FLIP, STRIKES = "Defender turns up", tuple(f"{name}'s Mighty 1" for name in SEATS)
 
 EXAMPLE_WIDTH = 4
 # Each seat's slots from a1 to d2, with "." for an empty one, and the answers to the turn's questions.
 EXAMPLES = {
+    "One fight": (
+        ("7F 3LFR 6LR 5LR 8F 2LFR* 9F 4LR", "4LR 8F 5LR 2LFR 7F 3LFR 5LR 6LR"),
+        {"Column a": "attack a a", FLIP: "flip b"},
+    ),
     "Three fights": (
         ("7F 3LFR 6LR 5LR 8F 2LFR* 9F 4LR", "4LR 8F 5LR 2LFR 7F 5LR 3LFR 6LR"),
         {"Column a": "attack a a", "Column c": "attack c d", "Column d": "attack d c", FLIP: "flip b"},
@@ -286,14 +291,14 @@ def _menu_label(move: str) -> str:
             return f"column {column}"
         case ["mighty", one, victim]:
             return f"{one} destroys {victim}"
-    return "is kept" if move else "does not attack"
+    return "is kept" if move else "no attack"
 
 
 class Sandbox:
-    """An editor for the two grids, and a replay of the turn with its odds."""
+    """The turn's fights with their odds, on a table whose cards can be changed; or a replay of the whole turn."""
 
     def __init__(self, game: Game) -> None:
-        self._seat, self._slot = 0, "a1"
+        self._seat, self._slot, self._starts = 0, "a1", 0
         self._setup = Arrangement(game, [])
         if self._examples:
             self.on_example(self._examples[0])
@@ -316,7 +321,7 @@ class Sandbox:
         setup = replace(self._setup, **changes)
         self._turn = turn = Turn(setup)
         self._setup, self._slides = setup, Slideshow(turn.scenes, timeline=False)
-        self._at = next((at for at, scene in enumerate(turn.scenes) if scene is turn.compared), 0)
+        self._at: int | None = None  # the replay's scene, while the user steps through it
         if self._slot not in setup.grids[0]:
             self._slot = "a1"
 
@@ -324,12 +329,14 @@ class Sandbox:
         rows, answers = look_up("example", name, EXAMPLES)
         grids = [_grid([None if card == "." else card for card in row.split()]) for row in rows]
         self._set(grids=_fitted(self._setup.game, grids), answers=answers)
+        self._starts += 1
 
     def on_deal(self) -> None:
         keys = self._setup.game.deal().snapshot()
         grids = [_grid(keys["attack"][seat] + keys["support"][seat]) for seat in range(2)]
         attacks = self._setup.game.position(attack=keys["attack"], phase="attack").legal_moves
         self._set(grids=grids, answers={f"Column {move.split()[1]}": move for move in attacks if move != "done"})
+        self._starts += 1
 
     def on_option(self, name: str, value: Any) -> None:
         game = with_option(self._setup.game, name, value)
@@ -343,6 +350,9 @@ class Sandbox:
 
     def on_go(self, to: int | None = None, value: str = "0") -> None:
         self._at = self._slides.within(to, value)
+
+    def on_edit(self) -> None:
+        self._at = None
 
     def on_card(self, part: str, value: Any) -> None:
         """Change the chosen card's value, one of its arrows or which way up it lies. No value empties the slot."""
@@ -358,23 +368,6 @@ class Sandbox:
         grids[self._seat][self._slot] = f"{card}*" if card and face_up else card
         self._set(grids=grids)
 
-    def _slots(self) -> Iterator[Markup]:
-        yield from (h("span", column) for column in self._setup.columns)
-        for seat, row in ((1, "2"), (1, "1"), (0, "1"), (0, "2")):
-            for slot in (column + row for column in self._setup.columns):
-                card, chosen = self._setup.grids[seat][slot], (seat, slot) == (self._seat, self._slot)
-                down = row == "2" and card is not None and not card.endswith("*")
-                yield draw_card(
-                    card,
-                    f"Change {SEATS[seat]} {slot}: {card_label(card, down)}",
-                    act("slot", seat=seat, slot=slot),
-                    far=bool(seat),
-                    down=down,
-                    cls=["cl-picked" if chosen else None],
-                    aria_pressed=str(chosen).lower(),
-                    style="margin-top:.6em" if (seat, row) == (0, "1") else None,
-                )
-
     def _editor(self) -> Markup:
         card = self._setup.grids[self._seat][self._slot]
         ticks = {"L": "left", "F": "forward", "R": "right"} | ({"*": "face up"} if self._slot[1] == "2" else {})
@@ -387,18 +380,18 @@ class Sandbox:
             max=MAX_VALUE,
         )
         boxes = [tick_box(ticks[mark], mark in card, act("card", part=mark)) for mark in ticks] if card else []
-        cards = h(
-            "div",
-            h("h4", "1. Click a card to change it"),
-            h("div.cl-felt.gg-slots", self._slots(), style=f"--columns:{len(self._setup.columns)}"),
-            h("div.cl-row", value, button("Empty", act("card", part="value", value="") if card else None)),
-            h("div.cl-row", boxes) if boxes else None,
-        )
+        empty = button("Empty", act("card", part="value", value="") if card else None)
         menus = (
-            menu(question, move, {each: _menu_label(each) for each in moves}, act("answer", question=question))
+            menu(
+                question,
+                move,
+                {each: _menu_label(each) for each in moves},
+                act("answer", question=question),
+                question.startswith("Column") and "gg-column",
+            )
             for question, (move, moves) in self._turn.questions.items()
         )
-        return h("div.gg-editor", cards, h("div", h("h4", "2. Attack and defend"), menus))
+        return h("div.gg-editor", h("div.gg-chosen", value, empty, h("div.cl-row", boxes)), h("div.gg-menus", menus))
 
     def _odds(self) -> Markup:
         scene = self._turn.compared
@@ -414,10 +407,24 @@ class Sandbox:
         return h("div.cl-stack.gg-odds", table, h("p.cl-quiet", self._turn.assumption))
 
     def draw(self) -> Markup:
-        game = self._setup.game
+        if self._at is not None:
+            back = h("div.cl-row", button("Back to the cards", act("edit"), "cl-main", key="mode"))
+            return h("div.gg-stepping", self._slides.draw(self._at, back), key="replay", data_show=True)
+        scene = self._turn.compared or self._turn.scenes[0]
+        table = picture(scene.but(beat=replace(scene.beat or Beat(""), editing=(self._seat, self._slot))))
         examples = (button(name, act("example", name=name)) for name in self._examples)
-        return join(
-            h("div.cl-row", examples, button("Random cards", act("deal"))),
-            h("div.gg-sandbox", h("div", self._slides.draw(self._at, self._odds())), self._editor()),
-            fold("House rules", option_controls(game, SWITCHES)),
+        return h(
+            "div.gg-sandbox",
+            h("p.gg-introduction", INTRODUCTION),
+            # A new key brings the table back into view, from the examples' buttons below it.
+            h("div.gg-fight", table, key=f"fight-{self._starts}", data_show=True),
+            self._editor(),
+            h(
+                "div.cl-stack",
+                self._turn.compared and h("p.cl-status", scene.sentence, role="status"),
+                h("div.cl-row", button("Step through the turn", act("go", to=0), "cl-main", key="mode")),
+                self._odds(),
+            ),
+            h("div.gg-examples", h("h4", "Examples"), h("div.cl-row", examples, button("Random cards", act("deal")))),
+            fold("House rules", option_controls(self._setup.game, SWITCHES)),
         )

@@ -114,6 +114,32 @@ def first_fight(widget):
     return (fights[0]["attack"], fights[0]["defence"], fights[0]["won"]) if fights else None
 
 
+def three_fights():
+    widget = cardlab.sandbox(GAME)
+    click(widget, "Three fights")
+    return widget
+
+
+def test_it_opens_on_one_fight_and_steps_through_the_turn_when_asked():
+    widget = cardlab.sandbox(GAME)
+    assert len(events(widget.table, "fought")) == html(widget).count("gg-plaque") == 1
+    assert text(widget).startswith(sandbox.INTRODUCTION) and "cl-transport" not in html(widget)
+    click(widget, "Defender b2: 3")
+    click(widget, "Step through the turn")
+    assert "Step 0 of" in text(widget) and "gg-plaque" not in html(widget)
+    click(widget, "Back to the cards")
+    enter(widget, "6", part="value")
+    assert first_fight(widget) == (9, 10, False)
+
+
+def test_with_no_attack_the_cards_can_still_be_changed():
+    widget = cardlab.sandbox(GAME)
+    enter(widget, "", question="Column a")
+    click(widget, "Defender d1: 2")
+    click(widget, "Empty")
+    assert "Defender d1: empty, chosen" in html(widget) and "Nobody attacks" in text(widget)
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_each_example_plays_the_moves_that_it_names(name):
     widget = cardlab.sandbox(GAME)
@@ -122,7 +148,7 @@ def test_each_example_plays_the_moves_that_it_names(name):
 
 
 def test_the_sandbox_follows_each_change():
-    widget = cardlab.sandbox(GAME)
+    widget = three_fights()
     assert first_fight(widget) == (9, 9, True) and "7 + 2 = 9 against 4 + 5 = 9: wins" in text(widget)
     enter(widget, False, name="attacker_wins_ties")
     assert first_fight(widget) == (9, 9, False) and ": fails" in text(widget)
@@ -137,7 +163,7 @@ def test_the_sandbox_follows_each_change():
 
 def test_a_new_value_gives_the_decks_own_card():
     widget = cardlab.sandbox(GAME)
-    click(widget, "Change Attacker a2: 8 pointing forward")
+    click(widget, "Attacker a2: 8 pointing forward")
     enter(widget, "5", part="value")
     assert "Attacker a2: 5 pointing left and right" in html(widget) and "any of the 32 cards" in text(widget)
     enter(widget, True, part="F")
@@ -145,10 +171,10 @@ def test_a_new_value_gives_the_decks_own_card():
 
 
 def test_the_sandbox_changes_its_width_and_keeps_the_cards_that_fit():
-    widget = cardlab.sandbox(GAME)
+    widget = three_fights()
     enter(widget, "6", name="width")
     assert first_fight(widget) == (9, 9, True) and "any of the 26 cards" in text(widget)
-    click(widget, "Change Defender f2")
+    click(widget, "Defender f2")
     enter(widget, "3", name="width")
     assert widget.table.game.options["width"] == 3 and first_fight(widget) == (9, 9, True)
 
