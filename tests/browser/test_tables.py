@@ -3,9 +3,11 @@
 import re
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 import cardlab
+from tests.browser.fitting import cut_off, show
 from tests.browser.harness import command, run_all, wait_until_idle
 
 # Options, and a seed at which the first thing on offer, every time, soon ends the game.
@@ -73,6 +75,28 @@ def test_a_round_of_each_game_is_played_by_keyboard_alone(notebook):
     page.keyboard.press("Enter")
     expect(table.get_by_role("button", name="Review my game")).to_be_visible()
     assert page.errors == []
+
+
+@pytest.mark.parametrize("name", SHORT_GAMES)
+def test_long_names_and_what_was_just_said_are_whole(page, name):
+    table = cardlab.load(name).deal(3)
+    for _ in range(14):
+        table.play(table.legal_moves[0])
+    seats = ["person" if seat == table.to_move else "random" for seat in range(table.game.players)]
+    names = ["Wolfeschlegelsteinha", "Maximiliana Weatherb", "Bartholomew-Aurelius", "M" * 20][: len(seats)]
+    widget = cardlab.play(table, seats=seats, names=names)
+    for width in (360, 700, 1000):
+        show(page, widget, width)
+        page.get_by_text("House rules", exact=True).click()
+        assert cut_off(page.locator("body")) == [], width
+
+
+def test_a_long_colour_is_whole_on_a_small_card(page):
+    deck = [row | {"colour": row["colour"].replace("blue", "ultramarineblue")} for row in cardlab.load("grimy").deck]
+    table = cardlab.load("grimy", deck=deck, players=2).position(hands=[["ultramarineblue 7"], ["red 1"]], top="red 7")
+    show(page, cardlab.play(table), 360)
+    card, word = (page.locator(f".gr-mine {each}").bounding_box() for each in (".gr-card b", ".gr-card small"))
+    assert cut_off(page.locator("body")) == [] and word["y"] >= card["y"] + card["height"] - 1
 
 
 def test_five_quick_clicks_select_five_cards_and_a_slider_drives_a_replay(notebook):

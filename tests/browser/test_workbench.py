@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 import cardlab
 from cardlab.lab.study import read_study
+from tests.browser.fitting import cut_off
 from tests.browser.harness import dark_theme
 
 LINKED = """
@@ -70,6 +71,7 @@ def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook,
     saved = page.get_by_text("Run the cell to change the rules")
     expect(saved).to_be_attached()
     expect(saved).to_be_hidden()
+    assert cut_off(page.locator(".cl-topics")) == []
     page.get_by_label("Draw cards can be stacked").uncheck()
     expect(series).to_have_count(2)
     page.get_by_role("button", name="Who wins?").click()

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from cardlab.drawing.markup import h, join, piece
 from cardlab.drawing.picture import DeckColumns, Pack, Pile, dealt, lettering
+from cardlab.drawing.seats import longest_word
 from cardlab.engine.game import Game
 from cardlab.games.grimy.definition import Grimy
 from cardlab.games.grimy.rules.cards import is_wild_card
@@ -51,13 +52,14 @@ class Faces:
         if is_wild_card(name):
             marks = [h("i", "G") if colour else None, _sign(face), h("small", "swap" if face == "swap" else "any")]
             return piece(".cl-card.gr-card.gr-wild", label, do, marks, style=self._wheel(), title=name, **attributes)
+        word = face if face in _SIGNS else colour
         return piece(
             ".cl-card.gr-card",
             label,
             do,
             h("i", self.shape[colour]),
             _sign(face),
-            h("small", face if face in _SIGNS else colour),
+            h("small", word, style=longest_word(word)),
             style=f"--suit:{self.ink[colour]}",
             title=name,
             **attributes,
@@ -79,7 +81,6 @@ STAND_IN = "we do not have the published deck, so how many there are of each car
 STYLE = """
 .cl-cut-out > .gr-card i, .gr-corner small { display: none; }
 .cl-cut-out > .gr-card small { inset: auto 1mm 4mm; font-size: var(--letters); line-height: 1.2; }
-.cl-cut-out > .gr-card small { white-space: normal; overflow-wrap: anywhere; }
 .gr-corner { position: absolute; top: 5.5mm; left: 4.5mm; }
 .cl .gr-corner .cl-card.gr-card { --w: 18mm; width: 14mm; height: auto; border: 0; background: none; box-shadow: none; }
 .gr-corner .gr-card i { position: static; order: 1; font-size: 8mm; }
