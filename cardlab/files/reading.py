@@ -34,17 +34,25 @@ class File:
 
     def text(self) -> str:
         """With "\\n" for every kind of line end."""
-        from bs4 import UnicodeDammit
-
-        # Latin-1 fits any bytes, so the library never goes on to guess.
-        found = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252", "latin-1"])
-        text = found.unicode_markup or ""
-        if found.original_encoding == "latin-1" or re.search(r"\A%PDF|[\x00-\x08\x0e-\x19]", text):
+        text, encoding = _decoded(self.data)
+        if encoding == "latin-1" or re.search(r"\A%PDF|[\x00-\x08\x0e-\x19]", text):
             other = "UTF-16 without its byte-order mark" if "\0" in text else "in neither UTF-8 nor Windows-1252"
             raise BadFile(f"{self.name} is not a text file, or is {other}. Save it as plain text in UTF-8.")
-        if found.original_encoding == "windows-1252" and (letter := re.search(r"[^\x00-\x7f]", text)):
+        if encoding == "windows-1252" and (letter := re.search(r"[^\x00-\x7f]", text)):
             warn(f"{self.name} is not UTF-8, so it was read as Windows-1252. If {letter[0]!r} is wrong, save as UTF-8.")
         return re.sub(r"\r+\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+
+
+def _decoded(data: bytes) -> tuple[str, str | None]:
+    """The text, and its encoding."""
+    try:
+        return data.decode(), "utf-8"
+    except UnicodeDecodeError:
+        from bs4 import UnicodeDammit  # slow to import in the course file, which reads a deck as it starts
+
+        # Latin-1 fits any bytes, so the library never goes on to guess.
+        found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+        return found.unicode_markup or "", found.original_encoding
 
 
 def as_path(path: AnyPath) -> Path:
