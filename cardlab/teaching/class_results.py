@@ -167,7 +167,7 @@ class ClassResults(Answer):
                 h("p.cl-aim", self.sentence),
                 map(self._course, self._titles),
                 len(idle) > 0 and h("p", f"Nothing solved or tried yet: {', '.join(idle)}."),
-                h("p.cl-quiet", "“Missed by” counts the learners who met the rule, in a lesson or in practice."),
+                h("p.cl-quiet", "“Missed by” is out of the learners who met the rule, in a lesson or in practice."),
             )
         )
 
