@@ -6,13 +6,12 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.basics.english import amount
-from cardlab.basics.errors import Refusal
 from cardlab.drawing.controls import fold
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import board, confetti
 from cardlab.engine.game import Game
 from cardlab.teaching.lesson_file import Attempt, fill_words
-from cardlab.teaching.live_table import refusal_note
+from cardlab.teaching.live_table import rule_tag
 from cardlab.teaching.progress import Progress
 from cardlab.teaching.syllabus import Syllabus, count_solved, differences_in_words, house_rules_note
 
@@ -190,9 +189,11 @@ class LessonPlayer:
 def _failure(attempt: Attempt) -> Markup:
     """The table where a try went wrong, and on it what happened."""
     scene, missed = attempt.failure, attempt.missed
-    why = attempt.live.refusal if attempt.live.my_turn else None
-    why = why or Refusal(missed.name if missed else "", attempt.why_failed)
-    return board(scene, [scene], prompt=refusal_note(why))
+    why = (attempt.live.my_turn and attempt.live.refusal) or attempt.why_failed
+    note = h(
+        "p.cl-note.cl-wrong.cl-failed", h("strong", "✗ "), why, " ", missed and rule_tag(missed.name), role="alert"
+    )
+    return board(scene, [scene], prompt=note)
 
 
 def _finish_page(game: Game, syllabus: Syllabus, solved: Collection[str], *below: Any) -> Markup:

@@ -203,5 +203,5 @@ def rule_tag(rule: str) -> Markup:
 
 
 def refusal_note(refusal: Refusal) -> Markup:
-    rule = refusal.rule not in ("", "turn", "notation", "game-over") and rule_tag(refusal.rule)
+    rule = refusal.rule not in ("turn", "notation", "game-over") and rule_tag(refusal.rule)
     return h("p.cl-note.cl-wrong", h("strong", "✗ "), str(refusal), " ", rule, role="alert", key="refusal")

@@ -159,8 +159,9 @@ class Practice:
         question = self._question
         heading = join("Once more. ", rule_tag(self._again)) if self._again else f"Question {self._number + 1}"
         score = self._answered > 0 and f" · {self._right} right out of {self._answered}"
-        mark = button("Check my answer", act("mark"), "cl-main", key="mark")
-        check = question.many and h("div", mark, data_show=True)
+        check = question.many and h("div", button("Check my answer", act("mark"), "cl-main", key="mark"))
+        choices = h("div.cl-row", self._choices(), role="group", aria_label="Answers")
+        look = not self._marked and "cl-answering"
         return h(
             "div.cl-stack.cl-practice",
             h(
@@ -168,8 +169,8 @@ class Practice:
                 h("p.cl-quiet", heading, score, data_show=True),
                 h("h3", question.text, tabindex="-1", data_focus=not self._marked),
                 question_picture(question),
-                h("div.cl-row", self._choices(), role="group", aria_label="Answers", data_show=True),
-                self._marking() if self._marked else check,
+                h("div.cl-stack", choices, self._marking() if self._marked else check, cls=[look]),
+                data_show=True,
                 key=f"question-{self._answered - self._marked}",
             ),
             h(

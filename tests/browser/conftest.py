@@ -3,6 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
+import cardlab
 from tests.browser import harness
 
 
@@ -18,6 +19,12 @@ def browser():
 def lab(browser, tmp_path_factory):
     with harness.jupyter_lab(tmp_path_factory.mktemp("lab")) as lab:
         yield lab
+
+
+@pytest.fixture(scope="session")
+def course_html(course_runtime, tmp_path_factory):
+    """The course file of all four games."""
+    return cardlab.course(out=tmp_path_factory.mktemp("course") / "course.html")
 
 
 @pytest.fixture

@@ -44,8 +44,8 @@ json.dumps([table.steps, table.scores])
 
 
 @pytest.fixture(scope="module")
-def file(course_runtime, tmp_path_factory):
-    return cardlab.course(out=tmp_path_factory.mktemp("course") / "course.html")
+def file(course_html):
+    return course_html
 
 
 @pytest.fixture(scope="module")

@@ -407,7 +407,7 @@ def test_an_added_rule_is_taught_and_ends_only_the_lesson_that_it_forbids():
     assert without == ["Skip", "A tournament"]
     assert f"[house rule]\n  {SkipCosts.__doc__}" in str(cardlab.rule_sheet(game))
     widget = cardlab.learn(game)
-    assert f"House rules. Cards dealt to each: 5. {NoReverse.__doc__}" in text(widget)
+    assert f"House rules. Cards dealt to each: 5. {NoReverse.__doc__} {SkipCosts.__doc__}" in text(widget)
     for name in ("Watch a game", "Practice", "Rules", "Lessons"):
         click(widget, name)
     assert "starts with five cards" in text(widget)

@@ -183,6 +183,17 @@ def test_a_miss_is_charged_to_the_one_rule_that_was_got_wrong(storage, game, tit
     assert json.loads(storage[f"cardlab:{game}"])["missed"][game] == missed
 
 
+def test_a_click_while_a_bot_moves_is_no_miss(storage):
+    tab = Tab(storage, "hand-and-foot")  # which has a rule that is called "turn"
+    tab.do("tab", name="lessons")
+    click(tab.widget, "Lesson 10: Go out")
+    for move in ("ask", "discard Q"):
+        tab.widget._act({"act": "move", "moves": [move]})
+    assert "It is not your turn yet" in text(tab.widget)
+    tab.remember()
+    assert json.loads(storage["cardlab:hand-and-foot"])["missed"] == {"hand-and-foot": {}}
+
+
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "class").mkdir()

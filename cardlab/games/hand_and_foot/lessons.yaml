@@ -442,7 +442,7 @@ lessons:
     goal: The top discard is a Jack. Take the pile instead of drawing.
     solution: take pile
     wrong: draw
-    hint: You hold two Jacks. Click the discard pile, the face-up heap beside the stock.
+    hint: You hold two Jacks. Press “Take the pile”, under your cards.
     explanation: >
       Your Jacks and the top one made a set, and the other six cards went into your hand. You can never take the pile
       when a 3 or a wild is on top.
