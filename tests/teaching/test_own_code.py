@@ -46,13 +46,27 @@ def packed(game, told):
     return {name for name, _ in json.loads(index)}, content
 
 
-def test_from_a_notebook_only_the_rule_and_what_it_uses_go_in(monkeypatch):
-    names = {"__name__": "__main__"}
-    for at, cell in enumerate(CELLS):  # as IPython runs them
-        monkeypatch.setitem(linecache.cache, f"<cell {at}>", (0, None, cell.splitlines(True), ""))
-        exec(compile(cell, f"<cell {at}>", "exec"), names)
-    _, content = packed(cardlab.load("grimy").with_rules(names["NoSevens"]), "NoSevens")
+@pytest.fixture
+def notebook(monkeypatch):
+    def run(*cells):
+        """As IPython runs them."""
+        names = {"__name__": "__main__"}
+        for at, cell in enumerate(cells):
+            monkeypatch.setitem(linecache.cache, f"<cell {at}>", (0, None, cell.splitlines(True), ""))
+            exec(compile(cell, f"<cell {at}>", "exec"), names)
+        return names
+
+    return run
+
+
+def test_from_a_notebook_only_the_rule_and_what_it_uses_go_in(notebook):
+    _, content = packed(cardlab.load("grimy").with_rules(notebook(*CELLS)["NoSevens"]), "NoSevens")
     assert b"def is_banned" in content and b"SECRET" not in content
+
+
+def test_a_whole_game_can_come_from_a_notebook(notebook):
+    cardlab.register(notebook(plugin.source())["DontBust"])
+    assert b"def redeal" in packed("dont-bust", "DontBust")[1]
 
 
 def test_a_game_goes_in_with_the_files_that_it_imports_and_no_others(folder):

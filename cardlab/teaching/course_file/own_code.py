@@ -76,7 +76,10 @@ def _definition(thing: Any) -> tuple[str, dict[str, Any]]:
 
 
 def _globals_read(scope: symtable.SymbolTable) -> Iterator[str]:
-    yield from (each.get_name() for each in scope.get_symbols() if each.is_referenced() and each.is_global())
+    in_class = scope.get_type() == "class"  # where `Rule = Rule` reads a global
+    yield from (
+        each.get_name() for each in scope.get_symbols() if each.is_referenced() and (in_class or each.is_global())
+    )
     for inner in scope.get_children():
         yield from _globals_read(inner)
 
