@@ -95,5 +95,5 @@ class Responder:
         raise BadFile(f"{name} is larger than the limit of {limit // 1_000_000} MB for an upload.")
 
     def _download(self, name: str, text: str) -> None:
-        """Offer a file through the browser, so that a served page never touches the server's disk."""
+        """Offer a file through the browser."""
         raise NotImplementedError

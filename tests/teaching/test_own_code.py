@@ -6,6 +6,7 @@ import json
 import linecache
 import re
 import sys
+from types import ModuleType
 
 import pytest
 
@@ -50,7 +51,8 @@ def packed(game, told):
 def notebook(monkeypatch):
     def run(*cells):
         """As IPython runs them."""
-        names = {"__name__": "__main__"}
+        monkeypatch.setitem(sys.modules, "__main__", main := ModuleType("__main__"))
+        names = vars(main)
         for at, cell in enumerate(cells):
             monkeypatch.setitem(linecache.cache, f"<cell {at}>", (0, None, cell.splitlines(True), ""))
             exec(compile(cell, f"<cell {at}>", "exec"), names)

@@ -61,14 +61,17 @@ def home_of(each: type) -> str:
 # From a notebook, only the classes go, with what they use.
 
 
-def _definition(thing: Any) -> tuple[str, dict[str, Any]]:
-    """The source of a function or a class, and the globals that it sees."""
-    for function in vars(thing).values() if isinstance(thing, type) else [thing]:
-        if isinstance(function, FunctionType):
-            code = function.__code__
-            for node in ast.parse("".join(linecache.getlines(code.co_filename))).body:
-                if getattr(node, "name", "") == thing.__qualname__ and code.co_firstlineno <= (node.end_lineno or 0):
-                    return ast.unparse(node), function.__globals__
+def _definition(thing: Any) -> str:
+    """The source of a function or a class. Of a class with no function to say where it is, the latest of its name."""
+    parts = vars(thing).values() if isinstance(thing, type) else [thing]
+    codes = [each.__code__ for each in parts if isinstance(each, FunctionType) and each.__module__ == "__main__"]
+    cells = [name for name, entry in reversed(linecache.cache.items()) if entry[1:2] == (None,)]  # with no file's time
+    script = getattr(sys.modules["__main__"], "__file__", "")
+    for file in [code.co_filename for code in codes] or [script, *cells]:
+        with suppress(SyntaxError):
+            for node in reversed(ast.parse("".join(linecache.getlines(file))).body):
+                if getattr(node, "name", "") == thing.__qualname__:
+                    return ast.unparse(node)
     raise BadValue(
         f"The course file needs the source of {thing.__name__}, and it cannot be found. Write it at the top level "
         "of a notebook's cell, or in a .py file for cardlab.register."
@@ -102,7 +105,7 @@ def _statements(name: str, value: Any, seen: set[str]) -> Iterator[str]:
         members = {key: int(member) for key, member in value.__members__.items()}
         yield f"{name} = __import__('enum').IntEnum({value.__name__!r}, {members})"
     else:
-        source, names = _definition(value)
+        source, names = _definition(value), vars(sys.modules["__main__"])
         for used in _globals_read(symtable.symtable(source, name, "exec")):
             if used in names and not used.startswith("__"):
                 yield from _statements(used, names[used], seen)
