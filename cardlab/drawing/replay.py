@@ -104,6 +104,11 @@ class Replay:
     def on_go(self, to: int | None = None, value: str = "0") -> None:
         self.at, self._partway = self.slides.within(to, value), None
 
+    def point_at(self, step: int) -> None:
+        """Show what this step did."""
+        self.seek(step)
+        self.at = key_scenes(self.slides.scenes).get(step, self.at)
+
     def on_viewer(self, value: str) -> None:
         self.look_as(ALL_UP if value == ALL_UP else None if value == "None" else seat_in(self._table.game, int(value)))
 
@@ -130,6 +135,14 @@ def viewer_of(table: Table, seat: int | None) -> Viewer:
     return ALL_UP if seat is None else seat_in(table.game, seat)
 
 
+def key_scenes(scenes: Sequence[Scene]) -> dict[int, int]:
+    """For each step, which scene tells most: one that the game would show off, such as a fight, or else the last."""
+    showpieces = picture_of(scenes[0].game).showpieces
+    shown_off = {id(piece.scenes[piece.key]) for piece in showpieces(scenes)} if showpieces else set()
+    last = {scene.step: at for at, scene in enumerate(scenes)}
+    return last | {scene.step: at for at, scene in enumerate(scenes) if id(scene) in shown_off}
+
+
 def tied_to(chart: str | None, step: int | None = None) -> Markup:
     """The mark by which charts.js ties a picture to the chart of that name, and shows the `step` on it."""
     return join(chart and h("span", hidden=True, data_chart=chart, data_step=step))
@@ -145,9 +158,9 @@ def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True, 
         [stretches.setdefault(part, len(stretches)) for part in re.split(r"(?=<(?:div|li|svg|tr)\b)", str(frame))]
         for frame in frames
     ]
-    steps = [scene.step for scene in scenes]
+    stops = list(key_scenes(scenes).items()) if chart else []
     data = gzip.compress(
-        json.dumps({"stretches": list(stretches), "frames": numbered, "steps": steps}).encode(), mtime=0
+        json.dumps({"stretches": list(stretches), "frames": numbered, "stops": stops}).encode(), mtime=0
     )
     host = h("div", frames[opening], data_opening=opening, data_frames=base64.b64encode(data).decode())
     module = base64.b64encode((read(STATIC / "cardlab.js") + read(STATIC / "charts.js")).encode()).decode()

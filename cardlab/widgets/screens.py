@@ -66,7 +66,7 @@ class TableWidget(StillPanel):
 
     def _on_point(self, x: float, **_: int) -> None:
         if self._chart_name and (replay := self._screen.replay):
-            replay.seek(min(max(round(x), 0), replay.steps))
+            replay.point_at(min(max(round(x), 0), replay.steps))
 
     def _ipython_display_(self) -> None:
         """In a report no kernel will ever answer, so a replay is packed to play by itself."""

@@ -237,11 +237,11 @@ export function mount(el, send, storage) {
   };
 }
 
-/** Step through frames of HTML with no kernel. `steps` has the step of each. `tie` is from charts.js. */
-function replay(el, frames, steps) {
+/** Step through frames of HTML with no kernel. `stops` pairs steps with their frames. `tie` is from charts.js. */
+function replay(el, frames, stops) {
   const draw = mount(el, ({ to, value }) => draw(frames(to ?? Number(value))));
   draw(frames(Number(el.dataset.opening ?? 0)));
-  const frameAt = (step) => Math.max(steps.findLastIndex((each) => each <= step), 0);
+  const frameAt = (step) => (stops.findLast(([each]) => each <= step) ?? stops[0])[1];
   if (el.querySelector("[data-chart]")) tie(el, ({ x }) => draw(frames(frameAt(Math.round(x)))));
 }
 
@@ -252,8 +252,8 @@ export async function replayAll(root) {
     const bytes = Uint8Array.from(atob(el.dataset.frames), (letter) => letter.charCodeAt(0));
     el.dataset.frames = "";
     const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    const { stretches, frames, steps } = await new Response(unzipped).json();
-    replay(el, (at) => frames[at].map((number) => stretches[number]).join(""), steps);
+    const { stretches, frames, stops } = await new Response(unzipped).json();
+    replay(el, (at) => frames[at].map((number) => stretches[number]).join(""), stops);
     el.dataset.ready = "true";
   }
 }
