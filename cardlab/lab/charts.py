@@ -82,22 +82,35 @@ def use_theme() -> None:
     """Give your own Plotly charts cardlab's look from now on, in Jupyter's light and dark themes alike."""
     from IPython import get_ipython
 
-    # Our own charts set their height, and the room for their title, one by one.
-    theme = go.layout.Template(THEME).update(layout={"height": 380, "margin_t": 56})
+    # Our own charts set these one by one.
+    theme = go.layout.Template(THEME).update(
+        layout={
+            "height": 380,
+            "margin_t": 56,
+            "autotypenumbers": "strict",  # or the card "+2" would be taken for a number
+            "shapedefaults": {"line": {"color": INK, "width": 1.5}},
+        },
+        data={
+            "bar": [{"marker": {"opacity": 0.75}, "error_y": {"color": INK, "thickness": 1.5}}],
+            "scatter": [{"marker": {"size": 9}, "error_y": {"thickness": 1.5}}],
+        },
+    )
     plotly.io.templates["cardlab"], plotly.io.templates.default = theme, "cardlab"
     if shell := get_ipython():
         shell.display_formatter.ipython_display_formatter.for_type(go.Figure, _show_figure)
 
 
 def along_steps(chart: go.Figure, steps: int) -> go.Figure:
-    """A copy of a chart, fit to go above a replay: it is low, spans the game, and any click finds the nearest step."""
+    """A copy of a chart, fit to go above a replay: it is low, spans the game, and takes a click anywhere."""
     if not isinstance(chart, go.Figure):
         raise BadValue(f"The chart is a Plotly figure, such as px.line(...), not {chart!r:.60}.")
     along = [trace.x for trace in chart.data if getattr(trace, "x", None) is not None]
     if any(isinstance(x, str) for values in along for x in values):
         raise BadValue("The chart's x axis is the step, so it needs numbers, such as the column `move` of run.events.")
     copy, layout = Chart(chart), chart.layout
-    copy.update_layout(height=layout.height or 260, hovermode=layout.hovermode or "x", hoverdistance=-1, dragmode=False)
+    copy.update_layout(
+        height=layout.height or 260, hovermode=layout.hovermode or "x", clickanywhere=True, dragmode=False
+    )
     return copy.update_xaxes(range=layout.xaxis.range or (-0.5 - steps / 100, steps * 1.01 + 0.5))
 
 

@@ -40,11 +40,18 @@ Attachments = Mapping[str, Mapping[str, str]]  # a cell's pasted pictures, each 
 
 
 def export(
-    notebook: NotebookNode, *, title: str, code: bool = False, warnings: Sequence[str] = (), folder: Path | None = None
+    notebook: NotebookNode,
+    *,
+    title: str,
+    code: bool = False,
+    warnings: Sequence[str] = (),
+    folder: Path | None = None,
+    pages: Mapping[str, str] | None = None,
 ) -> str:
     """The notebook without its cells tagged `remove-cell`. `title` replaces its first h1.
 
     HTML outputs pass through, so whoever makes one escapes its text. Linked pictures are looked for in `folder`.
+    A link to a notebook that is named in `pages` leads to its page instead.
     """
     exporter = HTMLExporter(
         Config(TagRemovePreprocessor=Config(_REMOVED), CoalesceStreamsPreprocessor=Config(enabled=True)),
@@ -61,7 +68,7 @@ def export(
         },
     )
     exporter.environment.trim_blocks = exporter.environment.lstrip_blocks = True
-    exporter.environment.globals |= {"page": _Page(folder), "plotly": get_plotlyjs, "picture": _data_url}
+    exporter.environment.globals |= {"page": _Page(folder, pages or {}), "plotly": get_plotlyjs, "picture": _data_url}
     return exporter.from_notebook_node(notebook, {"title": title, "warnings": list(warnings)})[0]
 
 
@@ -81,6 +88,7 @@ class _Page:
     """What the pieces of one page share."""
 
     folder: Path | None
+    pages: Mapping[str, str]
     contents: dict[str, str] = field(default_factory=dict)  # headings by their ids
     seen: set[tuple[str, str]] = field(default_factory=set)
 
@@ -97,6 +105,8 @@ class _Page:
                     tag.extract()
             elif tag.name in ("h1", "h2"):
                 self._list(tag)
+            elif tag.name == "a" and (link := str(tag.get("href")).partition("#"))[0] in self.pages:
+                tag["href"] = self.pages[link[0]] + link[1] + link[2]
             elif address := str(tag.get("src") or (tag.name == "object" and tag.get("data")) or ""):
                 self._embed(tag, address, attachments or {})
         return Markup(piece)

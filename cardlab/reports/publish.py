@@ -9,11 +9,14 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+from uuid import uuid4
 
 import nbformat
+from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
 from cardlab.basics.errors import BadValue, CardlabWarning, plain, warn
@@ -27,6 +30,7 @@ from cardlab.reports.execute import INJECTED, checked, defaults, execute, last_r
 from cardlab.reports.export import export, title_in
 from cardlab.reports.investigation import title_of
 from cardlab.reports.notebooks import shipped
+from cardlab.reports.prose import prose
 
 Subject = Game | str | os.PathLike[str]
 FOLDER = Path("reports")
@@ -166,18 +170,31 @@ def _notebook_text(notebook: NotebookNode, data: Path) -> str:
     return str(nbformat.writes(notebook))
 
 
-def _index(pages: Mapping[Path, _Result]) -> str:
-    """Each study's findings, under a link to its page."""
+def _summary(notebook: NotebookNode) -> list[NotebookNode]:
+    """Its findings, or else its first paragraph."""
+    if found := [cell for cell in notebook.cells if "findings" in cell.metadata.get("tags", ())]:
+        return [NotebookNode(cell, id=uuid4().hex) for cell in found]  # Two notebooks may use the same ids.
+    shown = (cell for cell in notebook.cells if "remove-cell" not in cell.metadata.get("tags", ()))
+    paragraphs = (
+        each
+        for cell in shown
+        if cell.cell_type == "markdown"
+        for each in BeautifulSoup(prose(cell.source), "html.parser")("p")
+    )
+    return [nbformat.v4.new_markdown_cell(str(first)) for first in islice(paragraphs, 1)]
+
+
+def _index(results: Mapping[Path, _Result], pages: Mapping[str, str]) -> str:
+    """What each report found, under a link to its page."""
     cells = []
-    for page, result in pages.items():
-        link = nbformat.v4.new_output(
-            "display_data", {"text/html": str(h("h2", h("a", result.title, href=quote(page.name))))}
-        )
-        found = (cell for cell in result.notebook.cells if "findings" in cell.metadata.get("tags", ()))
-        cells.append(
-            nbformat.v4.new_code_cell(outputs=[link, *(each for cell in found for each in cell.get("outputs", ()))])
-        )
-    return export(nbformat.v4.new_notebook(cells=cells), title="Studies")
+    for page, result in results.items():
+        link = {"text/html": str(h("h2", h("a", result.title, href=quote(page.name))))}
+        cells += [
+            nbformat.v4.new_code_cell(outputs=[nbformat.v4.new_output("display_data", link)]),
+            *_summary(result.notebook),
+        ]
+    title = "Notebooks" if all(result.folder for result in results.values()) else "Studies"
+    return export(nbformat.v4.new_notebook(cells=cells), title=title, pages=pages)
 
 
 def _publish(
@@ -197,9 +214,11 @@ def _publish(
             moved[wanted] = file
         return file
 
+    places = {wanted: place(wanted) for wanted in results}
+    links = {quote(f"{wanted.stem}.ipynb"): quote(page.name) for wanted, page in places.items()} if index else {}
     pages = {}
     for wanted, result in results.items():
-        page = place(wanted)
+        page = places[wanted]
         notebook, pages[page] = place(page.with_suffix(".ipynb")), result
         files[page] = b""  # it is listed first, but shows the parameters as the notebook is saved with them
         if result.data is None:
@@ -207,10 +226,12 @@ def _publish(
         else:
             data = place(page.with_suffix(".parquet"))
             files |= {notebook: _notebook_text(result.notebook, data).encode(), data: result.data}
-        html = export(result.notebook, title=result.title, code=code, warnings=result.warnings, folder=result.folder)
+        html = export(
+            result.notebook, title=result.title, code=code, warnings=result.warnings, folder=result.folder, pages=links
+        )
         files[page] = html.encode()
     if index:
-        files = {place(index): _index(pages).encode(), **files}
+        files = {place(index): _index(pages, links).encode(), **files}
     ledger.write(files)
     for wanted, file in moved.items():
         warn(f"{wanted} may hold your own work or another report, so it was left as it is. The new one is {file.name}.")

@@ -72,7 +72,7 @@ def _control(name: str, given: Any) -> Any:
 
 def _setting(control: Any) -> str:
     if isinstance(control, Controls):
-        return "; ".join(map(_setting, control.fields.values())) if control.is_partial else control.value.title
+        return ". ".join(map(_setting, control.fields.values())) if control.is_partial else control.value.title
     value = getattr(control, "label", control.value)
     return f"{getattr(control, 'description', '')}: {('no', 'yes')[value] if isinstance(value, bool) else value}"
 
@@ -109,8 +109,8 @@ class Live(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
 
     def _still(self) -> tuple[Sequence[Forms], str]:
         drawn = [forms for forms in self._drawing.shown if WIDGET not in forms]
-        settings = "; ".join(map(_setting, self.controls.values()))
-        caption = f"{settings}. Run this cell in Jupyter to change that." if settings else ""
+        settings = ". ".join(map(_setting, self.controls.values()))
+        caption = f"{settings}. Run this cell in Jupyter to use the controls." if settings else ""
         return drawn or [{"text/html": self._problem.value}], caption
 
     def __repr__(self) -> str:

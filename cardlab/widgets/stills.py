@@ -41,7 +41,7 @@ def hiding_still(widget: LeavesStill) -> str:
 def _marked_still(widget: LeavesStill) -> Iterator[Forms]:
     outputs, caption = widget._still()  # noqa: SLF001
     first = {"text/html": h("style", Markup(read(STATIC / "charts.css")), data_once="cardlab-charts")}
-    last = {"text/html": h("p", h("i", caption)), "text/plain": caption}
+    last = {"text/html": h("p.cl-still-caption", h("i", caption)), "text/plain": caption}
     for is_html, group in groupby([first, *outputs, last], lambda forms: "text/html" in forms):
         if is_html:
             parts = list(group)

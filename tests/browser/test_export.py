@@ -4,9 +4,11 @@ from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
+import cardlab
 from cardlab.cli.commands import main
 from cardlab.reports.execute import execute
 from cardlab.reports.export import export
+from tests.browser.charted import REPLAY, assert_tied
 
 MARKUP = "</script><!--<script>window.ran = true</script>"
 CHART = """
@@ -95,6 +97,28 @@ def test_anyones_notebook_becomes_a_page(page, tmp_path):
     animation.locator(".updatemenu-button").first.click()
     expect(animation.locator(".bars .point")).to_have_count(2)
     assert (page.requests_blocked, page.errors) == ([], [])
+
+
+def test_a_gallery_has_an_index_and_keeps_a_live_drawing_and_a_replay_with_its_chart(page, tmp_path):
+    live = new_code_cell("cardlab.live(lambda hand_size: print(hand_size * 4, 'cards'), hand_size=[7, 5])")
+    notebooks = {
+        "one": [new_markdown_cell("# First\nSee [the other](two.ipynb#Second).\n\nMore.")],
+        "two": [new_markdown_cell("# Second"), new_code_cell(REPLAY), live],
+    }
+    live.metadata.tags = ["findings"]
+    for name, cells in notebooks.items():
+        nbformat.write(new_notebook(cells=cells), tmp_path / f"{name}.ipynb")
+    (tmp_path / "out").mkdir()
+    index = cardlab.report(sorted(tmp_path.glob("*.ipynb")), out=tmp_path / "out/index.html", code=True)
+    page.goto(index.as_uri())
+    expect(page.locator("main > .prose")).to_have_text(["See the other."])
+    expect(page.locator("main")).to_contain_text("28 cards")
+    page.locator("h2").get_by_role("link", name="First").click()
+    page.get_by_role("link", name="the other").click()
+    expect(page.get_by_text("Hand size: 7.")).to_be_visible()
+    expect(page.locator("[data-ready]")).to_be_visible()
+    assert_tied(page, page.locator(".chart"))
+    assert (page.locator(".left-out:visible").count(), page.requests_blocked, page.errors) == (0, [], [])
 
 
 def test_whatever_would_call_out_is_stopped_and_noted(page, tmp_path):

@@ -4,36 +4,16 @@ from playwright.sync_api import expect
 
 import cardlab
 from cardlab.lab.study import read_study
+from tests.browser.charted import REPLAY, assert_tied
 from tests.browser.fitting import cut_off
 from tests.browser.harness import dark_theme
 
 LINKED = """
-import cardlab, ipywidgets, plotly.express as px, plotly.graph_objects as go, polars as pl
+import cardlab, plotly.graph_objects as go
 def ask(game): return cardlab.fairness(game, games=200).chart
 rules = cardlab.controls("grimy")
 cardlab.live(ask, game=rules)"""
-REPLAY = """cardlab.use_theme()
-chart = px.bar(pl.DataFrame({"move": [5, 20], "cards": [1, 2]}), "move", "cards")
-cardlab.step_through(cardlab.simulate("grimy", 1).replay(0), chart=chart)"""
 LEVELS = 'cardlab.by_level(cardlab.compare, "grimy", cardlab.load("grimy", hand_size=3), games=20)'
-
-
-def assert_chart_and_replay_follow_each_other(page, chart):
-    """Of the cell `REPLAY`."""
-    bar = chart.locator(".bars .point").last
-    bar.hover(force=True)  # Plotly lays a sheet over the bars
-    expect(chart.locator(".hovertext")).to_be_visible()
-    bar.click(force=True)
-    expect(page.locator(".cl-where:visible")).to_contain_text("Step 20 of")
-    page.get_by_label("Step", exact=True).fill("5")
-    page.wait_for_function(
-        """chart => {
-            const box = part => chart.querySelector(part).getBoundingClientRect();
-            const [bar, line] = [box(".bars .point"), box(".cl-cursor")];
-            return Math.abs(bar.left + bar.right - line.left - line.right) < 4;
-        }""",
-        arg=chart.element_handle(),
-    )
 
 
 def test_a_control_drives_a_chart_charts_follow_the_theme_and_a_menu_turns_the_scorecard(notebook):
@@ -56,7 +36,7 @@ def test_a_control_drives_a_chart_charts_follow_the_theme_and_a_menu_turns_the_s
     assert charts.evaluate_all(darkened) == [False] * 3
     dark_theme(page)
     assert charts.evaluate_all(darkened) == [True, False, True]  # the second is not in our theme
-    assert_chart_and_replay_follow_each_other(page, charts.last)
+    assert_tied(page, charts.last)
 
     card = page.locator(".cl-card-page:visible")
     expect(card).to_contain_text("played by bots: casual players")
@@ -71,7 +51,7 @@ def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook,
     saved = page.get_by_text("Run the cell to change the rules")
     expect(saved).to_be_attached()
     expect(saved).to_be_hidden()
-    assert cut_off(page.locator(".cl-topics")) == []
+    assert cut_off(page.locator(".cl-topics").first) == []
     page.get_by_label("Draw cards can be stacked").uncheck()
     expect(series).to_have_count(2)
     page.get_by_role("button", name="Who wins?").click()

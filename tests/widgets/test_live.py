@@ -46,7 +46,7 @@ def test_an_answer_follows_the_rules_and_stays_in_the_notebook():
     assert sentence["text/plain"] == cardlab.fairness(rules.value, games=50).sentence
     _, still, caption, widget = outputs_of(lambda: view)
     assert still == chart and widget[WIDGET]["model_id"] == view.model_id
-    assert "Players: 3; Draw cards can be stacked: yes." in caption["text/plain"]
+    assert "Players: 3. Draw cards can be stacked: yes." in caption["text/plain"]
 
 
 def test_it_shows_what_is_printed_and_each_thing_that_is_returned():
@@ -104,6 +104,14 @@ def test_a_replays_chart_is_tied_to_that_game_alone():
     for wrong in px.bar(ROWS, "name", "cards"), "chart":
         with pytest.raises(cardlab.BadValue, match="chart"):
             cardlab.step_through(table, chart=wrong)
+
+
+def test_a_click_on_a_fights_step_shows_the_fight_and_not_the_turn_after():
+    run = cardlab.simulate("gridgrind", 1)
+    fights = run.events("fought")
+    replay = cardlab.step_through(run.replay(0), chart=px.scatter(fights, "move", "attack"))
+    replay._act({"act": "point", "x": fights["move"][0]})
+    assert replay._screen.replay.scene.beat.of_kind("fought") and replay.step == fights["move"][0]
 
 
 def test_the_theme_reaches_plotly_express(monkeypatch):

@@ -1,14 +1,15 @@
 // Ties a Plotly chart, wherever Jupyter or a report has drawn it, to the picture in `el`. The picture holds a mark,
 // `data-chart`, with the name in the chart's `layout.meta`. If the mark has a `data-step`, a line shows it on the chart.
 
-/** A click on a point sends the action `point`. Returns a function that undoes the tie. */
+/** A click on the chart sends the action `point`. Returns a function that undoes the tie. */
 function tie(el, send) {
   const drawn = document.getElementsByClassName("js-plotly-plot");
   let name;
 
-  function clicked({ points: [point] }) {
-    const { x, curveNumber: trace, pointNumber: index } = point;
-    send({ act: "point", x, trace, index });
+  function clicked({ points, xvals }) {
+    const away = (point) => Math.abs(point.x - xvals?.[0]) || 0;
+    const [nearest] = [...points].sort((a, b) => away(a) - away(b));
+    send({ act: "point", x: nearest?.x ?? xvals[0], trace: nearest?.curveNumber, index: nearest?.pointNumber });
   }
 
   function follow() {
