@@ -7,6 +7,7 @@ from cardlab.drawing.markup import act, button, h, make
 from cardlab.drawing.picture import Pack, Picture, Pile
 from cardlab.drawing.plot import Plot
 from cardlab.drawing.scene import Scene
+from cardlab.engine import verbs
 from cardlab.engine.chance import below, shuffle, sort
 from cardlab.engine.compiling.marks import rule
 from cardlab.engine.core import Features, best_by, emit, finish, layout, next_round, note, plant, top_scorers
@@ -55,6 +56,7 @@ __all__ = [
     "shuffle",
     "sort",
     "top_scorers",
+    "verbs",
 ]
 
 

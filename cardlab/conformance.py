@@ -26,7 +26,9 @@ from cardlab.engine.registry import as_game
 from cardlab.engine.table import Table
 from cardlab.files.saves import from_text, to_text
 from cardlab.lab.run import simulate
+from cardlab.lab.unfired import unfired
 
+TRIES = 200  # games for each bot, in which a house rule should fire
 MOVES_JUDGED = 60  # at a position, for their features
 CLOSE_LOOKS = 12  # positions in each game that get the slower checks
 WITNESSES = 1_000  # deals that must agree on a size before a re-deal is held to it
@@ -238,4 +240,7 @@ def check(game: Game | str, *, games: int = 4, seed: int = 0, moves: int = 400, 
         notes.append(f"No game ended within {amount(limit, 'move')}: raise `{name}`, or make sure that a game can end.")
     if bots:
         _check_simulation(game, seed)
+        tried = [simulate(game, TRIES, bot, seed).games for bot in ("random", "greedy") if game.house_rules]
+        if idle := unfired(*tried):
+            notes.append(f"{idle.removesuffix('.')} in {2 * TRIES} further games.")
     return " ".join([f"{game.title} kept the contract through {taken:,} steps of {amount(games, 'game')}.", *notes])

@@ -15,12 +15,13 @@ import pytest
 import cardlab
 from cardlab import authoring
 from cardlab.cli import main
-from tests import plugin, rules_page
+from cardlab.engine.house_rules import HOOKS
+from tests import plugin, rules_page, verbs_page
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 USERS_PAGES = [page for page in PAGES if page.name not in ("architecture.md", "changelog.md")]
-READERS_OWN = {"f", "on_NAME", "forbids", "after", "set_up"}  # functions that the manual asks its reader to write
+READERS_OWN = {"f", "on_NAME", *HOOKS}  # functions that the manual asks its reader to write
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -174,8 +175,9 @@ def test_every_link_to_a_heading_finds_it(page):
         assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], (file, anchor)
 
 
-def test_the_rules_page_is_current():
-    assert read("docs/rules.md") == rules_page.text(), rules_page.__doc__
+@pytest.mark.parametrize("page", [rules_page, verbs_page])
+def test_a_page_that_is_made_from_the_code_is_current(page):
+    assert read(page.PAGE) == page.text(), page.__doc__
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -30,6 +31,7 @@ from cardlab.engine.compiling.loops import (
     scratch,
 )
 from cardlab.engine.core import NOTHING
+from cardlab.engine.foresight import COPIES, watch_lists
 from cardlab.engine.game import Game, Revision
 from cardlab.engine.house_rules import blaming
 from cardlab.engine.options import seed_of
@@ -68,6 +70,17 @@ class Setup:
     def compiled(self) -> bool:
         return all(seat.compiled is not None for seat in self.seats)
 
+    @cached_property
+    def decided(self) -> tuple[Player, ...]:
+        """The seats' bots, each knowing on which moves it looks ahead at house rules."""
+        from cardlab.bots.duels import decided  # which plays setups of its own
+
+        return tuple(decided(self.game, self.revision, seat) for seat in self.seats)
+
+    @cached_property
+    def _watched(self) -> Array:
+        return watch_lists([seat.watches or () for seat in self.decided])
+
     @property
     def bots_named(self) -> str:
         return bots_named([seat.name for seat in self.seats])
@@ -93,7 +106,7 @@ class Setup:
         game, key = self.game, bot_key(derive(self.bot_seed, index))
         table = Table(game, derive(self.seed, index), planted=self.planted, compiled=True)
         state = table.array
-        bots = np.array([SCRIPT if seat.compiled is None else seat.compiled for seat in self.seats])
+        bots = np.array([SCRIPT if seat.compiled is None or seat.watches else seat.compiled for seat in self.decided])
         script, taken, move, table.core.logging = np.zeros(64, np.int32), 0, NOTHING, False
         for seat, bot in enumerate(self.seats):
             seat_weights(table.array, seat, bot.weights)
@@ -103,7 +116,7 @@ class Setup:
             check()
             if taken + 2 > len(script):
                 script = np.resize(script, 2 * len(script))
-            if (bot := self.seats[table.core.to_move]).compiled is None:
+            if (bot := self.decided[table.core.to_move]).compiled is None or bot.watches:
                 move = int(bot.choose(table, key))
             try:
                 taken, move = go_on((state, bots, key, move, script, taken)), NOTHING
@@ -113,7 +126,7 @@ class Setup:
         return script[:taken].copy()
 
     def scratch(self, *, logging: bool) -> Scratch:
-        work = scratch(self.game.blank, 2, logging=logging)
+        work = scratch(self.game.blank, COPIES if any(seat.watches for seat in self.decided) else 2, logging=logging)
         work.states["core"]["planted_card"], work.states["core"]["planted_seat"] = self.planted
         for seat, bot in enumerate(self.seats):
             seat_weights(work.states, seat, bot.weights)
@@ -130,7 +143,7 @@ class Setup:
         rows = 400 * len(games) if wanted else 0
         while True:
             log = np.zeros((rows, LOG_WIDTH), np.int32)
-            batch = Batch(self.seed, self.bot_seed, first, bots, script, picks, results, wanted, log)
+            batch = Batch(self.seed, self.bot_seed, first, bots, self._watched, script, picks, results, wanted, log)
             with blaming(self.game, work.states):
                 rows = self.game.compiled(play_games, self.revision)(work, batch)
             if rows <= len(log):
@@ -150,7 +163,7 @@ class Plan:
 
     def under(self, game: Game) -> "Plan":
         """The same deals and bots under other rules. At a larger table the bots repeat."""
-        seats = tuple(self.setup.seats[seat % len(self.setup.seats)] for seat in range(game.players))
+        seats = tuple(replace(seat, watches=None) for seat in islice(cycle(self.setup.seats), game.players))
         return replace(self, setup=Setup(game, seats, self.setup.seed, self.setup.bot_seed))
 
 
@@ -238,7 +251,7 @@ def playout_length(game: Game, moves: float, rounds: float) -> float:
 @lru_cache(maxsize=32)
 def move_work(game: Game) -> float:
     """The work of a compiled move, where 1 is a choice between two. It grows with the moves to be weighed."""
-    greedy, offered = player(game, "greedy"), [2]
+    greedy, offered = replace(player(game, "greedy"), watches=()), [2]
     for deal in range(2):
         table = game.deal(deal)
         while not table.is_over and table.core.moves < PILOT_MOVES:

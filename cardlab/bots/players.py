@@ -5,8 +5,7 @@ import os
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -18,9 +17,13 @@ from cardlab.bots.search import search, weigh
 from cardlab.bots.trained import SavedBot, TrainedBot, expert, fitted, is_bot_file, read_bot, saved_bot, seat_weights
 from cardlab.engine import steps
 from cardlab.engine.chance import derive
+from cardlab.engine.compiling.loops import choose_ahead, scratch
 from cardlab.engine.core import BOTS
+from cardlab.engine.foresight import COPIES, watch_lists
 from cardlab.engine.game import Game
-from cardlab.engine.rules import has_greedy_bot
+from cardlab.engine.house_rules import blaming
+from cardlab.engine.rules import can_look_ahead, has_greedy_bot
+from cardlab.engine.state import opened
 from cardlab.engine.steps import GREEDY, RANDOM, WEIGHTED
 from cardlab.engine.table import Table
 
@@ -96,6 +99,8 @@ class Player:
     wants_adviser: bool = False  # whether its function takes a fourth argument
     weights: tuple[float, ...] = ()  # if it is WEIGHTED
     seeds_anew: bool = False  # whether its function gets `default_rng([key, move])`, as in a stored run of format 1
+    # The moves on which it looks ahead at house rules. With None, that is all of them, until a run's duel decides.
+    watches: tuple[int, ...] | None = field(default=None, compare=False)
 
     def _generator(self, key: int, move: int) -> np.random.Generator:
         """For one move. Setting a generator's state takes a quarter of the time of seeding a new one."""
@@ -111,16 +116,27 @@ class Player:
         """The number of its move. It depends only on what its seat sees, `key` and the move's number."""
         if self.compiled is not None:
             seat_weights(table.array, table.core.to_move, self.weights)
+            if self.compiled != RANDOM and self.watches != () and can_look_ahead(table.game.functions):
+                return self._looking_ahead(table, key)
             return int(table.run(steps.choose, self.compiled, key))
         if self.budget is not None:
             return search(table, self.budget, key)
         return self._asked(table, key)
 
+    def _looking_ahead(self, table: Table, key: int) -> int:
+        game, work = table.game, scratch(table.array, COPIES)
+        watched = watch_lists([table.legal if self.watches is None else self.watches] * game.players)
+        with blaming(game, work.states):
+            if table.compiled:
+                return int(game.compiled(choose_ahead, table.revision)(work, watched, self.compiled, key))
+            plain = work._replace(states=[opened(work.states[at : at + 1]) for at in range(COPIES)])
+            return int(choose_ahead(game.functions, plain, watched, self.compiled or 0, key))
+
     def _asked(self, table: Table, key: int) -> int:
         legal = {table.game.step_names[move]: move for move in table.legal}
         given = [table.seen_by(table.core.to_move), list(legal), self._generator(key, table.core.moves)]
         if self.wants_adviser:
-            given.append(Adviser(table, key, partial(player, table.game)))
+            given.append(Adviser(table, key, lambda bot: replace(player(table.game, bot), watches=self.watches)))
         try:
             move = self.function(*given)
         except Exception as error:

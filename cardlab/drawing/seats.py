@@ -45,6 +45,13 @@ def longest_word(text: str) -> str:
     return f"--longest:{max(map(len, text.replace('-', '- ').split()), default=1)}"
 
 
+def _remembered(scene: Scene, seat: int) -> list[Markup]:
+    """What each house rule keeps for a seat."""
+    definition: Any = scene.game.definition
+    kept = scene.view.get("remembered", {}) if scene.game.house_rules else {}
+    return [tag(f"{definition.house_rule(rule).remembers}: {numbers[seat]:,}") for rule, numbers in kept.items()]
+
+
 def seat_frame(
     scene: Scene,
     seat: int,
@@ -64,7 +71,7 @@ def seat_frame(
     menu = scene.seat_menus[seat] if scene.seat_menus else None
     return h(
         f"div{selector}",
-        h("div.cl-name", player, menu, beside_name),
+        h("div.cl-name", player, menu, beside_name, _remembered(scene, seat)),
         content,
         cls=[seat == scene.view["to_move"] and "cl-to-move", *cls],
         role=label and "group",

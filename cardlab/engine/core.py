@@ -19,7 +19,10 @@ MAX_LEGAL = 1024  # legal moves at one time
 SPARE = 8  # places after the legal moves that an offer may scribble on
 MAX_EVENTS = 512  # events of one step
 MAX_FEATURES = 64  # of a move
-KINDS = 48  # kinds of event in one game
+GAME_KINDS = 48  # kinds of event in one game
+KINDS = GAME_KINDS + 6  # with those of house rules
+MOST_RULES = 16  # house rules in one game
+OWN_MOVES = 1 << 30  # their own moves are numbered from here
 VALUES = 8  # numbers that an event carries
 EVENT_SIZE = 3 + VALUES  # with its kind, its rule and its seat
 NOTHING = -1  # no card, no seat, no value
@@ -54,10 +57,23 @@ class Core:
     winners: int  # a bit set of seats
     scores: Ints = array(np.int64, MAX_SEATS)
     tally: IntGrid = array(np.int64, KINDS, TALLIES)
+    # For house rules
+    memory: IntGrid = array(np.int32, MOST_RULES, MAX_SEATS)
+    fired: Ints = array(np.int64, MOST_RULES)  # how often each has forbidden, allowed or acted
+    asking: int  # the one whose question is open, or 0
+    waiting: int  # the game's own mover, meanwhile
     # From here on, what a step works out afresh.
     dice: Stream = record(Stream)  # type: ignore[assignment]
     house_rule: int  # the one that is running, or 0
-    house_rule_acted: bool
+    house_rule_did: int
+    forbade: int  # the bit set of those that have taken a legal move away
+    made_own_move: bool
+    holds_rounds: bool  # whether one acts as a round ends
+    round_held: bool
+    went_out: int
+    judging: bool  # whether this is a bot's trial, in which `gain` sums what they do for the seat `judge`
+    judge: int
+    gain: float
     n_legal: int
     n_events: int
     legal: Ints = array(np.int32, MAX_LEGAL + SPARE)
@@ -154,6 +170,13 @@ def next_round(core: Core) -> None:
     """Begin a round. Its chance depends on the seed and its number alone, not on earlier play."""
     core.round += 1
     restart(core.deck, derive(derive(core.seed, DECK), core.round), 0)
+
+
+@rule
+def is_held(core: Core, went_out: int) -> bool:
+    """Whether a round that is over must wait for house rules. They call the game's `settle_round` themselves."""
+    core.round_held, core.went_out = core.holds_rounds, went_out
+    return core.holds_rounds
 
 
 @rule

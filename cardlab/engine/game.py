@@ -18,15 +18,16 @@ from cardlab.basics.errors import BadKey, BadValue, look_up, plain, unknown
 from cardlab.basics.validation import Setting, as_typed, proper_names, settings, validate
 from cardlab.engine.compiling.fingerprint import own_fingerprint
 from cardlab.engine.compiling.marks import can_compile
-from cardlab.engine.core import NOTHING, mistake
+from cardlab.engine.core import NOTHING, OWN_MOVES, mistake
 from cardlab.engine.definition import HOUSE, Definition
 from cardlab.engine.events import Event, Viewer, sees, with_sentence, word
-from cardlab.engine.house_rules import HouseRule, house_rules_meant, name_of, tagged_name, with_house_rules
+from cardlab.engine.house_rules import HouseRule, house_rules_meant, name_of, tagged_name
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import by_value
 from cardlab.engine.rules import are_built_in, completed
 from cardlab.engine.state import Array, opened, record
 from cardlab.engine.table import Table
+from cardlab.engine.variant import with_house_rules
 
 HOUSE_RULES = "house_rules"  # beside the options, in `load` and in files
 NEEDS_COMPILING = (
@@ -96,6 +97,8 @@ class Game:
         self.house_rules = house_rules_meant(base, _popped(options, HOUSE_RULES))
         kind = with_house_rules(base, self.house_rules)  # type: ignore[arg-type]
         self.definition = kind(validate(base.Options, _without_preset(base, options)))
+        if any(each.moves for each in self.house_rules):
+            self.step_names  # noqa: B018 (a move's name that is taken is refused now, and not at a table)
         self.functions = completed(kind.rules)  # those that play it
         self.for_points = self.functions.for_points
         self.built_in = are_built_in(base.rules)
@@ -209,9 +212,9 @@ class Game:
         """A position if there are keys, which may come from a file and be anything; or else a deal."""
         if keys is None:
             return self.deal(seed)
-        if self.base.Position is None:
+        if self.definition.Position is None:
             raise BadValue(f"{self.title} has no positions: deal it instead.")
-        return Table(self, seed_of(seed), validate(self.base.Position, keys, "position key"))
+        return Table(self, seed_of(seed), validate(self.definition.Position, keys, "position key"))
 
     # Its state and its code
 
@@ -228,7 +231,7 @@ class Game:
     def blank(self) -> Array:
         """An array of one state that holds the options and the deck, with nothing dealt yet."""
         options, own = self._option_numbers(), self.functions.state
-        moves = [] if self.base.rules.legal else sorted(self.definition.moves)
+        moves = [] if self.base.rules.legal else sorted(move for move in self.definition.moves if move < OWN_MOVES)
         derived = {
             "options": record({name: float if self.settings[name].kind is float else int for name in options}),
             "move_numbers": (np.int64, (2 ** len(moves).bit_length(),)),  # room doubles, so few options recompile

@@ -54,7 +54,7 @@ def register(source: type | ModuleType | str | os.PathLike[str]) -> Any:
     A file is run as Python. The argument is returned, so this also works as a class decorator.
     """
     from cardlab.engine.definition import Definition
-    from cardlab.engine.house_rules import HouseRule, remember
+    from cardlab.engine.house_rules import HouseRule, register_rule
 
     module = _run_file(Path(source)) if isinstance(source, str | os.PathLike) else source
     if getattr(module, "REGISTERS_ITSELF", False):  # see `files.plugins`
@@ -71,7 +71,7 @@ def register(source: type | ModuleType | str | os.PathLike[str]) -> Any:
         if issubclass(each, Definition):
             _add(each)
         else:
-            remember(each)
+            register_rule(each)
     return source
 
 

@@ -37,6 +37,16 @@ def _no_card(state: AnyState, move: int) -> int:
     return NOTHING
 
 
+@hot
+def _no_move(state: AnyState) -> int:
+    return NOTHING
+
+
+@hot
+def _blind(rules: Any, work: Any, watched: Any, key: int) -> bool:
+    return False
+
+
 @rule
 def _no_cards(state: AnyState) -> int:
     return 0
@@ -98,6 +108,14 @@ class Rules:
     """All the cards, wherever they lie, so that a house rule that loses one is caught."""
     resume: Callable[[Any], None] = _stay
     """Go on to the next decision, if a house rule's `after` has taken away the one that was waiting."""
+    last_resort: Callable[[Any], int] = _no_move
+    """The move that a "must play" forbids, which is legal after all if house rules leave no other; or NOTHING."""
+    banned: Callable[[Any], None] | None = None
+    """`offer` each forbidden move that `apply` could make all the same, for a house rule's `allows` to choose from."""
+    settle_round: Callable[[Any, int], None] | None = None
+    """Count a round that `is_held`, given the seat that went out; and then deal again or end the game."""
+    look_ahead: Callable[..., bool] = _blind
+    """How a bot sees what house rules would do, if any act."""
     hooks: tuple[Callable[..., Any], ...] = ()
     """Those of its house rules, which the functions above already call."""
     policy: Callable[[Any], int] = _any_move
@@ -107,6 +125,8 @@ class Rules:
 @cache
 def completed(rules: Rules) -> Rules:
     """The same rules with their `policy`, and with a `legal` and a `playout` if they had none."""
+    if rules.policy is not _any_move:
+        return rules
     forbids = rules.forbids
 
     @rule
@@ -127,6 +147,10 @@ def has_greedy_bot(rules: Rules) -> bool:
 
 def has_standing(rules: Rules) -> bool:
     return rules.standing is not _score
+
+
+def can_look_ahead(rules: Rules) -> bool:
+    return rules.look_ahead is not _blind
 
 
 def names_cards_played(rules: Rules) -> bool:

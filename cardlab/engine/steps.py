@@ -21,6 +21,7 @@ def list_moves(rules: Rules, state: AnyState) -> None:
 
 @hot
 def deal(rules: Rules, state: AnyState) -> None:
+    state.core.n_events = 0
     rules.deal(state)
     list_moves(rules, state)
 
@@ -35,6 +36,7 @@ def forbidding(rules: Rules, state: AnyState, move: int) -> int:
 def advance(rules: Rules, state: AnyState, step: int) -> None:
     """Take a step, which is a legal move or a mistake, and list the moves that are legal after it."""
     core = state.core
+    core.n_events = 0
     if not is_mistake(step):
         core.moves += 1
         core.forced += core.n_legal == 1

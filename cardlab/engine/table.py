@@ -58,7 +58,7 @@ class Table:
         *, planted: tuple[int, int] = (NOTHING, 0), compiled: bool = False,
     ) -> None:  # fmt: skip
         self.game, self.seed, self.position, self.revision = game, seed, position, game.revision()
-        self._compiled = compiled  # otherwise the rules run as plain Python
+        self.compiled = compiled  # otherwise the rules run as plain Python
         self._hold(game.blank.copy())
         self.core.seed, self.core.logging = seed, True
         self.core.planted_card, self.core.planted_seat = planted
@@ -220,7 +220,7 @@ class Table:
         before = self._changing.copy()
         try:
             with blaming(self.game, self.array):
-                if self._compiled:
+                if self.compiled:
                     return self.game.compiled(function, self.revision)(self.array[0], *arguments)  # type: ignore[no-any-return]
                 return function(self.game.functions, self.state, *arguments)
         except BaseException:
@@ -235,7 +235,6 @@ class Table:
         """Make a legal move, or a mistake."""
         self.game.require_revision(self.revision)
         seat = mistake_parts(step)[1] if is_mistake(step) else self.core.to_move
-        self.core.n_events = 0
         self.run(steps.advance, step)
         self.taken.append(Taken(step, seat, self._log()))
         if len(self.taken) % CHECKPOINT_EVERY == 0:
@@ -250,7 +249,6 @@ class Table:
         del self._checkpoints[checkpoint + 1 :]
         self._changing[:] = self._checkpoints[checkpoint]
         for taken in self.taken[checkpoint * CHECKPOINT_EVERY :]:
-            self.core.n_events = 0
             self.run(steps.advance, taken.step)
 
     # Copies

@@ -16,8 +16,8 @@ from cardlab.basics.intervals import FEWEST, VAGUE, Difference, apart, contrast,
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.batches import Plan, Setup, affordable, effort, setup_of
+from cardlab.bots.duels import duel, win_shares
 from cardlab.bots.players import Bots
-from cardlab.bots.training import duel, win_shares
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import NOTHING
 from cardlab.engine.game import Game

@@ -24,6 +24,7 @@ from cardlab.lab.figures import as_run
 from cardlab.lab.length import typical_game
 from cardlab.lab.metrics import Metric, by_side, measure, metrics_frame, side_results
 from cardlab.lab.run import Run, games_within, once_per_run, play_again
+from cardlab.lab.unfired import with_unfired
 from cardlab.lab.win_chances import win_chances
 from cardlab.lab.wording import TOO_FEW, how_many, who
 
@@ -211,7 +212,7 @@ def comebacks(
         f"Our limit stopped {figure(capped, percent=True)} of games, which are left out." if capped else "",
         f"In {level.estimate.brief} of games nobody led half-way." if leader and level.estimate.value else "",
     )
-    return Answer(
+    answer = Answer(
         metrics_frame(found),
         wording.too_few(basis) if leads.height < FEWEST else sentence,
         _plot(headline, leads, even, share),
@@ -221,3 +222,4 @@ def comebacks(
         claims=claims,
         example=_example(run),
     )
+    return with_unfired(answer, run.games)

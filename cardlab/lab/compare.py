@@ -27,6 +27,7 @@ from cardlab.lab.figures import GAMES, Level, as_run, at_level, difference_in, j
 from cardlab.lab.grid import described
 from cardlab.lab.metrics import NO_METRICS, Metric, Metrics, measure, metrics_of, own_metrics
 from cardlab.lab.run import Run, run_of
+from cardlab.lab.unfired import unfired, with_unfired
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,7 +120,8 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
         headline, sentence = wording.TOO_FEW, f"{basis} That is too few to tell: a finding needs at least {FEWEST}."
     else:
         too_few = bool(own) and len(lacking) == len(own)
-        headline = _headline(rows, told, metrics)
+        idle = "" if figures["finding"].any() else unfired(figures).removesuffix(".")
+        headline = wording.headline(idle or _headline(rows, told, metrics))
         if too_few:
             headline = wording.headline(f"too few games have a value for {listed(lacking)} to tell", wording.TOO_FEW)
         stopped = "An unfinished game counts up to its limit." if figures.filter(metric="capped")["value"].sum() else ""
@@ -142,7 +144,7 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
         finding="finding",
         noticeable="noticeable",
     )
-    return Comparison(
+    answer = Comparison(
         frame, sentence, _plot(headline, drawn),
         status="too-few" if too_few else "ok",
         claims=claims,
@@ -151,6 +153,7 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
         runs=(a, b),
         names=names,
     )  # fmt: skip
+    return with_unfired(answer, figures)
 
 
 # Playing

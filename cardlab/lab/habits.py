@@ -10,9 +10,9 @@ import numpy as np
 
 from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
 from cardlab.bots.batches import Plan, effort, work_share, workers_for
+from cardlab.bots.duels import duel, from_every_side, seated
 from cardlab.bots.players import Player, levels_of, player
 from cardlab.bots.trained import key_of
-from cardlab.bots.training import duel, from_every_side, seated
 from cardlab.engine.chance import derive
 from cardlab.engine.core import CERTAIN
 from cardlab.engine.game import Game

@@ -16,8 +16,8 @@ from cardlab.basics.intervals import FEWEST, ROUNDING, VAGUE, Difference, Estima
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.batches import Plan, Setup, affordable, effort, work_share
+from cardlab.bots.duels import duel, from_every_side, seated
 from cardlab.bots.players import LEVELS, Bot, Bots, Player, bots_named, levels_of, player
-from cardlab.bots.training import duel, from_every_side, seated
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import Outcome
 from cardlab.engine.game import Game

@@ -25,6 +25,7 @@ from cardlab.lab.answer import Answer, Example, nothing, unjudged
 from cardlab.lab.figures import as_run
 from cardlab.lab.metrics import measure, measured, metrics_frame, metrics_of
 from cardlab.lab.run import Run
+from cardlab.lab.unfired import with_unfired
 from cardlab.lab.wording import duration, how_many
 
 BARS = 30
@@ -158,7 +159,7 @@ def length(
         example=None if typical["outcome"] == "capped" else example,
         distribution=bars,
     )  # fmt: skip
-    return answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis))
+    return with_unfired(answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis)), run.games)
 
 
 # Decisions
@@ -211,4 +212,4 @@ def decisions(
         },
         example=Example("a moment of choice", partial(run.replay, chosen[0]), _widest_choice) if len(chosen) else None,
     )  # fmt: skip
-    return answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis))
+    return with_unfired(answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis)), run.games)

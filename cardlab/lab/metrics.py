@@ -127,7 +127,7 @@ def _columns(game: Game) -> dict[str, Metric]:
     for name, column in game.definition.columns.items():
         for value in column.labels:
             label = f"{column.meaning}{' ' if column.meaning.endswith(' by') else ': '}{value.replace('-', ' ')}"
-            found[f"{name}: {value}"] = Metric(label, pl.col(name).eq_missing(value), share=True)
+            found[f"{name}: {value}"] = Metric(label, pl.col(name).cast(pl.String).eq_missing(value), share=True)
         if not column.labels:
             found[name] = Metric(column.meaning, pl.col(name), column.share, least=0 if column.share else 0.5)
     return found
@@ -194,6 +194,8 @@ def _largest(edges: Array, share: bool) -> Measure:
 
 def measure(games: pl.DataFrame, metrics: Metrics) -> dict[str, Measure]:
     """Each metric for which some game has a value."""
+    # A run that an earlier release stored has no columns for its house rules.
+    metrics = {name: each for name, each in metrics.items() if {*each.value.meta.root_names()} <= {*games.columns}}
     wanted = {name: metric.value for name, metric in metrics.items()}
     wanted |= {f"per {name}": metric.per for name, metric in metrics.items() if metric.per is not None}
     columns, found = widened(games).lazy().select(**wanted).collect(), {}

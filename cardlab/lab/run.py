@@ -30,6 +30,7 @@ from cardlab.files.sheets import FORMULA
 from cardlab.files.writing import replacing, write_failure
 from cardlab.lab.analysis import analysis_of
 from cardlab.lab.answer import Answer, unjudged
+from cardlab.lab.unfired import with_unfired
 
 OUTCOME = pl.Enum(["won", "drawn", "capped"])
 _WINNERS = pl.Series("winners", list(SEAT_SETS.values()), pl.List(pl.Int8))
@@ -61,6 +62,11 @@ class Run:
     def bots(self) -> list[str]:
         """Each seat's bot, by name."""
         return [seat.name for seat in self.plan.setup.seats]
+
+    @property
+    def looks_ahead(self) -> list[bool]:
+        """Whether each seat's bot weighed what the house rules do."""
+        return [bool(seat.watches) and seat.compiled is not None for seat in self.plan.setup.decided]
 
     @property
     def seed(self) -> int:
@@ -112,7 +118,9 @@ class Run:
     def answer(self, question: str) -> Answer:
         """One of the game's own charts, with its frame and sentence. Some play further games."""
         found = look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
-        return unjudged(found, found.sentence) if found.status == "ok" and self.games.height < FEWEST else found
+        if found.status == "ok" and self.games.height < FEWEST:
+            found = unjudged(found, found.sentence)
+        return with_unfired(found, self.games)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `games` as Parquet or CSV, by the file's ending. A failed write leaves the old file.

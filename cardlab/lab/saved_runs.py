@@ -23,7 +23,7 @@ from cardlab.files.saves import loaded_from_file
 from cardlab.lab.run import COMMON, MOST_WIDE, OUTCOME, Run, play_again, save_frame, widened
 
 RUN_KEY = "cardlab"  # in a Parquet file's metadata
-FORMAT: Final = 2  # adds the tags of house rules, and `seeds_anew`
+FORMAT: Final = 2  # adds the tags of house rules, `seeds_anew` and `watches`
 CHECKED = 5  # games that are played again, to see that a Python bot is the same
 
 
@@ -41,6 +41,7 @@ class _Stored(Model):
     seed: int = Field(ge=0, le=MAX_SEED)
     bot_seed: int = Field(ge=0, le=MAX_SEED)
     first: int = Field(ge=0, le=MAX_GAMES)
+    watches: list[list[str]] = Field([[]])  # for each seat, the moves on which it looked ahead at house rules
 
 
 def _stored(game: Game, bot: Player) -> str | SavedBot | _Function:
@@ -57,6 +58,7 @@ def write_run(run: Run, path: AnyPath, rows: pl.DataFrame | None = None) -> None
         format=FORMAT, version=cardlab.__version__, game=game.name, options=game.recipe(setup.revision),
         bots=[_stored(game, bot) for bot in setup.seats], seed=setup.seed, bot_seed=setup.bot_seed,
         first=run.plan.games.start,
+        watches=[[game.step_names[move] for move in bot.watches or ()] for bot in setup.decided],
     )  # fmt: skip
     save_frame(run.games if rows is None else rows, path, {RUN_KEY: stored.model_dump_json()})
 
@@ -93,6 +95,9 @@ def _plan(text: str, games: int, bots: Bots | None) -> Plan:
     stored = validate(_Stored, content, "key")
     game = loaded_from_file(stored.game, stored.options)
     seats = _seats(game, stored.bots, bots)
+    for at, names in enumerate(per_seat(game, stored.watches, "list of watched moves")):
+        moves = [move for move in map(game.step_number, names) if move is not None]
+        seats[at] = replace(seats[at], watches=tuple(moves))
     return Plan(Setup(game, tuple(seats), stored.seed, stored.bot_seed), range(stored.first, stored.first + games))
 
 

@@ -32,6 +32,7 @@ from cardlab.lab.figures import GAMES, SCHEMA, Level, difference_in, estimate_in
 from cardlab.lab.grid import Cell, cells, described, value_in_words
 from cardlab.lab.metrics import ON_REQUEST, Metrics, metric_named, metrics_of, own_metrics
 from cardlab.lab.run import save_frame
+from cardlab.lab.unfired import with_unfired
 
 MOST_LINES = 8
 MOST_DOTS = 24
@@ -224,7 +225,7 @@ def sweep(
                 _keep(part, files[name])
     figures, labels = judged(done[name] for name in setups), labels_of(spread)
     main = about(figures, labels, metric)
-    return Sweep(
+    answer = Sweep(
         sweep_frame(figures, labels), main.sentence, main.plot,
         status=main.status,
         claims=main.claims,
@@ -232,3 +233,4 @@ def sweep(
         figures=figures,
         _labels=labels,
     )  # fmt: skip
+    return with_unfired(answer, figures)

@@ -34,6 +34,7 @@ from cardlab.lab.run import Run, games_within, play_again
 from cardlab.lab.scorecard import Card, Cell, Goal, Line, Mark, Scorecard
 from cardlab.lab.stats import by_key, estimate
 from cardlab.lab.targets import Target
+from cardlab.lab.unfired import with_unfired
 
 Runs = Mapping[str, Run]  # of one game, by level, weakest first
 
@@ -311,7 +312,7 @@ def _answer(runs: Runs) -> WarningSigns:
             f"No warning sign was found when bots played {basis}.",
             f"These games cannot rule out {listed(unsure, 'or')}." if unsure else "",
         )
-    return WarningSigns(
+    answer = WarningSigns(
         _rows(in_order), sentence,
         headline=headline,
         status="too-few" if too_few else "ok",
@@ -321,6 +322,7 @@ def _answer(runs: Runs) -> WarningSigns:
         figures=frame,
         _signs=in_order,
     )  # fmt: skip
+    return with_unfired(answer, frame)
 
 
 def warning_signs(

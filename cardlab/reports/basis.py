@@ -12,6 +12,7 @@ from cardlab.basics.english import listed
 from cardlab.drawing.markup import h, join
 from cardlab.engine.definition import HOUSE, RULING, STAND_IN
 from cardlab.engine.game import HOUSE_RULES, Game
+from cardlab.engine.rules import can_look_ahead
 from cardlab.files.plugins import plugin_files
 from cardlab.lab.study import Study, study_text
 from cardlab.reports.changes import option
@@ -63,6 +64,12 @@ def pace_of(played: PlayedStudy) -> str:
     return f"Times assume {played.pace:.3g} seconds a turn, {source}."
 
 
+def _foresight(played: PlayedStudy) -> list[str]:
+    if not any(can_look_ahead(setup.game.functions) for setup in played.setups.values()):
+        return []
+    return ["Casual players and experts weigh what a house rule does, unless a duel showed that they then play worse."]
+
+
 def basis(played: PlayedStudy) -> Markup:
     study, game, settings = played.study, played.game, played.game.settings
     varied = [*study.grid, *(name for variant in study.variants for name in variant.options)]
@@ -81,7 +88,7 @@ def basis(played: PlayedStudy) -> Markup:
         for name, value in game.options.items()
         if value is not None or name in varied
     )
-    bots = (h("li", words) for words in PLAYERS)
+    bots = (h("li", words) for words in (*PLAYERS, *_foresight(played)))
     games = f"The study's own bots played {study.games:,} games for each set of rules, with seed {study.seed}."
     return join(
         h("h3.basis", "What this rests on"),

@@ -21,6 +21,7 @@ from cardlab.lab.grid import Cell
 from cardlab.lab.length import length
 from cardlab.lab.scorecard import Scorecard
 from cardlab.lab.targets import Target
+from cardlab.lab.unfired import unfired
 from cardlab.lab.warning_signs import THRESHOLDS
 from cardlab.reports.basis import pace_of
 from cardlab.reports.changes import changed, changes, stand_ins, values_tried
@@ -73,6 +74,7 @@ def _people(played: PlayedStudy) -> Markup | None:
 def _other_signs(played: PlayedStudy) -> Markup | None:
     """Those that have no line of the scorecard."""
     headlines = [f" {sign.headline}." for _, sign in played.signs if played.is_one_game and not sign.metric]
+    headlines += [f" {idle}"] if (idle := unfired(played.frame)) else []
     return h("p.signs", h("b", "Warning:"), headlines) if headlines else None
 
 

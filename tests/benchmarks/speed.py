@@ -1,8 +1,10 @@
 """Decisions per second: against the peers, bot against bot, and as workers and games are added."""
 
+import os
 import random
 import subprocess
 import sys
+import tempfile
 from functools import partial
 
 import numpy as np
@@ -158,11 +160,34 @@ def bots(rounds):
         yield f"{name}: search imagines moves at {ratio(rates['search'], rates[imagined])} the speed of such games"
 
 
+EDITS = """
+import cardlab, time
+from cardlab.authoring import HouseRule, grimy
+
+for face in (7, 3):
+    class Swaps(HouseRule):
+        "Whoever plays this card swaps hands with the next player."
+        def after(state, event):
+            if grimy.played(event, face):
+                grimy.swap_hands(state, grimy.who(event), grimy.next_player(state, grimy.who(event)))
+
+    began = time.process_time()
+    cardlab.simulate(cardlab.load("grimy").with_rules(Swaps), 1)
+    print(time.process_time() - began)
+"""
+
+
 def house_rules(rounds):
     for name, rules in EXAMPLES.items():
         for bot in ("random", "greedy"):
             base, variant = in_turn(rounds, {"base": ours(name, bot), "variant": ours(name, bot, *rules)}).values()
-            yield f"{name} with house rules, {bot} bots: {ratio(variant, base)} the speed; target 0.5x"
+            looks = any(cardlab.simulate(cardlab.load(name).with_rules(*rules), 1, bot).looks_ahead)
+            target = "they look ahead" if looks else "target 0.5x"
+            yield f"{name} with house rules, {bot} bots: {ratio(variant, base)} the speed; {target}"
+    with tempfile.TemporaryDirectory() as cache:
+        how = {"env": os.environ | {"CARDLAB_CACHE": cache}, "stderr": subprocess.DEVNULL}
+        first, second = map(float, subprocess.check_output([sys.executable, "-c", EDITS], **how).split())
+    yield f"compiling a house rule: {first:.1f} s, and after an edit {second / first:.2f}x that; target 0.5x"
 
 
 WAITING = """

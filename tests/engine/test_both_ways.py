@@ -13,6 +13,7 @@ from cardlab.engine.bits import all_below
 from cardlab.engine.chance import derive
 from cardlab.engine.compiling.loops import GAME, KIND, LOG_WIDTH, Batch, play_games, scratch
 from cardlab.engine.core import KINDS
+from cardlab.engine.foresight import watch_lists
 from cardlab.engine.registry import GAMES
 from tests.games.varied import EVERY_OTHER_KIND, varied
 
@@ -29,7 +30,7 @@ MANY_PICTURES = [{"name": f"picture {n}", "Low to High": n % 97} for n in range(
 def plain_events(game, bot, seed, number):
     game_seed = derive(seed, number)
     played = play_to_end(game.deal(game_seed), players(game, bot), bot_key(game_seed))
-    assert not played._compiled
+    assert not played.compiled
     return np.concatenate([played.opening, *(taken.log for taken in played.taken)]).tolist()
 
 
@@ -37,7 +38,8 @@ def compiled_events(game, bot, seed, games):
     log = np.zeros((100_000, LOG_WIDTH), np.int32)
     bots = np.full(game.players, {"random": steps.RANDOM, "greedy": steps.GREEDY}[bot], np.int64)
     no_script, no_picks, no_results = np.zeros(0, np.int32), np.zeros(0, np.int64), np.zeros((0, games), np.int64)
-    batch = Batch(seed, seed, 0, bots, no_script, no_picks, no_results, all_below(KINDS), log)
+    blind = watch_lists([()] * game.players)
+    batch = Batch(seed, seed, 0, bots, blind, no_script, no_picks, no_results, all_below(KINDS), log)
     log = log[: game.compiled(play_games, game.revision())(scratch(game.blank, 2, logging=True), batch)]
     return [log[log[:, GAME] == number, KIND:].tolist() for number in range(games)]
 

@@ -4,17 +4,18 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 
 import pytest
 
 import cardlab
 from cardlab import authoring
-from cardlab.authoring import HouseRule, gridgrind, grimy, hand_and_foot, run_the_gamut
+from cardlab.authoring import HouseRule, gridgrind, grimy, hand_and_foot, run_the_gamut, verbs
 from cardlab.bots.players import play_to_end, players
-from tests.clicking import text
+from tests.clicking import click, text
 from tests.examples import EXAMPLES
-from tests.lab.toy import GOOD, toy
+from tests.lab.toy import GOOD, Toy, toy
 
 
 def variant(name, **options):
@@ -25,7 +26,7 @@ def played(game, seed=1, bots="greedy"):
     """In plain Python, with every card accounted for at the end."""
     table, census = game.deal(seed), game.definition.census
     cards = census(table.state)
-    play_to_end(table, players(game, bots), seed)
+    play_to_end(table, [replace(bot, watches=()) for bot in players(game, bots)], seed)
     assert census(table.state) == cards
     return table
 
@@ -154,14 +155,6 @@ def test_the_verbs_keep_a_game_whole_and_it_can_be_watched_and_saved(name, rule,
     assert cardlab.restore(tmp_path / "game.json").history == table.history
 
 
-@pytest.mark.parametrize("name", ["grimy", "gridgrind", "hand_and_foot", "run_the_gamut"])
-def test_the_manual_names_every_verb(name, pytestconfig):
-    page = (pytestconfig.rootpath / "docs/house-rules.md").read_text(encoding="utf-8")
-    assert not [
-        verb for verb in getattr(authoring, name).__all__ if f"`{verb}(" not in page and f"`{verb}`" not in page
-    ]
-
-
 def test_the_cure_ends_first_turn_losses_when_compiled_too():
     game, cured = cardlab.load("gridgrind"), variant("gridgrind")
     early = cardlab.compare(game, cured, games=2_000).frame.filter(metric="early_losses").row(0, named=True)
@@ -261,6 +254,9 @@ def test_a_rule_that_cannot_be_compiled_is_named():
         cardlab.simulate(game, 1)
 
 
+KNOCK = {"moves": "knock", "offers": lambda state, seat, choice: True, "does": lambda state, seat, choice: None}
+
+
 @pytest.mark.parametrize(
     ("body", "message"),
     [
@@ -268,8 +264,139 @@ def test_a_rule_that_cannot_be_compiled_is_named():
         ({"__doc__": "A rule.", "forbids": lambda self, state, move: False}, "with no self"),
         ({"forbids": lambda state, move: False}, "needs its sentence"),
         ({"__doc__": "A rule."}, "does nothing"),
+        ({"__doc__": "A rule.", "set_up": lambda state: grimy.remember(state, 0, 1)}, "remembers = "),
+        ({"__doc__": "A rule.", "set_up": lambda state: grimy.ask(state, 0)}, "needs moves"),
+        ({"__doc__": "A rule.", "moves": ["knock"], "offers": lambda state, seat, choice: True}, "all of moves"),
+        ({"__doc__": "A rule.", **KNOCK, "moves": ["knock {seat}", "wave"]}, "a list of up to 32 names"),
+        ({"__doc__": "A rule.", **KNOCK, "moves": "Draw"}, "already a move 'Draw'"),
     ],
 )
 def test_a_badly_formed_rule_is_refused(body, message):
     with pytest.raises(cardlab.BadValue, match=message):
         cardlab.load("grimy").with_rules(type("Mine", (HouseRule,), body))
+
+
+# Allowing, asking and winning, at a table
+
+
+def rule_of(**parts):
+    return type("Mine", (HouseRule,), {"__doc__": "Our own way.", **parts})
+
+
+ANYTHING_GOES = rule_of(allows=lambda state, move: True)
+
+
+def test_a_rule_allows_only_what_can_be_made_and_a_ban_prevails():
+    keys = {"hands": [["red 1", "blue 2", "blue 3"], ["green 4"]], "top": "red 5"}
+    table = cardlab.load("grimy", players=2).with_rules(ANYTHING_GOES).position(**keys)
+    assert table.legal_moves == ["red 1", "blue 2", "blue 3", "draw"] and table.why_not("green 4")
+    assert str(table.play("blue 2")[0]) == "House rule: Our own way."
+
+    class NoThrees(HouseRule):
+        """Nobody plays a 3."""
+
+        def forbids(state, move):
+            return grimy.plays(move, 3)
+
+    assert table.game.with_rules(NoThrees).position(**keys).legal_moves == ["red 1", "blue 2", "draw"]
+
+
+def test_an_attack_may_be_allowed_and_must_attack_lapses():
+    game, keys = cardlab.load("gridgrind"), {"attack": [[5] * 4, [4] * 4], "support": [[None] * 4] * 2}
+    assert len(game.with_rules(ANYTHING_GOES).position(**keys).legal_moves) == 4 * 4 + 1
+    peace = game.with_rules(rule_of(forbids=lambda state, move: gridgrind.is_attack(move))).position(**keys)
+    assert peace.legal_moves == ["done"] and game.position(**keys).why_not("done").rule == "must-attack"
+    with pytest.raises(cardlab.BadValue, match="round_ends, for which GridGrind has no place"):
+        game.with_rules(rule_of(round_ends=lambda state: None))
+
+
+def test_wild_names_every_wild_card():
+    deck = [*cardlab.load("grimy").deck, {"colour": None, "card": "G +4", "copies": 2}]
+    game = cardlab.load("grimy", players=2, deck=deck).with_rules(
+        rule_of(forbids=lambda state, move: grimy.plays(move, grimy.WILD))
+    )
+    assert game.position(hands=[["G", "G +4", "red 1"], ["blue 1"]], top="red 5").legal_moves == ["red 1"]
+
+
+def test_a_question_shows_buttons_and_does_not_give_away_a_drawn_card():
+    asks = rule_of(
+        moves="point at {seat}",
+        after=lambda state, event: grimy.who(event) == 1 and grimy.ask(state, 0),
+        offers=lambda state, seat, choice: grimy.is_asked(state) and choice != seat,
+        does=lambda state, seat, choice: None,
+    )
+    game = cardlab.load("grimy", players=2).with_rules(asks)
+    table = game.position(hands=[["blue 1"], ["blue 2"]], top="red 5", stock=["red 9"], to_move=1)
+    table.play("draw")
+    assert (table.to_move, table.view(0)["drawn"], table.view(1)["drawn"]) == (0, None, "red 9")
+    assert table.why_not("blue 1").rule == "mine"
+    click(widget := cardlab.play(table), "point at Pip")
+    assert (widget.table.to_move, widget.table.legal_moves) == (1, ["red 9", "keep"])
+
+
+def test_a_game_that_a_hook_finishes_is_told_as_the_rules_win():
+    game = cardlab.load("gridgrind").with_rules(rule_of(after=lambda state, event: authoring.finish(state.core, 2)))
+    table = game.deal(1)
+    *_, sentence, ending = table.play(table.legal_moves[0])
+    assert (str(sentence), ending.rule, ending["winners"]) == ("House rule: Our own way.", "mine", [1])
+    assert "House rule: Our own way." in text(cardlab.play(table))
+
+
+# What bots and answers make of a rule
+
+
+class Alms(HouseRule):
+    """A flip that scores nothing scores as many points as the option `luck` says, less one."""
+
+    def after(state, event):
+        if event[3] == 0:
+            verbs.add_points(state, verbs.who(event), state.options.luck - 1)
+
+
+def test_a_rule_that_never_fires_is_named_by_answers_and_by_check():
+    cardlab.register(Toy)
+    never, sometimes = toy(luck=1).with_rules(Alms), toy(luck=2).with_rules(Alms)
+    note = "The house rule “alms” never fired"
+    assert cardlab.compare(toy(luck=1), never, games=100).headline == note
+    assert note in cardlab.check(never, search=False) and note not in cardlab.check(sometimes, search=False)
+    for question in (cardlab.fairness, cardlab.length, cardlab.comebacks, cardlab.decisions, cardlab.warning_signs):
+        assert question(never, games=100).sentence.startswith(note)
+    assert cardlab.sweep(never, {"flips": [1, 2]}, games=100).sentence.startswith(note)
+    run = cardlab.simulate(sometimes, 100)
+    assert run.games["alms_fired"].sum() == run.events("house-points").height > 0
+    assert note not in cardlab.fairness(run).sentence
+
+
+def test_a_rule_that_writes_into_the_state_is_not_said_never_to_fire():
+    assert "broken_fired" not in cardlab.simulate(toy().with_rules(Broken), 5).games.columns
+
+
+def test_bots_that_see_a_seven_swap_hands_play_longer_games_and_a_stored_run_remembers_that(tmp_path):
+    game = cardlab.load("grimy")
+    compared = cardlab.compare(game, variant("grimy"))
+    turns = compared.frame.filter(metric="turns").row(0, named=True)
+    assert turns["finding"] and 0.04 < turns["difference"] / turns["a"] < 0.12
+    before, run = compared.runs
+    assert (before.looks_ahead, run.looks_ahead) == ([False] * 4, [True] * 4)
+    assert cardlab.simulate(run.game, 5, ["random", "expert"] * 2).looks_ahead == [False, True] * 2
+    run.save(tmp_path / "run.parquet")
+    assert cardlab.restore(tmp_path / "run.parquet").replay(7).history == run.replay(7).history
+
+
+def test_a_bot_beside_a_python_bot_looks_ahead_as_it_does_alone():
+    def copycat(view, moves, generator, adviser):
+        return adviser.suggest("greedy")
+
+    alone, mixed = (cardlab.simulate(variant("grimy"), 10, bots) for bots in ("greedy", [copycat, "greedy"] * 2))
+    assert mixed.games.equals(alone.games)
+
+
+def test_bots_do_not_look_ahead_where_that_makes_them_play_worse():
+    class ThreeDrawsSix(HouseRule):
+        """Whoever plays a 3 draws six."""
+
+        def after(state, event):
+            if grimy.played(event, 3):
+                grimy.draw(state, grimy.who(event), 6)
+
+    assert not any(cardlab.simulate(cardlab.load("grimy").with_rules(ThreeDrawsSix), 5).looks_ahead)

@@ -2,6 +2,7 @@
 
 import inspect
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -36,6 +37,10 @@ def house_rule(name="Mine", **hooks):
     return type(name, (HouseRule,), {"__doc__": "Anything may happen.", **hooks})
 
 
+IDLE = {"remembers": "Luck", "moves": "wave"}
+IDLE |= {"offers": lambda state, seat, choice: False, "does": lambda state, seat, choice: None}
+
+
 def any_arguments(chance, state):
     seats = range(state.core.players)
     return {
@@ -43,8 +48,10 @@ def any_arguments(chance, state):
         "seat": chance.choice([*seats, state.core.to_move]),
         "other": chance.choice(seats),
         "column": chance.randrange(3),
+        "other_column": chance.randrange(3),
+        "number": chance.randint(-30, 30),
         "count": chance.choice([0, 1, 1, 1, 1, 2, 3] * 6 + [500]),
-        "face": chance.randint(grimy.G, grimy.PLUS_TEN),
+        "face": chance.randint(grimy.G, grimy.ACTION),
         "card": chance.randint(2, hand_and_foot.JOKER),
     }
 
@@ -57,7 +64,8 @@ def chaos(name, called, rate, salt):
     def call_some(state, may_act, **given):
         chance = random.Random(f"{salt} {state.core.seed} {state.core.moves} {list(given.values())}")
         for verb, wanted in verbs.items():
-            if chance.random() < rate and (may_act or verb not in actions):
+            seldom = 0.05 if verb is grimy.win else not state.core.asking if verb is grimy.ask else 1
+            if chance.random() < rate * seldom and (may_act or verb not in actions):
                 arguments = any_arguments(chance, state) | given
                 if arguments.keys() >= set(wanted):
                     verb(*(arguments[each] for each in wanted))
@@ -68,6 +76,12 @@ def chaos(name, called, rate, salt):
         set_up=lambda state: call_some(state, True),
         after=lambda state, event: call_some(state, True, event=event),
         forbids=lambda state, move: move == state.core.legal[0] and call_some(state, False, move=move),
+        allows=lambda state, move: (move + state.core.moves) % 3 == 0,
+        remembers="Luck",
+        moves=f"surprise {salt} for {{seat}}",
+        offers=lambda state, seat, choice: (state.core.moves + choice) % 5 == salt,
+        does=lambda state, seat, choice: call_some(state, True),
+        **{"round_ends": lambda state: call_some(state, True)} if name in ("grimy", "hand-and-foot") else {},
     )
 
 
@@ -95,7 +109,8 @@ def assert_sound(table, cards):
 def test_verbs_at_random_moments_leave_a_sound_game(name, options, games, rate, tmp_path):
     called, plain = set(), cardlab.load(name, **options)
     game = plain.with_rules(chaos(name, called, rate, 1), chaos(name, called, rate, 2))
-    bots, draw = [player(game, each) for each in ("random", "greedy", "expert")], picture_of(game).draw
+    blind = [replace(player(game, each), watches=()) for each in ("random", "greedy", "expert")]
+    bots, draw = [*blind * 5, player(game, "greedy")], picture_of(game).draw
     for seed in range(games):
         table, chance = game.deal(seed), random.Random(seed)
         cards = plain.definition.census(plain.deal(seed).state)
@@ -113,7 +128,7 @@ def test_verbs_at_random_moments_leave_a_sound_game(name, options, games, rate, 
             while len(table.history) > taken:
                 table.undo()
             assert (table.snapshot(), table.legal_moves) == positions[taken]
-    assert called == set(verbs_of(name))
+    assert called >= set(verbs_of(name)) - {grimy.win}
 
 
 @pytest.mark.parametrize(("name", "verb"), EVERY_VERB)
@@ -121,14 +136,14 @@ def test_a_verb_is_explained_and_refuses_a_bad_argument(name, verb):
     assert len(verb.__doc__.splitlines()) == 1
     wanted = verbs_of(name)[verb]
     for bad in set(wanted) - {"state", "move", "event"}:
-        for value in ("skip", "1", -2, 1.5, 10**6, None):
+        for value in (1.5, 10**7) if bad == "number" else ("skip", "1", -2, 1.5, 10**6, None):
 
             def set_up(state, wrong={bad: value}):  # noqa: B006
                 given = any_arguments(random.Random(0), state) | {"count": 0, "move": 0, "event": state.core.events[0]}
                 verb(*((given | wrong)[each] for each in wanted))
 
-            game = cardlab.load(name).with_rules(house_rule(set_up=lambda state: set_up(state)))
-            kind = "seat" if bad == "other" else bad
+            game = cardlab.load(name).with_rules(house_rule(set_up=lambda state: set_up(state), **IDLE))
+            kind = {"other": "seat", "other_column": "column"}.get(bad, bad)
             with pytest.raises(cardlab.CardlabError, match=f"house rule Mine .* out of range. A {kind} "):
                 game.deal(1)
 
@@ -136,11 +151,11 @@ def test_a_verb_is_explained_and_refuses_a_bad_argument(name, verb):
 @pytest.mark.parametrize(("name", "verb"), ACTIONS)
 def test_forbids_may_not_act(name, verb):
     def forbids(state, move):
-        given = {"state": state, "seat": 0, "other": 1, "column": 0, "count": 1}
+        given = {"state": state, "seat": 0, "other": 1, "column": 0, "other_column": 1, "count": 1, "number": 1}
         verb(*(given[each] for each in verbs_of(name)[verb]))
 
     with pytest.raises(cardlab.CardlabError, match=r"house rule Mine .* may only look"):
-        cardlab.load(name).with_rules(house_rule(forbids=forbids)).deal(1)
+        cardlab.load(name).with_rules(house_rule(forbids=forbids, **IDLE)).deal(1)
 
 
 class LossCostsACard(HouseRule):

@@ -150,8 +150,8 @@ def _adopted(function: Callable[..., Any]) -> FunctionType:
 class _Rule(CPUDispatcher):  # type: ignore[misc]
     """A rule as compiled code calls it: translated once, whatever constants and widths of integer it is given."""
 
-    def __init__(self, function: Callable[..., Any], checked: bool, failures: list[object]) -> None:
-        self._function, self._failures = function, failures
+    def __init__(self, function: Callable[..., Any], checked: bool) -> None:
+        self._function = function
         options = {"no_cpython_wrapper": True, "forceinline": mark_of(function) == "hot", "boundscheck": checked}
         # Without its rewrites, Numba would build an exception's message as the game runs, which allocates.
         options["no_rewrites"] = all(each.opname != "RAISE_VARARGS" for each in dis.get_instructions(function))
@@ -162,11 +162,22 @@ class _Rule(CPUDispatcher):  # type: ignore[misc]
         try:
             return super().get_call_template(tuple(map(_widen, args)), wide)
         except Exception:
-            self._failures.append(self._function)
+            if game := _compiling.get():
+                game.failures.append(self._function)
             raise
 
     def add_overload(self, result: Any) -> None:
         self.overloads[tuple(result.signature.args)] = result
+
+
+_built_in_rule = cache(_Rule)
+
+
+def _is_built_in(function: Callable[..., Any]) -> bool:
+    """Whether no edit of a user's can change it, so that all variants can share one translation."""
+    enclosed = (cell.cell_contents for cell in function.__closure__ or ())
+    ours = function.__globals__.get("__name__", "").startswith("cardlab.")
+    return ours and all(_is_built_in(each) for each in enclosed if isinstance(each, FunctionType))
 
 
 def _in_brief(error: Exception) -> str:
@@ -191,7 +202,7 @@ class _Game:
         self.rules = ModuleType("rules")  # Numba looks up a module's attributes while it compiles
         vars(self.rules).update(vars(completed(rules)))
         self.failures: list[object] = []
-        self.translated = cache(lambda function: _Rule(function, self.checked, self.failures))
+        self.translated = cache(lambda each: (_built_in_rule if _is_built_in(each) else _Rule)(each, self.checked))
         self.loop = cache(lambda function: _Loop(self, function))
         self._streams_told: list[Any] = []
 

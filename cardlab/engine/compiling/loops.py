@@ -7,12 +7,14 @@ import numpy as np
 from cardlab.engine import steps
 from cardlab.engine.bits import has
 from cardlab.engine.chance import derive
-from cardlab.engine.compiling.marks import cold, rule
+from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import BOTS, EVENT_SIZE, KINDS, NOTHING, AnyState, Outcome, is_mistake
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array, place_of
 
 SCRIPT = steps.WEIGHTED + 1  # in place of a bot: the seat's steps are known already
+
+PLAYED = 1  # the copy of the state in which a game is played
 
 # A row of the log is its game and move, and then an event: its kind, rule, seat and values.
 GAME, MOVE, KIND, RULE, SEAT, FIRST_VALUE = range(6)
@@ -52,6 +54,7 @@ class Batch(NamedTuple):
     bot_seed: int
     first: int  # the first game's number
     bots: Array  # for each seat: RANDOM, GREEDY, WEIGHTED or SCRIPT
+    watched: Array  # for each seat, the moves on which it looks ahead
     script: Array  # the steps of the SCRIPT seats, game after game
     picks: Array  # the places in a game's last state that are its results
     results: Array  # a row for each pick, and a column for each game
@@ -77,7 +80,6 @@ def _log(rules: Rules, state: AnyState, batch: Batch, game: int, step: int, rows
                 for field in range(EVENT_SIZE):
                     batch.log[rows, KIND + field] = core.events[index, field]
             rows += 1
-    core.n_events = 0
     if has(batch.wanted, STANDING):
         if _begin_row(batch, rows, game, core.moves, STANDING):
             for seat in range(core.players - 1, -1, -1):  # a side's first seat speaks for it
@@ -129,15 +131,26 @@ def play_on(rules: Rules, states: Any, bots: Array, key: int, move: int, script:
     return taken
 
 
+@hot
+def choose_ahead(rules: Rules, work: Scratch, watched: Array, bot: int, key: int) -> int:
+    """`steps.choose`, among the moves that house rules favour most."""
+    state = work.states[PLAYED]
+    narrowed = rules.look_ahead(rules, work, watched, key)
+    move = steps.choose(rules, state, bot, key)
+    if narrowed:
+        steps.list_moves(rules, state)
+    return move
+
+
 @rule
 def play_games(rules: Rules, work: Scratch, batch: Batch) -> int:
-    """Play a batch in copy 1 of the state, and return the number of rows that its log needs."""
-    state = work.states[1]
+    """Play a batch, and return the number of rows that its log needs."""
+    state = work.states[PLAYED]
     core = state.core
     rows = cue = 0
     for column in range(batch.results.shape[1]):
         game = batch.first + column
-        copy_state(work, 1, 0)
+        copy_state(work, PLAYED, 0)
         core.seed = derive(batch.seed, game)
         key = derive(derive(batch.bot_seed, game), BOTS)
         steps.deal(rules, state)
@@ -151,11 +164,11 @@ def play_games(rules: Rules, work: Scratch, batch: Batch) -> int:
             if batch.bots[seat] == SCRIPT:
                 step, cue = batch.script[cue], cue + 1
             else:
-                step = slipped or steps.choose(rules, state, batch.bots[seat], key)
+                step = slipped or choose_ahead(rules, work, batch.watched, batch.bots[seat], key)
             if has(batch.wanted, CARD) and not is_mistake(step):
                 rows = _log_cards(rules, state, batch, game, step, rows)
             steps.advance(rules, state, step)
             slipped = 0 if is_mistake(step) else steps.slip(rules, state, seat, key)
         for pick in range(len(batch.picks)):
-            batch.results[pick, column] = work.memory[1, batch.picks[pick]]
+            batch.results[pick, column] = work.memory[PLAYED, batch.picks[pick]]
     return rows

@@ -70,9 +70,12 @@ def _place_attacks(state: State, position: GridGrindPosition, house_rules: bool)
         raise BadValue(f"The phase {position.phase} needs attacks, such as {{'a': 'b'}}.")
     for pair in position.attacks.items():
         column, target = (look_up("column", name, columns) for name in pair)
-        if phase == Phase.AFTER_DEFEND or house_rules:  # a Mighty 1 or a house rule may have taken either card since
+        are_free = not has(state.targets, target) and not has(state.attackers, column)
+        if house_rules:  # which may allow any attack, and move or take either card
+            allowed = are_free
+        elif phase == Phase.AFTER_DEFEND:  # a Mighty 1 may have taken either card since
             in_reach = columns_around(column) if card_at(state, seat, column) == EMPTY else reach(state, column)
-            allowed = has(in_reach, target) and not has(state.targets, target) and not has(state.attackers, column)
+            allowed = has(in_reach, target) and are_free
         else:
             allowed = forbids_attack(state, column, target) == Rule.NONE
         if not allowed:

@@ -4,6 +4,8 @@ import polars as pl
 
 from cardlab.basics.english import amount
 from cardlab.drawing.plot import Plot
+from cardlab.engine.events import word
+from cardlab.games.gridgrind.rules.state import Ending
 from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.run import Run, once_per_run
@@ -46,7 +48,8 @@ def fights(run: Run, games: int | None = None) -> pl.DataFrame:
 MOST_GAMES = 30_000  # enough for narrow intervals, and a frame that stays small
 FEWEST_CASES = 30
 WIDEST_LEAD = 9  # bigger leads are counted with this one
-ENDINGS = pl.Enum(["first-turn win", "later, a Mighty 1 opens a column", "a column is ground empty", "draw", "capped"])
+ENDINGS = ("first-turn win", "later, a Mighty 1 opens a column", "a column is ground empty", "draw", "capped")
+BY_A_RULE = "house rule"
 HIGHER = "the higher card"
 MIGHTY = "A Mighty 1 is a face-up 1, which can be given up to destroy any of the opponent's cards."
 
@@ -141,11 +144,14 @@ def _opened_by_a_one(run: Run) -> pl.Expr:
 
 def endings(run: Run) -> Answer:
     """How games end."""
-    first, mighty, ground, draw, capped = map(pl.lit, ENDINGS.categories)
+    first, mighty, ground, draw, capped = map(pl.lit, ENDINGS)
+    rules = [name for name in run.game.definition.columns["ending"].labels if name not in map(word, Ending)]
     games = run.games.head(MOST_GAMES).select(
         "game",
         ending=pl.when(pl.col("outcome") == "capped")
         .then(capped)
+        .when(pl.col("ending").cast(pl.String).is_in(rules))
+        .then(pl.lit(BY_A_RULE))
         .when(pl.col("outcome") == "drawn")
         .then(draw)
         .when(pl.col("turns") == 1)
@@ -153,11 +159,11 @@ def endings(run: Run) -> Answer:
         .when(_opened_by_a_one(run))
         .then(mighty)
         .otherwise(ground)
-        .cast(ENDINGS),
+        .cast(pl.Enum([*ENDINGS, BY_A_RULE] if rules else ENDINGS)),
     )
     frame = shares(games, "ending", unit=None)
     found = by_key(frame, "ending", "share", share=True)
-    at_once, by_ones, by_grinding, drawn, stopped = found.values()
+    at_once, by_ones, by_grinding, drawn, stopped, *by_rules = found.values()
     meaning = "A game is won by attacking a column that has no card left."
     if at_once.value or by_ones.value:
         meaning += f" {MIGHTY} It clears the winning column in {how_many(at_once.value + by_ones.value)}."
@@ -174,6 +180,7 @@ def endings(run: Run) -> Answer:
         f"Of {amount(games.height, 'game')}, {at_once} were won in the first turn, by Mighty 1s. "
         f"In {by_ones} a Mighty 1 opened the column in a later turn, "
         f"in {by_grinding} it was already empty, and {drawn} were drawn."
+        + "".join(f" A house rule ended {share}." for share in by_rules)
         + (f" The move limit stopped {stopped}." if stopped.value else ""),
         plot,
         meaning=meaning,

@@ -43,6 +43,9 @@ class Grimy(Definition, package=__package__):
         apply=play.apply,
         redeal=play.redeal,
         count_cards=count_cards,
+        banned=legality.banned,
+        last_resort=legality.last_resort,
+        settle_round=play.settle_round,
         greedy=bots.greedy,
         card_played=bots.card_in,
         features=bots.features,
@@ -122,7 +125,7 @@ class Grimy(Definition, package=__package__):
                 add_to(state.of_colour[colour_of(card)], card)
 
     def place(self, state: State, position: GrimyPosition) -> None:
-        place(state, position, self.parsed_deck)
+        place(state, position, self.parsed_deck, house_rules=bool(self.house_rules))
 
     @cached_property
     def _names(self) -> Array:

@@ -10,7 +10,7 @@ from cardlab.games.grimy.rules.options import Deck, GrimyPosition, Mode
 from cardlab.games.grimy.rules.state import Phase, State, give, put_on_top
 
 
-def place(state: State, position: GrimyPosition, deck: Deck) -> None:
+def place(state: State, position: GrimyPosition, deck: Deck, *, house_rules: bool = False) -> None:
     """Set the position out, or raise `BadValue`."""
 
     def too_many(card: int) -> str:
@@ -36,11 +36,11 @@ def place(state: State, position: GrimyPosition, deck: Deck) -> None:
     state.n_pile, state.pile[: len(pile)] = len(pile), pile[::-1]
     state.n_stock, state.stock[: len(stock)] = len(stock), stock
     core.to_move = whole("to_move", position.to_move, 0, core.players - 1)
-    _place_turn(state, position, deck, supply)
-    _place_match(state, position)
+    _place_turn(state, position, deck, supply, house_rules)
+    _place_match(state, position, house_rules)
 
 
-def _place_turn(state: State, position: GrimyPosition, deck: Deck, supply: Supply) -> None:
+def _place_turn(state: State, position: GrimyPosition, deck: Deck, supply: Supply, house_rules: bool) -> None:
     top, colours = deck.names[state.top], deck.colours
     state.colour = colour_of(state.top)
     if position.colour is not None:
@@ -50,7 +50,7 @@ def _place_turn(state: State, position: GrimyPosition, deck: Deck, supply: Suppl
     elif is_wild(state.top_face):
         state.phase = Phase.NAMING
     least = draws(state.top_face)
-    if position.owed and not least:
+    if position.owed and not least and not house_rules:  # which may allow a Skip that passes a chain on
         raise BadValue(f"Nothing can be owed on {top}, which is not a draw card. The valid owed is 0.")
     if 0 < position.owed < least:
         raise BadValue(f"On {top}, owed is 0 or at least {least}. The nearest valid value is {least}.")
@@ -67,7 +67,7 @@ def _place_turn(state: State, position: GrimyPosition, deck: Deck, supply: Suppl
         state.phase = Phase.SWAPPING
 
 
-def _place_match(state: State, position: GrimyPosition) -> None:
+def _place_match(state: State, position: GrimyPosition, house_rules: bool) -> None:
     core = state.core
     single = state.options.mode == Mode.SINGLE
     core.round = whole("round", position.round, 1, 1 if single else state.options.rounds)
@@ -76,4 +76,6 @@ def _place_match(state: State, position: GrimyPosition) -> None:
         raise BadValue(f"scores needs one number for each of the {core.players} seats, not {len(scores)}.")
     extended = state.options.mode == Mode.EXTENDED
     low, high = (-1_000_000, state.options.target_score - 1) if extended else (0, core.round - 1)
+    if house_rules:  # which may give any points
+        low, high = -1_000_000, 1_000_000
     core.scores[: core.players] = [whole("A score", score, low, high) for score in scores]

@@ -56,6 +56,7 @@ class RunTheGamut(Definition, package=__package__):
         apply=play.apply,
         redeal=play.redeal,
         count_cards=count_cards,
+        banned=legality.banned,
         greedy=bots.greedy,
         card_played=bots.card_in,
         features=bots.features,

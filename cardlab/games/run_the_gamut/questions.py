@@ -188,7 +188,7 @@ def endings(run: Run) -> Answer:
         found,
         f"{_voting(run)}, the share of games that somebody wins by laying every picture is {_span(out)}.",
         plot,
-        meaning=f"To empty your hand is called going out. Other games end when the Challenge cards run out. {TASTES}",
+        meaning=f"To empty your hand is called going out. The chart shows how the other games end. {TASTES}",
         claims=_claims(out, "the share of games won by going out"),
     )
 

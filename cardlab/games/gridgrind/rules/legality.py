@@ -2,7 +2,7 @@
 
 from cardlab.engine.bits import has, members, without
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import offer, offer_each, offer_if
+from cardlab.engine.core import NOTHING, offer, offer_each, offer_if
 from cardlab.games.gridgrind.rules.cards import (
     DONE,
     FLIP,
@@ -83,6 +83,21 @@ def legal(state: State) -> None:
     else:
         offer_each(core, FLIP, face_down(state, seat))
         offer_if(core, PASS, state.phase == Phase.WIPE_OUT)
+
+
+@rule
+def banned(state: State) -> None:
+    """A card could attack where its arrows do not point, and a player could stop without an attack."""
+    if state.phase == Phase.ATTACK:
+        free = without(attackable(state), state.targets)
+        for column in members(without(attack_line(state, state.active), state.attackers)):
+            offer_each(state.core, 0, attack_moves(column, without(free, reach(state, column))))
+        offer_if(state.core, DONE, not may_stop(state))
+
+
+@rule
+def last_resort(state: State) -> int:
+    return DONE if state.phase == Phase.ATTACK else NOTHING
 
 
 @rule

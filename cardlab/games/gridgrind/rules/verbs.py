@@ -1,13 +1,19 @@
-"""GridGrind in the words of a house rule: `from cardlab.authoring import gridgrind`. Columns count from 0, at a."""
+"""GridGrind in the words of a house rule: `from cardlab.authoring import gridgrind`.
+
+Columns count from 0, at a. `allows` can let a card attack where its arrows do not point, or a turn have no attack.
+"""
 
 from __future__ import annotations
 
+from cardlab.engine import verbs as shared
 from cardlab.engine.bits import bit_count
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
-from cardlab.engine.house_rules import HouseRule, acted
+from cardlab.engine.hooks import acted
+from cardlab.engine.house_rules import HouseRule
 from cardlab.engine.state import Ints
-from cardlab.engine.verbs import a_seat, detail, kind_of, mover, turns, who, whole_number
+from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
+from cardlab.engine.verbs import a_seat, detail, kind_of, mover, who, whole_number
 from cardlab.games.gridgrind.rules.cards import (
     EMPTY,
     attack_parts,
@@ -19,13 +25,14 @@ from cardlab.games.gridgrind.rules.cards import (
     strike_parts,
     value_of,
 )
-from cardlab.games.gridgrind.rules.state import Did, Rule, State, card_at, discard, draw, filled_slots
+from cardlab.games.gridgrind.rules.state import Did, Phase, Rule, State, card_at, discard, draw, filled_slots, put
 
 __all__ = [
-    "cards_in_column", "cards_in_library", "column_used", "destroy_front", "discard_from_library", "fought_in",
-    "front_value", "is_attack", "is_flip", "is_strike", "lost_a_fight", "mover", "opponent", "target", "turns", "who",
-    "won_a_fight",
+    "attacks_declared", "cards_in_column", "cards_in_library", "column_used", "destroy_front", "destroyer",
+    "discard_from_library", "fought_in", "front_value", "is_attack", "is_declaring", "is_flip", "is_strike",
+    "lost_a_fight", "opponent", "swap_fronts", "target", "won_a_fight",
 ]  # fmt: skip
+__all__ += shared.__all__
 
 _column = whole_number("A column counts from 0, at a, and is -1 for a move or an event that has none")
 
@@ -76,6 +83,26 @@ def cards_in_library(state: State, seat: int) -> int:
 
 
 @hot
+def is_declaring(state: State) -> bool:
+    """Whether the mover is choosing attacks."""
+    return state.phase == Phase.ATTACK
+
+
+@hot
+def attacks_declared(state: State) -> int:
+    """How many attacks have been declared in this turn, and not yet fought."""
+    return bit_count(state.attackers)
+
+
+@hot
+def destroyer(event: Ints) -> int:
+    """The seat that destroyed an opposing card, in a fight or with a Mighty 1. For any other event it is -1."""
+    if kind_of(event) == Did.STRUCK:
+        return who(event)
+    return 1 - who(event) if kind_of(event) == Did.DEFEATED else NOTHING
+
+
+@hot
 def won_a_fight(event: Ints) -> bool:
     """Whether an attacker won. `who` is then the attacker."""
     return kind_of(event) == Did.FOUGHT and detail(event, 0) == 1
@@ -99,6 +126,17 @@ def destroy_front(state: State, seat: int, column: int) -> None:
     owner, slot = a_seat(state, seat), _a_column(state, column)
     if card_at(state, owner, slot) != EMPTY:
         emit(state.core, Did.DEFEATED, Rule.COMPARE, owner, discard(state, owner, slot), slot)
+        acted(state)
+
+
+@hot
+def swap_fronts(state: State, seat: int, column: int, other_column: int) -> None:
+    """Swap two of a seat's Attack Line cards, if both are there. Declared attacks stay with their columns."""
+    owner, one, other = a_seat(state, seat), _a_column(state, column), _a_column(state, other_column)
+    first, second = card_at(state, owner, one), card_at(state, owner, other)
+    if one != other and first != EMPTY and second != EMPTY:
+        put(state, owner, one, second)
+        put(state, owner, other, first)
         acted(state)
 
 

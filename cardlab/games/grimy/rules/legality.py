@@ -172,6 +172,22 @@ def legal(state: State) -> None:
 
 
 @rule
+def banned(state: State) -> None:
+    """Any card in the hand could be played, and a card could always be drawn."""
+    seat = state.core.to_move
+    if state.phase == Phase.PLAY:
+        for block in range(state.blocks):
+            for place in members(without(state.held[seat, block], playable(state, seat, block))):
+                offer_card(state, member_at(block, place))
+        offer_if(state.core, DRAW, not may_draw(state, seat))
+
+
+@rule
+def last_resort(state: State) -> int:
+    return DRAW if state.phase == Phase.PLAY else NOTHING
+
+
+@rule
 def forbids(state: State, move: int) -> Rule:
     seat, card = state.core.to_move, card_played(move)
     if chooses_a_hand(move) or state.phase == Phase.SWAPPING:

@@ -3,7 +3,17 @@
 from cardlab.engine.bits import BLOCK, member_at, members
 from cardlab.engine.chance import below, shuffle, sort
 from cardlab.engine.compiling.marks import cold, hot, rule
-from cardlab.engine.core import NOTHING, emit, finish, is_mistake, mistake_parts, next_round, plant, top_scorers
+from cardlab.engine.core import (
+    NOTHING,
+    emit,
+    finish,
+    is_held,
+    is_mistake,
+    mistake_parts,
+    next_round,
+    plant,
+    top_scorers,
+)
 from cardlab.games.grimy.rules.cards import (
     DRAW,
     KEEP,
@@ -210,12 +220,8 @@ def game_ended_by(state: State, winner: int) -> Rule:
 
 
 @cold
-def end_round(state: State, winner: int) -> None:
+def settle_round(state: State, winner: int) -> None:
     core = state.core
-    core.turns += 1
-    emit(core, Did.WENT_OUT, Rule.WIN_ROUND, winner, core.round, state.owed)
-    state.owed = state.links = 0
-    state.phase = Phase.PLAY
     if state.options.mode == Mode.EXTENDED:
         score_hands(state, winner)
     else:
@@ -226,6 +232,17 @@ def end_round(state: State, winner: int) -> None:
     else:
         finish(core, top_scorers(core))
         emit(core, Did.ENDED, why, NOTHING, core.winners)
+
+
+@cold
+def end_round(state: State, winner: int) -> None:
+    core = state.core
+    core.turns += 1
+    emit(core, Did.WENT_OUT, Rule.WIN_ROUND, winner, core.round, state.owed)
+    state.owed = state.links = 0
+    state.phase = Phase.PLAY
+    if not is_held(core, winner):
+        settle_round(state, winner)
 
 
 @cold

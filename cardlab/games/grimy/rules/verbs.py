@@ -1,44 +1,50 @@
 """Grimy in the words of a house rule: `from cardlab.authoring import grimy`.
 
-A face is a card's number, or SKIP, REVERSE, G, PLUS_TWO, PLUS_FIVE or PLUS_TEN.
+A face is a card's number, or `SKIP`, `REVERSE`, `G`, `PLUS_TWO`, `PLUS_FIVE` or `PLUS_TEN`. `WILD` is any wild card,
+and `ACTION` any card that is no number. `allows` can let any card in the hand be played, or a card be drawn.
+In `round_ends`, the mover is the player who went out. Scores are points if `mode` is "extended", and else rounds won.
 """
 
 from __future__ import annotations
 
+from cardlab.engine import verbs as shared
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
-from cardlab.engine.house_rules import acted
+from cardlab.engine.hooks import acted
 from cardlab.engine.state import Ints
-from cardlab.engine.verbs import a_count, a_seat, detail, kind_of, mover, players, turns, who, whole_number
+from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
+from cardlab.engine.verbs import a_count, a_seat, detail, kind_of, mover, whole_number
 from cardlab.games.grimy.rules import play as turning
-from cardlab.games.grimy.rules.cards import DRAW, Face, card_played, face_of, plays_a_card
+from cardlab.games.grimy.rules.cards import DRAW, Face, card_played, face_of, is_number, is_wild, plays_a_card
 from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, after
 
 __all__ = [
-    "PLUS_FIVE", "PLUS_TEN", "PLUS_TWO", "REVERSE", "SKIP", "G", "cards_held", "draw", "is_draw", "mover",
-    "next_player", "owed", "paid_a_chain", "played", "players", "plays", "skip", "smallest_hand", "swap_hands",
-    "turns", "who",
+    "ACTION", "PLUS_FIVE", "PLUS_TEN", "PLUS_TWO", "REVERSE", "SKIP", "WILD", "G", "cards_held", "draw", "is_draw",
+    "is_on_top", "next_player", "owed", "paid_a_chain", "played", "plays", "skip", "smallest_hand", "swap_hands",
 ]  # fmt: skip
+__all__ += shared.__all__
 
-SKIP, REVERSE, PLUS_TWO, PLUS_FIVE, PLUS_TEN = range(Face.SKIP, Face.PLUS_TEN + 1)
+SKIP, REVERSE, PLUS_TWO, PLUS_FIVE, PLUS_TEN, WILD, ACTION = range(Face.SKIP, Face.PLUS_TEN + 3)
 G = -1  # not 0, which is a number that a deck may have
-_face = whole_number(
-    "A face is 0 to 10, or grimy.SKIP, grimy.REVERSE, grimy.G, grimy.PLUS_TWO, grimy.PLUS_FIVE or grimy.PLUS_TEN"
-)
+_face = whole_number("A face is 0 to 10, or grimy.SKIP, REVERSE, G, PLUS_TWO, PLUS_FIVE, PLUS_TEN, WILD or ACTION")
 
 
 @hot
 def _has_face(card: int, given: int) -> bool:
-    face = _face(given, G, PLUS_TEN)
+    face, own = _face(given, G, ACTION), face_of(card)
+    if face == WILD:
+        return is_wild(own)
+    if face == ACTION:
+        return not is_number(own)
     if face == G:
-        return face_of(card) == Face.G
-    return face_of(card) == Face.ZERO if face == 0 else face_of(card) == face
+        return own == Face.G
+    return own == Face.ZERO if face == 0 else own == face
 
 
 @hot
 def plays(move: int, face: int) -> bool:
     """Whether a move plays a card with this face."""
-    return _has_face(card_played(move), face) and plays_a_card(move)
+    return _has_face(card_played(move) if plays_a_card(move) else 0, face) and plays_a_card(move)
 
 
 @hot
@@ -50,7 +56,8 @@ def is_draw(move: int) -> bool:
 @hot
 def played(event: Ints, face: int) -> bool:
     """Whether somebody played a card with this face."""
-    return _has_face(detail(event, 0), face) and kind_of(event) == Did.PLAYED
+    is_play = kind_of(event) == Did.PLAYED
+    return _has_face(detail(event, 0) if is_play else 0, face) and is_play
 
 
 @hot
@@ -63,6 +70,12 @@ def paid_a_chain(event: Ints) -> bool:
 def cards_held(state: State, seat: int) -> int:
     """How many cards a seat holds."""
     return state.sizes[a_seat(state, seat)]
+
+
+@hot
+def is_on_top(state: State, face: int) -> bool:
+    """Whether the top card has this face."""
+    return _has_face(state.top, face)
 
 
 @hot

@@ -421,3 +421,11 @@ def legal(state: State) -> None:
                 offer_if(core, discard(card), state.hands[seat, card] > 0)
         offer_if(core, Move.ASK, may_ask(state, seat))
         offer_if(core, Move.TAKE_BACK, may_take_back(state, seat))
+
+
+@rule
+def banned(state: State) -> None:
+    """A last card that could be melded could be discarded instead. Lifting any other ban might strand a turn."""
+    if state.phase == Phase.MELD and forbids_discard(state, state.player) == Rule.GOING_OUT:
+        for card in range(CARDS):
+            offer_if(state.core, discard(card), state.hands[state.player, card] > 0)

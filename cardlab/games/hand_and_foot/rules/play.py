@@ -3,7 +3,7 @@
 from cardlab.engine.bits import has, only
 from cardlab.engine.chance import below, shuffle, sort, uniform
 from cardlab.engine.compiling.marks import hot, rule
-from cardlab.engine.core import NOTHING, Outcome, emit, finish, next_round, plant, top_scorers
+from cardlab.engine.core import NOTHING, Outcome, emit, finish, is_held, next_round, plant, top_scorers
 from cardlab.games.hand_and_foot.rules.cards import (
     CARDS,
     CLEAN,
@@ -270,7 +270,7 @@ def end_game(state: State) -> None:
 
 
 @rule
-def end_round(state: State, out: int) -> None:
+def settle_round(state: State, out: int) -> None:
     """Score, and then end the game or deal again. `out` is the seat that went out, if any did."""
     score_round(state, out)
     if game_is_over(state):
@@ -279,6 +279,12 @@ def end_round(state: State, out: int) -> None:
         state.core.outcome = Outcome.CAPPED
     else:
         deal(state)
+
+
+@rule
+def end_round(state: State, out: int) -> None:
+    if not is_held(state.core, out):
+        settle_round(state, out)
 
 
 @rule

@@ -1,26 +1,37 @@
 """Hand and Foot in the words of a house rule: `from cardlab.authoring import hand_and_foot`.
 
-A card is its number: 3 to 10, then JACK to ACE. A 2 is 2, and a joker is JOKER.
+A card is 2 to 10, or `JACK`, `QUEEN`, `KING`, `ACE` or `JOKER`. Seats 0 and 1 are in different teams. `allows` can
+let a last card be discarded that could be melded.
 """
 
 from __future__ import annotations
 
+from cardlab.engine import verbs as shared
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING
-from cardlab.engine.house_rules import acted
+from cardlab.engine.hooks import acted
 from cardlab.engine.state import Ints
-from cardlab.engine.verbs import a_count, a_seat, kind_of, mover, players, turns, who, whole_number
+from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
+from cardlab.engine.verbs import a_count, a_seat, kind_of, whole_number
 from cardlab.games.hand_and_foot.rules import cards
 from cardlab.games.hand_and_foot.rules.cards import is_discard, is_meld
-from cardlab.games.hand_and_foot.rules.state import Did, State, give, off_stock, team_of
+from cardlab.games.hand_and_foot.rules.state import RANK, Did, State, give, kind_of_set, off_stock, team_of
 
 __all__ = [
-    "ACE", "JACK", "JOKER", "KING", "QUEEN", "card_of", "cards_held", "closed_a_book", "draw", "has_opened",
-    "is_discard", "is_in_foot", "is_meld", "is_wild", "mover", "players", "took_foot", "turns", "who",
+    "ACE", "JACK", "JOKER", "KING", "QUEEN", "books", "card_of", "cards_held", "closed_a_book", "draw", "has_opened",
+    "is_discard", "is_in_foot", "is_meld", "is_wild", "took_foot",
 ]  # fmt: skip
+__all__ += shared.__all__
 
 JACK, QUEEN, KING, ACE, JOKER = range(11, 16)
 _card = whole_number("A card is 2 to 10, or hand_and_foot.JACK, QUEEN, KING, ACE or JOKER")
+
+
+@hot
+def _number(card: int) -> int:
+    if cards.is_wild(card):
+        return 2 if card == cards.TWO else JOKER
+    return 3 if cards.is_three(card) else 4 + card - cards.FOUR
 
 
 @hot
@@ -28,10 +39,7 @@ def card_of(move: int) -> int:
     """The card that a move melds or discards. For any other move it is -1."""
     if not is_meld(move) and not is_discard(move):
         return NOTHING
-    card = cards.parts_of(move)[2] if is_meld(move) else cards.discarded(move)
-    if cards.is_wild(card):
-        return 2 if card == cards.TWO else JOKER
-    return 3 if cards.is_three(card) else 4 + card - cards.FOUR
+    return _number(cards.parts_of(move)[2] if is_meld(move) else cards.discarded(move))
 
 
 @hot
@@ -56,6 +64,15 @@ def is_in_foot(state: State, seat: int) -> bool:
 def has_opened(state: State, seat: int) -> bool:
     """Whether a seat's team has made its opening in this round."""
     return state.opened[team_of(a_seat(state, seat))] != 0
+
+
+@hot
+def books(state: State, seat: int, card: int) -> int:
+    """How many books of this card a seat's team has. A book of wilds counts as one of 2s."""
+    team, rank, count = team_of(a_seat(state, seat)), _card(card, 2, JOKER), 0
+    for slot in range(state.n_sets[team]):
+        count += _number(state.sets[team, slot, RANK]) == rank and kind_of_set(state, team, slot) != cards.OPEN
+    return count
 
 
 @hot

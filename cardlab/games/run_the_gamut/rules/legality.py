@@ -81,6 +81,14 @@ def legal(state: State) -> None:
 
 
 @rule
+def banned(state: State) -> None:
+    """A card that has been upheld could be challenged again."""
+    if state.phase == Phase.ASK:
+        for slot in range(N_SLOTS):
+            offer_if(state.core, move_of(CHALLENGE, state.laid[slot]), has(state.upheld, slot))
+
+
+@rule
 def forbids_challenge(state: State, card: int) -> Rule:
     slot = slot_of(state, card)
     if state.phase == Phase.ASK and slot != NOTHING:

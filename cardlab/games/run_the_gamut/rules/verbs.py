@@ -1,12 +1,17 @@
-"""Run the Gamut in the words of a house rule: `from cardlab.authoring import run_the_gamut`."""
+"""Run the Gamut in the words of a house rule: `from cardlab.authoring import run_the_gamut`.
+
+`allows` can let a picture that was upheld be challenged again, while another of that turn still can be.
+"""
 
 from __future__ import annotations
 
+from cardlab.engine import verbs as shared
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING
-from cardlab.engine.house_rules import acted
+from cardlab.engine.hooks import acted
 from cardlab.engine.state import Ints
-from cardlab.engine.verbs import a_count, a_seat, kind_of, mover, players, turns, who
+from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
+from cardlab.engine.verbs import a_count, a_seat, kind_of
 from cardlab.games.run_the_gamut.rules import play
 from cardlab.games.run_the_gamut.rules.cards import CHALLENGE, INSIDE, MAX_HAND, is_slot, parts_of
 from cardlab.games.run_the_gamut.rules.legality import cards_laid
@@ -15,8 +20,9 @@ from cardlab.games.run_the_gamut.rules.state import Did, State
 
 __all__ = [
     "cards_held", "cards_in_row", "cards_laid", "draw", "give_challenge_card", "goes_inside", "is_challenge",
-    "is_laying", "lost_a_challenge", "mover", "passed", "players", "swept", "turns", "who",
+    "is_laying", "lost_a_challenge", "passed", "swept",
 ]  # fmt: skip
+__all__ += shared.__all__
 
 
 @hot

@@ -1,0 +1,94 @@
+"""How a bot sees house rules: it tries moves in one re-dealt world, and keeps those on which they favour it most."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from cardlab.engine import steps
+from cardlab.engine.bits import has
+from cardlab.engine.chance import derive
+from cardlab.engine.compiling.loops import PLAYED, Scratch, copy_state
+from cardlab.engine.compiling.marks import cold, hot, rule
+from cardlab.engine.core import WORLDS, AnyState, Outcome
+from cardlab.engine.rules import Rules
+from cardlab.engine.state import Array
+
+WORLD, TRIAL, ANSWER, COPIES = range(PLAYED + 1, PLAYED + 5)  # the further copies of the state
+WATCHED = 8192  # places in a seat's row of the moves to try. Moves that share one are only tried in vain
+WIN = 1 << 40  # more than any standing
+
+
+def watch_lists(seats: Sequence[Iterable[int]]) -> Array:
+    """Each seat's moves to try, as `look_ahead` takes them."""
+    watched = np.zeros((len(seats), WATCHED), bool)
+    for seat, moves in enumerate(seats):
+        watched[seat, [move % WATCHED for move in moves]] = True
+    return watched
+
+
+def lead(standing: Callable[[Any, int], int]) -> Callable[[Any], float]:
+    """A function that says how far the seat that is judging stands above the others."""
+
+    @cold
+    def edge(state: AnyState) -> float:
+        core, ahead = state.core, 0.0
+        if core.outcome == Outcome.WON:
+            return WIN if has(core.winners, core.judge) else -WIN
+        for seat in range(core.players):
+            ahead += standing(state, core.judge) - standing(state, seat)
+        return ahead
+
+    return edge
+
+
+@cold
+def _tried(rules: Rules, work: Scratch, copy: int, move: int) -> float:
+    """Make a move in a copy of the copy before, and give what house rules have gained the judge so far."""
+    copy_state(work, copy, copy - 1)
+    state = work.states[copy]
+    state.core.n_events = 0
+    rules.apply(state, move)
+    if state.core.asking:
+        steps.list_moves(rules, state)
+    return float(state.core.gain)
+
+
+@rule
+def _gain(rules: Rules, work: Scratch, move: int) -> float:
+    """If a move makes a rule ask the mover something, it is worth the best answer."""
+    best, core = _tried(rules, work, TRIAL, move), work.states[TRIAL].core
+    if core.asking and core.to_move == core.judge:
+        for index in range(core.n_legal):
+            gain = _tried(rules, work, ANSWER, core.legal[index])
+            best = max(best, gain) if index else gain
+    return best
+
+
+@cold
+def _keep_the_best(rules: Rules, work: Scratch, watched: Array, key: int) -> None:
+    core, world = work.states[PLAYED].core, work.states[WORLD]
+    copy_state(work, WORLD, PLAYED)
+    steps.hide(rules, world, core.to_move, derive(derive(key, WORLDS), core.moves))
+    world.core.logging, world.core.judging, world.core.judge, world.core.gain = False, True, core.to_move, 0.0
+    kept, best = 0, 0.0
+    for index in range(core.n_legal):
+        move = core.legal[index]
+        gain = _gain(rules, work, move) if watched[core.to_move, move % WATCHED] else 0.0
+        if gain > best or not kept:
+            kept, best = 0, gain
+        if gain == best:
+            core.legal[kept], kept = move, kept + 1
+    core.n_legal = kept
+
+
+@hot
+def look_ahead(rules: Rules, work: Scratch, watched: Array, key: int) -> bool:
+    """Narrow the legal moves in the copy that is PLAYED, if the mover watches any. Say whether that was tried."""
+    core = work.states[PLAYED].core
+    if core.n_legal > 1 and len(work.memory) == COPIES:
+        for index in range(core.n_legal):
+            if watched[core.to_move, core.legal[index] % WATCHED]:
+                _keep_the_best(rules, work, watched, key)
+                return True
+    return False
