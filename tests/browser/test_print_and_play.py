@@ -98,7 +98,9 @@ def test_the_cards_are_those_of_the_deck_and_stand_ins_say_so(printed, name, car
 def test_hand_and_foot_has_its_decks_and_the_rules_in_force(printed):
     game = cardlab.load("hand-and-foot", target_score=7_000)
     sheets = printed(game, paper="Letter")
-    assert counted(sheets) == {**dict.fromkeys([*map(str, range(2, 11)), *"JQKA"], 16), "joker": 8}
+    naturals = {rank + suit: 4 for rank in [*map(str, range(3, 11)), *"JQKA"] for suit in "♠♥♣♦"}
+    names = (caption[1].split()[0] for caption in captions(sheets))  # PDFium misplaces some corners' invisible marks
+    assert Counter(names) == {**naturals, "2": 16, "joker": 8}
     assert "7,000" in " ".join(map(text, sheets))
     assert "playtest form" in text(sheets[-1]) and "Score 2" in text(sheets[-1]) and "playtests" in text(sheets[-1])
 

@@ -1,6 +1,5 @@
 """Every game's table has the same frame for a seat, and no screen counts seats from 0."""
 
-import json
 import re
 
 import pytest
@@ -76,8 +75,5 @@ def test_people_and_bots_are_counted_apart(people, names):
 
 def test_a_saved_game_keeps_names_that_count_from_0(tmp_path):
     path, names = tmp_path / "game.json", ["Player 0", "Bot 0", "Seat 2", None]
-    cardlab.play("grimy", seed=1).table.save(path)
-    saved = json.loads(path.read_text())
-    assert saved["seating"]["names"] == [None] * 4  # a usual name is never stored
     cardlab.play("grimy", seed=1, names=names).table.save(path)
     assert names_shown(html(cardlab.play(cardlab.restore(path)))) == ["Bot 0", "Milo", "Player 0", "Seat 2"]

@@ -376,18 +376,19 @@ _STROKES = [
 
 
 def sheet(scene: Scene) -> Markup:
-    """Each round's result, and the totals."""
+    """Each seat's total, with its rounds under its name: a column for each would push the totals out of sight."""
     extended = scene.game.options["mode"] == "extended"
-    rounds: dict[int, list[str]] = {}
-    for event in scene.past:
-        if event.kind == ("scored" if extended else "went-out") and event.seat is not None:
-            line = rounds.setdefault(event["round"], ["–"] * scene.game.players)
-            line[event.seat] = f"{event['points']:+}" if extended else "won"
-    rows = [
-        [name, *(line[seat] for line in rounds.values()), scene.view["scores"][seat]]
-        for seat, name in enumerate(scene.names)
-    ]
-    header = ["", *(f"R{number}" for number in rounds), "Total" if extended else "Wins"]
+    results = [event for event in scene.past if event.kind == ("scored" if extended else "went-out")]
+
+    def rounds(seat: int) -> str:
+        own = [event for event in results if event.seat == seat]
+        if extended or not own:
+            return " ".join(f"{event['points']:+}" for event in own)
+        return f"won round{'s' * (len(own) > 1)} {listed(event['round'] for event in own)}"
+
+    scores = scene.view["scores"]
+    rows = [[join(name, h("small", rounds(seat))), scores[seat]] for seat, name in enumerate(scene.names)]
+    header = ["", "Total" if extended else "Wins"]
     return h("div.gr-sheet", h("h4", "Score sheet, by round"), grid(header, rows))
 
 

@@ -52,6 +52,20 @@ def test_a_win_shows_why_it_was_won(options, keys, why):
     assert why in text(widget) and "gr-winning" in html(widget) and "green 1" not in html(widget)
 
 
+@pytest.mark.parametrize(
+    ("mode", "sheet"),
+    [
+        ("tournament", "Wins You won round 2 2 Pip 0"),
+        ("extended", "Total You +50 51 Pip -10 -10"),
+    ],
+)
+def test_the_score_sheet_has_each_seats_rounds_under_its_name(mode, sheet):
+    game = cardlab.load("grimy", players=2, mode=mode, rounds=2)
+    widget = cardlab.play(game.position(hands=[["red 1"], ["blue 1", "blue 2"]], top="red 3", round=2, scores=[1, 0]))
+    click(widget, "red 1")
+    assert sheet in text(widget)
+
+
 def test_the_sandbox_follows_its_switches_and_survives_impossible_cards():
     def chain():
         [paid] = events(widget.table, "paid")
