@@ -174,7 +174,7 @@ class ClassResults(Answer):
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        display({"text/html": self._repr_html_(), "text/plain": str(self)}, raw=True)  # type: ignore[no-untyped-call]
+        display({"text/html": self._repr_html_(), "text/plain": str(self)}, raw=True)
 
     def __str__(self) -> str:
         def line(rule: dict[str, Any]) -> str:
@@ -227,7 +227,7 @@ def _in_words(rules: pl.DataFrame, count: int, skipped: Sequence[str]) -> tuple[
 
 def _rule_rows(learner: _Learner, records: dict[str, Record]) -> list[tuple[Any, ...]]:
     """Someone who has met no rule yet still has a row."""
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (course, len(record.solved), rule or None, record.tried[rule], record.missed[rule])
         for course, record in records.items()
         for rule in sorted(record.tried) or [""]
