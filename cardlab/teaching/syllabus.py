@@ -9,9 +9,10 @@ from cardlab.basics.english import listed
 from cardlab.basics.errors import CardlabError, plain
 from cardlab.basics.validation import proper_names
 from cardlab.drawing.markup import h
+from cardlab.engine.events import Step
 from cardlab.engine.game import Game
 from cardlab.teaching.blanks import facts_of, holds
-from cardlab.teaching.lesson_file import Course, Lesson, Start, fault_of, fill_setup, fill_words, play_solution
+from cardlab.teaching.lesson_file import Attempt, Course, Lesson, Start, fault_of, fill_setup, fill_words, play_solution
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,13 @@ def _options_changing(rules: Collection[str], lesson: Lesson, game: Game) -> lis
     return [setting.name for setting in changed if names & set(map(plain, setting.rules))]
 
 
+def _wrong_try(lesson: Lesson, game: Game) -> list[Step]:
+    """What its wrong answer leads to. If a house rule allows that, the lesson's words would be false."""
+    attempt = Attempt(lesson, game)
+    attempt.run(lesson.wrong)
+    return attempt.steps
+
+
 def fit_lesson(lesson: Lesson, game: Game) -> Lesson | str:
     """The lesson as it is played under the house rules; or else the house rules that are against its idea."""
     if not (added := added_rules(game)):
@@ -145,7 +153,8 @@ def fit_lesson(lesson: Lesson, game: Game) -> Lesson | str:
         attempt = play_solution(fitted, game)
         if (refusal := attempt.live.refusal) and (rule := game.rules.get(refusal.rule)) and rule.text in added:
             return f"“{rule.text.rstrip('.')}”"
-        if attempt.verdict and attempt.steps == play_solution(fitted, without).steps:
+        same = attempt.steps == play_solution(fitted, without).steps
+        if attempt.verdict and same and _wrong_try(fitted, game) == _wrong_try(fitted, without):
             return fitted
     except CardlabError:  # it forbids a move that leads up to the lesson
         pass

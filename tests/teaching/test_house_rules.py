@@ -417,6 +417,37 @@ def test_an_added_rule_is_taught_and_ends_only_the_lesson_that_it_forbids():
     assert "Well done" in text(widget) and "It does without this rule" in text(widget)
 
 
+class SevenSwaps(HouseRule):
+    """Whoever plays a 7 swaps hands with a player of their choice."""
+
+    moves = "swap hands with {seat}"
+
+    def after(state, event):
+        if grimy.played(event, 7):
+            grimy.ask(state, grimy.who(event))
+
+    def offers(state, seat, choice):
+        return grimy.is_asked(state) and choice != seat
+
+    def does(state, seat, choice):
+        grimy.swap_hands(state, seat, choice)
+
+
+class WildSevens(HouseRule):
+    """A 7 goes on any card."""
+
+    def allows(state, move):
+        return grimy.plays(move, 7)
+
+
+@pytest.mark.parametrize(("rule", "without"), [(SevenSwaps, "Match the number"), (WildSevens, "Follow the colour")])
+def test_a_rule_that_adds_a_move_has_a_note_and_makes_no_lesson_false(rule, without):
+    game = cardlab.load("grimy").with_rules(rule)
+    taught = fit_course(course("grimy"), game)
+    assert not taught.left_out and rule.__doc__ in text(cardlab.learn(game))
+    assert [lesson.key for lesson in taught.lessons if rule.__doc__ in differences_in_words(lesson, game)] == [without]
+
+
 def test_an_example_can_be_watched_under_a_rule_that_changes_the_deal():
     widget = cardlab.learn(cardlab.load("gridgrind").with_rules(SecondPlayerIsShort))
     click(widget, "Watch a game")
