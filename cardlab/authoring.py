@@ -3,6 +3,7 @@
 from importlib import import_module as _import_module
 from types import ModuleType as _Module
 
+from cardlab.basics.validation import Model as Position
 from cardlab.drawing.markup import act, button, h, make
 from cardlab.drawing.picture import Pack, Picture, Pile
 from cardlab.drawing.plot import Plot
@@ -34,6 +35,7 @@ __all__ = [
     "Picture",
     "Pile",
     "Plot",
+    "Position",
     "Question",
     "Rules",
     "Scene",

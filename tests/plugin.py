@@ -6,9 +6,9 @@ from cardlab.reports.notebooks import shipped
 
 
 def source(*edits):
-    """Its code, with each (old, new) pair of `edits` made."""
+    """Its code, from the cells tagged "game", with each (old, new) pair of `edits` made."""
     cells = nbformat.read(shipped() / "explore/your-own-game.ipynb", 4).cells
-    text = next(cell.source for cell in cells if cell.source.startswith("%%writefile")).split("\n", 1)[1]
+    text = "\n\n\n".join(cell.source for cell in cells if "game" in cell.metadata.get("tags", ())) + "\n"
     for old, new in edits:
         assert old in text
         text = text.replace(old, new)

@@ -178,11 +178,13 @@ def test_built_in_rules_are_bounds_checked_on_request_even_after_an_unchecked_co
     assert ["IndexError" in each for each in errors] == [False, True]
 
 
-def test_the_manuals_picture_teaching_and_analysis_all_work(tmp_path, monkeypatch, pytestconfig):
+def test_the_manuals_game_keeps_the_contract_and_all_its_parts_work(tmp_path, monkeypatch, pytestconfig):
     plugin.write(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     page = (pytestconfig.rootpath / "docs/own-games.md").read_text(encoding="utf-8")
-    exec(page.split("```python")[1].split("```")[0], {"__name__": "example"})
+    blocks = [part.split("```")[0] for part in page.split("```python")[1:]]
+    exec("".join(block for block in blocks if ">>>" not in block), {"__name__": "example"})
+    assert "kept the contract" in cardlab.check("dont-bust", search=False)
 
     table = cardlab.play("dont-bust", seed=1)
     card = table.table.legal_moves[0]
