@@ -25,7 +25,8 @@ parser.add_argument("parts", nargs="*", choices=[[], *PARTS])
 parser.add_argument("--rounds", type=int, default=5)
 args = parser.parse_args()
 
-packages = ", ".join(f"{name} {version(name)}" for name in ("numba", "open-spiel", "rlcard"))
+peers = ("open-spiel", "rlcard") if {"peers", "python"} & set(args.parts or PARTS) else ()
+packages = ", ".join(f"{name} {version(name)}" for name in ("numba", *peers))
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {packages}")
 print(f"Medians of {args.rounds} rounds, with the range in brackets.")
 for part in args.parts or PARTS:

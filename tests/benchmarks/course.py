@@ -91,20 +91,27 @@ def course(rounds):
         yield f"teach's memory, by the pages being sent at once, one wave after another: {'; '.join(held)}"
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
 
+        def processor_times():
+            processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+            return {each["id"]: each["cpuTime"] for each in processes}
+
         def start(file):
+            before = processor_times()
             with offline_page(browser) as page:
-                return opened(page, file)
+                waits = opened(page, file)
+                return *waits, sum(used - before.get(process, 0) for process, used in processor_times().items())
 
         files = {name: cardlab.course(name, out=Path(folder, f"{name}.html")) for name in ("grimy", None)}
         files[RELEASE] = released_file(folder)
-        starts, ready = in_turn(rounds, {name: partial(start, file) for name, file in files.items()}), {}
+        starts, ready, work = in_turn(rounds, {name: partial(start, file) for name, file in files.items()}), {}, {}
         for name, file in files.items():
-            painted, ready[name] = zip(*starts[name], strict=True)
+            painted, ready[name], work[name] = zip(*starts[name], strict=True)
             yield (
                 f"{name or 'all games'}: {file.stat().st_size / 1e6:.1f} MB; first painted {spread(painted, ' s')}; "
                 f"ready {spread(ready[name], ' s')}; target 10 s"
             )
         yield f"all games: ready in {ratio(ready[None], ready[RELEASE])} the time of the release's file; target 1x"
+        yield f"all games: that start takes {ratio(work[None], work[RELEASE])} the release's processor time"
         with offline_page(browser) as page:
             opened(page, files[None])
             for name in GAMES:
