@@ -88,7 +88,7 @@ def test_the_sandbox_shows_the_engines_chain(notebook):
     page.get_by_role("button", name="The chain of 15").click()
     page.get_by_role("button", name="Rewind to the start").click()
     expect(page.locator(".gr-total")).to_have_count(0)
-    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name="▶ Play").click()
     expect(page.locator(".gr-total")).to_have_text(["5", "15"])
     assert page.errors == []
 
