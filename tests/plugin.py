@@ -2,12 +2,12 @@
 
 import nbformat
 
-from cardlab.reports.notebooks import shipped
+from tests.support import SHIPPED
 
 
 def source(*edits):
     """Its code, from the cells tagged "game", with each (old, new) pair of `edits` made."""
-    cells = nbformat.read(shipped() / "explore/your-own-game.ipynb", 4).cells
+    cells = nbformat.read(SHIPPED / "explore/your-own-game.ipynb", 4).cells
     text = "\n\n\n".join(cell.source for cell in cells if "game" in cell.metadata.get("tags", ())) + "\n"
     for old, new in edits:
         assert old in text

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import cardlab
-from cardlab.engine.registry import GAMES
 from cardlab.teaching.printing import SOURCES
+from tests.support import GAMES
 
 PAGE = Path(__file__).parents[1] / "docs/rules.md"
 

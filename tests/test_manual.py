@@ -14,9 +14,9 @@ import pytest
 
 import cardlab
 from cardlab import authoring
-from cardlab.cli import main
 from cardlab.engine.house_rules import HOOKS
 from tests import plugin, rules_page, verbs_page
+from tests.support import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -6,13 +6,13 @@ import nbformat
 import pytest
 
 import cardlab
-from cardlab.reports.notebooks import shipped
+from tests.support import SHIPPED
 
-NOTEBOOKS = sorted(path for path in shipped().rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+NOTEBOOKS = sorted(path for path in SHIPPED.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
 
 
 def each(paths):
-    return pytest.mark.parametrize("path", paths, ids=lambda path: path.relative_to(shipped()).as_posix())
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.relative_to(SHIPPED).as_posix())
 
 
 @each(NOTEBOOKS)
@@ -27,7 +27,7 @@ def test_it_has_no_outputs_and_its_links_lead_somewhere(path):
 
 def test_a_template_runs_with_plain_papermill(tmp_path):
     """The browser tests run every notebook in JupyterLab, and the templates through `cardlab.report` too."""
-    template = shipped() / "templates/balance.ipynb"
+    template = SHIPPED / "templates/balance.ipynb"
     flags = ["-p", "games", "50", "-p", "title", "Plain", "-p", "data", "data.parquet"]
     flags += ["-p", "options", '{"players": 3}', "-p", "bots", "greedy,random,random"]
     subprocess.run([sys.executable, "-m", "papermill", template, "out.ipynb", *flags], cwd=tmp_path, check=True)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import cardlab
-from cardlab.engine.registry import GAMES
+from tests.support import GAMES
 
 
 def loaded_by(code):
@@ -18,7 +18,7 @@ def test_the_command_line_starts_without_the_heavy_packages():
     assert not loaded_by("import cardlab.cli") & {"numpy", "numba", "polars", "pydantic", "plotly", "scipy"}
 
 
-@pytest.mark.parametrize("name", list(GAMES))
+@pytest.mark.parametrize("name", GAMES)
 def test_a_table_needs_no_other_game_no_compiler_and_no_analysis(name):
     loaded = loaded_by(f"import cardlab; cardlab.play({name!r})")
     assert len({each.split(".")[2] for each in loaded if each.startswith("cardlab.games.")}) == 1

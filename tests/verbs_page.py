@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cardlab
 from cardlab import authoring
-from cardlab.engine.registry import GAMES
+from tests.support import GAMES
 
 PAGE = Path(__file__).parents[1] / "docs/verbs.md"
 ORDER = {"move": 0, "event": 1}

@@ -5,9 +5,8 @@ import pytest
 from scipy.stats import kstest
 
 import cardlab
-from cardlab.bots.players import bot_key, play_to_end, players
-from cardlab.engine.chance import derive
 from tests.lab.kuhn import kuhn
+from tests.support import as_simulated
 
 
 def at_random(view, moves, chance, unused=None):
@@ -34,8 +33,7 @@ def test_compiled_seats_and_their_slips_play_as_at_a_table():
     game, bots = cardlab.load("grimy", forget_rate=0.5), [at_random, "greedy", "expert", "random"]
     run = cardlab.simulate(game, 4, bots, seed=3)
     for number in range(4):
-        table = play_to_end(game.deal(derive(3, number)), players(game, bots), bot_key(derive(3, number)))
-        assert run.replay(number).history == table.history
+        assert run.replay(number).history == as_simulated(game, bots, 3, number).history
 
 
 def test_a_bot_can_ask_what_another_would_play():

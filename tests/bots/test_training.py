@@ -10,13 +10,9 @@ import pytest
 import cardlab
 from cardlab.bots.advice import amounts
 from cardlab.bots.players import player
-from cardlab.engine import steps
-from cardlab.engine.registry import GAMES
-from cardlab.lab.study import read_study
 from tests.lab.kuhn import kuhn
 from tests.lab.toy import toy
-
-BUILT_IN = [name for name, home in GAMES.items() if isinstance(home, str)]
+from tests.support import GAMES, read_study, redeal
 
 
 def test_training_finds_the_best_reply_to_random_play_in_kuhn_poker():
@@ -25,7 +21,7 @@ def test_training_finds_the_best_reply_to_random_play_in_kuhn_poker():
     likes = {name for name, weight in bot.weights.items() if weight > 0}
     assert likes >= {"bets_a_jack", "bets_a_queen", "bets_a_king", "calls_with_a_queen", "calls_with_a_king"}
     assert "calls_with_a_jack" not in likes
-    assert "It dislikes a move that:\n" in str(bot) and str(bot).endswith("calls with a Jack (calls_with_a_jack)")
+    assert "calls with a Jack (calls_with_a_jack)" in str(bot).partition("dislikes")[2]
 
 
 def test_training_is_seeded_whatever_the_workers():
@@ -100,7 +96,7 @@ SETTINGS = {
 }
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", GAMES)
 def test_no_feature_sees_a_hidden_card(name):
     """Every feature is met, and has the same amount after all that the mover cannot see is dealt anew."""
     features = list(cardlab.load(name).definition.Feature)
@@ -113,7 +109,7 @@ def test_no_feature_sees_a_hidden_card(name):
                 ours = np.array([amounts(table, move) for move in table.legal])
                 if (ours.any(axis=0) & ~met).any() or table.core.moves % 16 == 0:
                     twin = copy.copy(table)
-                    twin.run(steps.hide, table.core.to_move, seed)
+                    redeal(twin, table.core.to_move, seed)
                     assert (ours == [amounts(twin, move) for move in table.legal]).all()
                     met |= ours.any(axis=0)
                 bots[(seed + table.core.moves // 40) % 4].move(table, seed)

@@ -5,10 +5,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.cli.commands import main
 from cardlab.reports.execute import execute
 from cardlab.reports.export import export
 from tests.browser.charted import REPLAY, assert_tied
+from tests.support import main
 
 MARKUP = "</script><!--<script>window.ran = true</script>"
 CHART = """

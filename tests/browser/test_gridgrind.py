@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.drawing.replay import offline
 from cardlab.games.gridgrind.sandbox import chances
 from tests.browser.fitting import cut_off, show
+from tests.support import offline
 
 GAME = cardlab.load("gridgrind")
 GRIDS = {"attack": [[7, 3, 6, 5], [4, 8, 5, 2]], "support": [[8, "2*", 9, 4], [7, 5, 3, 6]]}

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.lab.charts import COLOURS
+from tests.support import COLOURS
 
 MARKUP = "</script><b id='made'>"
 COLOUR = "</script><u>x"

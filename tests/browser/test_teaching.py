@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from cardlab.drawing.page import STATIC, read
 from cardlab.teaching.course_screen import CourseScreen
-from cardlab.teaching.lesson_file import read_course
 from tests.browser.harness import offline_page
+from tests.support import read_course
 
 MOUNT = """async ([source, html]) => {
     const { mount } = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));

@@ -3,10 +3,10 @@
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.lab.study import read_study
 from tests.browser.charted import REPLAY, assert_tied
 from tests.browser.fitting import cut_off
 from tests.browser.harness import dark_theme
+from tests.support import read_study
 
 LINKED = """
 import cardlab, plotly.graph_objects as go

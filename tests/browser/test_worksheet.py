@@ -4,7 +4,7 @@ import numpy as np
 import pypdfium2
 
 import cardlab
-from cardlab.engine.registry import GAMES
+from tests.support import GAMES
 
 DOTS = 4  # to a point
 

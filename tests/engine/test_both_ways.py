@@ -7,15 +7,13 @@ import numpy as np
 import pytest
 
 import cardlab
-from cardlab.bots.players import bot_key, play_to_end, players
 from cardlab.engine import steps
 from cardlab.engine.bits import all_below
-from cardlab.engine.chance import derive
 from cardlab.engine.compiling.loops import GAME, KIND, LOG_WIDTH, Batch, play_games, scratch
 from cardlab.engine.core import KINDS
 from cardlab.engine.foresight import watch_lists
-from cardlab.engine.registry import GAMES
 from tests.games.varied import EVERY_OTHER_KIND, varied
+from tests.support import GAMES, as_simulated
 
 # Decks that reach bit 63 of a set of cards, and the bit sets after it.
 EIGHT_COLOURS = [
@@ -28,8 +26,7 @@ MANY_PICTURES = [{"name": f"picture {n}", "Low to High": n % 97} for n in range(
 
 
 def plain_events(game, bot, seed, number):
-    game_seed = derive(seed, number)
-    played = play_to_end(game.deal(game_seed), players(game, bot), bot_key(game_seed))
+    played = as_simulated(game, bot, seed, number)
     assert not played.compiled
     return np.concatenate([played.opening, *(taken.log for taken in played.taken)]).tolist()
 
@@ -51,7 +48,7 @@ def same_both_ways(game, seed, games=2):
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("name", list(GAMES))
+@pytest.mark.parametrize("name", GAMES)
 def test_seeded_games_have_identical_events(name, seed):
     game = varied(name, seed) if seed else cardlab.load(name)
     same_both_ways(game.replace(max_moves=600), seed)
@@ -82,7 +79,7 @@ assert watched.table.is_over and "polars" not in sys.modules
 """
 
 
-@pytest.mark.parametrize("name", list(GAMES))
+@pytest.mark.parametrize("name", GAMES)
 def test_tables_lessons_practice_and_saves_need_no_numba(name, tmp_path, pytestconfig):
     command = [sys.executable, "-c", WITHOUT_NUMBA, name, tmp_path / "game.json"]
     done = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)

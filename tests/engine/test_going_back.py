@@ -5,17 +5,18 @@ import random
 import pytest
 
 import cardlab
+from cardlab import Table
 from cardlab.drawing.scene import Story
 from cardlab.engine import steps
-from cardlab.engine.registry import GAMES
-from cardlab.engine.table import CHECKPOINT_EVERY, Table
+from cardlab.engine.table import CHECKPOINT_EVERY
+from tests.support import GAMES
 
 
 def told(story):
     return [(scene.step, scene.view, scene.before, scene.events, scene.past) for scene in story.scenes]
 
 
-@pytest.mark.parametrize("name", list(GAMES))
+@pytest.mark.parametrize("name", GAMES)
 def test_any_mix_of_moves_and_undoing_is_as_if_only_the_kept_moves_were_made(name):
     table, chance, longest = cardlab.load(name).deal(3), random.Random(1), 0
     story = Story(table, 0)

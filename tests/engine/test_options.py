@@ -8,8 +8,7 @@ import pytest
 import cardlab
 from cardlab.authoring import Options, option
 from cardlab.engine.options import by_topic
-from cardlab.engine.registry import GAMES
-from cardlab.lab.study import read_study
+from tests.support import GAMES, read_study
 
 
 def names(options):
@@ -29,7 +28,7 @@ def test_an_option_with_no_topic_joins_one_that_changes_its_rule_or_comes_last()
     assert names(Sorted) == {"The deal": ["cards", "spare"], "Other rules": ["jokers"]}
 
 
-@pytest.mark.parametrize("name", [name for name, home in GAMES.items() if isinstance(home, str)])
+@pytest.mark.parametrize("name", GAMES)
 def test_a_games_topics_name_its_options(name):
     options = cardlab.load(name).definition.Options
     assert options.TOPICS and set(" ".join(options.TOPICS.values()).split()) <= set(options.model_fields)

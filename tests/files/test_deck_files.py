@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import cardlab
-from cardlab.basics.errors import CardlabWarning
-from cardlab.teaching.lesson_file import read_course
+from cardlab import CardlabWarning
 from tests.files.workbook import write_workbook
+from tests.support import read_course
 
-pytestmark = pytest.mark.filterwarnings("error::cardlab.basics.errors.CardlabWarning")
+pytestmark = pytest.mark.filterwarnings("error::cardlab.CardlabWarning")
 
 ROWS = [["Value", "Arrows", "Copies"], [1, "LFR", 6], [5, "LR", 10], [9, "F", 8]]
 DECK = [{"value": value, "arrows": arrows, "copies": copies} for value, arrows, copies in ROWS[1:]]

@@ -4,7 +4,8 @@ import warnings
 
 import pytest
 
-from cardlab.basics.errors import BadFile, CardlabWarning, warn
+from cardlab import BadFile, CardlabWarning
+from cardlab.basics.errors import warn
 from cardlab.files import reading as files
 from cardlab.files.reading import read_document, read_text
 from cardlab.files.writing import replacing, write_text

@@ -6,12 +6,12 @@ import re
 import pytest
 
 import cardlab
-from cardlab.basics.errors import CardlabWarning
+from cardlab import CardlabWarning
 from cardlab.files.playtests import as_rows, form_columns, read_playtests
-from cardlab.lab.study import make_study, read_study, study_text
 from tests.files.workbook import write_workbook
+from tests.support import make_study, read_study, study_text
 
-pytestmark = pytest.mark.filterwarnings("error::cardlab.basics.errors.CardlabWarning")
+pytestmark = pytest.mark.filterwarnings("error::cardlab.CardlabWarning")
 THREE = cardlab.load("grimy", players=3)
 
 

@@ -2,7 +2,7 @@
 
 import random
 
-from cardlab.engine.core import MAX_EVENTS
+from tests.support import MAX_EVENTS
 
 
 def play_on(table, steps):

@@ -3,32 +3,30 @@
 import pytest
 
 import cardlab
-from cardlab.engine.registry import GAMES
 from tests.games.varied import varied, with_every_kind_of_card
+from tests.support import GAMES
 
-NAMES = list(GAMES)
 
-
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", GAMES)
 def test_the_printed_game_keeps_the_contract(name):
     assert "kept the contract" in cardlab.check(name, games=4, seed=1)
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", GAMES)
 def test_varied_options_keep_the_contract(name, seed):
     game = varied(name, seed)
     assert game != cardlab.load(name)
     assert "kept the contract" in cardlab.check(game.replace(max_moves=3000), games=2, seed=seed, moves=250)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", GAMES)
 def test_a_move_cap_ends_any_game(name):
     games = cardlab.simulate(cardlab.load(name, max_moves=2), 5).games
     assert games.select("outcome", "moves", "winners").rows() == [("capped", 2, [])] * 5
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", GAMES)
 def test_every_rule_has_a_text_and_every_option_names_real_rules(name):
     game = cardlab.load(name)
     numbered = {rule for rule in game.definition.Rule if rule}
@@ -40,7 +38,7 @@ def test_every_rule_has_a_text_and_every_option_names_real_rules(name):
         assert set(setting.rules) <= set(game.rules)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", GAMES)
 def test_the_deck_can_be_written_out_and_read_back(name, tmp_path):
     game = cardlab.load(name)
     if not game.deck:

@@ -41,7 +41,7 @@ def test_games_with_nothing_to_measure_or_too_few_say_so_in_the_status():
 
 def test_a_few_games_give_their_figures_and_no_verdict():
     few, enough = (cardlab.simulate("gridgrind", games).answer("endings") for games in (19, 20))
-    assert few.status == "too-few" and few.headline == few.plot.title == "Too few games to tell"
+    assert few.status == "too-few" and few.headline == few.plot.title == cardlab.fairness("grimy", games=1).headline
     assert not few.meaning and not few.plot.callout and few.frame["share"].sum() == pytest.approx(1)
     assert enough.status == "ok"
 

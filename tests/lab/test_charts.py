@@ -5,9 +5,8 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.drawing.plot import Plot
-from cardlab.lab import charts
-from cardlab.lab.answer import Answer
+from cardlab import Answer
+from cardlab.authoring import Plot
 from tests.lab.toy import toy
 
 HOSTILE = "<a href='x'>%{y}</a>"
@@ -50,7 +49,7 @@ def test_guides_are_drawn_and_named():
 def test_a_long_title_wraps_and_loses_nothing():
     title = " ".join(["a finding"] * 20)
     lines = Answer(FRAME, "", Plot("bars", title, "x", "y")).chart.layout.title.text.split("<br>")
-    assert " ".join(lines) == title and max(map(len, lines)) <= charts.TITLE
+    assert " ".join(lines) == title and max(map(len, lines)) <= 64
 
 
 def test_a_finding_looks_the_same_whether_or_not_it_comes_first():

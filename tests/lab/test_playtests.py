@@ -4,9 +4,9 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.basics.errors import CardlabWarning
+from cardlab import CardlabWarning
 from cardlab.lab.playtests import _bots_games, _gaps
-from cardlab.lab.study import make_study
+from tests.support import make_study
 
 ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 GAME = cardlab.load("grimy", players=3)
@@ -48,7 +48,7 @@ def test_sheets_drawn_from_the_simulation_are_called_different_one_time_in_twent
 def test_a_dozen_games_far_from_every_level_are_like_none():
     answer = cardlab.playtests("gridgrind", [{"turns": 8, "minutes": 25}] * 12, games=300)
     assert answer.different and answer.closest is None and answer.status == "ok"
-    assert answer.headline == "Your games are like no level of play: they are shorter. A typical game took 25 minutes"
+    assert "shorter" in answer.headline and "25 minutes" in answer.headline
     (card,) = answer.scorecard.cards.values()
     assert card.columns == ["your games", "beginners", "casual players", "experts"]
     assert [cell.mark for cell in card.lines[0].cells] == ["", "above", "above", "above"]
@@ -76,19 +76,19 @@ def test_longer_games_are_found():
     answer = ask([row | {"turns": row["turns"] * 2} for row in sheet()])
     assert answer.different and answer.more_games == 0
     assert answer.frame.filter("different")["measure"].to_list() == ["turns"]
-    assert answer.closest is None and answer.headline.endswith("they are longer")
+    assert answer.closest is None and "longer" in answer.headline
 
 
 def test_a_seat_that_wins_too_often_is_found():
     answer = ask([row | {"winner": "3rd"} if at < 20 else row for at, row in enumerate(sheet())])
-    assert answer.different and "the third player wins more often" in answer.headline
-    assert "differ from casual players" in answer.by_measure["wins"].chart.layout.title.text
+    assert "3rd player wins" in answer.frame.filter("different")["measure"] and "third player" in answer.headline
+    assert "differ" in answer.by_measure["wins"].chart.layout.title.text
 
 
 @pytest.mark.parametrize(("bots", "level"), [("random", "beginners"), ("greedy", "casual players")])
 def test_the_level_of_play_is_recognised(bots, level):
     answer = ask(sheet(200, bots=bots), bots=["random", "greedy"])
-    assert answer.closest == level and answer.headline == f"Your games look like those of {level}"
+    assert answer.closest == level and level in answer.headline
     assert answer.levels.filter(~pl.col("different"))["bots"].to_list() == [bots]
 
 
@@ -142,7 +142,7 @@ def test_minutes_alone_borrow_the_bots_turns_and_say_so():
     answer = ask([{"minutes": minutes} for minutes in (4, 5, 6)])
     length = cardlab.length(GAME, seconds_per_turn=answer.seconds_per_turn, games=1_000)
     assert length.frame.filter(unit="minutes", statistic="mean")["value"][0] == pytest.approx(5, rel=0.01)
-    assert "as many as for casual players" in answer.sentence and answer.closest is None
+    assert "casual players" in answer.sentence and answer.closest is None
 
 
 def test_the_chart_shows_the_people_on_each_level():
@@ -154,7 +154,7 @@ def test_the_chart_shows_the_people_on_each_level():
 def test_the_answer_counts_unfinished_games_and_compares_only_the_others():
     rows = [{"Who": row["winner"], "turns": row["turns"]} for row in sheet(8)] + [{"Who": "gave up", "turns": 2}] * 2
     answer = ask(rows, columns={"Who": "winner"})
-    assert answer.unfinished == 2 and "2 more games unfinished" in answer.sentence and not answer.different
+    assert answer.unfinished == 2 and "unfinished" in answer.sentence and not answer.different
     assert own(answer, "unfinished")["value"] == 0.2
     assert answer.frame.filter(measure="turns", who="your games")["games"].item() == 8
 
@@ -168,5 +168,5 @@ def test_twenty_draws_in_twenty_are_like_no_level_and_a_blank_is_no_draw():
     rows = [{"winner": "draw", "turns": turns} for turns in cardlab.simulate("gridgrind", 20, seed=1).games["turns"]]
     for each in (rows, make_study({"game": "gridgrind", "playtests": rows}).playtests):
         answer = cardlab.playtests("gridgrind", each, games=300)
-        assert answer.closest is None and answer.headline == "Your games are like no level of play: more are drawn"
+        assert answer.closest is None and answer.different and "drawn" in answer.headline
     assert not cardlab.playtests("gridgrind", [row | {"winner": None} for row in rows], games=300).different

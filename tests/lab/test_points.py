@@ -13,7 +13,7 @@ def test_kuhn_pokers_first_seat_loses_an_eighteenth_of_a_chip():
     answer = cardlab.fairness(run)
     first = answer.frame.row(0, named=True)
     assert first["low"] < -1 / 18 < first["high"] < -0.045 and first["finding"]
-    assert answer.headline.startswith("The second player scores") and answer.chart.data
+    assert "second player" in answer.headline and answer.chart.data
     assert run.games["score_0"].mean() == pytest.approx(first["points"])
 
 

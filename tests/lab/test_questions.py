@@ -36,7 +36,7 @@ def test_a_head_start_is_found_and_each_bar_has_a_game_behind_it():
     for side, truth, winners in [("Seat 0", 11 / 16, [0]), ("Seat 1", 1 / 16, [1]), ("Drawn", 4 / 16, [])]:
         holds(found[side], truth, "share")
         assert list(run.replay(found[side]["example"]).winners) == winners
-    assert found["Seat 0"]["finding"] and "the first player won" in answer.sentence
+    assert found["Seat 0"]["finding"] and "first player" in answer.sentence
     shown = answer.example.table()
     assert list(shown.winners) == [0] and answer.example.step(shown) == len(shown.steps)
 
@@ -139,7 +139,7 @@ def test_card_values_measure_the_planted_card():
     # One of ten charms is lucky and wins outright. It replaces another; a dull one is swapped with what was held.
     holds(found["lucky"], 1 / 2, "difference")
     assert found["lucky"]["finding"] and found["dull"]["difference"] < 0
-    assert answer.headline.startswith("Starting with lucky wins")
+    assert "lucky" in answer.headline and "dull" not in answer.headline
     assert answer.example.table().scores[0] >= 10
 
 

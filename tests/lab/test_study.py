@@ -3,9 +3,9 @@ import json
 import pytest
 
 import cardlab
-from cardlab.basics.errors import CardlabWarning
-from cardlab.lab.study import make_study, read_study, study_text
+from cardlab import CardlabWarning
 from cardlab.reports import investigation
+from tests.support import make_study, read_study, study_text
 
 DECK = "colour,card,copies\nred,1,20\nblue,2,20\n"
 ROWS = [{"colour": "red", "card": "1", "copies": 20}, {"colour": "blue", "card": "2", "copies": 20}]

@@ -6,11 +6,11 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.bots.players import levels_of
-from cardlab.lab.run import Run
+from cardlab import Run
 from cardlab.lab.wording import duration, how_many
 from tests.lab.kuhn import kuhn
 from tests.lab.toy import toy
+from tests.support import levels
 
 TOYS = {
     "toy": lambda: toy(players=3, lead=1, luck=3, encores=True, shared=True, max_moves=8),
@@ -79,7 +79,7 @@ def test_every_answer_is_short(name, games):
     answers += [
         cardlab.fairness(run, players="all"),
         cardlab.fairness(game, games=games, bots=["random", *["greedy"] * (game.players - 1)]),
-        cardlab.ladder(game, bots=list(levels_of(game)), games=games),
+        cardlab.ladder(game, bots=levels(game), games=games),
         cardlab.card_values(game, cards=list(game.definition.cards.values())[:3] or None, games=games),
         cardlab.win_chances(run.replay(0), points=2, worlds=4, names=["a name of very many words " * 5] * game.players),
         cardlab.coach(game.deal(games), worlds=4),

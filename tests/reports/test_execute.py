@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from cardlab.basics.errors import BadValue, CardlabError
+from cardlab import BadValue, CardlabError
 from cardlab.reports.execute import execute
 
 

@@ -12,9 +12,8 @@ from bs4 import BeautifulSoup
 
 import cardlab
 from cardlab.bots.batches import setup_of
-from cardlab.lab.study import read_study
-from cardlab.reports.notebooks import shipped
 from cardlab.reports.played import usual_games
+from tests.support import SHIPPED, read_study
 
 QUESTIONS = cardlab.fairness, cardlab.length, cardlab.ladder, cardlab.comebacks, cardlab.decisions, cardlab.card_values
 PLOTLY = "application/vnd.plotly.v1+json"
@@ -326,7 +325,7 @@ def test_a_measured_pace_replaces_the_guess_everywhere():
 
 @pytest.mark.parametrize(("kind", "key"), [("compare", "variants"), ("sweep", "grid")])
 def test_a_template_runs_on_a_game_that_its_example_does_not_fit(kind, key):
-    cells = [each for each in nbformat.read(shipped() / f"templates/{kind}.ipynb", 4).cells if each.cell_type == "code"]
+    cells = [each for each in nbformat.read(SHIPPED / f"templates/{kind}.ipynb", 4).cells if each.cell_type == "code"]
     names = {}
     exec(f"{cells[0].source}\ngame, games = 'gridgrind', 30", names)
     with pytest.warns(cardlab.CardlabWarning, match=f"so must_attack is varied. Set the parameter {key}"):

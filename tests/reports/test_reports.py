@@ -12,11 +12,11 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_notebook
 
 import cardlab
-from cardlab.basics.errors import CardlabWarning
-from cardlab.lab.study import read_study
+from cardlab import CardlabWarning
 from cardlab.reports import publish
 from cardlab.reports.execute import last_run, typed
-from cardlab.reports.notebooks import copy_notebooks, shipped
+from cardlab.reports.notebooks import copy_notebooks
+from tests.support import SHIPPED, read_study
 
 STUDIES = Path(__file__).parents[2] / "reports"
 
@@ -106,7 +106,7 @@ def test_a_change_that_the_study_would_override_is_refused(study, how, message, 
 
 
 def test_a_change_that_a_notebook_would_override_is_refused(folder):
-    template = shipped() / "templates" / "sweep.ipynb"
+    template = SHIPPED / "templates" / "sweep.ipynb"
     with pytest.raises(cardlab.BadValue, match="grid sets players"):
         cardlab.report(template, options={"players": 3})
     with pytest.raises(cardlab.BadValue, match="games is given twice"):
@@ -204,7 +204,7 @@ def test_a_report_renews_its_own_files_until_they_are_edited(folder):
     assert page.read_text() == "edited" and page.with_suffix(".parquet").read_text() == "data 2"
 
 
-@pytest.mark.filterwarnings("ignore::cardlab.basics.errors.CardlabWarning")
+@pytest.mark.filterwarnings("ignore::cardlab.CardlabWarning")
 def test_an_index_links_to_the_pages_where_they_went(folder):
     (folder / "reports").mkdir()
     (folder / "grimy-cardlab.yaml").write_text("game: grimy")
@@ -230,7 +230,7 @@ def test_a_file_that_is_saved_during_the_run_survives(folder, monkeypatch):
     assert (folder / "a.ipynb").read_text() == "mine"
 
 
-@pytest.mark.filterwarnings("ignore::cardlab.basics.errors.CardlabWarning")
+@pytest.mark.filterwarnings("ignore::cardlab.CardlabWarning")
 @pytest.mark.parametrize("earlier", [False, True], ids=["first", "after an earlier report"])
 def test_two_reports_at_once_give_two_pages(folder, monkeypatch, earlier):
     (folder / "reports").mkdir()

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from cardlab.engine.core import MAX_EVENTS
 from tests.games.extremes import play_on
+from tests.support import MAX_EVENTS
 
 GAME = cardlab.load("grimy")
 COLOURS = ["black", "red", "green", "blue", "pink", "grey", "gold", "teal"]

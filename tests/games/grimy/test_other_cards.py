@@ -5,10 +5,10 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.drawing.scene import Story
 from cardlab.games.grimy import teaching
 from tests.clicking import click, html, text
 from tests.games.varied import with_every_kind_of_card
+from tests.support import scenes
 
 GAME = with_every_kind_of_card("grimy").replace(max_moves=400)
 RULINGS = {"zero", "other-draws", "wild-draw", "swap", "swap-limits", "wild-swap"}
@@ -108,7 +108,7 @@ def test_others_see_nothing_of_swapped_hands_and_a_redeal_forgets_them():
 
     one, other = after_swap("blue 1, blue 2", "green 7"), after_swap("blue 8, green 9", "black 7")
     for viewer in (2, None):
-        ours, theirs = ([(each.sentence, each.view) for each in Story(table, viewer).scenes] for table in (one, other))
+        ours, theirs = ([(each.sentence, each.view) for each in scenes(table, viewer)] for table in (one, other))
         assert ours == theirs
     worlds = [table.redealt(2, 5) for table in (one, other)]
     assert worlds[0].snapshot() == worlds[1].snapshot() != one.snapshot()

@@ -1,12 +1,10 @@
 """The shipped expert, and what the manual and the lessons say of it."""
 
-import copy
-
 import pytest
 
 import cardlab
-from cardlab.bots.players import player
 from tests.games.hand_and_foot.test_rules import BOOKS
+from tests.support import choice
 
 GAME = cardlab.load("hand-and-foot")
 
@@ -34,7 +32,4 @@ def test_with_its_foot_unplayed_it_agrees_to_go_out_only_to_catch_open_threes(ha
     table = GAME.position(
         hands=[hand, "4 5 7", "Q A", "6 8"], sets=[BOOKS, ["A A A A A A A", theirs]], in_foot=[1, 2, 3], asker=2
     )
-    for bot, expected in (("expert", answer), ("greedy", "no")):
-        twin = copy.copy(table)
-        player(GAME, bot).move(twin, 0)
-        assert twin.history[-1].move == expected
+    assert (choice(table, "expert", 0), choice(table, "greedy", 0)) == (answer, "no")

@@ -5,14 +5,14 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.bots.players import player
 from tests.games.run_the_gamut.test_rules import SIZE, load, played, set_out
+from tests.support import choice
 
 ALIKE = {"disagreement": 0}
 
 
 def greedy(table):
-    return table.game.step_names[player(table.game, "greedy").choose(table, 1)]
+    return choice(table, "greedy")
 
 
 @pytest.mark.parametrize("disagreement", [0, 10, 30])

@@ -3,7 +3,7 @@
 import pytest
 
 import cardlab
-from cardlab.basics.errors import CardlabWarning
+from cardlab import CardlabWarning
 from tests.files.workbook import write_workbook
 
 HISTORY = """name,Earliest to Latest

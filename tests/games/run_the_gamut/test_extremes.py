@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from cardlab.games.run_the_gamut.rules.cards import MAX_HAND, MAX_PICTURES, MAX_SCALES
 from tests.games.run_the_gamut.test_rules import load, played, voted
 
+MAX_PICTURES, MAX_SCALES, MAX_HAND = 1024, 64, 300
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 OPTIONS = {
     name: st.sampled_from(each.choices or (each.low, each.high, each.default))

@@ -1,0 +1,65 @@
+"""The private parts of cardlab that many tests need, so that a change inside the package touches only this file.
+
+Any other test imports a private module only if that module is what it tests.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+from cardlab.bots import players
+from cardlab.cli import main
+from cardlab.drawing.replay import offline
+from cardlab.drawing.scene import Story
+from cardlab.engine import chance, registry, steps
+from cardlab.engine.core import MAX_EVENTS
+from cardlab.files.saves import from_text, to_text
+from cardlab.lab.charts import COLOURS
+from cardlab.lab.study import make_study, read_study, study_text
+from cardlab.teaching.lesson_file import read_course
+
+__all__ = [
+    "COLOURS",
+    "MAX_EVENTS",
+    "from_text",
+    "main",
+    "make_study",
+    "offline",
+    "read_course",
+    "read_study",
+    "study_text",
+    "to_text",
+]
+
+GAMES = [name for name, home in registry.GAMES.items() if isinstance(home, str)]  # the built-in ones
+SHIPPED = Path(__file__).parents[1] / "notebooks"
+
+
+def levels(game):
+    """The bots that stand in for people in this game, from the weakest up."""
+    return list(players.levels_of(game))
+
+
+def choice(table, bot, key=1):
+    """The move that a bot would make. `key` seeds its chance."""
+    return table.game.step_names[players.player(table.game, bot).choose(table, key)]
+
+
+def play_out(table, bots="greedy", key=1):
+    """Let bots finish a game in plain Python. They do not look ahead at house rules."""
+    return players.play_to_end(table, [replace(bot, watches=()) for bot in players.players(table.game, bots)], key)
+
+
+def as_simulated(game, bots, seed, number):
+    """One game of a simulation, played in plain Python."""
+    own = chance.derive(seed, number)
+    return play_out(game.deal(own), bots, players.bot_key(own))
+
+
+def redeal(table, seat, seed):
+    """Deal anew all that a seat cannot see."""
+    table.run(steps.hide, seat, seed)
+
+
+def scenes(table, viewer):
+    """All that a viewer is shown of a game."""
+    return Story(table, viewer).scenes
