@@ -1,6 +1,7 @@
 """`estimate`: the mean of a column of one's own, with its interval."""
 
 from collections.abc import Sequence
+from math import nan
 from typing import overload
 
 import polars as pl
@@ -33,5 +34,5 @@ def estimate(rows: pl.DataFrame, value: pl.Expr | str, by: str | Sequence[str] =
     if groups:
         return found.with_columns(plus=pl.col("high") - pl.col("value"), minus=pl.col("value") - pl.col("low"))
     if found.is_empty():
-        raise BadValue("There are no rows to estimate from.")
+        return Estimate(nan, nan, nan, share)  # which prints as "no value"
     return stats.in_row(found.row(0, named=True), share=share)

@@ -1,11 +1,13 @@
 """Controls, charts and replays, driving one another in JupyterLab."""
 
+import shutil
+
 from playwright.sync_api import expect
 
 import cardlab
 from tests.browser.charted import REPLAY, assert_tied
 from tests.browser.fitting import cut_off
-from tests.browser.harness import dark_theme
+from tests.browser.harness import command, dark_theme, wait_until_idle
 from tests.support import read_study
 
 LINKED = """
@@ -13,24 +15,38 @@ import cardlab, plotly.graph_objects as go
 def ask(game): return cardlab.fairness(game, games=200).chart
 rules = cardlab.controls("grimy")
 cardlab.live(ask, game=rules)"""
+BOXED = 'import ipywidgets\nipywidgets.VBox([ipywidgets.Label("Mine"), cardlab.play("grimy", seed=1)])'
 LEVELS = 'cardlab.by_level(cardlab.compare, "grimy", cardlab.load("grimy", hand_size=3), games=20)'
 
 
+def without_its_kernel(page):
+    """Open a saved copy of the notebook, whose widgets are dead. No error shows in it."""
+    command(page, "docmanager:save")
+    shutil.copy(page.folder / "notebook.ipynb", page.folder / "later.ipynb")
+    page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+    command(page, "docmanager:open", path=f"{page.folder.name}/later.ipynb")
+    wait_until_idle(page)
+    later = page.locator(".jp-NotebookPanel")
+    expect(later.get_by_text("model not found").first).to_be_attached()
+    expect(later.get_by_text("model not found").filter(visible=True)).to_have_count(0)
+    return later
+
+
 def test_a_control_drives_a_chart_charts_follow_the_theme_and_a_menu_turns_the_scorecard(notebook):
-    page = notebook(LINKED, "go.Figure(go.Scatter(y=[1, 2]))", REPLAY, LEVELS)
+    page = notebook(LINKED, "go.Figure(go.Scatter(y=[1, 2]))", REPLAY, LEVELS, BOXED)
     bars = page.locator(".cl-live").locator(".bars .point")
     expect(bars).to_have_count(4)
     expect(page.get_by_text("Run this cell in Jupyter")).to_be_hidden()
-    page.get_by_label("Players", exact=True).fill("3")
+    page.get_by_role("spinbutton", name="Players").fill("3")
     page.keyboard.press("Tab")
     expect(bars).to_have_count(3)
-    page.get_by_label("Players", exact=True).fill("9")
+    page.get_by_role("spinbutton", name="Players").fill("9")
     page.keyboard.press("Tab")
     expect(page.get_by_role("alert").filter(has_text="The nearest valid value is 6")).to_be_in_viewport()
     expect(bars).to_have_count(3)
 
     darkened = "charts => charts.map(chart => getComputedStyle(chart).filter.includes('invert'))"
-    page.set_viewport_size({"width": 1280, "height": 3200})  # JupyterLab draws only the cells in view
+    page.set_viewport_size({"width": 1280, "height": 4200})  # JupyterLab draws only the cells in view
     charts = page.locator(".svg-container:visible")
     expect(charts).to_have_count(3)
     assert charts.evaluate_all(darkened) == [False] * 3
@@ -42,6 +58,11 @@ def test_a_control_drives_a_chart_charts_follow_the_theme_and_a_menu_turns_the_s
     expect(card).to_contain_text("played by bots: casual players")
     page.get_by_label("Level of play").select_option(label="Beginners")
     expect(card).to_contain_text("played by bots: beginners")
+
+    expect(page.locator(".cl-felt:visible")).to_have_count(2)
+    later = without_its_kernel(page)
+    expect(later.locator(".cl-felt:visible")).to_have_count(2)
+    expect(later.locator(".svg-container:visible")).to_have_count(3)
 
 
 def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook, tmp_path):
@@ -88,3 +109,4 @@ def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook,
     study = read_study(tmp_path / "study.yaml")
     assert study.load(study.variants[1]) == cardlab.load("grimy", stacking=False, deck=deck)
     assert page.errors == [] and page.requests_blocked == []
+    expect(without_its_kernel(page).locator(".trace.bars")).to_be_visible()

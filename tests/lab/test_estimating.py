@@ -20,8 +20,7 @@ def test_repeating_a_games_rows_makes_it_no_surer():
     assert often["n"].to_list() == [180, 180]
 
 
-def test_words_and_no_rows_are_refused():
+def test_words_are_refused_and_no_rows_have_no_value():
     with pytest.raises(cardlab.BadValue, match="needs numbers"):
         cardlab.estimate(ROWS, pl.col("cards").cast(str))
-    with pytest.raises(cardlab.BadValue, match="no rows"):
-        cardlab.estimate(ROWS.clear(), "cards")
+    assert str(cardlab.estimate(ROWS.clear(), "cards")) == "no value"
