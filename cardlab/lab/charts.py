@@ -74,7 +74,8 @@ class Chart(go.Figure):  # type: ignore[misc]
 
 
 def _show_figure(chart: go.Figure) -> None:
-    _display({"text/html": str(style()), "text/plain": ""})
+    if (chart.layout.paper_bgcolor or chart.layout.template.layout.paper_bgcolor) == PAPER:
+        _display({"text/html": str(style()), "text/plain": ""})
     _display(bundle(chart))
 
 

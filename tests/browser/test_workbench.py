@@ -62,7 +62,9 @@ def test_a_control_drives_a_chart_charts_follow_the_theme_and_a_menu_turns_the_s
     expect(page.locator(".cl-felt:visible")).to_have_count(2)
     later = without_its_kernel(page)
     expect(later.locator(".cl-felt:visible")).to_have_count(2)
-    expect(later.locator(".svg-container:visible")).to_have_count(3)
+    snapshots = later.locator(".svg-container, .plot-img[src]").filter(visible=True)  # JupyterLab saves a PNG of each
+    expect(snapshots).to_have_count(3)
+    assert snapshots.evaluate_all(darkened) == [True, False, True]
 
 
 def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook, tmp_path):
