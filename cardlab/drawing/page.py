@@ -9,6 +9,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from cardlab.basics.english import winners_named
+from cardlab.drawing.house_rules import own_move_buttons
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.picture import PROMPT, last_words, picture_of
 from cardlab.drawing.scene import Scene, Story
@@ -41,7 +42,7 @@ def move_in_words(table: Table, move: str) -> str:
 def picture(scene: Scene, prompt: Markup | None = None) -> Markup:
     """The felt, with the `prompt` where the game's picture wants it."""
     above, _, below = Markup(picture_of(scene.game).draw(scene)).partition(PROMPT)
-    slot = prompt and h("div.cl-prompt", prompt)
+    slot = prompt and h("div.cl-prompt", prompt, own_move_buttons(scene))
     return h("div.cl-felt", above, slot, below, role="group", aria_label=f"The {scene.game.title} table")
 
 

@@ -49,7 +49,8 @@ def _remembered(scene: Scene, seat: int) -> list[Markup]:
     """What each house rule keeps for a seat."""
     definition: Any = scene.game.definition
     kept = scene.view.get("remembered", {}) if scene.game.house_rules else {}
-    return [tag(f"{definition.house_rule(rule).remembers}: {numbers[seat]:,}") for rule, numbers in kept.items()]
+    said = (f"{definition.house_rule(rule).remembers}: {numbers[seat]:,}" for rule, numbers in kept.items())
+    return [h("span.cl-tag.cl-remembered", each) for each in said]
 
 
 def seat_frame(

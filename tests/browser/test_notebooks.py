@@ -1,13 +1,14 @@
 """Every shipped notebook, after Run All in JupyterLab as it is installed."""
 
 import re
+import shutil
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from cardlab.reports.notebooks import shipped
 from tests.browser.course_file import first_lesson
-from tests.browser.harness import run_all, scroll_to_end
+from tests.browser.harness import RUN_SECONDS, scroll_to_end
 from tests.test_notebooks import NOTEBOOKS, each
 
 START, LESSONS = shipped() / "start-here.ipynb", shipped() / "learn/grimy.ipynb"
@@ -61,11 +62,29 @@ def test_it_runs_and_every_chart_and_widget_has_a_size(notebook, path, tmp_path)
     assert_all_is_drawn(notebook(path, *claims))
 
 
-def test_the_first_notebook_draws_in_a_new_window_and_ends_at_its_table(notebook, page):
+def test_the_first_notebook_ends_on_its_chart_and_links_back_to_its_table(notebook, page):
     assert assert_all_is_drawn(notebook(START)) == 1
     expect(page.locator(".cl-scorecard")).to_have_count(1)
-    run_all(page)  # once more, since the harness has scrolled
-    expect(page.locator(".cl-felt").first).to_be_in_viewport(ratio=0.95)
+    scroll_to_end(page)
+    page.get_by_role("link", name="Back to the table").click()
+    expect(page.locator(".cl-felt").first).to_be_in_viewport(ratio=0.8)
+
+
+def test_the_first_notebook_runs_in_notebook_7(lab, page):
+    shutil.copy(START, lab.folder / "seven.ipynb")
+    page.goto(f"http://127.0.0.1:{lab.port}/notebooks/seven.ipynb?token={lab.token}")
+    expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle", timeout=120_000)
+    page.locator(".lm-MenuBar").get_by_text("Run", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    expect(page.locator(".jp-RenderedPlotly .svg-container")).to_be_visible(timeout=RUN_SECONDS * 1000)
+    page.get_by_role("link", name="Back to the table").click()
+    table = page.locator(".jp-CodeCell").first
+    dealt = table.locator(".cl-felt").text_content()
+    table.get_by_role("button", name="New deal").click()
+    expect(table.locator(".cl-felt")).not_to_have_text(dealt)
+    expect(page.locator(".cl-problem, .jupyter-widgets-error-widget")).to_have_count(0)
+    for session in lab.api("GET", "sessions"):
+        lab.api("DELETE", f"sessions/{session['id']}")
 
 
 def test_a_course_is_drawn_and_its_first_lesson_is_solved(notebook):

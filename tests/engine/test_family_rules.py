@@ -28,12 +28,16 @@ def proved(tmp_path):
         for step in table.history[len(restored.history) :]:
             restored.play(step.move)
         assert (restored.history, restored.view(None)) == (table.history, table.view(None))
-        replay = cardlab.step_through(table)
-        replay.step = replay.steps
-        assert text(replay)
+        assert last_page(table)
         return run
 
     return prove
+
+
+def last_page(table):
+    replay = cardlab.step_through(table)
+    replay.step = replay.steps
+    return text(replay)
 
 
 def kinds(events):
@@ -95,6 +99,7 @@ def test_going_out_on_a_skip_costs_20_points(proved):
     on_a_skip = events.filter(pl.col("last").str.ends_with("skip"), kind="went-out").select("game", "move", "seat")
     fines = events.filter(kind="house-points", points=-20).select("game", "move", "seat")
     assert fines.height > 5 and fines.equals(on_a_skip)
+    assert "Points from house rules: Player" in last_page(run.replay(fines["game"][0]))
     assert events.filter(seat=0)["points"].sum() == run.games["score_0"].sum()
     assert (run.games["winners"].list.contains(0) == (run.games["score_0"] >= run.games["score_1"])).all()
 
@@ -216,6 +221,5 @@ def test_three_runs_wins(proved):
     thrice = run.events("swept").group_by("game", "seat").len().filter(pl.col("len") >= 3).sort("game")
     won = run.games.filter(ending="three-runs-win").select("game", seat=pl.col("winners").list.item())
     assert won.height > 5 and won.equals(thrice["game", "seat"]) and thrice["len"].max() == 3
-    replay = cardlab.step_through(run.replay(won["game"][0]))
-    replay.step = replay.steps
-    assert "Runs swept: 3" in text(replay) and "House rule: Whoever sweeps three runs wins." in text(replay)
+    page = last_page(run.replay(won["game"][0]))
+    assert "Runs swept: 3" in page and "House rule: Whoever sweeps three runs wins." in page

@@ -330,7 +330,7 @@ def test_a_question_shows_buttons_and_does_not_give_away_a_drawn_card():
     table.play("draw")
     assert (table.to_move, table.view(0)["drawn"], table.view(1)["drawn"]) == (0, None, "red 9")
     assert table.why_not("blue 1").rule == "mine"
-    click(widget := cardlab.play(table), "point at Pip")
+    click(widget := cardlab.play(table), "Point at Pip")
     assert (widget.table.to_move, widget.table.legal_moves) == (1, ["red 9", "keep"])
 
 

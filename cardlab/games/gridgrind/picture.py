@@ -86,7 +86,7 @@ def _stages(events: Sequence[Event]) -> list[tuple[str, list[Event]]]:
 
 
 def _stage(event: Event) -> str:
-    return _STAGES.get(event.kind, event.kind)
+    return "house-rule" if event.kind.startswith("house-") else _STAGES.get(event.kind, event.kind)
 
 
 def _is_compare(stage: str) -> bool:

@@ -73,7 +73,7 @@ def beats(scene: Scene) -> list[Scene]:
     """The card that ends a round is shown before the next round is dealt."""
     if not (_going_out(scene) and scene.first("dealt")):
         return [scene]
-    played = scene.events[0]
+    [played] = scene.of_kind("played")
     last = {**scene.before, "top": played["card"], "colour": played["colour"], "owed": 0, "drawn": None}
     last |= {"scores": scene.view["scores"], "answers": None}
     for key, nothing in (("hand_sizes", 0), ("hands", [])):
