@@ -21,6 +21,11 @@ from playwright.sync_api import expect, sync_playwright
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync""".split()  # noqa: SIM905
+# Each new window would load two hidden pages for its address bar, which takes a second. This flag replaces
+# Playwright's own, so the others are those of its list that bear on the network or on drawing.
+FEATURES_OFF = """WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup AimEnabled HttpsUpgrades LensOverlay
+    MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch"""
+FLAGS.append(f"--disable-features={','.join(FEATURES_OFF.split())}")
 START_SECONDS = 120
 RUN_SECONDS = 300  # A first compile on busy cores takes minutes.
 MOST_SCREENS = 200
