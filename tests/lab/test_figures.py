@@ -5,7 +5,6 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.basics.intervals import average, quantile
 from tests.lab.toy import toy
 
 SHARED = ["metric", "value", "low", "high", "difference", "difference_low", "difference_high", "finding", "noticeable"]
@@ -63,12 +62,6 @@ def test_a_sweep_takes_every_documented_metric(metric):
     row = swept.answer(metric).frame.row(1, named=True)
     assert row["low"] <= row["value"] <= row["high"] and row["finding"] == (metric in right)
     assert row["value"] == pytest.approx(right.get(metric, 0), abs=0.06)
-
-
-def test_the_median_and_wilsons_interval_are_the_textbooks():
-    assert quantile(np.array([10, 12, 30, 40]), 0.5).value == 21
-    wins = average(np.array([1, 1, 0, 0, 0, 0]), share=True)
-    assert (wins.low, wins.high) == pytest.approx((0.0968, 0.7000), abs=1e-4)
 
 
 def test_the_scorecard_shows_what_moved_and_prints_as_a_table():

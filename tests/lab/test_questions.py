@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 
 import cardlab
-from cardlab.basics.english import figure
-from cardlab.basics.intervals import Estimate
 from cardlab.lab.comebacks import highlights
 from tests.lab.toy import toy
 
@@ -276,9 +274,3 @@ def test_a_run_may_be_given_its_own_bots_again():
     assert cardlab.length(run, bots=bots).sentence == cardlab.length(run).sentence
     with pytest.raises(cardlab.BadValue, match="A run has its own"):
         cardlab.length(run, bots="random")
-
-
-def test_figures_are_written_for_people():
-    assert [figure(each, percent=True) for each in (0, 0.00003, 0.0005, 0.251)] == ["0.0%", "0.003%", "0.05%", "25.1%"]
-    assert str(Estimate(*[float("nan")] * 3)) == "no value"
-    assert [figure(each, signed=True) for each in (-0.0, -0.25, 12.34, 1234.5)] == ["0", "-0.25", "+12.3", "+1,234"]

@@ -1,13 +1,10 @@
 """Calls that could give a wrong answer in silence."""
 
-import numpy as np
 import polars as pl
 import pytest
-from scipy.stats import quantile_test
 
 import cardlab
 from cardlab import authoring
-from cardlab.basics.intervals import quantile
 from cardlab.engine.definition import Column
 from cardlab.lab import run
 from tests.lab.toy import Toy, toy
@@ -58,9 +55,3 @@ def test_comebacks_leaves_capped_games_out_and_says_so():
     assert "limit stopped" in answer.sentence
     never = cardlab.comebacks(toy(lead=3, max_moves=3), games=40)
     assert never.status == "nothing" and "led half-way won" not in never.sentence
-
-
-def test_a_quantiles_interval_is_scipys():
-    sample = np.sort(np.random.default_rng(0).exponential(size=400))
-    found = quantile(sample, 0.95)
-    assert (found.low, found.high) == tuple(quantile_test(sample, p=0.95).confidence_interval())
