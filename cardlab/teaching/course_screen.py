@@ -40,7 +40,7 @@ TABS = {
     "aim": Tab("🏠", "Home"),
     "lessons": Tab("⭐", "Lessons"),
     "example": Tab("👀", "Watch a game", "See a whole game, and guess the moves."),
-    "play": Tab("🃏", "Play", "Take on the bots. A coach helps if you ask."),
+    "play": Tab("🃏", "Play", "Take on the bots, or a friend."),
     "practice": Tab("🎯", "Practice", "Quick questions, as many as you like."),
     "sandbox": Tab("🧪", "Try things out"),
     "rules": Tab("📖", "Rules"),
