@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -16,7 +16,6 @@ from cardlab.bots.search import prospects, share_of_win, weigh
 from cardlab.bots.trained import expert, untrained
 from cardlab.engine import steps
 from cardlab.engine.chance import derive
-from cardlab.engine.core import is_mistake
 from cardlab.engine.state import Array
 from cardlab.engine.table import Table
 
@@ -40,23 +39,34 @@ class Reasons:
         self._words = [feature.words for feature in definition.Feature]
         judge = expert if definition.expert else untrained
         self._weights = np.array(list(judge(table.game).weights.values()) if self._words else [])
+        # A feature's words were written as praise or as blame. If training turned it round, they explain nothing.
+        self._telling = self._weights * (self._weights * [feature.start for feature in definition.Feature] >= 0)
         self._amounts = {name: amounts(table, move) for name, move in zip(table.legal_moves, table.legal, strict=True)}
 
-    def appeal(self, move: str) -> float:
-        return float(self._weights @ self._amounts[move])
+    def appeal(self, move: str, without: Collection[int] = ()) -> float:
+        """The expert's weighted sum, if need be without some of the features."""
+        return float(np.delete(self._weights * self._amounts[move], list(without)).sum())
 
-    def _marks(self, move: str, others: Sequence[str], sign: int) -> str | None:
-        """What a move does that the others do less, and that counts most for it, or with a `sign` of -1 against."""
-        more = self._amounts[move] - np.mean([self._amounts[other] for other in others], axis=0)
-        counts = np.where((more > 0) & (self._amounts[move] >= PLAIN), sign * self._weights * more, 0)
+    def _mark(self, move: str, usual: Array, sign: int) -> str | None:
+        """What a move does more than is `usual`, and that counts most for it, or with a `sign` of -1 against."""
+        more = self._amounts[move] - usual
+        counts = np.where((more > 0) & (self._amounts[move] >= PLAIN), sign * self._telling * more, 0)
         return self._words[counts.argmax()] if len(counts) and counts.max() > SLIGHT else None
 
-    def why(self, best: str, others: Sequence[str], named: Callable[[str], str] = str) -> str:
-        """What is good in the best move, and bad in the first of the others that has a fault. It may be empty."""
-        if not others:
+    def merit(self, move: str, others: Sequence[str]) -> str | None:
+        """What is good in a move, beside most of these others."""
+        return self._mark(move, np.mean([self._amounts[other] for other in others], axis=0), 1)
+
+    def fault(self, move: str, others: Sequence[str]) -> str | None:
+        """What is bad in a move, beside every one of these others."""
+        return self._mark(move, np.max([self._amounts[other] for other in others], axis=0), -1)
+
+    def why(self, good: Sequence[str], worse: Sequence[str], named: Callable[[str], str] = str) -> str:
+        """The merit of the first good move, and the fault of the first worse one that has any. It may be empty."""
+        if not worse:
             return ""
-        said = [f"{capital(named(best))} {good}."] if (good := self._marks(best, others, 1)) else []
-        faults = (f"{capital(named(other))} {bad}." for other in others if (bad := self._marks(other, [best], -1)))
+        said = [f"{capital(named(good[0]))} {merit}."] if (merit := self.merit(good[0], worse)) else []
+        faults = (f"{capital(named(move))} {fault}." for move in worse if (fault := self.fault(move, good)))
         return " ".join([*said, next(faults, "")]).strip()
 
 
@@ -65,8 +75,7 @@ class Reasons:
 MOST_WORLDS = 4_000
 FEWEST_WORLDS = 16
 SECONDS = 0.5
-CLEAR = 1.0  # a gap in the expert's weighted sums that is no close call
-MOST_REVIEWED = 40  # decisions; of a longer game, an even sample
+MOST_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -93,18 +102,31 @@ class Advice:
         return f"It is too close to call between {listed(shown)}."
 
     @property
-    def choice(self) -> str:
+    def choice(self) -> Weighed:
         """Of the moves that may be the best, the one that the expert likes most."""
-        return max((each.move for each in self.moves if each.close), key=self.reasons.appeal)
+        return max((each for each in self.moves if each.close), key=lambda each: self.reasons.appeal(each.move))
+
+    @property
+    def shown(self) -> list[Weighed]:
+        """The choice, the others that may be the best, and then the worse ones, for which some room is kept."""
+        choice = self.choice
+        close = [choice, *(each for each in self.moves if each.close and each is not choice)]
+        worse = [each for each in self.moves if not each.close]
+        return [*close[: MOST_SHOWN - len(worse[:2])], *worse][:MOST_SHOWN]
 
     def reason(self, named: Callable[[str], str] = str) -> str:
-        """For the choice, against the clearly worse moves if there are any."""
-        best = self.choice
-        worse = [each.move for each in self.moves if not each.close]
-        return self.reasons.why(best, worse or [each.move for each in self.moves if each.move != best], named)
+        """For the choice. It blames only a move that is shown as worse, and for nothing that a close one does."""
+        choice, close = self.choice.move, [each.move for each in self.moves if each.close]
+        if worse := [each.move for each in self.shown if not each.close]:
+            explained = self.reasons.why([choice, *close], worse, named)
+            return explained or f"{capital(named(choice))} did better in play than {named(worse[0])}."
+        if not (others := [move for move in close if move != choice]):
+            return ""
+        merit = self.reasons.merit(choice, others)
+        return "No move did clearly worse." + (f" {capital(named(choice))} {merit}." if merit else "")
 
     def figures(self, named: Callable[[str], str] = str) -> str:
-        best = self.moves[0]
+        best = self.choice
         did = f"won about {best.chance.brief} of" if best.chance.share else f"scored about {best.chance.brief} in"
         return (
             f"After {named(best.move)}, {self.players} playing on {did} {self.worlds:,} games, "
@@ -112,21 +134,12 @@ class Advice:
         )
 
 
-@dataclass(frozen=True)
-class TurningPoint:
-    step: int
-    move: str
-    other: str  # the best of the other moves
-    is_better: bool
-    gain: Estimate | None  # in the chance of winning, of the move over the other, if that was measured
-
-
-def _in_time(table: Table, seconds: float, key: int) -> Array:
+def weigh_for(table: Table, seconds: float, key: int, only: Sequence[str] = ()) -> Array:
     """`weigh`, in as many worlds as there is time for."""
     weigh(table, 1, key)  # any compiling is not on the clock
     began, parts, worlds = time.perf_counter(), [], 0
     while worlds < FEWEST_WORLDS or (worlds < MOST_WORLDS and time.perf_counter() - began < seconds * 0.75):
-        parts.append(weigh(table, max(4, worlds // 3), derive(key, worlds)))
+        parts.append(weigh(table, max(4, worlds // 3), derive(key, worlds), only))
         worlds += len(parts[-1])
     return np.concatenate(parts)
 
@@ -134,7 +147,7 @@ def _in_time(table: Table, seconds: float, key: int) -> Array:
 def advise(table: Table, worlds: int | None = None, key: int = 0) -> Advice:
     """Play each move out in the same re-dealt worlds: by default, half a second's worth."""
     moves = table.legal_moves
-    values = _in_time(table, SECONDS, key) if worlds is None else weigh(table, worlds, key)
+    values = weigh_for(table, SECONDS, key) if worlds is None else weigh(table, worlds, key)
     best, pairs = values[:, values.mean(0).argmax()], max(1, math.comb(len(moves), 2))
     weighed = [
         Weighed(
@@ -144,52 +157,6 @@ def advise(table: Table, worlds: int | None = None, key: int = 0) -> Advice:
     ]
     ranked = sorted(weighed, key=lambda each: (-each.chance.value, each.move))
     return Advice(ranked, len(values), Reasons(table), imagined_players(table.game))
-
-
-def _looked_at(table: Table, step: int, seconds: float, key: int, other: str | None = None) -> tuple[str, Estimate]:
-    """The best other move, unless it is given, and what the move that was made gains on it."""
-    then = table.at(step)
-    moves, values = then.legal_moves, _in_time(then, seconds, key)
-    made = then.legal.index(table.taken[step].step)
-    other = other or next(moves[at] for at in np.argsort(-values.mean(0)) if at != made)
-    gain = average(values[:, made] - values[:, moves.index(other)])
-    return other, gain
-
-
-def _decisions(table: Table, seat: int) -> dict[int, str]:
-    """The moves at which a seat had a choice, by step."""
-    found = {}
-    walker = table.at(0)
-    for step, taken in enumerate(table.taken):
-        if taken.seat == seat and not is_mistake(taken.step) and len(walker.legal) > 1:
-            found[step] = table.game.step_names[taken.step]
-        walker.take(taken.step)
-    return dict(list(found.items())[:: 1 + len(found) // MOST_REVIEWED])
-
-
-def turning_points(table: Table, seat: int, most: int = 3) -> list[TurningPoint]:
-    """The seat's decisions that mattered most, in order, without any that are too close to call.
-
-    They are picked by a quick look and then measured afresh, so that luck in the picking does not swell them.
-    """
-    decisions, found = _decisions(table, seat), []
-    looks = {step: _looked_at(table, step, 1.5 / len(decisions), 1) for step in decisions}
-    for step in sorted(sorted(looks, key=lambda step: -abs(looks[step][1].value))[:most]):
-        other, gain = _looked_at(table, step, 0.3, 2, looks[step][0])
-        if not gain.low <= 0 <= gain.high:
-            found.append(TurningPoint(step, decisions[step], other, gain.value > 0, gain))
-    return found
-
-
-def experts_doubts(table: Table, seat: int, most: int = 3) -> list[TurningPoint]:
-    """Where no games can be played out: the decisions at which the expert would most clearly have done otherwise."""
-    doubts = []
-    for step, move in _decisions(table, seat).items():
-        reasons = Reasons(then := table.at(step))
-        best = max(then.legal_moves, key=reasons.appeal)
-        if (gap := reasons.appeal(best) - reasons.appeal(move)) > CLEAR:
-            doubts.append((gap, TurningPoint(step, move, best, False, None)))
-    return sorted((point for _, point in sorted(doubts, key=lambda each: -each[0])[:most]), key=lambda each: each.step)
 
 
 # A seat's chance of winning through a game, judged from what that seat knew.

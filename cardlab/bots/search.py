@@ -148,9 +148,10 @@ def search(table: Table, budget: int, key: int) -> int:
     return _tried(table, table.core.to_move, [habit, *others], budget, True, key)[0] if others else habit
 
 
-def weigh(table: Table, worlds: int, key: int) -> Array:
-    """What each legal move (a column) is worth to the mover in each of many re-dealt worlds (a row)."""
-    _, values = _tried(table, table.core.to_move, table.legal, worlds * len(table.legal), False, key)
+def weigh(table: Table, worlds: int, key: int, only: Sequence[str] = ()) -> Array:
+    """What each legal move, or `only` these (a column), is worth to the mover in each re-dealt world (a row)."""
+    moves = list(map(table.legal_number, only)) or table.legal
+    _, values = _tried(table, table.core.to_move, moves, worlds * len(moves), False, key)
     return values[:worlds].astype(float)
 
 

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from cardlab.basics.errors import look_up
 from cardlab.basics.validation import Setting
 from cardlab.drawing.markup import act, button, h, join
+from cardlab.engine.definition import HOUSE
 from cardlab.engine.game import Game
 from cardlab.engine.options import by_topic
 
@@ -81,8 +82,11 @@ def fold(title: Any, *content: Any, open: bool = False) -> Markup:
 def house_rules(game: Game, note: str, open: bool = False) -> Markup:
     """All the option controls, in a fold. Answer their `option` action with `with_option`."""
     changed = len(game.changes.keys() - {"players", "deck"})
+    added = [h("p.cl-note", rule.text) for rule in game.rules.values() if rule.source == HOUSE]
+    counts = ", ".join(f"{count} {how}" for count, how in ((changed, "changed"), (len(added), "added")) if count)
     return fold(
-        f"House rules ({changed} changed)" if changed else "House rules",
+        f"House rules ({counts})" if counts else "House rules",
+        added and h("div.cl-stack", h("h4", "Written in Python, and kept"), added),
         h("p.cl-quiet", note),
         option_controls(game),
         button("Back to the printed rules", act("option") if changed else None),

@@ -1,34 +1,18 @@
 """The coach beside a table: advice on request, and a review once the game is over."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from markupsafe import Markup
 
 from cardlab.basics.english import amount, figure
-from cardlab.basics.intervals import Estimate
-from cardlab.bots.advice import (
-    Chance,
-    Reasons,
-    TurningPoint,
-    advise,
-    chances,
-    experts_doubts,
-    stops_in,
-    turning_points,
-    usual_worlds,
-)
-from cardlab.bots.players import imagined_players
+from cardlab.bots.advice import Reasons, advise
 from cardlab.drawing.markup import act, button, grid, h, join, make
-from cardlab.drawing.page import move_in_words, picture
-from cardlab.drawing.scene import Scene
+from cardlab.drawing.page import move_in_words
 from cardlab.engine.compiling.marks import can_compile
 from cardlab.engine.table import Table
 from cardlab.teaching.live_table import LiveTable
-
-MOST_SHOWN = 8
-CHART_POINTS = 30
-NO_CHANCES = "Chances of winning are left out here: they take thousands of games, which need cardlab to be installed."
+from cardlab.teaching.review_screen import OPINION, ReviewScreen, quoted
 
 
 class Coach:
@@ -38,18 +22,32 @@ class Coach:
         self._live = live
         self._asked_at: list[int] | None = None  # the steps at which it was asked
         self._reply: Markup | None = None
+        self._review: ReviewScreen | None = None
 
     @property
     def _asked(self) -> bool:
         return self._asked_at == self._live.table.steps and (self._live.my_turn or self._live.finished)
 
+    @property
+    def review(self) -> ReviewScreen | None:
+        """While it is open, it takes the table's place."""
+        return self._review if self._asked else None
+
     def on_coach(self) -> None:
-        self._asked_at, self._reply = self._live.table.steps, None
+        self._asked_at, self._reply, self._review = self._live.table.steps, None, None
+
+    def on_close_review(self) -> None:
+        self._asked_at = None
 
     def on_think(self) -> None:
         """A second action, so that "thinking" is on the screen during the wait."""
-        if self._asked and self._reply is None:
-            self._reply = self._review() if self._live.finished else self._advice()
+        live = self._live
+        if not self._asked or self._reply or self._review:
+            return
+        if live.finished:
+            self._review = ReviewScreen(live, measured=can_compile())
+        else:
+            self._reply = _weighed_advice(live.table) if can_compile() else _experts_advice(live.table)
 
     def button(self) -> Markup | None:
         live = self._live
@@ -68,27 +66,9 @@ class Coach:
         )
         return h("div.cl-note.cl-coach.cl-stack", self._reply or waiting, role="status", key="advice")
 
-    def _advice(self) -> Markup:
-        return _weighed_advice(self._live.table) if can_compile() else _experts_advice(self._live.table)
-
-    def _review(self) -> Markup:
-        live, table = self._live, self._live.table
-        seat = live.viewer if isinstance(live.viewer, int) else live.people[0]
-        points = turning_points(table, seat) if can_compile() else experts_doubts(table, seat)
-        moments = [_moment(table, point, seat, live.names) for point in points]
-        return join(
-            h("h4", "The decisions that mattered most"),
-            h("ol.cl-moments", moments) if moments else h("p", "No decision of yours made a clear difference."),
-            _chances(table, seat, live.names[seat], points) if can_compile() else h("p.cl-quiet", NO_CHANCES),
-        )
-
-
-def _quoted(table: Table, move: str) -> str:
-    return f"“{move_in_words(table, move)}”"
-
 
 def _calling(table: Table, just_named: str) -> Callable[[str], str]:
-    return lambda move: "it" if move == just_named else f"the move {_quoted(table, move)}"
+    return lambda move: "it" if move == just_named else f"the move {quoted(table, move)}"
 
 
 def _to_play(table: Table, move: str) -> Markup:
@@ -97,98 +77,32 @@ def _to_play(table: Table, move: str) -> Markup:
 
 
 def _experts_advice(table: Table) -> Markup:
-    reasons, named = Reasons(table), partial(_quoted, table)
+    reasons, named = Reasons(table), partial(quoted, table)
     best, *others = sorted(table.legal_moves, key=reasons.appeal, reverse=True)
     verdict = f"The expert bot would choose {named(best)}." if others else f"There is only one move: {named(best)}."
     return join(
-        h("p", h("strong", verdict), " ", reasons.why(best, others, _calling(table, best))),
+        h("p", h("strong", verdict), " ", reasons.why([best], others, _calling(table, best))),
         h("div.cl-row", _to_play(table, best)),
-        h("p.cl-quiet", NO_CHANCES),
+        h("p.cl-quiet", others and OPINION),
     )
 
 
 def _weighed_advice(table: Table) -> Markup:
-    advice, named = advise(table), partial(_quoted, table)
+    advice, named = advise(table), partial(quoted, table)
     best, share = (
         "≈ as good as any" if sum(each.close for each in advice.moves) > 1 else "★ best",
         advice.moves[0].chance.share,
     )
     rows = []
-    for each in advice.moves[:MOST_SHOWN]:
+    for each in advice.shown:
         value, low, high = (f"{end:.0%}" if share else figure(end) for end in each.chance.columns().values())
         rows.append([_to_play(table, each.move), best if each.close else "worse", value, f"{low} to {high}"])
     others = sum(each.close for each in advice.moves) - 1
     rivals = f" Against {amount(others, 'other move')} it is too close to call." if others else ""
-    cut = f" These are the best {MOST_SHOWN} of {len(advice.moves)} moves." if advice.moves[MOST_SHOWN:] else ""
+    cut = f" These are {len(rows)} of the {len(advice.moves)} moves." if advice.moves[len(rows) :] else ""
+    choice = advice.choice.move
     return join(
-        h("p", h("strong", f"Try {named(advice.choice)}."), " ", advice.reason(_calling(table, advice.choice)), rivals),
+        h("p", h("strong", f"Try {named(choice)}."), " ", advice.reason(_calling(table, choice)), rivals),
         grid(["Move", "Verdict", "Chance of winning" if share else "Points", "95% interval"], rows),
         h("p.cl-quiet", advice.figures(named), cut),
-    )
-
-
-def _moment(table: Table, point: TurningPoint, seat: int, names: Sequence[str]) -> Markup:
-    """A decision: the verdict, its reason, the position, and only then a number."""
-    then = table.at(point.step)
-    named = partial(_quoted, then)
-    brief = {point.move: "your move", point.other: "the other move" if point.is_better else "that move"}.__getitem__
-    if point.is_better:
-        verdict, reason = f"You chose {named(point.move)}: good.", Reasons(then).why(point.move, [point.other], brief)
-    else:
-        verdict = f"You chose {named(point.move)}, but {named(point.other)} was better."
-        reason = Reasons(then).why(point.other, [point.move], brief)
-    view = then.seen_by(seat)
-    before = Scene(table.game, seat, names, view, view, [], step=point.step)
-    return h(
-        "li",
-        h("p", h("strong", verdict), " ", reason),
-        h("div.cl-still", picture(before), inert=True),
-        _margin(point.gain, named(point.other), table.game.for_points) if point.gain else None,
-        h("div.cl-row", button("Try another line", act("resit", step=point.step))),
-    )
-
-
-def _margin(gain: Estimate, other: str, for_points: bool) -> Markup:
-    size, least, most = (
-        abs(end) * (1 if for_points else 100) for end in (gain.value, *sorted((gain.low, gain.high), key=abs))
-    )
-    digits = 2 if for_points else 0 if size >= 2 else 1
-    way = "more" if gain.value > 0 else "fewer"
-    worth = (
-        f"scores about {size:.{digits}f} {way} points"
-        if for_points
-        else f"wins about {size:.{digits}f} {way} games in 100"
-    )
-    return h("p.cl-quiet", f"Your move {worth} than {other} (between {least:.{digits}f} and {most:.{digits}f}).")
-
-
-def _chances(table: Table, seat: int, name: str, points: list[TurningPoint]) -> Markup:
-    stops = stops_in(table, CHART_POINTS)
-    basis = (
-        f"Judged from this seat's view, with {imagined_players(table.game)} playing on. The band is the 95% interval."
-    )
-    return join(
-        h("h4", f"Chance of winning: {name}"),
-        _chance_chart(chances(table, [seat], stops, usual_worlds(table, len(stops))), points),
-        h("p.cl-quiet", basis),
-    )
-
-
-def _chance_chart(rows: list[Chance], points: list[TurningPoint]) -> Markup:
-    last = max(1, *(row.step for row in rows))
-
-    def line(column: str, order: int = 1) -> str:
-        return " ".join(f"{row.step},{100 - 100 * row.chance.columns()[column]:.1f}" for row in rows[::order])
-
-    band, middle = h("polygon", points=f"{line('high')} {line('low', -1)}"), h("polyline", points=line("value"))
-    marks = (h("span.cl-mark", at, style=f"left:{point.step / last:.1%}") for at, point in enumerate(points, 1))
-    ticks = (h("span.cl-level", f"{level}%", style=f"bottom:{level}%") for level in (0, 50, 100))
-    return h(
-        "div.cl-chances",
-        h("svg", band, middle, viewBox=f"0 0 {last} 100", preserveAspectRatio="none"),
-        marks,
-        ticks,
-        h("span.cl-ends", h("span", "first move"), h("span", "last move")),
-        role="img",
-        aria_label=f"The chance of winning went from {rows[0].chance.value:.0%} to {rows[-1].chance.value:.0%}",
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -11,6 +11,7 @@ import numpy as np
 from markupsafe import Markup
 
 from cardlab.drawing.scene import Scene
+from cardlab.engine.core import Features
 from cardlab.engine.definition import Extension
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
@@ -79,6 +80,12 @@ class Teaching(Extension):
     sandbox: Callable[[Game], Screen] | None = None
     headings: Mapping[str, str] = field(default_factory=dict)
     """For the rule sheet: a heading for any rule whose name does not read as one."""
+    strong_preference: float = 6
+    """How far apart the expert must put two moves, in its weighted sums, for a review to give that as its opinion."""
+    discounted: Collection[Features] = ()
+    """Features that a strong preference may not rest on."""
+    lead: str = ""
+    """A sentence on who leads by the rules' `standing`, for a review's turning point."""
 
 
 def teaching_of(game: Game) -> Teaching:

@@ -43,6 +43,12 @@ class LiveTable:
         self._stories[self.viewer].follow(self.table)
         return self._stories[self.viewer].scenes
 
+    def scenes_of(self, step: int) -> list[Scene]:
+        """The scenes that tell of a step, perhaps together with the steps that follow it."""
+        scenes = self._scenes()
+        told_at = next(scene.step for scene in scenes if scene.step >= step)
+        return [scene for scene in scenes if scene.step == told_at]
+
     def look_as(self, viewer: Viewer) -> None:
         self.viewer, self.picked = viewer, ()
         self._shown = len(self._scenes()) - 1

@@ -194,7 +194,7 @@ class TableScreen:
         return self.replay
 
     def parts(self) -> list[Any]:
-        return [self.replay] if self.replay else [self.live, self._coach]
+        return [self.replay] if self.replay else [self.live, self._coach, self._coach.review]
 
     # Another game
 
@@ -285,6 +285,8 @@ class TableScreen:
                 button("Take over from here", None if over else act("take_over"), key="take"),
                 not self.only_watching and button("Back to the table", act("leave_replay"), "cl-main", key="replay"),
             )
+        if review := self._coach.review:
+            return review.draw()
         live = self.live
         back = bool(self._earlier_games) and button("↩ Back to the earlier game", act("go_back"), key="go-back")
         tools = h(

@@ -1,6 +1,7 @@
-"""The speed benchmarks. They need the `peers` group, and a machine that is doing nothing else.
+"""The benchmarks. Those of speed need a machine that is doing nothing else, and `peers` needs the `peers` group.
 
 python -m tests.benchmarks [peers] [bots] [python] [house-rules] [scaling] [waits] [course] [--rounds N]
+python -m tests.benchmarks [review] [review-strengths]
 """
 
 import argparse
@@ -8,7 +9,7 @@ import os
 import platform
 from importlib.metadata import version
 
-from tests.benchmarks import course, speed, waits
+from tests.benchmarks import course, review, speed, waits
 
 PARTS = {
     "peers": speed.peers,
@@ -19,17 +20,20 @@ PARTS = {
     "waits": waits.waits,
     "course": course.course,
 }
+UNTIMED = {"review": review.review, "review-strengths": review.strengths}  # run only when named
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("parts", nargs="*", choices=[[], *PARTS])
+parser.add_argument("parts", nargs="*", choices=[[], *PARTS, *UNTIMED])
 parser.add_argument("--rounds", type=int, default=5)
 args = parser.parse_args()
 
-peers = ("open-spiel", "rlcard") if {"peers", "python"} & set(args.parts or PARTS) else ()
-packages = ", ".join(f"{name} {version(name)}" for name in ("numba", *peers))
-print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {packages}")
-print(f"Medians of {args.rounds} rounds, with the range in brackets.")
-for part in args.parts or PARTS:
+parts = args.parts or list(PARTS)
+if PARTS.keys() & parts:
+    used = ["numba", "open-spiel", "rlcard"] if {"peers", "python"} & set(parts) else ["numba"]
+    packages = ", ".join(f"{name} {version(name)}" for name in used)
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {packages}")
+    print(f"Medians of {args.rounds} rounds, with the range in brackets.")
+for part in parts:
     print(f"\n{part}")
-    for line in PARTS[part](args.rounds):
+    for line in UNTIMED[part]() if part in UNTIMED else PARTS[part](args.rounds):
         print(f"  {line}", flush=True)

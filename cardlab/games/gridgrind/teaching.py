@@ -130,6 +130,8 @@ TEACHING = Teaching(
     cover=_cover,
     practice=[who_wins, targets, who_wins, saving_flips],
     sandbox=Sandbox,
+    strong_preference=5,
+    lead="The leader has the most cards left.",
     headings={
         "empty-column-when": "When a column is empty",
         "restock-who": "Who restocks",

@@ -106,6 +106,8 @@ TEACHING = Teaching(
     cover=_cover,
     practice=[playable_cards, chain_total, playable_cards, hand_score],
     sandbox=Sandbox,
+    strong_preference=5,
+    lead="The leader has the fewest cards. In a match, points count first.",
     headings={
         "reverse-two": "Reverse with two players",
         "stack-twos": "Stacking +2s",

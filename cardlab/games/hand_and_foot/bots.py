@@ -354,7 +354,7 @@ class Feature(Features):
     STARTS_A_SET = -1.5, "starts a set"
     STARTS_A_SECOND_SET = -2, "starts a second set of a rank, when the book could take the cards"
     PLAYS_FOR_ANOTHER_BONUS = 6, "starts a second set that has time to earn a bonus"
-    ADDS_TO_A_BOOK = -1, "adds to a book, where the card is sure to count for you"
+    ADDS_TO_A_BOOK = -1, "adds to a book that is already closed"
     CLOSES_A_BOOK = 1, "closes a book"
 
     STARTS_THE_THREES = 1, "puts 3s on the table, where they cost dearly until they are a book"
@@ -378,7 +378,7 @@ class Feature(Features):
     WILDS_CAN_CLOSE = 4, "puts a wild on a set that your wilds can close"
     WILD_ON_A_LONG_SET = 0.5, "puts a wild on a set that is nearly a book"
     WILD_FOR_A_NEEDED_BOOK = 0.3, "works towards a dirty book that you need to go out"
-    WILD_ON_A_DIRTY_BOOK = 0, "puts a wild on a dirty book, where it is sure to count for you"
+    WILD_ON_A_DIRTY_BOOK = 0, "puts a wild on a book that is already closed"
     DIRTIES_A_SET = -0.2, "puts the first wild on a set"
     DIRTIES_A_HOPE = -7, "spoils your best hope of a clean book"
     DIRTIES_A_SPARE_BOOK = -2, "makes a clean book dirty, when you have another"
@@ -386,7 +386,7 @@ class Feature(Features):
     GIVES_UP_A_CLEAN_BONUS = -2, "gives up the higher bonus for a clean book"
     BUILDS_A_BOOK_OF_WILDS = 5, "works towards a book of wilds that is within reach"
 
-    ENDS_THE_TURN = 1, "ends your turn"
+    ENDS_THE_TURN = 1, "gets rid of a card, and ends your turn"
     DISCARDS_A_DEAR_THREE = 1, "gets rid of a costly 3"
     DISCARDS_A_DEAD_CARD = 0.6, "gets rid of a card that can never be melded"
     DISCARDS_A_USEFUL_THREE = -3, "throws away a 3 when a book of them is likely"

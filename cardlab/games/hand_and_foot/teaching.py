@@ -15,6 +15,7 @@ from cardlab.engine.game import Game
 from cardlab.engine.state import opened
 from cardlab.engine.table import Table
 from cardlab.games.hand_and_foot import faces
+from cardlab.games.hand_and_foot.bots import Feature
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture import lines, signed
 from cardlab.games.hand_and_foot.rules.cards import WILDS, several
@@ -182,6 +183,20 @@ TEACHING = Teaching(
     cover=_cover,
     practice=[can_open, room_for_wilds, round_score],
     sandbox=Sandbox,
+    strong_preference=8,
+    # These put a bot's turn in order, or keep it out of dead ends. Playouts do not bear out their large weights.
+    discounted=(
+        Feature.LAYS_A_NATURAL,
+        Feature.ADDS_A_THREE,
+        Feature.ENDS_THE_TURN,
+        Feature.DISCARDS_A_DEAR_THREE,
+        Feature.ASKS,
+        Feature.ASKS_IN_VAIN,
+        Feature.TAKES_BACK,
+        Feature.FORCES_THE_THREES,
+        Feature.DIRTIES_A_NEEDED_BOOK,
+    ),
+    lead="The leaders would have the most points if the round ended there.",
     headings={
         "two-books": "Books needed",
         "two-books-for": "What the books are for",

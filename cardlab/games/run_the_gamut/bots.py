@@ -139,11 +139,11 @@ class Feature(Features):
     LAYS_A_CARD = -1, "gets rid of a card"
     LOOKS_RIGHT = 2, "lays a card that the others are likely to accept"
     CANNOT_BE_CHALLENGED = 2, "lays a card when nobody else can challenge"
-    BLUFFS = -0.5, "lays a card that you yourself think is out of order"
-    BLUFFS_BADLY = -1, "lays a card that is far out of order"
-    RISKS_FEW_CHALLENGERS = 0, "takes a risk when few Challenge cards are left"
-    RISKS_EARLIER_CARDS = 0, "takes a risk late in your turn"
-    RISKS_WHEN_BEHIND = 0, "takes a risk when another player has fewer cards"
+    BLUFFS = -0.5, "lays a card that looks out of order"
+    BLUFFS_BADLY = -1, "lays a card that looks far out of order"
+    RISKS_FEW_CHALLENGERS = 0, "chances a card when few Challenge cards are left"
+    RISKS_EARLIER_CARDS = 0, "tries for one more card in the same turn"
+    RISKS_WHEN_BEHIND = 0, "chances a card to catch up with a player who has fewer"
     TRIES_AGAIN = -2, "lays a card that has already been voted out of this run"
     GOES_OUT = 0.5, "lays your last card"
     WALKS_INTO_A_VOTE = -3, "lays a last card that the others will vote out, whatever they think"
@@ -161,7 +161,7 @@ class Feature(Features):
     RISKS_YOUR_LAST_CHALLENGE = 0, "may cost your last Challenge card"
     ENDS_IT_WHILE_AHEAD = 1, "may use up the Challenge cards while you hold the fewest pictures"
     ENDS_IT_WHILE_BEHIND = -1, "may use up the Challenge cards while another player holds fewer pictures"
-    VOTES_AS_YOU_THINK = 60, "votes as you think"
+    VOTES_AS_YOU_THINK = 60, "votes by how the cards look to the bot"
 
 
 @rule

@@ -11,6 +11,7 @@ from cardlab.drawing.markup import h, join
 from cardlab.engine.events import Event
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
+from cardlab.games.run_the_gamut.bots import Feature
 from cardlab.games.run_the_gamut.faces import Faces, ballots, scale_bar
 from cardlab.games.run_the_gamut.rules.cards import SLOTS
 from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
@@ -124,6 +125,10 @@ TEACHING = Teaching(
     deciding=["judged"],
     cover=_cover,
     practice=[who_wins_the_vote, where_can_it_go, after_the_vote, what_can_be_challenged],
+    strong_preference=6,
+    # A vote is a person's own opinion, and playouts do not bear out the weight of a bad bluff.
+    discounted=(Feature.VOTES_AS_YOU_THINK, Feature.BLUFFS_BADLY),
+    lead="The leader holds the fewest pictures.",
     headings={
         "sweep-who": "Who sweeps",
         "challenge-when": "When to challenge",
