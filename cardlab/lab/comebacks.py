@@ -19,7 +19,7 @@ from cardlab.engine.rules import has_standing
 from cardlab.engine.state import Array
 from cardlab.engine.table import Table
 from cardlab.lab import wording
-from cardlab.lab.answer import Answer, Example, Status, nothing
+from cardlab.lab.answer import Answer, Example, Status
 from cardlab.lab.figures import as_run
 from cardlab.lab.length import typical_game
 from cardlab.lab.metrics import Metric, by_side, measure, metrics_frame, side_results
@@ -183,8 +183,8 @@ def comebacks(
     """How often the lead changes, and what whoever leads goes on to win or, in a game for points, to score."""
     run = as_run(game, games, bots, seed, workers)
     if not _sign(run):
-        why = f"{run.game.title} does not say who is ahead, as it is not won on score. Give its Rules a `standing`."
-        return nothing(pl.DataFrame(schema=_SCHEMA), why)
+        why = f"{run.game.title} is not won on score, and its rules have no `standing` to say who is ahead."
+        return Answer(pl.DataFrame(schema=_SCHEMA), why, headline="We cannot tell who leads", status="nothing")
     leads, ended, share = leads_of(run), pl.col("outcome") != "capped", not run.game.for_points
     what = "wins" if share else "points"
     metrics = {

@@ -1,5 +1,5 @@
 # ruff: noqa: F821
-assert cardlab.ladder(game, bots=[copycat], games=20).frame["score"].item() == 0.5
+assert copied == 0.5
 assert [strength(table.view(0), 0, column) for column in range(4)] == [2, 8, 5, 7]
 supported = game.position(attack=[[2, 2, 2, 2]] * 2, support=[[None, "5L*", "9F*", 4]] * 2).view(0)
 assert [[strength(supported, seat, at) for at in range(4)] for seat in (0, 1)] == [[7, 2, 11, 2], [2, 2, 16, 2]]
