@@ -54,7 +54,7 @@ def test_every_kind_of_widget_answers_after_the_page_stalled_while_it_loaded(not
     course.get_by_role("button", name="Start: lessons").click()
     expect(course.locator(".cl-goal")).to_be_visible()
 
-    bench = cell(4)
+    bench = cell(4).locator(".cl-bench")
     expect(bench.locator(".cl-verdict .cl-scorecard")).to_contain_text("The printed rules")
     bench.get_by_role("button", name="Who wins?").click()
     expect(bench.locator(".trace.bars .point")).to_have_count(4)
