@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -61,8 +60,7 @@ def _check_moves(table: Table) -> None:
     game, legal = table.game, table.legal
     _require(legal, "a live game has a legal move", table)
     _require(len(set(legal)) == len(legal), "no move is listed twice", table)
-    forbidding = partial(table.run, steps.forbidding)
-    allowed = {move for move in game.definition.moves if not forbidding(move)}
+    allowed = table.run(lambda *given: {move for move in game.definition.moves if not steps.forbidding(*given, move)})
     for move in sorted(allowed ^ set(legal))[:1]:
         name = game.definition.moves.get(move, f"number {move}, which is not among the game's moves")
         fault = "is listed but forbidden" if move in legal else "is not listed, and no rule forbids it"

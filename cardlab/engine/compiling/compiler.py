@@ -29,6 +29,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.registry import CPUDispatcher, cpu_target
+from numba.core.runtime import rtsys
 from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 from numba.extending import typeof_impl
 
@@ -65,7 +66,7 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Piece(_Whole):
-    """A rule's code, kept only to be linked into loops."""
+    """A rule's code, kept only to be linked into loops. It holds no copy of the rules that it calls."""
 
     cold = False
 
@@ -76,11 +77,28 @@ class _Piece(_Whole):
                 function.add_function_attribute("cold")
                 function.add_function_attribute("noinline")
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
+        self._reload_init.update(*(library._reload_init for library in self._linking_libraries))
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """Its code and all that it needs. LLVM takes only what is already called, so callers go first."""
+        needed: dict[Any, None] = {}
+
+        def add(library: Any) -> None:
+            if library not in needed:
+                for callee in library._linking_libraries if isinstance(library, _Piece) else ():
+                    add(callee)
+                needed[library] = None
+
+        add(self)
+        module = self._final_module.clone()
+        for library in list(needed)[-2::-1]:
+            module.link_in(JITCodeLibrary._get_module_for_linking(library), preserve=True)
+        for function in module.functions:
+            if not function.is_declaration and function.linkage == Linkage.external:
+                function.linkage = Linkage.linkonce_odr
+        return module
 
 
 def _unsigned(index: Any) -> Any:
@@ -264,7 +282,10 @@ class _Loop(CPUDispatcher):  # type: ignore[misc]
         if signature in self.overloads:
             pass  # another thread has just done it
         elif key and (code := disk.load(key)):
-            self.targetctx.refresh()
+            if self._game.checked:
+                self.targetctx.refresh()
+            else:  # the built-in rules need none of Numba's library, which is slow to load
+                rtsys.initialize(self.targetctx)
             self.add_overload(CompileResult._rebuild(self.targetctx, *pickle.loads(code)))
         else:
             with self._game.compiling():
@@ -296,3 +317,4 @@ def compiled(loop: Callable[..., Any], rules: Rules, title: str) -> Callable[...
 
 
 instructions.install()
+types.Record.__repr__ = cache(types.Record.__repr__)  # Numba spells out a state's fields before each of its passes
