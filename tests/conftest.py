@@ -1,9 +1,13 @@
 import compileall
+import gc
 import os
 
 import pytest
 
 from cardlab.engine.registry import GAMES
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or its threads spin in every process that a test starts
+gc.set_threshold(50_000)  # with Numba and all the tests in memory, the usual 700 wastes a twentieth of the time
 
 
 def pytest_sessionstart(session):
