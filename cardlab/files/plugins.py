@@ -23,7 +23,9 @@ def plugin_files(games: Iterable[Game]) -> list[str | None]:
 
 def plugin_for(games: Sequence[Game], scratch: Path) -> str | None:
     """One .py file that registers them all, if there are any: their own, or else one that is written in `scratch`."""
-    if len(files := plugin_files(games)) <= 1 and None not in files:
+    # To run the running script again would make its report again, without end.
+    is_script = any(each.__module__ == "__main__" for each in own_classes(games))
+    if len(files := plugin_files(games)) <= 1 and None not in files and not is_script:
         return files[0] if files else None
     file, packed = scratch / "plugin.py", by_value(own_classes(games))
     loading = f"for each in pickle.loads({packed!r}):\n    cardlab.register(each)\n"
