@@ -5,7 +5,7 @@ assert (shares["value"] - pl.Series(exact)).abs().max() < 0.015
 assert run.games["turns"].max() == 108 - 44  # a team has every other turn, and draws two
 assert 0.75 < cardlab.ladder(game, bots=[expert], games=games).frame["score"][0] < 0.87
 
-points, gains = "A team's points in a round", "A team gains from its 3s"
+points, gains = "A team's points in a round", "Rounds in which its 3s gain"
 assert round(casual["Rounds played"].value) == 5 and casual["No winner after 40 rounds"].value == 0
 assert experts["No winner after 40 rounds"].low > 0.3
 assert found["Beginners"][points].high < experts[points].high < 0 < casual[points].low
