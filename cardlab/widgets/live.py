@@ -22,12 +22,11 @@ from cardlab.widgets.stills import WIDGET, Forms, LeavesStill, hiding_still
 class Drawing(ipywidgets.Output):  # type: ignore[misc]
     """Outputs that Python replaces. They are assigned, since `with output:` stalls at random under papermill."""
 
-    def show(self, *outputs: Forms) -> None:
-        self.outputs = tuple({"output_type": "display_data", "data": forms, "metadata": {}} for forms in outputs)
+    shown: Sequence[Forms] = ()
 
-    @property
-    def shown(self) -> list[Forms]:
-        return [output["data"] for output in self.outputs]
+    def show(self, *outputs: Forms) -> None:
+        self.shown = list(outputs)
+        self.outputs = tuple({"output_type": "display_data", "data": forms, "metadata": {}} for forms in outputs)
 
 
 def outputs_of(draw: Callable[[], object]) -> list[Forms]:
