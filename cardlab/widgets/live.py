@@ -73,6 +73,7 @@ def _setting(control: Any) -> str:
     if isinstance(control, Controls):
         return ". ".join(map(_setting, control.fields.values())) if control.is_partial else control.value.title
     value = getattr(control, "label", control.value)
+    value = getattr(control, "placeholder", value) if value == "" else value  # such as "as printed"
     return f"{getattr(control, 'description', '')}: {('no', 'yes')[value] if isinstance(value, bool) else value}"
 
 
