@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -74,7 +75,12 @@ class IllegalMove(CardlabError):
 
 def plain(text: object) -> str:
     """The form in which typed names are compared: case, spacing, `color` and how an accent is coded are forgiven."""
-    typed = unicodedata.normalize("NFC", str(text).casefold().strip())
+    return _plain(str(text))
+
+
+@lru_cache(4096)
+def _plain(text: str) -> str:
+    typed = unicodedata.normalize("NFC", text.casefold().strip())
     return re.sub(r"[\s_]|(?<=.)-", "", typed).replace("color", "colour")  # a leading minus is a sign
 
 

@@ -35,13 +35,12 @@ _CLEAN_RANKS, _DIRTY_RANKS = ("A", "J", "8", "6"), ("Q", "7", "5", "4")
 def _facts(game: Game) -> dict[str, Any]:
     options = options_of(game)
     late_round = min(options.rounds or options.max_rounds, OPENINGS_BY_ROUND)
-    rounds = range(1, late_round + 1)
+    rounds, state = range(1, late_round + 1), opened(game.blank.copy())
 
     def worth(cards: str) -> int:
         return faces.worth(game, card_words(cards))
 
     def to_open(round: int, score: int) -> int:
-        state = opened(game.blank.copy())
         state.core.round, state.core.scores[0] = round, score
         return int(points_needed(state, 0))
 
