@@ -3,8 +3,6 @@
 import pytest
 
 import cardlab
-from cardlab.authoring import HouseRule
-from cardlab.authoring import gridgrind as grid
 from tests import plugin
 from tests.lab.golf import Golf, golf
 
@@ -54,13 +52,3 @@ def test_it_says_when_no_game_ended(options, moves, limit):
 def test_a_deck_of_equal_cards_passes():
     game = cardlab.load("gridgrind", deck=[{"value": 5, "arrows": "F", "copies": 40}])
     assert "kept the contract" in cardlab.check(game, games=1, moves=20, search=False)
-
-
-def test_a_house_rule_may_count_the_turns():
-    class NoEarlyStrike(HouseRule):
-        """A Mighty 1 may not strike in the first turn."""
-
-        def forbids(state, move):
-            return grid.is_strike(move) and grid.turns(state) == 0
-
-    assert "kept the contract" in cardlab.check(cardlab.load("gridgrind").with_rules(NoEarlyStrike), search=False)

@@ -14,13 +14,13 @@ import pytest
 
 import cardlab
 from cardlab import authoring
-from cardlab.engine.house_rules import HOOKS
 from tests import plugin, rules_page, verbs_page
 from tests.support import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 USERS_PAGES = [page for page in PAGES if page.name not in ("architecture.md", "changelog.md")]
+HOOKS = {"forbids", "after", "set_up", "allows", "round_ends", "offers", "does"}
 READERS_OWN = {"f", "on_NAME", *HOOKS}  # functions that the manual asks its reader to write
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 

@@ -120,7 +120,8 @@ def jupyter_lab(folder):
             file.write_text(json.dumps(values))
         flags = f"""--no-browser --allow-root --ip=127.0.0.1 --port={lab.port} --ServerApp.port_retries=0
             --expose-app-in-browser --LabApp.extension_manager=readonly --LabApp.news_url=None
-            --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"""
+            --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate
+            --KernelManager.shutdown_wait_time=0.1"""  # or each kernel takes a second to tidy up after Numba
         with (home / "log").open("w") as log:
             command = [sys.executable, "-m", "jupyterlab", *flags.split()]
             server = subprocess.Popen(command, cwd=lab.folder, env=env, stdout=log, stderr=log)

@@ -11,9 +11,6 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.cli import main
-from cardlab.engine.registry import GAMES
-from cardlab.teaching.lesson_file import read_course
 from cardlab.teaching.syllabus import fit_course
 from tests import plugin
 from tests.browser import webkit
@@ -28,6 +25,7 @@ from tests.browser.course_file import (
     wait_for_rest,
 )
 from tests.browser.harness import offline_page
+from tests.support import GAMES, main, read_course
 
 ROOT = Path(__file__).parents[2]
 RELEASED = ROOT / "tests/release/833da23"

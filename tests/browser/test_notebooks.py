@@ -6,12 +6,12 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from cardlab.reports.notebooks import shipped
 from tests.browser.course_file import first_lesson
 from tests.browser.harness import RUN_SECONDS, scroll_to_end
+from tests.support import SHIPPED
 from tests.test_notebooks import NOTEBOOKS, each
 
-START, LESSONS = shipped() / "start-here.ipynb", shipped() / "learn/grimy.ipynb"
+START, LESSONS = SHIPPED / "start-here.ipynb", SHIPPED / "learn/grimy.ipynb"
 # The outputs that are drawn in the browser, and what each one becomes there.
 DRAWN = {
     "application/vnd.plotly.v1+json": ".jp-RenderedPlotly:not(.jupyter-widgets *) .svg-container:visible",

@@ -3,10 +3,9 @@
 import pytest
 
 import cardlab
-from cardlab.engine.registry import GAMES
-from cardlab.teaching.lesson_file import read_course
 from tests.browser.course_file import NO_PAUSES, clicks_that_solve, press, wait_for_rest
 from tests.browser.harness import offline_page
+from tests.support import GAMES, read_course
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True, "has_touch": True, "reduced_motion": "reduce"}
 IN_VIEW = """css => {

@@ -13,8 +13,8 @@ from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_notebook
 
 import cardlab
-from cardlab.cli import main
 from tests import plugin
+from tests.support import main
 
 
 @pytest.fixture

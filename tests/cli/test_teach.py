@@ -9,8 +9,8 @@ from threading import Barrier
 import pytest
 from click.testing import CliRunner
 
-from cardlab.cli import main
 from tests.browser.course_file import served
+from tests.support import main
 
 
 @pytest.fixture(scope="module")

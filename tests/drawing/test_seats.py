@@ -6,10 +6,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 import cardlab
-from cardlab.basics.english import usual_names
 from tests.clicking import click, html, text
+from tests.support import GAMES
 
-GAMES = ["grimy", "gridgrind", "hand-and-foot", "run-the-gamut"]
 FROM_ZERO = re.compile(r"\b(?:[Ss]eat|[Tt]eam|Player|Bot) 0\b|\bSeat \d")
 
 
@@ -58,19 +57,6 @@ def test_a_hand_in_grimys_sandbox_keeps_its_last_card():
     click(widget, "red +2, remove from Player 1")
     click(widget, "green 7, remove from Player 1")
     assert "remove from Player 1" not in html(widget) and "Player 1 has no chain" in text(widget)
-
-
-@pytest.mark.parametrize(
-    ("people", "names"),
-    [
-        ([0], "You, Bot 1, Bot 2"),  # as lesson files call them
-        ([1], "Bot 1, You, Bot 2"),
-        ([0, 2], "Player 1, Bot 1, Player 2"),
-        ([], "Bot 1, Bot 2, Bot 3"),
-    ],
-)
-def test_people_and_bots_are_counted_apart(people, names):
-    assert usual_names(3, people) == names.split(", ")
 
 
 def test_a_saved_game_keeps_names_that_count_from_0(tmp_path):

@@ -133,7 +133,9 @@ def test_at_most_two_attackers_in_the_first_turn(proved):
         def forbids(state, move):
             return grid.is_attack(move) and grid.turns(state) == 0 and grid.attacks_declared(state) == 2
 
-    attacks = proved("gridgrind", GentleStart).events("declared").group_by("game").agg("attacks")["attacks"]
+    run = proved("gridgrind", GentleStart)
+    assert cardlab.check(run.game, search=False)  # in full, since no position holds the number of turns
+    attacks = run.events("declared").group_by("game").agg("attacks")["attacks"]
     assert (attacks.list.first().max(), attacks.list.max().max()) == (2, 4)
 
 

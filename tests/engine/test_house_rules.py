@@ -4,7 +4,6 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from multiprocessing import get_context
 
 import pytest
@@ -12,10 +11,10 @@ import pytest
 import cardlab
 from cardlab import authoring
 from cardlab.authoring import HouseRule, gridgrind, grimy, hand_and_foot, run_the_gamut, verbs
-from cardlab.bots.players import play_to_end, players
 from tests.clicking import click, text
 from tests.examples import EXAMPLES
 from tests.lab.toy import GOOD, Toy, toy
+from tests.support import play_out
 
 
 def variant(name, **options):
@@ -26,7 +25,7 @@ def played(game, seed=1, bots="greedy"):
     """In plain Python, with every card accounted for at the end."""
     table, census = game.deal(seed), game.definition.census
     cards = census(table.state)
-    play_to_end(table, [replace(bot, watches=()) for bot in players(game, bots)], seed)
+    play_out(table, bots, seed)
     assert census(table.state) == cards
     return table
 

@@ -11,8 +11,8 @@ from cardlab import authoring
 from cardlab.authoring import HouseRule, gridgrind, grimy, hand_and_foot, rule, run_the_gamut
 from cardlab.bots.players import player
 from cardlab.drawing.picture import picture_of
-from cardlab.drawing.scene import Story
 from cardlab.engine import steps
+from tests.support import scenes
 
 VERBS = {"grimy": grimy, "gridgrind": gridgrind, "hand-and-foot": hand_and_foot, "run-the-gamut": run_the_gamut}
 SMALL_GRID_DECK = [{**row, "copies": 2} for row in cardlab.load("gridgrind").deck]
@@ -120,7 +120,7 @@ def test_verbs_at_random_moments_leave_a_sound_game(name, options, games, rate, 
             chance.choice(bots).move(table, seed)
             assert_sound(table, cards)
             positions[len(table.history)] = table.snapshot(), table.legal_moves
-        assert all(draw(scene) for scene in Story(table, chance.choice([0, 1, "all"])).scenes)
+        assert all(draw(scene) for scene in scenes(table, chance.choice([0, 1, "all"])))
         table.save(tmp_path / "game.json")
         restored = cardlab.restore(tmp_path / "game.json")
         assert (restored.snapshot(), restored.history) == (table.snapshot(), table.history)

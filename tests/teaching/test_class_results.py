@@ -3,7 +3,7 @@ import json
 import pytest
 
 import cardlab
-from cardlab.basics.errors import CardlabWarning
+from cardlab import CardlabWarning
 
 
 def hand_in(file, learner, missed, browser="a", day=1, **more):

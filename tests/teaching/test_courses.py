@@ -8,14 +8,14 @@ import pytest
 
 import cardlab
 from cardlab.drawing.page import move_in_words
-from cardlab.engine.registry import GAMES
 from cardlab.teaching.extension import teaching_of
-from cardlab.teaching.lesson_file import Attempt, fill_words, play_solution, read_course
+from cardlab.teaching.lesson_file import Attempt, fill_words, play_solution
 from cardlab.teaching.practice import make_question
 from tests.clicking import click, controls, html, text, wait
 from tests.downloads import page
+from tests.support import GAMES, read_course
 
-pytestmark = pytest.mark.parametrize("name", list(GAMES))
+pytestmark = pytest.mark.parametrize("name", GAMES)
 
 
 @cache

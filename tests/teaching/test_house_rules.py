@@ -11,14 +11,13 @@ import pytest
 
 import cardlab
 from cardlab.authoring import HouseRule, grimy
-from cardlab.engine.registry import GAMES
-from cardlab.games.gridgrind.rules.verbs import SecondPlayerIsShort
 from cardlab.games.hand_and_foot import faces
 from cardlab.teaching.example import game_by_bots, still_true
-from cardlab.teaching.lesson_file import WORDS, Attempt, fault_of, fill_words, read_course
+from cardlab.teaching.lesson_file import WORDS, Attempt, fault_of, fill_words
 from cardlab.teaching.practice import question_picture, questions
 from cardlab.teaching.syllabus import differences_in_words, fit_course, house_rules_note, prepared
 from tests.clicking import click, html, text, wait
+from tests.support import GAMES, read_course
 
 SMALL_DECK = [{"colour": colour, "card": str(n), "copies": 3} for colour in ("teal", "pink") for n in range(1, 10)]
 NO_ONES = [{"value": value, "arrows": "F", "copies": 4} for value in range(2, 10)]
@@ -253,7 +252,7 @@ def words_as_printed(name):
     return all_the_words(game, fit_course(course(name), game))
 
 
-@pytest.mark.parametrize("name", list(GAMES))
+@pytest.mark.parametrize("name", GAMES)
 def test_every_option_has_a_row(name):
     assert {row[0] for row in CHANGES[name]} == set(cardlab.load(name).options) - {"max_moves"}
 
@@ -449,6 +448,6 @@ def test_a_rule_that_adds_a_move_has_a_note_and_makes_no_lesson_false(rule, with
 
 
 def test_an_example_can_be_watched_under_a_rule_that_changes_the_deal():
-    widget = cardlab.learn(cardlab.load("gridgrind").with_rules(SecondPlayerIsShort))
+    widget = cardlab.learn(game := cardlab.load("gridgrind").with_rules("example.SecondPlayerIsShort"))
     click(widget, "Watch a game")
-    assert SecondPlayerIsShort.__doc__ in text(widget)
+    assert game.rules["second-player-is-short"].text in text(widget)

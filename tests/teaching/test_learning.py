@@ -11,9 +11,9 @@ import pytest
 import cardlab
 from cardlab.games.grimy import teaching
 from cardlab.teaching.example import ExamplePlayer
-from cardlab.teaching.lesson_file import read_course
 from tests.clicking import click, controls, html, send, text, wait
 from tests.downloads import download, page, saved_table, seating
+from tests.support import read_course
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 OWN_LESSON = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]

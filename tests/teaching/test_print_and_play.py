@@ -8,12 +8,11 @@ from bs4 import BeautifulSoup
 import cardlab
 from cardlab.authoring import HouseRule
 from cardlab.files.playtests import read_playtests
-from cardlab.games.gridgrind.rules.verbs import SecondPlayerIsShort
 from tests import plugin
 from tests.downloads import page
 
 
-@pytest.mark.filterwarnings("error::cardlab.basics.errors.CardlabWarning")
+@pytest.mark.filterwarnings("error::cardlab.CardlabWarning")
 @pytest.mark.parametrize("name", ["grimy", "gridgrind", "hand-and-foot", "run-the-gamut"])
 def test_every_column_of_the_printed_form_is_read(name):
     game = cardlab.load(name)
@@ -76,7 +75,7 @@ def test_following_the_form_compares_with_the_printed_deck_and_options(tmp_path,
     [
         lambda: cardlab.load("grimy"),
         lambda: edited("grimy", players=3, mode="extended", draw_when="no_play").with_rules(Harmless),
-        lambda: edited("gridgrind", width=3).with_rules(SecondPlayerIsShort),
+        lambda: edited("gridgrind", width=3).with_rules("example.SecondPlayerIsShort"),
         lambda: cardlab.load("hand-and-foot", preset="four-rounds", players=2),
         lambda: cardlab.load(
             "run-the-gamut", deck=cardlab.load("run-the-gamut").deck[:9], hand_size=2, voting="tactical"

@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 
 import cardlab
-from cardlab.files.saves import from_text
-from cardlab.teaching.lesson_file import read_course
 from tests.clicking import click, controls, text, wait
+from tests.support import from_text, read_course
 
 RELEASED = Path(__file__).parents[1] / "release/833da23/lessons/progress.json"
 FIRST, SECOND, *_ = read_course(cardlab.load("grimy")).lessons

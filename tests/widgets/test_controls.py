@@ -6,8 +6,8 @@ import traitlets
 
 import cardlab
 from cardlab.drawing.controls import option_controls
-from cardlab.engine.registry import GAMES
 from tests.clicking import _Buttons
+from tests.support import GAMES
 
 
 def inside(widget):
@@ -26,7 +26,7 @@ def words(widget):
     )
 
 
-@pytest.mark.parametrize("name", [name for name, home in GAMES.items() if isinstance(home, str)])
+@pytest.mark.parametrize("name", GAMES)
 def test_both_sets_of_controls_have_the_same_options_in_the_same_order(name):
     controls = cardlab.controls(name)
     drawn = [each["data-do"] for each in _Buttons(str(option_controls(controls.value))).found]

@@ -13,11 +13,11 @@ from jupyter_client.session import Session
 from traitlets.config import Config
 
 import cardlab
-from cardlab.lab.charts import COLOURS
 from cardlab.widgets import stills
 from cardlab.widgets.live import outputs_of
 from cardlab.widgets.stills import WIDGET
 from tests.clicking import click, html
+from tests.support import COLOURS
 from tests.widgets.test_controls import words
 
 PLOTLY = "application/vnd.plotly.v1+json"

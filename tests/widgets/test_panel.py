@@ -1,7 +1,7 @@
 import cardlab
-from cardlab.files.saves import to_text
 from tests.clicking import text
 from tests.downloads import upload
+from tests.support import to_text
 
 
 def test_a_widget_opens_with_its_first_frame(monkeypatch):

@@ -5,11 +5,10 @@ import re
 import pytest
 
 import cardlab
-from cardlab.bots.players import play_to_end, players
-from cardlab.files.saves import to_text
 from tests import plugin
 from tests.clicking import click, controls, html, send, text, wait
 from tests.downloads import saved_table, saved_text, seating, upload
+from tests.support import play_out, to_text
 
 HANDS = [["red 5", "red 6", "blue 7"], ["red 1", "green 1", "green 2"], ["red 2", "black 8", "black 9"]]
 
@@ -19,7 +18,7 @@ def seated(hands=HANDS, **how):
 
 
 def played_out(game, seed=1):
-    return play_to_end(game.deal(seed), players(game, "greedy"), 1)
+    return play_out(game.deal(seed))
 
 
 def sizes(widget):

@@ -7,16 +7,13 @@ import ipywidgets
 import pytest
 
 import cardlab
-from cardlab.bots.players import levels_of
-from cardlab.engine.registry import GAMES
-from cardlab.games.gridgrind.rules.verbs import LastCardIsSafe
-from cardlab.lab.study import read_study
 from cardlab.widgets.live import Drawing
 from cardlab.widgets.screens import TableWidget
 from cardlab.widgets.workbench import results
 from cardlab.widgets.workbench.decks import DeckEditor
 from tests import clicking
 from tests.clicking import click, text
+from tests.support import GAMES, levels, read_study
 from tests.widgets.test_controls import inside, named, words
 
 PLOTLY = "application/vnd.plotly.v1+json"
@@ -261,14 +258,15 @@ def test_the_settings_are_saved_as_a_study(bench, tmp_path):
 
 
 def test_house_rules_survive_every_control_and_reach_the_study_with_a_trained_bot():
-    game, bot = cardlab.load("gridgrind").with_rules(LastCardIsSafe), cardlab.expert("gridgrind").replace(name="mine")
+    game = cardlab.load("gridgrind").with_rules("example.LastCardIsSafe")
+    bot = cardlab.expert("gridgrind").replace(name="mine")
     bench = cardlab.workbench("gridgrind", games=2, bots=bot)
     bench.game = game  # nothing is played, and so compiled, until the page asks
     named(bench, "You must attack if you can").value = False
     change(deck := part(bench, DeckEditor), "9", row=0, column="copies")
     click(deck, "The printed deck")
     named(bench, "Back to the printed rules").click()
-    assert bench.game == game and LastCardIsSafe.__doc__ in words(bench)
+    assert bench.game == game and game.rules["last-card-is-safe"].text in words(bench)
     assert "mine" in named(bench, "Level of play").label.lower()
     study = bench._experiment.study()
     assert [study.load(each) for each in study.variants] == [cardlab.load("gridgrind"), game]
@@ -276,10 +274,10 @@ def test_house_rules_survive_every_control_and_reach_the_study_with_a_trained_bo
 
 def test_every_game_can_be_picked_changed_and_watched_at_its_highest_level(bench):
     named(bench, "Games").value = "2"
-    for name in [name for name, home in GAMES.items() if isinstance(home, str)]:
+    for name in GAMES:
         named(bench, "Game").value = name
         level = named(bench, "Level of play")
-        assert [bots for _, bots in level.options] == list(levels_of(bench.game))
+        assert [bots for _, bots in level.options] == levels(bench.game)
         level.index = len(level.options) - 1
         setting = next(each for each in bench.game.settings.values() if each.kind is bool)
         named(bench, setting.label).value = not setting.default

@@ -8,10 +8,10 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.drawing.scene import Story
 from cardlab.games.gridgrind.picture import _apply, sums
 from tests.clicking import click, controls, html, send, text, wait
 from tests.games.screens import pages
+from tests.support import scenes
 
 GAME = cardlab.load("gridgrind")
 OWN = [
@@ -35,7 +35,7 @@ def run():
 def test_the_scenes_between_steps_add_up_to_the_engines_own_grids_and_sums(game):
     played = cardlab.simulate(game, 3, "random", seed=2)
     for number, viewer in enumerate((0, 1, "all")):
-        for scene in Story(played.replay(number), viewer).scenes[1:]:
+        for scene in scenes(played.replay(number), viewer)[1:]:
             assert "gg-field" in game.definition.picture.draw(scene)
             for fight in scene.beat.of_kind("fought"):
                 sides = [re.findall(r"\d+", side.split("=")[0]) for side in sums(scene.beat, fight).split("against")]

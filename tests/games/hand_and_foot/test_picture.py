@@ -7,10 +7,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 import cardlab
-from cardlab.drawing.scene import Story
-from cardlab.games.hand_and_foot.rules.cards import NAMES
 from tests.clicking import click, html, text, wait
 from tests.games.screens import pages
+from tests.support import scenes
 
 GAME = cardlab.load("hand-and-foot")
 BOOKS = ["9 9 9 9 9 9 9", "Q Q Q Q Q 2 joker"]
@@ -112,9 +111,10 @@ def suits(widget, where=".hf-own"):
 
 
 def test_every_card_has_its_drawing_in_each_of_its_suits_and_only_a_red_3_is_a_red_one():
-    widget = sit(" ".join(NAMES * 4), game=GAME.replace(preset="four-rounds"))
+    names = ["red3", *"3456789", "10", *"JQKA2", "joker"]
+    widget = sit(" ".join(names * 4), game=GAME.replace(preset="four-rounds"))
     assert suits(widget)[:8] == ["3♥", "3♦", "3♥", "3♦", "3♠", "3♣", "3♠", "3♣"]
-    assert set(suits(widget)[:-8]) == {rank + suit for rank in NAMES[1:-2] for suit in "♠♥♣♦"}
+    assert set(suits(widget)[:-8]) == {rank + suit for rank in names[1:-2] for suit in "♠♥♣♦"}
     for card in BeautifulSoup(html(widget), "html.parser").select(".hf-card"):
         [art] = [name for name in card["class"] if name.startswith("hf-art")]
         assert f".{art} {{" in GAME.definition.picture.style
@@ -151,11 +151,11 @@ def table():
 
 @pytest.mark.parametrize("viewer", [0, "all", None])
 def test_every_scene_is_drawn_and_no_event_is_lost(table, viewer):
-    scenes = Story(table, viewer).scenes
-    assert len(scenes) < len(table.history) * 0.7
-    told = [event.kind for scene in scenes[1:] for event in scene.events]
+    shown = scenes(table, viewer)
+    assert len(shown) < len(table.history) * 0.7
+    told = [event.kind for scene in shown[1:] for event in scene.events]
     assert told == [event.kind for step in table.history for event in step.events]
-    assert all("hf-table" in GAME.definition.picture.draw(scene) for scene in scenes)
+    assert all("hf-table" in GAME.definition.picture.draw(scene) for scene in shown)
 
 
 @pytest.fixture(scope="module")

@@ -7,16 +7,14 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.bots.players import player
 from cardlab.bots.search import weigh
-from cardlab.drawing.replay import offline
-from cardlab.engine import steps
 from cardlab.games.run_the_gamut import questions as charts
 from cardlab.games.run_the_gamut.rules.state import opinion
 from tests.clicking import click, controls, html, text, wait
 from tests.games.run_the_gamut import test_decks as decks
 from tests.games.run_the_gamut.test_rules import load, played, set_out, voted
 from tests.games.screens import pages
+from tests.support import choice, offline, redeal
 
 ALIKE = {"disagreement": 0}
 PEOPLE = ["Ana", "Ben", "Cleo", "Dev"]
@@ -94,14 +92,13 @@ def test_a_party_challenges_and_votes_without_passing_the_screen():
 
 
 def test_two_people_pass_the_screen_only_to_see_a_hand():
-    widget, bot = cardlab.play(load(hand_size=4), seed=1, seats=["person", "greedy"] * 2), player(load(), "greedy")
+    widget = cardlab.play(load(hand_size=4), seed=1, seats=["person", "greedy"] * 2)
     table, phases = widget.table, set()
     while wait(widget) or not table.is_over:
         if "Pass the screen" in text(widget):
             phases.add(table.view(None)["phase"])
             click(widget, "I am")
-        move = table.game.step_names[bot.choose(table, 1)]
-        widget._act({"act": "move", "moves": [move]})
+        widget._act({"act": "move", "moves": [choice(table, "greedy")]})
     assert "lay" in phases and not phases & {"ask", "vote"}
     assert any(step.move == "allow" and step.seat in (0, 2) for step in table.history)
 
@@ -152,8 +149,8 @@ def test_markup_in_a_deck_stays_text():
 def mid_vote():
     """Seats 2 and 3 have voted on seat 1's card, and seat 0 is next."""
     table = load().deal(3)
-    for choice in (0, 0, 0, -1, 0):
-        table.play(table.legal_moves[choice])
+    for at in (0, 0, 0, -1, 0):
+        table.play(table.legal_moves[at])
     return played(table, "vote misfit, vote fits")
 
 
@@ -185,14 +182,14 @@ def test_imagined_opinions_rest_on_ones_own_and_not_on_the_ratings():
     other.state.ratings[scale, : len(cards)] += opinions(table, 0) - opinions(other, 0)
     assert np.abs(opinions(other, 1) - opinions(table, 1)).mean() > 5
     for each in (table, other):
-        each.run(steps.hide, 0, 9)
+        redeal(each, 0, 9)
     for seat in range(4):
         assert opinions(other, seat) == pytest.approx(opinions(table, seat), abs=0.001)
 
 
 def test_the_coach_stops_a_player_who_went_out_on_a_misfit():
     table = played(set_out("cat", "key, owl", "egg, pig", "sun", to_move=3, challenge_cards=[1, 0, 0, 0]), "left sun")
-    assert cardlab.coach(table, worlds=200).sentence.startswith("The best move is challenge sun.")
+    assert cardlab.coach(table, worlds=200).frame.filter("close")["move"].to_list() == ["challenge sun"]
 
 
 # Columns, frames and charts
