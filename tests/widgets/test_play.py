@@ -356,7 +356,8 @@ def test_a_widget_leaves_a_still_picture_that_hides_the_same_cards(monkeypatch):
     seated(names=["<u>", "Ben", "Cy"])._ipython_display_()
     still, live = shown
     outline = still["text/html"].partition('<div class="cl-outline">')[2]
-    assert ">blue 7</span>" in outline and "Your turn" in outline and "class=" not in outline
+    assert ">blue 7</span>" in outline and "Your turn" in outline
+    assert re.findall('class="(.*?)"', outline) == ["cl-still-caption"]  # so the table needs no styles
     assert "green 2" not in still["text/html"] and "<u>" not in still["text/html"]
     assert "application/vnd.jupyter.widget-view+json" in live
 
