@@ -104,7 +104,6 @@ def test_no_feature_sees_a_hidden_card(name):
     for seed in range(60):
         for game in SETTINGS[name](cardlab.load(name)):
             table, bots = game.deal(seed), [player(game, bot) for bot in ("expert", "expert", "greedy", "random")]
-            table._compiled = True
             while not table.is_over and table.core.moves < 600:
                 ours = np.array([amounts(table, move) for move in table.legal])
                 if (ours.any(axis=0) & ~met).any() or table.core.moves % 16 == 0:

@@ -110,7 +110,7 @@ def test_only_its_own_moves_are_offered(own):
 
 def test_narrow_numbers_widen_as_they_do_when_compiled(own):
     table = own(dealing("state.total = state.cards[0] * 1000 // 1000")).deal(1)
-    assert not table._compiled and table.view(0)["total"] in table.view(0)["hand 0"]
+    assert not table.compiled and table.view(0)["total"] in table.view(0)["hand 0"]
 
 
 def test_a_division_by_zero_is_not_hidden(own):
