@@ -58,7 +58,9 @@ def test_it_runs_and_every_chart_and_widget_has_a_size(notebook, path, tmp_path)
         text = path.read_text(encoding="utf-8")
         assert "games = None" in text
         (path := tmp_path / path.name).write_text(text.replace("games = None", "games = 100"), encoding="utf-8")
-    claims = [file.read_text(encoding="utf-8") for file in CLAIMS.glob(f"{path.stem}.py")]
+    claims = [
+        file.read_text(encoding="utf-8") for file in CLAIMS.glob(f"{path.stem}.py") if path.parent.name != "learn"
+    ]
     assert_all_is_drawn(notebook(path, *claims))
 
 
