@@ -207,7 +207,7 @@ def _with_allowed_moves(rules: Rules, house_rules: Sequence[Hooked]) -> Rules:
 
     @hot
     def apply(state: AnyState, move: int) -> None:
-        number = allowing(state, move) if not is_mistake(move) and game_forbids(state, move) else 0
+        number = allowing(state, move) if not is_mistake(move) and game_forbids(state, move) + 0 else 0
         if number:
             emit(state.core, Did.HOUSE_RULE, number, NOTHING)
             state.core.fired[row_of(number)] += 1

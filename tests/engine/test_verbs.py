@@ -250,6 +250,9 @@ class Wrecker(HouseRule):
         elif state.core.moves % 7 == 0:
             gridgrind.destroy_front(state, gridgrind.mover(state), gridgrind.turns(state) % 3)
 
+    def allows(state, move):
+        return gridgrind.turns(state) == 0
+
     def forbids(state, move):
         if state.options.flips_per_turn == 2:
             gridgrind.discard_from_library(state, 0)
@@ -262,6 +265,7 @@ def test_compiled_rules_agree():
     tables = [run.replay(number) for number in range(40)]
     endings = [[event.kind for event in step.events[-2:]] for table in tables for step in table.history]
     assert ["house-rule", "began"] in endings  # a last card was taken as it waited to be placed
+    assert any(table.history[0].events[0].rule == "wrecker" for table in tables)  # an attack that it allowed
     for table, row in zip(tables, run.games.iter_rows(named=True), strict=True):
         assert (table.outcome, table.winners, len(table.history)) == (row["outcome"], row["winners"], row["moves"])
         assert min(table.view(0)["library_sizes"]) >= 0
