@@ -3,7 +3,6 @@
 Any other test imports a private module only if that module is what it tests.
 """
 
-from dataclasses import replace
 from pathlib import Path
 
 from cardlab.bots import players
@@ -46,7 +45,7 @@ def choice(table, bot, key=1):
 
 def play_out(table, bots="greedy", key=1):
     """Let bots finish a game in plain Python. They do not look ahead at house rules."""
-    return players.play_to_end(table, [replace(bot, watches=()) for bot in players.players(table.game, bots)], key)
+    return players.play_to_end(table, [bot.blind for bot in players.players(table.game, bots)], key)
 
 
 def as_simulated(game, bots, seed, number):

@@ -251,7 +251,7 @@ def playout_length(game: Game, moves: float, rounds: float) -> float:
 @lru_cache(maxsize=32)
 def move_work(game: Game) -> float:
     """The work of a compiled move, where 1 is a choice between two. It grows with the moves to be weighed."""
-    greedy, offered = replace(player(game, "greedy"), watches=()), [2]
+    greedy, offered = player(game, "greedy").blind, [2]
     for deal in range(2):
         table = game.deal(deal)
         while not table.is_over and table.core.moves < PILOT_MOVES:

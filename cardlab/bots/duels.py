@@ -83,7 +83,7 @@ def _moves_acted_on(setup: Setup) -> set[int]:
 @lru_cache(64)
 def _worth_watching(game: Game, revision: Revision, bot: str) -> tuple[int, ...]:
     """The moves on which house rules act; or none, if a bot that looks ahead at them loses to one that does not."""
-    blind = replace(player(game, bot), watches=())
+    blind = player(game, bot).blind
     careless, usual = (seated(game, each, each, 0, DUEL_SEED) for each in (player(game, "random"), blind))
     if not (moves := tuple(sorted(_moves_acted_on(careless) | _moves_acted_on(usual)))):
         return ()
@@ -99,7 +99,7 @@ def decided(game: Game, revision: Revision, bot: Player) -> Player:
     if bot.watches is not None:
         return bot
     if bot.compiled == RANDOM or bot.budget or not can_look_ahead(game.functions):
-        return replace(bot, watches=())
+        return bot.blind
     levels = levels_of(game)
     name = "expert" if bot.compiled == WEIGHTED and "expert" in levels else "greedy"
     return replace(bot, watches=_worth_watching(game, revision, name) if name in levels else ())

@@ -102,6 +102,11 @@ class Player:
     # The moves on which it looks ahead at house rules. With None, that is all of them, until a run's duel decides.
     watches: tuple[int, ...] | None = field(default=None, compare=False)
 
+    @property
+    def blind(self) -> "Player":
+        """The same bot, but one that never looks ahead at house rules. At a table it is far quicker."""
+        return replace(self, watches=())
+
     def _generator(self, key: int, move: int) -> np.random.Generator:
         """For one move. Setting a generator's state takes a quarter of the time of seeding a new one."""
         if self.seeds_anew:

@@ -34,7 +34,7 @@ def still_true(example: Example, game: Game) -> bool:
 
 
 def _first_round(game: Game, seed: int) -> Table:
-    table, bot = game.deal(seed), player(game, "greedy")
+    table, bot = game.deal(seed), player(game, "greedy").blind
     for _ in range(MOST_MOVES):
         if table.is_over or table.view(None)["round"] > 1:
             break

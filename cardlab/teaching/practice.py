@@ -25,7 +25,7 @@ MOST_TRIES = 240  # positions, before a kind of question is given up as impossib
 
 
 def _positions(game: Game, rng: np.random.Generator) -> Iterator[Table]:
-    bot = None if game.definition.no_bots else player(game, "greedy")
+    bot = None if game.definition.no_bots else player(game, "greedy").blind
     for _ in range(MOST_TRIES):
         table = game.deal(int(rng.integers(2**31)))
         while not table.is_over and len(table.taken) < MOST_STEPS:

@@ -17,7 +17,7 @@ from cardlab.bots.review import choices_of, experts_opinions
 from cardlab.bots.search import weigh
 from cardlab.teaching.extension import teaching_of
 
-GAMES = {"grimy": 300, "gridgrind": 150, "hand-and-foot": 90, "run-the-gamut": 300}  # in each set
+GAMES = {"grimy": 300, "gridgrind": 150, "hand-and-foot": 300, "run-the-gamut": 300}  # in each set
 PRAISE_GAMES = 30  # the first of a set, which have many more rows of praise than of advice
 # The learner is the casual bot, but makes this share of its moves at random. The three take turns.
 LEARNERS = {"casual": 0, "careless": 0.2, "beginner": 1}

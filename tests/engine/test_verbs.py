@@ -2,7 +2,6 @@
 
 import inspect
 import random
-from dataclasses import replace
 
 import pytest
 
@@ -109,7 +108,7 @@ def assert_sound(table, cards):
 def test_verbs_at_random_moments_leave_a_sound_game(name, options, games, rate, tmp_path):
     called, plain = set(), cardlab.load(name, **options)
     game = plain.with_rules(chaos(name, called, rate, 1), chaos(name, called, rate, 2))
-    blind = [replace(player(game, each), watches=()) for each in ("random", "greedy", "expert")]
+    blind = [player(game, each).blind for each in ("random", "greedy", "expert")]
     bots, draw = [*blind * 5, player(game, "greedy")], picture_of(game).draw
     for seed in range(games):
         table, chance = game.deal(seed), random.Random(seed)
