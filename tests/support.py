@@ -1,6 +1,6 @@
 """The private parts of cardlab that many tests need, so that a change inside the package touches only this file.
 
-Any other test imports a private module only if that module is what it tests.
+Any other private module is imported only by the tests of that part of the package.
 """
 
 from pathlib import Path

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.harness import REMOTE, dark_theme
 
 
-def test_a_failed_cell_and_script_errors_are_noticed(notebook, page):
+def test_a_failed_cell_and_script_errors_are_noticed(notebook, lab_page):
+    page = lab_page
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
         notebook("6 * 7", "1 / 0")
     expect(page.locator(".jp-OutputArea-output").first).to_have_text("42")

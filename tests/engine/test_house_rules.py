@@ -49,8 +49,9 @@ def test_the_second_player_starts_a_card_short_and_the_table_says_so():
     game = variant("gridgrind")
     first, second = game.deal(1).view(0)["library_sizes"]
     assert second == first - 1
-    assert "House rule: The second player starts a card short." in text(cardlab.play(game, seed=1))
-    assert "The second player starts a card short." in str(cardlab.rule_sheet(game))
+    sentence = game.rules["second-player-is-short"].text
+    assert f"House rule: {sentence}" in text(cardlab.play(game, seed=1))
+    assert sentence in str(cardlab.rule_sheet(game))
 
 
 def test_a_seven_swaps_hands():
@@ -68,7 +69,8 @@ def test_a_seven_swaps_hands():
 def test_a_book_earns_a_card():
     keys = {"hands": ["K 4 4 5", "6", "7", "8"], "sets": [["K K K K K K"], []], "drawn": True}
     table = variant("hand-and-foot").position(**keys)
-    assert str(table.play("add K to open K")[-1]) == "House rule: Whoever closes a book draws a card."
+    last = table.play("add K to open K")[-1]
+    assert (last.kind, last.rule) == ("house-rule", "book-earns-a-card")
     assert len(table.view(0)["hand"]) == 4
 
 

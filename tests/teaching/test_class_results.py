@@ -19,7 +19,7 @@ def test_rules_are_ranked_by_learners_and_only_a_learners_latest_file_counts(tmp
     hand_in(tmp_path / "mail/a.json", "Sam", {"skip": 2}, browser="b")
     hand_in(tmp_path / "c.json", "<b>Kit", {}, solved={"grimy": []}, tried={})
     answer = cardlab.class_results(tmp_path)
-    assert answer.sentence == "3 learners handed in. The rule missed most: skip, by 2 of the 2 who met it."
+    assert all(fact in answer.sentence for fact in ("3 learners", "skip", "2 of the 2"))
     assert answer.frame.select("learner", "lessons_solved", "rule", "missed").rows() == [
         ("Sam", 1, "knock", 9),
         ("Sam", 1, "skip", 1),

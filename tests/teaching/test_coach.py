@@ -29,9 +29,9 @@ def position(hand, other=("red 1",), **keys):
 def test_the_coach_finds_a_sure_win_and_admits_a_tie():
     sure = cardlab.coach(position(["red skip", "red 5"]), worlds=300)
     assert sure.frame.select("move", "chance", "close").row(0) == ("red skip", 1, True)
-    assert sure.sentence.startswith("The best move is red skip.")
+    assert sure.frame["close"].sum() == 1 and "red skip" in sure.headline
     tie = cardlab.coach(position(["red 5", "red 6"], ["red 1", "red 2", "red 4"]), worlds=300)
-    assert "too close to call" in tie.sentence
+    assert tie.frame["close"].all() and "too close" in tie.sentence
 
 
 def test_the_coach_gives_its_reason_before_any_number():

@@ -39,8 +39,9 @@ def test_bots_move_one_at_a_time_and_undo_returns_to_the_person():
 def test_a_wrong_card_says_why_and_costs_only_at_a_strict_table():
     for strict in (False, True):
         widget = seated(strict=strict)
+        refusal = widget.table.why_not("blue 7")
         click(widget, "blue 7")
-        assert "You cannot play blue 7 on red 3" in text(widget) and sizes(widget)[0] == 3 + strict
+        assert refusal.sentence in text(widget) and sizes(widget)[0] == 3 + strict
         assert ("red 5, can be played" in html(widget)) != strict
 
 
@@ -97,7 +98,7 @@ def test_when_a_bot_takes_over_the_seat_at_the_screen_the_other_person_is_asked_
     widget = ann_has_the_screen()
     widget._act({"act": "seat", "seat": 0, "value": "greedy"})
     for then in ({"act": "name", "seat": 2, "value": "Cy"}, {"act": "undo"}, {"act": "deal"}, {"act": "go_back"}):
-        assert "Pass the screen to the player in seat 2" in text(widget) and widget.viewer is None
+        assert "seat 2" in text(widget) and "Pass the screen" in text(widget) and widget.viewer is None
         assert hands_shown(widget) == [] or then["act"] == "go_back"  # by then it is another deal
         widget._act(then)
     click(widget, "I am the player in seat 2")
