@@ -57,12 +57,12 @@ def _hidden_anew(table: Table, seat: int, seed: int) -> Table:
 
 
 def _check_moves(table: Table) -> None:
-    game, legal = table.game, table.legal
+    legal, moves = table.legal, table.game.definition.moves
     _require(legal, "a live game has a legal move", table)
     _require(len(set(legal)) == len(legal), "no move is listed twice", table)
-    allowed = table.run(lambda *given: {move for move in game.definition.moves if not steps.forbidding(*given, move)})
+    allowed = table.run(lambda rules, state: {move for move in moves if not steps.forbidding(rules, state, move)})
     for move in sorted(allowed ^ set(legal))[:1]:
-        name = game.definition.moves.get(move, f"number {move}, which is not among the game's moves")
+        name = moves.get(move, f"number {move}, which is not among the game's moves")
         fault = "is listed but forbidden" if move in legal else "is not listed, and no rule forbids it"
         _require(False, f"the legal moves are exactly those that no rule forbids. The move {name} {fault}", table)
 

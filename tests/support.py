@@ -1,6 +1,6 @@
 """The private parts of cardlab that many tests need, so that a change inside the package touches only this file.
 
-Any other private module is imported only by the tests of that part of the package.
+Import any other private module only to test its own workings.
 """
 
 from pathlib import Path
