@@ -112,7 +112,8 @@ def along_steps(chart: go.Figure, steps: int) -> go.Figure:
     copy.update_layout(
         height=layout.height or 260, hovermode=layout.hovermode or "x", clickanywhere=True, dragmode=False
     )
-    return copy.update_xaxes(range=layout.xaxis.range or (-0.5 - steps / 100, steps * 1.01 + 0.5))
+    whole_game = -0.5 - steps / 100, steps * 1.01 + 0.5
+    return copy.update_xaxes(range=layout.xaxis.range or whole_game, fixedrange=True)  # or two quick clicks rescale it
 
 
 def style() -> Markup:
