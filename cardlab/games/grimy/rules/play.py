@@ -1,7 +1,7 @@
 """What happens in Grimy: the deal, each move, and the end."""
 
 from cardlab.engine.bits import BLOCK, member_at, members
-from cardlab.engine.chance import below, shuffle, sort
+from cardlab.engine.chance import below, shuffle
 from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import (
     NOTHING,
@@ -148,6 +148,18 @@ def copy_to_deck(state: State, seat: int) -> None:
 
 
 @rule
+def sort_deck(state: State, seat: int) -> None:
+    """A hand is a count of each card, so passing the deck through one is the quickest way to sort it."""
+    size = state.sizes[seat]
+    empty_hand(state, seat)
+    for at in range(state.n_stock):
+        give(state, seat, state.stock[at])
+    state.n_stock = 0
+    copy_to_deck(state, seat)
+    state.sizes[seat] = size
+
+
+@rule
 def choose_drawn_card(state: State) -> None:
     """The mover is known to have just drawn a card that can be played, so one goes to the top of the deck."""
     at = top = state.n_stock - 1
@@ -164,7 +176,7 @@ def redeal(state: State, viewer: int) -> None:
     for seat in range(core.players):
         if seat != viewer:
             copy_to_deck(state, seat)
-    sort(state.stock, state.n_stock)
+    sort_deck(state, after(state, viewer))
     shuffle(core.deck, state.stock, state.n_stock)
     for turn in range(core.players):
         seat = (core.to_move + turn) % core.players
