@@ -145,7 +145,7 @@ def test_a_failure_publishes_nothing_and_leaves_the_earlier_report(failure, monk
 def test_a_shipped_study_is_valid_and_answered(file):
     lines = (STUDIES / "README.md").read_text(encoding="utf-8").splitlines()
     [row] = (line for line in lines if f"]({file.name})" in line)
-    assert read_study(file).title in row
+    assert read_study(file).title in row and f"cardlab report reports/{file.name}" in row
 
 
 def test_lab_updates_its_copies_but_never_an_edited_one(tmp_path, monkeypatch):
