@@ -30,7 +30,7 @@ from cardlab.engine.core import (
     offer,
 )
 from cardlab.engine.foresight import lead, look_ahead
-from cardlab.engine.rules import Rules, completed, has_greedy_bot
+from cardlab.engine.rules import Rules, completed, has_greedy_bot, no_cards
 
 Did = IntEnum("Did", "HOUSE_RULE HOUSE_MEMORY HOUSE_POINTS HOUSE_QUESTION HOUSE_MOVE HOUSE_ENDING", start=GAME_KINDS)
 NOTED, ACTED = 1, 2  # in `core.house_rule_did`. A rule that only keeps count has not yet come into play
@@ -49,6 +49,7 @@ class Hooked:
     number: int  # among the game's `Rule`s
     hooks: dict[str, Hook]
     moves: int  # of its own; 0 for one to each seat
+    by_verbs: bool  # whether it acts only through verbs, which lose no card
     ending: tuple[int, int]  # the kind of event whose tally says how games end, and this rule's number there
 
 
@@ -117,7 +118,7 @@ def _credit(core: Core, number: int, first: int, tally: int, ending: int) -> Non
 
 
 def _acting(rules: Rules, house_rule: Hooked, hook: Hook) -> Hook:
-    count_cards, edge = rules.count_cards, lead(rules.standing)
+    count_cards, edge = no_cards if house_rule.by_verbs else rules.count_cards, lead(rules.standing)
     number, (tally, ending) = house_rule.number, house_rule.ending
 
     @hot

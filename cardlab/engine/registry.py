@@ -95,6 +95,7 @@ def _run_file(file: Path) -> ModuleType:
 
 
 def _add(definition: type[Definition]) -> None:
+    from cardlab.engine.core import GAME_KINDS
     from cardlab.engine.definition import Extension
 
     for name, value in vars(definition).items():
@@ -108,6 +109,8 @@ def _add(definition: type[Definition]) -> None:
         *sorted(definition.__abstractmethods__),
     ]:
         raise BadValue(f"{definition.__name__} still needs: {', '.join(missing)}.")
+    if max(definition.events, default=0) >= GAME_KINDS:
+        raise BadValue(f"{definition.__name__}'s kinds of event must be numbered below {GAME_KINDS}.")
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", definition.name):
         raise BadValue(f"A game's name is lower-case letters, digits and hyphens, not {definition.name!r}.")
     if any(plain(name) == plain(definition.name) and isinstance(home, str) for name, home in GAMES.items()):

@@ -48,7 +48,7 @@ def _blind(rules: Any, work: Any, watched: Any, key: int) -> bool:
 
 
 @rule
-def _no_cards(state: AnyState) -> int:
+def no_cards(state: AnyState) -> int:
     return 0
 
 
@@ -104,7 +104,7 @@ class Rules:
     """A seat's chance of winning, judged where a playout stops."""
     for_points: bool = False
     """Whether the aim is the highest score on average, and not the most wins."""
-    count_cards: Callable[[Any], int] = _no_cards
+    count_cards: Callable[[Any], int] = no_cards
     """All the cards, wherever they lie, so that a house rule that loses one is caught."""
     resume: Callable[[Any], None] = _stay
     """Go on to the next decision, if a house rule's `after` has taken away the one that was waiting."""

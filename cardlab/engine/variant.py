@@ -186,7 +186,7 @@ def with_house_rules(base: type[Definition], added: tuple[Any, ...]) -> type[Def
     for name, number in numbers.items():
         check_fit(each := numbered[number], base)
         place = ending.index // TALLIES, ending.labels.index(name) if name in winning else 0
-        hooked.append(Hooked(number, hooks_of(each), len(moves_of(each, [])), place))
+        hooked.append(Hooked(number, hooks_of(each), len(moves_of(each, [])), is_counted(each), place))
     position = base.Position and create_model(
         base.Position.__name__,
         __base__=base.Position,

@@ -88,7 +88,7 @@ OVERRUNS = {  # by the limit under which each is run, so that one compile does f
     21: "a.shuffle(core.deck, state.cards, len(state.cards) + 12)",
     22: "a.sort(state.cards, len(state.cards) + 12)",
     23: "core.planted_card = 1; a.plant(core, state.cards, 99, 0, 1)",
-    24: "a.emit(core, 48, Rule.PLAY, 0)",
+    24: "a.emit(core, len(core.tally), Rule.PLAY, 0)",
 }
 
 
@@ -199,3 +199,8 @@ def test_the_manuals_game_keeps_the_contract_and_all_its_parts_work(tmp_path, mo
     run = cardlab.simulate("dont-bust", 50)
     assert run.frame("last-cards")["total"].min() > 31
     assert sum(run.answer("busting-cards").chart.data[0].y) == 50
+
+
+def test_too_many_kinds_of_event_are_refused(own):
+    with pytest.raises(cardlab.BadValue, match="numbered below 48"):
+        own(('["PLAYED", "BUSTED"]', '["PLAYED", "BUSTED"], start=47'))
