@@ -84,10 +84,11 @@ def test_a_control_changes_the_workbenchs_chart_and_a_bar_opens_a_game(notebook,
     expect(page.locator(".cl-verdict").get_by_role("columnheader", name="Your rules")).to_be_visible()
     assert page.locator(".cl-bench").bounding_box()["height"] < 700  # a laptop's screen
 
-    fits = """new Set([...document.querySelectorAll('.cl-bench :is(.js-plotly-plot, .svg-container)')]
-        .map(each => each.offsetWidth)).size == 1"""
+    widths = """[...new Set([...document.querySelectorAll('.cl-bench :is(.js-plotly-plot, .svg-container)')]
+        .map(each => each.offsetWidth))]"""
+    before = max(page.evaluate(widths))
     page.set_viewport_size({"width": 1100, "height": 900})
-    page.wait_for_function(fits)
+    page.wait_for_function(f"{widths}.length == 1 && {widths}[0] < {before}")
 
     bars.nth(2).hover(force=True)  # Plotly lays a sheet over the bars
     expect(page.locator(".cl-bench .hovertext")).to_contain_text("your rules")
