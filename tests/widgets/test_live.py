@@ -93,7 +93,7 @@ def test_a_table_in_a_box_leaves_its_picture_and_other_boxes_are_left_alone():
 def test_a_replays_chart_is_tied_to_that_game_alone():
     table, mine = cardlab.simulate("grimy", 1).replay(0), px.line(ROWS, "move", "cards")
     replay = cardlab.step_through(table, chart=mine)
-    name = outputs_of(lambda: replay)[0][PLOTLY]["layout"]["meta"]
+    [name] = (each[PLOTLY]["layout"]["meta"] for each in outputs_of(lambda: replay) if PLOTLY in each)
     for x, step in (5, 5), (-3, 0), (1e6, replay.steps), (6.8, 7):
         replay._act({"act": "point", "x": x, "trace": 0, "index": 0})
         assert replay.step == step and f'data-chart="{name}" data-step="{step}"' in html(replay)
