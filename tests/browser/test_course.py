@@ -232,11 +232,16 @@ def test_a_python_rule_refuses_a_move_offline_and_its_file_has_its_own_stars(cou
     page.get_by_role("button", name="red 7").click()
     expect(page.get_by_role("alert")).to_contain_text("Nobody may play a 7.")
 
-    page.goto(file.as_uri())
-    wait_for_rest(page)
-    stars = page.evaluate(
-        "Object.keys(localStorage).filter(key => key.endsWith('/cardlab:grimy')).map(key => localStorage[key])"
-    )
+    # In a second tab, and waited for: Chromium passes storage between its processes in its own time.
+    other = page.context.new_page()
+    other.on("pageerror", page.errors.append)
+    other.goto(file.as_uri())
+    wait_for_rest(other)
+    both = """() => {
+        const keys = Object.keys(localStorage).filter(key => key.endsWith("/cardlab:grimy"));
+        return keys.length > 1 && keys.map(key => localStorage[key]);
+    }"""
+    stars = other.wait_for_function(both).json_value()
     assert sorted(json.loads(each)["solved"]["grimy"] for each in stars) == sorted([[first.key], [second.key]])
     assert page.errors == [] and page.requests_blocked == []
 
