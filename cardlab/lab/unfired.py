@@ -1,4 +1,4 @@
-"""A house rule that never fired. Every answer says so, or "no difference" would be taken for a verdict on the rule."""
+"""A house rule that never fired. An answer says so, or "no difference" would be taken for a verdict on the rule."""
 
 import re
 from dataclasses import replace
