@@ -24,8 +24,8 @@ from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.engine.table import Table
 from cardlab.files.saves import from_text, to_text
-from cardlab.lab.run import simulate
-from cardlab.lab.unfired import unfired
+from cardlab.lab.run import simulate, unfired
+from cardlab.lab.unfired import never_fired
 
 TRIES = 200  # games for each bot, in which a house rule should fire
 MOVES_JUDGED = 60  # at a position, for their features
@@ -238,7 +238,7 @@ def check(game: Game | str, *, games: int = 4, seed: int = 0, moves: int = 400, 
         notes.append(f"No game ended within {amount(limit, 'move')}: raise `{name}`, or make sure that a game can end.")
     if bots:
         _check_simulation(game, seed)
-        tried = [simulate(game, TRIES, bot, seed).games for bot in ("random", "greedy") if game.house_rules]
-        if idle := unfired(*tried):
-            notes.append(f"{idle.removesuffix('.')} in {2 * TRIES} further games.")
+        tried = [simulate(game, TRIES, bot, seed) for bot in ("random", "greedy") if game.house_rules]
+        if idle := never_fired(unfired(*tried)):
+            notes.append(f"{idle} in {2 * TRIES} further games.")
     return " ".join([f"{game.title} kept the contract through {taken:,} steps of {amount(games, 'game')}.", *notes])

@@ -1,21 +1,27 @@
 """One bot on one side of the table, against another on all the others. Such a duel says whether bots look ahead."""
 
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from io import StringIO
 
 import numpy as np
 
+from cardlab.basics.errors import CardlabError
 from cardlab.basics.intervals import FEWEST
 from cardlab.bots.batches import FEW_GAMES, PILOT, Plan, Setup, picked
 from cardlab.bots.players import Player, levels_of, player
 from cardlab.engine.bits import has, only
 from cardlab.engine.compiling.loops import FIRST_VALUE, GAME, KIND, MOVE, STEP
+from cardlab.engine.compiling.marks import can_compile
 from cardlab.engine.core import Outcome
 from cardlab.engine.game import Game, Revision
 from cardlab.engine.hooks import Did
 from cardlab.engine.rules import can_look_ahead
 from cardlab.engine.state import Array
 from cardlab.engine.steps import RANDOM, WEIGHTED
+from cardlab.engine.table import Table
+from cardlab.engine.variant import fired_columns
 
 
 def seated(game: Game, bot: Player, against: Player, side: int, seed: int) -> Setup:
@@ -29,27 +35,21 @@ class Duel:
     scores: Array  # its points, if they are the aim; or else its share of the win, with an unwon game split evenly
     outcomes: Array
     moves: int
-
-
-def _among_winners(game: Game, winners: Array) -> Array:
-    return np.array([has(winners, team[0]) for team in game.teams])  # type: ignore[arg-type]
-
-
-def win_shares(plan: Plan, side: int) -> Array:
-    """A side's share of each win, without the cost of a frame. A game that nobody won counts as 0."""
-    won = _among_winners(plan.setup.game, picked(plan, ("winners", 0))[0])
-    return np.asarray(won[side] / np.maximum(won.sum(axis=0), 1))
+    unfired: frozenset[str]  # the columns of the house rules that never fired
 
 
 def duel(plan: Plan, side: int) -> Duel:
-    game = plan.setup.game
-    outcomes, winners, moves, points = picked(
-        plan, ("outcome", 0), ("winners", 0), ("moves", 0), ("scores", game.teams[side][0])
+    """Play the games, without the cost of a frame."""
+    game, counters = plan.setup.game, fired_columns(plan.setup.game.definition)
+    outcomes, winners, moves, points, *counts = picked(
+        plan,
+        *(("outcome", 0), ("winners", 0), ("moves", 0), ("scores", game.teams[side][0])),
+        *((column.field, column.index) for column in counters.values()),
     )
-    if game.for_points:
-        return Duel(points.astype(float), outcomes, int(moves.sum()))
-    won = _among_winners(game, winners) | (outcomes != Outcome.WON)
-    return Duel(won[side] / won.sum(axis=0), outcomes, int(moves.sum()))
+    won = np.array([has(winners, team[0]) for team in game.teams]) | (outcomes != Outcome.WON)
+    scores = points.astype(float) if game.for_points else won[side] / won.sum(axis=0)
+    unfired = frozenset(name for name, count in zip(counters, counts, strict=True) if not count.any())
+    return Duel(scores, outcomes, int(moves.sum()), unfired)
 
 
 def from_every_side(game: Game, bot: Player, against: Player, deals: range, seed: int, workers: int | None) -> Duel:
@@ -57,8 +57,12 @@ def from_every_side(game: Game, bot: Player, against: Player, deals: range, seed
     duels = [
         duel(Plan(seated(game, bot, against, side, seed), deals, workers), side) for side in range(len(game.teams))
     ]
-    scores = np.mean([each.scores for each in duels], axis=0)
-    return Duel(scores, np.concatenate([each.outcomes for each in duels]), sum(each.moves for each in duels))
+    return Duel(
+        np.mean([each.scores for each in duels], axis=0),
+        np.concatenate([each.outcomes for each in duels]),
+        sum(each.moves for each in duels),
+        frozenset.intersection(*(each.unfired for each in duels)),
+    )
 
 
 # Seeing a house rule can hurt, as when a bot puts off what it must pay anyway. So a duel decides.
@@ -94,12 +98,40 @@ def _worth_watching(game: Game, revision: Revision, bot: str) -> tuple[int, ...]
     return () if gains.mean() < -gains.std() / len(gains) ** 0.5 - 1e-9 else moves
 
 
-def decided(game: Game, revision: Revision, bot: Player) -> Player:
-    """A bot for a run. Every trained bot looks ahead if the expert does, and any other if the greedy bot does."""
-    if bot.watches is not None:
-        return bot
+def _judged_as(game: Game, bot: Player) -> str | None:
+    """Every trained bot looks ahead if the expert does, and any other if the greedy bot does. None if it cannot."""
     if bot.compiled == RANDOM or bot.budget or not can_look_ahead(game.functions):
-        return bot.blind
+        return None
     levels = levels_of(game)
     name = "expert" if bot.compiled == WEIGHTED and "expert" in levels else "greedy"
-    return replace(bot, watches=_worth_watching(game, revision, name) if name in levels else ())
+    return name if name in levels else None
+
+
+def decided(game: Game, revision: Revision, bot: Player) -> Player:
+    """A bot that knows on which moves it looks ahead."""
+    if bot.watches is not None:
+        return bot
+    return replace(bot, watches=_worth_watching(game, revision, name) if (name := _judged_as(game, bot)) else ())
+
+
+# A duel needs compiled rules, so a table puts it off until it would change a move.
+
+lookers_in_browser: set[str] = set()
+"""The levels that look ahead in the course file. It cannot compile, so the duel was held when it was made."""
+
+
+def needs_duel(bot: Player, table: Table, key: int) -> bool:
+    """Whether this bot's next move may depend on a duel that it has not heard of yet."""
+    if bot.watches is not None or not _judged_as(table.game, bot):
+        return False
+    return bot.wants_adviser if bot.function else bot.choose(table, key) != bot.blind.choose(table, key)
+
+
+def decided_for_table(game: Game, bot: Player) -> Player:
+    """As for a run. A table takes rules that a run would refuse, and under those it is safest not to look."""
+    if not can_compile():
+        looks = _judged_as(game, bot) in lookers_in_browser
+        return replace(bot, watches=tuple(game.definition.moves) if looks else ())
+    with suppress(CardlabError), redirect_stdout(StringIO()):  # a rule's `print` is meant for the table
+        return decided(game, game.revision(), bot)
+    return bot.blind

@@ -99,7 +99,7 @@ class Player:
     wants_adviser: bool = False  # whether its function takes a fourth argument
     weights: tuple[float, ...] = ()  # if it is WEIGHTED
     seeds_anew: bool = False  # whether its function gets `default_rng([key, move])`, as in a stored run of format 1
-    # The moves on which it looks ahead at house rules. With None, that is all of them, until a run's duel decides.
+    # The moves on which it looks ahead at house rules. With None, that is all of them, until a duel decides.
     watches: tuple[int, ...] | None = field(default=None, compare=False)
 
     @property

@@ -23,7 +23,6 @@ from cardlab.engine.hooks import Did, Hooked, change_movers, own_move, row_of, w
 from cardlab.engine.house_rules import HouseRule, check_fit, hooks_of, is_counted, moves_of, sentence_of, uses
 
 ENDING = "ending"  # the column that says how a game ended
-FIRED = "_fired"  # ends the name of the column that counts how often a rule forbade, allowed or acted
 EVENTS = {
     Did.HOUSE_RULE: Carries(),
     Did.HOUSE_MEMORY: Carries(("remembered",)),
@@ -86,7 +85,7 @@ class Variant(Definition):
         for name, number in self.numbers.items():
             if is_counted(self.house_rules[number]):
                 meaning = f"Times that “{name.replace('-', ' ')}” fired"
-                columns[name.replace("-", "_") + FIRED] = Column(meaning, "fired", row_of(number))
+                columns[f"{name.replace('-', '_')}_fired"] = Column(meaning, "fired", row_of(number))
         return columns
 
     # Between words and state
@@ -157,6 +156,11 @@ class Variant(Definition):
             case "house-ending":
                 return winners_named(event["winners"], names)
         return super().narrate(event, names)
+
+
+def fired_columns(definition: Definition) -> dict[str, Column]:
+    """The columns that count how often each house rule forbade, allowed or acted."""
+    return {name: column for name, column in definition.columns.items() if column.field == "fired"}
 
 
 def _rule_names(base: type[Definition], numbered: Mapping[int, type[HouseRule]]) -> Any:

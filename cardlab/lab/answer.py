@@ -15,7 +15,8 @@ from cardlab.engine.state import Array
 from cardlab.engine.table import Table
 from cardlab.lab.scorecard import Cell, Scorecard
 from cardlab.lab.stats import in_row
-from cardlab.lab.wording import TOO_FEW
+from cardlab.lab.unfired import never_fired
+from cardlab.lab.wording import TOO_FEW, opened_with
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -80,10 +81,13 @@ class Answer:
     example: Example | None = field(default=None, repr=False, compare=False)
     scorecard: Scorecard | None = field(default=None, repr=False, compare=False)
     figures: pl.DataFrame | None = field(default=None, repr=False, compare=False)  # the frame behind the scorecard
+    unfired: frozenset[str] = field(default=frozenset(), repr=False)  # house rules' columns. The sentence names them
 
     def __post_init__(self) -> None:
         if not self.headline:
             object.__setattr__(self, "headline", self.plot.title if self.plot else self.sentence.removesuffix("."))
+        if self.unfired:
+            object.__setattr__(self, "sentence", opened_with(f"{never_fired(self.unfired)}.", self.sentence))
 
     @property
     def chart(self) -> Figure:

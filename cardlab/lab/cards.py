@@ -16,10 +16,10 @@ from cardlab.basics.intervals import FEWEST, VAGUE, Difference, apart, contrast,
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.batches import Plan, Setup, affordable, effort, setup_of
-from cardlab.bots.duels import duel, win_shares
+from cardlab.bots.duels import duel
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
-from cardlab.engine.core import NOTHING
+from cardlab.engine.core import NOTHING, Outcome
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array
@@ -34,22 +34,29 @@ SHOWN = 10  # cards at each end of the chart
 _SCHEMA = {"card": pl.String, **dict.fromkeys(("difference", "low", "high"), pl.Float64), "finding": pl.Boolean}
 
 
-def _gains(setup: Setup, cards: Sequence[int], seats: Sequence[int], each: int, workers: int | None) -> Iterator[Array]:
-    """What each card adds to its holder's result. Each seat has `each` deals of its own, so none counts twice."""
+def _gains(
+    setup: Setup, cards: Sequence[int], seats: Sequence[int], each: int, workers: int | None
+) -> Iterator[tuple[Array, frozenset[str]]]:
+    """What each card adds to its holder's result, and the house rules that never fired with it or without.
 
-    def results(card: int) -> Array:
-        parts = []
+    Each seat has `each` deals of its own, so none counts twice.
+    """
+
+    def results(card: int) -> tuple[Array, frozenset[str]]:
+        duels = []
         for turn, seat in enumerate(seats):
             deals = range(turn * each, (turn + 1) * each)
             plan = Plan(replace(setup, planted=(card, seat), scripts={}), deals, workers)
-            side = setup.game.definition.sides[seat]
-            parts.append(duel(plan, side).scores if setup.game.for_points else win_shares(plan, side))
-        return np.column_stack(parts).ravel()  # so that any first part of them has every seat
+            duels.append(duel(plan, setup.game.definition.sides[seat]))
+        # Wins, so an unwon game is nobody's. The seats take turns, so that any first part has them all.
+        scores = [found.scores * (setup.game.for_points | (found.outcomes == Outcome.WON)) for found in duels]
+        return np.column_stack(scores).ravel(), frozenset.intersection(*(found.unfired for found in duels))
 
     with progress(len(cards), f"{setup.game.title} cards", " cards") as advance:
-        usual = results(NOTHING)
+        usual, usually_unfired = results(NOTHING)
         for card in cards:
-            yield results(card) - usual
+            planted, unfired = results(card)
+            yield planted - usual, unfired & usually_unfired
             advance(1)
 
 
@@ -103,13 +110,17 @@ def _plot(headline: str, kinds: Mapping[str, Difference], share: bool, pooled: b
     )  # fmt: skip
 
 
-def _answer(setup: Setup, cards: Sequence[int], seats: Sequence[int], gains: Iterable[Array], pool: bool) -> Answer:
+def _answer(
+    setup: Setup, cards: Sequence[int], seats: Sequence[int], gains: Iterable[tuple[Array, frozenset[str]]], pool: bool
+) -> Answer:
     """With `pool`, the words and the chart take cards that are alike together."""
     game, share = setup.game, not setup.game.for_points
     values: dict[str, Difference] = {}
     members: dict[str, list[int]] = {}
     totals: dict[str, Array] = {}
-    for card, gain in zip(cards, gains, strict=True):
+    unfired = []
+    for card, (gain, idle) in zip(cards, gains, strict=True):
+        unfired.append(idle)
         name = game.definition.cards[card]
         kind = analysis_of(game).card_kind(name) if pool else name
         values[name] = contrast(gain, share=share, comparisons=len(cards))
@@ -139,6 +150,7 @@ def _answer(setup: Setup, cards: Sequence[int], seats: Sequence[int], gains: Ite
         meaning="We played the same deals again, with one of a player's starting cards swapped for the card shown.",
         claims={f"the worth of being dealt {kind}": Claim(kinds[kind], 0, means[kind].copy) for kind in ranked},
         example=example,
+        unfired=frozenset.intersection(*unfired),
     )
 
 

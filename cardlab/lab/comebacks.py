@@ -23,8 +23,7 @@ from cardlab.lab.answer import Answer, Example, Status
 from cardlab.lab.figures import as_run
 from cardlab.lab.length import typical_game
 from cardlab.lab.metrics import Metric, by_side, measure, metrics_frame, side_results
-from cardlab.lab.run import Run, games_within, once_per_run, play_again
-from cardlab.lab.unfired import with_unfired
+from cardlab.lab.run import Run, games_within, once_per_run, play_again, unfired
 from cardlab.lab.win_chances import win_chances
 from cardlab.lab.wording import TOO_FEW, how_many, who
 
@@ -212,7 +211,7 @@ def comebacks(
         f"Our limit stopped {figure(capped, percent=True)} of games, which are left out." if capped else "",
         f"In {level.estimate.brief} of games nobody led half-way." if leader and level.estimate.value else "",
     )
-    answer = Answer(
+    return Answer(
         metrics_frame(found),
         wording.too_few(basis) if leads.height < FEWEST else sentence,
         _plot(headline, leads, even, share),
@@ -221,5 +220,5 @@ def comebacks(
         meaning=_meaning(leader.estimate, even) if leader and status == "ok" else "",
         claims=claims,
         example=_example(run),
+        unfired=unfired(run),
     )
-    return with_unfired(answer, run.games)

@@ -26,8 +26,8 @@ from cardlab.lab.changes import ECHOES, LEADING, MOST_LINES, Row, change_in_word
 from cardlab.lab.figures import GAMES, Level, as_run, at_level, difference_in, judged, level_name, parts, play
 from cardlab.lab.grid import described
 from cardlab.lab.metrics import NO_METRICS, Metric, Metrics, measure, metrics_of, own_metrics
-from cardlab.lab.run import Run, run_of
-from cardlab.lab.unfired import unfired, with_unfired
+from cardlab.lab.run import Run, run_of, unfired
+from cardlab.lab.unfired import never_fired
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,7 +120,7 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
         headline, sentence = wording.TOO_FEW, f"{basis} That is too few to tell: a finding needs at least {FEWEST}."
     else:
         too_few = bool(own) and len(lacking) == len(own)
-        idle = "" if figures["finding"].any() else unfired(figures).removesuffix(".")
+        idle = "" if figures["finding"].any() else never_fired(unfired(a, b))
         headline = wording.headline(idle or _headline(rows, told, metrics))
         if too_few:
             headline = wording.headline(f"too few games have a value for {listed(lacking)} to tell", wording.TOO_FEW)
@@ -144,16 +144,16 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
         finding="finding",
         noticeable="noticeable",
     )
-    answer = Comparison(
+    return Comparison(
         frame, sentence, _plot(headline, drawn),
         status="too-few" if too_few else "ok",
         claims=claims,
         scorecard=scorecard(figures, asked=own),
         figures=figures,
+        unfired=unfired(a, b),
         runs=(a, b),
         names=names,
     )  # fmt: skip
-    return with_unfired(answer, figures)
 
 
 # Playing

@@ -22,8 +22,7 @@ from cardlab.lab import wording
 from cardlab.lab.answer import VERDICT, Answer, Claim, Example, Status, at_the_end
 from cardlab.lab.figures import Level, as_run, play
 from cardlab.lab.metrics import Measure, by_side, measured, side_edges, side_metric
-from cardlab.lab.run import Run
-from cardlab.lab.unfired import with_unfired
+from cardlab.lab.run import Run, unfired
 from cardlab.lab.wording import TOO_FEW, how_many, place, who
 
 # Of the games that were won, an edge below the one is hard to notice in play, and one above the other is plain.
@@ -266,7 +265,7 @@ def fairness(
     claimed = _clearest_first(side for sides, count in zip(tables, counts, strict=True) for side in sides[:count])
     run = next(run for run in runs if run.game.players == first.players)
     win, several = _first_game(run, first.result), len(runs) > 1
-    answer = Answer(
+    return Answer(
         frame,
         _sentence(runs, tables, first),
         _plot(headline, frame, tables, first if status == "ok" and first.edge.finding else None),
@@ -274,5 +273,5 @@ def fairness(
         meaning=_meaning(first) if status == "ok" else "",
         claims={f"the edge of the {_named(side, several)}": Claim(side.edge, 0, side.edges.copy) for side in claimed},
         example=None if win is None else Example(f"a win for {who(first.name)}", partial(run.replay, win), at_the_end),
+        unfired=unfired(*runs),
     )
-    return with_unfired(answer, *(each.games for each in runs))

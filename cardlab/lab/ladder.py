@@ -16,7 +16,7 @@ from cardlab.basics.intervals import FEWEST, ROUNDING, VAGUE, Difference, Estima
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.batches import Plan, Setup, affordable, effort, work_share
-from cardlab.bots.duels import duel, from_every_side, seated
+from cardlab.bots.duels import Duel, duel, from_every_side, seated
 from cardlab.bots.players import LEVELS, Bot, Bots, Player, bots_named, levels_of, player
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import Outcome
@@ -55,7 +55,7 @@ class Rung(NamedTuple):
     edges: Array  # the same, less what the opponent scores against itself
     score: Estimate
     edge: Difference
-    outcomes: Array
+    played: Duel
 
 
 def _edge(scores: Array, even: float, comparisons: int) -> Difference:
@@ -74,16 +74,16 @@ def _rung(
         games = max(FEWEST, affordable(RUNG_WORK, effort(seated(game, bot, against, 0, seed))) // sides) * sides
     deals, even = range(math.ceil(games / sides)), 1 / sides
     if bot == against and not game.for_points:  # every side would play the same games, and share each win
-        outcomes = duel(Plan(seated(game, bot, bot, 0, seed), deals, workers), 0).outcomes
+        found = duel(Plan(seated(game, bot, bot, 0, seed), deals, workers), 0)
         scores = np.full(len(deals), even)
-        return Rung(bot.name, scores, scores - even, Estimate(even, even, even, True), _edge(scores, even, 1), outcomes)
+        return Rung(bot.name, scores, scores - even, Estimate(even, even, even, True), _edge(scores, even, 1), found)
     found = from_every_side(game, bot, against, deals, seed, workers)
     if game.for_points:
         edges = found.scores - from_every_side(game, against, against, deals, seed, workers).scores
         edge = contrast(edges, comparisons=comparisons)
     else:
         edges, edge = found.scores - even, _edge(found.scores, even, comparisons)
-    return Rung(bot.name, found.scores, edges, average(found.scores, share=edge.share), edge, found.outcomes)
+    return Rung(bot.name, found.scores, edges, average(found.scores, share=edge.share), edge, found)
 
 
 def _frame(rungs: Sequence[Rung], sides: int) -> pl.DataFrame:
@@ -94,7 +94,8 @@ def _frame(rungs: Sequence[Rung], sides: int) -> pl.DataFrame:
 
     rows = [
         {"bot": rung.bot, "games": len(rung.scores) * sides, **rung.score.columns("score")}
-        | {"drawn": (rung.outcomes == Outcome.DRAWN).mean(), "capped": (rung.outcomes == Outcome.CAPPED).mean()}
+        | {"drawn": (rung.played.outcomes == Outcome.DRAWN).mean()}
+        | {"capped": (rung.played.outcomes == Outcome.CAPPED).mean()}
         | {"finding": rung.edge.finding, "beats_previous": beats(rung, rungs[at - 1]) if at else None}
         for at, rung in enumerate(rungs)
     ]
@@ -216,6 +217,7 @@ def _answer(game: Game, played: Sequence[tuple[Player, Rung]], opponent: Player,
             f"{_called(best.bot)}, who goes first, against the others",
             partial(_best_game, seated(game, bot, opponent, 0, seed)),
         ),
+        unfired=frozenset.intersection(*(rung.played.unfired for rung in rungs)),
     )
 
 

@@ -24,8 +24,7 @@ from cardlab.lab.analysis import limit_of
 from cardlab.lab.answer import Answer, Example, nothing, unjudged
 from cardlab.lab.figures import as_run
 from cardlab.lab.metrics import measure, measured, metrics_frame, metrics_of
-from cardlab.lab.run import Run
-from cardlab.lab.unfired import with_unfired
+from cardlab.lab.run import Run, unfired
 from cardlab.lab.wording import duration, how_many
 
 BARS = 30
@@ -158,8 +157,9 @@ def length(
         },
         example=None if typical["outcome"] == "capped" else example,
         distribution=bars,
+        unfired=unfired(run),
     )  # fmt: skip
-    return with_unfired(answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis)), run.games)
+    return answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis))
 
 
 # Decisions
@@ -211,5 +211,6 @@ def decisions(
             "the number of a player's choices": found["choices_per_seat"].claim(),
         },
         example=Example("a moment of choice", partial(run.replay, chosen[0]), _widest_choice) if len(chosen) else None,
+        unfired=unfired(run),
     )  # fmt: skip
-    return with_unfired(answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis)), run.games)
+    return answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis))

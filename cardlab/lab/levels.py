@@ -35,7 +35,6 @@ from cardlab.lab.run import simulate
 from cardlab.lab.scorecard import Card, Line, Scorecard
 from cardlab.lab.sweep import sweep
 from cardlab.lab.tune import tune
-from cardlab.lab.unfired import with_unfired
 
 USUAL = (compare, sweep, fairness, length, decisions, comebacks)  # these play GAMES games unless they are told
 MATERIAL = 0.2  # of the largest size: a smaller gap between the levels leaves a finding as it is
@@ -160,15 +159,15 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
         if answer.figures is not None
     ]
     figures = pl.concat(tables) if tables else None
-    across = Levels(
+    return Levels(
         frame, sentence, plot,
         status=answers[main].status,
         scorecard=_card(list(answers), shown, rest) if figures is None else scorecard(figures, main),
         figures=figures,
+        unfired=frozenset.intersection(*(answer.unfired for answer in answers.values())),
         verdict=first.verdict,
         answers=answers,
     )  # fmt: skip
-    return with_unfired(across, *tables)
 
 
 def _own_question(game: Game, name: str) -> Callable[..., Answer]:

@@ -92,6 +92,7 @@ class Search:
         self.tried = {UNCHANGED: self.start}
         self.baselines: dict[int, list[Played]] = {}
         self.finals: dict[str, pl.DataFrame] = {}  # each finalist's rows of the frame
+        self.measured: list[pl.DataFrame] = []  # every metric's highest value, each time that games were played
 
     def _setup(self, game: Game, seed: int) -> Setup:
         return setup_of(game, self.levels[0].bots or "greedy", seed)
@@ -114,6 +115,7 @@ class Search:
             self.baselines[stage] = list(self._played([self.start], stage))
         runs = chain(self.baselines[stage], self._played([each for each in candidates if each.changes], stage))
         found = pl.concat(parts(runs, self.own, self.targets)).with_columns(large="noticeable")
+        self.measured.append(found.group_by("metric").agg(pl.col("value").max()))
         for each in candidates:
             rows = judged([found.filter(version=each.name)])
             self._judge(each, rows.to_dicts(), stage)

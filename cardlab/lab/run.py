@@ -30,7 +30,7 @@ from cardlab.files.sheets import FORMULA
 from cardlab.files.writing import replacing, write_failure
 from cardlab.lab.analysis import analysis_of
 from cardlab.lab.answer import Answer, unjudged
-from cardlab.lab.unfired import with_unfired
+from cardlab.lab.unfired import unfired_in
 
 OUTCOME = pl.Enum(["won", "drawn", "capped"])
 _WINNERS = pl.Series("winners", list(SEAT_SETS.values()), pl.List(pl.Int8))
@@ -120,7 +120,7 @@ class Run:
         found = look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
         if found.status == "ok" and self.games.height < FEWEST:
             found = unjudged(found, found.sentence)
-        return with_unfired(found, self.games)
+        return replace(found, unfired=unfired(self))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `games` as Parquet or CSV, by the file's ending. A failed write leaves the old file.
@@ -165,6 +165,11 @@ def play_again(run: Run, count: int | None, wanted: int, take: Callable[[range, 
 
     picks = [place_of(layout, "core", field) for field in ("outcome", "winners", "moves", "turns")]
     in_batches(run.plan.first(count), picks, wanted, checked)
+
+
+def unfired(*runs: Run) -> frozenset[str]:
+    """The columns of the house rules that fired in none of these runs."""
+    return unfired_in((run.game for run in runs), *(run.games for run in runs))
 
 
 def games_within(run: Run, moves: float) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,7 @@ from cardlab.lab.figures import GAMES, SCHEMA, Level, difference_in, estimate_in
 from cardlab.lab.grid import Cell, cells, described, value_in_words
 from cardlab.lab.metrics import ON_REQUEST, Metrics, metric_named, metrics_of, own_metrics
 from cardlab.lab.run import save_frame
-from cardlab.lab.unfired import with_unfired
+from cardlab.lab.unfired import unfired_in
 
 MOST_LINES = 8
 MOST_DOTS = 24
@@ -52,7 +52,7 @@ class Sweep(Answer):
     def answer(self, metric: str) -> Answer:
         """The rows, words and chart of one metric."""
         assert self.figures is not None
-        return about(self.figures, self._labels, metric_named(metric, self.metrics))
+        return replace(about(self.figures, self._labels, metric_named(metric, self.metrics)), unfired=self.unfired)
 
 
 def labels_of(spread: Sequence[Cell]) -> pl.DataFrame:
@@ -225,12 +225,12 @@ def sweep(
                 _keep(part, files[name])
     figures, labels = judged(done[name] for name in setups), labels_of(spread)
     main = about(figures, labels, metric)
-    answer = Sweep(
+    return Sweep(
         sweep_frame(figures, labels), main.sentence, main.plot,
         status=main.status,
         claims=main.claims,
         scorecard=scorecard(figures, asked=[metric, *own]),
         figures=figures,
+        unfired=unfired_in((setup.game for setup in setups.values()), figures),
         _labels=labels,
     )  # fmt: skip
-    return with_unfired(answer, figures)

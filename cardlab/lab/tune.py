@@ -30,6 +30,7 @@ from cardlab.lab.metrics import Metrics, metrics_of, own_metrics
 from cardlab.lab.rule_search import FINAL, FINALISTS, ROUNDS, Candidate, Change, Search
 from cardlab.lab.run import simulate
 from cardlab.lab.targets import Targets, read_targets
+from cardlab.lab.unfired import unfired_in
 
 WORK = 20_000_000  # for confirming one candidate at one level, in compiled moves, if the number of games is left open
 NARROW, SEARCHABLE = 12, 50  # ranges in which every value is tried, and in which a printed value is looked for
@@ -233,6 +234,7 @@ def _answer(search: Search) -> Tuning:
         status="too-few" if min(level.games for level in search.levels) < FEWEST else "ok",
         scorecard=scorecard(figures, names[0], [*harmed, *search.own], targets),
         figures=figures,
+        unfired=unfired_in((each.setup.game for each in search.tried.values()), *search.measured),
         game=best.setup.game if best else None,
         changes=changes,
         trials=pl.DataFrame(trials, infer_schema_length=None),

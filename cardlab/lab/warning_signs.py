@@ -30,11 +30,10 @@ from cardlab.lab.figures import estimate_in, every_level, figures, play
 from cardlab.lab.habits import challenge
 from cardlab.lab.levels import follow
 from cardlab.lab.metrics import by_side, metrics_of, side_edges
-from cardlab.lab.run import Run, games_within, play_again
+from cardlab.lab.run import Run, games_within, play_again, unfired
 from cardlab.lab.scorecard import Card, Cell, Goal, Line, Mark, Scorecard
 from cardlab.lab.stats import by_key, estimate
 from cardlab.lab.targets import Target
-from cardlab.lab.unfired import with_unfired
 
 Runs = Mapping[str, Run]  # of one game, by level, weakest first
 
@@ -312,7 +311,7 @@ def _answer(runs: Runs) -> WarningSigns:
             f"No warning sign was found when bots played {basis}.",
             f"These games cannot rule out {listed(unsure, 'or')}." if unsure else "",
         )
-    answer = WarningSigns(
+    return WarningSigns(
         _rows(in_order), sentence,
         headline=headline,
         status="too-few" if too_few else "ok",
@@ -320,9 +319,9 @@ def _answer(runs: Runs) -> WarningSigns:
         example=signs[0].example if signs else None,
         scorecard=_scorecard(runs, checks, signs, basis),
         figures=frame,
+        unfired=unfired(*runs.values()),
         _signs=in_order,
     )  # fmt: skip
-    return with_unfired(answer, frame)
 
 
 def warning_signs(

@@ -1,5 +1,7 @@
 """Findings in a reader's words. The API counts seats from 0; people speak of who goes first."""
 
+import re
+
 from cardlab.basics.english import amount, capital
 from cardlab.basics.intervals import FEWEST
 
@@ -67,6 +69,11 @@ def sentence(first: str, *more: str) -> str:
         if _length(text) + _length(each) <= SENTENCE_WORDS:
             text += f" {each}"
     return text
+
+
+def opened_with(first: str, text: str) -> str:
+    """A text with this sentence at its start, once. Later sentences make room for it."""
+    return text if text.startswith(first) else sentence(first, *re.split(r"(?<=\.) ", text))
 
 
 def played(games: int, level: str) -> str:

@@ -21,7 +21,7 @@ from cardlab.lab.grid import Cell
 from cardlab.lab.length import length
 from cardlab.lab.scorecard import Scorecard
 from cardlab.lab.targets import Target
-from cardlab.lab.unfired import unfired
+from cardlab.lab.unfired import never_fired, unfired_in
 from cardlab.lab.warning_signs import THRESHOLDS
 from cardlab.reports.basis import pace_of
 from cardlab.reports.changes import changed, changes, stand_ins, values_tried
@@ -74,7 +74,8 @@ def _people(played: PlayedStudy) -> Markup | None:
 def _other_signs(played: PlayedStudy) -> Markup | None:
     """Those that have no line of the scorecard."""
     headlines = [f" {sign.headline}." for _, sign in played.signs if played.is_one_game and not sign.metric]
-    headlines += [f" {idle}"] if (idle := unfired(played.frame)) else []
+    if unfired := unfired_in((setup.game for setup in played.setups.values()), played.frame):
+        headlines.append(f" {never_fired(unfired)}.")
     return h("p.signs", h("b", "Warning:"), headlines) if headlines else None
 
 

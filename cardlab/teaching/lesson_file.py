@@ -133,7 +133,7 @@ class Attempt:
         for move in lesson.before:
             table.play(move)
         self.lesson, self._start = lesson, len(table.taken)
-        self._others = _Scripted("script", GREEDY, replies=list(lesson.replies))
+        self._others = _Scripted("script", GREEDY, watches=(), replies=list(lesson.replies))
         seats = [
             None if seat == seat_in(table.game, lesson.seat) else self._others for seat in range(table.game.players)
         ]

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from cardlab.basics.english import usual_names
 from cardlab.basics.errors import IllegalMove, Refusal
+from cardlab.bots.duels import decided_for_table, needs_duel
 from cardlab.bots.players import Player, bot_key
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import board, state_of_play, victory
@@ -17,6 +18,7 @@ from cardlab.engine.events import ALL_UP, Event, Viewer
 from cardlab.engine.table import Table
 
 PAUSE = 900  # milliseconds for which a scene stays up
+DUELLING = "The bots are trying out the house rule. The first time takes some seconds."
 
 
 class LiveTable:
@@ -34,6 +36,7 @@ class LiveTable:
         self.viewer: Viewer = ALL_UP if all_up or not self.people else self.people[0] if len(self.people) == 1 else None
         self.refusal: Refusal | None = None
         self.picked: Sequence[str] = ()
+        self._is_duelling = False
         self._stories: dict[Viewer, Story] = {}
         self.look_as(self.viewer)
 
@@ -89,21 +92,27 @@ class LiveTable:
 
     def on_next(self) -> None:
         """Show the next scene, letting a bot move if there is none."""
-        table, seat = self.table, self.table.to_move
+        seat = self.table.to_move
         if not self.caught_up:
             self._shown += 1
-        elif seat is not None and (bot := self.seats[seat]):
-            # Its whole turn at once, since how the turn is told can depend on its next step.
-            for _ in range(self._at_once):
-                if table.to_move == seat:
-                    bot.move(table, bot_key(table.seed))
-            self._show_news()
+        elif seat is not None and self.seats[seat]:
+            self._play_bots_turn(seat)
         elif seat is not None and not self.my_turn:
             self.look_as(None)
         if self.my_turn or self._handing_over:
             self.refusal = None  # It covers the prompt.
 
-    def _show_news(self) -> None:
+    def _play_bots_turn(self, seat: int) -> None:
+        """All of it at once, since how the turn is told can depend on its next step."""
+        table, key, start = self.table, bot_key(self.table.seed), len(self.table.taken)
+        if self._is_duelling:
+            self.seats, self._is_duelling = [bot and decided_for_table(table.game, bot) for bot in self.seats], False
+        while (bot := self.seats[seat]) and table.to_move == seat and len(table.taken) < start + self._at_once:
+            if needs_duel(bot, table, key):
+                table.rewind(start)
+                self._is_duelling = True  # the screen says so before the wait
+                return
+            (bot.blind if bot.watches is None else bot).move(table, key)
         self._shown = min(self._shown + 1, len(self._scenes()) - 1)
 
     def on_reveal(self) -> None:
@@ -193,6 +202,7 @@ class LiveTable:
         scene = self.scene().but(legal=None) if wait else self.scene()
         moving_on = not (self.my_turn or self._handing_over or self.finished or (wait and self.caught_up))
         to_do = cue if cue and self.my_turn else state_of_play(scene)
+        to_do = DUELLING if self._is_duelling and moving_on else to_do
         return board(
             scene.but(seat_menus=seat_menus),
             self._scenes()[: self._shown + 1],

@@ -6,12 +6,13 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
+import polars as pl
 import pytest
 
 import cardlab
 from cardlab import authoring
 from cardlab.authoring import HouseRule, gridgrind, grimy, hand_and_foot, run_the_gamut, verbs
-from tests.clicking import click, text
+from tests.clicking import click, controls, send, text, wait
 from tests.examples import EXAMPLES
 from tests.lab.toy import GOOD, Toy, toy
 from tests.support import play_out
@@ -354,18 +355,42 @@ class Alms(HouseRule):
             verbs.add_points(state, verbs.who(event), state.options.luck - 1)
 
 
-def test_a_rule_that_never_fires_is_named_by_answers_and_by_check():
+def test_a_rule_that_never_fires_is_the_headline_of_a_comparison_and_is_named_by_check():
     cardlab.register(Toy)
     never, sometimes = toy(luck=1).with_rules(Alms), toy(luck=2).with_rules(Alms)
     note = "The house rule “alms” never fired"
     assert cardlab.compare(toy(luck=1), never, games=100).headline == note
     assert note in cardlab.check(never, search=False) and note not in cardlab.check(sometimes, search=False)
-    for question in (cardlab.fairness, cardlab.length, cardlab.comebacks, cardlab.decisions, cardlab.warning_signs):
-        assert question(never, games=100).sentence.startswith(note)
-    assert cardlab.sweep(never, {"flips": [1, 2]}, games=100).sentence.startswith(note)
     run = cardlab.simulate(sometimes, 100)
     assert run.games["alms_fired"].sum() == run.events("house-points").height > 0
-    assert note not in cardlab.fairness(run).sentence
+
+
+QUESTIONS = {
+    **{name: getattr(cardlab, name) for name in ("fairness", "length", "comebacks", "decisions", "warning_signs")},
+    "ladder": lambda game, games: cardlab.ladder(game, bots=["random"], games=games),
+    "card_values": cardlab.card_values,
+    "sweep": lambda game, games: cardlab.sweep(game, {"flips": [1, 2]}, games=games),
+    "one metric": lambda game, games: cardlab.sweep(game, {"flips": [1, 2]}, games=games).answer("moves"),
+    "by_level": lambda game, games: cardlab.by_level(cardlab.fairness, game, games=games),
+    "tune": lambda game, games: cardlab.tune(game, {"turns": (0, 1)}, vary=[], games=games),
+    "tune, adding it": lambda game, games: cardlab.tune(
+        toy(luck=game.options["luck"]), {"turns": (0, 1)}, vary=[], house_rules=[Alms], games=games
+    ),
+}
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_every_answer_opens_with_a_rule_that_never_fired(question):
+    never, sometimes = (QUESTIONS[question](toy(luck=luck).with_rules(Alms), games=100) for luck in (1, 2))
+    assert never.sentence.startswith("The house rule “alms” never fired. ") and never.sentence.count("fired") == 1
+    assert len(never.sentence.split()) <= 60 and "never fired" not in sometimes.sentence
+
+
+def test_an_own_metric_is_not_taken_for_a_house_rule():
+    assert (
+        "never"
+        not in cardlab.sweep(toy(), {"flips": [1, 2]}, metrics={"shots_fired": pl.col("turns") < 0}, games=50).sentence
+    )
 
 
 def test_a_rule_that_writes_into_the_state_is_not_said_never_to_fire():
@@ -400,4 +425,55 @@ def test_bots_do_not_look_ahead_where_that_makes_them_play_worse():
             if grimy.played(event, 3):
                 grimy.draw(state, grimy.who(event), 6)
 
-    assert not any(cardlab.simulate(cardlab.load("grimy").with_rules(ThreeDrawsSix), 5).looks_ahead)
+    game = cardlab.load("grimy").with_rules(ThreeDrawsSix)
+    assert not any(cardlab.simulate(game, 5).looks_ahead)
+    assert bots_moves(game, 3) == bots_moves(cardlab.load("grimy"), 3) == {"red 3", "red 2"}
+
+
+def bots_turn(game, number, seed=0):
+    """A casual bot with a short hand can play this red card, or a red 2."""
+    others = [[f"{colour} {each}" for each in range(1, 10)] for colour in ("green", "black")]
+    hands = [["red 1", "blue 1"], [f"red {number}", "red 2", "blue 9"], *others]
+    return cardlab.play(game.position(hands=hands, top="red 5", to_move=1, seed=seed))
+
+
+def bots_moves(game, number):
+    tables = [bots_turn(game, number, seed) for seed in range(8)]
+    for table in tables:
+        wait(table)
+    return {table.table.history[0].move for table in tables}
+
+
+def test_at_a_table_bots_look_ahead_where_they_do_in_a_run():
+    assert bots_moves(cardlab.load("grimy"), 7) == {"red 7", "red 2"}
+    assert bots_moves(variant("grimy"), 7) == {"red 2"}
+
+
+def test_a_table_tells_of_the_duel_before_the_wait_and_holds_it_only_if_it_matters():
+    def after_one_tick(number):
+        for seed in range(8):
+            table = bots_turn(variant("grimy"), number, seed)
+            send(table, next(each for each in controls(table) if "data-after" in each))
+            yield len(table.table.history), "trying out the house rule" in text(table)
+
+    assert set(after_one_tick(7)) == {(0, True), (1, False)}
+    assert set(after_one_tick(4)) == {(1, False)}
+
+
+def test_a_rule_that_only_a_table_can_play_leaves_its_bots_as_they_were():
+    def after(state, event):
+        if event[3] and "a" in {"a": event}:
+            verbs.add_points(state, verbs.who(event), -5)
+
+    game = toy(heads=100).with_rules(rule_of(after=after))
+    with pytest.raises(cardlab.CardlabError, match="cannot be compiled"):
+        cardlab.simulate(game, 1)
+    wait(widget := cardlab.play(game, seats=["greedy"] * 2))
+    assert [step.move for step in widget.table.history] == ["good"] * 4
+
+
+@pytest.mark.parametrize(("lookers", "moves"), [({"greedy"}, {"red 2"}), ({"expert"}, {"red 7", "red 2"})])
+def test_without_a_compiler_bots_look_ahead_if_the_course_file_says_so(monkeypatch, lookers, moves):
+    monkeypatch.setattr("cardlab.bots.duels.can_compile", lambda: False)
+    monkeypatch.setattr("cardlab.bots.duels.lookers_in_browser", lookers)
+    assert bots_moves(variant("grimy"), 7) == moves

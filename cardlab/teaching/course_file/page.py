@@ -16,6 +16,8 @@ import jinja2
 
 from cardlab.basics.english import listed
 from cardlab.basics.errors import BadValue, warn
+from cardlab.bots.duels import decided_for_table
+from cardlab.bots.players import levels_of, player
 from cardlab.drawing.page import STATIC, read
 from cardlab.engine.game import NEEDS_COMPILING, Game
 from cardlab.engine.options import seed_of
@@ -57,9 +59,8 @@ def course_page(game: Game | str | None, lessons: str | os.PathLike[str] | None,
         raise BadValue("Name the game that the lessons are for.")
     chosen = None if game is None else as_game(game)
     games = [chosen] if chosen else list(map(as_game, GAMES))
-    settings = CourseSettings(
-        chosen, {each.name: prepared(read_course(each, lessons), each) for each in games}, seed_of(seed)
-    )
+    courses = {each.name: prepared(read_course(each, lessons), each) for each in games}
+    settings = CourseSettings(chosen, courses, seed_of(seed), _lookers(chosen) if chosen else [])
     files = _files(settings, games)
     first_screen, styles = preview(settings)
     template: jinja2.Template = jinja2.Template(read(HERE / "page.html.j2"), autoescape=True, trim_blocks=True)
@@ -75,6 +76,10 @@ def course_page(game: Game | str | None, lessons: str | os.PathLike[str] | None,
         script=read(HERE / "page.js"),
         bundle=base64.b64encode(bundle.packed(files)).decode(),
     )
+
+
+def _lookers(game: Game) -> list[str]:
+    return [bot for bot in levels_of(game) if decided_for_table(game, player(game, bot)).watches]
 
 
 class _Pickler(pickle.Pickler):

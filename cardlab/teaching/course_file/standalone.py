@@ -11,6 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.basics.notices import holding
+from cardlab.bots.duels import lookers_in_browser
 from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.engine.registry import register
 from cardlab.teaching.course_screen import CourseScreen
@@ -25,6 +26,7 @@ class CourseSettings:
     game: Game | None
     courses: dict[str, Course]  # by game
     seed: int
+    lookers: Sequence[str]  # the bots that look ahead at its house rules
 
 
 def game_from(classes: Sequence[tuple[str, str]], changes: dict[str, Any]) -> Game:
@@ -62,7 +64,9 @@ class Standalone(CourseScreen):
 
 def start(settings_file: str, post: Callable[[str], Any]) -> Callable[[str], None]:
     """Post the first frame, and return what answers actions."""
-    screen = Standalone(pickle.loads(Path(settings_file).read_bytes()), post)
+    settings = pickle.loads(Path(settings_file).read_bytes())
+    lookers_in_browser.update(settings.lookers)
+    screen = Standalone(settings, post)
     screen.post_frame()
     return screen.answer
 
