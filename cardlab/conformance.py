@@ -92,11 +92,7 @@ def _check_secrets(table: Table, bots: list[Player]) -> bool:
         changed |= twin.seen_by(ALL_UP) != table.seen_by(ALL_UP) or twin.snapshot() != table.snapshot()
         _require(twin.view(seat) == table.view(seat), f"seat {seat}'s view survives a re-deal", table)
         _require(twin.view(None) == table.view(None), "an onlooker's view survives a re-deal", table)
-        _require(
-            census(twin.state) == census(table.state),
-            "a re-deal conserves the cards",
-            table,
-        )
+        _require(census(twin.state) == census(table.state), "a re-deal conserves the cards", table)
         same = _all_of(_hidden_anew(twin, seat, 2)) == _all_of(_hidden_anew(table, seat, 2))
         _require(same, "a re-deal does not depend on where the hidden cards lay", table)
         if seat == table.to_move:
@@ -106,11 +102,7 @@ def _check_secrets(table: Table, bots: list[Player]) -> bool:
                 for feature in table.game.definition.Feature:
                     _require(ours[feature] == theirs[feature], f"the feature {feature.name} sees no hidden card", table)
             for bot in bots:
-                _require(
-                    bot.choose(twin, 5) == bot.choose(table, 5),
-                    f"the {bot.name} bot sees no hidden card",
-                    table,
-                )
+                _require(bot.choose(twin, 5) == bot.choose(table, 5), f"the {bot.name} bot sees no hidden card", table)
     return changed
 
 
@@ -185,16 +177,9 @@ def _check_simulation(game: Game, seed: int) -> None:
         _require(run.games.equals(simulate(game, 12, bots, seed, workers=3).games), "workers change no result")
         for row in run.games[5::6].iter_rows(named=True):
             table = run.replay(row["game"])  # the compiled game's steps, taken by the plain rules
-            replayed = (
-                table.outcome,
-                table.winners,
-                sum(not is_mistake(step) for step in table.steps),
-                table.core.turns,
-            )
-            _require(
-                replayed == (row["outcome"], row["winners"], row["moves"], row["turns"]),
-                "the rules give the same game as plain Python as they do compiled",
-            )
+            replayed = table.outcome, table.winners, sum(not is_mistake(step) for step in table.steps), table.core.turns
+            compiled = row["outcome"], row["winners"], row["moves"], row["turns"]
+            _require(replayed == compiled, "the rules give the same game as plain Python as they do compiled")
 
 
 def check(game: Game | str, *, games: int = 4, seed: int = 0, moves: int = 400, search: bool = True) -> str:

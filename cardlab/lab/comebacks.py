@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import amount, capital, figure
+from cardlab.basics.english import figure
 from cardlab.basics.intervals import FEWEST, Estimate
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
@@ -21,11 +20,10 @@ from cardlab.engine.table import Table
 from cardlab.lab import wording
 from cardlab.lab.answer import Answer, Example, Status
 from cardlab.lab.figures import as_run
-from cardlab.lab.length import typical_game
 from cardlab.lab.metrics import Metric, by_side, measure, metrics_frame, side_results
 from cardlab.lab.run import Run, games_within, once_per_run, play_again, unfired
 from cardlab.lab.win_chances import win_chances
-from cardlab.lab.wording import TOO_FEW, how_many, who
+from cardlab.lab.wording import TOO_FEW, how_many
 
 TENTHS, HALF_WAY = range(1, 10), 5
 MOST_MOVES = 2_000_000  # of a run, that are followed step by step
@@ -88,33 +86,10 @@ def leads_of(run: Run) -> pl.DataFrame:
     return pl.concat(parts, rechunk=True).with_columns(run.games["outcome"].head(count))
 
 
-class Highlight(NamedTuple):
-    """A game worth replaying: its number for `run.replay`, a heading and a sentence."""
-
-    game: int
-    title: str
-    sentence: str
-
-
-def highlights(run: Run) -> dict[str, Highlight]:
-    """The "typical" game, the "longest" and, if any winner was ever behind, the greatest "comeback"."""
-    games, leads, typical = run.games, leads_of(run), typical_game(run)
-    longest = games.filter(turns=pl.col("turns").max()).row(0, named=True)
-    usual, most = (f"Game {row['game']} took {amount(row['turns'], 'turn')}" for row in (typical, longest))
-    most += " before the limit stopped it" if longest["outcome"] == "capped" else ""
-    found = {
-        "typical": Highlight(typical["game"], "A typical game", f"{usual}, the median."),
-        "longest": Highlight(longest["game"], "The longest game", f"{most}, the most in {amount(len(games), 'game')}."),
-    }
-    furthest = leads.filter(deficit=pl.col("deficit").max()).row(0, named=True)
-    if furthest["deficit"] > 0:
-        number = furthest["game"]
-        seat = games["winners"][number - run.plan.games.start][0]
-        winner = run.game.side_names[run.game.definition.sides[seat]]
-        among = f"{'the first ' if leads.height < games.height else ''}{amount(leads.height, 'game')}"
-        sentence = f"{capital(who(winner))} won game {number}. No winner in {among} had been further behind."
-        found["comeback"] = Highlight(number, "The greatest comeback", sentence)
-    return found
+def greatest_comeback(run: Run) -> int | None:
+    """The number of the game whose winner had been furthest behind, if any winner was ever behind."""
+    furthest = leads_of(run).filter(pl.col("deficit") > 0, deficit=pl.col("deficit").max())
+    return furthest["game"][0] if furthest.height else None
 
 
 def _example(run: Run) -> Example | None:
@@ -122,9 +97,9 @@ def _example(run: Run) -> Example | None:
         lowest = win_chances(table, seat=table.winners[0], seed=run.seed, points=20).example
         return lowest.step(table) if lowest else 0
 
-    if not (greatest := highlights(run).get("comeback")):
+    if (greatest := greatest_comeback(run)) is None:
         return None
-    return Example("the greatest comeback, from its low point", partial(run.replay, greatest.game), low_point)
+    return Example("the greatest comeback, from its low point", partial(run.replay, greatest), low_point)
 
 
 def _headline(games: int, leaders: int, result: Estimate | None, capped: float) -> tuple[str, Status]:

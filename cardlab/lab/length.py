@@ -76,7 +76,7 @@ class Length(Answer):
     distribution: pl.DataFrame = field(repr=False)
 
 
-def typical_game(run: Run) -> dict[str, Any]:
+def _typical_game(run: Run) -> dict[str, Any]:
     """The row of a game of the median length: one that was won, if there is such."""
     turns = pl.col("turns")
     return run.games.filter(turns == turns.quantile(0.5, "lower")).sort("outcome", "game").row(0, named=True)
@@ -146,7 +146,7 @@ def length(
     plot = _plot(bars, _length_headline(median.value, median_minutes, capped), "Turns in a game", marks)
     if early >= NOTABLE and abs(bars["share"][0] - early) < 0.001:
         plot = replace(plot, callout=(bars["middle"][0], "lost before a first turn"))
-    typical = typical_game(run)
+    typical = _typical_game(run)
     example = Example("a game of typical length", partial(run.replay, typical["game"]))
     answer = Length(
         frame, sentence, plot,

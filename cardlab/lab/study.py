@@ -47,9 +47,7 @@ class Study(Model):
     variants: list[Variant] = Field(default_factory=list)  # the others are compared with the first
     grid: dict[str, list[Any] | dict[str, Any]] = Field(default_factory=dict)  # as `sweep` takes it
     targets: dict[str, Any] = Field(default_factory=dict)  # as `tune` takes them
-    playtests: list[dict[str, Any]] = Field(
-        default_factory=list, exclude_if=lambda rows: not rows
-    )  # as `playtests` does
+    playtests: list[dict[str, Any]] = Field(default_factory=list, exclude_if=lambda rows: not rows)  # a sheet's rows
 
     @property
     def kind(self) -> Literal["balance", "compare", "sweep"]:
@@ -96,9 +94,7 @@ def study_text(study: Study) -> str:
     return yaml.dump(data, Dumper=Writer, sort_keys=False, allow_unicode=True, width=120)
 
 
-# A study file: a question about a game, with all that is needed to answer it again.
-#
-# A `Study` is plain data and stands alone: its values have their proper types, and its decks and playtests are rows.
+# Checking one, and spelling it out.
 
 MAX_VARIANTS = 12
 
@@ -177,24 +173,21 @@ def _variants(study: Study, game: Game, folder: Path | None) -> list[Variant]:
 
 
 def _grid(study: Study, game: Game, folder: Path | None) -> dict[str, Any]:
+    def in_full(name: str, value: Any) -> Any:
+        if name == "deck":
+            return deck_in_document(value, folder)
+        return _in_full(value, folder) if name == "bots" else value
+
     grid: dict[str, Any] = {}
     for typed, values in study.grid.items():
         if (name := option_name(game, typed, "bots")) in grid:
             raise BadValue(f"The grid names {name} twice. Give all its values in one list.")
         if name == "deck" or isinstance(values, dict):
-            named = {str(label): value for label, value in axis(name, values)}
-            if len(named) < len(values):
+            grid[name] = {str(label): in_full(name, value) for label, value in axis(name, values)}
+            if len(grid[name]) < len(values):
                 raise BadValue(f"Two of the grid's values for {name} have the same name. Give each its own.")
-            values = {
-                label: deck_in_document(each, folder) if name == "deck" else each for label, each in named.items()
-            }
-        if name == "bots":
-            values = (
-                {label: _in_full(each, folder) for label, each in values.items()}
-                if isinstance(values, dict)
-                else _in_full(values, folder)
-            )
-        grid[name] = values
+        else:
+            grid[name] = [in_full(name, value) for value in values]
     spread = cells(game, grid, study.bots, study.seed)
     for name, values in grid.items():
         if name in game.settings:
@@ -209,18 +202,12 @@ def _range(name: str, ends: Any) -> Any:
     def number(end: Any) -> Any:
         if not isinstance(end, str):
             return end
-        percent = end.strip().endswith("%")
-        return typed_number(f"the target for {name}", end.strip().rstrip("%"), None, None, whole=False) / (
-            100 if percent else 1
-        )
+        value = typed_number(f"the target for {name}", end.strip().rstrip("%"), None, None, whole=False)
+        return value / 100 if end.strip().endswith("%") else value
 
-    return (
-        [number(end) for end in ends]
-        if isinstance(ends, list | tuple)
-        else 0
-        if plain(ends) == "never"
-        else number(ends)
-    )
+    if isinstance(ends, list | tuple):
+        return [number(end) for end in ends]
+    return 0 if plain(ends) == "never" else number(ends)
 
 
 def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Study:
@@ -259,11 +246,8 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
     else:
         games = [setup_of(game, study.bots, study.seed).game]
     if study.targets:
-        known = {
-            name: metric
-            for each in {one.players: one for one in games}.values()
-            for name, metric in metrics_of(each).items()
-        }
+        by_size = {each.players: each for each in games}
+        known = {name: metric for each in by_size.values() for name, metric in metrics_of(each).items()}
         targets = read_targets({name: _range(name, ends) for name, ends in study.targets.items()}, known)
         meant["targets"] = {name: [target.low, target.high] for name, target in targets.items()}
     return study.model_copy(update=meant | {"options": _in_effect(options, games, home is not None)})

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import cardlab
-from cardlab.lab.comebacks import highlights
 from tests.lab.toy import toy
 
 
@@ -88,14 +87,11 @@ def test_comebacks():
     holds(found["lead_changes"], 1 / 16)
 
 
-def test_highlights_are_what_they_claim():
-    run = cardlab.simulate(toy(flips=3, encores=True), 2_000)
-    found = highlights(run)
-    assert run.games["turns"][found["longest"].game] == run.games["turns"].max()
-    table = run.replay(found["comeback"].game)
+def test_the_example_of_comebacks_is_the_greatest():
+    table = cardlab.comebacks(toy(flips=3, encores=True), games=2_000).example.table()
     scores = [table.at(step).scores for step in range(len(table.steps))]
     assert max(max(each) - each[table.winners[0]] for each in scores) == 1  # two behind cannot be made up
-    assert "comeback" not in highlights(cardlab.simulate(toy(lead=3), 100))
+    assert cardlab.comebacks(toy(lead=3), games=100).example is None
 
 
 def test_win_chances_start_at_the_truth_and_end_at_the_result():

@@ -6,7 +6,6 @@ import pytest
 import cardlab
 from cardlab import authoring
 from cardlab.engine.definition import Column
-from cardlab.lab import run
 from tests.lab.toy import Toy, toy
 
 
@@ -33,7 +32,7 @@ def test_a_game_with_no_greedy_bot_says_that_random_ones_played():
         assert "beginners" in answer.sentence and "casual" not in answer.sentence
 
 
-@pytest.mark.parametrize("most_wide", [run.MOST_WIDE, 0])
+@pytest.mark.parametrize("most_wide", [5, 4], ids=["a usual run", "a huge run"])
 def test_sums_do_not_wrap_round(most_wide, monkeypatch):
     class Rich(Toy):
         columns = {"points": Column.score(0, "Seat 0's points")}  # noqa: RUF012

@@ -25,7 +25,7 @@ from cardlab.engine.table import Table
 from cardlab.lab import charts
 from cardlab.lab.answer import Answer, nothing
 from cardlab.lab.changes import LEADING, scorecard
-from cardlab.lab.comebacks import highlights
+from cardlab.lab.comebacks import greatest_comeback
 from cardlab.lab.compare import compared
 from cardlab.lab.fairness import fairness
 from cardlab.lab.figures import figures
@@ -230,9 +230,9 @@ class Verdict(Panel):
 
 
 def _comeback(run: Run) -> int:
-    if not (found := highlights(run).get("comeback")):
+    if (found := greatest_comeback(run)) is None:
         raise BadValue("There was no comeback: no winner was ever behind.")
-    return found.game
+    return found
 
 
 class Results(ipywidgets.VBox):  # type: ignore[misc]
