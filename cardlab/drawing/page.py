@@ -125,7 +125,7 @@ def still(table: Table) -> str:
 _FELT = "max-width:48em;padding:10px;border-radius:12px;background-color:#1c604d;color:#ffffff"
 _GROUP = "margin:4px 0;padding:4px 8px;border-radius:8px;background-color:#14483b"
 _CARD = "display:inline-block;margin:2px;padding:4px 7px;border-radius:5px;background-color:#ffffff;color:#1c2430"
-_LEFT_OUT = {"svg", "select", "details", "label", "cl-button", "cl-transport", "cl-side", "cl-timeline", "cl-unseen"}
+_LEFT_OUT = {"svg", "details", "cl-button", "cl-seat-menu", "cl-transport", "cl-side", "cl-timeline", "cl-unseen"}
 _BLOCKS = {"div", "p", "li", "tr", "h3", "h4", "caption"}
 _VOID = {"input", "br"}
 
@@ -141,12 +141,16 @@ class _Outline(HTMLParser):
         return None in self._closing
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        facts = dict(attrs)
+        if tag == "input":
+            tick = "☑" if "checked" in facts else "☐"
+            self.handle_data(tick if facts.get("type") == "checkbox" else facts.get("value") or "–")
         if tag in _VOID:
             return
-        facts = dict(attrs)
         kinds, label = {tag, *(facts.get("class") or "").split()}, escape(facts.get("aria-label") or "")
         opening, closing = "", None
-        if self._skipping or kinds & _LEFT_OUT or facts.keys() & {"hidden", "aria-hidden"}:
+        unchosen = tag == "option" and "selected" not in facts
+        if self._skipping or unchosen or kinds & _LEFT_OUT or facts.keys() & {"hidden", "aria-hidden"}:
             pass
         elif label and (tag == "button" or facts.get("role") == "img"):
             opening = f'<span style="{_CARD}">{label}</span> '

@@ -1,7 +1,6 @@
 """`live`: a drawing that follows some controls."""
 
 import io
-import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -13,10 +12,9 @@ from IPython.display import display
 
 from cardlab.basics.english import capital
 from cardlab.basics.errors import BadValue
-from cardlab.basics.notices import HEADLESS
 from cardlab.drawing.page import read
 from cardlab.widgets.controls import Controls, Problem, stylesheet
-from cardlab.widgets.stills import WIDGET, Forms, LeavesStill, hiding_still
+from cardlab.widgets.stills import WIDGET, Forms, LeavesStill, in_report
 
 
 class Drawing(ipywidgets.Output):  # type: ignore[misc]
@@ -84,7 +82,7 @@ class Live(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
         super().__init__()
         self.controls, self._draw = dict(controls), draw
         self._problem, self._drawing = Problem(), Drawing()
-        style = stylesheet(read(Path(__file__).with_name("controls.css")), hiding_still(self))
+        style = stylesheet(read(Path(__file__).with_name("controls.css")), self._hiding_still())
         self.children = [style, *controls.values(), self._problem, self._drawing]
         self.add_class("cl-live")
         self._redraw()
@@ -95,7 +93,7 @@ class Live(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
         def outputs() -> list[Forms]:
             return outputs_of(lambda: self._draw(**{name: each.value for name, each in self.controls.items()}))
 
-        if HEADLESS in os.environ:  # A report fails, rather than publish an error.
+        if in_report():  # A report fails, rather than publish an error.
             self._drawing.show(*outputs())
             return
         drawn = []

@@ -97,9 +97,10 @@ export default {
     // The still picture stands in until this is on the page.
     const id = model.set({}).model_id; // of the ipywidgets model behind anywidget's stand-in
     const arrived = new ResizeObserver(() => {
-      const still = document.querySelector(`[data-still-of="${id}"]`);
-      (still?.closest(".jp-OutputArea-child") ?? still)?.style.setProperty("display", "none");
-      still?.remove();
+      for (const still of document.querySelectorAll(`[data-still-of="${id}"]`)) {
+        still.closest(".jp-OutputArea-child")?.style.setProperty("display", "none");
+        still.remove();
+      }
     });
     arrived.observe(page);
     return () => (arrived.disconnect(), untie?.(), clearTimeout(unanswered));

@@ -41,12 +41,11 @@ class Panel(Responder, anywidget.AnyWidget):
 
 
 class StillPanel(LeavesStill, Panel):
-    """A panel that leaves a still picture in the notebook, for when there is no kernel."""
+    """A panel that leaves its first frame in the notebook, for when there is no kernel."""
 
-    def _picture(self) -> tuple[Game, Markup]:
-        raise NotImplementedError
+    _game: Game
 
     def _still(self) -> tuple[list[Forms], str]:
-        game, html = self._picture()
-        still = {"text/html": pictured(game, h("div", html, inert=True)), "text/plain": f"A {game.title} table."}
-        return [still], "This is a still picture. Run the cell to use it."
+        html = pictured(self._game, h("div", Markup(self._frame["html"]), inert=True))
+        still = {"text/html": html, "text/plain": f"A {self._game.title} table."}
+        return [still], "This is a still picture. Run the cell in Jupyter to use it."

@@ -6,14 +6,12 @@ import os
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
-from uuid import uuid4
 
 import traitlets
 from IPython.display import display
 from markupsafe import Markup
 
 from cardlab.basics.errors import BadValue
-from cardlab.basics.notices import HEADLESS
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.players import Bot, per_seat
 from cardlab.drawing.markup import join
@@ -31,6 +29,7 @@ from cardlab.teaching.extension import Screen, teaching_of
 from cardlab.teaching.lesson_file import read_course
 from cardlab.teaching.table_screen import TableScreen
 from cardlab.widgets.panel import Panel, StillPanel
+from cardlab.widgets.stills import in_report, new_chart_name
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -53,7 +52,7 @@ class TableWidget(StillPanel):
         super().__init__(screen.game)
 
     def _show(self, error: str | None = None) -> None:
-        screen = self._screen
+        screen, self._game = self._screen, self._screen.game
         if not screen.only_watching:
             text = to_text(screen.live.table) if screen.live.can_undo else None
             self._saved = {"download": screen.file_name, "text": text, "over": screen.live.table.is_over}
@@ -68,17 +67,14 @@ class TableWidget(StillPanel):
         if self._chart_name and (replay := self._screen.replay):
             replay.point_at(min(max(round(x), 0), replay.steps))
 
-    def _ipython_display_(self) -> None:
-        """In a report no kernel will ever answer, so a replay is packed to play by itself."""
+    def _leave_still(self) -> None:
+        """The chart stays when the widget is drawn. In a report, a replay is packed to play by itself."""
         if self._chart_name:
             display(self._chart)
-        if HEADLESS in os.environ and (replay := self._screen.replay):
+        if in_report() and (replay := self._screen.replay):
             display({"text/html": str(replay.offline(self._chart_name)), "text/plain": "A replay."}, raw=True)
         else:
-            super()._ipython_display_()
-
-    def _picture(self) -> tuple[Game, Markup]:
-        return self._screen.game, (self._screen.replay or self._screen.live).draw()
+            super()._leave_still()
 
     def _publish(self) -> None:
         live, replay = self._screen.live, self._screen.replay
@@ -188,7 +184,7 @@ def step_through(
         return TableWidget(screen)
     from cardlab.lab.charts import along_steps  # Plotly is slow to import
 
-    return TableWidget(screen, along_steps(chart, replay.steps).update_layout(meta=uuid4().hex))
+    return TableWidget(screen, along_steps(chart, replay.steps).update_layout(meta=new_chart_name()))
 
 
 class CourseWidget(CourseScreen, Panel):
@@ -232,9 +228,6 @@ class SandboxWidget(StillPanel):
         except BadValue:  # The entry is impossible so far, which the screen says.
             scores = []
         self.set_trait("scores", scores)
-
-    def _picture(self) -> tuple[Game, Markup]:
-        return self._game, self._draw()
 
     def _helpers(self) -> list[Any]:
         return [self._screen]

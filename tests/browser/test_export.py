@@ -8,6 +8,7 @@ import cardlab
 from cardlab.reports.execute import execute
 from cardlab.reports.export import export
 from tests.browser.charted import REPLAY, assert_tied
+from tests.browser.fitting import show
 from tests.support import main
 
 MARKUP = "</script><!--<script>window.ran = true</script>"
@@ -53,8 +54,9 @@ OWN = [
     "pl.DataFrame({'word': ['<i>one'] * 30, 'games': run.games.height})",
     "go.Figure(go.Scatter(x=np.arange(3), y=np.array([0.5, 1.5, 4.0]), name='mine'))",
     "cardlab.length(run)",
-    "cardlab.step_through(run.replay(0), step=3)",
-    "import ipywidgets\nlive = go.FigureWidget(go.Bar(y=[3]))\nipywidgets.VBox([ipywidgets.IntSlider(), live])",
+    "import ipywidgets\nchart = go.Figure(go.Scatter(x=[1, 2], y=[1, 2]))",
+    "ipywidgets.VBox([cardlab.step_through(run.replay(0), step=3, chart=chart)])",
+    "live = go.FigureWidget(go.Bar(y=[3]))\nipywidgets.VBox([ipywidgets.IntSlider(), live])",
     "live.data[0].y = [3, 5, 8]",
     "rows = pl.DataFrame({'x': ['a', 'a', 'b'], 'y': [1, 2, 3], 'month': ['May', 'June', 'June']})",
     "import plotly.express as px\npx.bar(rows, x='x', y='y', animation_frame='month')",
@@ -63,7 +65,7 @@ OWN = [
 
 def test_anyones_notebook_becomes_a_page(page, tmp_path):
     cells = [
-        new_markdown_cell("# My study\nSome *prose*, $\\frac{4}{110}$ and ![a table](table.svg)"),
+        new_markdown_cell("# My study\nSome *prose*, $\\frac{4}{110}$, $$\\binom{9}{7}$$ and ![a table](table.svg)"),
         new_code_cell("games = 9", metadata={"tags": ["parameters"]}),
     ]
     nbformat.write(new_notebook(cells=[*cells, *map(new_code_cell, OWN)]), mine := tmp_path / "mine.ipynb")
@@ -88,7 +90,10 @@ def test_anyones_notebook_becomes_a_page(page, tmp_path):
     page.get_by_role("button", name="Rewind to the start").click()
     expect(page.locator("[data-ready] .cl-where")).to_contain_text("Step 0 of")
     expect(page.locator(".code").first).to_have_text("games = 9")
-    expect(page.locator("math mfrac")).to_be_visible()
+    expect(page.locator(".chart .cl-cursor")).to_be_visible()
+    expect(page.locator("math mfrac").first).to_be_visible()
+    bracket, numbers = (page.locator(f"math {part}").last.bounding_box() for part in ("mo", "mfrac"))
+    assert bracket["height"] > 0.9 * numbers["height"]
     assert page.locator(".prose img").evaluate("picture => picture.naturalWidth") == 40
     expect(page.locator(".left-out:visible")).to_have_text(["A widget was left out: it needs a running notebook."])
     widget, animation = page.locator(".chart").all()[-2:]
@@ -119,6 +124,23 @@ def test_a_gallery_has_an_index_and_keeps_a_live_drawing_and_a_replay_with_its_c
     expect(page.locator("[data-ready]")).to_be_visible()
     assert_tied(page, page.locator(".chart"))
     assert (page.locator(".left-out:visible").count(), page.requests_blocked, page.errors) == (0, [], [])
+
+
+STILLS = [f"cardlab.sandbox({name!r})" for name in ("grimy", "gridgrind", "hand-and-foot")]
+STILLS.append("cardlab.play('grimy', seed=1)")
+
+
+def test_a_still_shows_what_its_widget_does_and_is_the_same_each_time(page, tmp_path):
+    cells = [REPLAY, *STILLS, "cardlab.workbench('grimy', games=6_000)"]
+    nbformat.write(new_notebook(cells=list(map(new_code_cell, cells))), tmp_path / "a.ipynb")
+    first, second = (cardlab.report(tmp_path / "a.ipynb", out=tmp_path / f"{name}.html") for name in "bc")
+    assert first.read_bytes() == second.read_bytes()
+    page.goto(first.as_uri())
+    expect(page.locator(".cl-scorecard")).to_contain_text("6,000")
+    stills = page.locator("[inert]").all_inner_texts()
+    for still, code in zip(stills, STILLS, strict=True):
+        show(page, eval(code), 928)
+        assert still == page.locator(".cl").inner_text()
 
 
 def test_whatever_would_call_out_is_stopped_and_noted(page, tmp_path):

@@ -1,4 +1,4 @@
-"""`live`, stills in a box, and a replay with a chart, in a shell that publishes as a kernel's does."""
+"""`live`, still pictures, and a replay with a chart, in a shell that publishes as a kernel's does."""
 
 import sys
 
@@ -10,6 +10,7 @@ import pytest
 from ipykernel.zmqshell import ZMQDisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from jupyter_client.session import Session
+from markupsafe import Markup
 from traitlets.config import Config
 
 import cardlab
@@ -88,6 +89,26 @@ def test_a_table_in_a_box_leaves_its_picture_and_other_boxes_are_left_alone():
     assert "cl-felt" in still["text/html"] and widget[WIDGET]["model_id"] == box.model_id
     [plain] = outputs_of(ipywidgets.VBox)
     assert plain["text/plain"] == "VBox()"
+
+
+def test_a_replay_in_a_box_brings_its_chart():
+    replay = cardlab.step_through(cardlab.simulate("grimy", 1).replay(0), chart=px.line(ROWS, "move", "cards"))
+    *_, chart, still, widget = outputs_of(lambda: ipywidgets.VBox([replay]))
+    assert f'data-chart="{chart[PLOTLY]["layout"]["meta"]}"' in html(replay)
+    assert "cl-felt" in still["text/html"] and WIDGET in widget
+
+
+def test_a_scorers_outline_has_what_was_entered():
+    still, _ = outputs_of(lambda: cardlab.sandbox("hand-and-foot"))
+    outline = Markup(still["text/html"].partition('<div class="cl-outline">')[2]).striptags()
+    assert "Rank Queens naturals 5 wilds 2" in outline and "Cards held 4 8 J" in outline
+
+
+def test_a_workbenchs_still_does_not_depend_on_the_clock(monkeypatch):
+    _, chart, sentence, _ = outputs_of(lambda: cardlab.workbench("grimy", games=40))
+    assert cardlab.length("grimy", games=40).sentence in sentence["text/plain"] and chart[PLOTLY]["data"]
+    monkeypatch.setattr("cardlab.widgets.workbench.results.SLICE_SECONDS", 0)
+    assert outputs_of(lambda: cardlab.workbench("grimy", games=40))[2]["text/plain"] == sentence["text/plain"]
 
 
 def test_a_replays_chart_is_tied_to_that_game_alone():

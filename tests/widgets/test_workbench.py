@@ -64,14 +64,6 @@ def deck(bench):
     return part(bench, DeckEditor)
 
 
-def test_its_first_answer_is_left_as_a_still_picture(monkeypatch):
-    bench, shown = cardlab.workbench("grimy", games=2), []
-    monkeypatch.setattr("cardlab.widgets.stills.display", lambda forms, raw: shown.append(forms))
-    bench._ipython_display_()
-    _, chart, sentence, _ = shown
-    assert cardlab.length("grimy", games=2).sentence in sentence["text/plain"] and chart[PLOTLY]["data"]
-
-
 def test_the_verdict_waits_for_the_last_game_and_is_that_of_compare(bench, monkeypatch):
     named(bench, "Games").value = "300"
     named(bench, "Draw cards can be stacked").value = False
@@ -121,6 +113,8 @@ def test_its_charts_are_those_of_the_answers():
 
 
 def test_a_change_cancels_the_old_run(bench):
+    named(bench, "Seed").value = "1"
+    bench._verdict._act({"act": "next"})
     stale = {"act": "next", "tick": bench._verdict._frame["tick"]}
     old = bench._experiment
     named(bench, "Cards dealt to each").value = 5

@@ -23,12 +23,13 @@ from cardlab.engine.registry import GAMES, as_game, load
 from cardlab.engine.table import Table
 from cardlab.widgets.controls import Controls, GameTrait, Problem, push_button, styled, stylesheet
 from cardlab.widgets.screens import step_through
-from cardlab.widgets.stills import Forms, LeavesStill, hiding_still
+from cardlab.widgets.stills import Forms, LeavesStill, in_report
 from cardlab.widgets.workbench.decks import DeckEditor
 from cardlab.widgets.workbench.results import Bots, Experiment, Results, Verdict
 
 WORK = 40_000_000  # in simple compiled moves, when the number of games is left open
 USUAL_GAMES = 100_000
+FIRST_SHARE = 0.05  # of those, played before anything is shown
 
 
 class _Plan(Model):
@@ -55,9 +56,10 @@ class Workbench(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
         self._lay_out(game)
         self.game = game
         traitlets.link((self, "game"), (self._controls, "value"))
-        if self._experiment:
-            self._experiment.advance()
-            self._verdict.follow(self._experiment)
+        if experiment := self._experiment:
+            # The clock has no say in how many games the still picture has. In a report, no page will ask for more.
+            experiment.play_to(experiment.games if in_report() else max(2, int(FIRST_SHARE * self._usual_games())))
+            self._verdict.follow(experiment)
             self._results.show()
 
     def _lay_out(self, game: Game) -> None:
@@ -83,7 +85,7 @@ class Workbench(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
         self._back, self._heading = push_button("← Back to the charts", self._stop_watching), ipywidgets.HTML()
         self._bar = styled(ipywidgets.HBox([self._back, self._heading]), "cl-tools")
         self._watching = styled(ipywidgets.VBox([self._bar]), "cl-away")
-        style = stylesheet(read(Path(__file__).with_name("workbench.css")), hiding_still(self))
+        style = stylesheet(read(Path(__file__).with_name("workbench.css")), self._hiding_still())
         self.children = [style, self._watching, self._bench]
         self.add_class("cl-workbench")
 
@@ -125,14 +127,19 @@ class Workbench(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
                 self._plan = validate(_Plan, {name: each.value for name, each in self._numbers.items()}, "setting")
                 self._begin()
 
+    def _usual_games(self) -> int:
+        """As many as take a few seconds."""
+        if (key := (self.game.name, self._bots)) not in self._affordable:
+            self._verdict.follow(None)
+            setup = setup_of(self.game, self._bots, self._plan.seed)
+            self._affordable[key] = affordable(WORK, effort(setup), USUAL_GAMES)
+        return self._affordable[key]
+
     def _begin(self) -> None:
         """Drop the old experiment, finished or not. The page will ask for the new one's games."""
-        game, plan, key = self.game, self._plan, (self.game.name, self._bots)
-        if plan.games is None and key not in self._affordable:
-            self._verdict.follow(None)
-            self._affordable[key] = affordable(WORK, effort(setup_of(game, self._bots, plan.seed)), USUAL_GAMES)
-        games, pace = plan.games or self._affordable[key], game.definition.seconds_per_turn
-        self._numbers["games"].placeholder = f"{self._affordable[key]:,}" if key in self._affordable else ""
+        game, plan = self.game, self._plan
+        games, pace = plan.games or self._usual_games(), game.definition.seconds_per_turn
+        self._numbers["games"].placeholder = "" if plan.games else f"{games:,}"
         self._numbers["seconds_per_turn"].placeholder = f"{pace:g}"
         self._experiment = Experiment(game, self._bots, plan.seed, games, self._experiment)
         self._results.follow(self._experiment, plan.seconds_per_turn or pace)
@@ -158,7 +165,8 @@ class Workbench(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
         self._results.focus()
 
     def _still(self) -> tuple[list[Forms], str]:
-        return self._results.still(), "Run the cell to change the rules."
+        caption = f"{self.game.title}. Run the cell to change the rules."
+        return [*self._verdict.still(), *self._results.still()], caption
 
     def __repr__(self) -> str:
         return f"cardlab.workbench({self.game!r})"

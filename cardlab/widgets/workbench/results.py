@@ -36,7 +36,7 @@ from cardlab.lab.study import Study, make_study, study_text
 from cardlab.widgets.controls import Problem, mark, push_button, styled
 from cardlab.widgets.live import Drawing
 from cardlab.widgets.panel import Panel
-from cardlab.widgets.stills import Forms
+from cardlab.widgets.stills import Forms, new_chart_name
 
 PRINTED, YOURS = "the printed rules", "your rules"
 SLICE_SECONDS = 0.25  # the longest that a control should wait for its turn
@@ -87,20 +87,23 @@ class Experiment:
         card = scorecard(frame, asked=[*seen, side_metric(self.game, 0, "points" if self.game.for_points else "wins")])
         return Answer(frame, "Change a rule or the deck to see what it does.", scorecard=card, figures=frame)
 
+    def play_to(self, count: int) -> None:
+        """Play on until so many games are in, or all."""
+        count = min(count, self.games)
+        with holding(quiet, True):
+            self.runs = {name: resized(run, count) for name, run in self.longest.items()}
+        self.longest |= {name: run for name, run in self.runs.items() if count > self.longest[name].games.height}
+        self.played = count
+
     def advance(self) -> None:
         """Play on for about one slice, in growing steps, since the pace of a game is not known beforehand."""
         end, step = time.perf_counter() + SLICE_SECONDS, 2
-        with holding(quiet, True):
-            while not self.done:
-                began, count = time.perf_counter(), min(self.played + step, self.games)
-                self.runs = {name: resized(run, count) for name, run in self.longest.items()}
-                self.longest |= {
-                    name: run for name, run in self.runs.items() if count > self.longest[name].games.height
-                }
-                self.played, now = count, time.perf_counter()
-                if now >= end:
-                    break
-                step = max(2, int(step * min(8, (end - now) / max(now - began, 1e-6))))
+        while not self.done:
+            began = time.perf_counter()
+            self.play_to(self.played + step)
+            if (now := time.perf_counter()) >= end:
+                break
+            step = max(2, int(step * min(8, (end - now) / max(now - began, 1e-6))))
 
     def study(self) -> Study:
         """What `cardlab report` needs to ask the same question again."""
@@ -176,6 +179,13 @@ QUESTIONS: dict[str, Callable[[Experiment, float], Answer]] = {
 # The two widgets
 
 
+def _judged(experiment: Experiment) -> Markup:
+    answer = experiment.verdict
+    is_claim = YOURS in experiment.runs and answer.status == "ok"
+    headline = h("div", h("h3" if is_claim else "p", answer.headline), role="status")
+    return h("div", headline, answer.scorecard and answer.scorecard.html())
+
+
 class Verdict(Panel):
     """An experiment's progress, and then its headline and scorecard.
 
@@ -194,6 +204,12 @@ class Verdict(Panel):
         self._experiment, self._asked = experiment, False
         self._show()
 
+    def still(self) -> list[Forms]:
+        """There is none before the last game."""
+        if not (experiment := self._experiment) or not experiment.done:
+            return []
+        return [{"text/html": h("div.cl", _judged(experiment)), "text/plain": experiment.verdict.headline}]
+
     def _on_next(self) -> None:
         if self._experiment:
             self._experiment.advance()
@@ -209,17 +225,14 @@ class Verdict(Panel):
         return Download(f"{experiment.game.name}-study.yaml", study_text(experiment.study()))
 
     def _draw(self) -> Markup:
-        return join(self._verdict(), tied_to(self._results.model_id))
+        return join(self._verdict(), tied_to(self._results.chart_name))
 
     def _verdict(self) -> Markup:
         if (experiment := self._experiment) is None:
             waiting = h("p", "Setting up. A game's first simulation compiles its rules, which takes some seconds.")
             return h("div.cl-verdict", h("div", waiting, h("progress", aria_label="Setting up")), key="verdict")
         if experiment.done:
-            answer = experiment.verdict
-            is_claim = YOURS in experiment.runs and answer.status == "ok"
-            headline = h("div", h("h3" if is_claim else "p", answer.headline), role="status")
-            body = h("div", headline, answer.scorecard and answer.scorecard.html())
+            body = _judged(experiment)
         else:
             so_far = f"{experiment.played:,} of {amount(experiment.games, 'game')} so far."
             bar = h("progress", value=experiment.played, max=experiment.games, aria_label="Games played")
@@ -239,7 +252,7 @@ class Results(ipywidgets.VBox):  # type: ignore[misc]
     """A click on a bar passes a heading and a game to `watch`. The keyboard finds the same games in a menu."""
 
     def __init__(self, watch: Callable[[str, Table], None]) -> None:
-        self._watch = watch
+        self._watch, self.chart_name = watch, new_chart_name()
         self._experiment: Experiment | None = None
         self._pace, self._drawn = 0.0, 0  # seconds a turn, and how many games the chart has
         self._runs: dict[str, Run] = {}  # those that are drawn
@@ -301,7 +314,7 @@ class Results(ipywidgets.VBox):  # type: ignore[misc]
             self._traces = data.partition_by(plot.series, maintain_order=True) if plot.series else [data]
         figure = charts.untitled(plot, data)
         height = BARS_HEIGHT if plot.kind == "bars" else figure.layout.height - HEADROOM
-        self._chart.show(charts.bundle(figure.update_layout(height=height, margin_t=8, meta=self.model_id)))
+        self._chart.show(charts.bundle(figure.update_layout(height=height, margin_t=8, meta=self.chart_name)))
 
     def _list_games(self) -> None:
         rules, run = list(self._runs.items())[-1]
