@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cardlab.bots import players
 from cardlab.cli import main
-from cardlab.drawing.replay import offline
+from cardlab.drawing.replay import Replay
 from cardlab.drawing.scene import Story
 from cardlab.engine import chance, registry, steps
 from cardlab.engine.core import MAX_EVENTS
@@ -22,7 +22,6 @@ __all__ = [
     "from_text",
     "main",
     "make_study",
-    "offline",
     "read_course",
     "read_study",
     "study_text",
@@ -57,6 +56,11 @@ def as_simulated(game, bots, seed, number):
 def redeal(table, seat, seed):
     """Deal anew all that a seat cannot see."""
     table.run(steps.hide, seat, seed)
+
+
+def offline(table):
+    """A game as HTML that plays without a kernel."""
+    return Replay(table, "all", None).offline()
 
 
 def scenes(table, viewer):

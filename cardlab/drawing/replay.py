@@ -11,7 +11,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import menu
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import STATIC, board, pictured, read, state_of_play, victory
@@ -128,13 +127,6 @@ class Replay:
         return self.slides.draw(self.at, below, partway=self._partway)
 
 
-def viewer_of(table: Table, seat: int | None) -> Viewer:
-    """Whose view of a table to show: a seat's, or with None, all cards up."""
-    if not isinstance(table, Table):
-        raise BadValue(f"Expected a table, such as run.replay(0), not {repr(table)[:60]}.")
-    return ALL_UP if seat is None else seat_in(table.game, seat)
-
-
 def key_scenes(scenes: Sequence[Scene]) -> dict[int, int]:
     """For each step, which scene tells most: one that the game would show off, such as a fight, or else the last."""
     showpieces = picture_of(scenes[0].game).showpieces
@@ -166,8 +158,3 @@ def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True, 
     module = base64.b64encode((read(STATIC / "cardlab.js") + read(STATIC / "charts.js")).encode()).decode()
     start = f'import {{ replayAll }} from "data:text/javascript;base64,{module}"; replayAll(document);'
     return join(pictured(scenes[0].game, host), h("script", Markup(start), type="module"))
-
-
-def offline(table: Table, seat: int | None = None) -> Markup:
-    """A whole game as HTML that plays without a kernel; of a very long one, the start."""
-    return Replay(table, viewer_of(table, seat), None).offline()

@@ -17,6 +17,13 @@ from cardlab.engine.game import Game
 _PERISHABLE = ("move", "pick", "next")
 
 
+def explained(error: Exception) -> str:
+    """An error as a screen tells it."""
+    if isinstance(error, CardlabError):
+        return str(error)
+    return f"Something went wrong. {traceback.format_exception_only(error)[-1]}".strip()
+
+
 def _with_parts(helpers: Iterable[Any]) -> Iterator[Any]:
     for helper in helpers:
         yield helper
@@ -85,10 +92,8 @@ class Responder:
             if isinstance(result, Download):
                 self._download(*result)
             self._show()
-        except CardlabError as error:
-            self._show(str(error))
         except Exception as error:
-            self._show(f"Something went wrong. {traceback.format_exception_only(error)[-1]}")
+            self._show(explained(error))
 
     def _on_oversized(self, name: str, limit: int) -> None:
         """The browser sends this in place of a file that would not fit in a message."""

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import traceback
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import ipywidgets
 import traitlets
-from markupsafe import Markup
 
-from cardlab.basics.errors import CardlabError, look_up
+from cardlab.basics.errors import look_up
 from cardlab.basics.validation import Setting
 from cardlab.drawing.controls import AS_PRINTED, choices_of, printed_options
 from cardlab.drawing.markup import h
@@ -22,26 +19,7 @@ from cardlab.engine.definition import HOUSE
 from cardlab.engine.game import Game
 from cardlab.engine.options import by_topic
 from cardlab.engine.registry import as_game
-
-
-def styled(widget: Any, *classes: str) -> Any:
-    for name in classes:
-        widget.add_class(name)
-    return widget
-
-
-def mark(widget: Any, name: str, on: bool) -> None:
-    (widget.add_class if on else widget.remove_class)(name)
-
-
-def stylesheet(*styles: str) -> Any:
-    return ipywidgets.HTML(str(h("style", Markup("\n".join(styles)))), layout={"display": "none"})
-
-
-def push_button(label: str, do: Callable[[], object]) -> Any:
-    button = ipywidgets.Button(description=label)
-    button.on_click(lambda _: do())
-    return styled(button, "cl-push")
+from cardlab.widgets.parts import Problem, push_button, set_class, stylesheet
 
 
 def field_for(setting: Setting) -> Any:
@@ -61,23 +39,6 @@ def _as_shown(field: Any, value: Any) -> Any:
     if isinstance(field, ipywidgets.Text):
         return "" if value is None else str(value)
     return value
-
-
-class Problem(ipywidgets.HTML):  # type: ignore[misc]
-    """An exception in a widget's callback shows nowhere, so it is shown here."""
-
-    @contextmanager
-    def shown(self, consequence: str = "") -> Iterator[None]:
-        self.value = ""
-        try:
-            yield
-        except CardlabError as error:
-            self._say(f"{error} {consequence}")
-        except Exception as error:
-            self._say(f"Something went wrong. {traceback.format_exception_only(error)[-1]}")
-
-    def _say(self, sentence: str) -> None:
-        self.value = str(h("p.cl-problem", sentence.strip(), role="alert"))
 
 
 class GameTrait(traitlets.TraitType[Game, Game | str]):
@@ -129,13 +90,13 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
         for topic, settings in topics.items():
             fields = [self.fields[setting.name] for setting in settings]
             heading = ipywidgets.HTML(str(h("h4", topic)))
-            groups += [styled(ipywidgets.VBox([heading, *fields]), "cl-topic")] if topic else fields
+            groups += [ipywidgets.VBox([heading, *fields]).add_class("cl-topic")] if topic else fields
         presets = [
             push_button(f"{name.replace('-', ' ').capitalize()} rules", partial(self._choose, {"preset": name}))
             for name in (self.value.definition.presets if self._only is None else ())
         ]
-        tools = styled(ipywidgets.HBox([*presets, self._back]), "cl-tools")
-        columns = styled(ipywidgets.Box(groups), "cl-topics")
+        tools = ipywidgets.HBox([*presets, self._back]).add_class("cl-tools")
+        columns = ipywidgets.Box(groups).add_class("cl-topics")
         self.children = [self._style, columns, self._house_rules, tools]
         self._boxes = [self, columns, *(group for group in groups if isinstance(group, ipywidgets.Box))]
 
@@ -157,7 +118,7 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
         try:
             for name, field in self.fields.items():
                 field.value = _as_shown(field, values[name])
-                mark(field, "cl-changed", name in changes)
+                set_class(field, "cl-changed", name in changes)
                 field.remove_class("cl-refused")
         finally:
             self._filling = False
@@ -174,7 +135,7 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
         values = self.value.options
         edits = {name: each.value for name, each in self.fields.items() if each.value != _as_shown(each, values[name])}
         for name, field in self.fields.items():
-            mark(field, "cl-refused", name in edits)
+            set_class(field, "cl-refused", name in edits)
         self._back.disabled = False
         self._choose(edits, change.owner)
 

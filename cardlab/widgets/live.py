@@ -13,18 +13,9 @@ from IPython.display import display
 from cardlab.basics.english import capital
 from cardlab.basics.errors import BadValue
 from cardlab.drawing.page import read
-from cardlab.widgets.controls import Controls, Problem, stylesheet
+from cardlab.widgets.controls import Controls
+from cardlab.widgets.parts import Drawing, Problem, stylesheet
 from cardlab.widgets.stills import WIDGET, Forms, LeavesStill, in_report
-
-
-class Drawing(ipywidgets.Output):  # type: ignore[misc]
-    """Outputs that Python replaces. They are assigned, since `with output:` stalls at random under papermill."""
-
-    shown: Sequence[Forms] = ()
-
-    def show(self, *outputs: Forms) -> None:
-        self.shown = list(outputs)
-        self.outputs = tuple({"output_type": "display_data", "data": forms, "metadata": {}} for forms in outputs)
 
 
 def outputs_of(draw: Callable[[], object]) -> list[Forms]:

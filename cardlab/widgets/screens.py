@@ -16,7 +16,7 @@ from cardlab.basics.validation import as_list, whole
 from cardlab.bots.players import Bot, per_seat
 from cardlab.drawing.markup import join
 from cardlab.drawing.page import styles
-from cardlab.drawing.replay import tied_to, viewer_of
+from cardlab.drawing.replay import tied_to
 from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.game import Game
 from cardlab.engine.options import seed_of
@@ -175,9 +175,10 @@ def step_through(
     A Plotly `chart` with the step along its x axis, such as the column `move` of `run.events`, is shown above.
     A line on it follows the replay, and a click on it goes to that step.
     """
-    viewer: Viewer = viewer_of(table, seat)
+    if not isinstance(table, Table):
+        raise BadValue(f"Expected a table, such as run.replay(0), not {repr(table)[:60]}.")
     screen = TableScreen(table.at(0), [PERSON], _seat_names(table.game, names))
-    replay = screen.watch(table, viewer)
+    replay = screen.watch(table, ALL_UP if seat is None else seat_in(table.game, seat))
     if step := whole("The step", step, 0, replay.steps):
         replay.seek(step)
     if chart is None:
@@ -223,11 +224,7 @@ class SandboxWidget(StillPanel):
 
     def _publish(self) -> None:
         self.set_trait("table", getattr(self._screen, "table", None))
-        try:
-            scores = [int(score) for score in getattr(self._screen, "scores", ())]
-        except BadValue:  # The entry is impossible so far, which the screen says.
-            scores = []
-        self.set_trait("scores", scores)
+        self.set_trait("scores", [int(score) for score in getattr(self._screen, "scores", ())])
 
     def _helpers(self) -> list[Any]:
         return [self._screen]

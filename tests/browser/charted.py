@@ -7,7 +7,7 @@ cardlab.use_theme()
 chart = px.scatter(pl.DataFrame({"move": [4, 20], "cards": [1, 2]}), "move", "cards")
 cardlab.step_through(cardlab.simulate("grimy", 1).replay(0), chart=chart)"""
 LINE_IS_ON_FIRST_POINT = """chart => {
-    const [point, line] = [".point", ".cl-cursor"].map(part => chart.querySelector(part).getBoundingClientRect());
+    const [point, line] = [".point", ".cl-step-line"].map(part => chart.querySelector(part).getBoundingClientRect());
     return Math.abs(point.left + point.right - line.left - line.right) < 4;
 }"""
 

@@ -90,7 +90,7 @@ def test_anyones_notebook_becomes_a_page(page, tmp_path):
     page.get_by_role("button", name="Rewind to the start").click()
     expect(page.locator("[data-ready] .cl-where")).to_contain_text("Step 0 of")
     expect(page.locator(".code").first).to_have_text("games = 9")
-    expect(page.locator(".chart .cl-cursor")).to_be_visible()
+    expect(page.locator(".chart .cl-step-line")).to_be_visible()
     expect(page.locator("math mfrac").first).to_be_visible()
     bracket, numbers = (page.locator(f"math {part}").last.bounding_box() for part in ("mo", "mfrac"))
     assert bracket["height"] > 0.9 * numbers["height"]

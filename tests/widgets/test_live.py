@@ -107,7 +107,7 @@ def test_a_scorers_outline_has_what_was_entered():
 def test_a_workbenchs_still_does_not_depend_on_the_clock(monkeypatch):
     _, chart, sentence, _ = outputs_of(lambda: cardlab.workbench("grimy", games=40))
     assert cardlab.length("grimy", games=40).sentence in sentence["text/plain"] and chart[PLOTLY]["data"]
-    monkeypatch.setattr("cardlab.widgets.workbench.results.SLICE_SECONDS", 0)
+    monkeypatch.setattr("cardlab.widgets.workbench.experiment.SLICE_SECONDS", 0)
     assert outputs_of(lambda: cardlab.workbench("grimy", games=40))[2]["text/plain"] == sentence["text/plain"]
 
 

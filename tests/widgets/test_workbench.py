@@ -7,9 +7,9 @@ import ipywidgets
 import pytest
 
 import cardlab
-from cardlab.widgets.live import Drawing
+from cardlab.widgets.parts import Drawing
 from cardlab.widgets.screens import TableWidget
-from cardlab.widgets.workbench import results
+from cardlab.widgets.workbench import experiment
 from cardlab.widgets.workbench.decks import DeckEditor
 from tests import clicking
 from tests.clicking import click, text
@@ -54,7 +54,7 @@ def cards(game):
 
 @pytest.fixture
 def bench(monkeypatch):
-    monkeypatch.setattr(results, "SLICE_SECONDS", 0)  # each slice is then two games
+    monkeypatch.setattr(experiment, "SLICE_SECONDS", 0)  # each slice is then two games
     return cardlab.workbench("grimy", games=6)
 
 
@@ -71,7 +71,7 @@ def test_the_verdict_waits_for_the_last_game_and_is_that_of_compare(bench, monke
     assert "2 of 300 games so far" in text(bench._verdict)
     assert [trace["name"] for trace in ask(bench, "Who wins?")["data"]] == ["the printed rules", "your rules"]
     assert "judged after the last game" in words(bench)
-    monkeypatch.setattr(results, "SLICE_SECONDS", 0.1)
+    monkeypatch.setattr(experiment, "SLICE_SECONDS", 0.1)
     wait(bench)
     names = ("the printed rules", "your rules")
     compared = cardlab.compare("grimy", bench.game, 300, names=names)

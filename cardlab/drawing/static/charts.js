@@ -21,7 +21,7 @@ function tie(el, send) {
         chart.removeListener(event, listener);
         chart.on(event, listener);
       }
-      if (mark?.step || chart.querySelector(".cl-cursor")) placeCursor(chart, Number(mark?.step));
+      if (mark?.step || chart.querySelector(".cl-step-line")) placeCursor(chart, Number(mark?.step));
     }
   }
 
@@ -36,8 +36,8 @@ function placeCursor(chart, step) {
   const [{ xaxis, _size: plot }, box] = [chart._fullLayout, chart.querySelector(".svg-container")];
   if (!box || !xaxis?.l2p) return;
   const cursor =
-    box.querySelector(".cl-cursor") ??
-    box.appendChild(Object.assign(document.createElement("div"), { className: "cl-cursor" }));
+    box.querySelector(".cl-step-line") ??
+    box.appendChild(Object.assign(document.createElement("div"), { className: "cl-step-line" }));
   const x = xaxis.l2p(step);
   cursor.hidden = !(x >= 0 && x <= xaxis._length);
   cursor.style.cssText = `left: ${xaxis._offset + x}px; top: ${plot.t}px; height: ${plot.h}px`;

@@ -21,11 +21,13 @@ from cardlab.engine.game import Game
 from cardlab.engine.options import option
 from cardlab.engine.registry import GAMES, as_game, load
 from cardlab.engine.table import Table
-from cardlab.widgets.controls import Controls, GameTrait, Problem, push_button, styled, stylesheet
+from cardlab.widgets.controls import Controls, GameTrait
+from cardlab.widgets.parts import Problem, push_button, stylesheet
 from cardlab.widgets.screens import step_through
 from cardlab.widgets.stills import Forms, LeavesStill, in_report
 from cardlab.widgets.workbench.decks import DeckEditor
-from cardlab.widgets.workbench.results import Bots, Experiment, Results, Verdict
+from cardlab.widgets.workbench.experiment import Bots, Experiment
+from cardlab.widgets.workbench.results import Results, Verdict
 
 WORK = 40_000_000  # in simple compiled moves, when the number of games is left open
 USUAL_GAMES = 100_000
@@ -77,14 +79,14 @@ class Workbench(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
         self._problem, self._controls, self._deck = Problem(), Controls(game), ipywidgets.VBox()
         self._results = Results(self._watch)
         self._verdict = Verdict(self._results)
-        numbers = styled(ipywidgets.Box(list(self._numbers.values())), "cl-topics")
+        numbers = ipywidgets.Box(list(self._numbers.values())).add_class("cl-topics")
         tabs = ipywidgets.Tab([self._controls, self._deck, numbers], titles=["Rules", "Deck", "Games"])
-        top = styled(ipywidgets.HBox([self._picker, self._level]), "cl-tools")
+        top = ipywidgets.HBox([self._picker, self._level]).add_class("cl-tools")
         right = ipywidgets.VBox([self._problem, self._verdict, self._results])
-        self._bench = styled(ipywidgets.Box([ipywidgets.VBox([top, tabs]), right]), "cl-bench")
+        self._bench = ipywidgets.Box([ipywidgets.VBox([top, tabs]), right]).add_class("cl-bench")
         self._back, self._heading = push_button("← Back to the charts", self._stop_watching), ipywidgets.HTML()
-        self._bar = styled(ipywidgets.HBox([self._back, self._heading]), "cl-tools")
-        self._watching = styled(ipywidgets.VBox([self._bar]), "cl-away")
+        self._bar = ipywidgets.HBox([self._back, self._heading]).add_class("cl-tools")
+        self._watching = ipywidgets.VBox([self._bar]).add_class("cl-away")
         style = stylesheet(read(Path(__file__).with_name("workbench.css")), self._hiding_still())
         self.children = [style, self._watching, self._bench]
         self.add_class("cl-workbench")
