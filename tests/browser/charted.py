@@ -19,6 +19,6 @@ def assert_tied(page, chart):
         page.mouse.move(x + last["width"] / 2, last["y"] + 30)
         expect(chart.locator(".hovertext")).to_have_count(int(step == 20))
         page.mouse.click(x + last["width"] / 2, last["y"] + 30)
-        expect(page.locator(".cl-where:visible")).to_contain_text(f"Step {step} of")
-    page.get_by_label("Step", exact=True).fill("4")
+        expect(page.locator(".cl-where:visible").first).to_contain_text(f"Step {step} of")
+    page.get_by_label("Step", exact=True).first.fill("4")
     page.wait_for_function(LINE_IS_ON_FIRST_POINT, arg=chart.element_handle())

@@ -1,5 +1,6 @@
 import nbformat
 import polars as pl
+import pytest
 from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
@@ -104,42 +105,46 @@ def test_anyones_notebook_becomes_a_page(page, tmp_path):
     assert (page.requests_blocked, page.errors) == ([], [])
 
 
-def test_a_gallery_has_an_index_and_keeps_a_live_drawing_and_a_replay_with_its_chart(page, tmp_path):
-    live = new_code_cell("cardlab.live(lambda hand_size: print(hand_size * 4, 'cards'), hand_size=[7, 5])")
-    notebooks = {
-        "one": [new_markdown_cell("# First\nSee [the other](two.ipynb#Second).\n\nMore.")],
-        "two": [new_markdown_cell("# Second"), new_code_cell(REPLAY), live],
-    }
-    live.metadata.tags = ["findings"]
-    for name, cells in notebooks.items():
-        nbformat.write(new_notebook(cells=cells), tmp_path / f"{name}.ipynb")
-    (tmp_path / "out").mkdir()
-    index = cardlab.report(sorted(tmp_path.glob("*.ipynb")), out=tmp_path / "out/index.html", code=True)
+PANELS = [f"cardlab.sandbox({name!r})" for name in ("grimy", "gridgrind", "hand-and-foot")]
+PANELS.append("cardlab.play('grimy', seed=1)")
+LIVE = "cardlab.live(lambda hand_size: print(hand_size * 4, 'cards'), hand_size=[7, 5])"
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    """A gallery of two notebooks, which have the same code."""
+    folder = tmp_path_factory.mktemp("gallery")
+    for name, prose in {"one": "# First\nSee [the other](two.ipynb#Second).\n\nMore.", "two": "# Second"}.items():
+        cells = list(map(new_code_cell, [REPLAY, *PANELS, "cardlab.workbench('grimy', games=6_000)", LIVE]))
+        cells[-1].metadata.tags = ["findings"] * (name == "two")
+        nbformat.write(new_notebook(cells=[new_markdown_cell(prose), *cells]), folder / f"{name}.ipynb")
+    (folder / "out").mkdir()
+    return cardlab.report(sorted(folder.glob("*.ipynb")), out=folder / "out/index.html", code=True)
+
+
+def test_a_gallery_has_an_index_and_keeps_a_live_drawing_and_a_replay_with_its_chart(page, index):
     page.goto(index.as_uri())
     expect(page.locator("main > .prose")).to_have_text(["See the other."])
     expect(page.locator("main")).to_contain_text("28 cards")
     page.locator("h2").get_by_role("link", name="First").click()
     page.get_by_role("link", name="the other").click()
+    expect(page.locator("h1")).to_have_text("Second")
     expect(page.get_by_text("Hand size: 7.")).to_be_visible()
     expect(page.locator("[data-ready]")).to_be_visible()
-    assert_tied(page, page.locator(".chart"))
+    assert_tied(page, page.locator(".chart").first)
     assert (page.locator(".left-out:visible").count(), page.requests_blocked, page.errors) == (0, [], [])
 
 
-STILLS = [f"cardlab.sandbox({name!r})" for name in ("grimy", "gridgrind", "hand-and-foot")]
-STILLS.append("cardlab.play('grimy', seed=1)")
-
-
-def test_a_still_shows_what_its_widget_does_and_is_the_same_each_time(page, tmp_path):
-    cells = [REPLAY, *STILLS, "cardlab.workbench('grimy', games=6_000)"]
-    nbformat.write(new_notebook(cells=list(map(new_code_cell, cells))), tmp_path / "a.ipynb")
-    first, second = (cardlab.report(tmp_path / "a.ipynb", out=tmp_path / f"{name}.html") for name in "bc")
-    assert first.read_bytes() == second.read_bytes()
-    page.goto(first.as_uri())
+def test_a_still_shows_what_its_widget_does_and_is_the_same_each_time(page, index):
+    one, two = (
+        index.with_name(name).read_bytes().partition(b'<div class="code">') for name in ("one.html", "two.html")
+    )
+    assert one[2] and hash(one[2]) == hash(two[2])  # pytest would take minutes to show how they differ
+    page.goto(index.with_name("two.html").as_uri())
     expect(page.locator(".cl-scorecard")).to_contain_text("6,000")
-    stills = page.locator("[inert]").all_inner_texts()
-    for still, code in zip(stills, STILLS, strict=True):
-        show(page, eval(code), 928)
+    width = page.locator("main").bounding_box()["width"]
+    for still, code in zip(page.locator("[inert]").all_inner_texts(), PANELS, strict=True):
+        show(page, eval(code), round(width) + 16)  # with the body's margins
         assert still == page.locator(".cl").inner_text()
 
 
