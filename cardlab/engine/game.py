@@ -24,7 +24,7 @@ from cardlab.engine.events import Event, Viewer, sees, with_sentence, word
 from cardlab.engine.house_rules import HouseRule, house_rules_meant, name_of, tagged_name
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import by_value
-from cardlab.engine.rules import are_built_in, completed
+from cardlab.engine.rules import Rules, are_built_in, completed
 from cardlab.engine.state import Array, opened, record
 from cardlab.engine.table import Table
 from cardlab.engine.variant import with_house_rules
@@ -59,6 +59,10 @@ class Revision(NamedTuple):
 
     house_rules: tuple[str, ...]  # their tagged names
     own_game: str  # a digest of its rules, unless it is built in
+
+
+# Games that differ only in their options share these. To find one anew takes a digest of all its rules.
+_loops: dict[tuple[Callable[..., Any], Rules, Revision], Callable[..., Any]] = {}
 
 
 class ReadDeck(list[Any]):
@@ -102,7 +106,6 @@ class Game:
         self.functions = completed(kind.rules)  # those that play it
         self.for_points = self.functions.for_points
         self.built_in = are_built_in(base.rules)
-        self._loops: dict[tuple[Callable[..., Any], Revision], Callable[..., Any]] = {}
 
     # What it is
 
@@ -266,14 +269,14 @@ class Game:
 
     def compiled(self, loop: Callable[..., Any], revision: Revision) -> Any:
         """`loop` as machine code, with these rules as its first argument. The first call may take some seconds."""
-        if not can_compile():
-            raise BadValue(NEEDS_COMPILING)
-        if (loop, revision) not in self._loops:
+        if (key := (loop, self.definition.rules, revision)) not in _loops:
+            if not can_compile():
+                raise BadValue(NEEDS_COMPILING)
             from cardlab.engine.compiling.compiler import compiled  # Numba is slow to import, and a table needs none
 
             self.require_revision(revision)
-            self._loops[loop, revision] = compiled(loop, self.definition.rules, self.title)
-        return self._loops[loop, revision]
+            _loops[key] = compiled(loop, self.definition.rules, self.title)
+        return _loops[key]
 
     # Between numbers and words
 
