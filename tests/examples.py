@@ -13,3 +13,4 @@ EXAMPLES = {
     "hand-and-foot": [_names["BookEarnsACard"]],
     "run-the-gamut": [_names["TwoCardsATurn"]],
 }
+SevenSwapsWithAnyone = _names["SevenSwapsWithAnyone"]

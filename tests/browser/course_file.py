@@ -19,6 +19,7 @@ from tests.clicking import actions_in
 NO_PAUSES = "{ const later = setTimeout; window.setTimeout = (work, ms) => later(work, ms < 2000 ? 0 : ms) }"
 AT_REST = "#course:not([inert])[aria-busy=false]:not(:has([data-after]))"
 MOST_TRIES = 3000
+STORED = "key => Object.entries(localStorage).find(([name]) => name.includes(`/${key}`))[1]"  # under the file's name
 UNCOVERED = """written => {
     for (const el of document.querySelectorAll("[data-do]")) {
         if (el.dataset.do !== written) continue;
@@ -70,6 +71,11 @@ def press(page, action):
     assert point, f"Nothing in reach sends {written}."
     page.mouse.click(*point)
     wait_for_rest(page)
+
+
+def kept(page, course):
+    """The lessons that the browser has stored as solved."""
+    return json.loads(page.evaluate(STORED, f"cardlab:{course}"))["solved"][course]
 
 
 def _picks_then_move(live, waiting):

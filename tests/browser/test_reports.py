@@ -1,13 +1,18 @@
 """Each template's page, opened from a file as its reader would."""
 
+from contextlib import ExitStack
+from functools import cache
+
 import nbformat
 import polars as pl
 import pypdfium2
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import cardlab
-from tests.support import COLOURS
+from tests.browser.harness import WINDOW, offline_page
+from tests.support import COLOURS, read_study
 
 MARKUP = "</script><b id='made'>"
 COLOUR = "</script><u>x"
@@ -29,11 +34,32 @@ def index(tmp_path_factory):
     return cardlab.report([folder / f"{kind}.yaml" for kind in STUDIES], out=folder / "index.html")
 
 
+@pytest.fixture(scope="module")
+def reader(browser, index):
+    """`reader(kind)` follows a link of the index, just once, since a page takes seconds to draw its charts."""
+
+    @cache
+    def open_page(kind):
+        page = stack.enter_context(offline_page(browser, color_scheme="dark" if kind == "balance" else "light"))
+        page.goto(index.as_uri())
+        expect(page.locator("h2")).to_have_count(3)
+        page.get_by_role("link", name=f"{kind} {MARKUP}").last.click()
+        expect(page.locator(".chart .point").first).to_be_attached()
+        return page
+
+    def as_opened(kind, window=WINDOW):
+        page = open_page(kind)
+        page.set_viewport_size(window)
+        page.evaluate("document.querySelectorAll('.watch').forEach(each => each.open = false); scrollTo(0, 0)")
+        return page
+
+    with ExitStack() as stack:
+        yield as_opened
+
+
 @pytest.mark.parametrize("kind", STUDIES)
-def test_a_page_opens_offline_draws_every_chart_and_steps_a_replay(page, index, kind):
-    page.goto(index.as_uri())
-    expect(page.locator("h2")).to_have_count(3)
-    page.get_by_role("link", name=f"{kind} {MARKUP}").last.click()
+def test_a_page_opens_offline_draws_every_chart_and_steps_a_replay(reader, index, kind):
+    page = reader(kind)
     expect(page.locator("h1")).to_have_text(f"{kind} {MARKUP}")
     expect(page.locator(".intro .cl-felt")).to_be_visible()
 
@@ -66,9 +92,8 @@ def test_a_page_opens_offline_draws_every_chart_and_steps_a_replay(page, index, 
     assert index.with_name(f"{kind}.html").stat().st_size < 8_000_000
 
 
-def test_a_page_is_dark_on_a_dark_screen_and_prints_its_flow_bands_on_white(page, index):
-    page.emulate_media(color_scheme="dark")
-    page.goto(index.with_name("balance.html").as_uri())
+def test_a_page_is_dark_on_a_dark_screen_and_prints_its_flow_bands_on_white(reader):
+    page = reader("balance")
     expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
     expect(page.locator(".sankey-link").first).to_have_css("opacity", "1")
     sheets = [each.render(rev_byteorder=True).to_numpy()[..., :3] for each in pypdfium2.PdfDocument(page.pdf())]
@@ -77,22 +102,18 @@ def test_a_page_is_dark_on_a_dark_screen_and_prints_its_flow_bands_on_white(page
     assert sum((abs(sheet.astype(int) - band).max(axis=2) < 4).sum() for sheet in sheets) > 5_000
 
 
-def test_a_study_prints_on_a_few_sheets(page, index):
-    page.goto(index.with_name("compare.html").as_uri())
-    expect(page.locator(".chart .point").first).to_be_attached()
-    assert len(pypdfium2.PdfDocument(page.pdf())) <= 4
+def test_a_study_prints_on_a_few_sheets(reader):
+    assert len(pypdfium2.PdfDocument(reader("compare").pdf())) <= 4
 
 
-def test_a_phones_first_screen_has_the_answer_and_the_scorecard(page, index):
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.goto(index.with_name("compare.html").as_uri())
+def test_a_phones_first_screen_has_the_answer_and_the_scorecard(reader):
+    page = reader("compare", {"width": 390, "height": 800})
     for part in (".answer", ".cl-scorecard table"):
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
 
 
-def test_a_drag_on_a_chart_leaves_it_as_it_was(page, index):
-    page.goto(index.with_name("balance.html").as_uri())
-    chart = page.locator(".chart").nth(1)
+def test_a_drag_on_a_chart_leaves_it_as_it_was(reader):
+    chart = reader("balance").locator(".chart").nth(1)
     expect(chart.locator(".xtick").first).to_be_attached()
     before = chart.evaluate("chart => chart._fullLayout.xaxis.range")
     chart.drag_to(chart, source_position={"x": 200, "y": 100}, target_position={"x": 400, "y": 200}, force=True)
@@ -109,9 +130,9 @@ def test_the_notebook_and_the_data_are_beside_the_page(index):
     assert str(index.parent.parent) not in index.with_name("balance.html").read_text(encoding="utf-8")
 
 
-def test_the_study_printed_on_a_page_gives_the_same_findings(page, index, tmp_path):
-    page.goto(index.with_name("compare.html").as_uri())
-    found = page.locator(".answer").inner_text()
+def test_the_study_printed_on_a_page_gives_the_same_findings(reader, tmp_path):
+    page = reader("compare")
     (tmp_path / "study.yaml").write_text(page.locator("details details pre").text_content(), encoding="utf-8")
-    page.goto(cardlab.report(tmp_path / "study.yaml", out=tmp_path / "again.html").as_uri())
-    assert page.locator(".answer").inner_text() == found
+    [again] = cardlab.investigate(**read_study(tmp_path / "study.yaml").model_dump()).findings().outputs()
+    answer = BeautifulSoup(again["text/html"], "html.parser").select_one(".answer").text
+    assert page.locator(".answer").text_content() == answer

@@ -162,20 +162,45 @@ def test_a_guess_is_one_note(run, tmp_path):
     assert run("rules grimy --set deck=deck.csv").stderr == "Note: deck.csv: the column 'artist' was left out.\n"
 
 
-def test_a_report_runs_and_replaces_nothing_in_its_folder_but_a_plugin_has_its_neighbours(tmp_path):
-    own = ["tqdm.py", "click.py", "ipykernel_launcher.py", "a.ipynb"]
-    for name in own:
-        (tmp_path / name).write_text("raise SystemExit('It was run.')")
-    plugin.write(tmp_path)
-    (tmp_path / "neighbour.py").touch()
-    with (tmp_path / "dont_bust.py").open("a") as source:
+@pytest.fixture(scope="module")
+def reported(tmp_path_factory):
+    """A folder full of a user's own files, and the command that wrote a report in it."""
+    folder = tmp_path_factory.mktemp("report")
+    for name in "tqdm.py", "click.py", "ipykernel_launcher.py", "a.ipynb":
+        (folder / name).write_text("raise SystemExit('It was run.')")
+    plugin.write(folder)
+    (folder / "neighbour.py").touch()
+    with (folder / "dont_bust.py").open("a") as source:
         source.write("\nimport neighbour\n")
-    (tmp_path / "study.yaml").write_text("game: grimy\ngames: 20\ngrid: {players: [2, 3]}")
+    (folder / "study.yaml").write_text(
+        "title: Our fix\ngame: gridgrind\ngames: 30\nseed: 3\noptions: {mirrored_decks: yes, max_moves: 900}\n"
+        "grid: {bots: [random, greedy]}"
+    )
     command = [sys.executable, "-m", "cardlab", "report", "study.yaml", "--out=a.html", "--plugin=dont_bust.py"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    return folder, subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+
+
+def test_a_report_runs_and_replaces_nothing_in_its_folder_but_a_plugin_has_its_neighbours(reported):
+    folder, done = reported
     assert done.stdout == "Wrote a.html\nWrote a-cardlab.ipynb\nWrote a.parquet\n", done.stderr
     assert "Note: Nothing from --plugin" in done.stderr
-    assert "Note: a.ipynb may hold your own work" in done.stderr and "was run" in (tmp_path / "a.ipynb").read_text()
+    assert "Note: a.ipynb may hold your own work" in done.stderr and "was run" in (folder / "a.ipynb").read_text()
+
+
+def parameters_of(notebook):
+    [cell] = (cell for cell in nbformat.read(notebook, 4).cells if "injected-parameters" in cell.metadata.tags)
+    exec(cell.source, {}, values := {})
+    return values
+
+
+def test_a_report_that_is_run_again_is_the_same_study(reported, tmp_path):
+    notebook, data = reported[0] / "a-cardlab.ipynb", reported[0] / "a.parquet"
+    first, rows = parameters_of(notebook), pl.read_parquet(data)
+    page = cardlab.report(notebook, games=20, options={"Max Moves": 800}, out=tmp_path / "small.html")
+    changed = {"games": 20, "options": {"mirrored_decks": True, "Max Moves": 800}, "data": "small.parquet"}
+    assert parameters_of(tmp_path / "small.ipynb") == first | changed and first["game"] == "gridgrind"
+    assert "<h1>Our fix</h1>" in (html := page.read_text(encoding="utf-8")) and "GridGrind" in html
+    assert pl.read_parquet(data).equals(rows) and not pl.read_parquet(tmp_path / "small.parquet").equals(rows)
 
 
 @pytest.mark.parametrize("name", ["a.parquet", "a.csv"])

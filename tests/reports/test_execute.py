@@ -18,8 +18,9 @@ from cardlab.reports.execute import execute
 @pytest.fixture
 def template(tmp_path):
     def write(*cells):
-        first = new_code_cell("games: int | None = 1  # 0 = none\ntitle = ''", metadata={"tags": ["parameters"]})
-        nbformat.write(new_notebook(cells=[first, *map(new_code_cell, cells)]), tmp_path / "{a}.ipynb")
+        lines = "games: int | None = 1  # 0 = none", "title = ''"  # The second cell must not undo a parameter.
+        first = [new_code_cell(line, metadata={"tags": ["parameters"]}) for line in lines]
+        nbformat.write(new_notebook(cells=[*first, *map(new_code_cell, cells)]), tmp_path / "{a}.ipynb")
         return tmp_path / "{a}.ipynb"
 
     return write
@@ -98,9 +99,3 @@ def test_ctrl_c_is_noticed_where_it_cannot_break_a_wait(template):
         timer.cancel()
         signal.signal(signal.SIGINT, previous)
     assert not path.with_name("finished").exists()
-
-
-def test_a_second_parameters_cell_does_not_undo_a_parameter(tmp_path):
-    cells = [new_code_cell(line, metadata={"tags": ["parameters"]}) for line in ("a = 1", "b = 2")]
-    nbformat.write(new_notebook(cells=[*cells, new_code_cell("print(a, b)")]), tmp_path / "two.ipynb")
-    assert execute(tmp_path / "two.ipynb", {"a": 3, "b": 4}).cells[-1].outputs[0].text == "3 4\n"

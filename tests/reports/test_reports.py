@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
-import polars as pl
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_notebook
@@ -14,7 +13,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 import cardlab
 from cardlab import CardlabWarning
 from cardlab.reports import publish
-from cardlab.reports.execute import last_run, typed
+from cardlab.reports.execute import typed
 from cardlab.reports.notebooks import copy_notebooks
 from tests.support import SHIPPED, read_study
 
@@ -111,22 +110,6 @@ def test_a_change_that_a_notebook_would_override_is_refused(folder):
         cardlab.report(template, options={"players": 3})
     with pytest.raises(cardlab.BadValue, match="games is given twice"):
         cardlab.report(template, games=5, parameters={"games": 6})
-
-
-def test_a_report_that_is_run_again_is_the_same_study(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("fix.yaml").write_text(
-        "title: Our fix\ngame: gridgrind\ngames: 30\nseed: 3\noptions: {mirrored_decks: yes, max_moves: 900}\n"
-        "grid: {bots: [random, greedy]}"
-    )
-    cardlab.report("fix.yaml")
-    first, data = last_run(nbformat.read("reports/fix.ipynb", 4)), Path("reports/fix.parquet").read_bytes()
-    page = cardlab.report("reports/fix.ipynb", games=20, options={"Max Moves": 800}, out="small.html")
-    changed = {"games": 20, "options": {"mirrored_decks": True, "Max Moves": 800}, "data": "small.parquet"}
-    assert last_run(nbformat.read("small.ipynb", 4)) == first | changed and first["game"] == "gridgrind"
-    assert "<h1>Our fix</h1>" in (html := page.read_text(encoding="utf-8")) and "GridGrind" in html
-    assert Path("reports/fix.parquet").read_bytes() == data
-    assert not pl.read_parquet("small.parquet").equals(pl.read_parquet(data))
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, cardlab.CardlabError])

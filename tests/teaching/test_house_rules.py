@@ -17,6 +17,7 @@ from cardlab.teaching.lesson_file import WORDS, Attempt, fault_of, fill_words
 from cardlab.teaching.practice import question_picture, questions
 from cardlab.teaching.syllabus import differences_in_words, fit_course, house_rules_note, prepared
 from tests.clicking import click, html, text, wait
+from tests.examples import SevenSwapsWithAnyone
 from tests.support import GAMES, read_course
 
 SMALL_DECK = [{"colour": colour, "card": str(n), "copies": 3} for colour in ("teal", "pink") for n in range(1, 10)]
@@ -191,15 +192,15 @@ CLAIMS = {
 
 def unchecked_numbers(lesson, game):
     """Hold each claim against the lesson's own table. Returns the numbers that are in no claim and no quoted rule."""
-    table, words = Attempt(lesson, game).live.table, " ".join(f"{lesson.idea} {lesson.goal}".split())
-    for rule in table.game.rules.values():
+    words = " ".join(f"{lesson.idea} {lesson.goal}".split())
+    for rule in game.adjusted(lesson.options).rules.values():
         words = words.replace(rule.text, "")
     checked = set()
     for claim, truth in CLAIMS[game.name].items():
         for said in re.finditer(claim.replace("#", NUMBER), words):
             number = NUMBERS[said[1]] if said[1] in NUMBERS else int(said[1].replace(",", ""))
             # A claim about the whole game is held against a deal of the class's game.
-            true = truth(table) if truth else game.deal(0).view(0)["challenge_cards"][0]
+            true = truth(Attempt(lesson, game).live.table) if truth else game.deal(0).view(0)["challenge_cards"][0]
             assert number == true, f"{lesson.title}: {said[0]}"
             checked |= set(range(*said.span()))
     return {said[1] for said in re.finditer(NUMBER, words) if said.start() not in checked}
@@ -416,22 +417,6 @@ def test_an_added_rule_is_taught_and_ends_only_the_lesson_that_it_forbids():
     assert "Well done" in text(widget) and "It does without this rule" in text(widget)
 
 
-class SevenSwaps(HouseRule):
-    """Whoever plays a 7 swaps hands with a player of their choice."""
-
-    moves = "swap hands with {seat}"
-
-    def after(state, event):
-        if grimy.played(event, 7):
-            grimy.ask(state, grimy.who(event))
-
-    def offers(state, seat, choice):
-        return grimy.is_asked(state) and choice != seat
-
-    def does(state, seat, choice):
-        grimy.swap_hands(state, seat, choice)
-
-
 class WildSevens(HouseRule):
     """A 7 goes on any card."""
 
@@ -439,7 +424,9 @@ class WildSevens(HouseRule):
         return grimy.plays(move, 7)
 
 
-@pytest.mark.parametrize(("rule", "without"), [(SevenSwaps, "Match the number"), (WildSevens, "Follow the colour")])
+@pytest.mark.parametrize(
+    ("rule", "without"), [(SevenSwapsWithAnyone, "Match the number"), (WildSevens, "Follow the colour")]
+)
 def test_a_rule_that_adds_a_move_has_a_note_and_makes_no_lesson_false(rule, without):
     game = cardlab.load("grimy").with_rules(rule)
     taught = fit_course(course("grimy"), game)

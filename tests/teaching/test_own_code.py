@@ -66,6 +66,17 @@ def test_from_a_notebook_only_the_rule_and_what_it_uses_go_in(notebook):
     assert b"def is_banned" in content and b"SECRET" not in content
 
 
+def test_a_file_with_other_rules_or_questions_keeps_its_stars_under_another_name(notebook):
+    def name(game, **how):
+        page = cardlab.course(game, out="course.html", **how).read_text(encoding="utf-8")
+        return json.loads(re.search('id="identity">([^<]*)', page)[1])["name"]
+
+    game = cardlab.load("grimy")
+    with pytest.warns(cardlab.CardlabWarning):
+        with_rule = name(game.with_rules(notebook(*CELLS)["NoSevens"]))
+    assert len({name(game), name(game), name(game, seed=1), name(game.replace(hand_size=5)), with_rule}) == 4
+
+
 def test_a_whole_game_can_come_from_a_notebook(notebook):
     cardlab.register(notebook(plugin.source())["DontBust"])
     assert b"def redeal" in packed("dont-bust", "DontBust")[1]
