@@ -14,7 +14,7 @@ CONTRAST = """element => {
 }"""
 
 
-def test_a_round_is_played_to_its_end_saved_and_resumed(notebook):
+def test_a_round_is_played_to_its_end_saved_and_resumed_from_a_file_that_fits(notebook, tmp_path):
     page = notebook("import cardlab; cardlab.play(cardlab.load('grimy', players=2, hand_size=4), seed=24)")
     table, status = page.locator(".cl"), page.locator(".cl .cl-status")
     table.get_by_text("Players, pace and saving").click()
@@ -24,7 +24,7 @@ def test_a_round_is_played_to_its_end_saved_and_resumed(notebook):
     card = wrong.get_attribute("aria-label")
     wrong.click()
     refusal = cardlab.load("grimy", players=2, hand_size=4).deal(24).why_not(card)
-    expect(table.get_by_role("alert")).to_contain_text(str(refusal))
+    expect(table.locator(".cl-wrong[role=alert]")).to_contain_text(str(refusal))
 
     # From here on by keyboard: the focus has to stay at the table as cards come and go.
     for _ in range(60):
@@ -46,8 +46,14 @@ def test_a_round_is_played_to_its_end_saved_and_resumed(notebook):
 
     table.get_by_role("button", name="New deal").click()
     expect(status).not_to_contain_text(" won")
-    table.locator("input[type=file]").set_input_files(page.folder / "game.json")
+    saved = (page.folder / "game.json").read_bytes()
+    (tmp_path / "large.json").write_bytes(saved.ljust(7_000_001))
+    table.locator("input[type=file]").set_input_files(tmp_path / "large.json")
+    expect(table.locator(".cl-wrong[role=alert]")).to_contain_text(re.compile("large.json .* 7 MB"))
+    (tmp_path / "fits.json").write_bytes(saved.ljust(7_000_000))
+    table.locator("input[type=file]").set_input_files(tmp_path / "fits.json")
     expect(status).to_contain_text(" won")
+    expect(table.locator(".cl-wrong[role=alert]")).to_have_count(0)
 
     table.get_by_role("button", name="Watch the replay").click()
     table.get_by_role("button", name="Next").click()
@@ -64,6 +70,7 @@ def test_a_round_is_played_to_its_end_saved_and_resumed(notebook):
 
 def test_the_sandbox_shows_the_engines_chain(notebook):
     page = notebook("import cardlab; cardlab.sandbox('grimy')")
+    page.emulate_media(reduced_motion="reduce")  # or each click waits for the cards to stop gliding
     hands = [["red +2", "G"], ["blue +2", "G"], ["green +2", "G"], ["black +10", "G"]]
 
     def shows(**options):
@@ -91,14 +98,3 @@ def test_the_sandbox_shows_the_engines_chain(notebook):
     page.get_by_role("button", name="▶ Play").click()
     expect(page.locator(".gr-total")).to_have_text(["5", "15"])
     assert page.errors == []
-
-
-def test_an_upload_that_is_too_large_is_refused_and_the_next_one_works(notebook, tmp_path):
-    page = notebook("import cardlab; cardlab.load('grimy').deal(1).save('game.json'); cardlab.play('grimy', seed=7)")
-    saved = (page.folder / "game.json").read_bytes()
-    (tmp_path / "large.json").write_bytes(saved.ljust(7_000_001))
-    page.locator(".cl input[type=file]").set_input_files(tmp_path / "large.json")
-    expect(page.locator(".cl").get_by_role("alert")).to_contain_text("large.json is larger than the limit of 7 MB")
-    (tmp_path / "fits.json").write_bytes(saved.ljust(7_000_000))
-    page.locator(".cl input[type=file]").set_input_files(tmp_path / "fits.json")
-    expect(page.locator(".cl").get_by_role("alert")).to_have_count(0)

@@ -27,6 +27,7 @@ def select(widget, name, selected):
 
 def test_a_round_the_scorer_and_a_lesson(notebook):
     page = notebook(TABLE, 'cardlab.sandbox("hand-and-foot")', 'cardlab.learn("hand-and-foot")')
+    page.emulate_media(reduced_motion="reduce")  # or each click waits for the cards to stop gliding
     table, scorer, course = (page.locator(".jp-OutputArea .cl").nth(at) for at in range(3))
     hand = table.locator(".hf-own .hf-card")
 

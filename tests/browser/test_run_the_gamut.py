@@ -10,9 +10,7 @@ table = cardlab.load("run-the-gamut", players=4).position(
     gamut=["Smallest to Biggest"],
     stock=["rose"],
 )
-widget = cardlab.play(table, seats="person", names=["Ana", "Ben", "Cleo", "Dev"])
-widget._screen.on_pace("0")
-widget
+cardlab.play(table, seats="person", names=["Ana", "Ben", "Cleo", "Dev"])
 """
 LEARN = 'cardlab.learn("run-the-gamut")'
 NAMES = ["Ana", "Ben", "Cleo", "Dev"]
@@ -52,6 +50,8 @@ def test_a_run_with_a_challenge_won_one_lost_and_a_tie_and_then_a_lesson(noteboo
         expect(table.locator(".rg-result")).to_have_text(result)
         expect(table.locator(".rg-ballot.rg-misfit small")).to_have_text(against)
 
+    table.get_by_text("Players, pace and saving").click()
+    table.get_by_label("Bots' pace").select_option("at once")
     turn("Ana", "Smallest to Biggest", "horse")
     turn("Ben", "whale", "Lay whale at the left end", "End my turn")
     challenge("Cleo", "whale", ["Ana", "Cleo", "Dev"], "Challenge won, 3 to 1: whale goes back.")

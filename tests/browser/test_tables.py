@@ -3,19 +3,19 @@
 import re
 
 import nbformat
-import pytest
 from playwright.sync_api import expect
 
 import cardlab
 from tests.browser.fitting import cut_off, show
 from tests.browser.harness import command, run_all, wait_until_idle
+from tests.support import GAMES
 
-# Options, and a seed at which the first thing on offer, every time, soon ends the game.
+# Tables at which the first thing on offer, every time, soon ends the game.
 SHORT_GAMES = {
-    "grimy": ({"players": 2, "hand_size": 4}, 6),
-    "gridgrind": ({}, 2),
-    "hand-and-foot": ({"rounds": 1}, 3),
-    "run-the-gamut": ({"players": 3, "hand_size": 2}, 6),
+    "grimy": 'load("grimy", players=2, hand_size=4).deal(6)',
+    "gridgrind": 'load("gridgrind", width=3).position(attack=[[9, 1, 9], [2] * 3], support=[[5] * 3, [None, 2, 2]])',
+    "hand-and-foot": 'load("hand-and-foot", rounds=1).position(hands=["4 7 K K", "5 6", "8 9", "J Q"], stock_size=18)',
+    "run-the-gamut": 'load("run-the-gamut", players=3, hand_size=2).deal(6)',
 }
 FOCUSED = """() => {
     const el = document.activeElement, name = el.ariaLabel ?? el.textContent;
@@ -43,8 +43,7 @@ def tab_to(page, pattern, key="Tab"):
 
 
 def test_a_round_of_each_game_is_played_by_keyboard_alone(notebook):
-    cells = [f"cardlab.play(cardlab.load({name!r}, **{how}), seed={seed})" for name, (how, seed) in SHORT_GAMES.items()]
-    page = notebook("import cardlab", *cells)
+    page = notebook("from cardlab import load, play", *(f"play({table})" for table in SHORT_GAMES.values()))
     page.emulate_media(reduced_motion="reduce")
     for at, name in enumerate(SHORT_GAMES, 1):
         page.evaluate("at => jupyterapp.shell.currentWidget.content.scrollToItem(at)", at)
@@ -56,7 +55,7 @@ def test_a_round_of_each_game_is_played_by_keyboard_alone(notebook):
             page.keyboard.press("ArrowDown")
             expect(table.get_by_label("Bots' pace").locator("[selected]")).to_have_text(pace)
         element = table.element_handle()
-        for turn in range(100):
+        for turn in range(30):
             wanted = page.wait_for_function(WANTED, arg=element).json_value()
             if wanted == "over":
                 break
@@ -77,18 +76,18 @@ def test_a_round_of_each_game_is_played_by_keyboard_alone(notebook):
     assert page.errors == []
 
 
-@pytest.mark.parametrize("name", SHORT_GAMES)
-def test_long_names_and_what_was_just_said_are_whole(page, name):
-    table = cardlab.load(name).deal(3)
-    for _ in range(14):
-        table.play(table.legal_moves[0])
-    seats = ["person" if seat == table.to_move else "random" for seat in range(table.game.players)]
-    names = ["Wolfeschlegelsteinha", "Maximiliana Weatherb", "Bartholomew-Aurelius", "M" * 20][: len(seats)]
-    widget = cardlab.play(table, seats=seats, names=names)
-    for width in (360, 700, 1000):
-        show(page, widget, width)
+def test_long_names_and_what_was_just_said_are_whole(page):
+    names = ["Wolfeschlegelsteinha", "Maximiliana Weatherb", "Bartholomew-Aurelius", "M" * 20]
+    for name in GAMES:
+        table = cardlab.load(name).deal(3)
+        for _ in range(14):
+            table.play(table.legal_moves[0])
+        seats = ["person" if seat == table.to_move else "random" for seat in range(table.game.players)]
+        show(page, cardlab.play(table, seats=seats, names=names[: len(seats)]), 1000)
         page.get_by_text("House rules", exact=True).click()
-        assert cut_off(page.locator("body")) == [], width
+        for width in (360, 700, 1000):
+            page.set_viewport_size({"width": width, "height": 720})
+            assert cut_off(page.locator("body")) == [], (name, width)
 
 
 def test_a_long_colour_is_whole_on_a_small_card(page):
@@ -99,9 +98,7 @@ def test_a_long_colour_is_whole_on_a_small_card(page):
     assert cut_off(page.locator("body")) == [] and word["y"] >= card["y"] + card["height"] - 1
 
 
-def test_five_quick_clicks_select_five_cards_and_a_slider_drives_a_replay(notebook):
-    page = notebook(
-        """
+SLOW_TABLE_AND_SLIDER = """
 import time, cardlab, ipywidgets
 table = cardlab.load("hand-and-foot").deal(1)
 table.play("draw")
@@ -110,8 +107,19 @@ widget.observe(lambda change: time.sleep(0.3), "_frame")  # as on a slow connect
 replay, slider = cardlab.step_through(table), ipywidgets.IntSlider(max=1)
 ipywidgets.jslink((slider, "value"), (replay, "step"))
 ipywidgets.VBox([widget, slider, replay])"""
-    )
-    table, replay = (page.locator(".cl-page").nth(at) for at in range(2))
+REPLAY_AND_PLAYER = """
+short = cardlab.load("grimy").deal(1)
+for _ in range(5):
+    short.play(short.legal_moves[0])
+played = cardlab.step_through(short)
+player = ipywidgets.Play(max=played.steps, interval=100)
+ipywidgets.link((player, "value"), (played, "step"))
+ipywidgets.VBox([player, played])"""
+
+
+def test_five_quick_clicks_select_five_cards_and_other_widgets_drive_a_replay(notebook):
+    page = notebook(SLOW_TABLE_AND_SLIDER, REPLAY_AND_PLAYER)
+    table, replay, played = (page.locator(".cl-page").nth(at) for at in range(3))
     cards = table.locator(".hf-own button.cl-card")
     cards.first.scroll_into_view_if_needed()
     cards.evaluate_all("cards => cards.slice(0, 5).forEach((card, at) => setTimeout(() => card.click(), 30 * at))")
@@ -121,21 +129,9 @@ ipywidgets.VBox([widget, slider, replay])"""
     replay.get_by_role("button", name="Rewind").click()
     expect(page.locator(".widget-readout")).to_have_text("0")
 
-
-def test_a_play_widget_runs_a_replay_to_its_end(notebook):
-    page = notebook(
-        """
-import cardlab, ipywidgets
-table = cardlab.load("grimy").deal(1)
-for _ in range(5):
-    table.play(table.legal_moves[0])
-replay = cardlab.step_through(table)
-player = ipywidgets.Play(max=replay.steps, interval=100)
-ipywidgets.link((player, "value"), (replay, "step"))
-ipywidgets.VBox([player, replay])"""
-    )
+    page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(1)")
     page.locator(".widget-play button").first.click()
-    expect(page.locator(".cl-where")).to_have_text("Step 5 of 5")
+    expect(played.locator(".cl-where")).to_have_text("Step 5 of 5")
     assert page.errors == []
 
 

@@ -3,6 +3,7 @@
 import json
 
 import cardlab
+from cardlab import authoring
 from tests.clicking import controls, html, send
 
 
@@ -20,6 +21,11 @@ def enter(widget, value, **action):
     """Give a value to the first control that sends this action."""
     matching = [each for each in controls(widget) if action.items() <= json.loads(each["data-do"]).items()]
     send(widget, matching[0], value=value)
+
+
+def make(widget, move):
+    """Make a move at a table, whichever clicks it would take."""
+    send(widget, {"data-do": json.dumps(authoring.make(move))})
 
 
 def events(table, kind):

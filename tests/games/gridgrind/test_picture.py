@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.games.gridgrind.picture import _apply, sums
+from cardlab.games.gridgrind.picture import _apply
 from tests.clicking import click, controls, html, send, text, wait
 from tests.games.screens import pages
 from tests.support import scenes
@@ -36,9 +36,11 @@ def test_the_scenes_between_steps_add_up_to_the_engines_own_grids_and_sums(game)
     played = cardlab.simulate(game, 3, "random", seed=2)
     for number, viewer in enumerate((0, 1, "all")):
         for scene in scenes(played.replay(number), viewer)[1:]:
-            assert "gg-field" in game.definition.picture.draw(scene)
-            for fight in scene.beat.of_kind("fought"):
-                sides = [re.findall(r"\d+", side.split("=")[0]) for side in sums(scene.beat, fight).split("against")]
+            drawn = game.definition.picture.draw(scene)
+            assert "gg-field" in drawn
+            plaques = re.findall(r'aria-label="Column \w attacks \w: (.*?)"', drawn)
+            for fight, plaque in zip(scene.beat.of_kind("fought"), plaques, strict=True):
+                sides = [re.findall(r"\d+", side.split("=")[0]) for side in plaque.split("against")]
                 assert [sum(map(int, side)) for side in sides] == [fight["attack"], fight["defence"]]
             view = copy.deepcopy(scene.before)
             for event in scene.events:

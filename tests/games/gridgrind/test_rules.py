@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 import cardlab
+from tests.games.screens import events
 
 
 def line(text):
@@ -23,10 +24,6 @@ def played(table, moves):
     for move in moves.split(", "):
         table.play(move)
     return table
-
-
-def events(table, kind):
-    return [event for step in table.history for event in step.events if event.kind == kind]
 
 
 def fights(table):

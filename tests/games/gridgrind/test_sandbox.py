@@ -147,6 +147,12 @@ def test_each_example_plays_the_moves_that_it_names(name):
     assert set(EXAMPLES[name][1].values()) <= {step.move for step in widget.table.history}
 
 
+def test_the_sandbox_shows_the_odds_of_its_cards():
+    exact = sandbox.chances(GAME.position(**GRIDS, phase="attack", attacks=ATTACKS))
+    shown = BeautifulSoup(html(three_fights()), "html.parser").select(".gg-chance")
+    assert [each.text for each in shown] == [f"{float(chance):.1%}" for chance in exact.values()]
+
+
 def test_the_sandbox_follows_each_change():
     widget = three_fights()
     assert first_fight(widget) == (9, 9, True) and "7 + 2 = 9 against 4 + 5 = 9: wins" in text(widget)

@@ -5,7 +5,6 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.games.grimy import teaching
 from tests.clicking import click, html, text
 from tests.games.varied import with_every_kind_of_card
 from tests.support import scenes
@@ -144,14 +143,15 @@ def test_chains_of_new_cards_reach_the_frames_and_the_sandbox():
     assert chains.select(sizes == pl.col("owed")).to_series().all()
     assert {"a +1", "a +4", "a +20"} <= set(run.answer("chain-growth").frame["source"])
     widget = cardlab.sandbox(GAME)
-    widget._act({"act": "seat", "seat": 3})
+    click(widget, "Player 4")
     click(widget, "G +4, give")
     assert "2 → 4 → 6 → 10. Player 1 takes 10 cards" in text(widget)
 
 
 def test_practice_asks_about_them():
     table, chance = set_out("G +4, red swap, red +3, red 0", "green 1", top="blue 3"), np.random.default_rng(0)
-    choices = teaching.playable_cards(table, chance).choices
+    playable_cards, *_, hand_score = GAME.definition.teaching.practice
+    choices = playable_cards(table, chance).choices
     assert {each.label for each in choices if each.right} == {"G +4"}
-    question = teaching.hand_score(table, chance)
+    question = hand_score(table, chance)
     assert [each.label for each in question.choices if each.right] == ["-60"] and "costs 25" in question.picture

@@ -3,7 +3,7 @@
 import pytest
 
 import cardlab
-from tests.clicking import click, html, text
+from tests.clicking import click, controls, html, send, text
 from tests.games.screens import enter, events, pages
 
 
@@ -78,5 +78,5 @@ def test_the_sandbox_follows_its_switches_and_survives_impossible_cards():
     enter(widget, "6", name="players")
     assert widget.table.game.players == 6
     before = widget.table.snapshot()
-    widget._act({"act": "give", "card": "black +10"})
-    assert "the deck has only 1" in text(widget) and widget.table.snapshot() == before
+    send(widget, next(each for each in controls(widget) if each["label"].startswith("black +10, give")))
+    assert "too many of black +10" in text(widget) and widget.table.snapshot() == before

@@ -7,22 +7,15 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab.bots.search import weigh
-from cardlab.games.run_the_gamut import questions as charts
 from cardlab.games.run_the_gamut.rules.state import opinion
 from tests.clicking import click, controls, html, text, wait
 from tests.games.run_the_gamut import test_decks as decks
 from tests.games.run_the_gamut.test_rules import load, played, set_out, voted
-from tests.games.screens import pages
+from tests.games.screens import make, pages
 from tests.support import choice, offline, redeal
 
 ALIKE = {"disagreement": 0}
 PEOPLE = ["Ana", "Ben", "Cleo", "Dev"]
-
-
-@pytest.fixture(autouse=True)
-def few_games(monkeypatch):
-    monkeypatch.setattr(charts, "MOST_GAMES", 200)
 
 
 # The screen
@@ -98,7 +91,7 @@ def test_two_people_pass_the_screen_only_to_see_a_hand():
         if "Pass the screen" in text(widget):
             phases.add(table.view(None)["phase"])
             click(widget, "I am")
-        widget._act({"act": "move", "moves": [choice(table, "greedy")]})
+        make(widget, choice(table, "greedy"))
     assert "lay" in phases and not phases & {"ask", "vote"}
     assert any(step.move == "allow" and step.seat in (0, 2) for step in table.history)
 
@@ -127,7 +120,7 @@ def test_a_teachers_deck_can_be_played_to_the_end_and_practised(tmp_path, deck):
             break
         if any(each["text"].startswith("I am") for each in controls(widget)):
             click(widget, "I am")
-        widget._act({"act": "move", "moves": [str(chance.choice(widget.table.legal_moves))]})
+        make(widget, str(chance.choice(widget.table.legal_moves)))
     assert widget.table.is_over and "cl-won" in html(widget)
     assert "Who wins this vote?" in str(cardlab.worksheet(game, questions=4))
 
@@ -160,19 +153,16 @@ def test_search_and_the_coach_see_no_other_opinion_and_no_secret_vote():
     other.state.tastes[1:] += 1
     other.state.against ^= 0b1100
     assert other.view(2)["opinions"] != table.view(2)["opinions"] and other.snapshot() != table.snapshot()
-    assert cardlab.coach(other, worlds=60).frame.equals(cardlab.coach(table, worlds=60).frame)
+    advice = cardlab.coach(table, worlds=60).frame
+    assert cardlab.coach(other, worlds=60).frame.equals(advice)
 
     other.state.tastes[0] += 1  # its own opinions do count
-    assert not np.array_equal(weigh(other, 60, 1), weigh(table, 60, 1))
+    assert not cardlab.coach(other, worlds=60).frame.equals(advice)
 
 
 def test_imagined_opinions_rest_on_ones_own_and_not_on_the_ratings():
     table = mid_vote()
-    other, scale, cards = (
-        copy.copy(table),
-        table.state.scale,
-        range(table.state.n_pictures),
-    )
+    other, scale, cards = copy.copy(table), table.state.scale, range(table.state.n_pictures)
 
     def opinions(of, seat):
         return np.array([opinion(of.state, seat, scale, card) for card in cards])
