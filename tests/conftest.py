@@ -39,12 +39,9 @@ def built_in_games_only(monkeypatch):
 
 
 @pytest.fixture
-def in_browser():
+def in_browser(monkeypatch):
     """Call it, and a course that is made from then on keeps its progress as the course file does."""
-    from cardlab.teaching.progress import previewing
-
-    yield lambda is_so=True: previewing.set(is_so)
-    previewing.set(False)
+    return lambda is_so=True: monkeypatch.setattr("cardlab.teaching.course_screen.CourseScreen._in_browser", is_so)
 
 
 @pytest.fixture(scope="session")

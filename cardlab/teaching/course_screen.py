@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -22,8 +21,8 @@ from cardlab.teaching.hand_in import HandIn, Outline, outline_of
 from cardlab.teaching.lesson_file import Course
 from cardlab.teaching.lesson_player import LessonPlayer
 from cardlab.teaching.practice import Practice
-from cardlab.teaching.printing import page_of, question_sheet, rule_sheet, rules_html
-from cardlab.teaching.progress import Progress, kept_in_browser, stored
+from cardlab.teaching.printing import question_sheet, rule_sheet, rules_html
+from cardlab.teaching.progress import Progress, stored
 from cardlab.teaching.syllabus import Syllabus, count_solved, fit_course, house_rules_note
 from cardlab.teaching.table_screen import TableScreen
 
@@ -47,17 +46,37 @@ TABS = {
 }
 
 
+def _cover(game: Game) -> Markup:
+    own = teaching_of(game).cover
+    return h("span.cl-cover", own(game) if own else [h("span.cl-card.cl-back")] * 3, aria_hidden="true")
+
+
+def _stars(syllabus: Syllabus, solved: Collection[str]) -> Markup | None:
+    """A star for each of the basic lessons."""
+    done, every = count_solved(syllabus.basics, solved), len(syllabus.basics)
+    if not every:
+        return None
+    stars = h("span.cl-stars", h("b", "★" * done), "☆" * (every - done), aria_hidden="true")
+    return h("span.cl-progress", stars, h("span", f"{done} of {every} lessons ", syllabus.medal(solved)))
+
+
 class GameCourse:
     """One game's tabs. Each is made when first opened, and starts again when a house rule changes."""
 
-    def __init__(self, game: Game, course: Course, seed: int, progress: Progress) -> None:
-        self._game, self._course, self._seed, self._progress = game, course, seed, progress
+    def __init__(self, game: Game, course: Course, seed: int, in_browser: bool) -> None:
+        self._game = self._teachers_game = game
+        self._course, self._seed, self.progress = course, seed, Progress(course.name, in_browser)
         self._screens: dict[str, Any] = {}  # by tab
         self._syllabus: Syllabus | None = None
         # On a page that a class shares, the answers are the teacher's, and so are any rules that the teacher set.
-        self._shared = kept_in_browser()
-        self._rules_locked = self._shared and (course.from_teacher or game != game.printed())
-        self._tab = "lessons" if self._progress.solved else "aim"
+        self._shows_answers = not in_browser
+        self._rules_locked = in_browser and (course.from_teacher or game != game.printed())
+        self._tab = "aim"
+        self.skip_start_if_begun()
+
+    @property
+    def name(self) -> str:
+        return self._game.name
 
     @property
     def syllabus(self) -> Syllabus:
@@ -73,18 +92,26 @@ class GameCourse:
     def _change_rules(self, game: Game) -> None:
         self._game, self._screens, self._syllabus = game, {}, None
 
+    def _new_screen(self) -> Any:
+        """For the open tab; or None, if that is only a page to read."""
+        game, course = self._game, self._course
+        match self._tab:
+            case "lessons":
+                return LessonPlayer(game, self.syllabus, self.progress, self._other_tabs())
+            case "example" if course.example:
+                return ExamplePlayer(game, course.example, keep_recorded=course.from_teacher)
+            case "play":
+                return TableScreen(game.deal(), [PERSON])
+            case "practice":
+                return Practice(game, self._seed, self.progress)
+            case "sandbox" if sandbox := teaching_of(game).sandbox:
+                return sandbox(game)
+        return None
+
     def _current_screen(self) -> Any:
-        game, example = self._game, self._course.example
-        make = {
-            "lessons": lambda: LessonPlayer(game, self.syllabus, self._progress, self._other_tabs()),
-            "example": lambda: example and ExamplePlayer(game, example, keep_recorded=self._course.from_teacher),
-            "play": lambda: TableScreen(game.deal(), [PERSON]),
-            "practice": lambda: Practice(game, self._seed, self._progress),
-            "sandbox": lambda: (screen := teaching_of(game).sandbox) and screen(game),
-        }.get(self._tab)
-        if make and self._tab not in self._screens:
-            self._screens[self._tab] = make()  # type: ignore[no-untyped-call]
-        return self._screens.get(self._tab)
+        if self._tab not in self._screens:
+            self._screens[self._tab] = self._new_screen()
+        return self._screens[self._tab]
 
     def _tabs(self) -> dict[str, Tab]:
         has: dict[str, Any] = {
@@ -101,21 +128,8 @@ class GameCourse:
     def on_tab(self, name: str) -> None:
         self._tab = name if name in self._tabs() else "play"
 
-    @property
-    def place(self) -> tuple[Game, str, TableScreen | None]:
-        """The rules, the tab and the game in hand: what a bookmark keeps."""
-        return self._game, self._tab, self._screens.get("play")
-
-    def go_to(self, game: Game, tab: str, table_screen: TableScreen | None) -> None:
-        if game != self._game and not self._rules_locked:
-            self._change_rules(game)
-        if table_screen:
-            self._screens["play"] = table_screen
-        self.on_tab(tab)
-
-    def welcome_back(self) -> None:
-        """The browser's progress has come."""
-        if self._progress.solved and self._tab == "aim":
+    def skip_start_if_begun(self) -> None:
+        if self.progress.solved and self._tab == "aim":
             self._tab = "lessons"
 
     def on_option(self, name: str | None = None, value: Any = None) -> None:
@@ -146,15 +160,91 @@ class GameCourse:
         self._screens["play"], self._tab = TableScreen(table, seats), "play"
 
     def on_rule_sheet(self) -> Download:
-        return Download(f"{self._game.name}-rules.html", page_of(rule_sheet(self._game)))
+        return Download(f"{self._game.name}-rules.html", rule_sheet(self._game).as_html())
 
     def on_worksheet(self) -> Download:
         seed = self._screens["practice"].seed
-        sheet = question_sheet(self._game, seed, with_key=not self._shared)
-        return Download(f"{self._game.name}-worksheet-{seed}.html", page_of(sheet))
+        sheet = question_sheet(self._game, seed, with_key=self._shows_answers)
+        return Download(f"{self._game.name}-worksheet-{seed}.html", sheet.as_html())
+
+    # The bookmark: the rules, the tab and the game in hand, so that a reload or a second tab opens in the same place.
+
+    @property
+    def key(self) -> str:
+        """A course under other rules has another bookmark."""
+        rules = hashlib.sha256(json.dumps(self._teachers_game.changes, sort_keys=True).encode()).hexdigest()[:12]
+        return f"cardlab-place:{self._course.name}:{rules}"
+
+    def _controlled(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Only the options that have a control: a served page must not be able to name a file."""
+        settings = self._teachers_game.settings
+        return {name: value for name, value in options.items() if name in settings and settings[name].kind}
+
+    def to_keep(self) -> dict[str, Any]:
+        table_screen = self._screens.get("play")
+        hand = table_screen and {"saved": to_text(table_screen.live.table)}
+        return {"tab": self._tab, "options": self._controlled(self._game.options), "hand": hand}
+
+    def recall(self, before: dict[str, Any], now: dict[str, Any]) -> None:
+        """A new page goes to the place. An older one stays put, but takes up a game that another has played on."""
+        is_new_page = not before
+        played_elsewhere = now.get("hand") != before.get("hand") == self.to_keep()["hand"]
+        if not (is_new_page or played_elsewhere):
+            return
+        try:
+            game = self._teachers_game.adjusted(self._controlled(now["options"]))
+            table_screen = now["hand"] and TableScreen(from_text(now["hand"]["saved"], "The game in hand"))
+            self.on_tab(now["tab"] if is_new_page else self._tab)
+        except (CardlabError, LookupError, TypeError, AttributeError):  # a damaged bookmark counts as none
+            return
+        if game != self._game and not self._rules_locked:
+            self._change_rules(game)
+        if table_screen:
+            self._screens["play"] = table_screen
+
+    # Drawing
+
+    def tile(self) -> Markup:
+        """For the choice of a game."""
+        game, basics = self._teachers_game, self.syllabus.basics
+        aim = game.definition.aim.partition(". ")[0].rstrip(".")
+        return h(
+            "button.cl-tile",
+            _cover(game),
+            h("span.cl-blurb", h("b", game.title), h("span", aim, ".")),
+            _stars(self.syllabus, self.progress.solved),
+            type="button",
+            do=act("game", name=game.name),
+            aria_label=f"{game.title}: {count_solved(basics, self.progress.solved)} of {len(basics)} lessons solved",
+        )
+
+    def _start_page(self) -> Markup:
+        game, onward = self._game, "lessons" if self.syllabus.lessons else "play"
+        words = h(
+            "div.cl-stack",
+            h("h2.cl-big", game.title),
+            h("p.cl-aim", game.definition.aim),
+            _stars(self.syllabus, self.progress.solved),
+            h("div", button(f"Start: {onward} →", act("tab", name=onward), "cl-main", "cl-go", key="start")),
+        )
+        hero = h("div.cl-hero", _cover(game), words)
+        return h("div.cl-stack.cl-front", hero, house_rules_note(game), self._other_tabs())
 
     def _other_tabs(self) -> Markup:
-        return _big_buttons((*tab, act("tab", name=name)) for name, tab in self._tabs().items() if tab.offer)
+        """As big buttons."""
+        buttons = (
+            h(
+                "button.cl-door",
+                h("b", label),
+                h("span", offer),
+                type="button",
+                do=act("tab", name=name),
+                data_icon=icon,
+            )
+            for name, (icon, label, offer) in self._tabs().items()
+            if offer
+        )
+        return h("div.cl-doors", buttons)
 
     def _rules(self) -> Markup:
         return h(
@@ -168,7 +258,7 @@ class GameCourse:
     def _content(self) -> Markup:
         match self._tab, self._current_screen():
             case "aim", _:
-                return _start_page(self._game, self.syllabus, self._progress.solved, self._other_tabs())
+                return self._start_page()
             case "play", table_screen:
                 return Markup(table_screen.draw(rules=not self._rules_locked))
             case "rules", _:
@@ -198,103 +288,52 @@ class GameCourse:
         return join(heading, h("div", content, key=self._tab))
 
 
-class Bookmark:
-    """Where a learner is in one game's course, with the game in hand, so that a reload or a second tab opens there."""
-
-    def __init__(self, game_course: GameCourse, game: Game, course: str) -> None:
-        """`game` has the teacher's rules. A course under other rules has another bookmark."""
-        self._game_course, self._game = game_course, game
-        rules = hashlib.sha256(json.dumps(game.changes, sort_keys=True).encode()).hexdigest()[:12]
-        self.key = f"cardlab-place:{course}:{rules}"
-
-    def _controlled(self, options: dict[str, Any]) -> dict[str, Any]:
-        """Only the options that have a control: a served page must not be able to name a file."""
-        settings = self._game.settings
-        return {name: value for name, value in options.items() if name in settings and settings[name].kind}
-
-    def to_keep(self) -> dict[str, Any]:
-        game, tab, table_screen = self._game_course.place
-        hand = table_screen and {"saved": to_text(table_screen.live.table)}
-        return {"tab": tab, "options": self._controlled(game.options), "hand": hand}
-
-    def recall(self, before: dict[str, Any], now: dict[str, Any]) -> None:
-        """A new page goes to the place. An older one stays put, but takes up a game that another has played on."""
-        first = not before
-        played_elsewhere = now.get("hand") != before.get("hand") == self.to_keep()["hand"]
-        if not (first or played_elsewhere):
-            return
-        with suppress(CardlabError, LookupError, TypeError, AttributeError):  # a damaged bookmark counts as none
-            game, table_screen = self._game.adjusted(self._controlled(now["options"])), None
-            if hand := now["hand"]:
-                table_screen = TableScreen(from_text(hand["saved"], "The game in hand"))
-            self._game_course.go_to(game, now["tab"] if first else self._game_course.place[1], table_screen)
-
-
 class CourseScreen(Responder):
     """Without a game it opens on a choice of `games`. `course_of` gives a game's lessons."""
+
+    _in_browser = False  # whether this is the course file, where the browser keeps the progress
 
     def __init__(
         self, game: Game | None, course_of: Callable[[Game], Course], seed: int, games: Iterable[str] = GAMES
     ) -> None:
-        self._seed, self._has_choice, self._course_of = seed, game is None, course_of
-        self._game_courses: dict[str, tuple[GameCourse, Bookmark]] = {}
-        self._open_game: str | None = None  # the name of the game whose course is shown
-        self._progress = {name: Progress(name) for name in games} if game is None else {}  # by game
-        self._games = [game] if game else list(map(as_game, games))
-        if game:
-            self._enter(game)
-        self._hand_in = HandIn(list(self._progress.values()), self._outlines) if kept_in_browser() else None
-        super().__init__(*self._games)
-
-    def _game_course_for(self, game: Game) -> GameCourse:
-        if game.name not in self._game_courses:
-            course = self._course_of(game)
-            game_course = GameCourse(
-                game, course, self._seed, self._progress.setdefault(game.name, Progress(course.name))
-            )
-            self._game_courses[game.name] = game_course, Bookmark(game_course, game, course.name)
-        return self._game_courses[game.name][0]
+        offered = [game] if game else list(map(as_game, games))
+        self._courses = {each.name: GameCourse(each, course_of(each), seed, self._in_browser) for each in offered}
+        self._has_choice = game is None
+        self._game_course = self._courses[game.name] if game else None  # the one that is open
+        self._progress = [each.progress for each in self._courses.values()]
+        self._hand_in = HandIn(self._progress, self._outlines) if self._in_browser else None
+        super().__init__(*offered)
 
     def _outlines(self) -> dict[str, Outline]:
-        return {self._progress[game.name].course: self._game_course_for(game).outline for game in self._games}
-
-    def _enter(self, game: Game) -> None:
-        self._game_course_for(game).welcome_back()
-        self._open_game = game.name
-
-    @property
-    def _game_course(self) -> GameCourse | None:
-        return self._game_courses[self._open_game][0] if self._open_game else None
+        return {each.progress.course: each.outline for each in self._courses.values()}
 
     def _helpers(self) -> list[Any]:
         return [self._game_course, self._hand_in]
 
     def _on_game(self, name: str | None = None) -> None:
-        game = None if name is None else as_game(look_up("game", name, {each: each for each in self._progress}))
-        self._open_game = None
-        if game:
-            self._enter(game)
+        self._game_course = None if name is None else look_up("game", name, self._courses)
+        if self._game_course:
+            self._game_course.skip_start_if_begun()
 
     # What the browser keeps. `remember` in cardlab.js stores it, or sends `recall` if it finds something else there.
 
-    def _keepers(self) -> dict[str, Progress | HandIn | Bookmark]:
-        bookmark = self._game_courses[self._open_game][1] if self._open_game else None
-        return {each.key: each for each in (*self._progress.values(), self._hand_in, bookmark) if each}
+    def _keepers(self) -> dict[str, Progress | HandIn | GameCourse]:
+        return {each.key: each for each in (*self._progress, self._hand_in, self._game_course) if each}
 
     def _on_recall(self, changed: dict[str, dict[str, str | None]]) -> None:
         for key, keeper in self._keepers().items():
             if key in changed:
                 keeper.recall(stored(changed[key]["before"]), stored(changed[key]["now"]))
                 if self._game_course and isinstance(keeper, Progress) and not changed[key]["before"]:
-                    self._game_course.welcome_back()
+                    self._game_course.skip_start_if_begun()
         opening = changed.get(OPEN_GAME)
-        if opening and not opening["before"] and (name := stored(opening["now"]).get("game")) in list(self._progress):
+        if opening and not opening["before"] and (name := stored(opening["now"]).get("game")) in list(self._courses):
             self._on_game(name)
 
     def _storage_request(self) -> Markup:
         values = {key: keeper.to_keep() for key, keeper in self._keepers().items()}
         if self._has_choice:
-            values[OPEN_GAME] = {"game": self._open_game}
+            values[OPEN_GAME] = {"game": self._game_course and self._game_course.name}
         return h("span", hidden=True, data_remember=values, do=act("recall"), key="remember")
 
     def _draw(self) -> Markup:
@@ -304,69 +343,9 @@ class CourseScreen(Responder):
     def _page(self) -> Markup:
         if self._game_course:
             return self._game_course.draw(self._has_choice and button("← All games", act("game")))
-        return _choice_of_games(
-            _game_tile(game, self._game_course_for(game).syllabus, self._progress[game.name].solved)
-            for game in self._games
+        return h(
+            "div.cl-stack.cl-front",
+            h("h2.cl-big", "Pick a card game"),
+            h("p.cl-aim", "You learn by playing, in about ten minutes. Each lesson earns a star."),
+            h("div.cl-tiles", (each.tile() for each in self._courses.values())),
         )
-
-
-# The pages that invite: the choice of a game, and a game's start
-
-
-def _cover(game: Game) -> Markup:
-    own = teaching_of(game).cover
-    return h("span.cl-cover", own(game) if own else [h("span.cl-card.cl-back")] * 3, aria_hidden="true")
-
-
-def _stars(syllabus: Syllabus, solved: Collection[str]) -> Markup | None:
-    """A star for each of the basic lessons."""
-    done, every = count_solved(syllabus.basics, solved), len(syllabus.basics)
-    if not every:
-        return None
-    stars = h("span.cl-stars", h("b", "★" * done), "☆" * (every - done), aria_hidden="true")
-    return h("span.cl-progress", stars, h("span", f"{done} of {every} lessons ", syllabus.medal(solved)))
-
-
-def _game_tile(game: Game, syllabus: Syllabus, solved: Collection[str]) -> Markup:
-    aim = game.definition.aim.partition(". ")[0].rstrip(".")
-    return h(
-        "button.cl-tile",
-        _cover(game),
-        h("span.cl-blurb", h("b", game.title), h("span", aim, ".")),
-        _stars(syllabus, solved),
-        type="button",
-        do=act("game", name=game.name),
-        aria_label=f"{game.title}: {count_solved(syllabus.basics, solved)} of {len(syllabus.basics)} lessons solved",
-    )
-
-
-def _choice_of_games(tiles: Iterable[Markup]) -> Markup:
-    return h(
-        "div.cl-stack.cl-front",
-        h("h2.cl-big", "Pick a card game"),
-        h("p.cl-aim", "You learn by playing, in about ten minutes. Each lesson earns a star."),
-        h("div.cl-tiles", tiles),
-    )
-
-
-def _big_buttons(offers: Iterable[tuple[str, str, str, dict[str, Any]]]) -> Markup:
-    """Big buttons, each with a picture, a name, a line about it and its action."""
-    return h(
-        "div.cl-doors",
-        (
-            h("button.cl-door", h("b", name), h("span", line), type="button", do=do, data_icon=icon)
-            for icon, name, line, do in offers
-        ),
-    )
-
-
-def _start_page(game: Game, syllabus: Syllabus, solved: Collection[str], *below: Any) -> Markup:
-    onward = "lessons" if syllabus.lessons else "play"
-    words = h(
-        "div.cl-stack",
-        h("h2.cl-big", game.title),
-        h("p.cl-aim", game.definition.aim),
-        _stars(syllabus, solved),
-        h("div", button(f"Start: {onward} →", act("tab", name=onward), "cl-main", "cl-go", key="start")),
-    )
-    return h("div.cl-stack.cl-front", h("div.cl-hero", _cover(game), words), house_rules_note(game), below)

@@ -57,8 +57,8 @@ def at_every_size(texts: Mapping[int, str]) -> str:
             sizes.setdefault(sentence, set()).add(players)
             place[sentence] = max(at, place.get(sentence, 0))
     return "\n".join(
-        ("" if len(its) == len(texts) else f"With {players_in_words(its)}: ") + " ".join(sentences)
-        for its, sentences in groupby(sorted(place, key=place.__getitem__), sizes.__getitem__)
+        ("" if len(held_at) == len(texts) else f"With {players_in_words(held_at)}: ") + " ".join(sentences)
+        for held_at, sentences in groupby(sorted(place, key=place.__getitem__), sizes.__getitem__)
     )
 
 

@@ -80,8 +80,8 @@ def _sheets(game: Game, cards: Cards, backs: bool) -> Iterator[Markup]:
 def _tables_served(games: Iterable[Game], pack: Pack) -> list[Game]:
     """Those for which the pack has the cards."""
 
-    def cards(its: Pack) -> Counter[tuple[str, str]]:
-        return Counter({(pile.name, name): count for pile in its.piles for name, count in pile.copies.items()})
+    def cards(pack: Pack) -> Counter[tuple[str, str]]:
+        return Counter({(pile.name, name): count for pile in pack.piles for name, count in pile.copies.items()})
 
     return [each for each in games if cards(picture_of(each).pack(each)) <= cards(pack)]
 
@@ -164,7 +164,7 @@ class Printout(PrintablePage):
         if name := _deck_file(self._game):
             self._game.save_deck(as_path(path).with_name(name))
 
-    def _page(self) -> str:
+    def as_html(self) -> str:
         pages = f"@page {{ size: {self._paper.name}; margin: 14mm }} @page cards {{ margin: 0 }}"
         head = h("head", Markup('<meta charset="utf-8">'), h("title", self._title), self._style, h("style", pages))
         body = h("body.cl-printout", h("p.cl.cl-how", self._text), self._body)

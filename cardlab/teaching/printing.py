@@ -45,9 +45,10 @@ class PrintablePage:
         """Write the page as one HTML file, to open in a browser and print."""
         if (file := as_path(path)).suffix.lower() not in (".html", ".htm"):
             raise BadValue(f"A page's file ends in .html. Did you mean {f'{file.stem}.html'!r}?")
-        write_text(file, self._page())
+        write_text(file, self.as_html())
 
-    def _page(self) -> str:
+    def as_html(self) -> str:
+        """What `save` writes."""
         head = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">')
         body = h("body", Markup(self._repr_html_()), style="max-width:50rem;margin:1.5rem auto;padding:0 1rem")
         return "<!doctype html>\n" + str(h("html", h("head", head, h("title", self._title)), body, lang="en"))
@@ -59,23 +60,18 @@ class PrintablePage:
         return f"{self._title}\n\n{self._text}"
 
 
-def page_of(sheet: PrintablePage) -> str:
-    """The whole HTML file."""
-    return sheet._page()  # noqa: SLF001
-
-
 def _changes(sentences: Sequence[str]) -> str:
     return " ".join(["House rules.", *sentences]) if sentences else ""
 
 
 def _changes_on_paper(game: Game) -> str:
-    def said(name: str) -> str:
+    def in_words(name: str) -> str:
         setting, value = game.settings[name], game.options[name]
         if isinstance(value, str) and value in setting.choices:
             return f"{setting.label}: {setting.choice_labels[setting.choices.index(value)]}."
         return f"{option_in_words(game, name)}."
 
-    return _changes([*map(said, changed_options(game)), *added_rules(game)])
+    return _changes([*map(in_words, changed_options(game)), *added_rules(game)])
 
 
 def _sources(rules: Sequence[Clause]) -> dict[str, str]:

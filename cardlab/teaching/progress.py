@@ -5,11 +5,9 @@ Another tab or widget may have written since this one last looked, so its change
 
 import json
 import os
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,14 +18,6 @@ from cardlab.files.writing import write_text
 
 FORMAT = 1
 PARTS = ("solved", "tried", "missed")
-
-previewing = ContextVar("previewing", default=False)
-"""Set while a learner's page is drawn on the teacher's computer, whose own progress must not show."""
-
-
-def kept_in_browser() -> bool:
-    """Whether this is the course file."""
-    return sys.platform == "emscripten" or previewing.get()
 
 
 def stored(text: str | None) -> dict[str, Any]:
@@ -89,16 +79,16 @@ class Record:
 class Progress:
     """One learner's record of one course, which is stored at each change."""
 
-    def __init__(self, course: str) -> None:
+    def __init__(self, course: str, in_browser: bool) -> None:
         self.course, self.key = course, f"cardlab:{course}"
-        self._in_browser = kept_in_browser()
+        self._in_browser = in_browser
         self.record = Record() if self._in_browser else Record.read(_on_disk(), course)
         self._last_on_disk = self.record
         self.when_forgotten: Callable[[], None] = lambda: None
 
     @property
-    def solved(self) -> set[str]:
-        return set(self.record.solved)
+    def solved(self) -> frozenset[str]:
+        return self.record.solved
 
     def solve(self, lesson: str) -> None:
         self._change(self.record | Record(frozenset([lesson])))

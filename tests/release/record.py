@@ -13,7 +13,7 @@ from pathlib import Path
 
 import cardlab
 from cardlab.lab.study import make_study, read_study, study_text
-from cardlab.teaching.progress import previewing
+from cardlab.teaching.course_screen import CourseScreen
 from tests.clicking import click, wait
 from tests.release import facts
 
@@ -78,7 +78,7 @@ def studies():
 
 def hand_in():
     """One lesson is solved, and the other is failed."""
-    previewing.set(True)  # only the course file offers to hand in
+    CourseScreen._in_browser = True  # only the course file offers to hand in
     course = cardlab.learn("grimy", lessons=HERE / "lessons/week-two.yaml")
     for label in ("Lessons", "red 4", "Lesson 2", "Take 2"):
         click(course, label)

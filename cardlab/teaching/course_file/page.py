@@ -26,7 +26,7 @@ from cardlab.files.plugins import own_classes
 from cardlab.files.reading import as_path
 from cardlab.files.writing import require_writable, write_text
 from cardlab.teaching.course_file import bundle, own_code
-from cardlab.teaching.course_file.standalone import CourseSettings, game_from, preview
+from cardlab.teaching.course_file.standalone import CourseSettings, Standalone, game_from
 from cardlab.teaching.lesson_file import read_course
 from cardlab.teaching.syllabus import prepared
 
@@ -62,7 +62,7 @@ def course_page(game: Game | str | None, lessons: str | os.PathLike[str] | None,
     courses = {each.name: prepared(read_course(each, lessons), each) for each in games}
     settings = CourseSettings(chosen, courses, seed_of(seed), _lookers(chosen) if chosen else [])
     files = _files(settings, games)
-    first_screen, styles = preview(settings)
+    first_screen, styles = Standalone(settings, post=print).first_screen()
     template: jinja2.Template = jinja2.Template(read(HERE / "page.html.j2"), autoescape=True, trim_blocks=True)
     return template.render(
         title=f"Learn {chosen.title}" if chosen else "Learn a card game",

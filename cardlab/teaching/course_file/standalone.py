@@ -10,13 +10,11 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.notices import holding
 from cardlab.bots.duels import lookers_in_browser
 from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.engine.registry import register
 from cardlab.teaching.course_screen import CourseScreen
 from cardlab.teaching.lesson_file import Course
-from cardlab.teaching.progress import previewing
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,8 @@ def game_from(classes: Sequence[tuple[str, str]], changes: dict[str, Any]) -> Ga
 class Standalone(CourseScreen):
     """Each frame and each download goes to `post`, as JSON."""
 
+    _in_browser = True
+
     def __init__(self, settings: CourseSettings, post: Callable[[str], Any]) -> None:
         self._post, self._styles_posted = post, ""
         super().__init__(
@@ -56,6 +56,7 @@ class Standalone(CourseScreen):
         self._post(json.dumps({"frame": self._frame, **styles}))
 
     def first_screen(self) -> tuple[Markup, str]:
+        """What a new learner sees, and its styles, to be shown while Python starts."""
         return self._page(), self._styles
 
     def _download(self, name: str, text: str) -> None:
@@ -69,9 +70,3 @@ def start(settings_file: str, post: Callable[[str], Any]) -> Callable[[str], Non
     screen = Standalone(settings, post)
     screen.post_frame()
     return screen.answer
-
-
-def preview(settings: CourseSettings) -> tuple[Markup, str]:
-    """A new learner's first screen and its styles, to be shown while Python starts."""
-    with holding(previewing, True):
-        return Standalone(settings, print).first_screen()
