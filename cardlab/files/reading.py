@@ -1,5 +1,6 @@
 """A user's file as bytes, as text, and as a JSON or YAML document, within limits."""
 
+import base64
 import json
 import logging
 import math
@@ -87,9 +88,9 @@ def read_text(path: AnyPath) -> str:
     return read_file(path).text()
 
 
-def decode(data: bytes, name: str) -> str:
-    """The text of an uploaded file."""
-    return File(name, data).text()
+def uploaded(value: Mapping[str, str]) -> File:
+    """The file that an `upload` control has sent."""
+    return File(value["name"], base64.b64decode(value["base64"]))
 
 
 # Documents

@@ -11,10 +11,11 @@ from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styled
 from cardlab.drawing.picture import picture_of
-from cardlab.engine.definition import HOUSE, RULING, STAND_IN
+from cardlab.engine.definition import RULING, STAND_IN
 from cardlab.engine.game import Game
 from cardlab.lab.grid import value_in_words
 from cardlab.reports.deck_changes import COPIES, DeckChanges, Row, deck_changes
+from cardlab.teaching.house_rules import added_rules
 
 MOST_CARDS = 12  # drawn in one row
 MOST_NAMED = 4  # in any other list
@@ -126,12 +127,8 @@ def option(game: Game, name: str) -> str:
     return f"{game.settings[name].label}: {_value(game.options[name])}"
 
 
-def _house_rules(game: Game) -> list[str]:
-    return [rule.text for rule in game.rules.values() if rule.source == HOUSE]
-
-
 def changes(before: Game, after: Game) -> list[Markup]:
-    old, new, had, has = before.options, after.options, _house_rules(before), _house_rules(after)
+    old, new, had, has = before.options, after.options, added_rules(before), added_rules(after)
     said = [join(f"New rule: {text}") for text in has if text not in had]
     said += [join(f"No longer a rule: {text}") for text in had if text not in has]
     for name in new:

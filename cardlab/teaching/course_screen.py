@@ -18,12 +18,13 @@ from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.example import ExamplePlayer
 from cardlab.teaching.extension import teaching_of
 from cardlab.teaching.hand_in import HandIn, Outline, outline_of
+from cardlab.teaching.house_rules import house_rules_note
 from cardlab.teaching.lesson_file import Course
 from cardlab.teaching.lesson_player import LessonPlayer
 from cardlab.teaching.practice import Practice
 from cardlab.teaching.printing import question_sheet, rule_sheet, rules_html
 from cardlab.teaching.progress import Progress, stored
-from cardlab.teaching.syllabus import Syllabus, count_solved, fit_course, house_rules_note
+from cardlab.teaching.syllabus import Syllabus, count_solved, fit_course
 from cardlab.teaching.table_screen import TableScreen
 
 OPEN_GAME = "cardlab-open"  # where the browser keeps which game is open

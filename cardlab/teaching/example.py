@@ -15,9 +15,9 @@ from cardlab.drawing.page import move_in_words
 from cardlab.drawing.replay import Replay
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
+from cardlab.teaching.house_rules import differences_in_words
 from cardlab.teaching.lesson_file import Example, Note
 from cardlab.teaching.live_table import refusal_note
-from cardlab.teaching.syllabus import differences_in_words
 
 # Where house rules would change the recorded game, bots play one, and the rulebook comments.
 MOST_MOVES = 250

@@ -1,6 +1,5 @@
 """The file that a learner hands in: their progress under a name that they type. Nothing is sent anywhere."""
 
-import base64
 import json
 import re
 import secrets
@@ -16,7 +15,7 @@ from cardlab.basics.errors import BadFile, plain
 from cardlab.drawing.controls import Download, box, fold, upload
 from cardlab.drawing.markup import act, button, h
 from cardlab.engine.game import Game
-from cardlab.files.reading import decode, parse_json
+from cardlab.files.reading import parse_json, uploaded
 from cardlab.teaching.lesson_file import Lesson
 from cardlab.teaching.progress import Progress, Record
 
@@ -147,7 +146,7 @@ class HandIn:
     def on_bring(self, value: dict[str, str]) -> None:
         """Take in a handed-in file, and be its learner from now on; or the progress.json of a notebook."""
         name = value["name"]
-        document = parse_json(decode(base64.b64decode(value["base64"]), name), name)
+        document = parse_json(uploaded(value).text(), name)
         if not isinstance(document, dict) or not isinstance(document.get("solved"), dict):
             raise BadFile(f"{name} holds no progress. Choose a file that was saved with “Save my results”.")
         if "learner" in document:

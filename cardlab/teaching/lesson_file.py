@@ -1,7 +1,8 @@
 """A lesson file: what it holds, how a try at one of its lessons is judged, and reading it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -124,11 +125,10 @@ class _Scripted(Player):
 
 
 class Attempt:
-    """One try at a lesson. Without `limit_turns`, the learner's turns are not counted."""
+    """One try at a lesson."""
 
-    def __init__(self, lesson: Lesson, game: Game, *, limit_turns: bool = True) -> None:
+    def __init__(self, lesson: Lesson, game: Game) -> None:
         self._game = game
-        self._limit_turns = limit_turns and lesson.limit_turns
         table = lesson.table(game)
         for move in lesson.before:
             table.play(move)
@@ -173,7 +173,7 @@ class Attempt:
         if self._happened(lesson.solved_by) if lesson.solved_by else own == solution:
             return True
         out_of_moves = len(own) >= len(solution) + lesson.spare_moves
-        out_of_turns = bool(own) and others_turn and self._limit_turns and self.turns >= self._turns_allowed
+        out_of_turns = bool(own) and others_turn and lesson.limit_turns and self.turns >= self._turns_allowed
         return False if table.is_over or out_of_moves or out_of_turns else None
 
     @property
@@ -243,7 +243,7 @@ class Attempt:
 
 def play_solution(lesson: Lesson, game: Game) -> Attempt:
     """The lesson, played by its solution."""
-    attempt = Attempt(lesson, game, limit_turns=False)
+    attempt = Attempt(lesson.model_copy(update={"limit_turns": False}), game)
     attempt.run(lesson.solution)
     return attempt
 
@@ -355,37 +355,47 @@ def _check(lesson: Lesson, game: Game) -> None:
     fill_words(lesson, game)
 
 
-def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Course:
-    """A teacher's lesson file, every lesson of which is tried first; or else the game's own lessons."""
-    built_in = teaching_of(game).lessons
-    if path is None and built_in is None:
-        return Course(game.name)
-    file = as_path((built_in or "") if path is None else path)
-    content, where = read_document(file, LessonFile.model_fields), file.name
+@contextmanager
+def _reading(where: str) -> Iterator[None]:
+    """A fault in the block is put down to this part of the file."""
     try:
-        parts = validate(LessonFile, content, "key")
-        if plain(parts.game) != plain(game.name):
-            raise BadValue(f"these are lessons for {parts.game}, not {game.name}.")
-        if len(parts.lessons) > MAX_LESSONS:
-            raise BadValue(f"there are more than the limit of {MAX_LESSONS} lessons.")
-        as_printed = game.printed()
-        lessons: list[Lesson] = []
-        extras: list[Lesson] = []
-        for number, entry in enumerate(parts.lessons, 1):
-            where = f"{file.name}, lesson {number}"
-            lessons.append(_read_lesson(entry, parts, as_printed, file.parent))
-            if path is not None:
-                _check(lessons[-1], as_printed)
-            for part in ("title", "key"):
-                if (name := getattr(lessons[-1], part)) in (getattr(lesson, part) for lesson in lessons[:-1]):
-                    raise BadValue(f"the {part} {name!r} is used twice.")
-            if lessons[-1].needs and not holds(lessons[-1].needs, facts_of(as_printed, as_printed)):
-                extras.append(lessons[-1])
-        where = f"{file.name}, example"
-        example = None if parts.example is None else _with_deck(_example(parts.example), as_printed, file.parent)
-        if example and path is not None:
-            example.finished(as_printed)
+        yield
     except CardlabError as error:
         raise BadFile(f"{where}: {error}") from None
-    name = game.name if path is None else f"{game.name}/{file.stem}"
-    return Course(name, [lesson for lesson in lessons if lesson not in extras], example, extras, path is not None)
+
+
+def _top_of(file: Path, game: Game) -> LessonFile:
+    content = read_document(file, LessonFile.model_fields)
+    with _reading(file.name):
+        top = validate(LessonFile, content, "key")
+        if plain(top.game) != plain(game.name):
+            raise BadValue(f"these are lessons for {top.game}, not {game.name}.")
+        if len(top.lessons) > MAX_LESSONS:
+            raise BadValue(f"there are more than the limit of {MAX_LESSONS} lessons.")
+    return top
+
+
+def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Course:
+    """A teacher's lesson file, every lesson of which is tried first; or else the game's own lessons."""
+    from_teacher = path is not None
+    if (source := path if from_teacher else teaching_of(game).lessons) is None:
+        return Course(game.name)
+    file, printed = as_path(source), game.printed()
+    top = _top_of(file, game)
+    lessons: list[Lesson] = []
+    extras: list[Lesson] = []
+    for number, entry in enumerate(top.lessons, 1):
+        with _reading(f"{file.name}, lesson {number}"):
+            lesson = _read_lesson(entry, top, printed, file.parent)
+            if from_teacher:
+                _check(lesson, printed)
+            for part in ("title", "key"):
+                if (name := getattr(lesson, part)) in (getattr(other, part) for other in (*lessons, *extras)):
+                    raise BadValue(f"the {part} {name!r} is used twice.")
+            is_extra = lesson.needs and not holds(lesson.needs, facts_of(printed, printed))
+            (extras if is_extra else lessons).append(lesson)
+    with _reading(f"{file.name}, example"):
+        example = None if top.example is None else _with_deck(_example(top.example), printed, file.parent)
+        if example and from_teacher:
+            example.finished(printed)
+    return Course(f"{game.name}/{file.stem}" if from_teacher else game.name, lessons, example, extras, from_teacher)

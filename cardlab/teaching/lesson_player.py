@@ -10,10 +10,11 @@ from cardlab.drawing.controls import fold
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import board, confetti
 from cardlab.engine.game import Game
+from cardlab.teaching.house_rules import differences_in_words, house_rules_note
 from cardlab.teaching.lesson_file import Attempt, fill_words
 from cardlab.teaching.live_table import rule_tag
 from cardlab.teaching.progress import Progress
-from cardlab.teaching.syllabus import Syllabus, count_solved, differences_in_words, house_rules_note
+from cardlab.teaching.syllabus import Syllabus, count_solved
 
 _GROUPS = {True: "The basics", False: "Special cases"}
 _CUE = "Your turn. Do what your goal says."  # the table's own prompt would offer other moves too

@@ -18,6 +18,7 @@ from cardlab.engine.events import ALL_UP, Event, Viewer
 from cardlab.engine.table import Table
 
 PAUSE = 900  # milliseconds for which a scene stays up
+LONGEST_TURN = 50  # steps
 DUELLING = "The bots are trying out the house rule. The first time takes some seconds."
 
 
@@ -26,11 +27,10 @@ class LiveTable:
 
     def __init__(
         self, table: Table, seats: Sequence[Player | None], names: Sequence[str] | None = None,
-        *, strict: bool = False, hints: bool = True, all_up: bool = False, pause: int = PAUSE,
-        step_by_step: bool = False,
+        *, strict: bool = False, all_up: bool = False, pause: int = PAUSE, step_by_step: bool = False,
     ) -> None:  # fmt: skip
-        self.table, self.seats, self.strict, self.hints, self.pause = table, seats, strict, hints, pause
-        self._at_once = 1 if step_by_step else 50
+        self.table, self.seats, self.strict, self.pause = table, seats, strict, pause
+        self._bots_steps = 1 if step_by_step else LONGEST_TURN  # that are made at once
         self.people = [seat for seat, bot in enumerate(seats) if bot is None]
         self.names = names or usual_names(len(seats), self.people)
         self.viewer: Viewer = ALL_UP if all_up or not self.people else self.people[0] if len(self.people) == 1 else None
@@ -83,10 +83,6 @@ class LiveTable:
         return seat if seat in self.people else None
 
     @property
-    def _handing_over(self) -> bool:
-        return self.awaited is not None
-
-    @property
     def can_undo(self) -> bool:
         return any(taken.seat in self.people for taken in self.table.taken)
 
@@ -99,7 +95,7 @@ class LiveTable:
             self._play_bots_turn(seat)
         elif seat is not None and not self.my_turn:
             self.look_as(None)
-        if self.my_turn or self._handing_over:
+        if self.my_turn or self.awaited is not None:
             self.refusal = None  # It covers the prompt.
 
     def _play_bots_turn(self, seat: int) -> None:
@@ -107,7 +103,7 @@ class LiveTable:
         table, key, start = self.table, bot_key(self.table.seed), len(self.table.taken)
         if self._is_duelling:
             self.seats, self._is_duelling = [bot and decided_for_table(table.game, bot) for bot in self.seats], False
-        while (bot := self.seats[seat]) and table.to_move == seat and len(table.taken) < start + self._at_once:
+        while (bot := self.seats[seat]) and table.to_move == seat and len(table.taken) < start + self._bots_steps:
             if needs_duel(bot, table, key):
                 table.rewind(start)
                 self._is_duelling = True  # the screen says so before the wait
@@ -116,7 +112,7 @@ class LiveTable:
         self._shown = min(self._shown + 1, len(self._scenes()) - 1)
 
     def on_reveal(self) -> None:
-        if self._handing_over:
+        if self.awaited is not None:
             self.look_as(self.awaited)
 
     def on_pick(self, things: Sequence[str]) -> None:
@@ -165,9 +161,8 @@ class LiveTable:
     def scene(self) -> Scene:
         playing = self.viewer is not None and bool(self.people) and not self.table.is_over
         legal = self.table.legal_moves if self.my_turn else [] if playing else None
-        hints = self.hints and not self.strict
         shown = self._scenes()[self._shown]
-        return shown.but(legal=legal, picked=self.picked, hints=hints, strict=self.strict, people=self.people)
+        return shown.but(legal=legal, picked=self.picked, hints=not self.strict, strict=self.strict, people=self.people)
 
     def _prompt(self, scene: Scene, wait: bool, name_box: Markup | None, to_do: str) -> Markup:
         """What has just happened, over what to do now."""
@@ -200,7 +195,8 @@ class LiveTable:
         A `cue` takes the place of the game's own prompt.
         """
         scene = self.scene().but(legal=None) if wait else self.scene()
-        moving_on = not (self.my_turn or self._handing_over or self.finished or (wait and self.caught_up))
+        needs_a_person = self.my_turn or self.awaited is not None
+        moving_on = not (needs_a_person or self.finished or (wait and self.caught_up))
         to_do = cue if cue and self.my_turn else state_of_play(scene)
         to_do = DUELLING if self._is_duelling and moving_on else to_do
         return board(

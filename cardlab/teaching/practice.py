@@ -21,6 +21,7 @@ from cardlab.teaching.live_table import rule_tag
 from cardlab.teaching.progress import Progress
 
 MOST_STEPS = 300  # of a game, from which positions are taken
+WANDERING = 0.1  # the share of its moves that are made at random
 MOST_TRIES = 240  # positions, before a kind of question is given up as impossible under these rules
 
 
@@ -29,8 +30,10 @@ def _positions(game: Game, rng: np.random.Generator) -> Iterator[Table]:
     for _ in range(MOST_TRIES):
         table = game.deal(int(rng.integers(2**31)))
         while not table.is_over and len(table.taken) < MOST_STEPS:
-            wander = bot is None or rng.random() < 0.1
-            table.take(int(rng.choice(table.legal)) if wander or not bot else bot.choose(table, table.seed))
+            if bot is None or rng.random() < WANDERING:
+                table.take(int(rng.choice(table.legal)))
+            else:
+                table.take(bot.choose(table, table.seed))
         yield from (table.at(steps) for steps in rng.permutation(len(table.taken))[:20].tolist())
 
 

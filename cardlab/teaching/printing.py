@@ -20,10 +20,10 @@ from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
 from cardlab.files.writing import write_text
 from cardlab.teaching.extension import teaching_of
+from cardlab.teaching.house_rules import added_rules, house_rules_in_words, option_in_words
 from cardlab.teaching.paper_rules import changed_options, paper_rules, tables
 from cardlab.teaching.practice import question_picture
 from cardlab.teaching.practice import questions as question_set
-from cardlab.teaching.syllabus import added_rules, house_rules_in_words, option_in_words
 
 SOURCES = {
     "printed": "from the printed rules",

@@ -1,6 +1,5 @@
 """A table with all that surrounds it: seats, house rules, the coach, saving and the replay."""
 
-import base64
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +18,7 @@ from cardlab.engine.compiling.marks import can_compile
 from cardlab.engine.events import ALL_UP, Viewer
 from cardlab.engine.game import NEEDS_COMPILING, Game
 from cardlab.engine.table import PERSON, Seating, Table, seat_in
-from cardlab.files.reading import decode
+from cardlab.files.reading import uploaded
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.coach import Coach
 from cardlab.teaching.live_table import PAUSE, LiveTable
@@ -110,9 +109,7 @@ class TableScreen:
         strict: bool | None = None,
     ) -> None:  # fmt: skip
         self._pause = PAUSE
-        self._earlier_games: deque[tuple[Table, Lineup]] = deque(
-            maxlen=GAMES_KEPT
-        )  # games that were left, the latest last
+        self._earlier_games: deque[tuple[Table, Lineup]] = deque(maxlen=GAMES_KEPT)  # the latest last
         self._original: Replay | None = None  # the replay that was taken over
         saved = lineup_from(table.seating, table.game) if seats is None and table.restored and table.seating else None
         lineup = saved or Lineup(seats or [PERSON])
@@ -220,7 +217,8 @@ class TableScreen:
         return Download(self.file_name, to_text(self.live.table))
 
     def on_resume(self, value: dict[str, str]) -> None:
-        self.on_carry_on(decode(base64.b64decode(value["base64"]), value["name"]), value["name"])
+        file = uploaded(value)
+        self.on_carry_on(file.text(), file.name)
 
     def on_carry_on(self, text: str, name: str = "The earlier game") -> None:
         table = from_text(text, name)

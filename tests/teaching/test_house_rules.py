@@ -13,9 +13,10 @@ import cardlab
 from cardlab.authoring import HouseRule, grimy
 from cardlab.games.hand_and_foot import faces
 from cardlab.teaching.example import game_by_bots, still_true
+from cardlab.teaching.house_rules import differences_in_words, house_rules_note
 from cardlab.teaching.lesson_file import WORDS, Attempt, fault_of, fill_words
 from cardlab.teaching.practice import question_picture, questions
-from cardlab.teaching.syllabus import differences_in_words, fit_course, house_rules_note, prepared
+from cardlab.teaching.syllabus import fit_course, prepared
 from tests.clicking import click, html, text, wait
 from tests.examples import SevenSwapsWithAnyone
 from tests.support import GAMES, read_course

@@ -1,6 +1,5 @@
 """A scorer for a real table: enter the end of a round, and get the sheet that the game would give."""
 
-import base64
 import json
 import re
 from collections import Counter
@@ -20,7 +19,7 @@ from cardlab.engine.core import MAX_SEATS, NOTHING, next_round
 from cardlab.engine.events import ALL_UP, Event
 from cardlab.engine.game import Game
 from cardlab.engine.state import opened
-from cardlab.files.reading import decode, parse_json
+from cardlab.files.reading import parse_json, uploaded
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture import kind_counted, score_sheet, unsigned
 from cardlab.games.hand_and_foot.position import MAX_SCORE, card_named, lay_out
@@ -297,7 +296,7 @@ class Sandbox:
         return Download("hand-and-foot-scores.json", to_text(self._game, self._pad))
 
     def on_open(self, value: dict[str, str]) -> None:
-        text = decode(base64.b64decode(value["base64"]), value["name"])
+        text = uploaded(value).text()
         self._replace_sheet(*from_text(self._game, text, value["name"]))
 
     def _set_entry(self, team: int, at: int, entry: SetEntry) -> Markup:

@@ -24,7 +24,7 @@ from cardlab.games.hand_and_foot.rules.state import points_needed, team_of
 from cardlab.games.hand_and_foot.sandbox import Sandbox, count_position
 from cardlab.games.hand_and_foot.words import books_needed
 from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
-from cardlab.teaching.syllabus import added_rules
+from cardlab.teaching.house_rules import added_rules
 
 # What the lessons' blanks may name: sets and sums that suit the house rules. Commas separate sets.
 

@@ -1,6 +1,5 @@
 """Any game's deck as a table to edit, with undo. The game's own reader checks every change."""
 
-import base64
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -12,7 +11,7 @@ from cardlab.basics.validation import whole
 from cardlab.drawing.controls import Download, menu, upload
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.engine.game import Game
-from cardlab.files.reading import File
+from cardlab.files.reading import File, uploaded
 from cardlab.files.sheets import csv_text
 from cardlab.widgets.panel import Panel
 
@@ -121,7 +120,7 @@ class DeckEditor(Panel):
         self._load(None)
 
     def _on_import(self, value: dict[str, str]) -> None:
-        self._load(File(value["name"], base64.b64decode(value["base64"])))
+        self._load(uploaded(value))
 
     def _on_export(self) -> Download:
         return Download(f"{self._game.name}-deck.csv", csv_text(self._sheet.deck))
