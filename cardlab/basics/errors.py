@@ -3,7 +3,8 @@
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
@@ -52,6 +53,22 @@ _already_said: dict[Any, Any] = {}
 def warn(sentence: str) -> None:
     """Warn once. No line of code is at fault, so none is shown."""
     warnings.warn_explicit(sentence, CardlabWarning, "cardlab", 0, registry=_already_said)
+
+
+@contextmanager
+def warnings_to(listener: Callable[[str], object]) -> Iterator[None]:
+    """Within the block, every warning of cardlab's goes to `listener`, and any other is shown as usual."""
+    show_as_usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if issubclass(category, CardlabWarning):
+            listener(str(message))
+        else:
+            show_as_usual(message, category, *place, **more)
+
+    with warnings.catch_warnings(action="always", category=CardlabWarning):
+        warnings.showwarning = show
+        yield
 
 
 @dataclass(frozen=True)

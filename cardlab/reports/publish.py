@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import tempfile
 import threading
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,7 +18,7 @@ import nbformat
 from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
-from cardlab.basics.errors import BadValue, CardlabWarning, plain, warn
+from cardlab.basics.errors import BadValue, plain, warn, warnings_to
 from cardlab.drawing.markup import h
 from cardlab.engine.game import Game
 from cardlab.files.plugins import plugin_files, plugin_for
@@ -47,16 +46,13 @@ class _Warnings(list[str]):
 
     @contextmanager
     def listening(self) -> Iterator[None]:
-        caught = None
+        heard: list[str] = []
         try:
-            with _listening, warnings.catch_warnings(record=True, action="always", category=CardlabWarning) as caught:
+            with _listening, warnings_to(heard.append):
                 yield
         finally:
-            for each in caught or ():
-                if issubclass(each.category, CardlabWarning):
-                    self.add(str(each.message))
-                else:
-                    warnings.showwarning(each.message, each.category, each.filename, each.lineno)
+            for sentence in heard:
+                self.add(sentence)
 
 
 @dataclass(frozen=True)

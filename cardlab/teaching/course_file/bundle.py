@@ -25,7 +25,7 @@ LICENCES = Path(__file__).with_name("licences")  # of what comes without one
 
 _UNUSED_OF_WHEELS = re.compile(r"/tests/|_tests\.|\.(pyi|pxd|h|a|c)$|^numpy/(f2py|testing|random/_examples)/|/v1/")
 _UNUSED_OF_CARDLAB = re.compile(
-    r"(^|/)(__pycache__|cli|notebooks|reports|widgets)/|/questions\.py$|\.yaml$"
+    r"(^|/)(__pycache__|notebooks|reports|widgets)/|^cli\.py$|/questions\.py$|\.yaml$"
     r"|^lab/(?!(__init__|analysis)\.py$)|/course_file/(?!(__init__|standalone)\.py$)"
 )
 _EMPTY_ZIP = b"PK\x05\x06" + bytes(18)

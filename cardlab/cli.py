@@ -1,31 +1,15 @@
 """The `cardlab` command. Heavy packages are imported inside the commands, so that `--help` is quick."""
 
-import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import os
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import click
 
 import cardlab
-from cardlab.basics.errors import BadValue, CardlabError, CardlabWarning, plain, warn
-
-
-@contextmanager
-def _warnings_as_notes() -> Iterator[None]:
-    show_as_usual, said = warnings.showwarning, set()
-
-    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
-        if not issubclass(category, CardlabWarning):
-            show_as_usual(message, category, *place, **more)
-        elif str(message) not in said:
-            said.add(str(message))
-            click.echo(f"Note: {message}", err=True)
-
-    with warnings.catch_warnings(action="always", category=CardlabWarning):
-        warnings.showwarning = show
-        yield
+from cardlab.basics.errors import BadValue, CardlabError, plain, warn, warnings_to
 
 
 class _Command(click.Command):
@@ -42,8 +26,12 @@ class _Commands(click.Group):
     command_class = _Command
 
     def invoke(self, context: click.Context) -> Any:
+        @cache  # each is said once
+        def note(sentence: str) -> None:
+            click.echo(f"Note: {sentence}", err=True)
+
         try:
-            with _warnings_as_notes():
+            with warnings_to(note):
                 return super().invoke(context)
         except CardlabError as error:
             raise click.ClickException(str(error)) from None
@@ -71,7 +59,8 @@ def _settings(_: Any, __: Any, pairs: tuple[str, ...]) -> dict[str, str]:
     for pair in pairs:
         if "=" not in pair:
             raise BadValue(f"--set takes OPTION=VALUE, such as players=3, not {pair[:60]!r}.")
-    return _by_name("--set", ((name.strip(), its.strip()) for name, _, its in (pair.partition("=") for pair in pairs)))
+    parts = (pair.partition("=") for pair in pairs)
+    return _by_name("--set", ((name.strip(), value.strip()) for name, _, value in parts))
 
 
 def _bots(_: Any, __: Any, names: str | None) -> list[str] | None:
@@ -134,14 +123,18 @@ def lab(arguments: tuple[str, ...]) -> None:
 
     They are copied to FOLDER (default: cardlab-notebooks). A copy that you have edited is never overwritten.
     """
-    from cardlab.cli import lab_server
+    from jupyterlab.labapp import LabApp
+
     from cardlab.reports import notebooks
 
     named = bool(arguments) and not arguments[0].startswith("-")
     folder = Path(arguments[0] if named else "cardlab-notebooks").expanduser()
     if edited := notebooks.copy_notebooks(folder):
         click.echo(f"Kept your own {', '.join(edited)}. Delete a notebook to get a fresh copy.", err=True)
-    lab_server.lab(folder, arguments[named:])
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # or a python3 kernel from elsewhere, without cardlab, can win
+    root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    home = [f"--ServerApp.root_dir={folder.resolve()}", "--LabApp.default_url=/lab/tree/start-here.ipynb"]
+    LabApp.launch_instance([*home, *root, *arguments[named:]])  # type: ignore[no-untyped-call]
 
 
 _lessons = click.option("--lessons", type=click.Path(path_type=Path), help="A lesson file of your own.")
@@ -194,8 +187,8 @@ def teach(
     game: str | None, options: dict[str, str], lessons: Path | None, seed: int, plugin: list[str], **how: Any
 ) -> None:
     """Serve the file that `course` writes, to a class of any size."""
-    from cardlab.cli.class_server import ClassServer
     from cardlab.teaching.course_file.page import course_page
+    from cardlab.teaching.course_file.server import ClassServer
 
     chosen = _game_to_teach(game, options, lessons, plugin)
     with ClassServer(how["ip"], how["port"], how["token"]) as server:  # first, since the port may be taken
