@@ -201,9 +201,9 @@ def _winners(row: Row, game: Game, names: list[str], meaning: Mapping[str, str])
                 columns = dict.fromkeys(meaning, "winner (from 1)")
                 raise row.error(f"seats could count from 0 or from 1. Pass columns={columns}, or 'winner (from 0)'.")
             by_team, first = number[1] in ("team", "side") or "team" in meant, int(stated[0])
-            among = range(len(game.teams)) if by_team else sides
-            seat = replace(row, cells={"winner": number[2]}).whole("winner", first, first + len(among) - 1)
-            winners.add(among[seat - first])
+            numbered = range(len(game.teams)) if by_team else sides
+            seat = replace(row, cells={"winner": number[2]}).whole("winner", first, first + len(numbered) - 1)
+            winners.add(numbered[seat - first])
         else:
             how = advice(part, names) or "Write a place such as '2nd', or give the names under 'seat 1' and so on."
             raise row.error(f"the winner {part[:60]!r} is not the name of exactly one player. {how}")

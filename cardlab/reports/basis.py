@@ -37,16 +37,8 @@ def _reproduction(study: Study, game: Game) -> Markup:
     ]
     seats = [study.bots] if not isinstance(study.bots, list) else study.bots
     names = [bot for bot in seats if isinstance(bot, str)]
-    if (
-        names != seats
-        or study.kind != "balance"
-        or study.title
-        or study.question
-        or study.targets
-        or study.conclusion
-        or study.playtests
-        or {"deck", HOUSE_RULES} & study.options.keys()
-    ):
+    without_flags = study.title, study.question, study.targets, study.conclusion, study.playtests
+    if names != seats or study.kind != "balance" or any(without_flags) or {"deck", HOUSE_RULES} & study.options.keys():
         text = study_text(study)
         return join(
             h("p", "To reproduce this page, save the study below as study.yaml, and run:"),

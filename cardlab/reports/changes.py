@@ -21,7 +21,7 @@ MOST_CARDS = 12  # drawn in one row
 MOST_NAMED = 4  # in any other list
 
 
-def cards(game: Game, captions: dict[str, str]) -> Markup | None:
+def _cards(game: Game, captions: dict[str, str]) -> Markup | None:
     """Cards by name, drawn as at the table, each over its caption."""
     if not (piles := picture_of(game).pack(game).piles):
         return None
@@ -73,7 +73,7 @@ def _swapped(game: Game, copies: Mapping[str, int]) -> Markup | None:
         f"{piles[0].words(name) if piles and name in piles[0].copies else name} ({count})"
         for name, count in counts.items()
     )
-    return h("div", cards(game, counts), h("p.note", _few(named, MOST_CARDS)))
+    return h("div", _cards(game, counts), h("p.note", _few(named, MOST_CARDS)))
 
 
 def _details(found: DeckChanges, noun: str) -> Markup | None:
@@ -129,22 +129,17 @@ def option(game: Game, name: str) -> str:
 
 def changes(before: Game, after: Game) -> list[Markup]:
     old, new, had, has = before.options, after.options, added_rules(before), added_rules(after)
-    said = [join(f"New rule: {text}") for text in has if text not in had]
-    said += [join(f"No longer a rule: {text}") for text in had if text not in has]
+    sentences = [join(f"New rule: {text}") for text in has if text not in had]
+    sentences += [join(f"No longer a rule: {text}") for text in had if text not in has]
     for name in new:
         if new[name] == old[name]:
             continue
         if name == "deck" or _are_rows(new[name]) or _are_rows(old[name]):
-            said.append(_deck(before, after, name))
+            sentences.append(_deck(before, after, name))
         else:
             was = "" if old[name] is None else f" (was {_value(old[name])})"
-            said.append(join(f"{option(after, name)}{was}."))
-    return said
-
-
-def changed(said: Iterable[Any]) -> Markup | None:
-    items = [h("li", each) for each in said]
-    return h("ul.changed", items) if items else None
+            sentences.append(join(f"{option(after, name)}{was}."))
+    return sentences
 
 
 def values_tried(labels: Iterable[Any]) -> str:
@@ -162,11 +157,11 @@ def stand_ins(games: Sequence[Game]) -> str:
     """What cardlab made up for these versions of a game."""
     notes = [_made_up(game) for game in games]
     first = next(filter(None, notes), [])
-    said = [note for note in first if all(note in its for its in notes)]
-    if some := [note for note in first if note not in said]:
-        own_deck = any("deck" in game.changes and not its for game, its in zip(games, notes, strict=True))
+    sentences = [note for note in first if all(note in each for each in notes)]
+    if some := [note for note in first if note not in sentences]:
+        own_deck = any("deck" in game.changes and not made_up for game, made_up in zip(games, notes, strict=True))
         which = "Some versions have a deck of their own. In the rest:" if own_deck else "In some versions:"
-        said += [which, continued(some[0]), *some[1:]]
+        sentences += [which, continued(some[0]), *some[1:]]
     if rulings := sum(rule.source == RULING for rule in games[0].rules.values()):
-        said.append(f"Where the printed rules are unclear we made {amount(rulings, 'ruling')}, listed at the end.")
-    return " ".join(said)
+        sentences.append(f"Where the printed rules are unclear we made {amount(rulings, 'ruling')}, listed at the end.")
+    return " ".join(sentences)

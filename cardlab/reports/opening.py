@@ -24,7 +24,7 @@ from cardlab.lab.targets import Target
 from cardlab.lab.unfired import never_fired, unfired_in
 from cardlab.lab.warning_signs import THRESHOLDS
 from cardlab.reports.basis import pace_of
-from cardlab.reports.changes import changed, changes, stand_ins, values_tried
+from cardlab.reports.changes import changes, stand_ins, values_tried
 from cardlab.reports.played import PlayedStudy
 from cardlab.reports.sections import fold
 from cardlab.reports.verdict import against_targets, largest_changes
@@ -34,8 +34,6 @@ MOST_UNFOLDED = 4  # versions
 
 def _answer(played: PlayedStudy) -> tuple[str, str]:
     """In two sentences."""
-    if max(played.frame["games"]) < FEWEST:
-        return f"{wording.TOO_FEW}.", f"A finding needs at least {FEWEST}."
     if played.targets:
         figures = played.frame.filter(pl.col("level").is_in(played.judged))
         return against_targets(figures, played.targets, played.metrics, played.versions)
@@ -132,17 +130,25 @@ def _what_changed(played: PlayedStudy) -> Markup | None:
     game = played.game
     edits = _edits_of_variants(played) if played.study.variants else {"This game": changes(game.printed(), game)}
     edits |= _edits_of_grid(game, played.grid) if played.grid else {}
-    shown = [h("div", h("dt", capital(name)), h("dd", changed(each))) for name, each in edits.items() if each]
+    shown = [
+        h("div", h("dt", capital(name)), h("dd", h("ul.changed", (h("li", line) for line in lines))))
+        for name, lines in edits.items()
+        if lines
+    ]
     if len(shown) > MOST_UNFOLDED:
         return fold("What was changed", h("dl.changes", shown))
     return h("dl.changes", shown) if shown else None
 
 
 def opening(played: PlayedStudy) -> Markup:
-    study, (first, second) = played.study, _answer(played)
-    too_few = max(played.frame["games"]) < FEWEST
+    study = played.study
+    if max(played.frame["games"]) < FEWEST:
+        answer = h("p.answer", f"{wording.TOO_FEW}. A finding needs at least {FEWEST}.")
+    else:
+        first, second = _answer(played)
+        answer = h("p.answer", h("strong", first), " ", second)
     return join(
-        h("p.answer", first if too_few else h("strong", first), " ", second),
+        answer,
         study.conclusion and h("blockquote.conclusion", h("b", "The author's conclusion: "), study.conclusion),
         _people(played),
         _who_played(played),

@@ -25,10 +25,11 @@ from cardlab.files.plugins import plugin_files, plugin_for
 from cardlab.files.reading import AnyPath, as_path
 from cardlab.files.writing import LEDGER, Ledger, require_writable
 from cardlab.lab.study import Study, make_study, read_study
-from cardlab.reports.execute import INJECTED, checked, defaults, execute, last_run, read_notebook, typed
+from cardlab.reports.execute import execute, read_notebook
 from cardlab.reports.export import export, title_in
 from cardlab.reports.investigation import title_of
 from cardlab.reports.notebooks import shipped
+from cardlab.reports.parameters import INJECTED, checked, defaults, last_run, typed
 from cardlab.reports.prose import prose
 
 Subject = Game | str | os.PathLike[str]
@@ -56,8 +57,8 @@ class _Warnings(list[str]):
 
 
 @dataclass(frozen=True)
-class _Own:
-    """A user's notebook, with its parameters checked."""
+class _UsersNotebook:
+    """With its parameters checked."""
 
     file: Path
     parameters: dict[str, Any]
@@ -77,7 +78,9 @@ def _refuse_overridden(study: Mapping[str, Any], options: Iterable[str], changes
                 raise BadValue(f"Every variant sets {name}, so yours would not be used. Change it in the variants.")
 
 
-def _own(file: Path, options: Mapping[str, Any], parameters: Mapping[str, Any], given: dict[str, Any]) -> _Own:
+def _users_notebook(
+    file: Path, options: Mapping[str, Any], parameters: Mapping[str, Any], given: dict[str, Any]
+) -> _UsersNotebook:
     """`--games` and the like stand for parameters of those names. Text is read as the command line's is."""
     notebook = read_notebook(file)
     known, before = defaults(notebook), last_run(notebook)
@@ -87,7 +90,7 @@ def _own(file: Path, options: Mapping[str, Any], parameters: Mapping[str, Any], 
         if not isinstance(old := now.get("options") or {}, dict):
             raise BadValue(f"The options of {file.name} are not a dict, so none can be added. Use -p options.")
         changed = set(map(plain, options))
-        given["options"] = {name: its for name, its in old.items() if plain(name) not in changed} | dict(options)
+        given["options"] = {name: value for name, value in old.items() if plain(name) not in changed} | dict(options)
     if twice := given.keys() & parameters.keys():
         raise BadValue(f"{min(twice)} is given twice: by itself, and as a parameter. Leave one out.")
     title = given.get("title") if is_study and "title" in known else given.pop("title", None)
@@ -97,22 +100,32 @@ def _own(file: Path, options: Mapping[str, Any], parameters: Mapping[str, Any], 
     if isinstance(given.get("plugin"), list):
         raise BadValue("A notebook takes one --plugin, as its parameter of that name.")
     values = checked(notebook, {**given, **parameters})
-    values = {name: typed(name, its, known[name]) if isinstance(its, str) else its for name, its in values.items()}
+    values |= {name: typed(name, text, known[name]) for name, text in values.items() if isinstance(text, str)}
     if is_study:
         _refuse_overridden(now | values, options, values)
     has_data = is_study and "study.save(data)" in code and str(before.get("data")).endswith(".parquet")
-    return _Own(file, values, title, has_data and "data" not in values)
+    return _UsersNotebook(file, values, title, has_data and "data" not in values)
 
 
-def _planned(
+@dataclass(frozen=True)
+class _Job:
+    """A page that is to be made."""
+
+    name: str
+    source: Study | _UsersNotebook
+    warnings: _Warnings
+
+
+def _job(
     subject: Subject, options: Mapping[str, Any], parameters: Mapping[str, Any], changes: Mapping[str, Any]
-) -> tuple[str, Study | _Own]:
-    if not isinstance(subject, Game) and (file := as_path(subject)).suffix.lower() == ".ipynb":
-        return file.stem, _own(file, options, parameters, dict(changes))
-    if parameters:
-        raise BadValue("Parameters are for a notebook of your own. For a game or a study, use --games or --set.")
-    # A plugin has been run in this process, and `_run` hands on what the study needs of it.
-    return _study(subject, options, {key: value for key, value in changes.items() if key != "plugin"})
+) -> _Job:
+    with (warnings := _Warnings()).listening():
+        if not isinstance(subject, Game) and (file := as_path(subject)).suffix.lower() == ".ipynb":
+            return _Job(file.stem, _users_notebook(file, options, parameters, dict(changes)), warnings)
+        if parameters:
+            raise BadValue("Parameters are for a notebook of your own. For a game or a study, use --games or --set.")
+        # A plugin has been run in this process, and `_run` hands on what the study needs of it.
+        return _Job(*_study(subject, options, {key: changes[key] for key in changes if key != "plugin"}), warnings)
 
 
 def _study(subject: Subject, options: Mapping[str, Any], changes: Mapping[str, Any]) -> tuple[str, Study]:
@@ -137,22 +150,21 @@ class _Result:
     folder: Path | None = None  # where its pictures are
 
 
-def _run(study: Study | _Own, said: _Warnings) -> _Result:
+def _run(job: _Job) -> _Result:
+    source, warnings = job.source, job.warnings
     with tempfile.TemporaryDirectory() as scratch:
         data = Path(scratch, "data.parquet")
-        if isinstance(study, _Own):
-            values = study.parameters | ({"data": data} if study.has_data else {})
-            notebook = execute(study.file, values, own=True, on_warning=said.add)
-            title = study.title or title_in(notebook) or study.file.stem
-            return _Result(
-                title, notebook, data.read_bytes() if data.exists() else None, said, study.file.resolve().parent
-            )
-        unused = {"variants", "grid"} - {{"compare": "variants", "sweep": "grid"}.get(study.kind)}
-        with said.listening():
-            title, values = title_of(study), study.model_dump(exclude=unused)
-            values |= {"plugin": plugin_for(study.every_game(), Path(scratch)), "data": str(data)}
-        notebook = execute(shipped() / "templates" / f"{study.kind}.ipynb", values, on_warning=said.add)
-        return _Result(title, notebook, data.read_bytes(), said)
+        if isinstance(source, _UsersNotebook):
+            values = source.parameters | ({"data": data} if source.has_data else {})
+            notebook = execute(source.file, values, own=True, on_warning=warnings.add)
+            title, folder = source.title or title_in(notebook) or job.name, source.file.resolve().parent
+        else:
+            unused = {"variants", "grid"} - {{"compare": "variants", "sweep": "grid"}.get(source.kind)}
+            with warnings.listening():
+                title, folder, values = title_of(source), None, source.model_dump(exclude=unused)
+                values |= {"plugin": plugin_for(source.every_game(), Path(scratch)), "data": str(data)}
+            notebook = execute(shipped() / "templates" / f"{source.kind}.ipynb", values, on_warning=warnings.add)
+        return _Result(title, notebook, data.read_bytes() if data.exists() else None, warnings, folder)
 
 
 def _notebook_text(notebook: NotebookNode, data: Path) -> str:
@@ -255,6 +267,16 @@ def report(
     return write_report(subject, options, out, parameters, code, games=games, bots=bots, seed=seed, title=title)[0]
 
 
+def _target(out: AnyPath | None, jobs: Sequence[_Job], several: bool) -> Path:
+    """The page, or the index of several."""
+    if out is None:
+        return FOLDER / f"{'index' if several else jobs[0].name}.html"
+    if (file := as_path(out)).suffix.lower() != ".html":
+        meant = file / f"{jobs[0].name}.html" if file.is_dir() else Path(f"{file.stem}.html")
+        raise BadValue(f"A report's file ends in .html. Did you mean {str(meant)!r}?")
+    return file
+
+
 def write_report(
     subject: Subject | Sequence[Subject],
     options: Mapping[str, Any] | None,
@@ -274,21 +296,15 @@ def write_report(
     several = isinstance(subject, Sequence) and not isinstance(subject, str)
     subjects: Any = subject if several else [subject]
     changes = {key: value for key, value in given.items() if value is not None}
-    studies, said = [], [_Warnings() for _ in subjects]
-    for each, its_warnings in zip(subjects, said, strict=True):
-        with its_warnings.listening():
-            studies.append(_planned(each, options or {}, parameters or {}, changes))
-    if not studies:
+    if not (jobs := [_job(each, options or {}, parameters or {}, changes) for each in subjects]):
         raise BadValue("Name at least one game, study file or notebook.")
-    if "plugin" in changes and not any(isinstance(its, _Own) or plugin_files(its.every_game()) for _, its in studies):
-        for its_warnings in said:
-            its_warnings.add("Nothing from --plugin is in this report. A house rule must be named in house_rules too.")
-    target = FOLDER / f"{'index' if several else studies[0][0]}.html" if out is None else as_path(out)
-    if target.suffix.lower() != ".html":
-        meant = target / f"{studies[0][0]}.html" if target.is_dir() else Path(f"{target.stem}.html")
-        raise BadValue(f"A report's file ends in .html. Did you mean {str(meant)!r}?")
-    planned = {target.with_name(f"{name}.html") if several else target: study for name, study in studies}
-    if len({*planned, target}) < len(studies) + several:
+    may_use_plugin = (not isinstance(job.source, Study) or plugin_files(job.source.every_game()) for job in jobs)
+    if "plugin" in changes and not any(may_use_plugin):
+        for job in jobs:
+            job.warnings.add("Nothing from --plugin is in this report. A house rule must be named in house_rules too.")
+    target = _target(out, jobs, several)
+    pages = {target.with_name(f"{job.name}.html") if several else target: job for job in jobs}
+    if len({*pages, target}) < len(jobs) + several:
         raise BadValue("Two of these pages would have the same name. Rename a study file.")
     if out is None:
         FOLDER.mkdir(exist_ok=True)
@@ -297,6 +313,6 @@ def write_report(
     require_writable(target.with_name(LEDGER))
     ledger = Ledger(target.parent)
     # The names are chosen after the runs, since a file may be edited while they last.
-    results = {page: _run(study, its) for (page, study), its in zip(planned.items(), said, strict=True)}
+    results = {page: _run(job) for page, job in pages.items()}
     with ledger.lock:
         return _publish(ledger, results, target if several else None, None if out is None else target, code)

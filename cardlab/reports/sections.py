@@ -72,8 +72,8 @@ def watch(example: Example | None) -> Markup | None:
         return None
     table = example.table()
     moment, steps = example.step(table), len(table.taken)
-    told = steps if steps <= LONG else min(steps, moment + AROUND)
-    scenes = Story(table if told == steps else table.at(told), ALL_UP).scenes
+    shown = steps if steps <= LONG else min(steps, moment + AROUND)
+    scenes = Story(table if shown == steps else table.at(shown), ALL_UP).scenes
     at, last = max(bisect_right([scene.step for scene in scenes], moment) - 1, 0) if moment else 0, len(scenes) - 1
     wanted = {
         *range(at - AROUND, at + AROUND),
@@ -84,7 +84,7 @@ def watch(example: Example | None) -> Markup | None:
     notes = (
         "Player 1 goes first, and all cards are face up.",
         len(kept) < len(scenes) and " Away from this moment, it skips steps.",
-        told < steps and f" It stops at step {told:,} of {steps:,}.",
+        shown < steps and f" It stops at step {shown:,} of {steps:,}.",
     )
     replay = packed([scenes[each] for each in kept], kept.index(at))
     return h("details.fold.watch", h("summary", f"Watch {example.title}"), h("p.caveat", notes), replay)

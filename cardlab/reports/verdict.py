@@ -68,8 +68,8 @@ def _figure(row: Row, metrics: Metrics) -> str:
         return f"no game has a value for “{continued(row['label'])}”"
     metric, value = metrics[row["metric"]], estimate_in(row).brief
     subject = f"{'the share of ' * metric.share}“{continued(metric.label)}”"
-    said = metric.phrase.format(value) if metric.phrase else f"{subject} is {value}"
-    return f"{said}, in a sample of only {amount(row['games'], 'game')}" if row["games"] < FEW_GAMES else said
+    words = metric.phrase.format(value) if metric.phrase else f"{subject} is {value}"
+    return f"{words}, in a sample of only {amount(row['games'], 'game')}" if row["games"] < FEW_GAMES else words
 
 
 def _rank(misses: Sequence[Miss]) -> tuple[int, float, int]:
@@ -159,5 +159,5 @@ def direction(figures: pl.DataFrame, metric: str, level: str, versions: Versions
     of_a_side = f"The {continued(label)}", "more", "less"
     subject, up, down = WAYS.get(metric, of_a_side if is_about_a_side(metric) else (f"“{label}” is", "higher", "lower"))
     ways = {up: ranked.filter(pl.col("difference") > 0), down: ranked.filter(pl.col("difference") < 0)}
-    said = [f"{way} with {versions.named(part['version'].to_list())}" for way, part in ways.items() if part.height]
-    return f"{subject} {', and '.join(said)}{'' if at == level else f', between {at}'}"
+    words = [f"{way} with {versions.named(part['version'].to_list())}" for way, part in ways.items() if part.height]
+    return f"{subject} {', and '.join(words)}{'' if at == level else f', between {at}'}"

@@ -13,8 +13,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 import cardlab
 from cardlab import CardlabWarning
 from cardlab.reports import publish
-from cardlab.reports.execute import typed
 from cardlab.reports.notebooks import copy_notebooks
+from cardlab.reports.parameters import typed
 from tests.support import SHIPPED, read_study
 
 STUDIES = Path(__file__).parents[2] / "reports"
