@@ -1,12 +1,23 @@
 """A user's own games and house rules, as another process needs them."""
 
 import sys
+import traceback
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cardlab.engine.game import Game
 from cardlab.engine.registry import by_value
 from cardlab.files.writing import write_text
+
+_PLUGIN = """
+import pickle, sys
+import cardlab
+
+REGISTERS_ITSELF = True
+sys.path += {folders!r}
+for each in pickle.loads({classes!r}):
+    cardlab.register(each)
+"""
 
 
 def own_classes(games: Iterable[Game]) -> list[type]:
@@ -21,13 +32,20 @@ def plugin_files(games: Iterable[Game]) -> list[str | None]:
     return list(dict.fromkeys(getattr(home, "__file__", None) for home in homes))
 
 
+def _is_running(module: str) -> bool:
+    """Whether its top level is what has called cardlab."""
+    frames = (frame for frame, _ in traceback.walk_stack(None) if frame.f_code.co_name == "<module>")
+    return module == "__main__" or any(frame.f_globals.get("__name__") == module for frame in frames)
+
+
 def plugin_for(games: Sequence[Game], scratch: Path) -> str | None:
     """One .py file that registers them all, if there are any: their own, or else one that is written in `scratch`."""
-    # To run the running script again would make its report again, without end.
-    is_script = any(each.__module__ == "__main__" for each in own_classes(games))
-    if len(files := plugin_files(games)) <= 1 and None not in files and not is_script:
-        return files[0] if files else None
-    file, packed = scratch / "plugin.py", by_value(own_classes(games))
-    loading = f"for each in pickle.loads({packed!r}):\n    cardlab.register(each)\n"
-    write_text(file, f"import pickle\n\nimport cardlab\n\nREGISTERS_ITSELF = True\n{loading}")
-    return str(file)
+    classes, files = own_classes(games), plugin_files(games)
+    if not classes:
+        return None
+    # To run a running file again would make its report again, without end.
+    if len(files) == 1 and files[0] and not any(_is_running(each.__module__) for each in classes):
+        return files[0]
+    folders = [str(Path(file).resolve().parent) for file in files if file]  # they may import their neighbours
+    write_text(plugin := scratch / "plugin.py", _PLUGIN.format(folders=folders, classes=by_value(classes)))
+    return str(plugin)

@@ -30,6 +30,8 @@ from cardlab.reports import kernel
 from cardlab.reports.parameters import checked, ready_for
 
 TIMEOUT = 3600.0
+DEPTH = "CARDLAB_REPORT_DEPTH"  # how many reports' kernels this process is within
+MOST_NESTED = 3
 # Polars would cut a table short, where a reader cannot ask for the rest.
 WHOLE_TABLES = {"POLARS_FMT_MAX_ROWS": "200", "POLARS_FMT_MAX_COLS": "-1", "POLARS_FMT_STR_LEN": "500"}
 SHORT_WAIT = 0.1  # seconds; on Windows, Ctrl-C is noticed only between waits
@@ -55,6 +57,11 @@ def execute(
     With `progress`, whatever the kernel writes to stderr is shown. A user's `own` notebook runs in its folder, as
     in Jupyter, and can import its neighbours; it alone keeps its stderr. `on_warning` is told of each `CardlabWarning`.
     """
+    if _depth() >= MOST_NESTED:
+        raise CardlabError(
+            "Each report starts another, without end. Move the call of cardlab.report out of the notebook, and out of "
+            "the top level of any file that it imports."
+        )
     notebook = read_notebook(template)
     if values := checked(notebook, parameters):
         values = ready_for(notebook, values)
@@ -91,6 +98,10 @@ def execute(
     for key in ("widgets", "papermill"):
         notebook.metadata.pop(key, None)
     return notebook  # type: ignore[no-any-return]
+
+
+def _depth() -> int:
+    return int(os.environ.get(DEPTH, 0))
 
 
 @contextmanager
@@ -149,7 +160,7 @@ def _run(
                 WHOLE_TABLES
                 | os.environ
                 | {HEADLESS: TERMINAL if sys.stderr.isatty() else "file", "PYTHONSAFEPATH": "1"}
-                | {kernel.WARNINGS: str(warnings)}
+                | {kernel.WARNINGS: str(warnings), DEPTH: str(_depth() + 1)}
             )
             await super().start_kernel(**options | {"env": env} | ({"cwd": str(home)} if home else {}))
 

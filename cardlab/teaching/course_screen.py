@@ -234,16 +234,9 @@ class GameCourse:
     def _other_tabs(self) -> Markup:
         """As big buttons."""
         buttons = (
-            h(
-                "button.cl-door",
-                h("b", label),
-                h("span", offer),
-                type="button",
-                do=act("tab", name=name),
-                data_icon=icon,
-            )
-            for name, (icon, label, offer) in self._tabs().items()
-            if offer
+            h("button.cl-door", h("b", label), h("span", line), type="button", do=act("tab", name=name), data_icon=icon)
+            for name, (icon, label, line) in self._tabs().items()
+            if line
         )
         return h("div.cl-doors", buttons)
 

@@ -124,6 +124,14 @@ def test_a_failure_publishes_nothing_and_leaves_the_earlier_report(failure, monk
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("page.html", "earlier")]
 
 
+def test_a_notebook_that_makes_its_own_report_is_stopped(monkeypatch, tmp_path):
+    monkeypatch.setenv("CARDLAB_REPORT_DEPTH", "2")  # as if two kernels had already been started
+    code = "import os, cardlab\nassert os.environ['CARDLAB_REPORT_DEPTH'] == '3'\ncardlab.report('mine.ipynb')"
+    nbformat.write(new_notebook(cells=[new_code_cell(code)]), tmp_path / "mine.ipynb")
+    with pytest.raises(cardlab.CardlabError, match="starts another, without end"):
+        cardlab.report(tmp_path / "mine.ipynb", out=tmp_path / "page.html")
+
+
 @pytest.mark.parametrize("file", sorted(STUDIES.glob("*.yaml")), ids=lambda file: file.stem)
 def test_a_shipped_study_is_valid_and_answered(file):
     lines = (STUDIES / "README.md").read_text(encoding="utf-8").splitlines()
