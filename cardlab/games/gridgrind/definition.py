@@ -12,7 +12,7 @@ from cardlab.engine.definition import Column, Definition, View
 from cardlab.engine.events import Viewer, sees, word
 from cardlab.engine.rules import Rules
 from cardlab.games.gridgrind import bots, words
-from cardlab.games.gridgrind import position as positions
+from cardlab.games.gridgrind.position import place
 from cardlab.games.gridgrind.rules import legality, play
 from cardlab.games.gridgrind.rules.cards import COLUMNS, EMPTY, NAMES, move_names, slot_names
 from cardlab.games.gridgrind.rules.options import BUILT_IN, GridGrindOptions, GridGrindPosition, Rows, copies_of
@@ -98,7 +98,7 @@ class GridGrind(Definition, package=__package__):
         state.n_deck, state.cards[: len(cards)] = len(cards), cards
 
     def place(self, state: State, position: GridGrindPosition) -> None:
-        positions.place(state, position, self.copies, house_rules=bool(self.house_rules))
+        place(state, position, self.copies, house_rules=bool(self.house_rules))
 
     def _support(self, state: State, seat: int, column: int, viewer: Viewer) -> str | None:
         card = support_at(state, seat, column)

@@ -47,10 +47,18 @@ class Beat:
     def of_kind(self, *kinds: str) -> list[Event]:
         return [event for event in self.comparing if event.kind in kinds]
 
-    def terms(self, seat: int, card: str, column: str) -> list[int]:
-        """A fighter's own value, and then each support's."""
-        helping = (each for each in self.of_kind("supported") if (each.seat, each["target"]) == (seat, column))
-        return [face(card), *(each["value"] for each in helping)]
+    def working(self, fight: Event, attacking: bool) -> str:
+        """How one side came to its total: "4 + 5 = ", or nothing for a card with no support."""
+        attacker = fight.seat or 0
+        seat, card, column = (attacker, "card", "column") if attacking else (1 - attacker, "defender", "target")
+        helping = [each for each in self.of_kind("supported") if (each.seat, each["target"]) == (seat, fight[column])]
+        terms = [face(fight[card]), *(each["value"] for each in helping)]
+        return f"{' + '.join(map(str, terms))} = " if helping else ""
+
+    def sums(self, fight: Event) -> str:
+        """A fight as a sentence has it, the attacker first: "7 against 4 + 5 = 9"."""
+        attack, defence = self.working(fight, attacking=True), self.working(fight, attacking=False)
+        return f"{attack}{fight['attack']} against {defence}{fight['defence']}"
 
 
 def beats(scene: Scene) -> list[Scene]:
@@ -96,14 +104,12 @@ def _is_compare(stage: str) -> bool:
 def _apply(view: View, event: Event) -> None:
     """Change a view as an event says."""
     seat, column = event.seat or 0, event.details.get("column")
+    for owner, slot, card in _losses([event]):
+        _put(view, owner, slot, None)
+        view["discards"][owner].insert(0, card)
     match event.kind:
         case "flipped":
             _put(view, seat, f"{column}2", f"{event['card']}*")
-        case "struck":
-            _lose(view, seat, event["slot"], event["card"])
-            _lose(view, 1 - seat, event["victim_slot"], event["victim"])
-        case "defeated":
-            _lose(view, seat, f"{column}1", event["card"])
         case "advanced":
             _put(view, seat, f"{column}1", event["card"])
             _put(view, seat, f"{column}2", None)
@@ -119,9 +125,15 @@ def _put(view: View, seat: int, slot: str, card: str | None) -> None:
     view["attack" if slot[1] == "1" else "support"][seat][COLUMNS.index(slot[0])] = card
 
 
-def _lose(view: View, seat: int, slot: str, card: str) -> None:
-    _put(view, seat, slot, None)
-    view["discards"][seat].insert(0, card)
+def _losses(events: Sequence[Event]) -> Iterator[tuple[int, str, str]]:
+    """The seat, slot and card of each card that these events take off the grids."""
+    for event in events:
+        seat = event.seat or 0
+        if event.kind == "defeated":
+            yield seat, f"{event['column']}1", event["card"]
+        elif event.kind == "struck":
+            yield seat, event["slot"], event["card"]
+            yield 1 - seat, event["victim_slot"], event["victim"]
 
 
 # What a scene is about
@@ -192,6 +204,7 @@ class Field:
     def __init__(self, scene: Scene) -> None:
         self.scene, self.view = scene, scene.view
         self.near = scene.seat or 0
+        self.far = 1 - self.near
         self.column_count = len(self.view["attack"][0])
         self.columns = COLUMNS[: self.column_count][:: -1 if self.near else 1]
         self.pitch = PITCHES[self.column_count]
@@ -214,9 +227,13 @@ class Field:
     def style(point: Point) -> str:
         return f"--x:{point[0]:.0f};--y:{point[1]:.0f}"
 
+    def slant(self, column: str, target: str) -> float:
+        """How many columns to the right on the screen a target lies."""
+        return (self.x(target) - self.x(column)) / self.pitch
+
     def _ends(self, seat: int, column: str, target: str, start: float, end: float) -> tuple[Point, Point]:
         """A line between two depths. A slanting one leaves from the corner where its arrow is printed."""
-        slant = (self.x(target) - self.x(column)) / self.pitch
+        slant = self.slant(column, target)
         return (self.x(column) + 27 * slant, self.y(seat, start)), (self.x(target) - 29 * slant, self.y(seat, end))
 
     def attack(self, column: str, target: str, selector: str, end: float = EDGE - ROWS["1"], **more: Any) -> Markup:
@@ -304,19 +321,17 @@ class Field:
 
         def side(seat: int) -> Markup:
             attacking = seat == self.attacker
-            card, column, total = ("card", "column", "attack") if attacking else ("defender", "target", "defence")
-            terms = self.beat.terms(seat, fight[card], fight[column])
+            working, total = self.beat.working(fight, attacking), fight["attack" if attacking else "defence"]
             won = judged and fight["won"] == attacking
             result = "gg-won" if won else "gg-lost"
-            working = _sum_text(terms, fight[total]).removesuffix(str(fight[total]))
             if len(working) > 8 or self.plaque_width < WIDEST_PLAQUE:
                 working = working.replace(" ", "")
-            digits = (self.plaque_width - TICK) / DIGIT - 1.4 * len(str(fight[total]))
+            digits = (self.plaque_width - TICK) / DIGIT - 1.4 * len(str(total))
             scale = digits / max(len(working) - 0.65 * working.count(" "), 1)
             return h(
                 "span.gg-sum",
                 h("span", working, style=f"font-size:{scale:.2f}em" if scale < 1 else None),
-                h("b", fight[total]),
+                h("b", total),
                 h("i", "✓" if won else "✗") if judged else None,
                 cls=["gg-attacking" if attacking else "gg-defending", result if judged else None],
             )
@@ -327,13 +342,13 @@ class Field:
             verdict = f"tie: {'attacker' if fight['won'] else 'defender'}{wins}"
         return h(
             "div.gg-plaque",
-            side(1 - self.near),
+            side(self.far),
             h("small", verdict, cls=[judged and tie and "gg-tie"]),
             side(self.near),
             style=self.style((self.x(fight["target"]), self.y(1 - self.attacker, PLAQUE))),
             cls=[self.attacker != self.near and "gg-downwards"],
             role="img",
-            aria_label=f"Column {fight['column']} attacks {fight['target']}: {sums(self.beat, fight)}",
+            aria_label=f"Column {fight['column']} attacks {fight['target']}: {self.beat.sums(fight)}",
             key=f"plaque-{fight['target']}",
         )
 
@@ -346,7 +361,7 @@ class Field:
             where = self.style((self.x(event["target"]), self.y(1 - self.attacker, 44)))
             yield h("span.cl-tag.gg-label", words, cls=[not off and "cl-gold"], style=where)
         for column, chance in self.beat.chances.items():
-            slant = (self.x(self.view["attacks"][column]) - self.x(column)) / self.pitch
+            slant = self.slant(column, self.view["attacks"][column])
             where = self.style((self.x(column) + 30 * slant, self.y(self.attacker, 48)))
             yield h("span.gg-label.gg-likely", h("b", chance), "to win", style=where)
         for kind, words in CAPTIONS.items():
@@ -376,15 +391,14 @@ def _points(*points: Point) -> str:
 def draw(scene: Scene) -> Markup:
     """The whole table."""
     field = Field(scene)
-    far, near = 1 - field.near, field.near
     return h(
         "div.gg-table",
         _phases(scene),
-        _library(field, far),
-        _corner(field, far),
+        _library(field, field.far),
+        _corner(field, field.far),
         _field(field),
-        _corner(field, near),
-        _library(field, near),
+        _corner(field, field.near),
+        _library(field, field.near),
         _buttons(scene),
         cls=[None if scene.game.options["ones_are_mighty"] else "gg-meek"],
         style=f"--wide:{field.width};--plaque:{field.plaque_width}",
@@ -392,14 +406,14 @@ def draw(scene: Scene) -> Markup:
 
 
 def _phases(scene: Scene) -> Markup:
-    """The phase in play is lit, and says who attacks or defends if the name fits."""
+    """The phase in play is marked, and says who attacks or defends if the name fits."""
     now, attacker = _phase_of(scene), scene.view["active"]
-    lit = now
+    label = now
     who = {"Attack": scene.names[attacker], "Defend": scene.names[1 - attacker]}.get(now)
     if who and len(who) <= SHORT_NAME:
-        lit = f"{who} {now.lower()}{'' if who == 'You' else 's'}"
+        label = f"{who} {now.lower()}{'' if who == 'You' else 's'}"
     steps = (
-        h("span", lit, aria_current="step") if name == now else h("span", name)
+        h("span", label, aria_current="step") if name == now else h("span", name)
         for name in ("Attack", "Defend", "Compare", "Restock")
     )
     return h("div.gg-phases", h("b", f"Turn {scene.view['turn']}"), steps)
@@ -407,8 +421,8 @@ def _phases(scene: Scene) -> Markup:
 
 def _corner(field: Field, seat: int) -> Markup:
     """A seat's name and its discards, to which lost cards fly."""
-    scene, view, far = field.scene, field.view, seat != field.near
-    lost, fresh = view["discards"][seat], [slot for owner, slot, _ in _losses(field) if owner == seat][::-1]
+    scene, view, far = field.scene, field.view, seat == field.far
+    lost, fresh = view["discards"][seat], [slot for owner, slot, _ in _losses(scene.events) if owner == seat][::-1]
     pile = [
         draw_card(
             card,
@@ -436,7 +450,7 @@ def _library(field: Field, seat: int) -> Markup:
     size = field.view["library_sizes"][seat]
     last = field.view["last_card"] if field.view["to_move"] == seat else None
     label = f"{field.scene.names[seat]}, library: {card_label(last) if last else amount(size, 'card')}"
-    card = draw_card(last or ("?" if size else None), label, far=seat != field.near, key=f"library-{seat}")
+    card = draw_card(last or ("?" if size else None), label, far=seat == field.far, key=f"library-{seat}")
     caption = h("span", "last card" if last else ["library ", h("b", size)])
     return h("div.gg-pile", card, caption, cls=["gg-near-library" if seat == field.near else "gg-far-library"])
 
@@ -445,12 +459,12 @@ def _buttons(scene: Scene) -> Markup:
     phase = scene.view["phase"]
     move = "done" if phase == "attack" else "pass" if phase in (*WINDOWS, "wipe-out") else None
     if not scene.legal or not move:
-        return h("div.gg-buttons", _key())
+        return h("div.gg-buttons", _legend())
     ready = "cl-main" if move in scene.legal else ""
     return h("div.gg-buttons", button(move.title(), make(move), ready, key=move, data_focus=len(scene.legal) == 1))
 
 
-def _key() -> Markup:
+def _legend() -> Markup:
     """Why some supports count and others do not."""
     return h(
         "div.gg-key",
@@ -470,8 +484,8 @@ def _field(field: Field) -> Markup:
     scene, marks, source = field.scene, _marks(field), _picked(field.scene)
     reach = [
         field.attack(source[0], target, "gg-reach")
-        for target in (field.columns if source and scene.hints else ())
-        if source and source[1] == "1" and scene.allows(f"attack {source[0]} {target}")
+        for target in field.columns
+        if source and source[1] == "1" and scene.hinted(f"attack {source[0]} {target}")
     ]
     lines = (
         h("g", field.influences()),
@@ -479,11 +493,11 @@ def _field(field: Field) -> Markup:
         h("g", reach),
         h("g", field.flows(), field.slides(), field.bolts()),
     )
-    far, near = 1 - field.near, field.near
+    rows = (field.far, "2"), (field.far, "1"), (field.near, "1"), (field.near, "2")
     return h(
         "div.gg-field",
         h("div", _ground(field), aria_hidden="true"),
-        (_line(field, seat, row, marks) for seat, row in ((far, "2"), (far, "1"), (near, "1"), (near, "2"))),
+        (_line(field, seat, row, marks) for seat, row in rows),
         h("div", _ghosts(field)),
         h("svg", lines, viewBox=f"0 0 {field.width} {HEIGHT}", aria_hidden="true"),
         h("div", field.plaques()),
@@ -515,23 +529,23 @@ def _line(field: Field, seat: int, row: str, marks: dict[tuple[int, str], tuple[
         card = card_in(scene.view, seat, slot)
         down = row == "2" and bool(card) and not str(card).endswith("*")
         (do, legal), (mark, badge) = _click(scene, seat, slot), marks.get((seat, slot), ("", None))
-        lit, picked = legal and scene.hints, seat == _mover(scene) and slot == _picked(scene)
+        hinted, picked = legal and scene.hints, seat == _mover(scene) and slot == _picked(scene)
         if field.beat.editing:
             do, picked = act("slot", seat=seat, slot=slot), (seat, slot) == field.beat.editing
-        note = ", chosen" if picked else ", can be chosen" if lit else ""
+        note = ", chosen" if picked else ", can be chosen" if hinted else ""
         source = f"{seat}-{slot[0]}2" if row == "1" else f"library-{seat}"
         return draw_card(
             card,
             f"{name} {slot}: {card_label(card, down)}{note}",
             do,
             badge,
-            far=seat != field.near,
+            far=seat == field.far,
             down=down,
-            cls=[mark if card else None, "cl-legal" if lit else None, "cl-picked" if picked else None],
+            cls=[mark if card else None, "cl-legal" if hinted else None, "cl-picked" if picked else None],
             style=field.style(field.centre(seat, slot)),
             key=f"{seat}-{slot}" if card else f"gap-{seat}-{slot}",
             origin=source if card else None,
-            data_focus=lit,
+            data_focus=hinted,
         )
 
     cards = (slot_card(f"{column}{row}") for column in field.columns)
@@ -541,18 +555,17 @@ def _line(field: Field, seat: int, row: str, marks: dict[tuple[int, str], tuple[
 def _marks(field: Field) -> dict[tuple[int, str], tuple[str, Any]]:
     """What is happening to each card just now: a class, and perhaps a badge."""
     marks: dict[tuple[int, str], tuple[str, Any]] = {}
-    for column in field.view["attacks"]:
+    fighting = (event["column"] for event in field.beat.of_kind("fought", "broke-through"))
+    for column in (*field.view["attacks"], *fighting):
         marks[field.attacker, f"{column}1"] = "gg-attacker", None
-    for event in field.beat.of_kind("fought", "broke-through"):
-        marks[field.attacker, f"{event['column']}1"] = "gg-attacker", None
     for event in _breakthroughs(field.scene):
         marks[field.attacker, f"{event['column']}1"] = "gg-victor", h("i.gg-star", "★")
     for event in field.beat.of_kind("defeated") if field.beat.stage == "compared" else ():
         marks[event.seat or 0, f"{event['column']}1"] = "gg-beaten", h("i.gg-cross", "✗")
     for event in field.scene.of_kind("flipped"):
         marks[event.seat or 0, f"{event['column']}2"] = "gg-turning", h("span.gg-badge", "turned up")
-    for order, event in enumerate(field.scene.of_kind("refilled")):
-        ordinal = ORDINALS[order % field.column_count] if len(field.scene.of_kind("refilled")) > 1 else "new"
+    for order, event in enumerate(refills := field.scene.of_kind("refilled")):
+        ordinal = ORDINALS[order % field.column_count] if len(refills) > 1 else "new"
         badge = h("span.gg-badge", ordinal, cls=["gg-from-right" if event.seat == field.near else "gg-from-left"])
         marks[event.seat or 0, f"{event['column']}2"] = "", badge
     return marks
@@ -561,21 +574,11 @@ def _marks(field: Field) -> dict[tuple[int, str], tuple[str, Any]]:
 def _ghosts(field: Field) -> Iterator[Markup]:
     """A faint copy stays for a moment where a card was lost."""
     striker = {(event.seat, event["slot"]) for event in field.scene.of_kind("struck")}
-    for seat, slot, card in _losses(field):
+    for seat, slot, card in _losses(field.scene.events):
         sign = h("span.gg-badge", "Mighty 1") if (seat, slot) in striker else h("i.gg-cross", "✗")
         where = field.style(field.centre(seat, slot))
         label = f"The {face(card)} at {slot} is gone"
-        yield draw_card(card, label, None, sign, far=seat != field.near, cls=["gg-ghost"], style=where)
-
-
-def _losses(field: Field) -> Iterator[tuple[int, str, str]]:
-    """The seat, slot and card of each card that has just left the grids."""
-    for event in field.scene.events:
-        if event.kind == "defeated":
-            yield event.seat or 0, f"{event['column']}1", event["card"]
-        elif event.kind == "struck":
-            yield event.seat or 0, event["slot"], event["card"]
-            yield 1 - (event.seat or 0), event["victim_slot"], event["victim"]
+        yield draw_card(card, label, None, sign, far=seat == field.far, cls=["gg-ghost"], style=where)
 
 
 def _click(scene: Scene, seat: int, slot: str) -> tuple[dict[str, Any] | None, bool]:
@@ -635,17 +638,6 @@ def prompt(scene: Scene) -> str:
     return f"{WINDOWS[view['phase']]}, you may click your Mighty 1, then an opposing card, to destroy both. Or Pass."
 
 
-def sums(beat: Beat, fight: Event) -> str:
-    """A fight as a sentence has it, the attacker first: "7 against 4 + 5 = 9"."""
-    seat = fight.seat or 0
-    attack = _sum_text(beat.terms(seat, fight["card"], fight["column"]), fight["attack"])
-    return f"{attack} against {_sum_text(beat.terms(1 - seat, fight['defender'], fight['target']), fight['defence'])}"
-
-
-def _sum_text(terms: Sequence[int], total: int) -> str:
-    return f"{' + '.join(map(str, terms))} = {total}" if len(terms) > 1 else str(total)
-
-
 def why_won(scene: Scene) -> str:
     """What decided the game, from its last scene."""
     attack = _breakthroughs(scene)[0]
@@ -671,11 +663,7 @@ def sheet(scene: Scene) -> Markup:
     """The latest fights, the cards that each seat has left, and those that it has lost."""
     view, latest, counts = scene.view, _latest_fights(scene.past), []
     fights = [
-        h(
-            "p",
-            f"{each['column']} → {each['target']}: {sums(latest, each)} ",
-            h("b", "won" if each["won"] else "failed"),
-        )
+        h("p", f"{each['column']} → {each['target']}: {latest.sums(each)} ", h("b", "won" if each["won"] else "failed"))
         for each in latest.of_kind("fought")
     ]
     for seat, name in enumerate(scene.names):

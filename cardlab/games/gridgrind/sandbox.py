@@ -23,7 +23,7 @@ from cardlab.engine.bits import only
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
-from cardlab.games.gridgrind.picture import Beat, sums
+from cardlab.games.gridgrind.picture import Beat
 from cardlab.games.gridgrind.rules.cards import ARROWS, COLUMNS, MAX_VALUE, NAMES, NUMBERS, behind, face, slot_names
 from cardlab.games.gridgrind.rules.options import copies_of, read_card
 from cardlab.games.gridgrind.rules.play import prevails, strength
@@ -182,7 +182,7 @@ Grid = dict[str, str | None]  # one seat's cards, by slot
 
 
 @dataclass(frozen=True)
-class Arrangement:
+class Scenario:
     """Both grids, and the move chosen for each of the turn's questions."""
 
     game: Game
@@ -202,11 +202,15 @@ def _grid(cards: Sequence[str | None]) -> Grid:
     return dict(zip(slot_names(len(cards) // 2).values(), cards, strict=True))
 
 
+def _shuffled(cards: Counter[int]) -> list[str]:
+    """Always in the same order, so that an edit changes no other card."""
+    return list(np.random.default_rng(0).permutation(sorted(NAMES[card] for card in cards.elements())).tolist())
+
+
 def _fitted(game: Game, grids: list[Grid]) -> list[Grid]:
     """The grids at the game's width. New columns get cards that the deck has left, as long as there are any."""
     laid = Counter(NUMBERS[card.rstrip("*")] for grid in grids for card in grid.values() if card)
-    left = sorted(NAMES[card] for card in (copies_of(game.deck) - laid).elements())
-    spare = iter(np.random.default_rng(0).permutation(left).tolist())
+    spare = iter(_shuffled(copies_of(game.deck) - laid))
     slots = slot_names(game.options["width"]).values()
     return [{slot: grid[slot] if slot in grid else next(spare, None) for slot in slots} for grid in grids]
 
@@ -234,19 +238,18 @@ def _percent(chance: Fraction) -> str:
 
 
 class Turn:
-    """One turn from a setup. Each decision is a question; an answer that no longer fits gives way to the first."""
+    """One turn from a scenario. Each decision is a question; an answer that no longer fits gives way to the first."""
 
-    def __init__(self, setup: Arrangement) -> None:
+    def __init__(self, scenario: Scenario) -> None:
         self.questions: dict[str, tuple[str, list[str]]] = {}
-        self._answers = setup.answers
+        self._answers = scenario.answers
         # Attacks are declared one menu at a time, so having none must be allowed.
-        game = setup.game.replace(must_attack=False, max_moves=1000)
-        lines = {"attack": setup.lines("1"), "support": setup.lines("2")}
-        left = sorted(NAMES[card] for card in unseen(game.start(0, {**lines, "phase": "attack"})).elements())
-        cards = np.random.default_rng(0).permutation(left).tolist()
+        game = scenario.game.replace(must_attack=False, max_moves=1000)
+        lines: dict[str, Any] = {"attack": scenario.lines("1"), "support": scenario.lines("2")}
+        cards = _shuffled(unseen(game.position(**lines, phase="attack")))
         libraries = [cards[:LIBRARY], cards[LIBRARY : 2 * LIBRARY]]
-        self.table = table = game.start(0, {**lines, "libraries": libraries, "phase": "attack"})
-        for column in setup.columns:
+        self.table = table = game.position(**lines, libraries=libraries, phase="attack")
+        for column in scenario.columns:
             attack = f"attack {column}"
             self._ask(f"Column {column}", ["", *(move for move in table.legal_moves if move.startswith(attack))])
         try:
@@ -294,12 +297,18 @@ def _menu_label(move: str) -> str:
     return "is kept" if move else "no attack"
 
 
+def _menu(question: str, chosen: str, moves: Sequence[str]) -> Markup:
+    choices = {move: _menu_label(move) for move in moves}
+    is_attack = "" in moves  # only an attack may be left out
+    return menu(question, chosen, choices, act("answer", question=question), is_attack and "gg-column")
+
+
 class Sandbox:
     """The turn's fights with their odds, on a table whose cards can be changed; or a replay of the whole turn."""
 
     def __init__(self, game: Game) -> None:
         self._seat, self._slot, self._starts = 0, "a1", 0
-        self._setup = Arrangement(game, [])
+        self._scenario = Scenario(game, [])
         if self._examples:
             self.on_example(self._examples[0])
         else:
@@ -308,7 +317,7 @@ class Sandbox:
     @property
     def _examples(self) -> list[str]:
         """They need the built-in cards, and all of their columns."""
-        options = self._setup.game.options
+        options = self._scenario.game.options
         return [] if options["deck"] or options["width"] < EXAMPLE_WIDTH else list(EXAMPLES)
 
     @property
@@ -318,32 +327,32 @@ class Sandbox:
 
     def _set(self, **changes: Any) -> None:
         """Play the turn again, and show its fights. Nothing changes if the cards are impossible."""
-        setup = replace(self._setup, **changes)
-        self._turn = turn = Turn(setup)
-        self._setup, self._slides = setup, Slideshow(turn.scenes, timeline=False)
+        scenario = replace(self._scenario, **changes)
+        self._turn = turn = Turn(scenario)
+        self._scenario, self._slides = scenario, Slideshow(turn.scenes, timeline=False)
         self._at: int | None = None  # the replay's scene, while the user steps through it
-        if self._slot not in setup.grids[0]:
+        if self._slot not in scenario.grids[0]:
             self._slot = "a1"
 
     def on_example(self, name: str) -> None:
         rows, answers = look_up("example", name, EXAMPLES)
         grids = [_grid([None if card == "." else card for card in row.split()]) for row in rows]
-        self._set(grids=_fitted(self._setup.game, grids), answers=answers)
+        self._set(grids=_fitted(self._scenario.game, grids), answers=answers)
         self._starts += 1
 
     def on_deal(self) -> None:
-        keys = self._setup.game.deal().snapshot()
+        keys = self._scenario.game.deal().snapshot()
         grids = [_grid(keys["attack"][seat] + keys["support"][seat]) for seat in range(2)]
-        attacks = self._setup.game.position(attack=keys["attack"], phase="attack").legal_moves
+        attacks = self._scenario.game.position(attack=keys["attack"], phase="attack").legal_moves
         self._set(grids=grids, answers={f"Column {move.split()[1]}": move for move in attacks if move != "done"})
         self._starts += 1
 
     def on_option(self, name: str, value: Any) -> None:
-        game = with_option(self._setup.game, name, value)
-        self._set(game=game, grids=_fitted(game, self._setup.grids))
+        game = with_option(self._scenario.game, name, value)
+        self._set(game=game, grids=_fitted(game, self._scenario.grids))
 
     def on_answer(self, question: str, value: str) -> None:
-        self._set(answers={**self._setup.answers, question: value})
+        self._set(answers={**self._scenario.answers, question: value})
 
     def on_slot(self, seat: int, slot: str) -> None:
         self._seat, self._slot = seat, slot
@@ -356,41 +365,26 @@ class Sandbox:
 
     def on_card(self, part: str, value: Any) -> None:
         """Change the chosen card's value, one of its arrows or which way up it lies. No value empties the slot."""
-        old = self._setup.grids[self._seat][self._slot]
+        old = self._scenario.grids[self._seat][self._slot]
         card, face_up = old and old.rstrip("*"), bool(old and old.endswith("*"))
         if part == "value":
-            card = _with_value(card, typed, self._setup.game) if (typed := str(value).strip()) else None
+            card = _with_value(card, typed, self._scenario.game) if (typed := str(value).strip()) else None
         elif part == "*":
             face_up = bool(value) and self._slot[1] == "2"
         elif card:
             card = _with_arrow(card, part, bool(value))
-        grids = [dict(grid) for grid in self._setup.grids]
+        grids = [dict(grid) for grid in self._scenario.grids]
         grids[self._seat][self._slot] = f"{card}*" if card and face_up else card
         self._set(grids=grids)
 
     def _editor(self) -> Markup:
-        card = self._setup.grids[self._seat][self._slot]
+        card = self._scenario.grids[self._seat][self._slot]
         ticks = {"L": "left", "F": "forward", "R": "right"} | ({"*": "face up"} if self._slot[1] == "2" else {})
-        value = box(
-            f"{SEATS[self._seat]} {self._slot}",
-            face(card) if card else None,
-            act("card", part="value"),
-            type="number",
-            min=1,
-            max=MAX_VALUE,
-        )
+        label = f"{SEATS[self._seat]} {self._slot}"
+        value = box(label, card and face(card), act("card", part="value"), type="number", min=1, max=MAX_VALUE)
         boxes = [tick_box(ticks[mark], mark in card, act("card", part=mark)) for mark in ticks] if card else []
         empty = button("Empty", act("card", part="value", value="") if card else None)
-        menus = (
-            menu(
-                question,
-                move,
-                {each: _menu_label(each) for each in moves},
-                act("answer", question=question),
-                question.startswith("Column") and "gg-column",
-            )
-            for question, (move, moves) in self._turn.questions.items()
-        )
+        menus = (_menu(question, move, moves) for question, (move, moves) in self._turn.questions.items())
         return h("div.gg-editor", h("div.gg-chosen", value, empty, h("div.cl-row", boxes)), h("div.gg-menus", menus))
 
     def _odds(self) -> Markup:
@@ -400,7 +394,7 @@ class Sandbox:
         rows = []
         for event in scene.beat.of_kind("fought", "called-off", "broke-through"):
             result = {"called-off": "called off", "broke-through": "wins the game"}.get(event.kind)
-            result = result or f"{sums(scene.beat, event)}: {'wins' if event['won'] else 'fails'}"
+            result = result or f"{scene.beat.sums(event)}: {'wins' if event['won'] else 'fails'}"
             chance = self._turn.chances.get(event["column"], "?")
             rows.append([f"{event['column']} → {event['target']}", h("b.gg-chance", chance), result])
         table = grid(["Attack", "Exact chance to win, before the flip", "With these cards"], rows)
@@ -426,5 +420,5 @@ class Sandbox:
                 self._odds(),
             ),
             h("div.gg-examples", h("h4", "Examples"), h("div.cl-row", examples, button("Random cards", act("deal")))),
-            fold("House rules", option_controls(self._setup.game, SWITCHES)),
+            fold("House rules", option_controls(self._scenario.game, SWITCHES)),
         )

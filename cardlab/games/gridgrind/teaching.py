@@ -12,7 +12,7 @@ from cardlab.engine.events import Event
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
 from cardlab.games.gridgrind.faces import card_label, draw_card
-from cardlab.games.gridgrind.picture import Beat, sums
+from cardlab.games.gridgrind.picture import Beat
 from cardlab.games.gridgrind.rules.cards import COLUMNS, face
 from cardlab.games.gridgrind.sandbox import Sandbox
 from cardlab.games.gridgrind.words import card_in
@@ -43,9 +43,8 @@ def _needs_a_sum(fight: Event) -> bool:
 def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
     """Ask who wins a fight."""
     view = table.view(table.to_move)
-    if view["phase"] not in ("defend", "after-defend") and not (
-        view["attacks"] and not table.state.options.flips_per_turn
-    ):
+    no_flip_to_come = view["attacks"] and not table.state.options.flips_per_turn
+    if view["phase"] not in ("defend", "after-defend") and not no_flip_to_come:
         return None
     move = str(chance.choice([move for move in table.legal_moves if move.startswith(("flip", "pass", "done"))]))
     beat = _compared(table, move)
@@ -53,12 +52,14 @@ def who_wins(table: Table, chance: np.random.Generator) -> Question | None:
     fights = [each for each in beat.of_kind("fought") if _needs_a_sum(each)]
     if not (fights := fights or (beat.of_kind("fought") if chance.random() < 0.2 else [])):
         return None
-    fight, seat, support = fights[chance.integers(len(fights))], view["active"], table.view(view["active"])["support"]
+    fight, seat = fights[chance.integers(len(fights))], view["active"]
+    support = table.view(seat)["support"]
     for event in beat.of_kind("flipped"):
         if event.rule == "defend":
             support[1 - seat][COLUMNS.index(event["column"])] = f"{event['card']}*"
-    rule = "support" if "+" in sums(beat, fight) and fight["attack"] != fight["defence"] else "compare"
-    why = f"It is {sums(beat, fight)}. {table.game.rules[rule]}"
+    supported = (fight["attack"], fight["defence"]) != (face(fight["card"]), face(fight["defender"]))
+    rule = "support" if supported and fight["attack"] != fight["defence"] else "compare"
+    why = f"It is {beat.sums(fight)}. {table.game.rules[rule]}"
     strikes = ", and no 1 strikes" if table.game.options["ones_are_mighty"] else ""
     return Question(
         f"You attack along the thick arrow. No more cards turn up{strikes}. Who wins this fight?",
@@ -100,7 +101,7 @@ def saving_flips(table: Table, chance: np.random.Generator) -> Question | None:
         if not (fight := next((each for each in beat.of_kind("fought") if each["column"] == column), None)):
             return None
         label = f"the {face(card_in(view, seat, f'{flipped}2') or '')} in column {flipped}"
-        why = f"With {label} it is {sums(beat, fight)}, and the attack {'wins' if fight['won'] else 'fails'}."
+        why = f"With {label} it is {beat.sums(fight)}, and the attack {'wins' if fight['won'] else 'fails'}."
         choices.append(Choice(label, not fight["won"], "support", why))
         matters |= fight["turned"]
     if not matters or not fight:

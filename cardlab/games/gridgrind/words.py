@@ -189,11 +189,8 @@ def move_in_words(view: View, move: str) -> str:
         case "place":
             return f"put the last card in column {where[0]}"
         case "mighty":
-            ones = [
-                card
-                for card in view["attack"][seat] + view["support"][seat]
-                if card not in (None, "?") and face(card) == 1
-            ]
+            own = view["attack"][seat] + view["support"][seat]
+            ones = [card for card in own if card not in (None, "?") and face(card) == 1]
             which = f" with the 1 {slot_in_words(where[0])}" if len(ones) > 1 else ""
             return f"destroy {the(1 - seat, where[1])} {slot_in_words(where[1])}{which}"
     return "attack no more" if verb == "done" else move

@@ -1,6 +1,5 @@
 """How Grimy's cards look, on a screen and on paper."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -32,18 +31,13 @@ def _sign(face: str) -> Markup:
 
 
 class Faces:
-    """Draws the cards of a deck with these colours."""
+    """Draws the cards of a game's deck."""
 
-    def __init__(self, colours: Sequence[str]) -> None:
+    def __init__(self, game: Game) -> None:
+        self.colours = colours = list(game.labels["colour"].values())
         spare = (ink for name, ink in _INKS.items() if name not in colours)
-        self.colours = colours
         self.ink = {colour: _INKS.get(colour) or next(spare) for colour in colours}
         self.shape = dict(zip(colours, _SHAPES, strict=False))
-
-    @classmethod
-    def of(cls, game: Game) -> "Faces":
-        """For the colours of a game's deck."""
-        return cls(list(game.labels["colour"].values()))
 
     def card(self, name: str, do: dict[str, Any] | None = None, note: str = "", **attributes: Any) -> Markup:
         """A card. A click sends `do`, and a screen reader also says the `note`."""
@@ -89,7 +83,7 @@ STYLE = """
 
 def pack(game: Game) -> Pack:
     """The cards to print."""
-    faces, options, definition = Faces.of(game), game.options, game.definition
+    faces, options, definition = Faces(game), game.options, game.definition
     assert isinstance(definition, Grimy)
     letters = min(lettering(colour, 8) for colour in faces.colours)
 

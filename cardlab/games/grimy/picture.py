@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 from markupsafe import Markup
 
 from cardlab.basics.english import amount, listed
@@ -16,21 +16,20 @@ from cardlab.drawing.scene import Scene
 from cardlab.drawing.seats import WINNER_TAG, seat_frame, tag, visible_hand
 from cardlab.engine.events import Event
 from cardlab.games.grimy.faces import Faces, pack
-from cardlab.games.grimy.rules.cards import a_move_for, card_and_colour, is_wild_card
+from cardlab.games.grimy.rules.cards import a_move_for, is_wild_card
+from cardlab.games.grimy.words import move_in_words, running_total
 
 # Where the seats go, clockwise from the viewer's.
 PLACES = {2: "s n", 3: "s w e", 4: "s w n e", 5: "s w nw ne e", 6: "s w nw n ne e"}
 SPOTS = {"s": (0, 1), "w": (-2, 0), "nw": (-1, -1), "n": (0, -1), "ne": (1, -1), "e": (2, 0)}
 MOST_BACKS = 24
-ORDINALS = ("", "next", "second", "third", "fourth", "fifth")
 ENDINGS = ("paid", "escaped", "went-out")
 
 
 # What a scene is about
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(NamedTuple):
     """A draw chain, as far as a scene has got."""
 
     links: Sequence[Event]  # the "chained" events, in order
@@ -89,7 +88,7 @@ def beats(scene: Scene) -> list[Scene]:
 
 def draw(scene: Scene) -> Markup:
     """The whole table."""
-    faces, chain, players = Faces.of(scene.game), _chain_in(scene), scene.game.players
+    faces, chain, players = Faces(scene.game), _chain_in(scene), scene.game.players
     first = scene.seat or 0
     places = {(first + turn) % players: place for turn, place in enumerate(PLACES[players].split())}
     seats = [_seat(scene, faces, seat, places, chain) for seat in places]
@@ -99,20 +98,19 @@ def draw(scene: Scene) -> Markup:
 
 def _centre(scene: Scene, faces: Faces, chain: Chain | None) -> Markup:
     view = scene.view
-    lit = scene.hinted("draw")
+    hinted = scene.hinted("draw")
     words = f"Take {view['owed']}" if view["owed"] else "Draw"
     deck = piece(
         ".cl-card.cl-back.gr-deck",
         f"{words} from the deck" if scene.legal is not None else f"The deck, {amount(view['stock_size'], 'card')}",
         None if scene.legal is None else make("draw"),
-        h("b", words) if lit else None,
-        cls=["cl-legal" if lit else None],
+        hinted and h("b", words),
+        cls=[hinted and "cl-legal"],
         key="deck",
         data_focus=scene.legal == ["draw"] and scene.hints,
     )
-    heaps = h(
-        "div.gr-heaps", h("div.gr-heap", deck, h("span", f"deck: {view['stock_size']}")), _pile(scene, faces, chain)
-    )
+    stock = h("div.gr-heap", deck, h("span", f"deck: {view['stock_size']}"))
+    heaps = h("div.gr-heaps", stock, _pile(scene, faces, chain))
     out = _going_out(scene)
     return h("div.gr-centre", heaps, _verdict(scene, out) if out else _colour_and_direction(scene, faces))
 
@@ -161,21 +159,14 @@ def _buttons(scene: Scene, faces: Faces) -> Markup | None:
         return h("div.cl-row.cl-centred.gr-buttons", _swap_buttons(scene))
     verb = "name" if scene.view["colour"] is None else _picked_wild(scene)
     colours = [
-        button(
-            faces.chip(colour),
-            make(move),
-            "gr-colour",
-            aria_label=f"Name {colour}",
-            key=move,
-            data_focus=True,
-        )
+        button(faces.chip(colour), make(move), "gr-colour", aria_label=f"Name {colour}", key=move, data_focus=True)
         for colour in faces.colours
         if (move := f"{verb} {colour}") in scene.legal
     ]
     knocked = "knock" in scene.picked
     knock = button(
         "Knocked: “Grimy!”" if knocked else ["✊ Knock", not colours and h("small", " before your second-last card")],
-        pick(*{*scene.picked} ^ {"knock"}),
+        pick(*sorted({*scene.picked} ^ {"knock"})),
         aria_pressed=str(knocked).lower(),
         title="Press this before you play your last card but one"
         if scene.strict
@@ -287,17 +278,10 @@ def _chain_arrow(seat: int, places: dict[int, str], chain: Chain | None) -> Mark
     link = next((link for link in reversed(chain.links if chain else ()) if link.seat == seat), None)
     if link is None:
         return None
-    x, y = (_sign(at, to) for at, to in zip(SPOTS[places[seat]], SPOTS[places[link["facing"]]], strict=True))
+    x, y = np.sign(np.subtract(SPOTS[places[link["facing"]]], SPOTS[places[seat]])).tolist()
     style = f"--x:{x};--y:{y};--turn:{math.atan2(y, x):.2f}rad"
     level, key = [not y and "gr-level"], f"hop-{link['links']}"
     return h("span.gr-hop", h("b", link["owed"]), cls=level, style=style, key=key, aria_hidden="true")
-
-
-def _sign(at: float, to: float) -> int:
-    """The sign of the step from one coordinate to another."""
-    if to == at:
-        return 0
-    return 1 if to > at else -1
 
 
 # Words
@@ -321,16 +305,6 @@ def prompt(scene: Scene) -> str:
     if legal == ["draw"]:
         return "You have nothing to play. Click the deck to draw."
     return f"Your turn. Click a gold-edged card{', or the deck to draw' if 'draw' in legal else ''}."
-
-
-def move_in_words(view: dict[str, Any], move: str) -> str:
-    """A move as a learner would say it."""
-    if view["swapping"]:
-        other, sizes = int(move.split()[-1]), view["hand_sizes"]
-        place = ORDINALS[(other - view["to_move"]) % len(sizes)]
-        return f"swap hands with the {place} player clockwise, who holds {amount(sizes[other], 'card')}"
-    card, colour = card_and_colour(move)
-    return f"{card}, naming {colour}" if colour else move
 
 
 def why_won(scene: Scene) -> str:
@@ -405,7 +379,7 @@ def timeline(scenes: Sequence[Scene]) -> Markup | None:
         turns = (f"H{at}V{most - size}" for at, size in enumerate(held) if at and size != held[at - 1])
         return f"M0 {most - held[0]}{''.join(turns)}H{last}"
 
-    chains = list(_chains(scenes))
+    chains = [(start, end, running_total(totals)) for start, end, totals in _chains(scenes)]
     bands = [
         h(
             "span.gr-band",
@@ -454,21 +428,21 @@ def _line(seat: int, path: str) -> Markup:
 
 def showpieces(scenes: Sequence[Scene]) -> Iterator[Showpiece]:
     """Each chain, from just before it. One that goes once round the table reads best."""
-    for start, end, story in _chains(scenes):
+    for start, end, totals in _chains(scenes):
         shown = scenes[max(start - 1, 0) : end + 1]
-        yield Showpiece(f"A draw chain: {story}", shown, len(shown) - 1, min(story.count("→"), 3))
+        yield Showpiece(f"A draw chain: {running_total(totals)}", shown, len(shown) - 1, min(len(totals) - 1, 3))
 
 
-def _chains(scenes: Sequence[Scene]) -> Iterator[tuple[int, int, str]]:
-    """Each chain's first and last scene, and its story in brief."""
-    start, totals = 0, list[str]()
+def _chains(scenes: Sequence[Scene]) -> Iterator[tuple[int, int, list[int]]]:
+    """Each chain's first and last scene, and what was owed after each of its cards."""
+    start, totals = 0, list[int]()
     for at, scene in enumerate(scenes):
         for event in scene.events:
             if event.kind == "chained":
                 start = start if totals else at
-                totals.append(str(event["owed"]))
+                totals.append(event["owed"])
             elif event.kind in ENDINGS and totals:
-                yield start, at, " → ".join(totals)
+                yield start, at, totals
                 totals = []
 
 

@@ -16,6 +16,7 @@ from cardlab.engine.table import Table
 from cardlab.games.grimy.faces import Faces
 from cardlab.games.grimy.picture import ENDINGS
 from cardlab.games.grimy.rules.cards import card_and_colour, draws, face_of, is_wild_card
+from cardlab.games.grimy.words import running_total
 
 SWITCHES = ("stacking", "mixed_stacks", "wild_escapes_draw", "big_draws_need_black", "players")
 EXAMPLES = {
@@ -30,8 +31,28 @@ EXAMPLES = {
 }
 
 
+def _chain_played(table: Table) -> Table:
+    """The mover starts a chain if possible, and everyone answers who can."""
+    draw_cards = {name for card, name in table.game.definition.cards.items() if draws(face_of(card))}
+    while not table.is_over and (not table.taken or table.view(0)["owed"]):
+        answers = [move for move in table.legal_moves if card_and_colour(move)[0] in draw_cards]
+        if not answers and not table.taken:
+            break
+        table.play((answers or table.legal_moves)[0])
+    return table
+
+
+def _fitted(game: Game, top: str, hands: list[list[str]]) -> list[list[str]]:
+    """As many hands as there are players; new seats get two cards from the deck."""
+    hands = hands[: game.players]
+    stock = game.replace(players=len(hands)).position(hands=hands, top=top).snapshot()["stock"]
+    return hands + [stock[2 * seat : 2 * seat + 2] for seat in range(game.players - len(hands))]
+
+
 class Sandbox:
     """The hands and the top card that the user has set, and a replay of the chain that follows."""
+
+    table: Table  # once the chain has ended
 
     def __init__(self, game: Game) -> None:
         self._game, self._seat, self._at = game, 0, 0
@@ -42,49 +63,31 @@ class Sandbox:
             self.on_deal()
 
     @property
-    def table(self) -> Table:
-        """The table once the chain has ended."""
-        return self._table
-
-    @property
     def _names(self) -> list[str]:
         return usual_names(self._game.players)
 
     def _set(self, game: Game, top: str, hands: list[list[str]]) -> None:
-        """Play the chain out: everyone answers who can. Nothing changes if the cards are impossible."""
-        table = game.position(hands=hands, top=top)
-        draw_cards = {name for card, name in game.definition.cards.items() if draws(face_of(card))}
-        while not table.is_over and (not table.taken or table.view(0)["owed"]):
-            legal = table.legal_moves
-            stack = [move for move in legal if card_and_colour(move)[0] in draw_cards]
-            if not stack and not table.taken:
-                break
-            table.play((stack or legal)[0])
-        self._game, self._top, self._hands, self._table = game, top, hands, table
+        """Nothing changes if the cards are impossible."""
+        table = _chain_played(game.position(hands=hands, top=top))
+        self._game, self._top, self._hands, self.table = game, top, hands, table
         self._slides = Slideshow(Story(table, ALL_UP).scenes, timeline=False)
         self._at, self._seat = self._slides.last, min(self._seat, game.players - 1)
 
-    def _fitted(self, game: Game, top: str, hands: list[list[str]]) -> list[list[str]]:
-        """As many hands as there are players; new seats get two cards from the deck."""
-        hands = hands[: game.players]
-        stock = game.replace(players=len(hands)).position(hands=hands, top=top).snapshot()["stock"]
-        return hands + [stock[2 * seat : 2 * seat + 2] for seat in range(game.players - len(hands))]
-
     def on_example(self, name: str) -> None:
         top, hands = EXAMPLES[name]
-        self._set(self._game, top, self._fitted(self._game, top, [hand.split(", ") for hand in hands]))
+        self._set(self._game, top, _fitted(self._game, top, [hand.split(", ") for hand in hands]))
 
     def on_deal(self) -> None:
         """A random deal, and if possible one in which seat 0 can start a chain."""
         for _ in range(50):
             keys = self._game.deal().snapshot()
             self._set(self._game, keys["top"], keys["hands"])
-            if self._table.taken:
+            if self.table.taken:
                 return
 
     def on_option(self, name: str, value: Any) -> None:
         game = with_option(self._game, name, value)
-        self._set(game, self._top, self._fitted(game, self._top, self._hands))
+        self._set(game, self._top, _fitted(game, self._top, self._hands))
 
     def on_top(self, value: str) -> None:
         self._set(self._game, value, self._hands)
@@ -93,11 +96,9 @@ class Sandbox:
         self._seat = seat
 
     def on_give(self, card: str) -> None:
-        self._set(
-            self._game,
-            self._top,
-            [[*hand, card] if seat == self._seat else hand for seat, hand in enumerate(self._hands)],
-        )
+        hands = [list(hand) for hand in self._hands]
+        hands[self._seat].append(card)
+        self._set(self._game, self._top, hands)
 
     def on_remove(self, seat: int, at: int) -> None:
         hands = [list(hand) for hand in self._hands]
@@ -108,45 +109,35 @@ class Sandbox:
         self._at = self._slides.within(to, value)
 
     def _summary(self) -> str:
-        events = [event for step in self._table.history for event in step.events]
-        totals = [str(event["owed"]) for event in events if event.kind == "chained"]
+        events = [event for step in self.table.history for event in step.events]
+        totals = [event["owed"] for event in events if event.kind == "chained"]
         if not totals:
             advice = "Give them a draw card of that colour, and another card."
             return f"{self._names[0]} has no chain to start on {self._top}. {advice}"
         ending = next(event for event in events if event.kind in ENDINGS)
         how = {"escaped": "cancels it with a G", "went-out": "goes out, so nobody draws"}.get(ending.kind)
         how = how or f"takes {amount(ending['cards'], 'card')}"
-        return f"The chain runs {' → '.join(totals)}. {self._names[ending.seat or 0]} {how}."
+        return f"The chain runs {running_total(totals)}. {self._names[ending.seat or 0]} {how}."
+
+    def _hand(self, faces: Faces, seat: int) -> Markup:
+        name, hand, chosen = self._names[seat], self._hands[seat], seat == self._seat
+        choose = button(name, act("seat", seat=seat), chosen and "cl-main", aria_pressed=str(chosen).lower())
+        if len(hand) == 1:
+            return h("div.cl-row", choose, faces.card(hand[0]))
+        cards = (
+            faces.card(card, act("remove", seat=seat, at=at), f"remove from {name}") for at, card in enumerate(hand)
+        )
+        return h("div.cl-row", choose, cards)
 
     def _editor(self) -> Markup:
-        faces, cards = Faces.of(self._game), list(self._game.definition.cards.values())
-        hands = [
-            h(
-                "div.cl-row",
-                button(
-                    name,
-                    act("seat", seat=seat),
-                    "cl-main" if seat == self._seat else "",
-                    aria_pressed=str(seat == self._seat).lower(),
-                ),
-                (
-                    faces.card(card, act("remove", seat=seat, at=at), f"remove from {name}")
-                    if len(hand) > 1
-                    else faces.card(card)
-                    for at, card in enumerate(hand)
-                ),
-            )
-            for seat, (name, hand) in enumerate(zip(self._names, self._hands, strict=True))
-        ]
+        faces, cards = Faces(self._game), list(self._game.definition.cards.values())
+        tops = {card: card for card in cards if not is_wild_card(card)}
         palette = (faces.card(card, act("give", card=card), f"give to {self._names[self._seat]}") for card in cards)
         return h(
             "div.cl-stack.gr-editor",
-            h(
-                "div.cl-row",
-                menu("Top card", self._top, {card: card for card in cards if not is_wild_card(card)}, act("top")),
-            ),
+            h("div.cl-row", menu("Top card", self._top, tops, act("top"))),
             h("p.cl-quiet", "Click a card in a hand to take it away. A player's last card stays."),
-            h("div.cl-fields", hands),
+            h("div.cl-fields", (self._hand(faces, seat) for seat in range(self._game.players))),
             h("p.cl-quiet", f"Click a card below to give it to {self._names[self._seat]}."),
             h("div.cl-row", palette),
         )

@@ -17,6 +17,7 @@ from cardlab.games.grimy.faces import Faces
 from cardlab.games.grimy.rules.cards import FACE_NAMES, a_move_for, face_of
 from cardlab.games.grimy.rules.play import points
 from cardlab.games.grimy.sandbox import Sandbox
+from cardlab.games.grimy.words import running_total
 from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
 
 # Practice questions. Every answer comes from playing the position.
@@ -30,7 +31,7 @@ def _group(label: str, faces: Faces, cards: list[str], *more: object) -> Markup:
 
 def playable_cards(table: Table, chance: np.random.Generator) -> Question | None:
     """Ask which cards of a hand can be played."""
-    view, faces = table.view(table.to_move), Faces.of(table.game)
+    view, faces = table.view(table.to_move), Faces(table.game)
     if view["drawn"] or view["swapping"] or not view["colour"] or not 3 <= len(view["hand"]) <= MOST_CARDS:
         return None
     choices = []
@@ -57,9 +58,9 @@ def chain_total(table: Table, chance: np.random.Generator) -> Question | None:
         return None
     chain = links[-links[-1]["links"] :]
     cards, rule = [link["card"] for link in chain], chain[-1].rule
-    total = f"{'runs' if len(chain) > 1 else 'is'} {' → '.join(str(link['owed']) for link in chain)}"
+    total = f"{'runs' if len(chain) > 1 else 'is'} {running_total(link['owed'] for link in chain)}"
     why = f"The total {total}, and whoever draws it loses the turn too."
-    picture = _group("Just played, and nobody has drawn yet", Faces.of(table.game), cards)
+    picture = _group("Just played, and nobody has drawn yet", Faces(table.game), cards)
     choices = number_choices(owed, [1, 2, owed - 2, owed + 1, owed + 2, 2 * owed], rule, why, chance)
     return Question("It is your turn, and you cannot answer. How many cards do you draw?", picture, choices)
 
@@ -78,7 +79,7 @@ def hand_score(table: Table, chance: np.random.Generator) -> Question | None:
     # The basic lessons do not give the costs, so the question does.
     costing = ("scoring", "scoring-two", "zero", "other-draws", "wild-draw", "swap", "wild-swap")
     rules = h("p.gr-costs", *(f"{table.game.rules[rule]} " for rule in costing if rule in table.game.rules))
-    return Question(text, join(_group("Your hand", Faces.of(table.game), hand), rules), choices)
+    return Question(text, join(_group("Your hand", Faces(table.game), hand), rules), choices)
 
 
 # For the lessons and the front page
@@ -97,7 +98,7 @@ def _facts(game: Game) -> dict[str, Any]:
 
 
 def _cover(game: Game) -> Markup:
-    return join(map(Faces(["red", "green", "blue", "black"]).card, ["red 7", "green skip", "G", "blue +2"]))
+    return join(map(Faces(game.printed()).card, ["red 7", "green skip", "G", "blue +2"]))
 
 
 TEACHING = Teaching(

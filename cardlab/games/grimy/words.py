@@ -1,5 +1,6 @@
 """Grimy in words: its aim, rulebook and refusals."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cardlab.basics.english import amount, listed
@@ -18,6 +19,8 @@ from cardlab.games.grimy.rules.state import Rule
 
 if TYPE_CHECKING:
     from cardlab.games.grimy.definition import Grimy
+
+ORDINALS = ("", "next", "second", "third", "fourth", "fifth")
 
 
 def aim(definition: "Grimy") -> str:
@@ -78,9 +81,9 @@ def _rulings_on_other_cards(options: GrimyOptions, deck: Deck) -> dict[Rule, tup
 
 def rulebook(definition: "Grimy", *, paper: bool = False) -> dict[Rule, tuple[str, str]]:
     """Each rule's source, and its text under the options in force. On `paper` it is only for people at a table."""
-    options, deck = definition.options, definition.parsed_deck
-    o, cards, colours = options, deck.copies.total(), deck.colours
-    own_deck = f"The deck is your own: {cards} cards in {listed(colours)}."
+    o, deck = definition.options, definition.parsed_deck
+    cards = deck.copies.total()
+    own_deck = f"The deck is your own: {cards} cards in {listed(deck.colours)}."
     stand_in_deck = (
         f"The deck has {cards} cards. Red, green, blue and black each have two of every number from 1 to 10, "
         "two Skips, two Reverses and two +2s. There are also a black +5, a black +10 and four cards marked G, "
@@ -97,7 +100,7 @@ def rulebook(definition: "Grimy", *, paper: bool = False) -> dict[Rule, tuple[st
     starts = "Choose who starts" if paper else "The first player starts"
 
     def must_follow(card: str) -> str:
-        return f"A {card} must have the current colour" + (f", or go on another {card}." if o.actions_match else ".")
+        return f"{card} must have the current colour" + (f", or go on another {card}." if o.actions_match else ".")
 
     def mode(played: Mode, text: str) -> str:
         return text + (" That is the game being played." if o.mode == played else "")
@@ -152,8 +155,8 @@ def rulebook(definition: "Grimy", *, paper: bool = False) -> dict[Rule, tuple[st
             RULING,
             "You may also play a drawn G at once. Any other drawn card stays in your hand, even if its number matches.",
         ),
-        Rule.SKIP: (PRINTED, f"A Skip makes the next player lose a turn. {must_follow('Skip')}"),
-        Rule.REVERSE: (PRINTED, f"A Reverse sends play the other way round. {must_follow('Reverse')}"),
+        Rule.SKIP: (PRINTED, f"A Skip makes the next player lose a turn. A {must_follow('Skip')}"),
+        Rule.REVERSE: (PRINTED, f"A Reverse sends play the other way round. A {must_follow('Reverse')}"),
         Rule.REVERSE_TWO: (
             RULING,
             f"With two players, a Reverse {'works like a Skip' if o.reverse_skips else 'changes nothing'}.",
@@ -171,7 +174,7 @@ def rulebook(definition: "Grimy", *, paper: bool = False) -> dict[Rule, tuple[st
         Rule.STACK_COLOUR: (
             RULING,
             ("A +2 that answers a +2 may be any colour. Otherwise a" if o.stacking else "A")
-            + f"{must_follow('+2')[1:]} It never matches the number 2.",
+            + f" {must_follow('+2')} It never matches the number 2.",
         ),
         Rule.BIG_DRAWS: (
             PRINTED,
@@ -238,7 +241,7 @@ def rulebook(definition: "Grimy", *, paper: bool = False) -> dict[Rule, tuple[st
             RULING,
             f"{starts} the first round. The next player clockwise starts each later one. A tie is a shared win.",
         ),
-        **_rulings_on_other_cards(options, deck),
+        **_rulings_on_other_cards(o, deck),
     }
 
 
@@ -283,3 +286,18 @@ def refusal(definition: "Grimy", view: View, move: str, rule: Rule) -> str:
         case Rule.STACK_TWOS | Rule.STACK_BIG:
             return f"Draw cards cannot be stacked at this table, so you must draw the {owed}."
     return f"You owe {owed}, and {card} is not a draw card, so it cannot pass them on."
+
+
+def move_in_words(view: View, move: str) -> str:
+    """A move as a learner would say it."""
+    if view["swapping"]:
+        other, sizes = int(move.split()[-1]), view["hand_sizes"]
+        place = ORDINALS[(other - view["to_move"]) % len(sizes)]
+        return f"swap hands with the {place} player clockwise, who holds {amount(sizes[other], 'card')}"
+    card, colour = card_and_colour(move)
+    return f"{card}, naming {colour}" if colour else move
+
+
+def running_total(totals: Iterable[int]) -> str:
+    """What was owed after each card of a chain: "2 → 4 → 6"."""
+    return " → ".join(map(str, totals))

@@ -341,7 +341,7 @@ def card_in(state: State, move: int) -> int:
 # Features that the printed game never meets keep their starting weights in the shipped expert.
 
 # Amounts are scaled by these points: a printed 3 or a usual bonus, a wild, and a clear lead in a round.
-DEAR, WILD_POINTS, CLEAR_LEAD = 500, 50, 1000
+HIGH_POINTS, WILD_POINTS, CLEAR_LEAD = 500, 50, 1000
 
 
 class Feature(Features):
@@ -434,8 +434,8 @@ def threat(state: State, team: int) -> float:
 
 
 @hot
-def dearness(state: State, card: int) -> float:
-    return min(state.values[card] / DEAR, 1.0)
+def costliness(state: State, card: int) -> float:
+    return min(state.values[card] / HIGH_POINTS, 1.0)
 
 
 @hot
@@ -459,7 +459,7 @@ def note_pickup(state: State, seat: int, move: int) -> None:
     note(state, Feature.TAKES_THE_PILE)
     for at in range(state.n_pile - taken, state.n_pile):
         if is_three(state.pile[at]):
-            note(state, Feature.TAKES_A_DEAR_THREE, dearness(state, state.pile[at]))
+            note(state, Feature.TAKES_A_DEAR_THREE, costliness(state, state.pile[at]))
     note(state, Feature.TAKES_THE_PILE_LATE, threat(state, team_of(seat)) * taken / PICKUP)
     if move == Move.TAKE_PILE_FOR_A_NEW_SET:
         note_second_set(state)
@@ -516,7 +516,7 @@ def note_natural(state: State, seat: int, kind: int, rank: int) -> None:
 
 @hot
 def clean_premium(state: State) -> float:
-    return max(state.options.clean_bonus - state.options.dirty_bonus, 0) / DEAR
+    return max(state.options.clean_bonus - state.options.dirty_bonus, 0) / HIGH_POINTS
 
 
 @rule
@@ -584,7 +584,7 @@ def note_discard(state: State, seat: int, card: int) -> None:
     if is_wild(card):
         note(state, Feature.DISCARDS_A_WILD)
     elif is_three(card):
-        note(state, Feature.DISCARDS_A_DEAR_THREE, dearness(state, card))
+        note(state, Feature.DISCARDS_A_DEAR_THREE, costliness(state, card))
         if card == THREE and state.options.meld_threes:
             note(state, Feature.DISCARDS_A_USEFUL_THREE, hope_for_threes(state, seat))
             note(state, Feature.DISCARDS_A_THREE_IN_TIME, threat(state, team))
@@ -646,7 +646,7 @@ def note_ending(state: State, seat: int) -> None:
             2 * left * (has_book(state, team, THREE) - has_book(state, others, THREE)),
         )
     nearer = books_in_sight(state, team) - books_in_sight(state, others)
-    note(state, Feature.ENDS_BEFORE_BONUSES, nearer * min(state.options.dirty_bonus / DEAR, 1.0))
+    note(state, Feature.ENDS_BEFORE_BONUSES, nearer * min(state.options.dirty_bonus / HIGH_POINTS, 1.0))
     ours, theirs = scores[team] + ours, scores[others] + theirs
     note(state, Feature.WINS_THE_GAME, would_lose_with(state, theirs, ours) - would_lose_with(state, ours, theirs))
 

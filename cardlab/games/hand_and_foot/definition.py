@@ -11,7 +11,8 @@ from cardlab.engine.events import ALL_UP, Event, Viewer, sees, word
 from cardlab.engine.game import Game
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Ints
-from cardlab.games.hand_and_foot import bots, position, words
+from cardlab.games.hand_and_foot import bots, words
+from cardlab.games.hand_and_foot.position import place
 from cardlab.games.hand_and_foot.rules import legality, play
 from cardlab.games.hand_and_foot.rules.cards import MOVES, NAMES, SET_KINDS
 from cardlab.games.hand_and_foot.rules.options import PRESETS, HandAndFootOptions, HandAndFootPosition
@@ -135,8 +136,8 @@ class HandAndFoot(Definition, package=__package__):
         state.values[:], state.copies[:] = options.values, options.copies
         state.round_openings[:] = [NOTHING if points is None else points for points in options.round_openings]
 
-    def place(self, state: State, keys: HandAndFootPosition) -> None:
-        position.place(state, keys)
+    def place(self, state: State, position: HandAndFootPosition) -> None:
+        place(state, position)
 
     def _feet(self, state: State) -> list[list[str]]:
         return [

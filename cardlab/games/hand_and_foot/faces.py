@@ -199,12 +199,7 @@ def _book(rank: str, kind: str) -> Markup:
 
 
 def laid_set(
-    game: Game,
-    cards: Sequence[str],
-    kind: str,
-    do: dict[str, Any] | None = None,
-    *classes: str | bool,
-    **attributes: Any,
+    game: Game, cards: Sequence[str], kind: str, do: dict[str, Any] | None, *classes: str | bool, **attributes: Any
 ) -> Markup:
     """A set on the table, over the count of its cards. A badge counts its wilds."""
     book, wilds = options_of(game).book, sum(name in WILDS for name in cards)

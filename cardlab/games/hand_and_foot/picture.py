@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -16,10 +16,9 @@ from cardlab.engine.events import Event
 from cardlab.engine.game import Game
 from cardlab.games.hand_and_foot import faces
 from cardlab.games.hand_and_foot.definition import options_of
-from cardlab.games.hand_and_foot.faces import pack, worth
 from cardlab.games.hand_and_foot.rules.cards import NUMBERS, SMALLEST_SET, WILDS, plural, several, spoken
 from cardlab.games.hand_and_foot.rules.state import TEAMS, team_name, team_of
-from cardlab.games.hand_and_foot.words import books, in_one_breath, move_in_words, needs, set_name
+from cardlab.games.hand_and_foot.words import books, move_in_words, needs, set_name, told_together
 
 COUNT = "count"  # the beat in which a round is counted
 READ = "read"  # picked once a player has seen the last round's count
@@ -32,7 +31,7 @@ MOST_BACKS = 12
 
 def beats(scene: Scene) -> list[Scene]:
     """A round's count is shown before the next round is dealt."""
-    scene = scene.but(events=in_one_breath(scene.events, scene.names))
+    scene = scene.but(events=told_together(scene.events, scene.names))
     if not (scene.first("scored") and scene.first("dealt")):
         return [scene]
     return scene.split_at("dealt", {**scene.before, "scores": scene.view["scores"]}, COUNT)
@@ -107,14 +106,14 @@ def _centre(scene: Scene) -> Markup:
     move = f"discard {chosen[0]}" if len(chosen) == 1 else "take pile"
     undecided = scene.allows("take pile for a new set")  # two buttons offer the choice
     do = make(move) if scene.legal and len(chosen) < 2 and not undecided else None
-    lit = scene.hinted(move) and "cl-legal"
+    mark = scene.hinted(move) and "cl-legal"
     thrower = next((event.seat for event in scene.of_kind("discarded")), None)
     note = f"on the discard pile: {move}" if do else "on the discard pile"
     if view["pile"]:
         key, origin = f"pile-{len(view['pile'])}", f"seat-{thrower}"
-        pile = faces.card(game, view["pile"][0], do, note, lit, copy=_copy_on_pile(scene), key=key, origin=origin)
+        pile = faces.card(game, view["pile"][0], do, note, mark, copy=_copy_on_pile(scene), key=key, origin=origin)
     else:
-        pile = piece(".cl-card.cl-empty", f"Nothing {note}", do, cls=[lit], key="pile-0")
+        pile = piece(".cl-card.cl-empty", f"Nothing {note}", do, cls=[mark], key="pile-0")
     options = options_of(game)
     goal = f" of {options.rounds}" if options.rounds else f" · game to {options.target_score:,}"
     return h(
@@ -160,30 +159,16 @@ def _title(scene: Scene, team: int) -> str:
 def _meter(scene: Scene, team: int, chosen: Sequence[str]) -> Markup:
     needed, laid, more = scene.view["needed"][team], scene.view["laid"][team], faces.worth(scene.game, chosen)
     bars = [h("i", style=f"width:{points / max(needed, 1):.1%}") for points in (laid, min(more, needed - laid))]
-    return h(
-        "div.hf-opening",
-        h(
-            "span",
-            "First sets, to open: ",
-            h("b", f"{laid} of {needed}"),
-            " points",
-            more > 0 and f", and {more} selected",
-        ),
-        h(
-            "span.hf-meter",
-            bars,
-            role="meter",
-            aria_label="Opening",
-            aria_valuenow=str(laid),
-            aria_valuemax=str(needed),
-        ),
-    )
+    selected = more > 0 and f", and {more} selected"
+    words = h("span", "First sets, to open: ", h("b", f"{laid} of {needed}"), " points", selected)
+    meter = h("span.hf-meter", bars, role="meter", aria_label="Opening", aria_valuenow=laid, aria_valuemax=needed)
+    return h("div.hf-opening", words, meter)
 
 
 def _needs(scene: Scene, kinds: Sequence[str]) -> Markup | None:
     def need(kind: str, count: int) -> Markup:
         if (made := kinds.count(kind)) >= count:
-            return h("span.hf-need.hf-met", f"✓ {books(count, kind).removeprefix('a ')}")
+            return h("span.hf-need.hf-met", f"✓ {kind} book" if count == 1 else f"✓ {books(count, kind)}")
         return h("span.hf-need", f"{made} of {count} {kind} books" if made else f"needs {books(count, kind)}")
 
     wanted = [need(kind, count) for kind, count in needs(options_of(scene.game)).items()]
@@ -216,10 +201,9 @@ def _seat(scene: Scene, seat: int) -> Markup:
     view, size = scene.view, scene.view["hand_sizes"][seat]
     if "hands" in view:
         held, foot = view["hands"][seat], view["feet"][seat]
-        cards: Markup | list[Markup | bool] = [
-            bool(held) and faces.strip("hand" if foot else "foot", held),
-            bool(foot) and faces.strip("foot", foot, "hf-unseen"),
-        ]
+        cards = join(
+            held and faces.strip("hand" if foot else "foot", held), foot and faces.strip("foot", foot, "hf-unseen")
+        )
     else:
         cards = h("div.hf-backs", [h("span.cl-card.cl-back")] * min(size, MOST_BACKS))
     return _frame(scene, seat, ".cl-seat.hf-seat", cards)
@@ -296,8 +280,8 @@ def _buttons(scene: Scene) -> Iterator[Markup]:
     team, book = team_of(view["to_move"]), options_of(scene.game).book
 
     def offer(label: str, moves: Sequence[str], key: str, main: bool = True, **more: Any) -> Markup:
-        lit = main and bool(moves) and scene.hinted(moves[0]) and "cl-main"
-        return button(label, make(*moves) if moves else None, lit, key=key, **more)
+        suggested = main and bool(moves) and scene.hinted(moves[0])
+        return button(label, make(*moves) if moves else None, suggested and "cl-main", key=key, **more)
 
     if "yes" in legal:
         yield offer("Yes, go out", ["yes"], "yes", False, data_focus=True)
@@ -368,8 +352,13 @@ def _moves_to_start(cards: Sequence[str], book: int) -> list[str]:
 # The count at the end of a round, as a sheet that explains each line
 
 
-# All the numbers of a count come from events.
-Line = tuple[str, str, int]  # what is counted, the working, and the points
+class Line(NamedTuple):
+    """A line of the count. All its numbers come from events."""
+
+    what: str
+    working: str
+    points: int
+    seat: int | None = None  # if it is one player's
 
 
 def score_sheet(game: Game, events: Sequence[Event], names: Sequence[str]) -> Markup:
@@ -379,13 +368,11 @@ def score_sheet(game: Game, events: Sequence[Event], names: Sequence[str]) -> Ma
 
 
 def _team_sheet(game: Game, events: Sequence[Event], scored: Event, names: Sequence[str]) -> Markup:
-    rows = [
-        [
-            h("tr.hf-heading", h("th", heading, colspan=2)),
-            (_row(what, working, signed(points)) for what, working, points in section),
-        ]
-        for heading, section in lines(game, events, scored["team"], names)
-    ]
+    rows = []
+    for heading, section in lines(game, events, scored["team"]):
+        rows.append(h("tr.hf-heading", h("th", heading, colspan=2)))
+        for what, working, points, seat in section:
+            rows.append(_row(what if seat is None else f"{what}: {names[seat]}", working, signed(points)))
     before, total = unsigned(scored["total"] - scored["points"]), unsigned(scored["total"])
     sums = [
         _row("This round", "", signed(scored["points"]), "hf-sum"),
@@ -398,7 +385,7 @@ def _row(what: str, working: str, points: str, *classes: str) -> Markup:
     return h("tr", h("th", what, working and h("small", working), scope="row"), h("td", points), cls=classes)
 
 
-def lines(game: Game, events: Sequence[Event], team: int, names: Sequence[str]) -> Iterator[tuple[str, list[Line]]]:
+def lines(game: Game, events: Sequence[Event], team: int) -> Iterator[tuple[str, list[Line]]]:
     """A team's lines under each heading. Book bonuses of one kind share a line."""
     sections = {
         "Books count plus": ("counted-book",),
@@ -411,41 +398,44 @@ def lines(game: Game, events: Sequence[Event], team: int, names: Sequence[str]) 
         bonuses = Counter(event.details.get("kind_of_set") for event in own)
         merged = {event.details.get("kind_of_set") or at: event for at, event in enumerate(own)}
         if own:
-            yield heading, [_line(game, event, names, bonuses[key]) for key, event in merged.items()]
+            yield heading, [_line(game, event, bonuses[key]) for key, event in merged.items()]
 
 
-def _line(game: Game, event: Event, names: Sequence[str], times: int) -> Line:
-    points, who = event["points"], "" if event.seat is None else names[event.seat]
-    if event.kind == "counted-cut":
-        return f"Exact cut: {who}", "", points
-    if event.kind == "counted-bonus" and who:
-        return f"Going out: {who}", "", points
-    if event.kind == "counted-bonus":
-        return f"Bonus for {amount(times, event['kind_of_set'] + ' book')}", f"{times} × {points:,}", times * points
-    return _set_line(game, event) if event.seat is None else _unplayed_line(game, event, who)
+def _line(game: Game, event: Event, times: int) -> Line:
+    points = event["points"]
+    match event.kind:
+        case "counted-book" | "counted-set":
+            return Line(set_name(kind_counted(event), event["rank"]), _set_working(game, event), points)
+        case "counted-hand":
+            return Line("Still held", _unplayed_working(game, event), points, event.seat)
+        case "counted-foot":
+            return Line("Unplayed foot", _unplayed_working(game, event), points, event.seat)
+        case "counted-cut":
+            return Line("Exact cut", "", points, event.seat)
+    if event.seat is not None:
+        return Line("Going out", "", points, event.seat)
+    return Line(f"Bonus for {amount(times, event['kind_of_set'] + ' book')}", f"{times} × {points:,}", times * points)
 
 
-def _set_line(game: Game, event: Event) -> Line:
+def _set_working(game: Game, event: Event) -> str:
     cards, wilds, jokers = event["cards"], event["wilds"], event["jokers"]
-    by_value = Counter({worth(game, ["2"]): wilds - jokers}) + Counter({worth(game, ["joker"]): jokers})
-    parts = [(worth(game, [event["rank"]]), cards - wilds), *by_value.items()]
-    working = " + ".join(f"{count} × {value:,}" for value, count in parts if count)
-    return set_name(kind_counted(event), event["rank"]), working, event["points"]
+    by_value = Counter({faces.worth(game, ["2"]): wilds - jokers}) + Counter({faces.worth(game, ["joker"]): jokers})
+    parts = [(faces.worth(game, [event["rank"]]), cards - wilds), *by_value.items()]
+    return " + ".join(f"{count} × {value:,}" for value, count in parts if count)
 
 
-def _unplayed_line(game: Game, event: Event, who: str) -> Line:
+def _unplayed_working(game: Game, event: Event) -> str:
     red, black, wilds = event["red_threes"], event["threes"] - event["red_threes"], event["wilds"]
     groups = {
         several(red, "red3"): ["red3"] * red,
         several(black, "black 3" if options_of(game).has_red_threes else "3"): ["3"] * black,
         amount(wilds, "wild"): ["2"] * (wilds - event["jokers"]) + ["joker"] * event["jokers"],
     }
-    working = [f"{worth(game, cards):,} for {name}" for name, cards in groups.items() if cards]
+    working = [f"{faces.worth(game, cards):,} for {name}" for name, cards in groups.items() if cards]
     if others := event["cards"] - event["threes"] - wilds:
-        rest = -event["points"] - sum(worth(game, cards) for cards in groups.values())
+        rest = -event["points"] - sum(faces.worth(game, cards) for cards in groups.values())
         working.append(f"{rest:,} for {amount(others, 'other' if working else 'card')}")
-    what = "Unplayed foot" if event.kind == "counted-foot" else "Still held"
-    return f"{what}: {who}", " + ".join(working), event["points"]
+    return " + ".join(working)
 
 
 def kind_counted(line: Event) -> str:
@@ -567,6 +557,6 @@ PICTURE = Picture(
     move_in_words=move_in_words,
     beats=beats,
     timeline=timeline,
-    pack=pack,
+    pack=faces.pack,
     style=Path(__file__).with_name("style.css").read_text(encoding="utf-8") + faces.style(),
 )

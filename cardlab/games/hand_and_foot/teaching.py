@@ -94,7 +94,7 @@ def _shown(game: Game, groups: Sequence[tuple[str, Sequence[str]]]) -> Markup:
 
 def _holding(game: Game, hand: list[str], sets: list[list[str]]) -> Table:
     """Seat 0 with these cards and sets, having drawn. Nobody else's cards matter."""
-    others = [["4", "5", "6", "7", "8", "9", "10"][seat : seat + 1] for seat in range(game.players - 1)]
+    others = [[str(4 + seat)] for seat in range(game.players - 1)]
     return game.position(hands=[hand, *others], sets=[sets, []], drawn=True)
 
 
@@ -158,12 +158,10 @@ def round_score(table: Table, chance: np.random.Generator) -> Question | None:
     seats = range(game.players)
     hands = [hand if seat == 0 else [] for seat in seats]
     events = count_position(game, hands=hands, in_foot=list(seats), sets=[list(laid.values()), []])
-    counted = [line for _, section in lines(game, events, 0, ["you"] * game.players) for line in section]
+    counted = [line for _, section in lines(game, events, 0) for line in section]
     score = next(event["points"] for event in events if event.kind == "scored")
-    why = " ".join(
-        f"{what.removesuffix(': you')}: {working}, so {signed(points)}." for what, working, points in counted
-    )
-    slips = [score - times * points for *_, points in counted for times in (1, 2)]
+    why = " ".join(f"{line.what}: {line.working}, so {signed(line.points)}." for line in counted)
+    slips = [score - times * line.points for line in counted for times in (1, 2)]
     choices = number_choices(score, [*slips, -score, score + 50], "scoring", why, chance)
     groups = [(f"{amount(len(cards), 'card')} on the table", cards) for cards in laid.values()]
     book = options_of(game).book

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from cardlab.basics.english import amount, listed
+from cardlab.basics.english import amount, capital, listed
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, View
 from cardlab.engine.events import Event, with_sentence
 from cardlab.games.hand_and_foot.rules.cards import (
@@ -17,6 +17,7 @@ from cardlab.games.hand_and_foot.rules.cards import (
     THREES,
     WILDS,
     cards_in_words,
+    drawn_in_words,
     one,
     plural,
     set_in_words,
@@ -34,8 +35,7 @@ _OF_A_TURN = ("drew", "melded", "added", "closed", "dirtied", "opened", "discard
 
 
 def set_name(kind: str, rank: str) -> str:
-    name = set_in_words(kind, rank)
-    return name[0].upper() + name[1:]
+    return capital(set_in_words(kind, rank))
 
 
 def books(count: int, kind: str) -> str:
@@ -194,30 +194,26 @@ def _melds(events: Sequence[Event]) -> list[str]:
     return [f"{verb} {what}" for verb, what in clauses.items() if what]
 
 
-def in_one_breath(events: Sequence[Event], names: Sequence[str]) -> list[Event]:
+def told_together(events: Sequence[Event], names: Sequence[str]) -> list[Event]:
     """The same events, with the player's run of moves that they open on told in one sentence, by the first."""
     run = list(takewhile(lambda event: event.kind in _OF_A_TURN and event.seat == events[0].seat, events))
     if len(run) < 2 or (seat := run[0].seat) is None:
         return list(events)
 
-    def clauses_for(kind: str) -> list[str]:
-        return [str(event).removeprefix(f"{names[seat]} ").removesuffix(".") for event in run if event.kind == kind]
+    def of_kind(kind: str) -> list[Event]:
+        return [event for event in run if event.kind == kind]
 
-    *most, last = [*clauses_for("drew"), *_melds(run), *clauses_for("discarded")]
+    drew = [f"drew {drawn_in_words(event['first'], event['second'])}" for event in of_kind("drew")]
+    discarded = [f"discarded {one(event['card'])}" for event in of_kind("discarded")]
+    *most, last = [*drew, *_melds(run), *discarded]
     comma = "," if len(most) > 1 or any(" and " in clause for clause in (*most, last)) else ""
-    closed = [book.removeprefix("That closed ") for book in clauses_for("closed")]
-    sentences = [
-        f"{names[seat]} {', '.join(most)}{comma} and {last}" if most else f"{names[seat]} {last}",
-        *clauses_for("opened"),
-    ]
-    if closed:
-        sentences.append(f"That closed {listed(closed)}")
-    sentences += clauses_for("dirtied")
-    return [
-        with_sentence(run[0], f"{'. '.join(sentences)}."),
-        *(with_sentence(event, "") for event in run[1:]),
-        *events[len(run) :],
-    ]
+    moves = f"{', '.join(most)}{comma} and {last}" if most else last
+    sentences = [f"{names[seat]} {moves}.", *map(str, of_kind("opened"))]
+    if closed := [f"a {set_in_words(event['kind_of_set'], event['rank'])}" for event in of_kind("closed")]:
+        sentences.append(f"That closed {listed(closed)}.")
+    sentences += map(str, of_kind("dirtied"))
+    silent = [with_sentence(event, "") for event in run[1:]]
+    return [with_sentence(run[0], " ".join(sentences)), *silent, *events[len(run) :]]
 
 
 # The rulebook

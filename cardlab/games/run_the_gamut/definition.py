@@ -97,7 +97,7 @@ class RunTheGamut(Definition, package=__package__):
     def moves(self) -> Mapping[int, str]:
         verbs = list(enumerate((*SLOTS, "open", "challenge")))
         return {
-            **{move_of(verb, card): f"{said} {name}" for verb, said in verbs for card, name in self.cards.items()},
+            **{move_of(at, card): f"{verb} {name}" for at, verb in verbs for card, name in self.cards.items()},
             **{move_of(SCALE, number): f"scale {name}" for number, name in enumerate(self.pictures.scales)},
             PASS: "pass",
             DONE: "done",
@@ -165,7 +165,7 @@ class RunTheGamut(Definition, package=__package__):
         laid = {slot: names[card] for slot, card in enumerate(state.laid) if card != NOTHING}
         return {
             "scale": None if state.scale == NOTHING else self.pictures.scales[state.scale],
-            "row": self._named(state.row[: state.n_row]),
+            "row": self._named(state.row[: state.n_row].tolist()),
             "gamut": self._scales(_gamut(state)),
             "laid": {SLOTS[slot]: card for slot, card in laid.items()},
             "defendant": state.player if state.phase in (Phase.ASK, Phase.VOTE) else None,
@@ -174,7 +174,7 @@ class RunTheGamut(Definition, package=__package__):
             "challenge_cards": state.challenges[: self.players].tolist(),
             "passes": state.passes,
             "last_player": state.last_player,
-            "swept": self._named(state.swept[: state.n_swept]),
+            "swept": self._named(state.swept[: state.n_swept].tolist()),
         }
 
     def snapshot(self, state: State) -> dict[str, Any]:
@@ -183,7 +183,7 @@ class RunTheGamut(Definition, package=__package__):
             **self._public(state),
             "to_move": state.core.to_move,
             "votes": [_vote(state, seat) for seat in self._voters(state)],
-            "stock": self._named(state.stock[: state.n_stock][::-1]),
+            "stock": self._named(state.stock[: state.n_stock].tolist()[::-1]),
             "taken_back": self._named(_pictures_in(state.taken_back)),
             "gamut_stock": self._scales(state.scales[: state.n_undrawn][::-1]),
             "gamut_used": self._scales(state.scales[state.n_undrawn + state.n_listed : state.n_scales]),
@@ -215,11 +215,8 @@ class RunTheGamut(Definition, package=__package__):
 
     def census(self, state: State) -> Counter[str]:
         keys = self.snapshot(state)
-        heaps = [
-            *keys["hands"],
-            *(keys[key] for key in ("row", "stock", "swept", "gamut", "gamut_stock", "gamut_used")),
-        ]
-        return Counter(card for heap in heaps for card in heap)
+        piles = [keys[key] for key in ("row", "stock", "swept", "gamut", "gamut_stock", "gamut_used")]
+        return Counter(card for pile in keys["hands"] + piles for card in pile)
 
 
 def _vote(state: State, seat: int) -> str:

@@ -10,6 +10,7 @@ from cardlab.drawing.markup import h, piece
 from cardlab.drawing.picture import DeckColumns, Pack, Pile, lettering
 from cardlab.engine.game import Game
 from cardlab.games.run_the_gamut.definition import RunTheGamut
+from cardlab.games.run_the_gamut.rules.cards import SCALES_ON_A_CARD
 from cardlab.games.run_the_gamut.rules.options import poles
 from cardlab.games.run_the_gamut.words import rulebook
 
@@ -49,7 +50,8 @@ def ballots(names: Iterable[str], against: Collection[int]) -> Markup:
 
 # On paper: the pictures, and the Gamut and Challenge cards, which a table only counts.
 
-SCALES_ON_A_CARD = 4
+OUR_PICTURES = "the pictures are our own, not the published ones."
+OUR_SCALES = "the scales on the Gamut cards are our own choice."
 _JOINED = re.compile("\u200d.|[\ufe0f\U0001f3fb-\U0001f3ff]")  # what adds to an emoji, and takes no room
 STYLE = """
 .cl-cut-out .rg-card i { font-size: var(--emoji); line-height: 1.2; }
@@ -105,18 +107,8 @@ def pack(game: Game) -> Pack:
         return faces.card(name, style=f"--letters:{lettering(name, 7)}mm;--emoji:{max(min(32, 40 // emoji), 8)}mm")
 
     piles = [
-        Pile(
-            dict.fromkeys(deck.names, 1),
-            picture,
-            "Picture",
-            "the pictures are our own, not the published ones." if ours else "",
-        ),
-        Pile(
-            dict.fromkeys(gamut, 1),
-            lambda name: _gamut_face(gamut[name]),
-            "Gamut",
-            "the scales on the Gamut cards are our own choice." if ours else "",
-        ),
+        Pile(dict.fromkeys(deck.names, 1), picture, "Picture", OUR_PICTURES if ours else ""),
+        Pile(dict.fromkeys(gamut, 1), lambda name: _gamut_face(gamut[name]), "Gamut", OUR_SCALES if ours else ""),
         Pile({"Challenge": options.challenges_each * game.players}, _challenge_face, "Challenge"),
     ]
     return Pack(

@@ -15,8 +15,7 @@ from cardlab.drawing.seats import WINNER_TAG, is_person, seat_frame, tag, visibl
 from cardlab.engine.definition import View
 from cardlab.engine.events import Event, sees, with_sentence
 from cardlab.games.run_the_gamut.faces import BALLOTS, Faces, ballots, pack, scale_bar
-from cardlab.games.run_the_gamut.rules.cards import WHERE
-from cardlab.games.run_the_gamut.words import cases, where
+from cardlab.games.run_the_gamut.words import cases, move_in_words, where
 
 SLOT_LABELS = {"left": "left end", "inside": "squeeze in", "right": "right end"}
 MOST_BETWEEN = 5  # more of the row's middle cards than this are listed by name, not drawn
@@ -81,10 +80,9 @@ def draw(scene: Scene) -> Markup:
     run = _gamut(scene) if view["scale"] is None else [scale_bar(view["scale"]), _row(scene, faces)]
     middle = [h("div.rg-run", run), _argument(scene), PROMPT, _buttons(scene)]
     # Open hands change height, so they go below the row, which then keeps still.
-    parts = (
-        [middle, others] if "hands" in view else [others, middle, seated is not None and _seat(scene, faces, seated)]
-    )
-    return h("div.rg-table", parts)
+    if "hands" in view:
+        return h("div.rg-table", middle, others)
+    return h("div.rg-table", others, middle, seated is not None and _seat(scene, faces, seated))
 
 
 def _gamut(scene: Scene) -> Markup:
@@ -299,14 +297,6 @@ def prompt(scene: Scene) -> str:
     if view["laid"]:
         return "Lay another picture in a free slot, or end your turn."
     return "Your turn. Click a picture in your hand and then a slot, or pass."
-
-
-def move_in_words(view: View, move: str) -> str:
-    """A move as a learner would say it."""
-    verb, _, what = move.partition(" ")
-    if verb in WHERE:
-        return f"lay {what} {where(view, verb)}"
-    return {"open": f"open with {what}", "scale": what, "done": "end my turn", "allow": "no challenge"}.get(verb, move)
 
 
 def why_won(scene: Scene) -> str:

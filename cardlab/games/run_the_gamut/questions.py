@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import polars as pl
 
 from cardlab.basics.english import amount
-from cardlab.basics.intervals import Estimate
+from cardlab.basics.intervals import FEWEST, Estimate
 from cardlab.bots.batches import Plan, affordable, effort
 from cardlab.drawing.plot import Plot
 from cardlab.games.run_the_gamut.rules.state import NERVES
@@ -44,7 +44,7 @@ def challenges(run: Run, games: int | None = None) -> pl.DataFrame:
 
 MOST_GAMES = 2_000  # in each setting
 WORK = 10_000_000  # in simple compiled moves, for each setting
-LEVELS = (0.0, 5.0, 10.0, 20.0, 40.0)
+DISAGREEMENTS = (0.0, 5.0, 10.0, 20.0, 40.0)
 BY = ["disagreement", "voting"]
 NONE_FINISHED = "No game was finished."
 TASTES = (
@@ -59,7 +59,7 @@ ENDINGS = {
 
 Trend = dict[float, Estimate]  # a measure at each disagreement, under the run's own way of voting
 
-_settings: WeakKeyDictionary[Run, list[Run]] = WeakKeyDictionary()
+_played: WeakKeyDictionary[Run, list[Run]] = WeakKeyDictionary()
 
 
 def _plan(run: Run) -> Plan:
@@ -70,20 +70,26 @@ def _plan(run: Run) -> Plan:
 def _setting(run: Run, **options: Any) -> Run:
     """In some settings a game lasts far longer, so fewer are played."""
     setup = run.plan.under(run.game.replace(**options)).setup
-    return varied(run, affordable(WORK, effort(setup), MOST_GAMES) if setup.compiled else MOST_GAMES, **options)
+    rationed = setup.compiled and run.games.height > FEWEST
+    return varied(run, affordable(WORK, effort(setup), MOST_GAMES) if rationed else MOST_GAMES, **options)
+
+
+def _settings(run: Run) -> list[Run]:
+    """A run for each disagreement and way of voting. They are played once for all the questions."""
+    if run not in _played:
+        alike = (found for other, found in _played.items() if run.plan.setup.compiled and _plan(other) == _plan(run))
+        _played[run] = next(alike, []) or [
+            _setting(run, disagreement=level, voting=voting)
+            for level in sorted({*DISAGREEMENTS, run.game.options["disagreement"]})
+            for voting in ("honest", "tactical")
+        ]
+    return _played[run]
 
 
 def _gathered(run: Run, rows: Callable[[Run], pl.DataFrame] = lambda each: each.games) -> pl.DataFrame:
-    """Rows from each setting, with its `disagreement` and `voting`. The games are played once for all charts."""
-    if run not in _settings:
-        alike = (its for other, its in _settings.items() if run.plan.setup.compiled and _plan(other) == _plan(run))
-        _settings[run] = next(alike, []) or [
-            _setting(run, disagreement=level, voting=voting)
-            for level in sorted({*LEVELS, run.game.options["disagreement"]})
-            for voting in ("honest", "tactical")
-        ]
+    """Rows from each setting, with its `disagreement` and `voting`."""
     return pl.concat(
-        rows(each).with_columns(**{name: pl.lit(each.game.options[name]) for name in BY}) for each in _settings[run]
+        rows(each).with_columns(**{name: pl.lit(each.game.options[name]) for name in BY}) for each in _settings(run)
     )
 
 

@@ -190,6 +190,14 @@ def refusal(definition: "RunTheGamut", view: View, move: str, rule: Rule) -> str
     return "You have not laid a picture yet. Lay one, or pass."
 
 
+def move_in_words(view: View, move: str) -> str:
+    """A move as a learner would say it."""
+    verb, _, what = move.partition(" ")
+    if verb in WHERE:
+        return f"lay {what} {where(view, verb)}"
+    return {"open": f"open with {what}", "scale": what, "done": "end my turn", "allow": "no challenge"}.get(verb, move)
+
+
 def cases(challenged: Event, scale: str) -> tuple[str, str]:
     """What a bot would say as the challenger, and as the defendant. Neither claims what it does not believe."""
     (low, high), card, left, right = poles(scale), challenged["card"], challenged["left"], challenged["right"]

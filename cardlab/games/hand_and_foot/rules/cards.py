@@ -144,6 +144,11 @@ def one(card: str) -> str:
     return f"{'an' if card in ('8', 'A') else 'a'} {spoken(card)}"
 
 
+def drawn_in_words(first: str | None, second: str | None) -> str:
+    """The two cards of a draw, which others do not see."""
+    return f"{one(first)} and {one(second)}" if first and second else "two cards"
+
+
 def several(count: int, card: str) -> str:
     """Such as "three Kings"."""
     return one(card) if count == 1 else f"{COUNTS.get(count, count)} {spoken(card)}s"

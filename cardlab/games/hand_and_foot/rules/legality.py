@@ -145,7 +145,7 @@ def naturals_to_lay(state: State, seat: int, wilds: int, wild_on: int, lowest_ra
 
 
 @hot
-def dearest_wilds(state: State, seat: int, count: int) -> int:
+def best_wild_points(state: State, seat: int, count: int) -> int:
     """The most points in so many of a seat's wilds."""
     if state.values[JOKER] >= state.values[TWO]:
         jokers = min(count, state.hands[seat, JOKER])
@@ -161,7 +161,7 @@ def most_with_a_set_of_wilds(state: State, seat: int, in_the_set: int, wild_on: 
     if wilds < in_the_set:
         return 0
     naturals, _ = naturals_to_lay(state, seat, wilds - in_the_set, wild_on, lowest_rank)
-    return naturals + dearest_wilds(state, seat, wilds)
+    return naturals + best_wild_points(state, seat, wilds)
 
 
 @rule
@@ -169,7 +169,7 @@ def most_to_lay(state: State, seat: int, wild_on: int, lowest_rank: int) -> int:
     """The most points that a hand can put on the table, from `lowest_rank` up."""
     team = team_of(seat)
     naturals, placed = naturals_to_lay(state, seat, wilds_held(state, seat), wild_on, lowest_rank)
-    most = naturals + dearest_wilds(state, seat, placed)
+    most = naturals + best_wild_points(state, seat, placed)
     if not state.options.wild_books:
         return most
     started = has_set(state, team, OPEN, WILD_RANK) or has_set(state, team, WILD, WILD_RANK)

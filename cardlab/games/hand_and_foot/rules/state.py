@@ -29,6 +29,7 @@ from cardlab.games.hand_and_foot.rules.cards import (
     WILD,
     WILDS,
     cards_in_words,
+    drawn_in_words,
     is_wild,
     one,
     parts_of,
@@ -70,7 +71,7 @@ def _cut(who: str, options: HandAndFootOptions, **_: object) -> str:
 
 
 def _drew(who: str, first: str | None, second: str | None, **_: object) -> str:
-    return f"{who} drew {one(first)} and {one(second)}." if first and second else f"{who} drew two cards."
+    return f"{who} drew {drawn_in_words(first, second)}."
 
 
 def _added(who: str, rank: str, card: str, kind_of_set: str, **_: object) -> str:
