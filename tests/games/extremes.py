@@ -2,7 +2,20 @@
 
 import random
 
+from hypothesis import settings
+from hypothesis import strategies as st
+
 from tests.support import MAX_EVENTS
+
+quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+
+
+def extreme_options(game, **values):
+    """Each option at a limit or at its default, or else at one of these `values`."""
+    limits = {
+        name: each.choices or (each.low, each.high, each.default) for name, each in game.settings.items() if each.kind
+    }
+    return st.fixed_dictionaries({name: st.sampled_from(each) for name, each in (limits | values).items()})
 
 
 def play_on(table, steps):

@@ -6,6 +6,7 @@ import pytest
 
 import cardlab
 from cardlab import authoring
+from tests.support import GAMES
 
 Rule, Did = IntEnum("Rule", ["FLIP"]), IntEnum("Did", ["FLIPPED"])
 POSITIONS = {
@@ -74,7 +75,7 @@ def test_a_game_may_narrate_its_events_itself():
     assert told == ["1!", "1!"]
 
 
-@pytest.mark.parametrize("name", ["grimy", "gridgrind", "hand-and-foot", "run-the-gamut"])
+@pytest.mark.parametrize("name", GAMES)
 def test_every_built_in_kind_of_event_has_a_sentence_and_its_secrets_are_fields(name):
     for carries in cardlab.load(name).definition.events.values():
         assert carries.sentence is not None and set(carries.secret) <= set(carries.fields)

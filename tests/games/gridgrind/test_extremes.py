@@ -7,19 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from tests.games.extremes import play_on
+from tests.games.extremes import extreme_options, play_on, quick
 
 GAME = cardlab.load("gridgrind")
 ARROWS = ["none", "L", "F", "R", "LF", "LR", "FR", "LFR"]
-OPTIONS = st.fixed_dictionaries(
-    {
-        name: st.sampled_from(each.choices or (each.low, each.high, each.default))
-        for name, each in GAME.settings.items()
-        if each.kind
-    }
-    | {"max_moves": st.sampled_from([1, 1500])}
-)
-quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+OPTIONS = extreme_options(GAME, max_moves=[1, 1500])
 
 
 @quick

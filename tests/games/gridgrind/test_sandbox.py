@@ -11,7 +11,6 @@ from bs4 import BeautifulSoup
 
 import cardlab
 from cardlab.games.gridgrind import sandbox
-from cardlab.games.gridgrind.sandbox import EXAMPLES
 from tests.clicking import click, controls, html, send, text
 from tests.games.gridgrind.test_picture import GAME, GRIDS, OWN
 from tests.games.screens import enter, events
@@ -140,11 +139,11 @@ def test_with_no_attack_the_cards_can_still_be_changed():
     assert "Defender d1: empty, chosen" in html(widget) and "Nobody attacks" in text(widget)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", sandbox.EXAMPLES)
 def test_each_example_plays_the_moves_that_it_names(name):
     widget = cardlab.sandbox(GAME)
     click(widget, name)
-    assert set(EXAMPLES[name][1].values()) <= {step.move for step in widget.table.history}
+    assert set(sandbox.EXAMPLES[name][1].values()) <= {step.move for step in widget.table.history}
 
 
 def test_the_sandbox_shows_the_odds_of_its_cards():

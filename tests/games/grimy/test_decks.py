@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
+from tests.games.extremes import extreme_options, quick
 
 DECK = "colour,card,copies\nyellow,1,9\nyellow,2,9\nyellow,draw 2,3\nteal,1,9\nteal,skip,4\n,G,2\n"
 
@@ -143,11 +144,6 @@ def test_a_colour_with_markup_stays_text(tmp_path):
     assert '<b>"x' not in html and "&lt;b&gt;&quot;x" in html
 
 
-def extreme(setting):
-    return st.sampled_from(setting.choices or (setting.low, setting.high, setting.default))
-
-
-OPTIONS = {name: extreme(each) for name, each in cardlab.load("grimy").settings.items() if each.kind}
 COLOURED = ["1", "2", "10", "skip", "reverse", "+2", "+5", "+10", "+3", "swap", "0"]
 CARDS = st.sampled_from([*product("abcdefgh", COLOURED), *product(["any"], ["G", "wild +4", "wild swap"])])
 
@@ -155,11 +151,9 @@ CARDS = st.sampled_from([*product("abcdefgh", COLOURED), *product(["any"], ["G",
 def test_extreme_options_and_decks_are_refused_or_play_and_a_fair_share_play():
     fates = Counter()
 
-    @settings(max_examples=60, derandomize=True, deadline=None, database=None)
+    @settings(quick, max_examples=60)
     @given(
-        st.fixed_dictionaries(
-            OPTIONS | {"max_moves": st.sampled_from([1, 2000]), "hand_size": st.sampled_from([1, 2, 30])}
-        ),
+        extreme_options(cardlab.load("grimy"), max_moves=[1, 2000], hand_size=[1, 2, 30]),
         st.dictionaries(CARDS, st.sampled_from([7, 0, 1, 40, 240]), min_size=2, max_size=14),
         st.integers(10, 5000),
     )

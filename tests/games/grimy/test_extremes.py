@@ -8,21 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from tests.games.extremes import play_on
+from tests.games.extremes import extreme_options, play_on, quick
 from tests.support import MAX_EVENTS
 
 GAME = cardlab.load("grimy")
 COLOURS = ["black", "red", "green", "blue", "pink", "grey", "gold", "teal"]
 FACES = ["1", "10", "skip", "reverse", "draw 2", "draw 5", "draw 10", "0", "swap", "draw 1", "draw 20"]
-OPTIONS = st.fixed_dictionaries(
-    {
-        name: st.sampled_from(each.choices or (each.low, each.high, each.default))
-        for name, each in GAME.settings.items()
-        if each.kind
-    }
-    | {"max_moves": st.sampled_from([1500, 1])}
-)
-quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+OPTIONS = extreme_options(GAME, max_moves=[1500, 1])
 
 
 def deck_of(cards):

@@ -7,7 +7,7 @@ import pytest
 import cardlab
 from tests.clicking import click, html, text
 from tests.games.varied import with_every_kind_of_card
-from tests.support import scenes
+from tests.support import choice, scenes
 
 GAME = with_every_kind_of_card("grimy").replace(max_moves=400)
 RULINGS = {"zero", "other-draws", "wild-draw", "swap", "swap-limits", "wild-swap"}
@@ -116,10 +116,10 @@ def test_others_see_nothing_of_swapped_hands_and_a_redeal_forgets_them():
 @pytest.mark.parametrize("bot", ["greedy", "expert"])
 def test_bots_swap_for_the_smallest_hand_and_only_when_behind(bot):
     def first_moves(*hands):
-        widget = cardlab.play(set_out(*hands), seats=bot)
-        while len(widget.table.history) < 2:
-            widget._act({"act": "next"})
-        return [step.move for step in widget.table.history[:2]]
+        table = set_out(*hands)
+        for _ in range(2):
+            table.play(choice(table, bot))
+        return [step.move for step in table.history]
 
     behind = first_moves("red swap, red 1, blue 1, blue 2, blue 4", "green 1, green 2, green 4", "green 5")
     assert behind == ["red swap", "swap with 2"]

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
+from tests.games.extremes import quick
 
 GAME = cardlab.load("hand-and-foot")
 RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
-seeded = settings(derandomize=True, deadline=None, database=None)
 extremes = st.fixed_dictionaries(
     {},
     optional={
@@ -41,7 +41,7 @@ def play_on(table, moves):
     assert cards_of(table) == cards
 
 
-@settings(seeded, max_examples=30)
+@settings(quick, max_examples=30)
 @given(extremes, st.sampled_from(["random", "greedy"]))
 def test_options_at_their_limits_play_and_add_up(options, bots):
     games = cardlab.simulate(GAME.replace(**GAME.options | options), 2, bots, workers=1).games
@@ -83,7 +83,7 @@ positions = st.tuples(
 def test_any_position_is_refused_or_plays_and_a_fair_share_do_each():
     fates = Counter()
 
-    @settings(seeded, max_examples=150)
+    @settings(quick, max_examples=150)
     @given(positions)
     def set_out(position):
         options, held, laid, keys = position

@@ -84,7 +84,7 @@ def test_the_count_explains_itself_and_stays_until_it_has_been_read():
         assert line in text(widget)
     assert "Draw two" not in html(widget)
     clicks(widget, "Next round", "Draw two")
-    assert "How round 1 was counted" in text(widget) and "Next round" not in text(widget)
+    assert "hf-count" in html(widget) and "Next round" not in text(widget)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_win_says_where_the_points_came_from(options, theirs, why):
     widget = cardlab.play(game.position(sets=[BOOKS, ["8 8 8"]], **keys))
     clicks(widget, "4,", "Discard")
     wait(widget)
-    assert why in text(widget) and "How round 1 was counted" in text(widget)
+    assert why in text(widget) and "hf-count" in html(widget)
 
 
 def suits(widget, where=".hf-own"):

@@ -132,11 +132,11 @@ def test_an_accent_is_the_same_however_it_is_coded(written, typed):
 
 
 def test_a_deck_is_saved_in_full_and_can_be_written_out(tmp_path):
-    for text in (HISTORY, UNRATED):
+    for text, out in ((HISTORY, tmp_path / "rated.csv"), (UNRATED, tmp_path / "unrated.csv")):
         game = load(tmp_path, text)
         game.deal(1).save(tmp_path / "game.json")
-        game.save_deck(tmp_path / "deck.csv")
-        assert cardlab.restore(tmp_path / "game.json").game == game == game.replace(deck=tmp_path / "deck.csv")
+        game.save_deck(out)
+        assert cardlab.restore(tmp_path / "game.json").game == game == game.replace(deck=out)
 
 
 def test_without_ratings_only_people_can_play(tmp_path):

@@ -6,15 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
+from tests.games.extremes import extreme_options, quick
 from tests.games.run_the_gamut.test_rules import load, played, voted
 
 MAX_PICTURES, MAX_SCALES, MAX_HAND = 1024, 64, 300
-seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
-OPTIONS = {
-    name: st.sampled_from(each.choices or (each.low, each.high, each.default))
-    for name, each in load().settings.items()
-    if each.kind
-}
 
 
 def deck(pictures, scales, step=1):
@@ -35,9 +30,9 @@ def plays_on(table, moves):
 def test_extreme_options_and_decks():
     fates = Counter()
 
-    @seeded
+    @quick
     @given(
-        st.fixed_dictionaries(OPTIONS | {"max_moves": st.sampled_from([1, 3000])}),
+        extreme_options(load(), max_moves=[1, 3000]),
         st.sampled_from([3, 8, 64, 65, 128, 320]),
         st.sampled_from([1, 3, 5]),
         st.sampled_from([0, -(10**9), 0.01]),
@@ -98,7 +93,7 @@ SMALL = load(players=3, hand_size=1, deck=deck(7, 2))
 def test_odd_positions():
     fates = Counter()
 
-    @settings(seeded, max_examples=300)
+    @settings(quick, max_examples=300)
     @given(st.booleans(), st.lists(CHANGE, max_size=3), st.lists(st.integers(0, 9), min_size=12, max_size=12))
     def set_out(asking, changes, moves):
         keys = {"hands": [["p0"], ["p1"], ["p2"]], "scale": "a0 to z", "row": ["p3", "p4", "p5"]}

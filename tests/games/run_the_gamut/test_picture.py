@@ -63,12 +63,14 @@ def test_vote_secret_the_screen_is_the_same_whatever_was_voted(seats):
 
 def test_people_at_one_screen_see_a_hand_only_after_asking():
     widget = cardlab.play(set_out(), seats="person", names=PEOPLE)
-    assert "Pass the screen to Ana" in text(widget) and "card-cat" not in html(widget)
+    assert "card-cat" not in html(widget)
     click(widget, "I am Ana")
     assert "card-cat" in html(widget) and "card-key" not in html(widget)
     click(widget, "Pass")
     wait(widget)
-    assert "Pass the screen to Ben" in text(widget) and "card-cat" not in html(widget)
+    assert "card-cat" not in html(widget) and "card-key" not in html(widget)
+    click(widget, "I am Ben")
+    assert "card-cat" not in html(widget) and "card-key" in html(widget)
 
 
 def test_a_party_challenges_and_votes_without_passing_the_screen():
@@ -88,7 +90,7 @@ def test_two_people_pass_the_screen_only_to_see_a_hand():
     widget = cardlab.play(load(hand_size=4), seed=1, seats=["person", "greedy"] * 2)
     table, phases = widget.table, set()
     while wait(widget) or not table.is_over:
-        if "Pass the screen" in text(widget):
+        if "cl-hand-over" in html(widget):
             phases.add(table.view(None)["phase"])
             click(widget, "I am")
         make(widget, choice(table, "greedy"))
