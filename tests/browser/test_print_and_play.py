@@ -9,10 +9,18 @@ import pytest
 
 import cardlab
 from tests import plugin
+from tests.browser.harness import offline_page
 
 POINTS = 72 / 25.4  # in a millimetre
 DOTS = 8  # to a millimetre, when a page is looked at
 PAPER = {"A4": (210, 297), "Letter": (215.9, 279.4)}
+
+
+@pytest.fixture(scope="module")
+def page(browser):
+    """These pages store nothing, so one window does for all."""
+    with offline_page(browser) as page:
+        yield page
 
 
 @pytest.fixture

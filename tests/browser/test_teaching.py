@@ -3,9 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+import cardlab
 from cardlab.drawing.page import STATIC, read
-from cardlab.teaching.course_screen import CourseScreen
 from tests.browser.harness import offline_page
+from tests.clicking import html
 from tests.support import read_course
 
 MOUNT = """async ([source, html]) => {
@@ -17,16 +18,15 @@ MOUNT = """async ([source, html]) => {
 
 def show_course(page):
     """The course in a bare page, with Python in this process."""
-    school = CourseScreen(None, read_course, 0)
+    course = cardlab.learn()
 
     def answer(action):
-        school._act(action)
-        return school._frame["html"].replace('data-after="900"', 'data-after="0"')
+        course._act(action)
+        return html(course).replace('data-after="900"', 'data-after="0"')
 
     page.expose_function("answer", answer)
-    page.set_content(f"<!doctype html><style>{school._styles}</style><body style='margin:12px'><div class='cl'></div>")
-    page.evaluate(MOUNT, [read(STATIC / "cardlab.js"), school._frame["html"]])
-    return school
+    page.set_content(f"<!doctype html><style>{course._styles}</style><body style='margin:12px'><div class='cl'></div>")
+    page.evaluate(MOUNT, [read(STATIC / "cardlab.js"), html(course)])
 
 
 def expect_goal_and_table_in_view(page):
@@ -37,7 +37,7 @@ def expect_goal_and_table_in_view(page):
 @pytest.mark.parametrize(("width", "height"), [(390, 844), (1280, 800)])
 def test_next_brings_the_goal_and_its_cards_into_view(browser, width, height):
     with offline_page(browser, viewport={"width": width, "height": height}, reduced_motion="reduce") as page:
-        school = show_course(page)
+        show_course(page)
         for title, tallest in (("Grimy", 6), ("GridGrind", 6), ("Hand and Foot", 10), ("Run the Gamut", 7)):
             for name in (title, "Start: lessons", f"Lesson {tallest}:"):
                 page.get_by_role("button", name=name).click()
@@ -47,9 +47,8 @@ def test_next_brings_the_goal_and_its_cards_into_view(browser, width, height):
                 page.get_by_role("button", name="All games").click()
         page.get_by_role("button", name="Lesson 3:").click()
         expect(page.get_by_text("3. Three in one turn")).to_be_visible()
-        page.evaluate(
-            "async moves => draw(await answer({act: 'move', moves}))", school._game_course.syllabus.lessons[2].solution
-        )
+        solution = read_course(cardlab.load("run-the-gamut")).lessons[2].solution
+        page.evaluate("async moves => draw(await answer({act: 'move', moves}))", solution)
         page.get_by_role("button", name="Next: Pass").click()
         expect(page.locator(".cl-goal")).to_contain_text("between the mouse and the elephant")
         expect(page.locator(".cl-goal")).to_be_focused()

@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -23,7 +24,7 @@ STUDIES = Path(__file__).parents[2] / "reports"
 def soup(*sections):
     html = " ".join(output.get("text/html", "") for section in sections for output in section.outputs())
     found = BeautifulSoup(html, "html.parser")
-    for hidden in found.select("style, script, .still"):
+    for hidden in [*found(["style", "script"]), *found(class_="still")]:
         hidden.decompose()
     return found
 
@@ -65,14 +66,21 @@ def shipped_study(name, **changes):
     return cardlab.investigate(**study | changes)
 
 
+def drawn_once(study):
+    """Several tests read the same sections, whose replays are slow to draw."""
+    for name in ("findings", "ask", "warning_signs", "own_questions"):
+        setattr(study, name, cache(getattr(study, name)))
+    return study
+
+
 @pytest.fixture(scope="module")
 def gridgrind():
-    return cardlab.investigate(game="gridgrind", games=1000)
+    return drawn_once(cardlab.investigate(game="gridgrind", games=1000))
 
 
 @pytest.fixture(scope="module")
 def fix():
-    return shipped_study("gridgrind-fix")
+    return drawn_once(shipped_study("gridgrind-fix"))
 
 
 # A study of versions
@@ -95,15 +103,15 @@ def test_the_frame_is_what_the_saved_rows_give_at_every_level(fix, tmp_path):
 def test_every_cell_of_the_scorecard_is_its_row_of_the_frame(fix):
     page = soup(fix.findings())
     levels = [option.text.lower() for option in page.select(".cl-scorecard option")]
+    values = {(row["version"], row["level"], row["label"]): row["value"] for row in fix.frame.to_dicts()}
     checked = 0
     for level, card in zip(levels, page.select(".cl-card-page"), strict=True):
         versions = [head.text.lower() for head in card.table.select("thead th")]
         for line in card.select("tbody tr"):
             for version, cell in zip(versions, line.select("td"), strict=True):
-                row = fix.frame.filter(version=version, level=level, label=str(line.th.contents[0]))
                 for shown in cell.select(".cl-figure"):
                     [(value, within)] = figures_in(text(shown))
-                    assert abs(value - abs(row["value"].item())) <= within
+                    assert abs(value - abs(values[version, level, line.th.contents[0]])) <= within
                     checked += 1
     assert checked > 100
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,6 @@ import pytest
 
 import cardlab
 from cardlab.games.grimy import teaching
-from cardlab.teaching.example import ExamplePlayer
 from tests.clicking import click, controls, html, send, text, wait
 from tests.downloads import download, page, saved_table, seating
 from tests.support import read_course
@@ -247,16 +245,13 @@ def test_a_turn_that_misses_the_goal_gets_its_verdict_before_the_bot_plays_on():
     ],
 )
 def test_the_example_accepts_any_good_answer(question, move, right):
-    player = hand_and_foot_example()
-    player.on_go(next(at for at, note in player._notes.items() if question in note.say))
-    player.on_move([move])
-    assert ("✓" in player._comment(player._notes[player.replay.at], False)) == right
-
-
-@cache
-def hand_and_foot_example():
-    game = cardlab.load("hand-and-foot")
-    return ExamplePlayer(game, read_course(game).example)
+    widget = cardlab.learn("hand-and-foot")
+    click(widget, "Watch a game")
+    while question not in text(widget):
+        click(widget, "Skip to")
+    widget._act({"act": "move", "moves": [move]})
+    assert "What would you play?" not in text(widget) and ("You chose" not in text(widget)) == right
+    assert ('cl-note cl-right"' in html(widget)) == right
 
 
 def test_a_learner_at_a_teachers_page_has_the_teachers_rules_and_no_key(in_browser):
