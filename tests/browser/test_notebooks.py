@@ -64,8 +64,9 @@ def test_it_runs_and_every_chart_and_widget_has_a_size(notebook, path, tmp_path)
     assert_all_is_drawn(notebook(path, *claims))
 
 
-def test_the_first_notebook_ends_on_its_chart_and_links_back_to_its_table(notebook, page):
-    assert assert_all_is_drawn(notebook(START)) == 1
+def test_the_first_notebook_ends_on_its_chart_and_links_back_to_its_table(notebook):
+    page = notebook(START)
+    assert assert_all_is_drawn(page) == 1
     expect(page.locator(".cl-scorecard")).to_have_count(1)
     scroll_to_end(page)
     page.get_by_role("link", name="Back to the table").click()

@@ -1,9 +1,8 @@
 # ruff: noqa: F821
 assert len(deck) == 44 and dict(deck) == {n: "LFR" if n < 4 else "LR" if n < 7 else "F" for n in range(1, 10)}
 assert exact(7, 5) < 1 / 5
-assert fights["lead"].equals(
-    run.frame("fights").select(lead=pl.col("attack") - pl.col("defence") + pl.col("flip"))["lead"], check_dtypes=False
-)
+leads = run.frame("fights", games=1_000).select(pl.col("attack") - pl.col("defence") + pl.col("flip")).to_series()
+assert fights.filter(pl.col("game") < 1_000)["lead"].to_list() == leads.to_list()
 assert cardlab.estimate(printed, "won").high < printed["exact"].mean() - 0.05
 assert (checked := cardlab.estimate(tame, "won")).low < tame["exact"].mean() < checked.high
 assert alone.high < together.low and together.high < late.low

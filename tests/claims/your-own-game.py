@@ -5,7 +5,7 @@ assert abs(crests[1] - crests[0] - lap.value) < 1.5 and round(lap.value) in (17,
 assert at_best[-1].low > 1 / 3 > at_best[0].high and best > 31
 assert at_best[-1].high - at_best[0].low < (as_invented[-1].low - as_invented[0].high) / 2
 
-beginners = wins_by_limit(bots="random").filter(pl.col("limit") >= 31)["wins"]
+beginners = wins_by_limit(game, "random").filter(pl.col("limit") >= 31)["wins"]
 assert beginners.std() < wins.filter(pl.col("limit") >= 31)["wins"].std() / 3
 
 random, _, search = skill.frame.iter_rows(named=True)

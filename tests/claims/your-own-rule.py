@@ -1,9 +1,16 @@
 # ruff: noqa: F821
-assert run.games.filter(over_at_once)["winners"].to_list() == [[0]] * run.games.filter(over_at_once).height
-assert figure("early", 0).low > 0.05 and figure("early", 1).high < 0.002 and figure("early", 2).high < 0.002
-assert figure("first", 1).high < figure("first", 0).low < 0.5  # the second player's edge shows
-assert abs(figure("first", 2).value - 0.5) < 0.015 and 0.5 < figure("first", 2, "experts").low < 0.54
-assert figure("turns", 3).high < figure("turns", 2).low and figure("first", 3).high < figure("first", 2).low
-assert figure("first", 3).high < 0.5
+assert printed.deal(0).view(None)["library_sizes"] == [14, 14]
+assert [each.move.split()[0] for each in table.history] == ["mighty"] and refusal.rule == "last-card-is-safe"
+assert set(run.games.filter(over_at_once)["winners"].explode()) == {0}
+assert figure(over_at_once, printed).low > 0.05
+assert all(figure(over_at_once, game).high < 0.002 for game in (safe, short, quick))
+mended = cardlab.simulate(safe, games, seed=seed)
+for number in mended.games.filter(over_at_once)["game"]:
+    assert any(step.seat == 1 and step.move.startswith("mighty") for step in mended.replay(number).history)
+assert figure(first, safe).high < figure(first, printed).low < 0.5  # the second player's edge shows
+assert 0.5 < figure(first, short).value < 0.515 and 0.5 < figure(first, short, "experts").low < 0.54
+assert figure("turns", printed).high < figure("turns", safe).low
+assert figure("turns", quick).high < figure("turns", short).low
+assert figure(first, quick).high < (figure(first, safe).value + figure(first, short).value) / 2  # most of it is undone
 sample = cardlab.simulate(quick, 30, seed=seed)
 assert sum(sample.replay(number).view(None)["library_sizes"][1] > 0 for number in range(30)) > 15
