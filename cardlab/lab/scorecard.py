@@ -113,7 +113,9 @@ def _marks_used(card: Card) -> list[Mark]:
 def _drawn(card: Card) -> Markup:
     key = "".join(f"{SIGNS[mark]} {MEANINGS[mark]}. " for mark in _marks_used(card))
     more = card.folded and h("details", h("summary", card.folded_as), _table(card.columns, card.folded, may_turn=False))
-    foot = h("p.cl-basis", f"{key}Bars show 95% intervals. {card.basis}".strip())
+    has_bars = any(_bar(line, cell.estimate) for line in card.lines for cell in line.cells if cell)
+    intervals = "Bars show 95% intervals." if has_bars else "Point at a figure for its 95% interval."
+    foot = h("p.cl-basis", f"{key}{intervals} {card.basis}".strip())
     return h("div.cl-card-page", _table(card.columns, card.lines), more, foot)
 
 

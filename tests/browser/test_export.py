@@ -1,3 +1,6 @@
+import os
+import subprocess
+
 import nbformat
 import polars as pl
 import pytest
@@ -66,7 +69,7 @@ OWN = [
 
 def test_anyones_notebook_becomes_a_page(page, tmp_path):
     cells = [
-        new_markdown_cell("# My study\nSome *prose*, $\\frac{4}{110}$, $$\\binom{9}{7}$$ and ![a table](table.svg)"),
+        new_markdown_cell("# My study\nSome *prose*, $\\frac{4}{110}$ and ![a table](table.svg)"),
         new_code_cell("games = 9", metadata={"tags": ["parameters"]}),
     ]
     nbformat.write(new_notebook(cells=[*cells, *map(new_code_cell, OWN)]), mine := tmp_path / "mine.ipynb")
@@ -92,9 +95,7 @@ def test_anyones_notebook_becomes_a_page(page, tmp_path):
     expect(page.locator("[data-ready] .cl-where")).to_contain_text("Step 0 of")
     expect(page.locator(".code").first).to_have_text("games = 9")
     expect(page.locator(".chart .cl-step-line")).to_be_visible()
-    expect(page.locator("math mfrac").first).to_be_visible()
-    bracket, numbers = (page.locator(f"math {part}").last.bounding_box() for part in ("mo", "mfrac"))
-    assert bracket["height"] > 0.9 * numbers["height"]
+    expect(page.locator("math mfrac")).to_be_visible()
     assert page.locator(".prose img").evaluate("picture => picture.naturalWidth") == 40
     expect(page.locator(".left-out:visible")).to_have_text(["A widget was left out: it needs a running notebook."])
     widget, animation = page.locator(".chart").all()[-2:]
@@ -146,6 +147,14 @@ def test_a_still_shows_what_its_widget_does_and_is_the_same_each_time(page, inde
     for still, code in zip(page.locator("[inert]").all_inner_texts(), PANELS, strict=True):
         show(page, eval(code), round(width) + 16)  # with the body's margins
         assert still == page.locator(".cl").inner_text()
+
+
+def test_a_formulas_brackets_stretch(page):
+    if not os.environ.get("CI") and "Math" not in subprocess.getoutput("fc-list"):
+        pytest.skip("There is no font for formulas, such as that of Debian's fonts-dejavu-extra.")
+    page.set_content(export(new_notebook(cells=[new_markdown_cell(r"$$\binom{9}{7}$$")]), title="A"))
+    bracket, numbers = (page.locator(f"math {part}").last.bounding_box() for part in ("mo", "mfrac"))
+    assert bracket["height"] > 0.9 * numbers["height"]
 
 
 def test_whatever_would_call_out_is_stopped_and_noted(page, tmp_path):

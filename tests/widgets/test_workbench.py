@@ -84,7 +84,7 @@ def test_the_verdict_waits_for_the_last_game_and_is_that_of_compare(bench, monke
 def test_the_printed_rules_alone_have_a_scorecard_and_too_few_games_make_no_claim(bench):
     wait(bench)
     printed = cardlab.compare("grimy", "grimy", 6).frame.filter(metric="turns")["a"].item()
-    assert f"Turns {printed:.1f}" in " ".join(text(bench._verdict).split())
+    assert f"Turns {printed:.1f}" in text(bench._verdict) and "Bars" not in text(bench._verdict)  # it has none
     named(bench, "Cards dealt to each").value = 1
     wait(bench)
     assert bench._experiment.verdict.status == "too-few" and "Too few games" in text(bench._verdict)
