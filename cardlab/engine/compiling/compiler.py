@@ -101,6 +101,10 @@ class _Piece(_Whole):
         return module
 
 
+def _is_ours(function: Callable[..., Any]) -> bool:
+    return str(function.__globals__.get("__name__")).startswith("cardlab.")
+
+
 def _unsigned(index: Any) -> Any:
     if isinstance(index, types.BaseTuple):
         return types.Tuple([_unsigned(each) for each in index])
@@ -117,6 +121,8 @@ class _IndexFromTheStart(FunctionPass):  # type: ignore[misc]
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
+        if not _is_ours(state.func_id.func):  # a user's rule may index as Python does
+            return False
         for step, call in list(state.calltypes.items()):
             indexes = isinstance(step, ir.SetItem) or getattr(step, "op", None) == "getitem"
             if indexes and isinstance(call.args[0], types.Array):
@@ -128,9 +134,8 @@ class _IndexFromTheStart(FunctionPass):  # type: ignore[misc]
 class _Compiler(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
         [passes] = super().define_pipelines()
-        if not self.state.flags.boundscheck:  # a user's rule, which may index as Python does
-            passes.add_pass_after(_IndexFromTheStart, NoPythonSupportedFeatureValidation)
-            passes.finalize()
+        passes.add_pass_after(_IndexFromTheStart, NoPythonSupportedFeatureValidation)
+        passes.finalize()
         return [passes]
 
 
@@ -194,8 +199,7 @@ _built_in_rule = cache(_Rule)
 def _is_built_in(function: Callable[..., Any]) -> bool:
     """Whether no edit of a user's can change it, so that all variants can share one translation."""
     enclosed = (cell.cell_contents for cell in function.__closure__ or ())
-    ours = function.__globals__.get("__name__", "").startswith("cardlab.")
-    return ours and all(_is_built_in(each) for each in enclosed if isinstance(each, FunctionType))
+    return _is_ours(function) and all(_is_built_in(each) for each in enclosed if isinstance(each, FunctionType))
 
 
 def _in_brief(error: Exception) -> str:

@@ -171,14 +171,18 @@ def legal(state: State) -> None:
         offer_choices(state, seat)
 
 
-@rule
+@hot
 def banned(state: State) -> None:
     """Any card in the hand could be played, and a card could always be drawn."""
     seat = state.core.to_move
     if state.phase == Phase.PLAY:
         for block in range(state.blocks):
-            for place in members(without(state.held[seat, block], playable(state, seat, block))):
-                offer_card(state, member_at(block, place))
+            cards = without(state.held[seat, block], playable(state, seat, block))
+            if block or has(cards, G):
+                for place in members(cards):
+                    offer_card(state, member_at(block, place))
+            else:
+                offer_each(state.core, 0, cards)  # the same, but quicker where no card is wild
         offer_if(state.core, DRAW, not may_draw(state, seat))
 
 
