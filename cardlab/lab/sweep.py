@@ -114,7 +114,7 @@ def _words(rows: pl.DataFrame) -> tuple[str, str]:
         if len(compared) < rows.height - 1:
             why = "Not all were compared with the first, as their sides differ or too few games have a value."
             return f"{label}: from {low.brief} to {high.brief}", why
-        return f"{label}: no difference found", f"Each is within {widest(compared).at_most} of the first."
+        return f"{label}: no difference found", f"{label}: each is within {widest(compared).at_most} of the first."
     small = "" if rows["noticeable"].any() else ", which players would not notice"
     headline = wording.headline(
         f"{label}: from {low.brief} with {low_at} to {high.brief} with {high_at}{small}",
