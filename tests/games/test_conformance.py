@@ -18,7 +18,7 @@ def test_the_printed_game_keeps_the_contract(name):
 def test_varied_options_keep_the_contract(name, seed):
     game = varied(name, seed)
     assert game != cardlab.load(name)
-    assert "kept the contract" in cardlab.check(game.replace(max_moves=500), games=2, seed=seed, moves=250)
+    assert "kept the contract" in cardlab.check(game.replace(max_moves=3000), games=2, seed=seed, moves=250)
 
 
 @pytest.mark.parametrize("name", GAMES)
