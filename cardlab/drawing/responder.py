@@ -12,6 +12,7 @@ from cardlab.drawing.controls import Download
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styles
 from cardlab.engine.game import Game
+from cardlab.engine.house_rules import BrokenRule
 
 # These mean something only in the picture that was clicked, so a late one is dropped.
 _PERISHABLE = ("move", "pick", "next")
@@ -19,6 +20,8 @@ _PERISHABLE = ("move", "pick", "next")
 
 def explained(error: Exception) -> str:
     """An error as a screen tells it."""
+    if isinstance(error, BrokenRule):
+        return error.brief
     if isinstance(error, CardlabError):
         return str(error)
     return f"Something went wrong. {traceback.format_exception_only(error)[-1]}".strip()

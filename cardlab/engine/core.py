@@ -67,6 +67,7 @@ class Core:
     house_rule: int  # the one that is running, or 0
     house_rule_did: int
     forbade: int  # the bit set of those that have taken a legal move away
+    allowed: bool  # whether any has added one that the game forbids
     made_own_move: bool
     holds_rounds: bool  # whether one acts as a round ends
     round_held: bool

@@ -10,7 +10,7 @@ from cardlab.engine.bits import has
 from cardlab.engine.chance import derive
 from cardlab.engine.compiling.loops import PLAYED, Scratch, copy_state
 from cardlab.engine.compiling.marks import cold, hot, rule
-from cardlab.engine.core import WORLDS, AnyState, Outcome
+from cardlab.engine.core import OWN_MOVES, WORLDS, AnyState, Outcome
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array
 
@@ -27,19 +27,15 @@ def watch_lists(seats: Sequence[Iterable[int]]) -> Array:
     return watched
 
 
-def lead(standing: Callable[[Any, int], int]) -> Callable[[Any], float]:
-    """A function that says how far the seat that is judging stands above the others."""
-
-    @cold
-    def edge(state: AnyState) -> float:
-        core, ahead = state.core, 0.0
-        if core.outcome == Outcome.WON:
-            return WIN if has(core.winners, core.judge) else -WIN
-        for seat in range(core.players):
-            ahead += standing(state, core.judge) - standing(state, seat)
-        return ahead
-
-    return edge
+@cold
+def edge(standing: Callable[[Any, int], int], state: AnyState) -> float:
+    """How far the seat that is judging stands above the others."""
+    core, ahead = state.core, 0.0
+    if core.outcome == Outcome.WON:
+        return WIN if has(core.winners, core.judge) else -WIN
+    for seat in range(core.players):
+        ahead += standing(state, core.judge) - standing(state, seat)
+    return ahead
 
 
 @cold
@@ -55,13 +51,29 @@ def _tried(rules: Rules, work: Scratch, copy: int, move: int) -> float:
 
 
 @rule
+def _worth_of_the_turn(rules: Rules, work: Scratch) -> float:
+    """The most that the judge could gain by one of the game's own moves."""
+    world, most = work.states[WORLD], 0.0
+    for index in range(world.core.n_legal):
+        if world.core.legal[index] < OWN_MOVES:
+            _tried(rules, work, TRIAL, world.core.legal[index])
+            most = max(most, edge(rules.standing, work.states[TRIAL]) - edge(rules.standing, world))
+    return most
+
+
+@rule
 def _gain(rules: Rules, work: Scratch, move: int) -> float:
-    """If a move makes a rule ask the mover something, it is worth the best answer."""
+    """If a move makes a rule ask the mover something, it is worth the best answer.
+
+    A rule's own move that gives up the turn must make up for what the turn would have gained.
+    """
     best, core = _tried(rules, work, TRIAL, move), work.states[TRIAL].core
     if core.asking and core.to_move == core.judge:
         for index in range(core.n_legal):
             gain = _tried(rules, work, ANSWER, core.legal[index])
             best = max(best, gain) if index else gain
+    elif move >= OWN_MOVES and core.outcome == Outcome.LIVE and core.to_move != core.judge:
+        best -= _worth_of_the_turn(rules, work)
     return best
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from cardlab.engine.bits import members, only
 from cardlab.engine.chance import below
-from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.compiling.marks import cold, hot, rule
 from cardlab.engine.core import (
     COUNT,
     GAME_KINDS,
@@ -29,7 +29,7 @@ from cardlab.engine.core import (
     is_mistake,
     offer,
 )
-from cardlab.engine.foresight import lead, look_ahead
+from cardlab.engine.foresight import edge, look_ahead
 from cardlab.engine.rules import Rules, completed, has_greedy_bot, no_cards
 
 Did = IntEnum("Did", "HOUSE_RULE HOUSE_MEMORY HOUSE_POINTS HOUSE_QUESTION HOUSE_MOVE HOUSE_ENDING", start=GAME_KINDS)
@@ -37,6 +37,7 @@ NOTED, ACTED = 1, 2  # in `core.house_rule_did`. A rule that only keeps count ha
 MOST_MOVES = 32  # of one rule's own
 NO_MOVE, LOST_CARD = "it leaves no legal move", "it loses a card, or makes one"
 MEDDLES = "its `forbids`, `allows` or `offers` changes the game, and may only look at it. Act in another hook"
+TOO_LATE = "it asks a question as a round ends, when no move can be made. Ask in `set_up`"
 TOO_BUSY = f"it makes one move cause {MAX_EVENTS} events or more"
 
 Hook = Callable[..., Any]
@@ -118,7 +119,7 @@ def _credit(core: Core, number: int, first: int, tally: int, ending: int) -> Non
 
 
 def _acting(rules: Rules, house_rule: Hooked, hook: Hook) -> Hook:
-    count_cards, edge = no_cards if house_rule.by_verbs else rules.count_cards, lead(rules.standing)
+    count_cards, standing = no_cards if house_rule.by_verbs else rules.count_cards, rules.standing
     number, (tally, ending) = house_rule.number, house_rule.ending
 
     @hot
@@ -128,12 +129,12 @@ def _acting(rules: Rules, house_rule: Hooked, hook: Hook) -> Hook:
             return
         first, cards, core.house_rule = core.n_events, count_cards(state), number
         if core.judging:
-            core.gain -= edge(state)
+            core.gain -= edge(standing, state)
         hook(state, *given)
         if count_cards(state) != cards:
             raise RuntimeError(LOST_CARD)
         if core.judging:
-            core.gain += edge(state)
+            core.gain += edge(standing, state)
         if core.house_rule_did or core.n_events > first or core.outcome != Outcome.LIVE:
             _credit(core, number, first, tally, ending)
         core.house_rule = 0
@@ -197,6 +198,9 @@ def _with_round_ends(rules: Rules, house_rules: Sequence[Hooked]) -> Rules:
         game_apply(state, move)
         if core.round_held:
             round_ends(state)
+            if core.asking:
+                core.house_rule = core.asking
+                raise RuntimeError(TOO_LATE)
             if core.outcome == Outcome.LIVE:
                 settle_round(state, core.went_out)
 
@@ -208,7 +212,8 @@ def _with_allowed_moves(rules: Rules, house_rules: Sequence[Hooked]) -> Rules:
 
     @hot
     def apply(state: AnyState, move: int) -> None:
-        number = allowing(state, move) if not is_mistake(move) and game_forbids(state, move) + 0 else 0
+        is_banned = state.core.allowed and not is_mistake(move) and game_forbids(state, move) + 0 != 0
+        number = allowing(state, move) if is_banned else 0
         if number:
             emit(state.core, Did.HOUSE_RULE, number, NOTHING)
             state.core.fired[row_of(number)] += 1
@@ -267,9 +272,9 @@ def _with_after(rules: Rules, house_rule: Hooked) -> Rules:
 
     @hot
     def hear(state: AnyState, first: int) -> None:
+        """To the move's last event, even after a win, so that sides that win by the same move share the win."""
         for index in range(first, state.core.n_events):
-            if state.core.outcome == Outcome.LIVE:
-                after(state, state.core.events[index])
+            after(state, state.core.events[index])
 
     act = _acting(rules, house_rule, hear)
 
@@ -326,26 +331,67 @@ def _offering(house_rule: Hooked) -> Hook:
     return offer_own
 
 
-def _with_legality(rules: Rules, house_rules: Sequence[Hooked]) -> Rules:
-    game_apply, game_forbids, game_legal, last_resort = rules.apply, rules.forbids, rules.legal, rules.last_resort
-    forbidding, allowing = _first_true(house_rules, "forbids"), _first_true(house_rules, "allows")
-    offer_banned = _nothing if allowing is _nobody else rules.banned
-    offer_own = _in_turn([_offering(each) for each in house_rules if "does" in each.hooks])
-    assert game_legal and offer_banned
+def _adding_allowed(rules: Rules, house_rules: Sequence[Hooked]) -> Hook:
+    if (allowing := _first_true(house_rules, "allows")) is _nobody:
+        return _nothing
+    offer_banned = rules.banned
+    assert offer_banned
 
     @hot
-    def narrow(state: AnyState, lawful: int) -> None:
-        """Keep the moves that no rule forbids: the game's first `lawful` ones, and any others that a rule allows."""
+    def add_allowed(state: AnyState) -> None:
+        core = state.core
+        kept = lawful = core.n_legal
+        offer_banned(state)
+        for index in range(lawful, core.n_legal):
+            core.legal[kept] = move = core.legal[index]
+            kept += allowing(state, move) != 0
+        core.n_legal, core.allowed = kept, kept > lawful
+
+    return add_allowed
+
+
+def _dropping_forbidden(rules: Rules, forbidding: Callable[[Any, int], int]) -> Hook:
+    if forbidding is _nobody:
+        return _nothing
+    last_resort = rules.last_resort
+
+    @hot
+    def drop_forbidden(state: AnyState) -> None:
         core, kept = state.core, 0
         for index in range(core.n_legal):
             core.legal[kept] = move = core.legal[index]
-            if index < lawful or allowing(state, move):
-                number = forbidding(state, move)
-                if number:
-                    core.forbade |= only(row_of(number))
-                else:
-                    kept += 1
+            number = forbidding(state, move)
+            if number:
+                core.forbade |= only(row_of(number))
+            else:
+                kept += 1
         core.n_legal = kept
+        if not kept and last_resort(state) != NOTHING and not forbidding(state, last_resort(state)):
+            offer(core, last_resort(state))
+
+    return drop_forbidden
+
+
+def _with_legality(rules: Rules, house_rules: Sequence[Hooked]) -> Rules:
+    game_apply, game_forbids, game_legal, is_needed = rules.apply, rules.forbids, rules.legal, rules.is_needed
+    forbidding = _first_true(house_rules, "forbids")
+    add_allowed, drop_forbidden = _adding_allowed(rules, house_rules), _dropping_forbidden(rules, forbidding)
+    offer_own = _in_turn([_offering(each) for each in house_rules if "does" in each.hooks])
+    assert game_legal
+
+    @cold
+    def lift_bans(state: AnyState) -> None:
+        """House rules have left no move. Give back those that the game needs, or else blame a rule."""
+        core, kept, state.core.forbade = state.core, 0, 0
+        game_legal(state)
+        first = core.legal[0]
+        for index in range(core.n_legal):
+            core.legal[kept] = move = core.legal[index]
+            kept += is_needed(state, move)
+        core.n_legal = kept
+        if not kept:
+            core.house_rule = forbidding(state, first)
+            raise RuntimeError(NO_MOVE)
 
     @hot
     def legal(state: AnyState) -> None:
@@ -357,22 +403,19 @@ def _with_legality(rules: Rules, house_rules: Sequence[Hooked]) -> Rules:
             change_movers(core)  # a question with no answer lapses
             core.asking = 0
         game_legal(state)
-        lawful, first = core.n_legal, core.legal[0]
-        offer_banned(state)
-        narrow(state, lawful)
-        if not core.n_legal and last_resort(state) != NOTHING and not forbidding(state, last_resort(state)):
-            offer(core, last_resort(state))
+        add_allowed(state)
+        drop_forbidden(state)
         offer_own(state)
-        if lawful and not core.n_legal:
-            core.house_rule = forbidding(state, first)
-            raise RuntimeError(NO_MOVE)
+        if core.forbade and not core.n_legal:
+            lift_bans(state)
 
     @rule
     def forbids(state: AnyState, move: int) -> int:
+        if _is_listed(state.core, move):
+            return 0
         if move >= OWN_MOVES:
-            return 0 if _is_listed(state.core, move) else own_move_parts(move)[0]
-        why = state.core.asking or game_forbids(state, move) + 0
-        return why if why and not _is_listed(state.core, move) else forbidding(state, move)
+            return own_move_parts(move)[0]
+        return state.core.asking or game_forbids(state, move) + 0 or forbidding(state, move)
 
     @hot
     def apply(state: AnyState, move: int) -> None:

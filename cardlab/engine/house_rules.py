@@ -193,6 +193,18 @@ def _games_behind(parts: Iterable[object]) -> set[str]:
     return {".".join(home.split(".")[:3]) for home in homes if home.startswith("cardlab.games.")}
 
 
+def _check_verbs(name: str, hook: str, function: Any) -> None:
+    """Refuse a verb that is about a move in a hook that has an event, and the other way round: `plays` and `played`."""
+    for verb in values_read(function):
+        if isinstance(verb, FunctionType) and _games_behind([verb]):
+            about, given = verb.__code__.co_varnames[0], PARAMETERS[hook][-1]
+            if {about, given} == {"move", "event"}:
+                raise BadValue(
+                    f"In the house rule {name}, {hook} is given the {given}, but the verb {verb.__name__} takes the "
+                    f"{about}. Use a verb that takes the {given}."
+                )
+
+
 def check_fit(house_rule: type[HouseRule], game: type[Definition]) -> None:
     """Refuse a rule that would misread this game: one with another game's verbs, or one that waits for text."""
     functions, name = _functions_used(house_rule), house_rule.__name__
@@ -203,6 +215,8 @@ def check_fit(house_rule: type[HouseRule], game: type[Definition]) -> None:
     for hook, needed in {"allows": game.rules.banned, "round_ends": game.rules.settle_round}.items():
         if hasattr(house_rule, hook) and needed is None:
             raise BadValue(f"The house rule {name} has the hook {hook}, for which {game.title} has no place.")
+    for hook, function in hooks_of(house_rule).items():
+        _check_verbs(name, hook, function)
     for step, following in (pair for each in functions for pair in pairwise(dis.get_instructions(each))):
         if step.opname == "LOAD_CONST" and following.opname in ("COMPARE_OP", "CONTAINS_OP"):
             values = step.argval if isinstance(step.argval, tuple | frozenset) else [step.argval]
@@ -222,7 +236,9 @@ def owner_of(definition: Definition, function: object) -> type[HouseRule] | None
 
 
 class BrokenRule(CardlabError):
-    """A house rule has broken a game."""
+    """A house rule has broken a game. `brief` leaves out the position, which would show a player every card."""
+
+    brief = ""
 
 
 def _position(game: Game, state: Array) -> str:
@@ -259,7 +275,10 @@ def _broken(game: Game, states: Array, error: Exception) -> BrokenRule:
         who = f"The house rule {name_of(culprit)} (“{sentence_of(culprit)}”)"
     else:
         who = f"The house rule {listed(map(name_of, house_rules.values()), 'or')}"
-    return BrokenRule(f"{who} breaks the game: {_cause(error)}. {where}".strip())
+    brief = f"{who} breaks the game: {_cause(error)}."
+    broken = BrokenRule(f"{brief} {where}".strip())
+    broken.brief = brief
+    return broken
 
 
 @contextmanager

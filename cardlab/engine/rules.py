@@ -43,6 +43,11 @@ def _no_move(state: AnyState) -> int:
 
 
 @hot
+def _never(state: AnyState, move: int) -> bool:
+    return False
+
+
+@hot
 def _blind(rules: Any, work: Any, watched: Any, key: int) -> bool:
     return False
 
@@ -110,6 +115,8 @@ class Rules:
     """Go on to the next decision, if a house rule's `after` has taken away the one that was waiting."""
     last_resort: Callable[[Any], int] = _no_move
     """The move that a "must play" forbids, which is legal after all if house rules leave no other; or NOTHING."""
+    is_needed: Callable[[Any, int], bool] = _never
+    """Whether play could not go on without such a move, so that a house rule's ban lapses if nothing else is left."""
     banned: Callable[[Any], None] | None = None
     """`offer` each forbidden move that `apply` could make all the same, for a house rule's `allows` to choose from."""
     settle_round: Callable[[Any, int], None] | None = None

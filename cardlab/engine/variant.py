@@ -52,6 +52,7 @@ class Variant(Definition):
 
     numbers: ClassVar[Mapping[str, int]]  # of the house rules, by the names that users know
     ending: ClassVar[Column | None]  # if any can end the game
+    gives_points: ClassVar[bool]
 
     def house_rule(self, name: str) -> type[HouseRule]:
         return self.house_rules[self.numbers[name]]  # type: ignore[no-any-return]
@@ -82,6 +83,8 @@ class Variant(Definition):
     @property
     def columns(self) -> Mapping[str, Column]:
         columns = {**super().columns, **({ENDING: self.ending} if self.ending else {})}
+        if self.gives_points:
+            columns["house_points"] = Column.total(Did.HOUSE_POINTS, "Points from house rules")
         for name, number in self.numbers.items():
             if is_counted(self.house_rules[number]):
                 meaning = f"Times that “{name.replace('-', ' ')}” fired"
@@ -102,7 +105,10 @@ class Variant(Definition):
     def view(self, state: Any, viewer: Viewer) -> View:
         own = self._own_keys(state)
         with _own_mover(state):
-            return super().view(state, viewer) | own  # type: ignore[safe-super]
+            view = super().view(state, viewer) | own  # type: ignore[safe-super]
+        if self.gives_points and "scores" not in view:
+            view["house_points"] = state.core.scores[: self.players].tolist()
+        return view
 
     def snapshot(self, state: Any) -> dict[str, Any]:
         own = self._own_keys(state)
@@ -206,5 +212,6 @@ def with_house_rules(base: type[Definition], added: tuple[Any, ...]) -> type[Def
         "house_rules": numbered,
         "numbers": numbers,
         "ending": ending if winning else None,
+        "gives_points": any(uses(each, verbs.add_points) for each in added),
     }
     return type(base.__name__, (Variant, base), parts)

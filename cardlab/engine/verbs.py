@@ -15,7 +15,7 @@ __all__ = ["add_points", "ask", "is_asked", "mover", "players", "points", "recal
 MOST_COUNTED = 10_000  # more than any deck has
 LARGEST = 1_000_000
 BAD_NUMBER = f"it gives a verb a number that is out of range. A number is whole, and within {LARGEST:,} of 0"
-TWO_QUESTIONS = "it asks a question while another is open"
+TWO_QUESTIONS = "it asks a question while another is open. A move may lead to only one question, from all the rules"
 
 
 @hot
@@ -123,7 +123,7 @@ def add_points(state: AnyState, seat: int, number: int) -> None:
 
 @rule
 def win(state: AnyState, seat: int) -> None:
-    """A seat and its partners win the game at once. Called again in the same hook, it shares the win."""
+    """A seat and its partners win the game at once. Seats that win by the same move share the win."""
     core, side = state.core, state.core.side[a_seat(state, seat)]
     winners = core.winners
     for each in range(core.players):

@@ -120,7 +120,9 @@ def test_ten_cards_destroyed_wins(proved):
     run = proved("gridgrind", TenWins)
     won = run.games.filter(ending="ten-wins")
     tenth = run.events("house-memory").filter(remembered=10)
-    assert won.height > 100 and won.select("game", seat=pl.col("winners").list.item()).equals(tenth["game", "seat"])
+    winners = won.select("game", seat="winners").explode("seat")
+    assert winners.equals(tenth["game", "seat"].sort("game", "seat"))
+    assert 100 < won.height < winners.height  # some sides reach ten in the same fights, and share the win
     assert run.games["ending"].null_count() == 0
     endings = dict(run.answer("endings").frame.select("ending", "share").rows())
     assert endings["house rule"] == pytest.approx(won.height / 200)
@@ -157,7 +159,7 @@ def test_once_a_game_swap_two_of_your_cards(proved):
     swaps = run.events("house-move").group_by("game", "seat").len()
     assert swaps.height > 200 and swaps["len"].max() == 1
     table = run.game.position(attack=[[2, 3, 4, 5], [6, 6, 7, 7]], support=[[None] * 4] * 2)
-    assert kinds(table.play("swap b and c")) == ["house-move", "house-memory", "house-rule"]
+    assert kinds(table.play("swap b and c")) == ["house-move", "swapped", "house-memory", "house-rule"]
     assert [card[0] for card in table.view(0)["attack"][0]] == list("2435")
     assert table.to_move == 0 and table.why_not("swap a and b").rule == "one-swap"
 
@@ -179,6 +181,11 @@ def test_a_book_of_sevens_scores_1500(proved):
         assert (
             events.filter(kind="scored", team=team)["points"].sum() + 1500 * books == run.games[f"score_{team}"].sum()
         )
+    total = (run.games["score_0"] + run.games["score_1"]).sum()
+    assert run.games.select(pl.sum_horizontal("^.*_points$")).sum().item() == total
+    assert run.frame("rounds")["points"].equals(run.frame("rounds")["total"], check_names=False)
+    assert run.answer("points").frame["points"].sum() == pytest.approx(total / 80)
+    assert run.answer("what decides").frame["share"].sum() == pytest.approx(1)
 
 
 def test_whoever_passes_is_out_of_the_run(proved):

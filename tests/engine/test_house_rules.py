@@ -344,6 +344,49 @@ def test_a_game_that_a_hook_finishes_is_told_as_the_rules_win():
     assert "House rule: Our own way." in text(cardlab.play(table))
 
 
+def test_a_ban_on_discards_lapses_where_a_turn_could_not_end():
+    no_wilds = rule_of(
+        forbids=lambda state, move: (
+            hand_and_foot.is_discard(move) and hand_and_foot.is_wild(hand_and_foot.card_of(move))
+        )
+    )
+    game = cardlab.load("hand-and-foot").with_rules(no_wilds)
+    mixed, wild = (game.position(hands=[hand, "5", "6", "7"], drawn=True) for hand in ("2 joker 9", "2 joker"))
+    assert mixed.legal_moves == ["discard 9"] and mixed.why_not("discard 2").rule == "mine"
+    assert wild.legal_moves == ["discard 2", "discard joker"] and wild.play("discard 2")
+
+
+def test_a_broken_rule_shows_a_player_no_hidden_card():
+    game = cardlab.load("grimy", players=2).with_rules(rule_of(after=lambda state, event: grimy.draw(state, 5, 1)))
+    table = game.position(hands=[["red 1", "red 2"], ["green 9"]], top="red 5")
+    with pytest.raises(cardlab.CardlabError, match="green 9"):
+        table.play("red 1")
+    widget = cardlab.play(table)
+    send(widget, next(each for each in controls(widget) if "red 1" in each["data-do"]))
+    assert "house rule Mine" in text(widget) and "green 9" not in text(widget)
+
+
+def test_a_question_as_a_round_ends_is_refused():
+    late = rule_of(**KNOCK, round_ends=lambda state: grimy.ask(state, 1))
+    table = cardlab.load("grimy", players=2).with_rules(late).position(hands=[["red 1"], ["blue 1"]], top="red 5")
+    with pytest.raises(cardlab.CardlabError, match=r"house rule Mine .* as a round ends"):
+        table.play("red 1")
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [{"after": lambda state, event: grimy.plays(event, 7)}, {"forbids": lambda state, move: grimy.played(move, 7)}],
+)
+def test_a_verb_about_moves_is_not_mistaken_for_one_about_events(hook):
+    with pytest.raises(cardlab.BadValue, match=r"the verb play(s|ed) takes the"):
+        cardlab.load("grimy").with_rules(rule_of(**hook))
+
+
+def test_points_are_shown_at_a_table_that_has_no_scores():
+    game = cardlab.load("gridgrind").with_rules(rule_of(set_up=lambda state: gridgrind.add_points(state, 1, 41)))
+    assert game.deal(1).view(0)["house_points"] == [0, 41] and "Points: 41" in text(cardlab.play(game))
+
+
 # What bots and answers make of a rule
 
 
@@ -477,3 +520,18 @@ def test_without_a_compiler_bots_look_ahead_if_the_course_file_says_so(monkeypat
     monkeypatch.setattr("cardlab.bots.duels.can_compile", lambda: False)
     monkeypatch.setattr("cardlab.bots.duels.lookers_in_browser", lookers)
     assert bots_moves(variant("grimy"), 7) == moves
+
+
+def test_a_bot_gives_up_its_turn_for_a_rules_move_only_if_it_has_nothing_better(monkeypatch):
+    monkeypatch.setattr("cardlab.bots.duels.can_compile", lambda: False)  # which saves a compile
+    monkeypatch.setattr("cardlab.bots.duels.lookers_in_browser", {"greedy"})
+    may_pass = rule_of(**KNOCK | {"moves": "pass", "does": lambda state, seat, choice: grimy.skip(state)})
+    game = cardlab.load("grimy", players=2).with_rules(may_pass)
+
+    def first_moves(hand):
+        for seed in range(8):
+            wait(table := cardlab.play(game.position(hands=[["blue 1"], hand], top="red 5", to_move=1, seed=seed)))
+            yield table.table.history[0].move
+
+    assert set(first_moves(["red 1"])) == set(first_moves(["red 1", "green 2"])) == {"red 1"}
+    assert "pass" in first_moves(["green 2"])

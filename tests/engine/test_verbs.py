@@ -148,6 +148,17 @@ def test_a_verb_is_explained_and_refuses_a_bad_argument(name, verb):
 
 
 @pytest.mark.parametrize(("name", "verb"), ACTIONS)
+def test_a_verb_that_acts_leaves_an_event_of_its_own(name, verb):
+    def after(state, event):
+        given = {"state": state, "seat": 1, "other": 0, "column": 0, "other_column": 1, "count": 1, "number": 1}
+        verb(*(given[each] for each in verbs_of(name)[verb]))
+
+    table = cardlab.load(name).with_rules(house_rule(after=after, **IDLE)).deal(1)
+    events = table.play(table.legal_moves[-1])
+    assert any(str(event) for event in events if event.rule == "mine" and event.kind != "house-rule")
+
+
+@pytest.mark.parametrize(("name", "verb"), ACTIONS)
 def test_forbids_may_not_act(name, verb):
     def forbids(state, move):
         given = {"state": state, "seat": 0, "other": 1, "column": 0, "other_column": 1, "count": 1, "number": 1}
@@ -182,7 +193,7 @@ def test_a_last_card_that_is_discarded_is_not_placed_and_every_rule_hears_what_f
         ("house-rule", "loss-costs-a-card"),
         ("began", "phases"),
     ]
-    assert len(heard) == len(happened) - 1  # all but the other rule's sentence
+    assert len(heard) == len(happened) - 2  # all but the other rule's discard and its sentence
 
 
 @pytest.mark.parametrize(("other", "moves"), [(2, ["red 9", "keep"]), (0, ["draw"])])

@@ -67,6 +67,7 @@ class HandAndFoot(Definition, package=__package__):
         random=bots.any_move,
         count_cards=count_cards,
         banned=legality.banned,
+        is_needed=legality.is_needed,
         settle_round=play.settle_round,
         greedy=bots.greedy,
         features=bots.features,

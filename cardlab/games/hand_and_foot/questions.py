@@ -10,6 +10,7 @@ from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.rules.cards import JOKER, RED_THREE, THREE, TWO
+from cardlab.games.hand_and_foot.rules.state import TEAMS
 from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.run import Run, games_within, once_per_run
@@ -27,13 +28,20 @@ PLACES = {
     "counted-cut": "cuts",
     "counted-bonus": "bonuses",
 }
+HOUSE_RULES = "house_rules"  # a further line, under a house rule that gives points
 _KEYS = ["game", "round", "team"]
+
+
+def _places(game: Game) -> dict[str, str]:
+    return PLACES | ({"house-points": HOUSE_RULES} if "house_points" in game.definition.columns else {})
 
 
 def counted(run: Run, games: int | None = None) -> tuple[pl.DataFrame, pl.DataFrame]:
     """A row for each line of each score sheet; and one for each team in each round, with any turn it `opened_in`."""
-    events, kind = run.events(*PLACES, "went-out", "ran-out", "scored", games=games), pl.col("kind")
-    values = options_of(run.game).values
+    places, kind, values = _places(run.game), pl.col("kind"), options_of(run.game).values
+    events = run.events(*places, "went-out", "ran-out", "scored", games=games)
+    scored = events.filter(kind == "scored")
+    round_ = (kind == "scored").cum_sum().over("game").cast(pl.Int64) // TEAMS + 1
 
     def points_from(cards: str, usual: int, special_cards: str, special: int) -> pl.Expr:
         """A line's points from its 3s, some of which are red; or from its wilds, some of which are Jokers."""
@@ -41,12 +49,13 @@ def counted(run: Run, games: int | None = None) -> tuple[pl.DataFrame, pl.DataFr
         return pl.col("points").sign() * ((count - specials) * values[usual] + specials * values[special])
 
     lines = (
-        events.with_columns(round=pl.col("round").forward_fill())
-        .filter(kind.is_in(list(PLACES)))
+        events.with_columns(round=round_, team=pl.col("team").fill_null(pl.col("seat") % TEAMS))
+        .filter(kind.is_in(list(places)))
+        .join(scored, _KEYS, "semi", maintain_order="left")
         .select(
             *_KEYS,
             "seat",
-            place=kind.replace_strict(PLACES, return_dtype=pl.Enum(list(PLACES.values()))),
+            place=kind.replace_strict(places, return_dtype=pl.Enum(list(places.values()))),
             rank="rank",
             cards="cards",
             points="points",
@@ -55,17 +64,17 @@ def counted(run: Run, games: int | None = None) -> tuple[pl.DataFrame, pl.DataFr
         )
     )
     sums = lines.group_by(_KEYS).agg(
-        *(pl.col("points").filter(pl.col("place") == place).sum().alias(place) for place in PLACES.values()),
+        *(pl.col("points").filter(pl.col("place") == place).sum().alias(place) for place in places.values()),
         pl.col("from_threes", "from_wilds").sum(),
     )
     endings = events.filter(kind.is_in(["went-out", "ran-out"])).select(
         "game", "round", ending="kind", out=pl.when(kind == "went-out").then("seat")
     )
     rounds = (
-        events.filter(kind == "scored")
-        .select(*_KEYS, "points", "total", "needed", opened_in=pl.when(pl.col("turn") > 0).then("turn"))
+        scored.select(*_KEYS, "points", "total", "needed", opened_in=pl.when(pl.col("turn") > 0).then("turn"))
         .join(endings, ["game", "round"], maintain_order="left")
         .join(sums, _KEYS, maintain_order="left")
+        .with_columns(points=pl.sum_horizontal(*places.values()))
     )
     return lines, rounds
 
@@ -115,6 +124,8 @@ def what_decides(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
         "bonuses": pl.col("bonuses"),
         "exact cuts": pl.col("cuts"),
     }
+    if HOUSE_RULES in rounds.columns:
+        sources |= {"other cards": sources["other cards"] - pl.col(HOUSE_RULES), "house rules": pl.col(HOUSE_RULES)}
     side, parts = pl.when("ahead").then(1).otherwise(-1), {"all": pl.col("points"), **sources}
     games = _with_result(rounds).group_by("game", maintain_order=True)
     if (gaps := games.agg((side * part).sum().alias(name) for name, part in parts.items())).is_empty():
@@ -156,7 +167,7 @@ def points(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
     """A team's points in an average round, by where the cards lay and what they were."""
     games = rounds.group_by("game", maintain_order=True).agg(sheets=pl.len())
     kinds = {"3s": pl.col("from_threes"), "wilds": pl.col("from_wilds"), "other": _OTHER}
-    names = {"open_sets": "open sets", "feet": "unplayed feet", "cuts": "exact cuts"}
+    names = {"open_sets": "open sets", "feet": "unplayed feet", "cuts": "exact cuts", HOUSE_RULES: "house rules"}
 
     def mean(value: pl.Expr, place: str | None = None) -> pl.DataFrame:
         chosen = lines if place is None else lines.filter(pl.col("place") == place)
@@ -165,15 +176,15 @@ def points(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
 
     found = pl.concat(
         mean(value, place).select(pl.lit(names.get(place, place)).alias("place"), pl.lit(kind).alias("cards"), pl.all())
-        for place in PLACES.values()
+        for place in _places(run.game).values()
         for kind, value in kinds.items()
-        if kind == "other" or place not in ("cuts", "bonuses")
+        if kind == "other" or place not in ("cuts", "bonuses", HOUSE_RULES)
     )
     totals = mean(pl.col("points")), mean(kinds["3s"]), mean(kinds["wilds"]), mean(pl.col("points"), "feet")
     total, threes, wilds, feet = (in_row(each.row(0, named=True), "points") for each in totals)
     top = found.sort(pl.col("points").abs(), maintain_order=True).row(-1, named=True)
     cards = top["cards"].replace("other", "other cards")
-    what = top["place"] if top["place"] in ("exact cuts", "bonuses") else f"{cards} in {top['place']}"
+    what = top["place"] if top["place"] in ("exact cuts", "bonuses", "house rules") else f"{cards} in {top['place']}"
     title = f"The biggest item on the score sheet is {what}: {figure(top['points'], signed=True)} points a round"
     return Answer(
         found,

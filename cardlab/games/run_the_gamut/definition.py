@@ -146,7 +146,7 @@ class RunTheGamut(Definition, package=__package__):
         state.ratings[: state.n_scales, : state.n_pictures] = deck.ratings
 
     def place(self, state: State, position: GamutPosition) -> None:
-        place(state, position, self.pictures)
+        place(state, position, self.pictures, house_rules=bool(self.house_rules))
 
     def _named(self, cards: Iterable[int]) -> list[str]:
         return [self.pictures.names[card] for card in cards]

@@ -29,14 +29,14 @@ def _require(true: object, otherwise: str) -> None:
         raise BadValue(otherwise)
 
 
-def place(state: State, position: GamutPosition, deck: Deck) -> None:
-    """Set the position out, or raise `BadValue`."""
+def place(state: State, position: GamutPosition, deck: Deck, *, house_rules: bool) -> None:
+    """Set the position out, or raise `BadValue`. House rules may allow an upheld card to be challenged again."""
     pictures = _one_of_each("picture", deck.names)
     draw_tastes(state, NOTHING)
     _place_pictures(state, position, pictures)
     _place_scales(state, position, _one_of_each("scale", deck.scales))
     _place_turn(state, position, pictures)
-    _place_challenge(state, position, pictures)
+    _place_challenge(state, position, pictures, house_rules)
     _place_passes(state, position)
 
 
@@ -101,7 +101,7 @@ def _place_turn(state: State, position: GamutPosition, pictures: Supply) -> None
     )
 
 
-def _place_challenge(state: State, position: GamutPosition, pictures: Supply) -> None:
+def _place_challenge(state: State, position: GamutPosition, pictures: Supply, again: bool) -> None:
     players, mover = state.core.players, state.core.to_move
     if position.defendant is None:
         _require(
@@ -113,7 +113,7 @@ def _place_challenge(state: State, position: GamutPosition, pictures: Supply) ->
 
     def open_slot(name: str) -> int:
         slot = slot_of(state, pictures.number(name))
-        _require(slot != NOTHING and open_to_challenge(state, slot), f"{name!r} is not open to a challenge.")
+        _require(slot != NOTHING and (again or open_to_challenge(state, slot)), f"{name!r} is not open to a challenge.")
         return slot
 
     for name in position.upheld:

@@ -108,6 +108,8 @@ class Did(EventKinds):
     )
     REFILLED = Carries(("column", "card"), secret=("card",), sentence=_refilled)
     ENDED = Carries(("ending", "winners"), sentence=_ended)
+    DISCARDED = Carries(("card",), sentence=lambda who, card, **_: f"{who} lost the {face(card)} from the library.")
+    SWAPPED = Carries(("column", "target"), sentence="{who} swapped the cards in columns {column} and {target}.")
 
 
 class Fixed(BaseState[GridGrindOptions]):

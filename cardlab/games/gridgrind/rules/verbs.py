@@ -137,6 +137,7 @@ def swap_fronts(state: State, seat: int, column: int, other_column: int) -> None
     if one != other and first != EMPTY and second != EMPTY:
         put(state, owner, one, second)
         put(state, owner, other, first)
+        emit(state.core, Did.SWAPPED, Rule.NONE, owner, one, other)
         acted(state)
 
 
@@ -145,8 +146,9 @@ def discard_from_library(state: State, seat: int) -> None:
     """Discard the top card of a library, face up, if there is one: even a last card that waits to be placed."""
     owner = a_seat(state, seat)
     if state.n_library[owner]:
-        state.discards[owner, state.n_discards[owner]] = draw(state, owner)
+        state.discards[owner, state.n_discards[owner]] = card = draw(state, owner)
         state.n_discards[owner] += 1
+        emit(state.core, Did.DISCARDED, Rule.NONE, owner, card)
         acted(state)
 
 

@@ -3,6 +3,7 @@
 A face is a card's number, or `SKIP`, `REVERSE`, `G`, `PLUS_TWO`, `PLUS_FIVE` or `PLUS_TEN`. `WILD` is any wild card,
 and `ACTION` any card that is no number. `allows` can let any card in the hand be played, or a card be drawn.
 In `round_ends`, the mover is the player who went out. Scores are points if `mode` is "extended", and else rounds won.
+In every mode the highest score wins, so `add_points` can take a single round from the player who went out.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from cardlab.engine.state import Ints
 from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
 from cardlab.engine.verbs import a_count, a_seat, detail, kind_of, mover, whole_number
 from cardlab.games.grimy.rules import play as turning
-from cardlab.games.grimy.rules.cards import DRAW, Face, card_played, face_of, is_number, is_wild, plays_a_card
+from cardlab.games.grimy.rules.cards import DRAW, Face, face_of, is_number, is_wild, plays_a_card
 from cardlab.games.grimy.rules.state import Did, Phase, Rule, State, after
 
 __all__ = [
@@ -44,7 +45,7 @@ def _has_face(card: int, given: int) -> bool:
 @hot
 def plays(move: int, face: int) -> bool:
     """Whether a move plays a card with this face."""
-    return _has_face(card_played(move) if plays_a_card(move) else 0, face) and plays_a_card(move)
+    return _has_face(move if plays_a_card(move) else 0, face) & plays_a_card(move)
 
 
 @hot

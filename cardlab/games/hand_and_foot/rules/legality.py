@@ -429,3 +429,9 @@ def banned(state: State) -> None:
     if state.phase == Phase.MELD and forbids_discard(state, state.player) == Rule.GOING_OUT:
         for card in range(CARDS):
             offer_if(state.core, discard(card), state.hands[state.player, card] > 0)
+
+
+@rule
+def is_needed(state: State, move: int) -> bool:
+    """A turn has to end with a discard, even if a house rule forbids every card in the hand."""
+    return is_discard(move)

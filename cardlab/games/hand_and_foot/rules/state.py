@@ -131,6 +131,7 @@ class Did(EventKinds):
     SCORED = Carries(("points", "team", "total", "round", "needed", "turn"), sentence=_scored)
     ENDED = Carries(("winners",), sentence=lambda winners, names, **_: winners_named(winners, names))
     DECIDED = Carries(("decided_by", "margin", "from_threes"), sentence=_decided)
+    DREW_EXTRA = Carries(("cards",), sentence=lambda who, cards, **_: f"{who} drew {amount(cards, 'extra card')}.")
 
 
 class Fixed(BaseState[HandAndFootOptions]):

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from cardlab.engine import verbs as shared
 from cardlab.engine.compiling.marks import hot
-from cardlab.engine.core import NOTHING
+from cardlab.engine.core import NOTHING, emit
 from cardlab.engine.hooks import acted
 from cardlab.engine.state import Ints
 from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
 from cardlab.engine.verbs import a_count, a_seat, kind_of, whole_number
 from cardlab.games.hand_and_foot.rules import cards
 from cardlab.games.hand_and_foot.rules.cards import is_discard, is_meld
-from cardlab.games.hand_and_foot.rules.state import RANK, Did, State, give, kind_of_set, off_stock, team_of
+from cardlab.games.hand_and_foot.rules.state import RANK, Did, Rule, State, give, kind_of_set, off_stock, team_of
 
 __all__ = [
     "ACE", "JACK", "JOKER", "KING", "QUEEN", "books", "card_of", "cards_held", "closed_a_book", "draw", "has_opened",
@@ -90,7 +90,9 @@ def took_foot(event: Ints) -> bool:
 @hot
 def draw(state: State, seat: int, count: int) -> None:
     """Take cards from the stock, as long as that leaves enough for a turn."""
-    drawer = a_seat(state, seat)
-    for _ in range(min(a_count(count), state.n_stock - cards.DRAWN)):
+    drawer, drawn = a_seat(state, seat), min(a_count(count), state.n_stock - cards.DRAWN)
+    for _ in range(drawn):
         give(state, drawer, off_stock(state), 1)
+    if drawn > 0:
+        emit(state.core, Did.DREW_EXTRA, Rule.NONE, drawer, drawn)
         acted(state)

@@ -96,6 +96,8 @@ class Did(EventKinds):
     # Unseen, because the win may not be declared yet.
     WENT_OUT = Carries(("opening",), unseen=True, sentence="{who} had no pictures left, but had to wait for the win.")
     ENDED = Carries(("ending", "winners"), sentence=_ended)
+    DREW_EXTRA = Carries(("cards",), sentence=lambda who, cards, **_: f"{who} drew {amount(cards, 'extra picture')}.")
+    GOT_CHALLENGE_CARD = Carries(sentence="{who} got a Challenge card.")
 
 
 class Fixed(BaseState[GamutOptions]):

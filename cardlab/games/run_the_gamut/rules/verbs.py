@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from cardlab.engine import verbs as shared
 from cardlab.engine.compiling.marks import hot
-from cardlab.engine.core import NOTHING
+from cardlab.engine.core import NOTHING, emit
 from cardlab.engine.hooks import acted
 from cardlab.engine.state import Ints
 from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
@@ -16,7 +16,7 @@ from cardlab.games.run_the_gamut.rules import play
 from cardlab.games.run_the_gamut.rules.cards import CHALLENGE, INSIDE, MAX_HAND, is_slot, parts_of
 from cardlab.games.run_the_gamut.rules.legality import cards_laid
 from cardlab.games.run_the_gamut.rules.options import MAX_CHALLENGES
-from cardlab.games.run_the_gamut.rules.state import Did, State
+from cardlab.games.run_the_gamut.rules.state import Did, Rule, State
 
 __all__ = [
     "cards_held", "cards_in_row", "cards_laid", "draw", "give_challenge_card", "goes_inside", "is_challenge",
@@ -78,11 +78,13 @@ def draw(state: State, seat: int, count: int) -> None:
     """Draw pictures, as far as there are any. A player who had gone out is back in."""
     drawer = a_seat(state, seat)
     may_come_back = cards_laid(state) if drawer == state.player else 0  # the hand must keep room for those
-    for _ in range(min(a_count(count), MAX_HAND - state.sizes[drawer] - may_come_back)):
-        if play.draw(state, drawer) == NOTHING:
-            return
+    drawn, wanted = 0, min(a_count(count), MAX_HAND - state.sizes[drawer] - may_come_back)
+    while drawn < wanted and play.draw(state, drawer) != NOTHING:
+        drawn += 1
+    if drawn:
         if state.out == drawer:
             state.out = NOTHING
+        emit(state.core, Did.DREW_EXTRA, Rule.NONE, drawer, drawn)
         acted(state)
 
 
@@ -92,4 +94,5 @@ def give_challenge_card(state: State, seat: int) -> None:
     taker = a_seat(state, seat)
     if state.challenges[taker] < MAX_CHALLENGES:
         state.challenges[taker] += 1
+        emit(state.core, Did.GOT_CHALLENGE_CARD, Rule.NONE, taker)
         acted(state)
