@@ -17,7 +17,7 @@ LESSONS = ROOT / "tests/release/833da23/lessons/week-one.yaml"
 DECK = ROOT / "tests/release/833da23/decks/grimy-edited.csv"
 NO_TENS = """
 from cardlab.authoring import HouseRule, grimy
-from ours import BANNED
+from banned_cards import BANNED
 
 class NoTens(HouseRule):
     "Nobody may play a 10."
@@ -44,12 +44,12 @@ def game_in_hand(tab):
 
 
 def test_a_teachers_file_has_its_own_rules_and_stars_in_two_tabs_and_is_handed_in(course_runtime, page, tmp_path):
-    (tmp_path / "ours.py").write_text("BANNED = 10")
+    (tmp_path / "banned_cards.py").write_text("BANNED = 10")
     (tmp_path / "rules.py").write_text(NO_TENS)
     file = tmp_path / "week-one.html"
     flags = ["--set=hand_size=5", f"--set=deck={DECK}", "--set=house_rules=NoTens", f"--plugin={tmp_path / 'rules.py'}"]
     done = CliRunner().invoke(main, ["course", "grimy", *flags, f"--lessons={LESSONS}", "--seed=3", f"--out={file}"])
-    assert done.exit_code == 0 and "can read it: rules.py and ours.py" in done.stderr, done.output
+    assert done.exit_code == 0 and "can read it: rules.py and banned_cards.py" in done.stderr, done.output
     assert file.stat().st_size < 20_000_000 and str(ROOT) not in file.read_text(encoding="utf-8")
     game = cardlab.load("grimy", hand_size=5, deck=DECK, house_rules="NoTens")
     first, second, *_ = read_course(game, LESSONS).lessons

@@ -60,6 +60,7 @@ def webkit(home):
     port = free_port()
     command = ["xvfb-run", "--auto-servernum", "WebKitWebDriver", "--host=127.0.0.1", f"--port={port}"]
     env = os.environ | {f"XDG_{kind}_HOME": str(home) for kind in ("CACHE", "CONFIG", "DATA")} | {"TMPDIR": str(home)}
+    env["WEBKIT_SKIA_ENABLE_CPU_RENDERING"] = "1"  # or it paints through an imitation of a graphics card
     env["JSC_useOMGJIT"] = "false"  # The last tier of its compiler takes longer than the page lasts.
     with subprocess.Popen(command, env=env, start_new_session=True) as driver:
         try:
