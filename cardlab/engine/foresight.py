@@ -53,10 +53,10 @@ def _tried(rules: Rules, work: Scratch, copy: int, move: int) -> float:
 @rule
 def _worth_of_the_turn(rules: Rules, work: Scratch) -> float:
     """The most that the judge could gain by one of the game's own moves."""
-    world, most = work.states[WORLD], 0.0
-    for index in range(world.core.n_legal):
-        if world.core.legal[index] < OWN_MOVES:
-            _tried(rules, work, TRIAL, world.core.legal[index])
+    core, world, most = work.states[PLAYED].core, work.states[WORLD], 0.0
+    for index in range(core.n_legal):  # a copy of the state has no list of moves
+        if core.legal[index] < OWN_MOVES:
+            _tried(rules, work, TRIAL, core.legal[index])
             most = max(most, edge(rules.standing, work.states[TRIAL]) - edge(rules.standing, world))
     return most
 

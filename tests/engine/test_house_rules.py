@@ -522,9 +522,7 @@ def test_without_a_compiler_bots_look_ahead_if_the_course_file_says_so(monkeypat
     assert bots_moves(variant("grimy"), 7) == moves
 
 
-def test_a_bot_gives_up_its_turn_for_a_rules_move_only_if_it_has_nothing_better(monkeypatch):
-    monkeypatch.setattr("cardlab.bots.duels.can_compile", lambda: False)  # which saves a compile
-    monkeypatch.setattr("cardlab.bots.duels.lookers_in_browser", {"greedy"})
+def test_a_bot_gives_up_its_turn_for_a_rules_move_only_if_it_has_nothing_better():
     may_pass = rule_of(**KNOCK | {"moves": "pass", "does": lambda state, seat, choice: grimy.skip(state)})
     game = cardlab.load("grimy", players=2).with_rules(may_pass)
 
@@ -535,3 +533,5 @@ def test_a_bot_gives_up_its_turn_for_a_rules_move_only_if_it_has_nothing_better(
 
     assert set(first_moves(["red 1"])) == set(first_moves(["red 1", "green 2"])) == {"red 1"}
     assert "pass" in first_moves(["green 2"])
+    made = cardlab.simulate(game, 50).events("house-move", "drew")["kind"].value_counts()["count"]
+    assert made.len() == 2 and made.min() > made.max() / 4  # with no card to play, it passes or draws by chance
