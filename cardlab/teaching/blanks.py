@@ -1,6 +1,6 @@
 """Blanks in a lesson, such as `{{ hand_size }}`, and the facts that fill them: options, and what the engine did."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -48,12 +48,12 @@ def _game_facts(game: Game) -> dict[str, Any]:
     return game.options | {name: getattr(options, name) for name in worked_out} | dict(teaching_of(game).facts(game))
 
 
-def facts_of(game: Game, course_game: Game, events: Sequence[Event] = ()) -> Facts:
-    """For a lesson whose table plays `game`, in a course about `course_game`. The `events` are its solution's."""
+def facts_of(game: Game, course_game: Game, events: Callable[[], Sequence[Event]] = tuple) -> Facts:
+    """For a lesson whose table plays `game`, in a course about `course_game`. `events` gives its solution's."""
 
     def found(kind: str, **details: Any) -> list[Event]:
         pattern: Pattern = {name: str(value) for name, value in details.items()}
-        return [event for event in events if matches(event, pattern | {"kind": kind})]
+        return [event for event in events() if matches(event, pattern | {"kind": kind})]
 
     return _game_facts(game) | {
         "house": _game_facts(course_game),

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -13,7 +13,7 @@ from cardlab.basics.errors import BadFile, BadValue, CardlabError, look_up, plai
 from cardlab.basics.validation import Model, proper_names, validate
 from cardlab.bots.players import Player
 from cardlab.drawing.scene import Scene, Story
-from cardlab.engine.events import Step
+from cardlab.engine.events import Event, Step
 from cardlab.engine.game import Clause, Game
 from cardlab.engine.steps import GREEDY
 from cardlab.engine.table import Table, seat_in
@@ -285,8 +285,12 @@ def fill_words(lesson: Lesson, game: Game) -> Lesson:
     blanks = {key: value for key, value in lesson.blanks.items() if key in WORDS}
     if not blanks:
         return lesson
-    attempt = play_solution(lesson, game)
-    facts = facts_of(attempt.live.table.game, game, [event for step in attempt.steps for event in step.events])
+
+    @cache  # The solution is played only if a blank asks.
+    def events() -> list[Event]:
+        return [event for step in play_solution(lesson, game).steps for event in step.events]
+
+    facts = facts_of(game.adjusted(lesson.options), game, events)
     return lesson.model_copy(update=fill(blanks, facts, prose=True) | {"blanks": {}})
 
 
