@@ -1,6 +1,8 @@
 # ruff: noqa: F821
 assert len(deck) == 44 and dict(deck) == {n: "LFR" if n < 4 else "LR" if n < 7 else "F" for n in range(1, 10)}
 assert exact(7, 5) < 1 / 5
+for side in "LR":  # less the defending 5
+    assert abs(1 - (sum(value > 2 and side in arrows for value, arrows in deck) - 1) / 42 - useless) < 0.1
 leads = run.frame("fights", games=1_000).select(pl.col("attack") - pl.col("defence") + pl.col("flip")).to_series()
 assert fights.filter(pl.col("game") < 1_000)["lead"].to_list() == leads.to_list()
 assert cardlab.estimate(printed, "won").high < printed["exact"].mean() - 0.05

@@ -12,5 +12,6 @@ assert 0.5 < figure(first, short).value < 0.515 and 0.5 < figure(first, short, "
 assert figure("turns", printed).high < figure("turns", safe).low
 assert figure("turns", quick).high < figure("turns", short).low
 assert figure(first, quick).high < (figure(first, safe).value + figure(first, short).value) / 2  # most of it is undone
+assert cut_short.low > 0.5
 sample = cardlab.simulate(quick, 30, seed=seed)
 assert sum(sample.replay(number).view(None)["library_sizes"][1] > 0 for number in range(30)) > 15

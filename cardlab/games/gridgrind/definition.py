@@ -86,7 +86,7 @@ class GridGrind(Definition, package=__package__):
     @property
     def columns(self) -> Mapping[str, Column]:
         return {
-            "fights": Column.count(Did.FOUGHT, "Fights that reached Compare"),
+            "fights": Column.count(Did.FOUGHT, "Fights that were settled"),
             "fights_won": Column.total(Did.FOUGHT, "Fights that the attacker won"),
             "mighty_ones": Column.count(Did.STRUCK, "Mighty 1s sacrificed"),
             "wipe_outs": Column.count(Did.WIPED_OUT, "Restocks that began with an empty Attack Line"),
