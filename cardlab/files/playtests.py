@@ -40,7 +40,10 @@ _HEADINGS = {  # each column's name, and the headings that mean it, in their `pl
 }
 _RESULTS = ("winner", "turns", "rounds", "minutes", "scores")
 _BLANK = re.compile(r"[-–—]*|(?i:n/a|null)|NA|NaN")  # Nan and Na are names
-_STOPPED = r"unfinished|(did ?n.?t|not|never) finish(ed)?|incomplete|abandoned|aborted|gave up|quit|stopped|capped|dnf"
+_STOPPED = (
+    r"unfinished|(did ?n.?t|not|never) finish(ed)?|incomplete|abandoned|aborted|gave up|quit|stopped|capped|dnf"
+    r"|(ran )?out of time|time ran out|called it a (day|night)|cut short"
+)
 _SUMMARY = re.compile(r"(?i)((grand |sub-?)?totals?|sum|averages?|avg|mean|median|overall|count)\b")
 _A_ROW_EACH = " A row for each game is needed, not one for each player."
 
@@ -226,8 +229,12 @@ def _played(row: Row, game: Game, names: list[str], winner: Mapping[str, str]) -
     time = re.sub(r"(?i)(?<=\d)\s*(m|mins?\.?|minutes?)$", "", row.get("minutes"))
     minutes = replace(row, cells={"minutes": time}).number("minutes", 0.01, MOST) if time else None
     winners = _winners(row, game, names, winner)
-    drawn = bool(row.get("winner")) and not winners
-    return Played(game, winners, turns, rounds, minutes, _scores(row, game), drawn=drawn)
+    drawn, scores = bool(row.get("winner")) and not winners, _scores(row, game)
+    if winner and row.get("notes") and not row.get("winner") and not scores:
+        warn(f"{row.where} has a note and no winner, and was counted as finished. If it was not, write 'unfinished'.")
+    if game.built_in and len(scores) == len(game.teams) and any(scores[side] < max(scores) for side in winners):
+        warn(f"{row.where} has a winner whose score is not the highest. Check that the scores are in order of play.")
+    return Played(game, winners, turns, rounds, minutes, scores, drawn=drawn)
 
 
 def read_playtests(game: Game, source: Source, seats_from: int | None = None, columns: Any = None) -> list[Played]:

@@ -49,6 +49,11 @@ def test_a_value_may_have_thousands_an_era_or_a_unit(tmp_path, written, year):
     assert load(tmp_path, HISTORY.replace("44 BC", written)).deck[0]["Earliest to Latest"] == year
 
 
+def test_money_has_no_thousandths(tmp_path):
+    with pytest.raises(cardlab.BadFile, match="ambiguous"):
+        rated(tmp_path, "€1.500", "€20", "€300")
+
+
 def rated(tmp_path, *values, separator=","):
     lines = [f'thing {at}{separator}"{value}"' for at, value in enumerate(values)]
     return load(tmp_path, "\n".join([f"name{separator}Low to High", *lines]), hand_size=1)

@@ -30,6 +30,7 @@ _NO_SCALE = re.compile(
     r"|(?!.* to .* to ).* to (print|be \w+|make|buy|cut|draw|do|use|keep|include)",
     re.IGNORECASE,
 )
+CURRENCIES = tuple("$€£¥₹")
 _RATING = re.compile(
     r"(?P<minus>[-−]?)(?P<before>[$€£¥₹]|A\.?D\.?)? ?(?P<number>[-−+]?[\d.,'’ ]*\d) ?"
     r"(?P<after>[%$€£¥₹]|(?P<bc>B\.?C\.?(?:E\.?)?)|A\.?D\.?|C\.?E\.?)?",
@@ -103,7 +104,8 @@ def _ratings(rows: list[Row], heading: str) -> list[float]:
     marked = (re.fullmatch(r"[^.,]*([.,])\d+", number) for number in numbers)
     decimal_marks = {found[1] for found in marked if found and len(readings(found[0])) == 1}
     years = any(unit[:1].isalpha() for unit in units)
-    large = years or any(re.fullmatch(r"-?\d{4,}|.*\.000", number) for number in numbers)
+    is_money = any(unit in CURRENCIES for unit in units)  # which has no thousandths
+    large = years or is_money or any(re.fullmatch(r"-?\d{4,}|.*\.000", number) for number in numbers)
     ratings = []
     for row, number in zip(rows, numbers, strict=True):
         comma_groups = "," not in decimal_marks and (years or not row.point_may_group) and len(readings(number)) > 1
@@ -111,7 +113,7 @@ def _ratings(rows: list[Row], heading: str) -> list[float]:
         cell = Row(row.where, {heading: number.replace(",", "") if comma_groups else number}, point_may_group)
         limits = (-MAX_RATING, MAX_RATING) if readings(number) else (None, None)  # they are no help with a word
         ratings.append(cell.number(heading, *limits))
-    signs = list(dict.fromkeys(unit for unit in units if unit and unit in "$€£¥₹"))
+    signs = list(dict.fromkeys(unit for unit in units if unit in CURRENCIES))
     for row, unit, rating in zip(rows, units, ratings, strict=True):
         if unit in signs[1:] or ("%" in units and not unit and 0 < rating < 1):
             raise row.error(f"{heading!r} is {row.cells[heading]!r}, but other rows have another unit. Use just one.")
