@@ -1,5 +1,6 @@
 """One bot on one side of the table, against another on all the others. Such a duel says whether bots look ahead."""
 
+from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -52,17 +53,18 @@ def duel(plan: Plan, side: int) -> Duel:
     return Duel(scores, outcomes, int(moves.sum()), unfired)
 
 
+def joined(duels: Sequence[Duel], scores: Array) -> Duel:
+    """All the games of some duels, with these scores."""
+    outcomes, unfired = np.concatenate([each.outcomes for each in duels]), [each.unfired for each in duels]
+    return Duel(scores, outcomes, sum(each.moves for each in duels), frozenset.intersection(*unfired))
+
+
 def from_every_side(game: Game, bot: Player, against: Player, deals: range, seed: int, workers: int | None) -> Duel:
     """The scores are a bot's mean over the sides of each deal."""
     duels = [
         duel(Plan(seated(game, bot, against, side, seed), deals, workers), side) for side in range(len(game.teams))
     ]
-    return Duel(
-        np.mean([each.scores for each in duels], axis=0),
-        np.concatenate([each.outcomes for each in duels]),
-        sum(each.moves for each in duels),
-        frozenset.intersection(*(each.unfired for each in duels)),
-    )
+    return joined(duels, np.mean([each.scores for each in duels], axis=0))
 
 
 # Seeing a house rule can hurt, as when a bot puts off what it must pay anyway. So a duel decides.

@@ -82,6 +82,7 @@ class Answer:
     scorecard: Scorecard | None = field(default=None, repr=False, compare=False)
     figures: pl.DataFrame | None = field(default=None, repr=False, compare=False)  # the frame behind the scorecard
     unfired: frozenset[str] = field(default=frozenset(), repr=False)  # house rules' columns. The sentence names them
+    capped: float = field(default=0, repr=False)  # the share of games that its figures count only up to the limit
 
     def __post_init__(self) -> None:
         if not self.headline:

@@ -16,7 +16,7 @@ from cardlab.basics.intervals import FEWEST, VAGUE, Difference, apart, contrast,
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
 from cardlab.bots.batches import Plan, Setup, affordable, effort, setup_of
-from cardlab.bots.duels import duel
+from cardlab.bots.duels import Duel, duel, joined
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import NOTHING, Outcome
@@ -34,15 +34,13 @@ SHOWN = 10  # cards at each end of the chart
 _SCHEMA = {"card": pl.String, **dict.fromkeys(("difference", "low", "high"), pl.Float64), "finding": pl.Boolean}
 
 
-def _gains(
-    setup: Setup, cards: Sequence[int], seats: Sequence[int], each: int, workers: int | None
-) -> Iterator[tuple[Array, frozenset[str]]]:
-    """What each card adds to its holder's result, and the house rules that never fired with it or without.
+def _gains(setup: Setup, cards: Sequence[int], seats: Sequence[int], each: int, workers: int | None) -> Iterator[Duel]:
+    """For each card, its games: with what it adds to its holder's result as their `scores`.
 
     Each seat has `each` deals of its own, so none counts twice.
     """
 
-    def results(card: int) -> tuple[Array, frozenset[str]]:
+    def results(card: int) -> Duel:
         duels = []
         for turn, seat in enumerate(seats):
             deals = range(turn * each, (turn + 1) * each)
@@ -50,13 +48,13 @@ def _gains(
             duels.append(duel(plan, setup.game.definition.sides[seat]))
         # Wins, so an unwon game is nobody's. The seats take turns, so that any first part has them all.
         scores = [found.scores * (setup.game.for_points | (found.outcomes == Outcome.WON)) for found in duels]
-        return np.column_stack(scores).ravel(), frozenset.intersection(*(found.unfired for found in duels))
+        return joined(duels, np.column_stack(scores).ravel())
 
     with progress(len(cards), f"{setup.game.title} cards", " cards") as advance:
-        usual, usually_unfired = results(NOTHING)
+        usual = results(NOTHING)
         for card in cards:
-            planted, unfired = results(card)
-            yield planted - usual, unfired & usually_unfired
+            planted = results(card)
+            yield joined([usual, planted], planted.scores - usual.scores)
             advance(1)
 
 
@@ -110,17 +108,16 @@ def _plot(headline: str, kinds: Mapping[str, Difference], share: bool, pooled: b
     )  # fmt: skip
 
 
-def _answer(
-    setup: Setup, cards: Sequence[int], seats: Sequence[int], gains: Iterable[tuple[Array, frozenset[str]]], pool: bool
-) -> Answer:
+def _answer(setup: Setup, cards: Sequence[int], seats: Sequence[int], gains: Iterable[Duel], pool: bool) -> Answer:
     """With `pool`, the words and the chart take cards that are alike together."""
     game, share = setup.game, not setup.game.for_points
     values: dict[str, Difference] = {}
     members: dict[str, list[int]] = {}
     totals: dict[str, Array] = {}
-    unfired = []
-    for card, (gain, idle) in zip(cards, gains, strict=True):
-        unfired.append(idle)
+    unfired, endings = [], np.zeros(len(Outcome))
+    for card, played in zip(cards, gains, strict=True):
+        gain, endings = played.scores, endings + np.bincount(played.outcomes, minlength=len(Outcome))
+        unfired.append(played.unfired)
         name = game.definition.cards[card]
         kind = analysis_of(game).card_kind(name) if pool else name
         values[name] = contrast(gain, share=share, comparisons=len(cards))
@@ -130,7 +127,8 @@ def _answer(
     kinds = {kind: contrast(mean, share=share, comparisons=len(means)) for kind, mean in means.items()}
     games = len(next(iter(means.values())))
     marked, basis = _marked(kinds)[:1], wording.played(games, setup.bots_named)
-    is_vague = share and not marked and widest(kinds.values()).bound > VAGUE
+    won, drawn, capped = endings[[Outcome.WON, Outcome.DRAWN, Outcome.CAPPED]] / endings.sum()
+    is_vague = share and not marked and (widest(kinds.values()).bound > VAGUE or won * games < FEWEST)
     too_few = games < FEWEST or is_vague
     headline, example = TOO_FEW if too_few else "No starting card was found to matter", None
     for kind in marked:
@@ -139,7 +137,9 @@ def _answer(
         example = Example(f"a game in which {who(f'seat {seats[0]}')} starts with {kind}", partial(planted.table, 0))
     holder = "a player" if len(seats) > 1 else who(f"seat {seats[0]}")
     sentence = wording.sentence(
-        f"Each card replaced a random starting card of {holder}, in {basis}.", *_verdicts(kinds)
+        f"Each card replaced a random starting card of {holder}, in {basis}.",
+        f"{capital(unwon)}." if share and (unwon := wording.unwon(capped, drawn)) else "",
+        *_verdicts(kinds),
     )
     ranked = dict.fromkeys([*marked, *sorted(kinds, key=lambda kind: -abs(kinds[kind].value))])
     return Answer(

@@ -18,13 +18,18 @@ Row = Mapping[str, Any]  # of the frame
 
 LEADING = ("early_losses", "capped", "drawn", "turns")  # what players notice first
 UNWON = ("capped", "drawn")
-ECHOES = ("moves", "choices", "unfairness", "first_seat_edge")  # these follow from other metrics
+EDGES = ("first_seat_edge", "unfairness")  # these stand in for the sides' results where two tables differ
+ECHOES = ("moves", "choices", *EDGES)  # these follow from other metrics
 MOST_LINES = 5
 MOST_VERSIONS = 12
 
 
 def is_about_a_side(metric: str) -> bool:
     return bool(re.fullmatch(r"(seat|team)_\d_(wins|points)", metric))
+
+
+def is_about_fairness(metric: str) -> bool:
+    return metric in EDGES or is_about_a_side(metric)
 
 
 def noticed(figures: pl.DataFrame) -> list[str]:
@@ -35,7 +40,7 @@ def noticed(figures: pl.DataFrame) -> list[str]:
     # A side wins less when more games are nobody's, and that says nothing of fairness.
     unwon_moved = (pl.col("noticeable") & pl.col("metric").is_in(UNWON)).any().over("version", "level")
     sides = [name for name in figures["metric"].unique() if is_about_a_side(name)]
-    moved = figures.filter("noticeable", ~(unwon_moved & pl.col("metric").is_in(sides))).sort(
+    moved = figures.filter("noticeable", ~(unwon_moved & pl.col("metric").is_in([*sides, "unfairness"]))).sort(
         pl.col("metric").is_in(LEADING),
         pl.when("share").then(pl.col("difference").abs()).otherwise(size / 10).round(9),
         descending=True,
@@ -45,7 +50,7 @@ def noticed(figures: pl.DataFrame) -> list[str]:
     changes = moved.group_by("metric", maintain_order=True).agg(pl.col("difference").abs().round(9).sort())
     is_new = pl.col("difference").is_first_distinct() | ~pl.col("metric").str.contains(": ")
     names = changes.filter(is_new)["metric"].to_list()
-    sides = [name for name in names if name in sides] or [name for name in names if name == "first_seat_edge"]
+    sides = [name for name in names if name in sides] or [name for name in names if name in EDGES]
     others = [name for name in names if name not in (*LEADING, *ECHOES, *sides)]
     others.sort(key=lambda name: name == "forced_share")  # it moves with almost any change
     return [*(name for name in LEADING if name in names), *sides[:1], *others]
@@ -116,7 +121,7 @@ def _cells(
 def _shown_metrics(figures: pl.DataFrame, level: str, asked: Collection[str], most: int, minor: int) -> list[str]:
     known = figures["metric"].unique(maintain_order=True).to_list()
     moved = list(dict.fromkeys([*noticed(figures.filter(level=level)), *noticed(figures)]))
-    lesser = [name for name in moved if name not in (*LEADING, "first_seat_edge") and not is_about_a_side(name)]
+    lesser = [name for name in moved if name not in LEADING and not is_about_fairness(name)]
     names = [name for name in dict.fromkeys([*asked, *moved]) if name in known]
     names = [name for name in names if name in asked or name not in lesser[minor:]]
     # Length and fairness are what a designer asks first, so they fill a card on which little moved.

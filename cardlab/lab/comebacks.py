@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import figure
+from cardlab.basics.english import capital, figure
 from cardlab.basics.intervals import FEWEST, Estimate
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
@@ -102,7 +102,7 @@ def _example(run: Run) -> Example | None:
     return Example("the greatest comeback, from its low point", partial(run.replay, greatest), low_point)
 
 
-def _headline(games: int, leaders: int, result: Estimate | None, capped: float) -> tuple[str, Status]:
+def _headline(games: int, leaders: int, result: Estimate | None, capped: float, drawn: float) -> tuple[str, Status]:
     """`result` is that of the half-way leaders, of whom there were so many."""
     if games < FEWEST or 0 < leaders < FEWEST:
         return TOO_FEW, "too-few"
@@ -111,7 +111,8 @@ def _headline(games: int, leaders: int, result: Estimate | None, capped: float) 
     if not result:
         return "No game had a single leader half-way", "nothing"
     outcome = f"win {how_many(result.value)}" if result.share else f"score {result.brief} points a game"
-    return f"Whoever leads half-way goes on to {outcome}", "ok"
+    draws = f", but {note}" if result.share and (note := wording.unwon(0, drawn)) else ""
+    return f"Whoever leads half-way goes on to {outcome}{draws}", "ok"
 
 
 def _meaning(result: Estimate, even: float) -> str:
@@ -169,7 +170,8 @@ def comebacks(
     found = measure(leads, metrics)
     changes, level, leader = found["lead_changes"], found["halfway_level"], found.get(f"halfway_leader_{what}")
     even, capped = leads.select(pl.col("even").filter(ended).mean().fill_null(0), ended.not_().mean()).row(0)
-    headline, status = _headline(leads.height, leader.games if leader else 0, leader and leader.estimate, capped)
+    drawn = leads.select((pl.col("outcome") == "drawn").mean()).item()
+    headline, status = _headline(leads.height, leader.games if leader else 0, leader and leader.estimate, capped, drawn)
 
     basis = wording.played(leads.height, run.plan.setup.bots_named)
     claims, fared = {}, "No game that ended had a single leader half-way."
@@ -183,6 +185,7 @@ def comebacks(
         f"In {basis}, the lead changed hands {changes.estimate} times a game.",
         "The lowest score leads." if _sign(run) < 0 else "",
         fared,
+        f"{capital(note)}." if share and (note := wording.unwon(0, drawn)) else "",
         f"Our limit stopped {figure(capped, percent=True)} of games, which are left out." if capped else "",
         f"In {level.estimate.brief} of games nobody led half-way." if leader and level.estimate.value else "",
     )

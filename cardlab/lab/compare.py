@@ -22,7 +22,18 @@ from cardlab.engine.registry import as_game
 from cardlab.engine.state import Array
 from cardlab.lab import wording
 from cardlab.lab.answer import VERDICT, Answer, Claim
-from cardlab.lab.changes import ECHOES, LEADING, MOST_LINES, Row, change_in_words, is_about_a_side, noticed, scorecard
+from cardlab.lab.changes import (
+    ECHOES,
+    EDGES,
+    LEADING,
+    MOST_LINES,
+    Row,
+    change_in_words,
+    is_about_a_side,
+    is_about_fairness,
+    noticed,
+    scorecard,
+)
 from cardlab.lab.figures import GAMES, Level, as_run, at_level, difference_in, judged, level_name, parts, play
 from cardlab.lab.grid import described
 from cardlab.lab.metrics import NO_METRICS, Metric, Metrics, measure, metrics_of, own_metrics
@@ -55,10 +66,10 @@ def _names(a: Run, b: Run) -> tuple[str, str]:
 
 def _details(rows: Mapping[str, Row], told: Sequence[str]) -> Iterator[str]:
     """Each of these metrics, and then length and fairness: its change, or the most that a change could be."""
-    sides = [row for name, row in rows.items() if is_about_a_side(name)] or [rows["first_seat_edge"]]
+    sides = [row for name, row in rows.items() if is_about_a_side(name)] or [rows[name] for name in EDGES]
     sides = [row for row in sides if row["share"] == sides[-1]["share"]]  # in a game for points, the points
     fairness = max(sides, key=lambda row: (row["finding"], round(abs(row["difference"]), 9)))["metric"]
-    for name in dict.fromkeys([*told, "turns", *([] if any(map(is_about_a_side, told)) else [fairness])]):
+    for name in dict.fromkeys([*told, "turns", *([] if any(map(is_about_fairness, told)) else [fairness])]):
         row, label = rows[name], wording.shortened(rows[name]["label"])
         if row["p"] is None:
             yield f"{label}: too few games have a value."
@@ -66,14 +77,16 @@ def _details(rows: Mapping[str, Row], told: Sequence[str]) -> Iterator[str]:
             yield f"{label}: {difference_in(row).as_change()}."
         elif name == fairness:
             yield f"Fairness is unchanged, to within {widest(map(difference_in, sides)).at_most}."
-        else:
+        elif row["difference_low"] <= 0 <= row["difference_high"]:
             yield f"{label}: unchanged, to within {difference_in(row).at_most}."
+        else:  # among so many metrics, that could be chance
+            yield f"{label}: too close to call, at {difference_in(row).as_change()}."
 
 
 def _headline(rows: Mapping[str, Row], told: Sequence[str], metrics: Metrics) -> str:
     if moved := [name for name in told if rows[name]["noticeable"]]:
         first, *more = (capital(change_in_words(metrics[name], rows[name])) for name in moved)
-        also = more and (moved[1] in LEADING or is_about_a_side(moved[1]))
+        also = more and (moved[1] in LEADING or is_about_fairness(moved[1]))
         return wording.headline(f"{first}. {more[0]}" if also else first, first)
     found = any(row["finding"] for row in rows.values())
     return "Players would notice no difference" if found else "No difference found"
@@ -114,7 +127,8 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
     changes = figures.drop_nulls("difference")
     rows = {row["metric"]: row for row in changes.iter_rows(named=True)}
     told = [name for name in dict.fromkeys([*own, *noticed(figures)]) if name in rows]
-    basis = f"From {' to '.join(map(wording.shortened, names))}, in {wording.played(a.games.height, level)}."
+    before, after = (wording.shortened(name, 10) for name in names)
+    basis = f"From {before} to {after}, in {wording.played(a.games.height, level)}."
     lacking = [name for name in own if name not in rows or rows[name]["p"] is None]
     if too_few := a.games.height < FEWEST:
         headline, sentence = wording.TOO_FEW, f"{basis} That is too few to tell: a finding needs at least {FEWEST}."
@@ -125,7 +139,7 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
         if too_few:
             headline = wording.headline(f"too few games have a value for {listed(lacking)} to tell", wording.TOO_FEW)
         stopped = "An unfinished game counts up to its limit." if figures.filter(metric="capped")["value"].sum() else ""
-        main = [name for name in told if name in (told[0], *own, *LEADING) or is_about_a_side(name)]
+        main = [name for name in told if name in (told[0], *own, *LEADING) or is_about_fairness(name)]
         first, *more = _details(rows, main)
         sentence = wording.sentence(basis, first, stopped, *more)
     drawn = [rows[name] for name in dict.fromkeys([*told, "turns"]) if rows[name]["p"] is not None][:MOST_LINES]

@@ -127,8 +127,15 @@ def _extremes(rungs: Sequence[Rung]) -> list[Rung]:
     return ranked if len(ranked) == 1 else [ranked[0], ranked[-1]]
 
 
+def _is_wins_in_100(rung: Rung) -> bool:
+    """A score is not that if it is all but none or all, or if it has many split games in it."""
+    return bool(0.01 <= rung.score.value <= 0.99 and (rung.played.outcomes != Outcome.WON).mean() < wording.MANY_CAPPED)
+
+
 def _does(rung: Rung) -> str:
-    return f"wins {how_many(rung.score.value)}" if rung.score.share else f"scores {rung.score.brief} points"
+    if not rung.score.share:
+        return f"scores {rung.score.brief} points"
+    return f"wins {how_many(rung.score.value)}" if _is_wins_in_100(rung) else f"scores {rung.score.brief}"
 
 
 def _about_skill(found: Sequence[Rung], against: str, even: float) -> str:
@@ -141,7 +148,8 @@ def _about_skill(found: Sequence[Rung], against: str, even: float) -> str:
 def _headline(told: Sequence[Rung], against: str, even: float, *, is_own: bool) -> str:
     """About the user's own bots if there are any, and otherwise about the game."""
     opponents, found = wording.shortened(bots_named([against])), [rung for rung in told if rung.edge.finding]
-    beside = f", where {round(100 * even)} would be even" if told[0].score.share else ""
+    unit = "" if all(map(_is_wins_in_100, _extremes(found or told))) else "%"
+    beside = f", where {round(100 * even)}{unit} would be even" if told[0].score.share else ""
     if is_own:
         best = _extremes(told)[0]
         verdict = "does better than" if best.edge.value > 0 else "does worse than"
@@ -203,7 +211,10 @@ def _answer(game: Game, played: Sequence[tuple[Player, Rung]], opponent: Player,
     too_few = len(best.scores) < FEWEST or is_vague
     headline = TOO_FEW if too_few else _headline(told, opponent.name, even, is_own=bool(own))
     frame = _frame(rungs, sides)
-    split = "A game that nobody won is split evenly." if share and (frame["drawn"] + frame["capped"]).sum() else ""
+    unwon = float((best.played.outcomes != Outcome.WON).mean())
+    split = f"Nobody won {how_many(unwon)}, which were split evenly." if share and unwon else ""
+    # A level between two others beats the one and loses to the other, which says nothing of the game.
+    claimed = [*own, *(rung for rung in others if rung.bot != "greedy")]
     bot = next(bot for bot, rung in played if rung is best)
     return Answer(
         frame,
@@ -212,7 +223,7 @@ def _answer(game: Game, played: Sequence[tuple[Player, Rung]], opponent: Player,
         status="too-few" if too_few else "ok",
         meaning=f"One side plays as shown, and every other as {_called(opponent.name)}. "
         "The further a score is from even, the more the way of playing counts.",
-        claims={f"the edge of {_called(rung.bot)}": Claim(rung.edge, 0, rung.edges.copy) for rung in (*own, *others)},
+        claims={f"the edge of {_called(rung.bot)}": Claim(rung.edge, 0, rung.edges.copy) for rung in claimed},
         example=Example(
             f"{_called(best.bot)}, who goes first, against the others",
             partial(_best_game, seated(game, bot, opponent, 0, seed)),

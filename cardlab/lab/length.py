@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from cardlab.basics.english import capital
 from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST, Estimate, interval
 from cardlab.bots.players import Bots
@@ -24,7 +25,7 @@ from cardlab.lab.analysis import limit_of
 from cardlab.lab.answer import Answer, Example, nothing, unjudged
 from cardlab.lab.figures import as_run
 from cardlab.lab.metrics import measure, measured, metrics_frame, metrics_of
-from cardlab.lab.run import Run, unfired
+from cardlab.lab.run import Run, capped_share, unfired
 from cardlab.lab.wording import duration, how_many
 
 BARS = 30
@@ -92,7 +93,7 @@ def _turns_within(turns: Estimate) -> str:
 
 
 def _length_headline(turns: float, minutes: float, capped: float) -> str:
-    if capped < 1 / 20:
+    if capped < wording.MANY_CAPPED:
         return f"A typical game takes about {duration(minutes)}, or {_turns(turns)}"
     typical = f", and a typical one took {duration(minutes)} or more" if capped < 1 else ""
     return f"Play drags on: {how_many(capped)} were unfinished at our limit{typical}"
@@ -158,6 +159,7 @@ def length(
         example=None if typical["outcome"] == "capped" else example,
         distribution=bars,
         unfired=unfired(run),
+        capped=capped_share(run),
     )  # fmt: skip
     return answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis))
 
@@ -199,6 +201,7 @@ def decisions(
     sentence = wording.sentence(
         f"In {basis}, {forced} of moves were forced: nothing else was allowed.",
         f"A player had a choice {per_seat} times a game.",
+        f"{capital(note)}." if (note := wording.unwon(capped_share(run))) else "",
         meaning,
     )
     chosen = run.games.filter(pl.col("moves") > pl.col("forced"), pl.col("outcome") != "capped")["game"]
@@ -212,5 +215,6 @@ def decisions(
         },
         example=Example("a moment of choice", partial(run.replay, chosen[0]), _widest_choice) if len(chosen) else None,
         unfired=unfired(run),
+        capped=capped_share(run),
     )  # fmt: skip
     return answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis))

@@ -134,14 +134,17 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
         why = "This question gave no figure that can be held against another level's."
         return Levels(frame, why, status="nothing", verdict="unclear", answers=answers)
     lacking = [level for level, answer in answers.items() if answer.status != "ok"]
-    first, claim = told[0]._replace(verdict="unclear") if lacking else told[0], next(iter(told[0].at.values()))
+    cut_short = [level for level, answer in answers.items() if answer.capped >= wording.MANY_CAPPED]
+    is_unclear = lacking or (cut_short and told[0].verdict == "holds")  # a limit makes all games look alike
+    first, claim = told[0]._replace(verdict="unclear") if is_unclear else told[0], next(iter(told[0].at.values()))
     too_few = answers[main].status == "too-few"
     headline = wording.TOO_FEW if too_few else _headline(first)
     each_level = listed(f"{found.estimate} for {level}" for level, found in first.at.items())
     sentence = wording.sentence(
         f"In simulated games, {wording.shortened(first.what, 14)} is {each_level}.",
         f"The games between {listed(lacking)} could not tell." if lacking and not too_few else "",
-        "More games may settle it." if first.verdict == "unclear" else f"So it {first.verdict}.",
+        f"Our limit stopped many games between {listed(cut_short)}." if cut_short else "",
+        f"So it {first.verdict}." if first.verdict != "unclear" else "" if cut_short else "More games may settle it.",
         *(f"{capital(each.what)} reverses." for each in (*told[1:], *reversed_too) if each.verdict == "reverses"),
     )
     plot = Plot(

@@ -15,10 +15,9 @@ from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.lab.changes import Row, mark_of
 from cardlab.lab.figures import Level, Played, at_level, judged, parts, play
 from cardlab.lab.metrics import Metrics
-from cardlab.lab.targets import Target, Targets
+from cardlab.lab.targets import GUARDED, Target, Targets
 
 UNCHANGED = "the rules as they are"
-GUARDED = ("drawn", "capped", "early_losses")  # no target may be gained by more of these
 # The stages, and their shares of the games. The screen is cheap even if games never end. The final has fresh deals.
 SCREEN, FIRST_LEVEL, EVERY_LEVEL, SEMIFINAL, FINAL = range(5)
 SHARES = (1 / 1024, 1 / 64, 1 / 16, 1 / 4, 1)

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import SEAT_SETS, amount
+from cardlab.basics.english import SEAT_SETS, amount, capital
 from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.basics.intervals import FEWEST
 from cardlab.basics.validation import whole
@@ -28,6 +28,7 @@ from cardlab.engine.table import Table
 from cardlab.files.reading import as_path
 from cardlab.files.sheets import FORMULA
 from cardlab.files.writing import replacing, write_failure
+from cardlab.lab import wording
 from cardlab.lab.analysis import analysis_of
 from cardlab.lab.answer import Answer, unjudged
 from cardlab.lab.unfired import unfired_in
@@ -118,9 +119,13 @@ class Run:
     def answer(self, question: str) -> Answer:
         """One of the game's own charts, with its frame and sentence. Some play further games."""
         found = look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
-        if found.status == "ok" and self.games.height < FEWEST:
+        capped = capped_share(self)
+        if found.status == "ok" and (note := wording.unwon(capped)):
+            found = replace(found, sentence=wording.opened_with(f"{capital(note)}.", found.sentence))
+        is_whole = (pl.col("outcome") != "capped") | (pl.col("moves") < self.game.options["max_moves"])
+        if found.status == "ok" and self.games.filter(is_whole).height < FEWEST:
             found = unjudged(found, found.sentence)
-        return replace(found, unfired=unfired(self))
+        return replace(found, unfired=unfired(self), capped=capped)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `games` as Parquet or CSV, by the file's ending. A failed write leaves the old file.
@@ -170,6 +175,10 @@ def play_again(run: Run, count: int | None, wanted: int, take: Callable[[range, 
 def unfired(*runs: Run) -> frozenset[str]:
     """The columns of the house rules that fired in none of these runs."""
     return unfired_in((run.game for run in runs), *(run.games for run in runs))
+
+
+def capped_share(run: Run) -> float:
+    return int((run.games["outcome"] == "capped").sum()) / run.games.height
 
 
 def games_within(run: Run, moves: float) -> int:

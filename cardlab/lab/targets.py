@@ -11,6 +11,7 @@ from cardlab.basics.validation import as_list
 from cardlab.lab.metrics import Metrics, metric_named
 
 Judgement = Literal["met", "missed", "unsure"]
+GUARDED = ("drawn", "capped", "early_losses")  # no target may be gained by more of these
 
 
 class Target(NamedTuple):

@@ -37,6 +37,7 @@ NARROW, SEARCHABLE = 12, 50  # ranges in which every value is tried, and in whic
 NEAR = (0.25, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.1, 1.25, 1.5, 1.75, 2)  # times an option's value
 ABOVE_ZERO = (0.01, 0.02, 0.05, 0.1)  # times its highest, where it is 0
 STEP = {int: 1, float: 0.01}  # so that changes from 0 differ in size too
+ALREADY = "The rules already meet every target"
 SWITCH = 0.5  # the size of a change that is not one of number
 
 
@@ -180,9 +181,13 @@ def _words(search: Search, shown: Sequence[Candidate], metrics: Metrics) -> tupl
     costs = [row for row in moved if metrics[row["metric"]].bad and row["difference"] > 0]
     told = [*costs, *(row for row in moved if row["metric"] in search.own)]
     names = (best.name, amount(len(best.changes), "change"))
-    headline = wording.headline(*(f"with {name}, every target is met{', at a cost' * bool(costs)}" for name in names))
-    return headline if best.changes else "The rules already meet every target", wording.sentence(
+    untargeted = search.finals[best.name].filter(~pl.col("metric").is_in(list(search.targets)))
+    unwon = wording.unwon(*(max(untargeted.filter(metric=name)["value"], default=0) for name in ("capped", "drawn")))
+    but = f", but {unwon}" if unwon else ", at a cost" * bool(costs)
+    met = [f"with {name}, every target is met" for name in names] if best.changes else [ALREADY]
+    return wording.headline(*(each + but for each in met)), wording.sentence(
         f"With {wording.shortened(best.name, 16)}, every target was met on {basis}.",
+        f"At the worst level, {unwon}." if unwon else "",
         *(f"For {row['level']}, {change_in_words(metrics[row['metric']], row)}." for row in told),
         *(f"{capital(_figure(row))}." for row in best.rows),
     )

@@ -2,7 +2,7 @@
 
 import re
 
-from cardlab.basics.english import amount, capital
+from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.intervals import FEWEST
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
@@ -44,6 +44,7 @@ def duration(minutes: float) -> str:
 
 
 HEADLINE_WORDS, SENTENCE_WORDS = 25, 60
+MANY_CAPPED, MANY_DRAWN = 0.05, 0.1  # shares of games
 TOO_FEW = "Too few games to tell"
 
 
@@ -74,6 +75,12 @@ def sentence(first: str, *more: str) -> str:
 def opened_with(first: str, text: str) -> str:
     """A text with this sentence at its start, once. Later sentences make room for it."""
     return text if text.startswith(first) else sentence(first, *re.split(r"(?<=\.) ", text))
+
+
+def unwon(capped: float, drawn: float = 0) -> str:
+    """Such as "66 games in 100 were unfinished", if enough games ended so to change what a figure means."""
+    found = [(capped, MANY_CAPPED, "unfinished"), (drawn, MANY_DRAWN, "drawn")]
+    return listed(f"{how_many(share)} were {how}" for share, many, how in found if share >= many)
 
 
 def played(games: int, level: str) -> str:

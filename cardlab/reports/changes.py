@@ -132,7 +132,7 @@ def changes(before: Game, after: Game) -> list[Markup]:
     sentences = [join(f"New rule: {text}") for text in has if text not in had]
     sentences += [join(f"No longer a rule: {text}") for text in had if text not in has]
     for name in new:
-        if new[name] == old[name]:
+        if new[name] == old[name] or name in after.definition.options.overridden():
             continue
         if name == "deck" or _are_rows(new[name]) or _are_rows(old[name]):
             sentences.append(_deck(before, after, name))

@@ -97,13 +97,14 @@ def _win(run: Run, metric: str) -> Example | None:
     return Example(title, partial(run.replay, won[0]), at_the_end) if len(won) else None
 
 
+def _no_change(played: PlayedStudy, metric: str) -> str:
+    return "No noticeable change was found" if played.frame.filter(metric=metric)["p"].count() else wording.TOO_FEW
+
+
 def _unmoved(played: PlayedStudy, question: str, metric: str) -> Section:
-    enough = played.frame.filter(metric=metric)["p"].count()
     card = scorecard(played.frame, played.level, [metric]).cards[played.level]
     alone = Scorecard({"": replace(card, lines=card.lines[:1], folded=())})
-    return Section(
-        [fold(f"{question} {'No noticeable change was found' if enough else wording.TOO_FEW}", alone.html())]
-    )
+    return Section([fold(f"{question} {_no_change(played, metric)}", alone.html())])
 
 
 def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
@@ -116,8 +117,10 @@ def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
         headline = direction(played.frame, metric, played.level, played.versions)
     elif any(sign.metric == metric for _, sign in played.signs):
         headline = FLAWS[metric]
-    elif metric in played.targets or played.is_one_game:
+    elif played.is_one_game:
         headline = ""
+    elif metric in played.targets:
+        headline = _no_change(played, metric)
     else:
         return _unmoved(played, question, metric)
     version, change = moved.select("version", "difference").row(0) if moved.height else (played.baseline, 0)

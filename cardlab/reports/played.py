@@ -52,7 +52,7 @@ class PlayedStudy:
             or {cell.name: cell.setup for cell in self.grid}
             or {game.title: setup_of(game, study.bots, study.seed)}
         )
-        self.versions = Versions(NOUNS.get(tuple(study.grid), "combination"), quoted=not study.grid)
+        self.versions = Versions(NOUNS.get(tuple(study.grid), "combination"), quoted=len(study.grid) != 1)
         self.is_one_game = study.kind == "balance"
         setups = list(self.setups.values())
 

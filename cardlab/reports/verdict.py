@@ -7,10 +7,10 @@ import polars as pl
 
 from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.lab import wording
-from cardlab.lab.changes import Row, change_in_words, is_about_a_side, noticed
+from cardlab.lab.changes import Row, change_in_words, is_about_a_side, is_about_fairness, noticed
 from cardlab.lab.figures import estimate_in
 from cardlab.lab.metrics import Metrics
-from cardlab.lab.targets import Targets
+from cardlab.lab.targets import GUARDED, Targets
 
 MOST_NAMED = 3
 FEW_GAMES = 200  # a figure from fewer says so
@@ -19,6 +19,7 @@ WAYS = {
     "early_losses": ("Losses before a first turn are", "more common", "rarer"),
     "capped": ("Unfinished games are", "more common", "rarer"),
     "drawn": ("Draws are", "more common", "rarer"),
+    "unfairness": ("The game is", "less fair", "fairer"),
     "first_seat_edge": ("The first player does", "better", "worse"),
 }
 
@@ -98,22 +99,30 @@ def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, v
     ranked, first = sorted(misses, key=lambda version: _rank(misses[version])), next(iter(misses))
     best, worst = ranked[0], first if _rank(misses[first])[0] else ranked[-1]
 
-    def fact(row: Row) -> str:
-        where = [f"with {versions.named([row['version']])}"] * (len(misses) > 1)
+    def fact(row: Row, among: int = len(misses)) -> str:
+        where = [f"with {versions.named([row['version']])}"] * (among > 1)
         where += [f"between {row['level']}"] * (len(levels) > 1)
         return ", ".join(filter(None, [" ".join(where), _figure(row, metrics)]))
 
+    def cost(names: Sequence[str]) -> str:
+        """The worst harm in these versions that no goal speaks of."""
+        harms = figures.filter(
+            "noticeable", pl.col("difference") > 0, pl.col("version").is_in(names), pl.col("metric").is_in(untargeted)
+        )
+        return f", but {fact(harms.sort('difference').row(-1, named=True), len(names))}" if harms.height else ""
+
+    untargeted = [name for name in GUARDED if name not in targets]
     if len(meeting) == len(misses):
         highest = figures.filter(metric=next(iter(targets))).sort("value").row(-1, named=True)
         who = "The game" if len(misses) == 1 else f"Every {versions.noun}"
-        return f"{who} meets {goal}.", f"At most, {_figure(highest, metrics)}."
+        return f"{who} meets {goal}{cost(meeting)}.", f"At most, {_figure(highest, metrics)}."
     is_missed, flaw = _rank(misses[worst])[0] > 0, capital(fact(misses[worst][0].row))
     if len(misses) == 1:
         return f"The game {'does' if is_missed else 'may'} not meet {goal}.", f"{flaw}."
     if meeting:
         all_others = len(meeting) == len(misses) - 1 > 1
         who = f"Every other {versions.noun}" if all_others else capital(versions.named(meeting))
-        verdict = f"{who} {'meets' if all_others or len(meeting) == 1 else 'meet'} {goal}."
+        verdict = f"{who} {'meets' if all_others or len(meeting) == 1 else 'meet'} {goal}{cost(meeting)}."
         return (f"{flaw}.", verdict) if is_missed else (verdict, f"{flaw}, so these games cannot tell.")
     fine = [level for level in levels if all(miss.row["level"] != level for each in misses.values() for miss in each)]
     if fine and is_missed:
@@ -141,7 +150,7 @@ def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, version
     moved = list(dict.fromkeys([*noticed(here), *noticed(figures)]))
     if not moved:
         return f"No {versions.noun} was found to play noticeably differently.", f"That rests on {games} each."
-    sides = [name for name in moved if is_about_a_side(name) or name == "first_seat_edge"]
+    sides = [name for name in moved if is_about_fairness(name)]
     second = next((name for name in (*sides, "turns") if name in moved[1:]), None)
     where, what = largest(moved[0])
     if not second:

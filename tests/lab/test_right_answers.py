@@ -54,3 +54,45 @@ def test_comebacks_leaves_capped_games_out_and_says_so():
     assert "limit stopped" in answer.sentence
     never = cardlab.comebacks(toy(lead=3, max_moves=3), games=40)
     assert never.status == "nothing" and "led half-way won" not in never.sentence
+
+
+# Games that nobody won
+
+
+def test_every_answer_whose_figures_the_limit_cuts_short_says_so():
+    game = cardlab.load("grimy", max_moves=40)  # which stops about two games in three
+    run = cardlab.simulate(game, 200)
+    tuned = cardlab.tune(game, {"turns": (0, 40)}, vary=[], games=200)
+    for answer in (run.answer("chain-growth"), cardlab.decisions(run), cardlab.card_values(game, cards="G", games=400)):
+        assert "unfinished" in answer.sentence
+    assert tuned.changes == {} and "unfinished" in tuned.headline
+    assert cardlab.by_level(cardlab.length, game, games=200).verdict == "unclear"
+
+
+def test_if_next_to_no_game_ends_there_is_no_verdict():
+    game = cardlab.load("grimy", max_moves=10)
+    assert cardlab.simulate(game, 200).answer("chain-growth").status == "too-few"
+    assert cardlab.card_values(game, cards="G", games=400).status == "too-few"
+
+
+def test_split_draws_are_not_called_wins():
+    game = toy(flips=1, heads=90)  # most games are drawn
+    ladder, comebacks = cardlab.ladder(game, bots=["random"], games=2_000), cardlab.comebacks(toy(), games=400)
+    assert ladder.frame["finding"].item() and " wins " not in ladder.headline
+    assert "drawn" in comebacks.headline
+
+
+def test_a_level_between_two_others_is_not_a_reversal():
+    found = cardlab.by_level(cardlab.ladder, "gridgrind", bots=["random", "greedy", "expert"], games=100)
+    assert "reverses" not in {found.verdict, *found.frame["verdict"]}
+
+
+def test_between_table_sizes_any_sides_edge_counts():
+    smaller = cardlab.load("run-the-gamut", players=3, hand_size=3, challenge_cards=0)
+    answer = cardlab.compare("run-the-gamut", smaller, games=1_000)
+    found = dict(answer.frame.select("metric", "finding").rows())
+    assert (
+        found["unfairness"] > found["first_seat_edge"]
+        and "unchanged" not in answer.sentence
+        and "edge" in answer.sentence
+    )

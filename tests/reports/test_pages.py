@@ -340,3 +340,14 @@ def test_a_template_runs_on_a_game_that_its_example_does_not_fit(kind, key):
         for cell in cells[1:]:
             exec(cell.source, names)
     assert "You must attack if you can" in words(names["study"].findings())
+
+
+def test_a_version_that_meets_its_goal_by_a_harm_is_not_praised_without_it():
+    study = compared({"max_moves": 40}, games=300, targets={"turns": [0, 40]})
+    assert re.search(r"“B” meets [^.]*, but .* unfinished", words(study.findings(), only=".answer"))
+
+
+def test_an_option_that_has_no_effect_in_a_version_is_not_listed_as_its_change():
+    variants = [{"name": "A", "options": {"mode": "tournament", "rounds": 3}}, {"name": "B"}]
+    changes = words(cardlab.investigate(game="grimy", games=20, variants=variants).findings(), only=".changes")
+    assert "3 (was 7)" in changes and "(was 3)" not in changes

@@ -15,7 +15,7 @@ from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.run import Run, varied
 from cardlab.lab.stats import by_key, estimate, shares
-from cardlab.lab.wording import headline, how_many, sentence
+from cardlab.lab.wording import ORDINALS, headline, how_many, sentence
 
 # Frames
 
@@ -243,7 +243,13 @@ def seat_advantage(run: Run) -> Answer:
         reference=(even, "an even share"),
         data=_named(found, pl.col("seat").replace_strict(ends, default=None)).drop_nulls("line"),
     )  # fmt: skip
-    text = f"{_voting(run)}, the first player wins {_span(first)}. The last wins {_span(last)}."
+    seat = found.filter(voting=run.game.options["voting"]).sort("win_share")["seat"][-1]
+    best = _trend(run, found.filter(seat=seat), "win_share", share=True)
+    text = sentence(
+        f"{_voting(run)}, the first player wins {_span(first)}.",
+        f"The {ORDINALS[seat]} does best, with {_span(best, lambda each: each.brief)}." if seat not in ends else "",
+        f"The last wins {_span(last)}.",
+    )
     return Answer(found, text, plot, claims=_claims(first, "the first player's share", even))
 
 
