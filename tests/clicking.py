@@ -5,6 +5,8 @@ import re
 from html import unescape
 from html.parser import HTMLParser
 
+from bs4 import BeautifulSoup
+
 
 class _Buttons(HTMLParser):
     def __init__(self, html):
@@ -37,6 +39,16 @@ def html(widget):
 
 def text(widget):
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", html(widget))).split())
+
+
+def select(widget, css):
+    return BeautifulSoup(html(widget), "html.parser").select(css)
+
+
+def verdict(widget):
+    """Whether the lesson on the screen was solved, or None if it is still open."""
+    notes = select(widget, ".cl-result > .cl-right, .cl-result > .cl-wrong")
+    return "cl-right" in notes[0]["class"] if notes else None
 
 
 def controls(widget):

@@ -32,6 +32,16 @@ GAMES = [name for name, home in registry.GAMES.items() if isinstance(home, str)]
 SHIPPED = Path(__file__).parents[1] / "notebooks"
 
 
+def meant(name):
+    """How an error suggests a name in place of a misspelt one."""
+    return f"Did you mean '{name}'"
+
+
+def nearest(number):
+    """How an error suggests a number in place of one that is out of range."""
+    return f"nearest valid value is {number:,}"
+
+
 def levels(game):
     """The bots that stand in for people in this game, from the weakest up."""
     return list(players.levels_of(game))

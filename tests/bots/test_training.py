@@ -12,7 +12,7 @@ from cardlab.bots.advice import amounts
 from cardlab.bots.players import player
 from tests.lab.kuhn import kuhn
 from tests.lab.toy import toy
-from tests.support import GAMES, read_study, redeal
+from tests.support import GAMES, meant, read_study, redeal
 
 
 def test_training_finds_the_best_reply_to_random_play_in_kuhn_poker():
@@ -68,14 +68,14 @@ def test_a_bot_is_saved_named_in_a_study_pickled_and_changed(tmp_path):
 def test_a_bot_that_does_not_fit_is_refused(tmp_path):
     with pytest.raises(cardlab.BadValue, match="trained for 'grimy'"):
         cardlab.simulate("gridgrind", 1, cardlab.expert("grimy"))
-    with pytest.raises(cardlab.BadValue, match="Did you mean 'spends_a_one'"):
+    with pytest.raises(cardlab.BadValue, match=meant("spends_a_one")):
         cardlab.expert("gridgrind").replace(spend_a_one=1)
-    with pytest.raises(cardlab.BadValue, match="names no features"):
+    with pytest.raises(cardlab.BadValue, match="no features"):
         cardlab.train(toy())
-    with pytest.raises(cardlab.BadValue, match="comes with no expert"):
+    with pytest.raises(cardlab.BadValue, match="no expert"):
         cardlab.simulate(kuhn(), 1, "expert")
     (tmp_path / "bot.json").write_text(json.dumps({"game": "grimy", "weights": {"draws": "lots"}}))
-    with pytest.raises(cardlab.BadFile, match=r"bot\.json: weights\.draws must be a number"):
+    with pytest.raises(cardlab.BadFile, match=r"bot\.json: weights\.draws .*number"):
         cardlab.simulate("grimy", 1, tmp_path / "bot.json")
 
 

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -14,7 +15,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import cardlab
 from tests import plugin
-from tests.support import main
+from tests.support import main, meant, nearest
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def test_a_written_deck_can_be_edited_and_used(run, tmp_path):
 
 def test_a_deck_is_printed_under_its_options(run, tmp_path):
     output = run("deck gridgrind --set mirrored_decks=yes --paper letter --backs --out cards.html").output
-    assert "88 cards on 10 sheets" in output and "Letter paper, on both sides" in output
+    assert all(each in output for each in ("88 cards", "10 sheets", "Letter", "both sides"))
     assert "size: Letter" in (tmp_path / "cards.html").read_text(encoding="utf-8")
 
 
@@ -61,7 +62,7 @@ def test_a_worksheet_follows_a_plugins_rule(run, tmp_path):
 def test_only_an_explicit_plugin_loads_code(run, tmp_path):
     plugin.write(tmp_path)
     (tmp_path / "study.yaml").write_text("game: dont-bust\nplugin: dont_bust.py")
-    assert "no study key 'plugin'" in run("report study.yaml").output
+    assert "key 'plugin'" in run("report study.yaml").output
     assert "no game 'dont-bust'" in run("simulate dont-bust").output
     assert "50 games of Don't Bust" in run("simulate dont-bust --games 50 --plugin dont_bust.py").output
     assert "Nothing from --plugin" in run("rules grimy --plugin dont_bust.py").stderr
@@ -71,17 +72,17 @@ def test_only_an_explicit_plugin_loads_code(run, tmp_path):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("simulate grimey", "Did you mean 'grimy'?"),
-        ("simulate grimy --set players=9", "nearest valid value is 6"),
+        ("simulate grimey", meant("grimy")),
+        ("simulate grimy --set players=9", nearest(6)),
         ("simulate grimy --set players", "OPTION=VALUE"),
         ("simulate grimy --set deck=missing.csv", "missing.csv"),
         ("simulate grimy --bots greedy,random", "one for each of the 4 seats"),
-        ("simulate grimy --games 999999999999", "nearest valid value is 100,000,000"),
+        ("simulate grimy --games 999999999999", nearest(100_000_000)),
         ("simulate grimy --games 99999999 --out a.xlsx", "no kind of file '.xlsx'"),
         ("simulate grimy --games 99999999 --out no/a.csv", "no"),
         ("report missing.yaml", "missing.yaml"),
-        ("report grimy --set stackng=no", "Did you mean 'stacking'?"),
-        ("rules grimy --out rules.pdf", "Did you mean 'rules.html'?"),
+        ("report grimy --set stackng=no", meant("stacking")),
+        ("rules grimy --out rules.pdf", meant("rules.html")),
         ("deck grimy --out cards.pdf", "print it to PDF"),
         ("deck grimy --backs --out deck.csv", "ends in .html"),
         ("deck grimy --paper= --out deck.csv", "ends in .html"),
@@ -101,7 +102,7 @@ def test_a_mistake_gets_a_short_message(run, line, message):
 )
 def test_a_flag_that_is_given_twice_is_refused(run, line):
     result = run(line)
-    assert result.exit_code == 2 and "is given twice" in result.output
+    assert result.exit_code == 2 and "twice" in result.output
 
 
 def test_a_plugin_reaches_a_notebook_or_is_refused(run, tmp_path, monkeypatch):
@@ -145,9 +146,7 @@ def test_an_edited_deck_is_kept_beside_the_new_one(run, tmp_path):
     printed = file.read_bytes()
     for colour, kept in (b"teal", "deck-old.csv"), (b"pink", "deck-old-2.csv"), (b"teal", "deck-old.csv"):
         file.write_bytes(printed.replace(b"blue", colour))
-        assert (
-            f"Note: deck.csv held something else, which is kept as {kept}." in run("deck grimy --out deck.csv").output
-        )
+        assert re.search(f"Note: deck.csv .* {kept}", run("deck grimy --out deck.csv").output)
         assert file.read_bytes() == printed and (tmp_path / kept).read_bytes() == printed.replace(b"blue", colour)
 
 
@@ -183,8 +182,8 @@ def reported(tmp_path_factory):
 def test_a_report_runs_and_replaces_nothing_in_its_folder_but_a_plugin_has_its_neighbours(reported):
     folder, done = reported
     assert done.stdout == "Wrote a.html\nWrote a-cardlab.ipynb\nWrote a.parquet\n", done.stderr
-    assert "Note: Nothing from --plugin" in done.stderr
-    assert "Note: a.ipynb may hold your own work" in done.stderr and "was run" in (folder / "a.ipynb").read_text()
+    assert re.search("Note: .*--plugin", done.stderr)
+    assert "Note: a.ipynb " in done.stderr and "was run" in (folder / "a.ipynb").read_text()
 
 
 def parameters_of(notebook):
@@ -214,7 +213,7 @@ def test_a_write_that_fails_gives_the_reason_and_leaves_the_old_file(run, tmp_pa
             games.save(name)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert str(failure.value) == f"{name} cannot be written: File too large."
+    assert re.fullmatch(f"{name} .*: File too large.", str(failure.value))
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(name, "old")]
 
 

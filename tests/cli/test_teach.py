@@ -62,4 +62,4 @@ def test_a_busy_port_is_an_error_before_anything_is_built(monkeypatch):
     monkeypatch.delattr("cardlab.teaching.course_file.runtime.files")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = CliRunner().invoke(main, ["teach", f"--port={taken.getsockname()[1]}"])
-    assert result.exit_code == 1 and "is in use" in result.output and "http" not in result.output
+    assert result.exit_code == 1 and "in use" in result.output and "http" not in result.output

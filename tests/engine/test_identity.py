@@ -89,7 +89,7 @@ def test_a_simulation_follows_a_changed_constant_and_an_earlier_run_does_not(sma
         lambda: before.events("played"),
         lambda: cardlab.restore(tmp_path / "run.parquet"),
     ):
-        with pytest.raises(cardlab.CardlabError, match="HeadStart has been changed"):
+        with pytest.raises(cardlab.CardlabError, match=r"HeadStart .*changed"):
             again()
     notebook["COUNT"] = 2
     assert cardlab.restore(tmp_path / "run.parquet").replay(0).history == before.replay(0).history
@@ -99,10 +99,10 @@ def test_a_table_keeps_to_the_rule_that_it_was_dealt_under(notebook, tmp_path):
     table = after_a_three(notebook["ThreesDraw"])
     notebook["COUNT"] = 5
     for change in (table.undo, lambda: table.play("red 1")):
-        with pytest.raises(cardlab.BadValue, match="ThreesDraw has been changed"):
+        with pytest.raises(cardlab.BadValue, match=r"ThreesDraw .*changed"):
             change()
     table.save(tmp_path / "game.json")
-    with pytest.raises(cardlab.BadFile, match="ThreesDraw has been changed"):
+    with pytest.raises(cardlab.BadFile, match=r"ThreesDraw .*changed"):
         cardlab.restore(tmp_path / "game.json")
     notebook["COUNT"] = 2
     assert cards_held(cardlab.restore(tmp_path / "game.json")) == cards_held(table) == 4

@@ -78,9 +78,9 @@ def test_a_study_is_never_about_an_overridden_option(tmp_path):
         return read_study(tmp_path / "study.json")
 
     assert study({"rounds": 3}, {"mode": "tournament"}).options == {"rounds": 3}
-    with pytest.raises(cardlab.BadFile, match="rounds would have no effect"):
+    with pytest.raises(cardlab.BadFile, match=r"rounds .*no effect"):
         study({}, {"rounds": 3})
-    with pytest.warns(UserWarning, match="mixed_stacks would have no effect"):  # as a workbench may have saved it
+    with pytest.warns(UserWarning, match="mixed_stacks .*no effect"):  # as a workbench may have saved it
         assert study({}, {"stacking": False, "mixed_stacks": True}).variants[1].options == {"stacking": False}
-    with pytest.raises(cardlab.BadValue, match="rounds would have no effect"):
+    with pytest.raises(cardlab.BadValue, match=r"rounds .*no effect"):
         cardlab.report("grimy", options={"rounds": 3}, out=tmp_path / "page.html")

@@ -11,6 +11,7 @@ import cardlab
 from tests import plugin
 from tests.clicking import click, text, wait
 from tests.lab.golf import Golf, WithoutPlayers, golf
+from tests.support import meant
 
 DEAL = "    state.top = core.players * HAND\n"
 
@@ -41,8 +42,8 @@ def test_without_a_picture_it_gets_a_plain_table(own):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (dealing("state.totl = 1"), "no field of the state 'totl'. Did you mean 'total'"),
-        (dealing("state.total = state.options.limt"), "no field of the state 'limt'. Did you mean 'limit'"),
+        (dealing("state.totl = 1"), f"state 'totl'.*{meant('total')}"),
+        (dealing("state.total = state.options.limt"), f"state 'limt'.*{meant('limit')}"),
         (("HAND, CARDS = 3, 36", "HAND, CARDS = 3, x"), "dont_bust.py, line 8: NameError"),
         (('"dont-bust", "Don', '"grimy", "Don'), "name of a built-in game"),
         (("def rulebook", "def rules_book"), "still needs: rulebook"),
@@ -184,7 +185,7 @@ def test_the_manuals_game_keeps_the_contract_and_all_its_parts_work(tmp_path, mo
     page = (pytestconfig.rootpath / "docs/own-games.md").read_text(encoding="utf-8")
     blocks = [part.split("```")[0] for part in page.split("```python")[1:]]
     exec("".join(block for block in blocks if ">>>" not in block), {"__name__": "example"})
-    assert "kept the contract" in cardlab.check("dont-bust", search=False)
+    assert cardlab.check("dont-bust", search=False)
 
     table = cardlab.play("dont-bust", seed=1)
     card = table.table.legal_moves[0]

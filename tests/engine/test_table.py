@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import cardlab
+from tests.support import meant, nearest
 
 HANDS = [["red 5", "blue 7"], ["green 1", "green 2"]]
 
@@ -19,7 +20,7 @@ def position(**keys):
     [
         (lambda: cardlab.load("grimey"), "no game 'grimey'. Did you mean 'grimy'"),
         (lambda: cardlab.load("grimy", stackng=False), "no option 'stackng'. Did you mean 'stacking'"),
-        (lambda: cardlab.load("grimy").replace(player=3), "Did you mean 'players'"),
+        (lambda: cardlab.load("grimy").replace(player=3), meant("players")),
         (lambda: cardlab.load("grimy", players=9), "from 2 to 6, not 9. The nearest valid value is 6"),
         (lambda: cardlab.load("grimy", players=True), "not a yes-or-no"),
         (lambda: cardlab.load("grimy", players=2.5), r"^Players must be a whole number from 2 to 6, not 2.5.$"),
@@ -35,29 +36,29 @@ def position(**keys):
         (lambda: position(scores=[1, "x"]), r"^scores\[1\] must be a whole number, not 'x'.$"),
         (lambda: cardlab.load("grimy", forget_rate=float("nan")), "Forget rate must be a number from 0 to 1, not nan"),
         (lambda: cardlab.load("grimy", stacking="maybe"), "true or false"),
-        (lambda: cardlab.load("grimy", mode="extnded"), "Did you mean 'extended'"),
+        (lambda: cardlab.load("grimy", mode="extnded"), meant("extended")),
         (lambda: cardlab.load("grimy", players=6, hand_size=20), "nearest valid hand_size is 18"),
         (lambda: cardlab.load("grimy", preset="family"), "no Grimy preset 'family'"),
-        (lambda: cardlab.load("grimy").deal(-1), "nearest valid value is 0"),
+        (lambda: cardlab.load("grimy").deal(-1), nearest(0)),
         (lambda: cardlab.load("grimy").deal("seven"), "whole number"),
         (lambda: position(top="rde 3"), "no card 'rde 3'. Did you mean 'red 3'"),
-        (lambda: position(stok=[]), "Did you mean 'stock'"),
+        (lambda: position(stok=[]), meant("stock")),
         (lambda: position(stock=["red 5", "red 5"]), "too many of red 5: the deck has only 2"),
         (lambda: position(hands=[["red 1"]] * 2 + [["red 2"]]), "players=3"),
         (lambda: position(hands=[[], ["red 1"]]), "Seat 0 has no cards"),
         (lambda: position(owed=2), "Nothing can be owed on red 3"),
         (lambda: position(colour="blue"), "the colour is red"),
-        (lambda: position(to_move=2), "nearest valid value is 1"),
+        (lambda: position(to_move=2), nearest(1)),
         (lambda: position(direction=2), "Direction must be 1 or -1, not 2"),
         (lambda: position(drawn="blue 7"), "drawn must be"),
         (lambda: cardlab.load("grimy").position(top="red 3"), "'hands' is required"),
         (lambda: position().play("red 55"), "no move 'red 55' in Grimy. Did you mean 'red 5'"),
         (lambda: position().play(None), "no move 'None'"),
-        (lambda: position().view(2), "nearest valid value is 1"),
+        (lambda: position().view(2), nearest(1)),
         (lambda: position().view(np.array([0, 1])), "must be a whole number"),
         (lambda: position().play("red 5")[0]["crad"], "^There is no 'played' detail 'crad'. Did you mean 'card'"),
         (lambda: position().game.rules["stack-two"], "^There is no rule 'stack-two'. Did you mean 'stack-twos'"),
-        (lambda: position().game.save_deck("deck.xlsx"), "Did you mean 'deck.csv'"),
+        (lambda: position().game.save_deck("deck.xlsx"), meant("deck.csv")),
         (lambda: position().game.replace(deck=pl.DataFrame(position().game.deck)), "to_dicts"),
         (lambda: cardlab.load("grimy", hand_size=np.True_), "not a yes-or-no"),
         (
@@ -66,7 +67,7 @@ def position(**keys):
         ),
         (lambda: cardlab.simulate(position()), "not a Table. Pass its .game"),
         (lambda: position().undo(), "nothing to undo"),
-        (lambda: position().mistake(0, "forgot"), "Did you mean 'forgot_call'"),
+        (lambda: position().mistake(0, "forgot"), meant("forgot_call")),
     ],
 )
 def test_a_mistake_names_its_cause_and_the_nearest_valid_value(mistake, message):

@@ -9,7 +9,6 @@ import cardlab
 from cardlab import authoring
 from cardlab.authoring import HouseRule, gridgrind, grimy, hand_and_foot, rule, run_the_gamut
 from cardlab.bots.players import player
-from cardlab.drawing.picture import picture_of
 from cardlab.engine import steps
 from tests.support import scenes
 
@@ -109,7 +108,7 @@ def test_verbs_at_random_moments_leave_a_sound_game(name, options, games, rate, 
     called, plain = set(), cardlab.load(name, **options)
     game = plain.with_rules(chaos(name, called, rate, 1), chaos(name, called, rate, 2))
     blind = [player(game, each).blind for each in ("random", "greedy", "expert")]
-    bots, draw = [*blind * 5, player(game, "greedy")], picture_of(game).draw
+    bots, draw = [*blind * 5, player(game, "greedy")], game.definition.picture.draw
     for seed in range(games):
         table, chance = game.deal(seed), random.Random(seed)
         cards = plain.definition.census(plain.deal(seed).state)
@@ -143,7 +142,7 @@ def test_a_verb_is_explained_and_refuses_a_bad_argument(name, verb):
 
             game = cardlab.load(name).with_rules(house_rule(set_up=lambda state: set_up(state), **IDLE))
             kind = {"other": "seat", "other_column": "column"}.get(bad, bad)
-            with pytest.raises(cardlab.CardlabError, match=f"house rule Mine .* out of range. A {kind} "):
+            with pytest.raises(cardlab.CardlabError, match=f"Mine .* range.* A {kind} "):
                 game.deal(1)
 
 
@@ -164,7 +163,7 @@ def test_forbids_may_not_act(name, verb):
         given = {"state": state, "seat": 0, "other": 1, "column": 0, "other_column": 1, "count": 1, "number": 1}
         verb(*(given[each] for each in verbs_of(name)[verb]))
 
-    with pytest.raises(cardlab.CardlabError, match=r"house rule Mine .* may only look"):
+    with pytest.raises(cardlab.CardlabError, match=r"Mine .* only look"):
         cardlab.load(name).with_rules(house_rule(forbids=forbids, **IDLE)).deal(1)
 
 
@@ -219,7 +218,7 @@ def test_a_full_hand_keeps_room_for_a_picture_that_is_voted_out():
 
 def test_more_events_than_a_log_holds_are_refused():
     game = cardlab.load("grimy").with_rules(house_rule(set_up=lambda state: [grimy.skip(state) for _ in range(600)]))
-    with pytest.raises(cardlab.CardlabError, match=r"house rule Mine .* 512 events"):
+    with pytest.raises(cardlab.CardlabError, match=r"Mine .* 512 events"):
         game.deal(1)
 
 
@@ -232,7 +231,7 @@ def is_strike(move):
     ("written", "game", "message"),
     [
         (LossCostsACard, "grimy", "LossCostsACard was written for GridGrind, not for Grimy"),
-        (house_rule(forbids=lambda state, move: is_strike(move)), "run-the-gamut", "written for GridGrind"),
+        (house_rule(forbids=lambda state, move: is_strike(move)), "run-the-gamut", "for GridGrind"),
         (house_rule(set_up=lambda state: hand_and_foot.draw(state, 0, 1)), "grimy", "written for Hand and Foot"),
         (house_rule(forbids=lambda state, move: hand_and_foot.card_of(move) == "K"), "hand-and-foot", "text 'K'"),
         (house_rule(forbids=lambda state, move: hand_and_foot.card_of(move) in (2, "K")), "hand-and-foot", "text 'K'"),
@@ -245,7 +244,7 @@ def test_a_rule_that_would_misread_the_game_is_refused_at_once(written, game, me
 
 def test_a_games_example_is_refused_elsewhere_and_shared_verbs_suit_any_game():
     [example] = cardlab.load("gridgrind").with_rules("example.LastCardIsSafe").definition.house_rules.values()
-    with pytest.raises(cardlab.BadValue, match="written for GridGrind"):
+    with pytest.raises(cardlab.BadValue, match="for GridGrind"):
         cardlab.load("grimy").with_rules(example)
     neutral = house_rule(forbids=lambda state, move: gridgrind.turns(state) < 0)
     assert cardlab.load("grimy").with_rules(neutral).deal(1).legal_moves == cardlab.load("grimy").deal(1).legal_moves
@@ -280,5 +279,5 @@ def test_compiled_rules_agree():
         assert (table.outcome, table.winners, len(table.history)) == (row["outcome"], row["winners"], row["moves"])
         assert min(table.view(0)["library_sizes"]) >= 0
     for flips, cause in (2, "may only look"), (3, "A column counts from 0"):
-        with pytest.raises(cardlab.CardlabError, match=f"house rule Wrecker .*{cause}"):
+        with pytest.raises(cardlab.CardlabError, match=f"Wrecker .*{cause}"):
             cardlab.simulate(game.replace(flips_per_turn=flips), 1, workers=1)

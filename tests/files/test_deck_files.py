@@ -42,7 +42,7 @@ def test_the_count_has_its_usual_names(read, heading):
 
 
 def test_two_counts_are_refused(read):
-    with pytest.raises(cardlab.BadFile, match="'Qty' and 'Count' could each be the count"):
+    with pytest.raises(cardlab.BadFile, match=r"'Qty' and 'Count' .*count"):
         read(f"Value,Arrows,Qty,Count\n{BODY}")
 
 
@@ -52,24 +52,24 @@ def test_two_counts_are_refused(read):
 )
 def test_numbers_that_may_be_the_count_are_asked_about(read, heading, cells):
     body = "".join(f"{value},F,{cell}\n" for value, cell in enumerate(cells.split(), 1))
-    with pytest.raises(cardlab.BadFile, match=f"deck.csv: is the column '{heading}' the count"):
+    with pytest.raises(cardlab.BadFile, match=f"deck.csv: .*'{heading}'.* count"):
         read(f"Value,Arrows,{heading}\n{body}")
 
 
 def test_a_count_headed_number_is_read_with_a_warning(read):
-    with pytest.warns(UserWarning, match="'Number' was read as the count"):
+    with pytest.warns(UserWarning, match="'Number' .*read.* count"):
         assert read(f"Value,Arrows,Number\n{BODY}") == DECK
 
 
 def test_without_a_count_a_row_is_one_card_and_row_numbers_are_no_count(read):
     cards = [f"{row['value']},{row['arrows']}\n" for row in DECK for _ in range(row["copies"])]
     assert read("Value,Arrows\n" + "".join(cards)) == DECK
-    with pytest.warns(CardlabWarning, match="'No.' was left out.* each row is one card"):
+    with pytest.warns(CardlabWarning, match="'No.' .*left out.* one card"):
         assert read("No.,Value,Arrows\n" + "".join(f"{at},{card}" for at, card in enumerate(cards, 1))) == DECK
 
 
 def test_the_columns_left_out_are_named(read):
-    with pytest.warns(CardlabWarning, match=r"^deck.csv: the columns 'Name' and 'Qty' were left out.$"):
+    with pytest.warns(CardlabWarning, match=r"^deck.csv: [^']*'Name' and 'Qty' [^']*left out.$"):
         assert read(f"Value,Arrows,Copies,Name,Qty\n{BODY}") == DECK
 
 
@@ -81,26 +81,26 @@ def test_a_deck_that_cardlab_wrote_warns_of_nothing(tmp_path, name):
 
 def test_the_deck_is_found_among_a_workbooks_sheets(read_workbook):
     assert read_workbook(Notes=[["To do"]], Blank=[], Cards=[[], ["My deck"], *ROWS]) == DECK
-    with pytest.warns(CardlabWarning, match="sheet New was read. Another sheet looks like a deck"):
+    with pytest.warns(CardlabWarning, match="sheet New .*Another sheet"):
         assert read_workbook(New=ROWS, Old=ROWS[:3]) == DECK
 
 
 def test_a_bad_workbook_is_refused_with_its_cause(read_workbook, read):
     with pytest.raises(cardlab.BadFile, match=r"deck.xlsx, sheet Cards, row 6: 'value' must be .* not 2.5"):
         read_workbook(Cards=[[], *ROWS, [2.5, "F", 1]])
-    with pytest.raises(cardlab.BadFile, match="sheet Cards reaches column ZZ and row 9,999, which is past"):
+    with pytest.raises(cardlab.BadFile, match=r"sheet Cards .*column ZZ.* row 9,999"):
         read_workbook(["A", "B", "C", "ZZ"], Cards=[*ROWS, *[[]] * 9994, [None, None, None, 1]])
-    with pytest.raises(cardlab.BadFile, match="cannot be read as a workbook"):
+    with pytest.raises(cardlab.BadFile, match=r"deck.csv .*workbook"):
         read("PK\x03\x04 and no more")
 
 
 def test_a_spreadsheets_error_is_named_where_it_is_used_and_ignored_elsewhere(read_workbook, read):
-    with pytest.raises(cardlab.BadFile, match="sheet Cards, row 5: 'copies' holds the spreadsheet's error #VALUE!"):
+    with pytest.raises(cardlab.BadFile, match=r"sheet Cards, row 5: 'copies' .*#VALUE!"):
         read_workbook(Cards=[*ROWS, [2, "F", "#VALUE!"]])
-    with pytest.raises(cardlab.BadFile, match="row 5: 'Qty' holds the spreadsheet's error #REF!"):
+    with pytest.raises(cardlab.BadFile, match=r"row 5: 'Qty' .*#REF!"):
         read(f"Value,Arrows,Qty\n{BODY}2,F,#REF!")
     assert read_workbook(Sums=[["#SPILL!", 1]], Cards=ROWS) == DECK
-    with pytest.warns(CardlabWarning, match="'Art' was left out"):
+    with pytest.warns(CardlabWarning, match="'Art' .*left out"):
         assert read_workbook(Cards=[[*ROWS[0], "Art"], *([*row, "#VALUE!"] for row in ROWS[1:])]) == DECK
 
 
@@ -110,9 +110,9 @@ def test_a_hidden_sheet_is_not_opened(read_workbook):
 
 
 def test_a_cell_merged_over_rows_is_named_where_it_is_used(read_workbook):
-    with pytest.raises(cardlab.BadFile, match="sheet Cards, row 5: 'copies' is part of the merged cells E4:E6"):
+    with pytest.raises(cardlab.BadFile, match=r"sheet Cards, row 5: 'copies' .*merged.* E4:E6"):
         read_workbook("CDE", merged=["E4:E6"], Cards=[*ROWS, [2, "F"], [3, "F"]])
-    with pytest.warns(CardlabWarning, match="'Set' was left out"):
+    with pytest.warns(CardlabWarning, match="'Set' .*left out"):
         rows = [["My deck"], [], [*ROWS[0], "Set"], [*ROWS[1], "basic"], *ROWS[2:]]
         assert read_workbook(merged=["A1:D2", "D4:D6"], Cards=rows) == DECK
 
@@ -142,7 +142,7 @@ def test_the_same_rows_from_a_user_are_read_as_a_file_is():
 
 def test_a_saves_bots_keep_their_opinions():
     opinions = {"Average": 1.76, "bee": 14.14, "elk": 9.36, "fox": 21.69, "gnu": 6.36, "dog": -4.24, "cat": 19.75}
-    with pytest.warns(CardlabWarning, match="taken as points out of 100"):
+    with pytest.warns(CardlabWarning, match="points.* 100"):
         assert cardlab.restore(SAVES / "small-ratings.json").view(0)["opinions"] == {"Small to Big": opinions}
 
 

@@ -55,7 +55,7 @@ def test_utf_8_is_read_exactly_however_little_it_looks_like_prose(saved, text):
     ("content", "letter"), [("name\ncafé\n".encode("mac-roman"), "Ž"), ("é é é".encode()[:-1], "Ã")], ids=["Mac", "cut"]
 )
 def test_what_is_not_utf_is_read_with_a_warning_that_shows_a_letter(saved, content, letter):
-    with pytest.warns(CardlabWarning, match=f"study.yaml .* Windows-1252. If '{letter}' is wrong"):
+    with pytest.warns(CardlabWarning, match=f"study.yaml .* Windows-1252.* '{letter}'"):
         assert letter in read_text(saved(content))
 
 

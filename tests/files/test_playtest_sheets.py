@@ -7,21 +7,32 @@ import pytest
 
 import cardlab
 from cardlab import CardlabWarning
-from cardlab.files.playtests import as_rows, form_columns, read_playtests
+from tests.downloads import page
 from tests.files.workbook import write_workbook
-from tests.support import make_study, read_study, study_text
+from tests.support import make_study, meant, read_study, study_text
 
 pytestmark = pytest.mark.filterwarnings("error::cardlab.CardlabWarning")
 THREE = cardlab.load("grimy", players=3)
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(text, game=THREE, **how):
-        (tmp_path / "nights.csv").write_text(text, encoding="utf-8")
-        return read_playtests(game, tmp_path / "nights.csv", **how)
+def games_in(sheet, game=THREE, columns=None):
+    """A row for each game, as a study keeps it."""
+    options = {"players": game.players}
+    return make_study({"game": game.name, "options": options, "playtests": sheet, "columns": columns}).playtests
 
-    return read
+
+@pytest.fixture
+def sheet(tmp_path):
+    def sheet(text):
+        (tmp_path / "nights.csv").write_text(text, encoding="utf-8")
+        return tmp_path / "nights.csv"
+
+    return sheet
+
+
+@pytest.fixture
+def read(sheet):
+    return lambda text, game=THREE, columns=None: games_in(sheet(text), game, columns)
 
 
 def suggested(reading):
@@ -31,37 +42,42 @@ def suggested(reading):
     return ast.literal_eval(re.search(r"columns=(\{.*\})", str(refusal.value))[1])
 
 
-def winners(games):
-    return [each.winners for each in games]
+def column(name, games):
+    return [each[name] for each in games]
 
 
 @pytest.mark.parametrize(
-    ("text", "how"),
+    "text",
     [
-        ("winner\n1\n2\ndraw", {"seats_from": 1}),
-        ("winner\n0\n1\ntie", {"seats_from": 0}),
-        ("winner\n0\n1\ntie", {}),
-        ("players,winner,minutes\n2,1,7 min\n2,2,8\n2,tie,9", {}),
-        ("Winner (1 = first)\n1\n2\nDraw", {}),
-        ("winner (from 0)\nSeat 0\nseat 1\nnobody", {}),
-        ("Who won?\n1st\nSecond player\ndraw", {}),
-        ("Seat 1,Seat 2,Seat 3,Winner\nAnn,Bo,Cy,ann\nCy,Ann,Bo,Ann\nBo,Cy,Ann,draw", {}),
+        "winner\n0\n1\ntie",
+        "players,winner,minutes\n2,1,7 min\n2,2,8\n2,tie,9",
+        "Winner (1 = first)\n1\n2\nDraw",
+        "winner (from 0)\nSeat 0\nseat 1\nnobody",
+        "Who won?\n1st\nSecond player\ndraw",
+        "Seat 1,Seat 2,Seat 3,Winner\nAnn,Bo,Cy,ann\nCy,Ann,Bo,Ann\nBo,Cy,Ann,draw",
     ],
 )
-def test_winners_that_leave_nothing_to_guess(read, text, how):
-    assert winners(read(text, **how)) == [(0,), (1,), ()]
+def test_winners_that_leave_nothing_to_guess(read, text):
+    assert column("winner", read(text)) == ["1st", "2nd", "draw"]
+
+
+@pytest.mark.parametrize(("seats_from", "shares"), [(1, [0.25, 0.75, 0]), (0, [0, 0.25, 0.75])])
+def test_seats_from_says_how_winners_are_counted(sheet, seats_from, shares):
+    answer = cardlab.playtests(THREE, sheet("winner\n1\n2\n2\n2\ndraw"), seats_from=seats_from, bots="random", games=30)
+    own = dict(answer.frame.filter(who="your games").select("measure", "value").rows())
+    assert [own[f"{place} player wins"] for place in ("1st", "2nd", "3rd")] == shares
 
 
 @pytest.mark.parametrize(
     ("text", "warning", "expected"),
     [
-        ('players,winner\n"Ann, Bo and Cy",Cy', "in order of play", [(2,)]),
-        ("game,winner,turns\n1,1st,30\nTotal,,30", "row 3 looks like a total", [(0,)]),
+        ('players,winner\n"Ann, Bo and Cy",Cy', "order", ["3rd"]),
+        ("game,winner,turns\n1,1st,30\nTotal,,30", "row 3 .*total", ["1st"]),
     ],
 )
 def test_whatever_is_assumed_is_warning(read, text, warning, expected):
     with pytest.warns(CardlabWarning, match=warning):
-        assert winners(read(text)) == expected
+        assert column("winner", read(text)) == expected
 
 
 @pytest.mark.parametrize(
@@ -96,27 +112,27 @@ def test_whatever_is_assumed_is_warning(read, text, warning, expected):
         ("turns,minutes\n30,4\n41,5\n71,9", 4, "'Total'"),
     ],
 )
-def test_a_doubtful_row_is_named(read, text, row, cause):
+def test_a_doubtful_row_is_named(sheet, text, row, cause):
     with pytest.raises(cardlab.BadFile, match=f"row {row}: .*{cause}"):
-        read(text)
+        cardlab.playtests(THREE, sheet(text))
 
 
 @pytest.mark.parametrize("text", ["players,date\n3,Monday", "game,turns\n1,\n2,", "winner\ngave up"])
-def test_a_finished_game_is_needed(read, text):
-    with pytest.raises(cardlab.BadFile, match="no finished games"):
-        read(text)
+def test_a_finished_game_is_needed(sheet, text):
+    with pytest.raises(cardlab.BadFile, match=r"nights.csv .*finished"):
+        cardlab.playtests(THREE, sheet(text))
 
 
-def test_a_heading_and_an_argument_must_agree(read):
+def test_a_heading_and_an_argument_must_agree(sheet):
     with pytest.raises(cardlab.BadValue, match="seats_from"):
-        read("winner (from 1)\n1", seats_from=0)
+        cardlab.playtests(THREE, sheet("winner (from 1)\n1"), seats_from=0)
 
 
 def test_only_a_date_notes_or_a_column_left_out_may_be_merged(tmp_path):
     def turns(heading, **how):
         rows = [[heading, "Turns"], [2, 30], [None, 31], [None, 33]]
         write_workbook(tmp_path / "nights.xlsx", "AB", {"Games": rows}, merged=["A2:A4"])
-        return [one.turns for one in read_playtests(THREE, tmp_path / "nights.xlsx", **how)]
+        return column("turns", games_in(tmp_path / "nights.xlsx", **how))
 
     assert turns("Date") == turns("Notes") == turns("Table", columns={"Table": None}) == [30, 31, 33]
     with pytest.raises(cardlab.BadFile, match=r"row 3: 'Number of players' .* A2:A4"):
@@ -125,7 +141,7 @@ def test_only_a_date_notes_or_a_column_left_out_may_be_merged(tmp_path):
 
 def test_a_sheet_as_people_type_it(read):
     games = read("Friday night\n\nNo. of players;Turns;Time (mins);Scores;Notes\n2;31;7,5;3-1;fun\n4;?;12;-;\n")
-    assert as_rows(games) == [
+    assert games == [
         {"players": 2, "turns": 31, "minutes": 7.5, "scores": "3 1"},
         {"players": 4, "turns": None, "minutes": 12, "scores": None},
     ]
@@ -134,18 +150,19 @@ def test_a_sheet_as_people_type_it(read):
 def test_a_workbook_is_read_from_the_sheet_that_has_the_games(tmp_path):
     games = [["Friday"], ["Winner (1 = first)", "Turns", "Minutes"], [2, 31, 7.5], ["draw", 40, 9]]
     write_workbook(tmp_path / "nights.xlsx", "ABC", {"Snacks": [["what", "who"], ["tea", "all"]], "Games": games})
-    found = read_playtests(THREE, tmp_path / "nights.xlsx")
-    assert [(one.winners, one.turns, one.minutes) for one in found] == [((1,), 31, 7.5), ((), 40, 9)]
+    found = games_in(tmp_path / "nights.xlsx")
+    assert [(one["winner"], one["turns"], one["minutes"]) for one in found] == [("2nd", 31, 7.5), ("draw", 40, 9)]
 
 
 def test_partners_win_together(read):
     game = cardlab.load("hand-and-foot", players=4)
-    assert winners(read("winner (from 1)\nTeam 2\n3\n2 & 4", game)) == [(1,), (0,), (1,)]
+    assert column("winner", read("winner (from 1)\nTeam 2\n3\n2 & 4", game)) == ["2nd", "1st", "2nd"]
 
 
 def test_the_printed_form_is_read_with_no_guess(read):
-    columns = form_columns(THREE, rounds=True, scores=True)
-    assert as_rows(read(",".join(columns) + "\n1,3,2,40,2,9,10,50,-5,close\n2")) == [
+    form = page(cardlab.print_and_play(THREE.replace(mode="extended"))).rpartition("playtest form")[2]
+    columns = re.findall("<th>(.*?)</th>", form)
+    assert read(",".join(columns) + "\n1,3,2,40,2,9,10,50,-5,,,,close\n2") == [
         {"players": 3, "winner": "2nd", "turns": 40, "rounds": 2, "minutes": 9, "scores": "10 50 -5"}
     ]
 
@@ -153,17 +170,22 @@ def test_the_printed_form_is_read_with_no_guess(read):
 def test_a_saved_run_is_a_sheet_too(tmp_path):
     run = cardlab.simulate("hand-and-foot", 3)
     run.save(tmp_path / "run.csv")
-    columns = suggested(lambda: read_playtests(run.game, tmp_path / "run.csv"))
-    games = read_playtests(run.game, tmp_path / "run.csv", seats_from=0, columns=columns)
-    expected = run.games.select("winners", "turns", "score_0", "score_1").rows()
-    assert [(run.game.teams[one.winners[0]], one.turns, *one.scores) for one in games] == expected
+    columns = suggested(lambda: cardlab.playtests(run.game, tmp_path / "run.csv"))
+    games = games_in(tmp_path / "run.csv", run.game, columns | {"winners": "winner (from 0)"})
+    teams = {"1st": [0, 2], "2nd": [1, 3]}
+    found = [(teams[one["winner"]], one["turns"], *map(int, one["scores"].split())) for one in games]
+    assert found == run.games.select("winners", "turns", "score_0", "score_1").rows()
 
 
 def test_a_study_carries_its_playtests(tmp_path):
     (tmp_path / "nights.csv").write_text("winner (from 1),turns,scores\n1 & 2,30,1 1 0\n2,,\n")
     (tmp_path / "study.yaml").write_text("game: grimy\noptions: {players: 3}\nplaytests: nights.csv\n")
     study = read_study(tmp_path / "study.yaml")
-    assert read_playtests(THREE, study.playtests) == read_playtests(THREE, tmp_path / "nights.csv")
+    assert study.playtests == games_in(study.playtests)
+    assert study.playtests == [
+        {"players": 3, "winner": "1st and 2nd", "turns": 30, "scores": "1 1 0"},
+        {"players": 3, "winner": "2nd", "turns": None, "scores": None},
+    ]
     (tmp_path / "nights.csv").unlink()
     (tmp_path / "study.yaml").write_text(study_text(study))
     assert read_study(tmp_path / "study.yaml") == study == make_study(study.model_dump())
@@ -192,27 +214,27 @@ def test_a_study_carries_its_playtests(tmp_path):
 )
 def test_a_doubtful_heading_is_refused_with_the_columns_that_settle_it(read, text, columns, rows):
     assert suggested(lambda: read(text)) == columns
-    assert as_rows(read(text, columns=columns)) == rows
+    assert read(text, columns=columns) == rows
 
 
 def test_columns_find_the_header_and_put_the_seats_in_order(read):
     columns = {"süd": "seat 2", "Nord": "seat 1", "Sieger": "winner", "Turns": None}
     games = read("Freitag;Runde 1\nSüd;Nord;Sieger;Turns\nAnn;Bo;Ann;many", columns=columns)
-    assert as_rows(games) == [{"players": 2, "winner": "2nd"}]
+    assert games == [{"players": 2, "winner": "2nd"}]
 
 
 @pytest.mark.parametrize(
     ("columns", "cause"),
-    [({"Tims": "minutes"}, "Did you mean 'Time'"), ({"Time": "hours"}, "one of players"), (["Time"], "as in")],
+    [({"Tims": "minutes"}, meant("Time")), ({"Time": "hours"}, "one of players"), (["Time"], "as in")],
 )
-def test_columns_that_cannot_be_used_are_refused(read, columns, cause):
+def test_columns_that_cannot_be_used_are_refused(sheet, columns, cause):
     with pytest.raises(cardlab.BadValue, match=cause):
-        read("Time,Turns\n5,30", columns=columns)
+        cardlab.playtests(THREE, sheet("Time,Turns\n5,30"), columns=columns)
 
 
 @pytest.mark.parametrize("columns", [None, {"player": None, "score": None}])
 def test_a_row_for_each_player_is_refused(read, columns):
-    with pytest.raises(cardlab.BadFile, match="A row for each game is needed"):
+    with pytest.raises(cardlab.BadFile, match="each player"):
         read("game,player,score,winner\n1,Ann,0,0\n1,Bo,9,1\n2,Ann,0,0\n2,Bo,9,1", columns=columns)
 
 
@@ -221,25 +243,25 @@ def test_games_may_be_numbered_afresh_each_night(read):
 
 
 def test_other_games_are_left_out_whatever_they_hold(read):
-    with pytest.warns(CardlabWarning, match="2 games left out, of 7 Wonders and Chess"):
+    with pytest.warns(CardlabWarning, match="2 games .*7 Wonders.*Chess"):
         games = read("game,players,turns\nGrimy,3,30\nChess,1,lots\nｇｒｉｍｙ,3,31\nGrimy 3,2,32\n7 Wonders,7,18")
-    assert [one.turns for one in games] == [30, 31, 32]
+    assert column("turns", games) == [30, 31, 32]
 
 
 @pytest.mark.parametrize("name", ["Nan", "nan", "NAN", "Na", "Sum Yee"])
 def test_a_name_is_a_name(read, name):
     games = read(f"seat 1,seat 2,seat 3,winner\n{name},Bo,Cy,Cy\nBo,Cy,{name},{name}\nBo,Cy,NA,Cy")
-    assert [(one.game.players, one.winners) for one in games] == [(3, (2,)), (3, (2,)), (2, (1,))]
+    assert [(one["players"], one["winner"]) for one in games] == [(3, "3rd"), (3, "3rd"), (2, "2nd")]
 
 
 def test_a_missing_value_from_a_frame_is_no_name():
     row = {"seat 1": "Ann", "seat 2": "Bo", "seat 3": float("nan"), "winner": "Bo", "turns": float("nan")}
-    assert as_rows(read_playtests(THREE, [row])) == [{"players": 2, "winner": "2nd"}]
+    assert games_in([row]) == [{"players": 2, "winner": "2nd"}]
 
 
 @pytest.mark.parametrize("cell", ["10,250-8,400", "10,250, 8,400", "10,250 8,400", "10 250 - 8 400", "10250,8400"])
 def test_scores_in_thousands(read, cell):
-    assert read(f'scores\n"{cell}"', cardlab.load("hand-and-foot", players=4))[0].scores == (10_250, 8_400)
+    assert read(f'scores\n"{cell}"', cardlab.load("hand-and-foot", players=4))[0]["scores"] == "10250 8400"
 
 
 @pytest.mark.parametrize(
@@ -250,8 +272,8 @@ def test_scores_in_thousands(read, cell):
     ],
 )
 def test_totals_and_averages_are_not_games(read, text):
-    with pytest.warns(CardlabWarning, match="looks like a total"):
-        assert [one.turns for one in read(text)] == [30, 41]
+    with pytest.warns(CardlabWarning, match="row 4 .*total"):
+        assert column("turns", read(text)) == [30, 41]
 
 
 @pytest.mark.parametrize(
@@ -280,7 +302,7 @@ def test_a_study_keeps_a_last_draw_of_average_length():
     ],
 )
 def test_unfinished_games(read, row, finished):
-    assert [one.finished for one in read(f"winner,turns,notes\n1st,30,\n{row}")] == [True, finished]
+    assert [one["winner"] != "unfinished" for one in read(f"winner,turns,notes\n1st,30,\n{row}")] == [True, finished]
 
 
 def test_a_study_gives_columns_and_keeps_its_unfinished_games(tmp_path):
@@ -291,5 +313,5 @@ def test_a_study_gives_columns_and_keeps_its_unfinished_games(tmp_path):
     assert [(row["winner"], row["turns"]) for row in study.playtests] == [("2nd", 30), ("unfinished", None)]
     (tmp_path / "study.yaml").write_text(study_text(study))
     assert read_study(tmp_path / "study.yaml") == study
-    with pytest.raises(cardlab.BadValue, match="has no playtests"):
+    with pytest.raises(cardlab.BadValue, match=r"columns .*playtests"):
         make_study({"game": "grimy", "columns": {"Ort": None}})

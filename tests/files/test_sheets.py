@@ -97,7 +97,7 @@ def test_bad_numbers(text):
 def test_whole_numbers(read):
     *good, half, grouped = read("colour;value\na;2\na;2.0\na;2,0\na;2,5\na;1.000")
     assert [row.whole("value", 0, 9) for row in good] == [2, 2, 2]
-    with pytest.raises(BadFile, match="row 5: 'value' must be a whole number from 0 to 9"):
+    with pytest.raises(BadFile, match=r"row 5: 'value' .*whole.* 0 to 9"):
         half.whole("value", 0, 9)
     with pytest.raises(BadFile, match="ambiguous"):
         grouped.whole("value", 0, 5000)

@@ -8,6 +8,7 @@ from cardlab.basics.intervals import Estimate
 from cardlab.lab.answer import Claim
 from cardlab.lab.levels import follow
 from tests.lab.toy import toy
+from tests.support import meant
 
 QUICK = {"quick": pl.col("turns") <= 4}
 
@@ -73,7 +74,7 @@ def test_own_metrics_in_a_sweep_and_its_folder(tmp_path):
 @pytest.mark.parametrize(
     ("metrics", "message"),
     [
-        ({"quick": pl.col("trns") < 4}, "Did you mean 'turns'"),
+        ({"quick": pl.col("trns") < 4}, meant("turns")),
         ({"quick": pl.col("turns").mean()}, "one value for each game"),
         ({"quick": pl.col("outcome")}, "a number, or true or false"),
         ({"turns": pl.col("moves")}, "already a metric"),

@@ -5,6 +5,7 @@ import pytest
 
 import cardlab
 from tests.lab.toy import toy
+from tests.support import nearest
 
 
 def holds(row, truth, name="value", within=0.02):
@@ -241,13 +242,13 @@ def test_a_few_games_or_dull_ones_give_an_answer_and_no_finding(games, options):
     ("ask", "message"),
     [
         (lambda: cardlab.fairness(toy(), players="every", games=5), "'all'"),
-        (lambda: cardlab.fairness(toy(), players=[7], games=5), "nearest valid value is 3"),
+        (lambda: cardlab.fairness(toy(), players=[7], games=5), nearest(3)),
         (lambda: cardlab.fairness(cardlab.simulate(toy(), 5), games=50), "A run has its own games"),
         (lambda: cardlab.fairness(cardlab.simulate(toy(), 5, "random"), bots="greedy"), "A run has its own games"),
         (lambda: cardlab.length(toy(), seconds_per_turn=0), "above 0"),
         (lambda: cardlab.ladder(toy(), bots=[]), "at least one bot"),
         (lambda: cardlab.card_values(toy(), cards="luky"), "lucky"),
-        (lambda: cardlab.card_values(toy(), seat=2), "nearest valid value is 1"),
+        (lambda: cardlab.card_values(toy(), seat=2), nearest(1)),
         (lambda: cardlab.win_chances(toy()), "Expected a table"),
         (lambda: cardlab.compare(cardlab.simulate(toy(), 5), cardlab.simulate(toy(), 5, seed=1)), "the same deals"),
     ],

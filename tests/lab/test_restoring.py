@@ -28,7 +28,7 @@ def test_replays_are_checked_against_the_rows(file):
     run = cardlab.restore(file)
     assert run.replay(2).is_over
     for again in (lambda: run.replay(3), lambda: run.events("paid")):
-        with pytest.raises(cardlab.CardlabError, match="Game 3 does not play as its row says"):
+        with pytest.raises(cardlab.CardlabError, match=r"Game 3 .* row"):
             again()
 
 
@@ -38,7 +38,7 @@ def test_a_python_bot_must_be_given_again(file):
 
     (run := cardlab.simulate("grimy", 2, first)).save(file)
     assert cardlab.restore(file).games.equals(run.games)
-    with pytest.raises(cardlab.CardlabError, match="pass it to restore as bots="):
+    with pytest.raises(cardlab.CardlabError, match=r"restore .*bots="):
         cardlab.restore(file).replay(0)
     assert cardlab.restore(file, bots=first).replay(1).history == run.replay(1).history
 

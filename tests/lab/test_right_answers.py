@@ -5,7 +5,6 @@ import pytest
 
 import cardlab
 from cardlab import authoring
-from cardlab.engine.definition import Column
 from tests.lab.toy import Toy, toy
 
 
@@ -35,13 +34,11 @@ def test_a_game_with_no_greedy_bot_says_that_random_ones_played():
 @pytest.mark.parametrize("most_wide", [5, 4], ids=["a usual run", "a huge run"])
 def test_sums_do_not_wrap_round(most_wide, monkeypatch):
     class Rich(Toy):
-        columns = {"points": Column.score(0, "Seat 0's points")}  # noqa: RUF012
-
         def set_up(self, state):
             state.options.lead = 10**9
 
     monkeypatch.setattr("cardlab.lab.run.MOST_WIDE", most_wide)
-    assert cardlab.simulate(cardlab.Game(Rich, {"heads": 0}), 5).games["points"].sum() == 5 * 10**9
+    assert cardlab.simulate(cardlab.Game(Rich, {"heads": 0}), 5).games["score_0"].sum() == 5 * 10**9
 
 
 def test_the_details_of_events_are_wide_too():

@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 import cardlab
+from tests.support import meant, nearest
 
 
 def test_the_frame_has_the_promised_columns():
@@ -40,16 +41,16 @@ def test_a_bot_that_does_not_repeat_itself_is_still_replayed_exactly():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"bots": "gredy"}, "no bot 'gredy'. Did you mean 'greedy'"),
+        ({"bots": "gredy"}, f"bot 'gredy'.*{meant('greedy')}"),
         ({"bots": ["greedy"] * 3}, "one for each of the 4 seats, not 3"),
-        ({"bots": "search:999999999"}, "nearest valid value is 100,000"),
+        ({"bots": "search:999999999"}, nearest(100_000)),
         ({"bots": lambda view, moves, chance: "pass"}, "chose 'pass', which is not legal"),
         ({"bots": lambda view, moves, chance: view["hnad"]}, r"bot <lambda> raised KeyError: 'hnad'\.$"),
         ({"bots": lambda view: "draw"}, "a function of a view, the legal moves and a generator"),
         ({"bots": "search:1,000"}, "plain digits"),
-        ({"games": 0}, "nearest valid value is 1"),
-        ({"games": 10**12}, "nearest valid value is 100,000,000"),
-        ({"workers": 0}, "nearest valid value is 1"),
+        ({"games": 0}, nearest(1)),
+        ({"games": 10**12}, nearest(100_000_000)),
+        ({"workers": 0}, nearest(1)),
     ],
 )
 def test_bad_arguments_are_refused(arguments, message):
@@ -58,7 +59,7 @@ def test_bad_arguments_are_refused(arguments, message):
 
 
 def test_only_games_of_the_run_can_be_replayed():
-    with pytest.raises(cardlab.BadValue, match="nearest valid value is 2"):
+    with pytest.raises(cardlab.BadValue, match=nearest(2)):
         cardlab.simulate("grimy", 3).replay(3)
 
 

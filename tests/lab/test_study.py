@@ -5,7 +5,7 @@ import pytest
 import cardlab
 from cardlab import CardlabWarning
 from cardlab.reports import investigation
-from tests.support import make_study, read_study, study_text
+from tests.support import make_study, meant, nearest, read_study, study_text
 
 DECK = "colour,card,copies\nred,1,20\nblue,2,20\n"
 ROWS = [{"colour": "red", "card": "1", "copies": 20}, {"colour": "blue", "card": "2", "copies": 20}]
@@ -52,14 +52,14 @@ def test_a_deck_outside_the_folder_gets_a_warning_and_what_is_no_deck_is_not_quo
 
 def test_thousands_may_be_grouped_by_a_comma_or_a_point(read):
     assert read("game: grimy\ngames: 50,000").games == 50_000
-    with pytest.warns(CardlabWarning, match="'50.000', which was read as 50000"):
+    with pytest.warns(CardlabWarning, match="'50.000'.* 50000"):
         assert read("game: grimy\ngames: 50.000").games == 50_000
 
 
 def test_a_first_line_without_a_colon_is_refused_as_a_setting_or_a_title(read):
-    with pytest.raises(cardlab.BadFile, match=r"line 1: a colon is missing\. Write each setting"):
+    with pytest.raises(cardlab.BadFile, match=r"line 1: .*colon.* each setting"):
         read("Games 500\ngame: grimy")
-    with pytest.raises(cardlab.BadFile, match=r"line 1: .* a title, start it with #"):
+    with pytest.raises(cardlab.BadFile, match=r"line 1: .* title.* #"):
         read("Our night\ngame: grimy")
 
 
@@ -90,7 +90,7 @@ def test_targets_are_read_as_people_type_them(read):
 
 @pytest.mark.parametrize(
     ("target", "message"),
-    [("trns: [1, 2]", "Did you mean 'turns'"), ("turns: [9, 2]", "the lower first"), ("capped: [0, 5]", "write 0.05")],
+    [("trns: [1, 2]", meant("turns")), ("turns: [9, 2]", "the lower first"), ("capped: [0, 5]", "write 0.05")],
 )
 def test_a_mistaken_target_is_refused_before_any_game_is_played(read, target, message):
     with pytest.raises(cardlab.CardlabError, match=message):
@@ -135,22 +135,22 @@ def test_a_study_survives_being_written(read, more):
     [
         ("- a\n- b", "A study is a set of lines"),
         ("title: x", "'game' is required"),
-        ("game: grimey", "Did you mean 'grimy'"),
+        ("game: grimey", meant("grimy")),
         ("game: os:system", "There is no game"),
         ("game: grimy\nbots: os.system", "There is no bot"),
-        ("game: grimy\ngmaes: 5", "Did you mean 'games'"),
+        ("game: grimy\ngmaes: 5", meant("games")),
         ("game: grimy\ntitle: {a: b}", "Title must be text, not a set of names with values"),
         ("game: grimy\ntitle: " + "x" * 201, "Title is longer than the limit of 200 characters"),
         ("game: grimy\nbots: {a: b}", "Bots must be text or a list"),
         ("game: grimy\noptions: none", "Options must be a set of names with values, not 'none'"),
         ("game: grimy\nvariants: [{name: ''}]", "Name needs at least 1 character"),
-        ("game: grimy\ngames: 0", "nearest valid value is 1"),
-        ("game: grimy\noptions: {stackng: no}", "Did you mean 'stacking'"),
+        ("game: grimy\ngames: 0", nearest(1)),
+        ("game: grimy\noptions: {stackng: no}", meant("stacking")),
         ("game: grimy\noptions: {deck: gone.csv}", "There is no file"),
         ("game: grimy\noptions: {deck: [[colour, card], [red]]}", "row 1"),
         ("game: grimy\nvariants: [{name: A}]", "2 to 12 variants"),
         ("game: grimy\nvariants: [{name: A}, {name: A}]", "named 'A'"),
-        ("game: grimy\nvariants: [{name: A}, {name: B, option: {}}]", "Did you mean 'options'"),
+        ("game: grimy\nvariants: [{name: A}, {name: B, option: {}}]", meant("options")),
         ("game: grimy\nvariants: [{name: A}, {name: B, options: {players: 9}}]", "variant 'B'.*is 6"),
         ("game: grimy\nvariants: [{name: A}, {name: B}]\ngrid: {players: [2]}", "not both"),
         ("game: grimy\ngrid: {players: 3}", "a list of values for players"),

@@ -4,6 +4,7 @@ import pytest
 import cardlab
 from cardlab import authoring
 from tests.lab.toy import toy
+from tests.support import nearest
 
 BOTH = ["random", "greedy"]
 
@@ -123,7 +124,7 @@ def test_hand_and_foot_is_shortened_by_fewer_rounds():
         ({"turns": (8, 6)}, {}, "the lower first"),
         ({"unfairness": (0, 5)}, {}, "write 0.05"),
         ({"turns": (1, 2)}, {"vary": ["flps"]}, "flips"),
-        ({"turns": (1, 2)}, {"vary": {"flips": [99]}}, "nearest valid value is 12"),
+        ({"turns": (1, 2)}, {"vary": {"flips": [99]}}, nearest(12)),
         ({"turns": (1, 2)}, {"bots": "greedy", "levels": BOTH}, "not both"),
         ({"turns": (1, 2)}, {"levels": []}, "one or more bots"),
         ({"turns": (1, 2)}, {"house_rules": ["NoSuchRule"]}, "NoSuchRule"),

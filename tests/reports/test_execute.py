@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from cardlab import BadValue, CardlabError
 from cardlab.reports.execute import execute
+from tests.support import meant
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def test_two_run_at_once_in_this_python_with_progress_shown(template, tmp_path, 
 
 
 def test_a_bad_parameter_is_refused_before_anything_runs(template):
-    with pytest.raises(BadValue, match="Did you mean 'games'"):
+    with pytest.raises(BadValue, match=meant("games")):
         execute(template("1 / 0"), {"gmaes": 5})
     with pytest.raises(BadValue, match="cannot take"):
         execute(template("1 / 0"), {"games": len})
@@ -59,7 +60,7 @@ def test_a_bad_parameter_is_refused_before_anything_runs(template):
     ],
 )
 def test_a_failed_cell_gives_its_cause(template, code, cause):
-    with pytest.raises(CardlabError, match=f"^The report failed: {cause}"):
+    with pytest.raises(CardlabError, match=f"^[^:]*: {cause}"):
         execute(template(code, "1"), {})
 
 

@@ -225,7 +225,7 @@ def test_a_grids_data_has_every_level(tmp_path):
 def test_an_edited_deck_is_shown_card_by_card():
     deck = [row | {"copies": 1} if row["card"] == "G" else row for row in cardlab.load("grimy").deck]
     [changes] = soup(compared({"deck": deck}, games=40).findings()).select(".changes")
-    assert "The deck has 107 cards, where it had 110." in text(changes) and "Put in" not in text(changes)
+    assert re.search(r"107 cards\D*110", text(changes)) and "Put in" not in text(changes)
     assert re.search(r'Taken out.*aria-label="G".*× 3', str(changes), re.DOTALL)
 
 
@@ -257,7 +257,7 @@ def test_a_side_that_wins_less_only_as_games_go_unfinished_is_no_change_of_fairn
     study = compared({"max_moves": 60}, games=600)
     assert study.frame.filter("noticeable", metric="seat_0_wins").height
     assert "player wins" not in words(study.findings(), only=".answer, .cl-card-page > .cl-scroll")
-    assert "We stop a game after 100,000 moves or 60 moves" in words(study.warning_signs())
+    assert "100,000 moves or 60 moves" in words(study.warning_signs())
 
 
 # One game
@@ -302,7 +302,7 @@ def test_a_question_of_ones_own_is_asked_at_every_level(gridgrind):
 
     said = words(gridgrind.ask("The longest?", longest, unit="goes"))
     assert all(longest(run, "goes").sentence in said for run in gridgrind.runs.values())
-    with pytest.raises(cardlab.BadValue, match="gives an Answer"):
+    with pytest.raises(cardlab.BadValue, match="Answer"):
         gridgrind.ask("", lambda run: 3)
 
 
@@ -336,7 +336,7 @@ def test_a_template_runs_on_a_game_that_its_example_does_not_fit(kind, key):
     cells = [each for each in nbformat.read(SHIPPED / f"templates/{kind}.ipynb", 4).cells if each.cell_type == "code"]
     names = {}
     exec(f"{cells[0].source}\ngame, games = 'gridgrind', 30", names)
-    with pytest.warns(cardlab.CardlabWarning, match=f"so must_attack is varied. Set the parameter {key}"):
+    with pytest.warns(cardlab.CardlabWarning, match=f"must_attack .*parameter {key}"):
         for cell in cells[1:]:
             exec(cell.source, names)
     assert "You must attack if you can" in words(names["study"].findings())

@@ -1,42 +1,43 @@
 import itertools
 import json
 import re
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_notebook
 
 import cardlab
 from cardlab import CardlabWarning
-from cardlab.reports import publish
-from cardlab.reports.notebooks import copy_notebooks
-from cardlab.reports.parameters import typed
-from tests.support import SHIPPED, read_study
+from tests.support import SHIPPED, main, meant, nearest, read_study
 
 STUDIES = Path(__file__).parents[2] / "reports"
+KERNEL = "cardlab.reports.publish.execute"  # runs a notebook, which takes seconds
 
 
 @pytest.mark.parametrize(
     ("how", "message"),
     [
-        ({"options": {"stackng": False}}, "Did you mean 'stacking'"),
-        ({"bots": "gredy"}, "Did you mean 'greedy'"),
+        ({"options": {"stackng": False}}, meant("stacking")),
+        ({"bots": "gredy"}, meant("greedy")),
         ({"bots": print}, "by name only"),
-        ({"games": 0}, "nearest valid value is 1"),
+        ({"games": 0}, nearest(1)),
         ({"options": ["players"]}, "each option by name"),
         ({"parameters": "games"}, "each one by name"),
-        ({"out": "."}, "Did you mean 'grimy.html'"),
-        ({"out": "page.pdf"}, "Did you mean 'page.html'"),
+        ({"out": "."}, meant("grimy.html")),
+        ({"out": "page.pdf"}, meant("page.html")),
         ({"out": "no/such/page.html"}, "no/such"),
     ],
 )
 def test_a_mistake_is_refused_before_anything_runs(how, message, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(publish, "execute", None)
+    monkeypatch.setattr(KERNEL, None)
     with pytest.raises(cardlab.CardlabError, match=message):
         cardlab.report("grimy", **how)
     assert not list(tmp_path.rglob("*.*"))
@@ -45,43 +46,53 @@ def test_a_mistake_is_refused_before_anything_runs(how, message, monkeypatch, tm
 @pytest.mark.parametrize(
     ("first", "parameters", "message"),
     [
-        ("games = 10", {"gmaes": 5}, "Did you mean 'games'"),
+        ("games = 10", {"gmaes": 5}, meant("games")),
         ("games = 10", {"games": "many"}, "whole number"),
         ("games = 10", {"games": "2.5"}, "whole number"),
         ("games = None", {"games": "2.5"}, "whole number"),
         ("shift = -1", {"shift": "True"}, "whole number"),
         ("rate = 0.5", {"rate": "True"}, "number"),
         ("stacking = True", {"stacking": "maybe"}, "true or false"),
-        ("games = (", {}, "mistake in line 1"),
-        ("", {"games": 5}, "no cell with the tag 'parameters'"),
+        ("games = (", {}, "parameters .*line 1"),
+        ("", {"games": 5}, "'games'.* tag 'parameters'"),
     ],
 )
 def test_a_notebooks_parameters_are_checked_before_anything_runs(first, parameters, message, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(publish, "execute", None)
+    monkeypatch.setattr(KERNEL, None)
     nbformat.write(new_notebook(cells=[new_code_cell(first, metadata={"tags": ["parameters"]})]), "mine.ipynb")
     with pytest.raises(cardlab.CardlabError, match=message):
         cardlab.report("mine.ipynb", parameters=parameters)
-    with pytest.raises(cardlab.BadValue, match="Parameters are for a notebook"):
+    with pytest.raises(cardlab.BadValue, match=r"^Parameters .*notebook"):
         cardlab.report("grimy", parameters={"games": 5})
 
 
 @pytest.mark.parametrize("content", ["", "[1]", "{}", '{"nbformat": 4, "cells": 3}'])
 def test_a_file_that_is_no_notebook_is_refused(content, tmp_path):
     (tmp_path / "mine.ipynb").write_text(content)
-    with pytest.raises(cardlab.BadFile, match="is not a Jupyter notebook"):
+    with pytest.raises(cardlab.BadFile, match=r"mine.ipynb .*Jupyter"):
         cardlab.report(tmp_path / "mine.ipynb", out=tmp_path / "page.html")
 
 
-def test_a_typed_parameter_becomes_the_kind_of_its_default():
-    given = [("5,000", 1), ("false", True), ("2024", ""), ("[1, 2]", None), ("0.5", 1.0), ("grimy", None)]
-    assert [typed("x", text, default) for text, default in given] == [5000, False, "2024", [1, 2], 0.5, "grimy"]
+def as_given_to_the_notebook(defaults, typed, folder):
+    cell = "\n".join(f"{name} = {default!r}" for name, default in defaults.items())
+    nbformat.write(new_notebook(cells=[new_code_cell(cell, metadata={"tags": ["parameters"]})]), folder / "a.ipynb")
+    with mock.patch(KERNEL, side_effect=InterruptedError) as kernel, pytest.raises(InterruptedError):
+        cardlab.report(folder / "a.ipynb", parameters=typed, out=folder / "a.html")
+    return kernel.call_args.args[1]
+
+
+def test_a_typed_parameter_becomes_the_kind_of_its_default(tmp_path):
+    defaults = {"a": 1, "b": True, "c": "", "d": None, "e": 1.0, "f": None}
+    typed = {"a": "5,000", "b": "false", "c": "2024", "d": "[1, 2]", "e": "0.5", "f": "grimy"}
+    given = as_given_to_the_notebook(defaults, typed, tmp_path)
+    assert given == {"a": 5000, "b": False, "c": "2024", "d": [1, 2], "e": 0.5, "f": "grimy"}
 
 
 @pytest.mark.parametrize(("name", "default"), [("rounds", 10), ("games", None)])
-def test_a_whole_parameter_is_read_as_in_a_study(name, default):
-    with pytest.warns(CardlabWarning, match="read as 5000"):
-        assert typed(name, "5.000", default) == 5000
+def test_a_whole_parameter_is_read_as_in_a_study(name, default, tmp_path):
+    with pytest.warns(CardlabWarning, match="'5.000'.* 5000"):
+        assert as_given_to_the_notebook({name: default}, {name: "5.000"}, tmp_path) == {name: 5000}
 
 
 @pytest.mark.parametrize(
@@ -108,7 +119,7 @@ def test_a_change_that_a_notebook_would_override_is_refused(folder):
     template = SHIPPED / "templates" / "sweep.ipynb"
     with pytest.raises(cardlab.BadValue, match="grid sets players"):
         cardlab.report(template, options={"players": 3})
-    with pytest.raises(cardlab.BadValue, match="games is given twice"):
+    with pytest.raises(cardlab.BadValue, match=r"games .*twice"):
         cardlab.report(template, games=5, parameters={"games": 6})
 
 
@@ -118,7 +129,7 @@ def test_a_failure_publishes_nothing_and_leaves_the_earlier_report(failure, monk
         raise failure
 
     (tmp_path / "page.html").write_text("earlier")
-    monkeypatch.setattr(publish, "execute", fail)
+    monkeypatch.setattr(KERNEL, fail)
     with pytest.raises(failure):
         cardlab.report("grimy", out=tmp_path / "page.html")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("page.html", "earlier")]
@@ -128,7 +139,7 @@ def test_a_notebook_that_makes_its_own_report_is_stopped(monkeypatch, tmp_path):
     monkeypatch.setenv("CARDLAB_REPORT_DEPTH", "2")  # as if two kernels had already been started
     code = "import os, cardlab\nassert os.environ['CARDLAB_REPORT_DEPTH'] == '3'\ncardlab.report('mine.ipynb')"
     nbformat.write(new_notebook(cells=[new_code_cell(code)]), tmp_path / "mine.ipynb")
-    with pytest.raises(cardlab.CardlabError, match="starts another, without end"):
+    with pytest.raises(cardlab.CardlabError, match="without end"):
         cardlab.report(tmp_path / "mine.ipynb", out=tmp_path / "page.html")
 
 
@@ -140,23 +151,30 @@ def test_a_shipped_study_is_valid_and_answered(file):
 
 
 def test_lab_updates_its_copies_but_never_an_edited_one(tmp_path, monkeypatch):
+    def kept_by_lab():
+        result = CliRunner().invoke(main, ["lab", str(theirs)])
+        assert result.exit_code == 0
+        return re.findall(r"[\w/]+\.ipynb", result.stderr)
+
+    monkeypatch.setitem(sys.modules, "jupyterlab.labapp", mock.Mock())
+    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")  # which the command sets
     ours, theirs = tmp_path / "ours", tmp_path / "theirs"
     (ours / "learn").mkdir(parents=True)
     monkeypatch.setattr("cardlab.reports.notebooks.shipped", lambda: ours)
     for name in ("a.ipynb", "learn/b.ipynb"):
         (ours / name).write_text("first")
-    assert copy_notebooks(theirs) == []
+    assert kept_by_lab() == []
     (theirs / "a.ipynb").write_text("edited")
     for name in ("a.ipynb", "learn/b.ipynb"):
         (ours / name).write_text("second")
     for _ in range(2):
-        assert copy_notebooks(theirs) == ["a.ipynb"]
+        assert kept_by_lab() == ["a.ipynb"]
         assert [(theirs / name).read_text() for name in ("a.ipynb", "learn/b.ipynb")] == ["edited", "second"]
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
-    """A working folder, in which a report takes no kernel and each one's files differ from the last's."""
+def execute():
+    """In place of a kernel. Each report's files differ from the last's."""
     numbers = itertools.count(1)
 
     def execute(_, values, on_warning):
@@ -164,8 +182,14 @@ def folder(tmp_path, monkeypatch):
         tags = {"tags": ["injected-parameters", "findings"]}
         return new_notebook(cells=[new_code_cell(f"data = {values['data']!r}", metadata=tags)])
 
+    return execute
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch, execute):
+    """A working folder, in which a report takes no kernel."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(publish, "execute", execute)
+    monkeypatch.setattr(KERNEL, execute)
     return tmp_path
 
 
@@ -178,7 +202,7 @@ def test_only_the_named_file_is_replaced(folder):
     for name in own:
         (folder / name).write_text("mine")
     for number in (1, 2):
-        with pytest.warns(CardlabWarning, match="left as it is. The new one is a-cardlab"):
+        with pytest.warns(CardlabWarning, match=r"^a\.\w+ .* a-cardlab"):
             assert cardlab.report("grimy", out="a.html") == Path("a.html")
         assert names(folder) == own | {"a-cardlab.ipynb", "a-cardlab-2.parquet"}
         assert (folder / "a-cardlab-2.parquet").read_text() == f"data {number}"
@@ -191,7 +215,7 @@ def test_a_report_renews_its_own_files_until_they_are_edited(folder):
     assert cardlab.report("grimy") == page == Path("reports/grimy.html")
     assert page.with_suffix(".parquet").read_text() == "data 2" and len(names(page.parent)) == 3
     page.write_text("edited")
-    with pytest.warns(CardlabWarning, match="grimy.html may hold your own work"):
+    with pytest.warns(CardlabWarning, match="grimy.html .* grimy-cardlab.html"):
         assert cardlab.report("grimy") == Path("reports/grimy-cardlab.html")
     assert page.read_text() == "edited" and page.with_suffix(".parquet").read_text() == "data 2"
 
@@ -209,14 +233,12 @@ def test_an_index_links_to_the_pages_where_they_went(folder):
     assert links == ["grimy-cardlab-2.html", "grimy-cardlab.html"]
 
 
-def test_a_file_that_is_saved_during_the_run_survives(folder, monkeypatch):
-    execute = publish.execute
-
+def test_a_file_that_is_saved_during_the_run_survives(folder, execute, monkeypatch):
     def saving_meanwhile(*arguments, **how):
         (folder / "a.ipynb").write_text("mine")
         return execute(*arguments, **how)
 
-    monkeypatch.setattr(publish, "execute", saving_meanwhile)
+    monkeypatch.setattr(KERNEL, saving_meanwhile)
     with pytest.warns(CardlabWarning):
         cardlab.report("grimy", out="a.html")
     assert (folder / "a.ipynb").read_text() == "mine"
@@ -224,18 +246,18 @@ def test_a_file_that_is_saved_during_the_run_survives(folder, monkeypatch):
 
 @pytest.mark.filterwarnings("ignore::cardlab.CardlabWarning")
 @pytest.mark.parametrize("earlier", [False, True], ids=["first", "after an earlier report"])
-def test_two_reports_at_once_give_two_pages(folder, monkeypatch, earlier):
+def test_two_reports_at_once_give_two_pages(folder, execute, monkeypatch, earlier):
     (folder / "reports").mkdir()
     (folder / "reports" / "grimy.html").write_text("mine")
     if earlier:
         cardlab.report("grimy", title="A")
-    execute, both = publish.execute, threading.Barrier(2)
+    both = threading.Barrier(2)
 
     def together(*arguments, **how):
         both.wait(60)
         return execute(*arguments, **how)
 
-    monkeypatch.setattr(publish, "execute", together)
+    monkeypatch.setattr(KERNEL, together)
     with ThreadPoolExecutor(2) as pool:
         pages = dict(zip("AB", pool.map(lambda title: cardlab.report("grimy", title=title), "AB"), strict=True))
     assert all(f"<h1>{title}</h1>" in page.read_text(encoding="utf-8") for title, page in pages.items())
@@ -255,8 +277,8 @@ def test_a_studys_warning_is_said_once_and_is_on_its_own_page(folder):
     for _ in range(2):
         with pytest.warns(CardlabWarning) as said:
             cardlab.report(["own.yaml", "grimy"])
-        sentences = [str(each.message) for each in said]
-        assert sorted(("read as 5000" in each, "'Art'" in each) for each in sentences) == [(False, True), (True, False)]
+        sentences = [str(each.message) for each in said if each.category is CardlabWarning]
+        assert sorted(("5000" in each, "'Art'" in each) for each in sentences) == [(False, True), (True, False)]
         assert warnings_on(folder / "reports/own.html") == sentences
         assert warnings_on(folder / "reports/grimy.html") == []
 

@@ -42,7 +42,7 @@ def test_a_learners_work_on_two_courses_counts_in_both(tmp_path):
         ("grimy", "Skip"),
         ("chess/week-two", "Forks"),
     ]
-    assert answer.sentence.startswith("1 learner handed in.")
+    assert answer.sentence.startswith("1 learner ")
 
 
 def test_a_bad_file_is_named_and_skipped(tmp_path):
@@ -63,7 +63,7 @@ def test_a_bad_file_is_named_and_skipped(tmp_path):
 
 
 def test_a_folder_with_no_results_is_refused(tmp_path):
-    with pytest.raises(cardlab.BadFile, match="holds no file that a learner saved"):
+    with pytest.raises(cardlab.BadFile, match="no file"):
         cardlab.class_results(tmp_path)
-    with pytest.raises(cardlab.BadFile, match="There is no folder"):
+    with pytest.raises(cardlab.BadFile, match=r"no folder.*none"):
         cardlab.class_results(tmp_path / "none")

@@ -7,10 +7,9 @@ import pytest
 import cardlab
 from cardlab.basics.intervals import Estimate
 from cardlab.bots.advice import MOST_SHOWN, Advice, Reasons, Weighed
-from cardlab.bots.review import choices_of, experts_opinions, measured_decisions, turning_point
-from cardlab.teaching.extension import teaching_of
+from cardlab.bots.review import choices_of, experts_opinions, turning_point
 from tests.benchmarks.review import played
-from tests.clicking import click, controls, html, text, wait
+from tests.clicking import click, controls, html, select, text, wait
 from tests.examples import EXAMPLES
 
 # Games in which the expert has advice for the learner.
@@ -102,8 +101,9 @@ def pages(widget):
 
 def test_the_review_finds_the_blunder_and_offers_another_line():
     widget = reviewed(position(["red skip", "red 5"]), "red 5")
-    [found] = measured_decisions(widget.table, choices_of(widget.table, 0))
-    assert (found.move, found.other) == ("red 5", "red skip") and found.gain.high < 0 and not found.good
+    [note] = select(widget, ".cl-review .cl-note:not(.cl-right)")
+    assert re.findall("“(.*?)”", note.strong.text) == ["red 5", "red skip"]
+    assert note.h4.span.text == "1 of 2"  # the other is the turning point
     assert "The move “red skip” did better. That move holds up a player who is about to win." in text(widget)
     assert "fewer games in 100" in text(widget) and html(widget).count('class="cl-felt"') == 1
     click(widget, "Try again")
@@ -116,7 +116,7 @@ def test_a_measured_review_has_praise_and_the_turning_point_and_closes():
     assert "Well played" in praise and "more games in 100" in praise and "found no clearly better move" in no_advice
     assert "You led from the start" in turn and "Your chance of winning" in turn
     click(widget, "Close")
-    assert "Review my game" in text(widget)
+    assert not select(widget, ".cl-review") and "Review my game" in text(widget)
 
 
 def test_without_a_compiler_the_review_is_an_opinion_and_claims_no_measurement(no_compiler):
@@ -134,7 +134,7 @@ def test_a_good_game_with_no_strong_opinion_still_gets_its_due(no_compiler):
 
 
 def opinions(table, strength=None):
-    teaching = teaching_of(table.game)
+    teaching = table.game.definition.teaching
     return experts_opinions(table, choices_of(table, 0), strength or teaching.strong_preference, teaching.discounted)
 
 
@@ -153,7 +153,7 @@ def test_opinions_are_strong_have_reasons_and_favour_a_legal_move(name, options,
         then = table.at(each.step)
         reasons, (better, worse) = Reasons(then), each.ranked
         assert then.to_move == 0 and table.history[each.step].move == each.move and each.why(reasons, str)
-        assert reasons.appeal(better) - reasons.appeal(worse) >= teaching_of(game).strong_preference
+        assert reasons.appeal(better) - reasons.appeal(worse) >= game.definition.teaching.strong_preference
         assert not each.move.startswith(("vote", "take back"))
 
 

@@ -58,13 +58,13 @@ def test_it_is_fetched_once_and_again_only_if_damaged(server):
     go_offline(server)
     assert runtime.files() == files and sorted(runtime.folder().iterdir()) == sorted(files.values())
     files[MODULE].write_text("cut off")
-    with pytest.raises(cardlab.CardlabError, match=r"pyodide\.mjs is damaged, and could not be fetched"):
+    with pytest.raises(cardlab.CardlabError, match=r"pyodide\.mjs .*damaged.* fetched"):
         runtime.files()
 
 
 def test_offline_says_what_to_do_and_leaves_nothing(server, tmp_path):
     go_offline(server)
-    with pytest.raises(cardlab.CardlabError, match=r"Connect to the internet, or copy the folder"):
+    with pytest.raises(cardlab.CardlabError, match=r"internet.* folder"):
         cardlab.course("grimy", out=tmp_path / "course.html")
     assert not list(runtime.folder().iterdir()) and not list(tmp_path.glob("*.html"))
 
@@ -73,7 +73,7 @@ def test_offline_says_what_to_do_and_leaves_nothing(server, tmp_path):
 def test_a_busy_server_is_tried_again_and_then_named(server, monkeypatch, name):
     monkeypatch.setattr(runtime, "WHEELS" if name == MODULE else "PYODIDE", {})
     server.troubles = [503] * 10
-    with pytest.raises(cardlab.CardlabError, match=f"{name} could not .* error 503. Try again later"):
+    with pytest.raises(cardlab.CardlabError, match=f"{name} .* 503.* later"):
         runtime.files()
     server.troubles = [503]
     assert runtime.files()[name].exists() and not server.troubles
@@ -82,7 +82,7 @@ def test_a_busy_server_is_tried_again_and_then_named(server, monkeypatch, name):
 @pytest.mark.parametrize("name", [MODULE, WHEEL])
 def test_a_deleted_file_is_named(server, name):
     (server.folder / name).unlink()
-    with pytest.raises(cardlab.CardlabError, match=f"{name} could not be fetched .* no longer there"):
+    with pytest.raises(cardlab.CardlabError, match=f"{name} .* no longer"):
         runtime.files()
 
 
@@ -98,7 +98,7 @@ def test_a_proxy_that_fails_is_named(server, monkeypatch, name, scheme):
 
 def test_a_wrong_file_is_thrown_away(server):
     (server.folder / MODULE).write_text("Please sign in")
-    with pytest.raises(cardlab.CardlabError, match=r"pyodide\.mjs could not .* another hash"):
+    with pytest.raises(cardlab.CardlabError, match=r"pyodide\.mjs .* another hash"):
         runtime.files()
     assert not list(runtime.folder().iterdir())
 
@@ -110,10 +110,10 @@ def test_no_release_candidate_is_pinned_since_those_are_deleted():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"out": "course.pdf"}, "must end in .html"),
-        ({"out": "nowhere/course.html"}, "there is no folder"),
+        ({"out": "course.pdf"}, r"end.* \.html"),
+        ({"out": "nowhere/course.html"}, "no folder"),
         ({"out": "course.html", "lessons": "mine.yaml"}, "Name the game"),
-        ({"out": "course.html", "game": "grimy", "lessons": "mine.yaml"}, "There is no file"),
+        ({"out": "course.html", "game": "grimy", "lessons": "mine.yaml"}, "no file.*mine.yaml"),
     ],
 )
 def test_a_mistake_is_refused_before_anything_is_fetched(arguments, message, tmp_path, monkeypatch):

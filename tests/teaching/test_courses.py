@@ -8,7 +8,6 @@ import pytest
 
 import cardlab
 from cardlab.drawing.page import move_in_words
-from cardlab.teaching.extension import teaching_of
 from cardlab.teaching.lesson_file import Attempt, fill_words, play_solution
 from cardlab.teaching.practice import make_question
 from tests.clicking import click, controls, html, text, wait
@@ -70,7 +69,7 @@ def test_the_example_is_a_whole_game_or_round_with_pauses_at_the_learners_own_tu
     click(widget, "Watch a game")
     seen = ""
     while True:
-        if "What would you play?" in text(widget):
+        if "cl-goal" in html(widget):
             seen += text(widget)
             click(widget, "Show me")
         seen += text(widget)
@@ -83,7 +82,7 @@ def test_the_example_is_a_whole_game_or_round_with_pauses_at_the_learners_own_tu
 
 def test_every_kind_of_question_is_made_and_well_formed(name):
     game = cardlab.load(name)
-    makers = teaching_of(game).practice
+    makers = game.definition.teaching.practice
     assert makers
     for maker in makers:
         for seed in range(3):

@@ -17,7 +17,7 @@ from cardlab.teaching.house_rules import differences_in_words, house_rules_note
 from cardlab.teaching.lesson_file import WORDS, Attempt, fault_of, fill_words
 from cardlab.teaching.practice import question_picture, questions
 from cardlab.teaching.syllabus import fit_course, prepared
-from tests.clicking import click, html, text, wait
+from tests.clicking import click, html, text, verdict, wait
 from tests.examples import SevenSwapsWithAnyone
 from tests.support import GAMES, read_course
 
@@ -415,7 +415,7 @@ def test_an_added_rule_is_taught_and_ends_only_the_lesson_that_it_forbids():
     click(widget, "Lesson 5: Skip")
     widget._act({"act": "move", "moves": ["blue skip"]})
     wait(widget)
-    assert "Well done" in text(widget) and "It does without this rule" in text(widget)
+    assert verdict(widget) is True and "It does without this rule" in text(widget)
 
 
 class WildSevens(HouseRule):

@@ -9,12 +9,13 @@ import pytest
 
 import cardlab
 from cardlab.games.grimy import teaching
-from tests.clicking import click, controls, html, send, text, wait
+from tests.clicking import click, controls, html, select, send, text, verdict, wait
 from tests.downloads import download, page, saved_table, seating
-from tests.support import read_course
+from tests.support import meant, read_course
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 OWN_LESSON = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
+UNSTACKED = cardlab.load("grimy", stacking=False).rules["stack-twos"].text
 
 
 def lessons(game="grimy", **how):
@@ -29,11 +30,11 @@ def test_a_wrong_move_shows_its_rule_and_progress_is_kept():
     assert "Rule: follow colour" in text(widget) and "0 of 10" in text(widget)
     click(widget, "red 5")
     wait(widget)
-    assert "Well done" in text(widget)
+    assert verdict(widget) is True
     reopened = cardlab.learn("grimy")
     assert "1 of 10" in text(reopened) and "2. Match the number" in text(reopened)
     click(reopened, "Draw from the deck")
-    assert "Not quite" in text(reopened)
+    assert verdict(reopened) is False
 
 
 def test_progress_is_forgotten_only_after_a_question():
@@ -60,7 +61,7 @@ def test_a_wrong_try_is_explained_on_the_board_where_it_happened(game, lesson, m
     click(widget, f"Lesson {lesson}:")
     play(widget, *moves)
     felt = html(widget).partition('class="cl-felt"')[2].partition('class="cl-side"')[0]
-    assert said in felt and shown in felt.replace(said, "") and "Try again" in text(widget)
+    assert said in felt and shown in felt.replace(said, "") and verdict(widget) is False
 
 
 def test_a_served_page_keeps_progress_in_the_browser_alone(in_browser):
@@ -79,7 +80,7 @@ def test_house_rules_carry_through():
     widget = cardlab.learn("grimy")
     click(widget, "Rules")
     widget._act({"act": "option", "name": "stacking", "value": False})
-    assert "A +2 cannot be answered" in text(widget) and "Draw cards can be stacked: off" in text(widget)
+    assert UNSTACKED in text(widget) and "Draw cards can be stacked: off" in text(widget)
     click(widget, "Lessons")
     assert re.search("Pass it on” is left out.{0,20}Draw cards can be stacked: off", text(widget))
     assert "0 of 8" in text(widget)
@@ -104,13 +105,13 @@ def test_a_teachers_own_lesson_as_the_manual_gives_it(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("solution: blue +2", "solution: red 4", "lesson 1: its solution does not reach its goal. You owe 2 cards"),
-        ("wrong: draw", "wrong: blue +2", "lesson 1: its wrong answer reaches the goal too"),
-        ("hint:", "hnit:", "lesson 1: There is no key 'hnit'. Did you mean 'hint'"),
-        ("wrong: draw", "limit_turns: no", "There is no key 'limit_turns'"),
-        ("stack-twos", "stack-two", "Did you mean 'stack-twos'"),
-        ("wrong: draw", "breaks: stack-two", "Did you mean 'stack-twos'"),
-        ("green 8", "grene 8", "Did you mean 'green 8'"),
+        ("solution: blue +2", "solution: red 4", "lesson 1: its solution .*goal.* owe 2"),
+        ("wrong: draw", "wrong: blue +2", "lesson 1: its wrong .*goal"),
+        ("hint:", "hnit:", f"lesson 1: .*'hnit'.*{meant('hint')}"),
+        ("wrong: draw", "limit_turns: no", "no key 'limit_turns'"),
+        ("stack-twos", "stack-two", meant("stack-twos")),
+        ("wrong: draw", "breaks: stack-two", meant("stack-twos")),
+        ("green 8", "grene 8", meant("green 8")),
         ("game: grimy", "game: gridgrind", "lessons for gridgrind"),
     ],
 )
@@ -230,7 +231,7 @@ def test_a_turn_that_misses_the_goal_gets_its_verdict_before_the_bot_plays_on():
     widget = lessons("gridgrind")
     click(widget, "Lesson 4:")
     play(widget, "attack b b", "done")
-    assert "Not quite" in text(widget)
+    assert verdict(widget) is False
     assert {step.seat for step in widget._game_course._current_screen()._attempt.steps} == {0}
 
 
@@ -250,7 +251,7 @@ def test_the_example_accepts_any_good_answer(question, move, right):
     while question not in text(widget):
         click(widget, "Skip to")
     widget._act({"act": "move", "moves": [move]})
-    assert "What would you play?" not in text(widget) and ("You chose" not in text(widget)) == right
+    assert not select(widget, ".cl-goal") and ("You chose" not in text(widget)) == right
     assert ('cl-note cl-right"' in html(widget)) == right
 
 
@@ -264,7 +265,7 @@ def test_a_learner_at_a_teachers_page_has_the_teachers_rules_and_no_key(in_brows
         assert "You changed" not in text(served) and "Back to the printed" not in text(served)
     assert "House rules. Draw cards can be stacked: off." in text(served)
     served._act({"act": "option"})
-    assert "Your teacher has set the rules" in text(served) and "A +2 cannot be answered" in text(served)
+    assert "Your teacher has set the rules" in text(served) and UNSTACKED in text(served)
     for widget in (own, served):
         click(widget, "Practice")
         assert ("Answer key" in download(widget, "Printable worksheet")) == (widget is own)
@@ -306,7 +307,7 @@ def test_spare_moves_give_more_turns_in_format_1_alone(tmp_path, file_format, so
     (own := tmp_path / "own.yaml").write_text(f"format: {file_format}{SPARE_MOVES}", encoding="utf-8")
     widget = lessons(lessons=own)
     play(widget, "red 5")
-    assert ("Not quite" in text(widget)) != solved
+    assert verdict(widget) is (None if solved else False)
     if solved:
         play(widget, "red 6")
     assert ("1 of 1" in text(widget)) == solved
@@ -325,5 +326,5 @@ def test_spare_moves_give_more_turns_in_format_1_alone(tmp_path, file_format, so
 )
 def test_a_blank_that_cannot_be_filled_is_named(tmp_path, blank, message):
     (own := tmp_path / "own.yaml").write_text(WITH_BLANKS.replace("{{ win_points }}", blank), encoding="utf-8")
-    with pytest.raises(cardlab.BadFile, match=f"own.yaml, lesson 1: .*cannot be filled in: .*{message}"):
+    with pytest.raises(cardlab.BadFile, match=f"own.yaml, lesson 1: .*{message}"):
         cardlab.learn("grimy", lessons=own)

@@ -41,7 +41,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def packed(game, told):
-    with pytest.warns(cardlab.CardlabWarning, match=f"whoever has the course can read it: {told}"):
+    with pytest.warns(cardlab.CardlabWarning, match=f"can read.*: {told}"):
         page = cardlab.course(game, out="course.html").read_text(encoding="utf-8")
     index, _, content = gzip.decompress(base64.b64decode(re.search('id="bundle">([^<]*)', page)[1])).partition(b"\n")
     return {name for name, _ in json.loads(index)}, content
@@ -106,7 +106,7 @@ def test_code_that_the_page_could_not_run_is_refused(folder, line, cause):
     (folder / "rules.py").write_text(RULE.format(line))
     (folder / "faces.txt").touch()
     cardlab.register("rules.py")
-    with pytest.raises(cardlab.BadValue, match=f"would not run in the course file: .*{cause}"):
+    with pytest.raises(cardlab.BadValue, match=f"course file: .*{cause}"):
         cardlab.course(cardlab.load("grimy", house_rules="NoSevens"), out="course.html")
     assert not (folder / "course.html").exists()
 
@@ -115,11 +115,11 @@ def test_a_file_that_was_edited_since_it_was_run_is_refused(folder):
     (folder / "rules.py").write_text(RULE.format(""))
     cardlab.register("rules.py")
     (folder / "rules.py").write_text(RULE.format("").replace("7)", "8)"))
-    with pytest.raises(cardlab.BadValue, match="has changed since"):
+    with pytest.raises(cardlab.BadValue, match="changed since"):
         cardlab.course(cardlab.load("grimy", house_rules="NoSevens"), out="course.html")
 
 
 def test_a_rule_without_source_is_refused():
     exec(RULE.format(""), names := {"__name__": "__main__"})
-    with pytest.raises(cardlab.BadValue, match="needs the source of NoSevens"):
+    with pytest.raises(cardlab.BadValue, match=r"source .*NoSevens"):
         cardlab.course(cardlab.load("grimy").with_rules(names["NoSevens"]), out="course.html")

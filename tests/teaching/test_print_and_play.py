@@ -7,9 +7,9 @@ from bs4 import BeautifulSoup
 
 import cardlab
 from cardlab.authoring import HouseRule
-from cardlab.files.playtests import read_playtests
 from tests import plugin
 from tests.downloads import page
+from tests.support import make_study
 
 
 @pytest.mark.filterwarnings("error::cardlab.CardlabWarning")
@@ -18,13 +18,16 @@ def test_every_column_of_the_printed_form_is_read(name):
     game = cardlab.load(name)
     form = page(cardlab.print_and_play(game)).rpartition("playtest form")[2]
     headings = list(map(unescape, re.findall("<th>(.*?)</th>", form)))
-    (played,) = read_playtests(game, [dict.fromkeys(headings, 2) | {"Players": game.players}])
-    assert (played.winners, played.turns, played.minutes) == ((1,), 2, 2)
-    assert (played.rounds, played.scores) == ((2, (2, 2)) if name == "hand-and-foot" else (None, ()))
+    row = dict.fromkeys(headings, 2) | {"Players": game.players}
+    (played,) = make_study({"game": name, "playtests": [row]}).playtests
+    scored = {"rounds": 2, "scores": "2 2"} if name == "hand-and-foot" else {}
+    assert played == {"players": game.players, "winner": "2nd", "turns": 2, "minutes": 2, **scored}
 
 
 def test_mirrored_decks_need_two_of_everything():
-    assert "88 cards on 10 sheets" in str(cardlab.print_and_play(cardlab.load("gridgrind", mirrored_decks=True)))
+    assert re.search(
+        "88 cards.* 10 sheets", str(cardlab.print_and_play(cardlab.load("gridgrind", mirrored_decks=True)))
+    )
 
 
 def test_a_family_gets_five_decks_with_red_and_black_threes():
@@ -36,7 +39,7 @@ def test_what_cannot_be_printed_is_refused(tmp_path):
     with pytest.raises(cardlab.BadValue, match="A4, Letter"):
         cardlab.print_and_play("grimy", paper="foolscap")
     cardlab.register(plugin.write(tmp_path, ("def census(", "def cards_in(")))
-    with pytest.raises(cardlab.BadValue, match="no cards to print"):
+    with pytest.raises(cardlab.BadValue, match="no cards"):
         cardlab.print_and_play("dont-bust")
 
 
@@ -93,10 +96,12 @@ def test_the_form_loads_the_game_that_was_printed(make, tmp_path, monkeypatch):
 
 
 def test_the_form_has_scores_for_the_largest_table_and_a_smaller_one_leaves_them_blank():
-    game = cardlab.load("grimy", mode="extended", players=2)
+    options = {"mode": "extended", "players": 2}
+    game = cardlab.load("grimy", **options)
     headings = re.findall("<th>(Score.*?)</th>", page(cardlab.print_and_play(game)))
-    (played,) = read_playtests(game, [{"Turns": 9, **dict(zip(headings, [150, 20, "", "", "", ""], strict=True))}])
-    assert played.scores == (150, 20)
+    row = {"Turns": 9, **dict(zip(headings, [150, 20, "", "", "", ""], strict=True))}
+    (played,) = make_study({"game": "grimy", "options": options, "playtests": [row]}).playtests
+    assert played["scores"] == "150 20"
 
 
 # The rule sheet
@@ -145,7 +150,7 @@ def test_what_depends_on_the_table_size_is_given_for_each():
 
 def test_a_small_deck_limits_the_table():
     deck = [{"colour": "red", "card": str(number), "copies": 3} for number in range(1, 11)]
-    assert "For 2 to 4 players." in str(cardlab.rule_sheet(cardlab.load("grimy", deck=deck)))
+    assert "2 to 4 players" in str(cardlab.rule_sheet(cardlab.load("grimy", deck=deck)))
 
 
 def test_a_game_of_your_own_gets_a_sheet_for_every_table_size(tmp_path):

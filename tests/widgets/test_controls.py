@@ -5,9 +5,8 @@ import pytest
 import traitlets
 
 import cardlab
-from cardlab.drawing.controls import option_controls
-from tests.clicking import _Buttons
-from tests.support import GAMES
+from tests.clicking import actions_in, click, html
+from tests.support import GAMES, meant
 
 
 def inside(widget):
@@ -29,8 +28,9 @@ def words(widget):
 @pytest.mark.parametrize("name", GAMES)
 def test_both_sets_of_controls_have_the_same_options_in_the_same_order(name):
     controls = cardlab.controls(name)
-    drawn = [each["data-do"] for each in _Buttons(str(option_controls(controls.value))).found]
-    assert drawn == [f'{{"act":"option","name":"{option}"}}' for option in controls.fields]
+    click(course := cardlab.learn(name), "Rules")
+    drawn = [each for each in actions_in(html(course)) if each["act"] == "option" and "value" not in each]
+    assert drawn == [{"act": "option", "name": option} for option in controls.fields]
     assert controls.value == cardlab.load(name)
 
 
@@ -54,9 +54,9 @@ def test_it_is_an_argument_of_interactive():
 def test_a_bad_combination_shows_its_cause_until_either_part_is_mended():
     controls = cardlab.controls("grimy")
     controls.fields["hand_size"].value = 30
-    assert "too few for 4 hands of 30" in words(controls) and controls.value == cardlab.load("grimy")
+    assert "4 hands of 30" in words(controls) and controls.value == cardlab.load("grimy")
     controls.fields["players"].value = 2
-    assert "too few" not in words(controls) and controls.value == cardlab.load("grimy", players=2, hand_size=30)
+    assert "hands of 30" not in words(controls) and controls.value == cardlab.load("grimy", players=2, hand_size=30)
 
 
 def test_an_option_may_be_left_as_printed_and_text_stays_text():
@@ -83,7 +83,7 @@ def test_an_observers_mistake_is_shown():
 
 
 def test_mistakes_are_named():
-    with pytest.raises(cardlab.BadValue, match="Did you mean 'stacking'"):
+    with pytest.raises(cardlab.BadValue, match=meant("stacking")):
         cardlab.controls("grimy", only=["stackng"])
     with pytest.raises(cardlab.BadValue):
         cardlab.controls("grimy").value = 3

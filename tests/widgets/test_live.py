@@ -9,19 +9,20 @@ import polars as pl
 import pytest
 from ipykernel.zmqshell import ZMQDisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
+from IPython.utils.capture import capture_output
 from jupyter_client.session import Session
 from markupsafe import Markup
 from traitlets.config import Config
 
 import cardlab
 from cardlab.widgets import stills
-from cardlab.widgets.live import outputs_of
-from cardlab.widgets.stills import WIDGET
 from tests.clicking import click, html
 from tests.support import COLOURS
 from tests.widgets.test_controls import words
 
 PLOTLY = "application/vnd.plotly.v1+json"
+WIDGET = "application/vnd.jupyter.widget-view+json"
 ROWS = pl.DataFrame({"move": [1, 5], "cards": [2, 3], "name": ["a", "b"]})
 
 
@@ -36,7 +37,14 @@ def shell(monkeypatch):
 
 
 def drawn(view):
-    return view.children[-1].shown
+    return [each["data"] for each in view.children[-1].outputs]
+
+
+def outputs_of(cell):
+    """What a notebook shows under a cell that ends in `cell()`."""
+    with capture_output() as shown:
+        display(cell())
+    return [each.data for each in shown.outputs]
 
 
 def test_an_answer_follows_the_rules_and_stays_in_the_notebook():
@@ -79,7 +87,7 @@ def test_an_error_takes_the_drawings_place_until_it_is_mended(monkeypatch):
 def test_what_is_no_function_or_no_control_is_refused():
     with pytest.raises(cardlab.BadValue, match="a function"):
         cardlab.live("length")
-    with pytest.raises(cardlab.BadValue, match="game needs a widget"):
+    with pytest.raises(cardlab.BadValue, match=r"^game .*widget"):
         cardlab.live(cardlab.length, game=cardlab.load("grimy"))
 
 

@@ -1,5 +1,5 @@
 import cardlab
-from tests.clicking import text
+from tests.clicking import select, text
 from tests.downloads import upload
 from tests.support import to_text
 
@@ -17,7 +17,7 @@ def test_an_action_that_nothing_handles_is_an_error_unless_its_page_has_gone():
     table._act({"act": "juggle", "tick": table._frame["tick"] - 1})
     assert not table._frame["failed"]
     table._act({"act": "juggle", "tick": table._frame["tick"]})
-    assert table._frame["failed"] and "Nothing here answers the action 'juggle'." in text(table)
+    assert table._frame["failed"] and "'juggle'" in select(table, ".cl-wrong")[0].text
 
 
 def test_a_guess_about_an_upload_is_shown_until_the_player_acts():
@@ -26,6 +26,6 @@ def test_a_guess_about_an_upload_is_shown_until_the_player_acts():
     saved = to_text(cardlab.load("grimy", deck=deck).deal(1)).replace("\\u00e9", "é").encode("cp1252")
     upload(table, saved, name="mine.json")
     table._act({"act": "next"})
-    assert not table._frame["failed"] and text(table).count("mine.json is not UTF-8") == 1
+    assert not table._frame["failed"] and text(table).count("mine.json") == 1 and "UTF-8" in text(table)
     table._act({"act": "deal"})
     assert not table._frame["failed"] and "UTF-8" not in text(table)

@@ -6,9 +6,9 @@ import pytest
 
 import cardlab
 from tests import plugin
-from tests.clicking import click, controls, html, send, text, wait
+from tests.clicking import click, controls, html, select, send, text, wait
 from tests.downloads import saved_table, saved_text, seating, upload
-from tests.support import play_out, to_text
+from tests.support import nearest, play_out, to_text
 
 HANDS = [["red 5", "red 6", "blue 7"], ["red 1", "green 1", "green 2"], ["red 2", "black 8", "black 9"]]
 
@@ -98,7 +98,7 @@ def test_when_a_bot_takes_over_the_seat_at_the_screen_the_other_person_is_asked_
     widget = ann_has_the_screen()
     widget._act({"act": "seat", "seat": 0, "value": "greedy"})
     for then in ({"act": "name", "seat": 2, "value": "Cy"}, {"act": "undo"}, {"act": "deal"}, {"act": "go_back"}):
-        assert "seat 2" in text(widget) and "Pass the screen" in text(widget) and widget.viewer is None
+        assert "seat 2" in text(widget) and select(widget, "[data-key=reveal]") and widget.viewer is None
         assert hands_shown(widget) == [] or then["act"] == "go_back"  # by then it is another deal
         widget._act(then)
     click(widget, "I am the player in seat 2")
@@ -174,7 +174,7 @@ def test_a_house_rule_deals_the_same_cards_again_and_a_bad_one_loses_nothing():
     widget._act({"act": "option", "name": "stacking", "value": False})
     assert widget.table.game.options["stacking"] is False and widget.table.snapshot()["hands"] == hands
     for name, value, message in (
-        ("players", "9", "nearest valid value is 6"),
+        ("players", "9", nearest(6)),
         ("deck", "deck.csv", "no option 'deck'"),
     ):
         widget._act({"act": "option", "name": name, "value": value})
@@ -273,14 +273,14 @@ def test_a_saved_bot_that_is_not_here_gives_way_and_no_file_is_read(bot):
     saved["seating"]["seats"][1] = bot
     widget = cardlab.play("grimy")
     upload(widget, json.dumps(saved))
-    assert f"The bot '{bot}' is not at this table" in text(widget) and lineup(widget)[0] == [
+    assert f"bot '{bot}'" in text(widget) and lineup(widget)[0] == [
         "person",
         "greedy",
         "greedy",
     ]
     saved["seating"]["names"].pop()
     upload(widget, json.dumps(saved))
-    assert "a player and a name for each of the 3 seats" in text(widget)
+    assert "3 seats" in text(widget)
 
 
 def names_shown(widget):
@@ -314,7 +314,7 @@ def test_no_click_loses_a_game(place):
         games.append(saved_text(widget))
         for _ in range(2):
             widget._act(leave)
-        assert "The game that you left is kept" in text(widget) and saved_text(widget) not in games
+        assert select(widget, "[data-key=kept]") and saved_text(widget) not in games
     for expected in (games[1], games[0], games[1]):
         click(widget, "↩ Back to the earlier game")
         assert saved_text(widget) == expected

@@ -49,7 +49,7 @@ def test_the_viewer_and_the_table_can_be_set():
         with pytest.raises(cardlab.BadValue):
             replay.viewer = wrong
     replay.table = played("gridgrind", 4)
-    assert (replay.step, replay.steps) == (0, 4) and "The GridGrind table" in html(replay)
+    assert (replay.step, replay.steps) == (0, 4) and "gg-field" in html(replay)
 
 
 def test_an_observer_hears_of_each_move_and_of_nothing_else():

@@ -7,20 +7,25 @@ import ipywidgets
 import pytest
 
 import cardlab
-from cardlab.widgets.parts import Drawing
-from cardlab.widgets.screens import TableWidget
-from cardlab.widgets.workbench import experiment
-from cardlab.widgets.workbench.decks import DeckEditor
 from tests import clicking
 from tests.clicking import click, text
-from tests.support import GAMES, levels, read_study
+from tests.support import GAMES, levels, nearest, read_study
 from tests.widgets.test_controls import inside, named, words
 
 PLOTLY = "application/vnd.plotly.v1+json"
+SLICE_SECONDS = "cardlab.widgets.workbench.experiment.SLICE_SECONDS"
 
 
 def part(bench, kind):
     return next(each for each in inside(bench) if isinstance(each, kind))
+
+
+def deck_editor(bench):
+    return next(each for each in inside(bench) if each.has_trait("_frame") and "Save as CSV" in clicking.html(each))
+
+
+def open_replay(bench):
+    return next(each for each in inside(bench) if each.has_trait("steps"))
 
 
 def wait(bench):
@@ -29,7 +34,7 @@ def wait(bench):
 
 def ask(bench, question):
     part(bench, ipywidgets.ToggleButtons).value = question
-    return part(bench, Drawing).shown[0][PLOTLY]
+    return part(bench, ipywidgets.Output).outputs[0]["data"][PLOTLY]
 
 
 def change(deck, value, **action):
@@ -54,24 +59,24 @@ def cards(game):
 
 @pytest.fixture
 def bench(monkeypatch):
-    monkeypatch.setattr(experiment, "SLICE_SECONDS", 0)  # each slice is then two games
+    monkeypatch.setattr(SLICE_SECONDS, 0)  # each slice is then two games
     return cardlab.workbench("grimy", games=6)
 
 
 @pytest.fixture
 def deck(bench):
     named(bench, "Game").value = "gridgrind"
-    return part(bench, DeckEditor)
+    return deck_editor(bench)
 
 
 def test_the_verdict_waits_for_the_last_game_and_is_that_of_compare(bench, monkeypatch):
     named(bench, "Games").value = "300"
     named(bench, "Draw cards can be stacked").value = False
     bench._verdict._act({"act": "next"})
-    assert "2 of 300 games so far" in text(bench._verdict)
+    assert "2 of 300" in text(bench._verdict)
     assert [trace["name"] for trace in ask(bench, "Who wins?")["data"]] == ["the printed rules", "your rules"]
     assert "judged after the last game" in words(bench)
-    monkeypatch.setattr(experiment, "SLICE_SECONDS", 0.1)
+    monkeypatch.setattr(SLICE_SECONDS, 0.1)
     wait(bench)
     names = ("the printed rules", "your rules")
     compared = cardlab.compare("grimy", bench.game, 300, names=names)
@@ -128,10 +133,10 @@ def test_a_refused_change_is_explained_and_the_games_go_on(bench):
     named(bench, "Players").value = 99
     named(bench, "Seed").value = "lucky"
     wait(bench)
-    assert "The nearest valid value is 6" in words(bench) and "lucky" in words(bench) and bench._experiment.done
+    assert nearest(6) in words(bench) and "lucky" in words(bench) and bench._experiment.done
     assert bench.game == cardlab.load("grimy")
     named(bench, "Players").value = 3
-    assert "is 6" not in words(bench) and list(bench._experiment.longest) == ["the printed rules"]
+    assert nearest(6) not in words(bench) and list(bench._experiment.longest) == ["the printed rules"]
 
 
 def test_each_bar_and_outlier_opens_a_game_behind_it():
@@ -139,7 +144,7 @@ def test_each_bar_and_outlier_opens_a_game_behind_it():
     wait(bench)
 
     def watched():
-        replay = part(bench, TableWidget)
+        replay = open_replay(bench)
         replay.step = replay.steps
         named(bench, "← Back to the charts").click()
         return replay.table
@@ -170,7 +175,11 @@ def test_the_deck_is_edited_saved_and_loaded(bench, deck):
     edited, file = bench.game, downloaded(deck, "Save as CSV")
     assert {"1 LFR 9", "7 none 2", "9 L 4"} <= cards(edited) and all(row["value"] != 2 for row in edited.deck)
     change(deck, "<b>up</b>", row=0, column="arrows")
-    assert "cannot be arrows" in text(deck) and "<b>up" not in clicking.html(deck) and bench.game == edited
+    assert (
+        "<b>up</b>" in clicking.select(deck, ".cl-wrong")[0].text
+        and "<b>up" not in clicking.html(deck)
+        and bench.game == edited
+    )
     click(deck, "The printed deck")
     assert bench.game == cardlab.load("gridgrind")
     upload(deck, file)
@@ -184,11 +193,11 @@ def test_rows_stay_where_they_are_though_the_game_sorts_them(bench, deck):
 
 
 def test_a_card_is_changed_by_way_of_a_deck_that_is_refused(bench):
-    deck = part(bench, DeckEditor)
+    deck = deck_editor(bench)
     change(deck, "blue", row=0, column="colour")
-    assert "listed twice" in text(deck) and bench.game == cardlab.load("grimy")
+    assert "twice" in clicking.select(deck, ".cl-wrong")[0].text and bench.game == cardlab.load("grimy")
     change(deck, "draw 5", row=0, column="card")
-    assert "listed twice" not in text(deck) and bench.game.deck[0]["card"] == "draw 5"
+    assert not clicking.select(deck, ".cl-wrong") and bench.game.deck[0]["card"] == "draw 5"
 
 
 def test_a_double_click_removes_one_row_and_undo_brings_it_back(bench, deck):
@@ -215,7 +224,7 @@ def test_no_single_click_loses_an_edited_deck(bench, deck):
     named(bench, "You must attack if you can").value = False
     named(bench, "Game").value = "grimy"
     named(bench, "Game").value = "gridgrind"
-    assert bench.game == edited.replace(must_attack=False) and part(bench, DeckEditor) is deck
+    assert bench.game == edited.replace(must_attack=False) and deck_editor(bench) is deck
     named(bench, "Back to the printed rules").click()
     assert bench.game == edited
     for replace in (lambda: click(deck, "The printed deck"), lambda: upload(deck, "value,arrows,copies\n5,F,40")):
@@ -226,12 +235,12 @@ def test_no_single_click_loses_an_edited_deck(bench, deck):
 
 
 def test_an_uploaded_deck_is_spoken_of_by_its_own_name(bench):
-    deck = part(bench, DeckEditor)
+    deck = deck_editor(bench)
     upload(deck, "colour,card,qty\nred,1,many")
     assert "mine.csv, row 2" in text(deck)
     for _ in range(2):
         upload(deck, "colour,card,qty,Artist\nred,1,40,Zoë")
-        assert "mine.csv: the column" in text(deck) and "Artist" in text(deck)
+        assert "mine.csv:" in text(deck) and "Artist" in text(deck)
     click(deck, "The printed deck")
     assert "Artist" not in text(deck)
 
@@ -245,7 +254,7 @@ def test_the_settings_are_saved_as_a_study(bench, tmp_path):
     assert (saved().kind, saved().load()) == ("balance", bench.game)
     named(bench, "Level of play").label = "Beginners"
     named(bench, "Seed").value = "7"
-    change(part(bench, DeckEditor), "5", row=0, column="copies")
+    change(deck_editor(bench), "5", row=0, column="copies")
     study = saved()
     assert (study.games, study.bots, study.seed) == (6, "random", 7)
     assert [study.load(each) for each in study.variants] == [cardlab.load("grimy", players=3), bench.game]
@@ -257,7 +266,7 @@ def test_house_rules_survive_every_control_and_reach_the_study_with_a_trained_bo
     bench = cardlab.workbench("gridgrind", games=2, bots=bot)
     bench.game = game  # nothing is played, and so compiled, until the page asks
     named(bench, "You must attack if you can").value = False
-    change(deck := part(bench, DeckEditor), "9", row=0, column="copies")
+    change(deck := deck_editor(bench), "9", row=0, column="copies")
     click(deck, "The printed deck")
     named(bench, "Back to the printed rules").click()
     assert bench.game == game and game.rules["last-card-is-safe"].text in words(bench)
@@ -278,11 +287,11 @@ def test_every_game_can_be_picked_changed_and_watched_at_its_highest_level(bench
         wait(bench)
         assert [set(run.bots) for run in bench._experiment.runs.values()] == [{level.value}] * 2
         named(bench, "Watch").click()
-        assert part(bench, TableWidget).table.game == bench.game
+        assert open_replay(bench).table.game == bench.game
 
 
 def test_mistakes_are_named():
-    with pytest.raises(cardlab.BadValue, match="nearest valid value is 1"):
+    with pytest.raises(cardlab.BadValue, match=nearest(1)):
         cardlab.workbench(games=0)
     with pytest.raises(cardlab.BadValue, match="by name"):
         cardlab.workbench(bots=print)

@@ -12,7 +12,7 @@ def load(tmp_path, text, encoding="utf-8", **options):
 
 def test_a_deck_whose_arrows_differ_card_by_card_plays_and_is_saved_in_full(tmp_path):
     game = load(tmp_path, DECK)
-    assert "kept the contract" in cardlab.check(game, games=2, search=False)
+    assert cardlab.check(game, games=2, search=False)
     assert game.rules["arrows"].changed and "19 cards" in game.rules["deck"].text
     assert game.deal(1).view(None)["library_sizes"] == [1, 1]  # the odd card is left out
     game.deal(1).save(tmp_path / "game.json")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import cardlab
 from tests.games.extremes import extreme_options, play_on, quick
+from tests.support import nearest
 
 GAME = cardlab.load("gridgrind")
 ARROWS = ["none", "L", "F", "R", "LF", "LR", "FR", "LFR"]
@@ -103,7 +104,7 @@ def test_the_busiest_steps_fit_their_lists_of_moves_and_events():
         ({"attack": [[7] * 4]}, "one list for each of the 2 seats"),
         ({"support": [[7] * 5, [7] * 4]}, "4 slots for seat 0, not 5"),
         ({"libraries": [[7] * 197, []]}, "201 cards. The limit is 200"),
-        ({"libraries": [["100F"], []]}, "nearest valid value is 99"),
+        ({"libraries": [["100F"], []]}, nearest(99)),
         ({"libraries": [["7X"], []]}, "no card '7X'"),
         ({"to_move": 2}, "to_move"),
         ({"phase": "defend"}, "needs attacks"),

@@ -100,7 +100,7 @@ def test_a_deck_with_too_many_cases_gets_a_reason_instead_of_odds():
     deck = [{"value": value, "arrows": "LFR", "copies": 1} for value in range(2, 100)]
     keys = {"attack": [[99, 98, 97, 96], [2, 3, 4, 5]], "support": [[None] * 4, [6, 7, 8, 9]]}
     table = GAME.replace(deck=deck, flips_per_turn=2).position(**keys, phase="attack", attacks={"b": "b", "c": "c"})
-    with pytest.raises(cardlab.BadValue, match="too many ways to count"):
+    with pytest.raises(cardlab.BadValue, match="too many"):
         sandbox.chances(table)
 
 
@@ -170,15 +170,15 @@ def test_a_new_value_gives_the_decks_own_card():
     widget = cardlab.sandbox(GAME)
     click(widget, "Attacker a2: 8 pointing forward")
     enter(widget, "5", part="value")
-    assert "Attacker a2: 5 pointing left and right" in html(widget) and "any of the 32 cards" in text(widget)
+    assert "Attacker a2: 5 pointing left and right" in html(widget) and " 32 cards" in text(widget)
     enter(widget, True, part="F")
-    assert "any of the 33 cards" in text(widget) and "more of 5LFR than the deck has" in text(widget)
+    assert " 33 cards" in text(widget) and "more of 5LFR than the deck has" in text(widget)
 
 
 def test_the_sandbox_changes_its_width_and_keeps_the_cards_that_fit():
     widget = three_fights()
     enter(widget, "6", name="width")
-    assert first_fight(widget) == (9, 9, True) and "any of the 26 cards" in text(widget)
+    assert first_fight(widget) == (9, 9, True) and " 26 cards" in text(widget)
     click(widget, "Defender f2")
     enter(widget, "3", name="width")
     assert widget.table.game.options["width"] == 3 and first_fight(widget) == (9, 9, True)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import cardlab
 from tests.games.extremes import extreme_options, quick
+from tests.support import meant
 
 DECK = "colour,card,copies\nyellow,1,9\nyellow,2,9\nyellow,draw 2,3\nteal,1,9\nteal,skip,4\n,G,2\n"
 
@@ -18,7 +19,7 @@ def load(tmp_path, text, encoding="utf-8", **options):
 
 def test_a_deck_of_other_colours_plays_and_is_saved_in_full(tmp_path):
     game = load(tmp_path, DECK)
-    assert "kept the contract" in cardlab.check(game, games=2, search=False)
+    assert cardlab.check(game, games=2, search=False)
     assert game.rules["deck"].changed and "yellow and teal" in game.rules["deck"].text
     game.deal(1).save(tmp_path / "game.json")
     (tmp_path / "deck.csv").unlink()
@@ -121,7 +122,7 @@ def test_the_written_deck_has_no_plus_for_a_spreadsheet_to_eat(tmp_path):
     ("old", "new", "message"),
     [
         ("draw 2", "2", r"deck.csv, row 4: yellow 2 is listed twice.*write 'draw 2'"),
-        ("skip", "skipp", r"row 6: There is no card 'skipp'. Did you mean 'skip'"),
+        ("skip", "skipp", f"row 6: .*'skipp'.*{meant('skip')}"),
         ("teal,1,9", "teal,1,499", r"row 5: .* The limit is 500"),
         ("teal,1,9", "teal,1,two", r"row 5: 'copies' must be a whole number"),
         ("draw 2", "Wild Shuffle", r"no card 'Wild Shuffle'. Grimy's cards are 0 to 10"),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import cardlab
 from tests.games.extremes import extreme_options, play_on, quick
-from tests.support import MAX_EVENTS
+from tests.support import MAX_EVENTS, nearest
 
 GAME = cardlab.load("grimy")
 COLOURS = ["black", "red", "green", "blue", "pink", "grey", "gold", "teal"]
@@ -102,13 +102,13 @@ def test_drawing_until_a_play_stops_when_the_deck_is_used_up():
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"top": "red +2", "owed": 10_001}, "nearest valid value is 10,000"),
-        ({"owed": -1}, "nearest valid value is 0"),
-        ({"to_move": -1}, "nearest valid value is 0"),
-        ({"round": 8}, "nearest valid value is 7"),
+        ({"top": "red +2", "owed": 10_001}, nearest(10_000)),
+        ({"owed": -1}, nearest(0)),
+        ({"to_move": -1}, nearest(0)),
+        ({"round": 8}, nearest(7)),
         ({"scores": [0]}, "each of the 2 seats"),
-        ({"scores": [-(10**30), 0]}, "nearest valid value is -1,000,000"),
-        ({"scores": [150, 0]}, "nearest valid value is 149"),
+        ({"scores": [-(10**30), 0]}, nearest(-1_000_000)),
+        ({"scores": [150, 0]}, nearest(149)),
         ({"pile": ["G"] * 501}, "the deck has only 4"),
     ],
 )

@@ -1,9 +1,11 @@
 """Grimy's picture and sandbox, without a browser."""
 
+import re
+
 import pytest
 
 import cardlab
-from tests.clicking import click, controls, html, send, text
+from tests.clicking import click, controls, html, select, send, text
 from tests.games.screens import enter, events, pages
 
 
@@ -79,4 +81,5 @@ def test_the_sandbox_follows_its_switches_and_survives_impossible_cards():
     assert widget.table.game.players == 6
     before = widget.table.snapshot()
     send(widget, next(each for each in controls(widget) if each["label"].startswith("black +10, give")))
-    assert "too many of black +10" in text(widget) and widget.table.snapshot() == before
+    [alert] = select(widget, ".cl-wrong")
+    assert re.search(r"too many.* black \+10", alert.text) and widget.table.snapshot() == before

@@ -70,7 +70,7 @@ def test_table_seating_and_hand_and_foot(players):
 
 
 def test_table_is_for_two_four_six_or_eight():
-    with pytest.raises(cardlab.BadValue, match="Players must be 2, 4, 6 or 8"):
+    with pytest.raises(cardlab.BadValue, match=r"Players .*2, 4, 6 or 8"):
         cardlab.load("hand-and-foot", players=5)
 
 

@@ -1,11 +1,12 @@
 """Hand and Foot's scorer, without a browser."""
 
 import base64
+import re
 
 import pytest
 
 import cardlab
-from tests.clicking import click, html, text
+from tests.clicking import click, html, select, text
 from tests.games.screens import enter
 
 GAME = cardlab.load("hand-and-foot")
@@ -50,6 +51,12 @@ def test_the_scorer_keeps_names_as_text_and_doubts_going_out_without_both_books(
     assert "<b>Ann" not in html(widget) and "<b>Ann</b> needed a clean book and a dirty book" in text(widget)
 
 
+def result(widget):
+    """The players who are named as winners, and the final scores."""
+    [note] = select(widget, ".hf-result")
+    return re.findall(r"Player (\d)", note.text), re.findall(r"−?\d[\d,]*\d", note.text)
+
+
 def test_the_scorer_counts_a_familys_round_and_names_the_winner_after_the_last():
     widget = cardlab.sandbox(GAME.replace(preset="four-rounds"))
     click(widget, "Clear everything")
@@ -63,19 +70,19 @@ def test_the_scorer_counts_a_familys_round_and_names_the_winner_after_the_last()
     enter(widget, "1", act="set", what="jokers")
     assert "Open sets count plus Open set of Queens 5 × 10 + 1 × 50 +100" in text(widget)
     for _ in range(3):
-        assert "won the game" not in text(widget)
+        assert not select(widget, ".hf-result")
         click(widget, "Next round")
-    assert "won the game" not in text(widget) and "This is the last round" in text(widget)
+    assert not select(widget, ".hf-result") and "last round" in text(widget)
     click(widget, "+ Add a set")
-    assert "Player 1 and Player 3 won the game, 605 to −505." in text(widget) and "Next round" not in text(widget)
+    assert result(widget) == (["1", "3"], ["605", "−505"]) and "Next round" not in text(widget)
 
 
 def test_the_scorer_names_the_winner_past_the_target_and_a_tie_plays_on():
     widget = cardlab.sandbox("hand-and-foot")
     enter(widget, "10690", act="score", team=1)
-    assert "Player 2 and Player 4 won the game, 10,000 to −375." in text(widget) and "Next round" not in text(widget)
+    assert result(widget) == (["2", "4"], ["10,000", "−375"]) and "Next round" not in text(widget)
     enter(widget, "10375", act="score", team=0)
-    assert "won the game" not in text(widget) and "Next round" in text(widget)
+    assert not select(widget, ".hf-result") and "Next round" in text(widget)
 
 
 def open_sheet(widget, content):
