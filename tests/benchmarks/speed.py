@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 import cardlab
+from cardlab.authoring import HouseRule, grimy
 from cardlab.bots.players import levels_of, player
 from cardlab.bots.search import PLAYOUT, Trial, imagined_weights, try_moves
 from cardlab.bots.trained import seat_weights
@@ -177,13 +178,20 @@ for face in (7, 3):
 """
 
 
+class TenOnAnything(HouseRule):
+    """A 10 may be played on anything."""
+
+    def allows(state, move):
+        return grimy.plays(move, 10)
+
+
 def house_rules(rounds):
-    for name, rules in EXAMPLES.items():
+    for name, rules in [*EXAMPLES.items(), ("grimy", [TenOnAnything])]:
         for bot in ("random", "greedy"):
             base, variant = in_turn(rounds, {"base": ours(name, bot), "variant": ours(name, bot, *rules)}).values()
             looks = any(cardlab.simulate(cardlab.load(name).with_rules(*rules), 1, bot).looks_ahead)
             target = "they look ahead" if looks else "target 0.5x"
-            yield f"{name} with house rules, {bot} bots: {ratio(variant, base)} the speed; {target}"
+            yield f"{name} with {rules[0].__name__}, {bot} bots: {ratio(variant, base)} the speed; {target}"
     with tempfile.TemporaryDirectory() as cache:
         how = {"env": os.environ | {"CARDLAB_CACHE": cache}, "stderr": subprocess.DEVNULL}
         first, second = map(float, subprocess.check_output([sys.executable, "-c", EDITS], **how).split())
