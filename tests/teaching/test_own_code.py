@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import linecache
+import pickle
 import re
 import sys
 from types import ModuleType
@@ -75,6 +76,25 @@ def test_a_file_with_other_rules_or_questions_keeps_its_stars_under_another_name
     with pytest.warns(cardlab.CardlabWarning):
         with_rule = name(game.with_rules(notebook(*CELLS)["NoSevens"]))
     assert len({name(game), name(game), name(game, seed=1), name(game.replace(hand_size=5)), with_rule}) == 4
+
+
+SWAPS = """
+from cardlab.authoring import HouseRule, grimy
+class SevenSwapsHands(HouseRule):
+    "Whoever plays a 7 swaps hands with the next player."
+    def after(state, event):
+        if grimy.played(event, 7):
+            seat = grimy.who(event)
+            grimy.swap_hands(state, seat, grimy.next_player(state, seat))
+"""
+
+
+def test_the_file_says_which_bots_look_ahead_since_it_cannot_find_out(folder, monkeypatch):
+    (folder / "swaps.py").write_text(SWAPS)
+    monkeypatch.syspath_prepend(folder)
+    cardlab.register("swaps.py")
+    _, content = packed(cardlab.load("grimy", house_rules="SevenSwapsHands"), "swaps.py")
+    assert pickle.loads(content).lookers == ["greedy", "expert"]  # the settings come first
 
 
 def test_a_whole_game_can_come_from_a_notebook(notebook):
