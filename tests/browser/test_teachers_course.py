@@ -28,9 +28,13 @@ class NoTens(HouseRule):
 
 
 def leave_a_star(page, course, lesson):
-    """As the release stored it, under no file's name."""
+    """As the release stored it, under no file's name. A page that has loaded from the same place must be open.
+
+    It is no script for the start of a page, since two tabs of a file were then seen not to share their storage.
+    """
     progress = json.dumps({"format": 1, "solved": {course: [lesson.key]}})
-    page.context.add_init_script(f"{NO_PAUSES}; localStorage['cardlab:{course}'] ??= {json.dumps(progress)}")
+    page.evaluate("([key, value]) => localStorage.setItem(key, value)", [f"cardlab:{course}", progress])
+    page.context.add_init_script(NO_PAUSES)
 
 
 def open_file(tab, file):
@@ -53,9 +57,12 @@ def test_a_teachers_file_has_its_own_rules_and_stars_in_two_tabs_and_is_handed_i
     assert file.stat().st_size < 20_000_000 and str(ROOT) not in file.read_text(encoding="utf-8")
     game = cardlab.load("grimy", hand_size=5, deck=DECK, house_rules="NoTens")
     first, second, *_ = read_course(game, LESSONS).lessons
+    (tmp_path / "older.html").write_text("An older course")
+    page.goto((tmp_path / "older.html").as_uri())
     leave_a_star(page, "grimy/week-one", second)  # No file of the release had a teacher's code, so it was another's.
 
     open_file(older := page, file)
+    assert older.evaluate("localStorage['cardlab:grimy/week-one']")
     press(older, {"act": "tab", "name": "practice"})
     on_paper = BeautifulSoup(downloads.page(cardlab.worksheet(game, seed=3, questions=1)), "html.parser")
     assert older.inner_text(".cl-practice h3") == on_paper.select_one(".cl-questions b").text
@@ -90,11 +97,11 @@ def test_a_teachers_file_has_its_own_rules_and_stars_in_two_tabs_and_is_handed_i
 
 
 def test_teach_serves_a_game_of_ones_own_and_keeps_the_progress_of_its_address(course_runtime, page, tmp_path):
-    leave_a_star(page, "grimy", read_course(cardlab.load("grimy")).lessons[0])
     with served("--plugin", plugin.write(tmp_path), cwd=tmp_path) as server:
         assert "can read it: dont_bust.py" in server.said
         page.goto(server.address.partition("?")[0])
         page.errors.clear()  # the status of that page
+        leave_a_star(page, "grimy", read_course(cardlab.load("grimy")).lessons[0])
         page.get_by_label("token").fill(server.address.partition("=")[2])
         page.get_by_role("button", name="Open").click()
         wait_for_rest(page)
