@@ -138,7 +138,7 @@ def _answer(setup: Setup, cards: Sequence[int], seats: Sequence[int], gains: Ite
     holder = "a player" if len(seats) > 1 else who(f"seat {seats[0]}")
     sentence = wording.sentence(
         f"Each card replaced a random starting card of {holder}, in {basis}.",
-        f"{capital(unwon)}." if share and (unwon := wording.unwon(capped, drawn)) else "",
+        wording.full_stop(wording.unwon(capped, drawn)) if share else "",
         *_verdicts(kinds),
     )
     ranked = dict.fromkeys([*marked, *sorted(kinds, key=lambda kind: -abs(kinds[kind].value))])

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import capital, figure
+from cardlab.basics.english import figure
 from cardlab.basics.intervals import FEWEST, Estimate
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
@@ -185,7 +185,7 @@ def comebacks(
         f"In {basis}, the lead changed hands {changes.estimate} times a game.",
         "The lowest score leads." if _sign(run) < 0 else "",
         fared,
-        f"{capital(note)}." if share and (note := wording.unwon(0, drawn)) else "",
+        wording.full_stop(wording.unwon(0, drawn)) if share else "",
         f"Our limit stopped {figure(capped, percent=True)} of games, which are left out." if capped else "",
         f"In {level.estimate.brief} of games nobody led half-way." if leader and level.estimate.value else "",
     )

@@ -57,6 +57,11 @@ class Rung(NamedTuple):
     edge: Difference
     played: Duel
 
+    @property
+    def unwon(self) -> float:
+        """The share of its games that nobody won."""
+        return float((self.played.outcomes != Outcome.WON).mean())
+
 
 def _edge(scores: Array, even: float, comparisons: int) -> Difference:
     """A share of wins less an even one. It is judged by the interval that the frame shows, so the two agree."""
@@ -129,7 +134,7 @@ def _extremes(rungs: Sequence[Rung]) -> list[Rung]:
 
 def _is_wins_in_100(rung: Rung) -> bool:
     """A score is not that if it is all but none or all, or if it has many split games in it."""
-    return bool(0.01 <= rung.score.value <= 0.99 and (rung.played.outcomes != Outcome.WON).mean() < wording.MANY_CAPPED)
+    return 0.01 <= rung.score.value <= 0.99 and rung.unwon < wording.MANY_CAPPED
 
 
 def _does(rung: Rung) -> str:
@@ -211,8 +216,7 @@ def _answer(game: Game, played: Sequence[tuple[Player, Rung]], opponent: Player,
     too_few = len(best.scores) < FEWEST or is_vague
     headline = TOO_FEW if too_few else _headline(told, opponent.name, even, is_own=bool(own))
     frame = _frame(rungs, sides)
-    unwon = float((best.played.outcomes != Outcome.WON).mean())
-    split = f"Nobody won {how_many(unwon)}, which were split evenly." if share and unwon else ""
+    split = f"Nobody won {how_many(best.unwon)}, which were split evenly." if share and best.unwon else ""
     # A level between two others beats the one and loses to the other, which says nothing of the game.
     claimed = [*own, *(rung for rung in others if rung.bot != "greedy")]
     bot = next(bot for bot, rung in played if rung is best)

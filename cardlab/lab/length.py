@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import capital
 from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST, Estimate, interval
 from cardlab.bots.players import Bots
@@ -159,7 +158,7 @@ def length(
         example=None if typical["outcome"] == "capped" else example,
         distribution=bars,
         unfired=unfired(run),
-        capped=capped_share(run),
+        capped=capped,
     )  # fmt: skip
     return answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis))
 
@@ -192,6 +191,7 @@ def decisions(
     frame = metrics_frame(found)
     if "forced_share" not in found:
         return nothing(frame, f"In {basis}, no move was made.")
+    capped = capped_share(run)
     forced, per_seat = found["forced_share"].estimate, found["choices_per_seat"].estimate
     often = f"{per_seat.value:,.0f}" if per_seat.value >= 10 else f"{per_seat.value:.2g}"
     times = "once" if often == "1" else f"{often} times"
@@ -201,7 +201,7 @@ def decisions(
     sentence = wording.sentence(
         f"In {basis}, {forced} of moves were forced: nothing else was allowed.",
         f"A player had a choice {per_seat} times a game.",
-        f"{capital(note)}." if (note := wording.unwon(capped_share(run))) else "",
+        wording.full_stop(wording.unwon(capped)),
         meaning,
     )
     chosen = run.games.filter(pl.col("moves") > pl.col("forced"), pl.col("outcome") != "capped")["game"]
@@ -215,6 +215,6 @@ def decisions(
         },
         example=Example("a moment of choice", partial(run.replay, chosen[0]), _widest_choice) if len(chosen) else None,
         unfired=unfired(run),
-        capped=capped_share(run),
+        capped=capped,
     )  # fmt: skip
     return answer if run.games.height >= FEWEST else unjudged(answer, wording.too_few(basis))

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import SEAT_SETS, amount, capital
+from cardlab.basics.english import SEAT_SETS, amount
 from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.basics.intervals import FEWEST
 from cardlab.basics.validation import whole
@@ -121,7 +121,7 @@ class Run:
         found = look_up(f"{self.game.title} question", question, analysis_of(self.game).questions)(self)
         capped = capped_share(self)
         if found.status == "ok" and (note := wording.unwon(capped)):
-            found = replace(found, sentence=wording.opened_with(f"{capital(note)}.", found.sentence))
+            found = replace(found, sentence=wording.opened_with(wording.full_stop(note), found.sentence))
         is_whole = (pl.col("outcome") != "capped") | (pl.col("moves") < self.game.options["max_moves"])
         if found.status == "ok" and self.games.filter(is_whole).height < FEWEST:
             found = unjudged(found, found.sentence)

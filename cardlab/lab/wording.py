@@ -83,6 +83,11 @@ def unwon(capped: float, drawn: float = 0) -> str:
     return listed(f"{how_many(share)} were {how}" for share, many, how in found if share >= many)
 
 
+def full_stop(clause: str) -> str:
+    """A clause as a sentence of its own, or nothing if it is empty."""
+    return clause and f"{capital(clause)}."
+
+
 def played(games: int, level: str) -> str:
     """What a result rests on: "10,000 simulated games between casual players"."""
     return f"{amount(games, 'simulated game')} between {level}"
