@@ -70,8 +70,8 @@ def click(widget, name):
 def wait(widget):
     """Let everything happen that happens by itself."""
     for _ in range(5000):
-        if not (timers := [each for each in controls(widget) if "data-after" in each]):
+        if not (timer := re.search(r"<[^<>]* data-after=[^<>]*>", html(widget))):
             return
-        send(widget, timers[0])
+        send(widget, _Buttons(timer[0]).found[0])
         assert not widget._frame["failed"], text(widget)[:300]
     raise AssertionError("the widget never came to rest")

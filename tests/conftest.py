@@ -8,7 +8,9 @@ from cardlab.engine.registry import GAMES
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or its threads spin in every process that a test starts
 os.environ.setdefault("POLARS_MAX_THREADS", "1")  # and these spin on small frames, beside the other workers
-gc.set_threshold(50_000)  # with Numba and all the tests in memory, the usual 700 wastes a twentieth of the time
+gc.set_threshold(
+    50_000, 50, 100
+)  # with Numba and all the tests in memory, the usual 700 wastes a twentieth of the time
 
 
 def pytest_sessionstart(session):
@@ -18,8 +20,13 @@ def pytest_sessionstart(session):
 
 
 def pytest_collection_modifyitems(items):
-    """The longest tests go first, so that no worker waits for one at the end."""
-    items.sort(key=lambda item: not item.nodeid.startswith("tests/browser/test_notebooks.py"))
+    """The browser's tests are the longest, so they go first, and no worker waits for one at the end.
+
+    They begin with some that simulate nothing, while another worker compiles the games.
+    """
+    first = ("tests/browser/test_t", "tests/browser/")
+    items.sort(key=lambda item: [not item.nodeid.startswith(each) for each in first])
+    gc.freeze()  # what has been imported stays to the end
 
 
 @pytest.fixture(autouse=True)

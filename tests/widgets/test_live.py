@@ -1,5 +1,6 @@
 """`live`, still pictures, and a replay with a chart, in a shell that publishes as a kernel's does."""
 
+import atexit
 import sys
 
 import ipywidgets
@@ -34,6 +35,7 @@ def shell(monkeypatch):
     stills.extend(shell)
     yield shell
     InteractiveShell.clear_instance()
+    atexit.unregister(shell.atexit_operations)  # or each shell collects all garbage as Python ends
 
 
 def drawn(view):

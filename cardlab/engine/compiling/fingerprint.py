@@ -18,7 +18,7 @@ from cardlab.engine.compiling.marks import mark_of
 # Libraries that only calculate, so that their names say all that they will do.
 _PURE = {"builtins", "math", "numpy", "numba", "collections", "itertools", "functools", "operator", "statistics", "re"}
 _IMPURE = {"open", "input", "eval", "exec", "globals", "__import__", "load", "loadtxt", "genfromtxt", "fromfile"}
-_DATA = bool | int | float | complex | str | bytes | range | slice | np.generic | np.dtype | None
+_DATA = bool | int | float | complex | str | bytes | range | slice | np.generic | np.dtype | Enum | None
 # Which of these Python uses for a call depends on where a function is written, and not on what it does.
 _PADDING = {"PUSH_NULL", "NOP", "EXTENDED_ARG", "COPY_FREE_VARS"}
 _ATTRIBUTES = {"LOAD_ATTR", "LOAD_METHOD"}
@@ -43,23 +43,24 @@ def own_fingerprint(*things: object) -> str:
 
 def _digest(things: object, contents: Callable[[Any], list[Any]]) -> str:
     seen: dict[int, Any] = {}
-
-    def parts(thing: Any) -> Iterator[str]:
-        if isinstance(thing, _DATA | Enum):
-            yield f"{type(thing).__name__} {thing!r}"
+    lines, waiting = [], [things]
+    while waiting:
+        if isinstance(thing := waiting.pop(), _DATA):
+            lines.append(f"{type(thing).__name__} {_spelt(thing) if isinstance(thing, np.dtype) else repr(thing)}")
         elif isinstance(thing, np.ndarray) and not thing.dtype.hasobject:
-            yield f"{thing.dtype} {thing.shape} {hashlib.sha256(thing.tobytes()).hexdigest()}"
+            lines.append(f"{thing.dtype} {thing.shape} {hashlib.sha256(thing.tobytes()).hexdigest()}")
         elif id(thing) in seen:
-            yield f"again {list(seen).index(id(thing))}"
+            lines.append(f"again {list(seen).index(id(thing))}")
         else:
             if not isinstance(thing, tuple):  # whether two equal tuples are one object differs from run to run
                 seen[id(thing)] = thing
             inside = contents(thing)
-            yield f"{type(thing).__name__} of {len(inside)}"
-            for each in inside:
-                yield from parts(each)
+            lines.append(f"{type(thing).__name__} of {len(inside)}")
+            waiting += reversed(inside)
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:24]
 
-    return hashlib.sha256("\n".join(parts(things)).encode()).hexdigest()[:24]
+
+_spelt = lru_cache(64)(repr)  # a state's layout takes longer to spell out than all of a small game's rules
 
 
 def _contents(thing: Any) -> list[Any]:
