@@ -109,6 +109,15 @@ def _renamed(row: Row, meanings: Mapping[str, str]) -> Row:
     return replace(row, cells=dict(sorted(cells.items())), faults={})
 
 
+def _refuse_blank_name(row: Row, meanings: Mapping[str, str]) -> None:
+    """R writes NA for a missing value, and people write it for their initials."""
+    holding = {
+        str(_column(meant)).split()[0] for at, meant in meanings.items() if "NA" in _parts(row.cells.get(at, ""))
+    }
+    if "winner" in holding and holding & {"seat", "players"}:
+        raise row.error("is NA a player, or a missing value? Write the name another way, or leave the cells empty.")
+
+
 def _cells(row: Row, *names: str) -> dict[str, str]:
     """The cells of every column that starts with one of these, such as "seat"."""
     return {name: cell for name, cell in row.cells.items() if name.startswith(names)}
@@ -119,6 +128,7 @@ def _games(rows: Sequence[Row], meanings: Mapping[str, str]) -> list[Row]:
     games: list[Row] = []
     for typed in rows:
         row = _renamed(typed, meanings)
+        _refuse_blank_name(typed, meanings)
         label = next((cell for cell in typed.cells.values() if cell and cell != row.get("notes")), "")
         if _SUMMARY.match(label) and not (row.get("winner") and label in _cells(row, "seat").values()):
             warn(f"{row.where} looks like a total or an average, and was left out.")

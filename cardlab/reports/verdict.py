@@ -1,6 +1,6 @@
 """A study's answer in two sentences, from its frame of figures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -131,7 +131,8 @@ def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, v
         return f"These games cannot tell which {versions.noun} meets {goal}.", f"{flaw}."
     if _rank(misses[best]) == _rank(misses[ranked[-1]]):
         return f"No {versions.noun} meets {goal}.", f"{flaw}."
-    verdict = f"{capital(versions.named([best]))} comes closest to {'the goals' if len(targets) > 1 else goal}."
+    goal = "the goals" if len(targets) > 1 else goal
+    verdict = f"{capital(versions.named([best]))} comes closest to {goal}{cost([best])}."
     return verdict, _shortfall(misses[best], metrics, len(levels))
 
 
@@ -168,5 +169,9 @@ def direction(figures: pl.DataFrame, metric: str, level: str, versions: Versions
     of_a_side = f"The {continued(label)}", "more", "less"
     subject, up, down = WAYS.get(metric, of_a_side if is_about_a_side(metric) else (f"“{label}” is", "higher", "lower"))
     ways = {up: ranked.filter(pl.col("difference") > 0), down: ranked.filter(pl.col("difference") < 0)}
-    words = [f"{way} with {versions.named(part['version'].to_list())}" for way, part in ways.items() if part.height]
-    return f"{subject} {', and '.join(words)}{'' if at == level else f', between {at}'}"
+
+    def worded(name: Callable[[Sequence[str]], str]) -> str:
+        words = [f"{way} with {name(part['version'].to_list())}" for way, part in ways.items() if part.height]
+        return f"{subject} {', and '.join(words)}{'' if at == level else f', between {at}'}"
+
+    return wording.headline(worded(versions.named), worded(lambda names: amount(len(names), versions.noun)))

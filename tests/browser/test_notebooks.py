@@ -31,12 +31,11 @@ def shown(outputs):
 
 
 def assert_all_is_drawn(page):
-    """Scroll to the end and back. Returns how many charts there are."""
+    """The notebook has been run to its end and scrolled back. Scroll down again, and return the number of charts."""
     cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
     kinds = [kind for cell in cells for kind in shown(cell.get("outputs", ()))]
     assert kinds
-    for direction in (1, -1):
-        scroll_to_end(page, direction)
+    scroll_to_end(page)
     for kind, selector in DRAWN.items():
         expect(page.locator(selector)).to_have_count(kinds.count(kind))
         for output in page.locator(selector).all():
@@ -68,7 +67,6 @@ def test_the_first_notebook_ends_on_its_chart_and_links_back_to_its_table(notebo
     page = notebook(START)
     assert assert_all_is_drawn(page) == 1
     expect(page.locator(".cl-scorecard")).to_have_count(1)
-    scroll_to_end(page)
     page.get_by_role("link", name="Back to the table").click()
     expect(page.locator(".cl-felt").first).to_be_in_viewport(ratio=0.8)
 

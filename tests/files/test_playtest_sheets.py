@@ -89,6 +89,8 @@ def test_whatever_is_assumed_is_warning(read, text, warning, expected):
         ("winner,turns\nAnn,30", 2, "'seat 1'"),
         ("winner\n1st\ntimeout", 3, "'timeout'"),
         ("seat 1,seat 2,winner\nAnna,Bo,Ana", 2, "'Anna'"),
+        ("seat 1,seat 2,seat 3,winner,turns\nJB,KL,NA,NA,30", 2, "is NA a player"),
+        ("players,winner,turns\nJB & NA,NA,30", 2, "is NA a player"),
         ("seat 1,seat 2,winner\nBo,Bo,Bo", 2, "'Bo'"),
         ("players,seat 1,seat 2,turns\n3,Ann,Bo,9", 2, "2 names"),
         ("seat 1,seat 2,seat 3,winner\nAnn,,Cy,Cy", 2, "gap"),

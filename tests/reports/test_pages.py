@@ -342,9 +342,18 @@ def test_a_template_runs_on_a_game_that_its_example_does_not_fit(kind, key):
     assert "You must attack if you can" in words(names["study"].findings())
 
 
-def test_a_version_that_meets_its_goal_by_a_harm_is_not_praised_without_it():
-    study = compared({"max_moves": 40}, games=300, targets={"turns": [0, 40]})
-    assert re.search(r"“B” meets [^.]*, but .* unfinished", words(study.findings(), only=".answer"))
+@pytest.mark.parametrize(("most", "praise"), [(40, "meets"), (20, "comes closest")])
+def test_a_version_that_nears_its_goal_by_a_harm_is_not_praised_without_it(most, praise):
+    study = compared({"max_moves": 40}, games=300, targets={"turns": [0, most]})
+    assert re.search(rf"“B” {praise} [^.]*, but .* unfinished", words(study.findings(), only=".answer"))
+
+
+def test_a_heading_counts_the_versions_whose_names_would_not_fit():
+    grid = {"hand_size": [7, 4], "stacking": [True, False], "actions_match": [True, False]}
+    study = cardlab.investigate(game="grimy", games=300, grid=grid)
+    shorter = study.frame.filter("noticeable", pl.col("difference") < 0, metric="turns", level="casual players")
+    heading = text(soup(study.ask("How long?", "turns")).select_one(".heading"))
+    assert len(heading.split()) < 25 and f"shorter with {shorter.height} combinations" in heading
 
 
 def test_an_option_that_has_no_effect_in_a_version_is_not_listed_as_its_change():
