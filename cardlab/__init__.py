@@ -22,7 +22,6 @@ if _typing.TYPE_CHECKING:
     from cardlab.lab.charts import use_theme as use_theme
     from cardlab.lab.comebacks import comebacks as comebacks
     from cardlab.lab.compare import compare as compare
-    from cardlab.lab.estimating import estimate as estimate
     from cardlab.lab.fairness import fairness as fairness
     from cardlab.lab.ladder import ladder as ladder
     from cardlab.lab.length import decisions as decisions
@@ -31,6 +30,7 @@ if _typing.TYPE_CHECKING:
     from cardlab.lab.playtests import playtests as playtests
     from cardlab.lab.run import Run as Run
     from cardlab.lab.run import simulate as simulate
+    from cardlab.lab.stats import estimate as estimate
     from cardlab.lab.sweep import sweep as sweep
     from cardlab.lab.tune import tune as tune
     from cardlab.lab.warning_signs import warning_signs as warning_signs
@@ -67,7 +67,7 @@ _HOMES = {
     "comebacks": "lab.comebacks",
     "compare": "lab.compare",
     "decisions": "lab.length",
-    "estimate": "lab.estimating",
+    "estimate": "lab.stats",
     "use_theme": "lab.charts",
     "fairness": "lab.fairness",
     "ladder": "lab.ladder",

@@ -209,7 +209,8 @@ def simulate(game: str, options: dict[str, str], plugin: list[str], out: str | N
     chosen = _load(game, options, plugin)
     from cardlab.bots.players import bots_named
     from cardlab.files.writing import require_writable
-    from cardlab.lab.run import frame_format, in_brief
+    from cardlab.lab.frame_files import frame_format
+    from cardlab.lab.run import in_brief
     from cardlab.lab.warning_signs import signs_in
 
     if out is not None:

@@ -51,8 +51,8 @@ def _all_of(table: Table) -> tuple[Any, ...]:
 
 def _hidden_anew(table: Table, seat: int, seed: int) -> Table:
     twin = copy.copy(table)
-    twin.run(steps.hide, seat, seed)
-    twin.run(steps.list_moves)
+    twin.call(steps.hide, seat, seed)
+    twin.call(steps.list_moves)
     return twin
 
 
@@ -60,7 +60,7 @@ def _check_moves(table: Table) -> None:
     legal, moves = table.legal, table.game.definition.moves
     _require(legal, "a live game has a legal move", table)
     _require(len(set(legal)) == len(legal), "no move is listed twice", table)
-    allowed = table.run(lambda rules, state: {move for move in moves if not steps.forbidding(rules, state, move)})
+    allowed = table.call(lambda rules, state: {move for move in moves if not steps.forbidding(rules, state, move)})
     for move in sorted(allowed ^ set(legal))[:1]:
         name = moves.get(move, f"number {move}, which is not among the game's moves")
         fault = "is listed but forbidden" if move in legal else "is not listed, and no rule forbids it"

@@ -54,7 +54,10 @@ def choice(table, bot, key=1):
 
 def play_out(table, bots="greedy", key=1):
     """Let bots finish a game in plain Python. They do not look ahead at house rules."""
-    return players.play_to_end(table, [bot.blind for bot in players.players(table.game, bots)], key)
+    seats = [bot.blind for bot in players.seat_players(table.game, bots)]
+    while not table.is_over:
+        seats[table.to_move].move(table, key)
+    return table
 
 
 def as_simulated(game, bots, seed, number):
@@ -65,7 +68,7 @@ def as_simulated(game, bots, seed, number):
 
 def redeal(table, seat, seed):
     """Deal anew all that a seat cannot see."""
-    table.run(steps.hide, seat, seed)
+    table.call(steps.hide, seat, seed)
 
 
 def offline(table):

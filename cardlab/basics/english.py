@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
-# Small pieces of English.
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+SHORT_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
 
 
 def amount(count: int, noun: str) -> str:
@@ -74,6 +75,6 @@ def figure(value: float, *, percent: bool = False, signed: bool = False, finer: 
     return f"{value:{sign},.{digits + finer}f}"
 
 
-def points(value: float, *, signed: bool = False) -> str:
+def points(value: float) -> str:
     """A difference of shares, in percentage points."""
-    return figure(value, percent=True, signed=signed).replace("%", " points")
+    return figure(value, percent=True).replace("%", " points")

@@ -10,7 +10,8 @@ import numpy as np
 
 from cardlab.basics.english import capital, listed
 from cardlab.basics.intervals import Estimate, average
-from cardlab.bots.batches import cores, move_work, playout_length
+from cardlab.bots.batches import cores
+from cardlab.bots.effort import move_work, playout_length
 from cardlab.bots.players import imagined_players
 from cardlab.bots.search import prospects, share_of_win, weigh
 from cardlab.bots.trained import expert, untrained
@@ -27,7 +28,7 @@ SLIGHT = 0.05  # in a weighted sum
 
 def amounts(table: Table, move: int) -> Array:
     """How much a legal move has of each of the game's features."""
-    table.run(steps.note_features, move)
+    table.call(steps.note_features, move)
     return np.array(table.core.amounts.tolist()[: len(table.game.definition.Feature)])
 
 
@@ -65,9 +66,9 @@ class Reasons:
         """The merit of the first good move, and the fault of the first worse one that has any. It may be empty."""
         if not worse:
             return ""
-        said = [f"{capital(named(good[0]))} {merit}."] if (merit := self.merit(good[0], worse)) else []
+        praise = [f"{capital(named(good[0]))} {merit}."] if (merit := self.merit(good[0], worse)) else []
         faults = (f"{capital(named(move))} {fault}." for move in worse if (fault := self.fault(move, good)))
-        return " ".join([*said, next(faults, "")]).strip()
+        return " ".join([*praise, next(faults, "")]).strip()
 
 
 # What each legal move is worth, judged only from what the mover can see.
@@ -151,9 +152,11 @@ def advise(table: Table, worlds: int | None = None, key: int = 0) -> Advice:
     best, pairs = values[:, values.mean(0).argmax()], max(1, math.comb(len(moves), 2))
     weighed = [
         Weighed(
-            move, average(its, share=not table.game.for_points), close=average(best - its, comparisons=pairs).low <= 0
+            move,
+            average(results, share=not table.game.for_points),
+            close=average(best - results, comparisons=pairs).low <= 0,
         )
-        for move, its in zip(moves, values.T, strict=True)
+        for move, results in zip(moves, values.T, strict=True)
     ]
     ranked = sorted(weighed, key=lambda each: (-each.chance.value, each.move))
     return Advice(ranked, len(values), Reasons(table), imagined_players(table.game))

@@ -5,17 +5,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import cycle, islice
 
 import numpy as np
 
-from cardlab.basics.intervals import FEWEST
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import whole
-from cardlab.bots.players import Bots, Player, bot_key, bots_named, player, players
+from cardlab.bots.players import Bots, Player, bot_key, bots_named, seat_players
 from cardlab.bots.trained import seat_weights
 from cardlab.engine.bits import only
 from cardlab.engine.chance import derive
@@ -111,7 +109,7 @@ class Setup:
         for seat, bot in enumerate(self.seats):
             seat_weights(table.array, seat, bot.weights)
         with blaming(game, table.array):
-            go_on = game.compiled(play_on, self.revision).for_types_of((state, bots, key, move, script, taken))
+            go_on = game.compile(play_on, self.revision).for_types_of((state, bots, key, move, script, taken))
         while not table.is_over:
             check()
             if taken + 2 > len(script):
@@ -145,7 +143,7 @@ class Setup:
             log = np.zeros((rows, LOG_WIDTH), np.int32)
             batch = Batch(self.seed, self.bot_seed, first, bots, self._watched, script, picks, results, wanted, log)
             with blaming(self.game, work.states):
-                rows = self.game.compiled(play_games, self.revision)(work, batch)
+                rows = self.game.compile(play_games, self.revision)(work, batch)
             if rows <= len(log):
                 return log[:rows].copy()
 
@@ -228,53 +226,4 @@ def picked(plan: Plan, *fields: tuple[str, int]) -> Array:
 
 def setup_of(game: Game | str, bots: Bots, seed: int, bot_seed: int | None = None) -> Setup:
     game = as_game(game)
-    return Setup(game, tuple(players(game, bots)), seed_of(seed), seed_of(seed if bot_seed is None else bot_seed))
-
-
-# How much work some games are. It is counted, not timed, so a seed gives the same figures on any machine.
-
-PILOT = 16  # games played to judge how much work more would be
-PILOT_MOVES = 200  # looked at to judge how much work a move is
-PYTHON_MOVE = 500  # the work of a move that passes through Python
-MOST_GAMES = 10_000
-
-work_share = ContextVar("work_share", default=1.0)
-"""The share of its usual work that a question may take. A report of few games lowers it."""
-
-
-def playout_length(game: Game, moves: float, rounds: float) -> float:
-    """About how many moves the search bot imagines at a time, in a game of this length."""
-    rules = game.definition.rules
-    return 1 + min(rules.horizon, moves / (max(rounds, 1) if rules.round_is_horizon else 1) / 2)
-
-
-@lru_cache(maxsize=32)
-def move_work(game: Game) -> float:
-    """The work of a compiled move, where 1 is a choice between two. It grows with the moves to be weighed."""
-    greedy, offered = player(game, "greedy").blind, [2]
-    for deal in range(2):
-        table = game.deal(deal)
-        while not table.is_over and table.core.moves < PILOT_MOVES:
-            offered.append(table.core.n_legal)
-            greedy.move(table, deal)
-    return max(1.0, float(np.mean(offered)) / 2)
-
-
-def effort(setup: Setup) -> float:
-    """About how much work one game is, in simple compiled moves."""
-    game, greedy = setup.game, player(setup.game, "greedy")
-    quick = tuple(seat if seat.compiled is not None else greedy for seat in setup.seats)
-    pilot = picked(
-        Plan(replace(setup, seats=quick, scripts={}), range(PILOT), 1), ("moves", 0), ("forced", 0), ("round", 0)
-    )
-    moves, forced, rounds = pilot.mean(axis=1)
-    if setup.compiled:
-        return float(moves + 1) * move_work(game)
-    playouts = (moves - forced) / game.players * sum(seat.budget or 0 for seat in setup.seats)
-    return float((moves + 1) * PYTHON_MOVE + playouts * playout_length(game, moves, rounds) * move_work(game))
-
-
-def affordable(work: float, each: float, most: int = MOST_GAMES) -> int:
-    """A round number of games that takes about this much work, if one takes `each`."""
-    games = max(min(work / each, most) * work_share.get(), FEWEST)
-    return min(int(float(f"{games:.1g}")), most)
+    return Setup(game, tuple(seat_players(game, bots)), seed_of(seed), seed_of(seed if bot_seed is None else bot_seed))

@@ -10,7 +10,8 @@ import numpy as np
 
 from cardlab.basics.errors import CardlabError
 from cardlab.basics.intervals import FEWEST
-from cardlab.bots.batches import FEW_GAMES, PILOT, Plan, Setup, picked
+from cardlab.bots.batches import FEW_GAMES, Plan, Setup, picked
+from cardlab.bots.effort import PILOT
 from cardlab.bots.players import Player, levels_of, player
 from cardlab.engine.bits import has, only
 from cardlab.engine.compiling.loops import FIRST_VALUE, GAME, KIND, MOVE, STEP
@@ -26,7 +27,7 @@ from cardlab.engine.variant import fired_columns
 
 
 def seated(game: Game, bot: Player, against: Player, side: int, seed: int) -> Setup:
-    return Setup(game, tuple(bot if its == side else against for its in game.definition.sides), seed, seed)
+    return Setup(game, tuple(bot if own == side else against for own in game.definition.sides), seed, seed)
 
 
 @dataclass(frozen=True)

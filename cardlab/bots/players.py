@@ -123,7 +123,7 @@ class Player:
             seat_weights(table.array, table.core.to_move, self.weights)
             if self.compiled != RANDOM and self.watches != () and can_look_ahead(table.game.functions):
                 return self._looking_ahead(table, key)
-            return int(table.run(steps.choose, self.compiled, key))
+            return int(table.call(steps.choose, self.compiled, key))
         if self.budget is not None:
             return search(table, self.budget, key)
         return self._asked(table, key)
@@ -133,7 +133,7 @@ class Player:
         watched = watch_lists([table.legal if self.watches is None else self.watches] * game.players)
         with blaming(game, work.states):
             if table.compiled:
-                return int(game.compiled(choose_ahead, table.revision)(work, watched, self.compiled, key))
+                return int(game.compile(choose_ahead, table.revision)(work, watched, self.compiled, key))
             plain = work._replace(states=[opened(work.states[at : at + 1]) for at in range(COPIES)])
             return int(choose_ahead(game.functions, plain, watched, self.compiled or 0, key))
 
@@ -157,7 +157,7 @@ class Player:
     def move(self, table: Table, key: int) -> None:
         """Make its move, and any mistake that goes with it."""
         seat = table.take(self.choose(table, key)).seat
-        if slip := table.run(steps.slip, seat, key):
+        if slip := table.call(steps.slip, seat, key):
             table.take(slip)
 
 
@@ -209,17 +209,10 @@ def per_seat(game: Game, given: Any, what: str = "bot") -> list[Any]:
     return each * (game.players // len(each))
 
 
-def players(game: Game, bots: Bots) -> list[Player]:
+def seat_players(game: Game, bots: Bots) -> list[Player]:
     return [player(game, bot) for bot in per_seat(game, bots)]
 
 
 def bot_key(seed: int) -> int:
     """The bots' chance in the game with this seed. It is apart from the deck's."""
     return int(derive(seed, BOTS))
-
-
-def play_to_end(table: Table, seats: Sequence[Player], key: int) -> Table:
-    """Let bots finish a game."""
-    while (seat := table.to_move) is not None:
-        seats[seat].move(table, key)
-    return table

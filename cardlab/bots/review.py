@@ -38,13 +38,13 @@ class Decision:
         return reasons.why([better], [worse], named)
 
 
-class Choice(NamedTuple):
+class MoveMade(NamedTuple):
     step: int
     move: str
     given_up: list[str]  # the other moves, but for those that could still be made straight afterwards
 
 
-def choices_of(table: Table, seat: int) -> list[Choice]:
+def choices_of(table: Table, seat: int) -> list[MoveMade]:
     """Where a seat chose one move and so lost another. The order of the moves within a turn is thus no choice."""
     found, walker = [], table.at(0)
     for step, taken in enumerate(table.taken):
@@ -53,11 +53,11 @@ def choices_of(table: Table, seat: int) -> list[Choice]:
         if before:
             move, after = table.game.step_names[taken.step], walker.legal_moves if walker.to_move == seat else []
             if given_up := [each for each in before if each != move and each not in after]:
-                found.append(Choice(step, move, given_up))
+                found.append(MoveMade(step, move, given_up))
     return found
 
 
-def _sample(choices: Sequence[Choice], most: int) -> Sequence[Choice]:
+def _sample(choices: Sequence[MoveMade], most: int) -> Sequence[MoveMade]:
     """All of them, or so many from all through the game."""
     return choices if len(choices) <= most else [choices[at * len(choices) // most] for at in range(most)]
 
@@ -71,7 +71,7 @@ def _first_of_each_kind(ranked: Iterable[Decision]) -> list[Decision]:
 
 
 def experts_opinions(
-    table: Table, choices: Sequence[Choice], strength: float, discounted: Collection[int]
+    table: Table, choices: Sequence[MoveMade], strength: float, discounted: Collection[int]
 ) -> list[Decision]:
     """The decisions that the expert prefers one way or the other by at least `strength`, each for another reason.
 
@@ -96,7 +96,7 @@ def experts_opinions(
     return _first_of_each_kind(by_reason.values())
 
 
-def times_agreed(table: Table, choices: Sequence[Choice]) -> int:
+def times_agreed(table: Table, choices: Sequence[MoveMade]) -> int:
     """In how many of the choices that it judges the expert likes the move that was made best."""
     return sum(
         max([move, *given_up], key=Reasons(table.at(step)).appeal) == move
@@ -104,7 +104,7 @@ def times_agreed(table: Table, choices: Sequence[Choice]) -> int:
     )
 
 
-def measured_decisions(table: Table, choices: Sequence[Choice]) -> list[Decision]:
+def measured_decisions(table: Table, choices: Sequence[MoveMade]) -> list[Decision]:
     """The decisions that gained or lost most in playouts, without any that are too close to call.
 
     They are picked by a quick look and then measured afresh, so that luck in the picking does not swell them.

@@ -137,13 +137,13 @@ def _tried(table: Table, seat: int, moves: list[int], budget: int, halving: bool
     seat_weights(work.states, slice(None), weights)
     trial = Trial(seat, np.array(moves, np.int64), budget, bool(weights), for_points, halving, key, ranking, values)
     with blaming(table.game, work.states):
-        return moves[table.game.compiled(try_moves, table.revision)(work, trial)], values
+        return moves[table.game.compile(try_moves, table.revision)(work, trial)], values
 
 
 def search(table: Table, budget: int, key: int) -> int:
     """The move that does best in `budget` playouts, in worlds that fit what its seat has seen."""
     seat_weights(table.array, table.core.to_move, weights := imagined_weights(table))
-    habit = table.run(steps.choose, steps.WEIGHTED if weights else steps.GREEDY, key)
+    habit = table.call(steps.choose, steps.WEIGHTED if weights else steps.GREEDY, key)
     others = [move for move in table.legal if move != habit]
     return _tried(table, table.core.to_move, [habit, *others], budget, True, key)[0] if others else habit
 

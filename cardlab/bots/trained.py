@@ -78,7 +78,7 @@ def key_of(feature: Features) -> str:
 
 @dataclass(frozen=True)
 class TrainedBot:
-    """It goes wherever a bot goes, and prints as its strongest likes and dislikes. It never changes."""
+    """A bot from `train`, `expert` or `restore`. It prints as its strongest likes and dislikes, and never changes."""
 
     saved: SavedBot = field(repr=False)
     _words: tuple[str, ...] = field(repr=False, compare=False)  # for each weight

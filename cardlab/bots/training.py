@@ -12,8 +12,9 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST, average
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import typed_number
-from cardlab.bots.batches import FEW_GAMES, PILOT, Plan, Setup, affordable, effort, move_work, workers_for
+from cardlab.bots.batches import FEW_GAMES, Plan, Setup, workers_for
 from cardlab.bots.duels import Duel, duel, from_every_side, seated
+from cardlab.bots.effort import PILOT, affordable, effort, move_work
 from cardlab.bots.players import Bot, Player, player, trained_bot
 from cardlab.bots.trained import TrainedBot, features_of, key_of, untrained, with_weights
 from cardlab.engine.chance import derive
@@ -45,8 +46,8 @@ def _as_player(weights: Array) -> Player:
 def _features_met(game: Game, weights: Array, work: float) -> Array:
     """Which features arise under these rules, in sound play or in careless. The others' weights would only drift."""
     met = np.zeros(len(weights), bool)
-    for its in (weights, np.zeros_like(weights)):
-        setup = Setup(game, (_as_player(its),) * game.players, 0, 0)
+    for tried in (weights, np.zeros_like(weights)):
+        setup = Setup(game, (_as_player(tried),) * game.players, 0, 0)
         games, scratch = affordable(work / 200, effort(setup), FEW_GAMES), setup.scratch(logging=True)
         setup.play(0, np.empty((0, games), np.int64), np.empty(0, np.int64), work=scratch)
         met |= scratch.states["core"]["amounts"][:, : len(weights)].any(axis=0)

@@ -79,7 +79,7 @@ def fold(title: Any, *content: Any, open: bool = False) -> Markup:
     return h("details.cl-fold", h("summary", title), h("div.cl-folded", *content), open=open)
 
 
-def house_rules(game: Game, note: str, open: bool = False) -> Markup:
+def house_rules(game: Game, note: str) -> Markup:
     """All the option controls, in a fold. Answer their `option` action with `with_option`."""
     changed = len(game.changes.keys() - {"players", "deck"})
     added = [h("p.cl-note", rule.text) for rule in game.rules.values() if rule.source == HOUSE]
@@ -90,7 +90,6 @@ def house_rules(game: Game, note: str, open: bool = False) -> Markup:
         h("p.cl-quiet", note),
         option_controls(game),
         button("Back to the printed rules", act("option") if changed else None),
-        open=open,
     )
 
 

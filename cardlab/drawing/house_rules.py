@@ -13,7 +13,7 @@ from cardlab.drawing.markup import button, h, join, make
 from cardlab.drawing.picture import Picture
 from cardlab.engine.definition import View
 from cardlab.engine.house_rules import sentence_of
-from cardlab.engine.variant import Variant
+from cardlab.engine.variant import VariantDefinition
 
 if TYPE_CHECKING:
     from cardlab.drawing.scene import Scene
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 
 def own_move_buttons(scene: Scene) -> Markup | None:
     """For the house rules' own moves that the viewer may make."""
-    if not isinstance(variant := scene.game.definition, Variant):
+    if not isinstance(variant := scene.game.definition, VariantDefinition):
         return None
     named = ((move, variant.own_move_in_words(move, scene.names)) for move in scene.legal or ())
     buttons = [button(capital(words), make(move), "cl-main", key=move) for move, words in named if words]
     return h("div.cl-row.cl-centred.cl-own-moves", buttons) if buttons else None
 
 
-def with_house_rules(picture: Picture, variant: Variant) -> Picture:
+def showing_house_rules(picture: Picture, variant: VariantDefinition) -> Picture:
     """The game's own drawing never meets a move or a win that it does not know."""
     own_moves = set(variant.own_moves(range(variant.players)).values())
 

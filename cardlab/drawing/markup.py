@@ -9,7 +9,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-_VOID = frozenset(("input", "br"))
+VOID = frozenset(("input", "br"))
 
 
 def _inner(child: Any) -> str:
@@ -42,7 +42,7 @@ def h(selector: str, /, *children: Any, **attributes: Any) -> Markup:
         name = f"data-{name}" if name in ("key", "origin", "do") else name.replace("_", "-")
         text = json.dumps(value, separators=(",", ":")) if isinstance(value, dict) else str(value)
         written += f" {name}" if value is True else f' {name}="{escape(text)}"'
-    return Markup(f"<{tag}{written}>" if tag in _VOID else f"<{tag}{written}>{_inner(children)}</{tag}>")
+    return Markup(f"<{tag}{written}>" if tag in VOID else f"<{tag}{written}>{_inner(children)}</{tag}>")
 
 
 def act(name: str, /, **details: Any) -> dict[str, Any]:
@@ -73,11 +73,11 @@ def piece(selector: str, label: str, do: dict[str, Any] | None, *children: Any, 
     return h(f"span{selector}", *children, role="img", aria_label=label, **attributes)
 
 
-def grid(header: Iterable[Any], rows: Iterable[Iterable[Any]], caption: Any = None, total: bool = False) -> Markup:
+def grid(header: Iterable[Any], rows: Iterable[Iterable[Any]], *, total: bool = False) -> Markup:
     """A plain table, whose first column heads the rows. With `total`, the last row stands out."""
     body = [
         h("tr", (h("td", cell) if at else h("th", cell, scope="row") for at, cell in enumerate(row))) for row in rows
     ]
     head = h("thead", h("tr", (h("th", name, scope="col") for name in header)))
-    table = h("table.cl-grid", caption and h("caption", caption), head, h("tbody", body), cls=[total and "cl-total"])
+    table = h("table.cl-grid", head, h("tbody", body), cls=[total and "cl-total"])
     return h("div.cl-scroll", table)

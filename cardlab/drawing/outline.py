@@ -7,12 +7,13 @@ from html.parser import HTMLParser
 
 from markupsafe import Markup, escape
 
+from cardlab.drawing.markup import VOID
+
 _FELT = "max-width:48em;padding:10px;border-radius:12px;background-color:#1c604d;color:#ffffff"
 _GROUP = "margin:4px 0;padding:4px 8px;border-radius:8px;background-color:#14483b"
 _CARD = "display:inline-block;margin:2px;padding:4px 7px;border-radius:5px;background-color:#ffffff;color:#1c2430"
 _LEFT_OUT = {"svg", "details", "cl-button", "cl-seat-menu", "cl-transport", "cl-side", "cl-timeline", "cl-unseen"}
 _BLOCKS = {"div", "p", "li", "tr", "h3", "h4", "caption"}
-_VOID = {"input", "br"}
 
 
 class _Outline(HTMLParser):
@@ -30,7 +31,7 @@ class _Outline(HTMLParser):
         if tag == "input":
             tick = "☑" if "checked" in facts else "☐"
             self.handle_data(tick if facts.get("type") == "checkbox" else facts.get("value") or "–")
-        if tag in _VOID:
+        if tag in VOID:
             return
         kinds, label = {tag, *(facts.get("class") or "").split()}, escape(facts.get("aria-label") or "")
         opening, closing = "", None

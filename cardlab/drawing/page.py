@@ -101,7 +101,7 @@ def styled(game: Game, *content: Any) -> Markup:
     return join(_style_sheet(game), h("div.cl", *content))
 
 
-def pictured(game: Game, html: Markup) -> Markup:
+def with_outline(game: Game, html: Markup) -> Markup:
     """A table for a notebook's output. The style sheet shows it; where that is stripped, its outline shows instead."""
     return join(
         _style_sheet(game),
@@ -114,6 +114,6 @@ def still(table: Table) -> str:
     """A table as the seat to move sees it."""
     scene = Story(table, "all" if table.is_over else table.to_move).scenes[-1]
     if table.is_over:
-        return str(pictured(table.game, h("div.cl-still", picture(scene, victory(scene)))))
+        return str(with_outline(table.game, h("div.cl-still", picture(scene, victory(scene)))))
     status = h("p.cl-status", state_of_play(scene), f" Legal moves: {', '.join(table.legal_moves)}.")
-    return str(pictured(table.game, h("div.cl-still", picture(scene), status)))
+    return str(with_outline(table.game, h("div.cl-still", picture(scene), status)))

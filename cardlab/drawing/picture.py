@@ -12,7 +12,7 @@ from cardlab.basics.english import in_words, winners_named
 from cardlab.drawing.markup import button, h, join, make
 from cardlab.engine.definition import Extension, View
 from cardlab.engine.game import Game
-from cardlab.engine.variant import Variant
+from cardlab.engine.variant import VariantDefinition
 
 if TYPE_CHECKING:
     from cardlab.drawing.scene import Scene
@@ -159,7 +159,7 @@ class Picture(Extension):
 
 def picture_of(game: Game) -> Picture:
     """The game's own picture, or the plain one, with what its house rules add."""
-    from cardlab.drawing.house_rules import with_house_rules  # which draws on this module
+    from cardlab.drawing.house_rules import showing_house_rules  # which draws on this module
 
     own = game.definition.picture or Picture()
-    return with_house_rules(own, game.definition) if isinstance(game.definition, Variant) else own
+    return showing_house_rules(own, game.definition) if isinstance(game.definition, VariantDefinition) else own

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from cardlab.drawing.controls import menu
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.drawing.page import STATIC, board, pictured, read, state_of_play, victory
+from cardlab.drawing.page import STATIC, board, read, state_of_play, victory, with_outline
 from cardlab.drawing.picture import picture_of
 from cardlab.drawing.scene import Scene, Story
 from cardlab.engine.events import ALL_UP, Viewer
@@ -140,9 +140,9 @@ def tied_to(chart: str | None, step: int | None = None) -> Markup:
     return join(chart and h("span", hidden=True, data_chart=chart, data_step=step))
 
 
-def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True, chart: str | None = None) -> Markup:
+def packed(scenes: Sequence[Scene], opening: int = 0, *, chart: str | None = None) -> Markup:
     """Scenes as HTML that plays without a kernel."""
-    slides = Slideshow(scenes, timeline=timeline)
+    slides = Slideshow(scenes)
     frames = [join(slides.draw(at), tied_to(chart, scene.step)) for at, scene in enumerate(scenes)]
     # Most of a frame is like the one before, so each distinct stretch of HTML is stored once.
     stretches: dict[str, int] = {}
@@ -157,4 +157,4 @@ def packed(scenes: Sequence[Scene], opening: int = 0, *, timeline: bool = True, 
     host = h("div", frames[opening], data_opening=opening, data_frames=base64.b64encode(data).decode())
     module = base64.b64encode((read(STATIC / "cardlab.js") + read(STATIC / "charts.js")).encode()).decode()
     start = f'import {{ replayAll }} from "data:text/javascript;base64,{module}"; replayAll(document);'
-    return join(pictured(scenes[0].game, host), h("script", Markup(start), type="module"))
+    return join(with_outline(scenes[0].game, host), h("script", Markup(start), type="module"))

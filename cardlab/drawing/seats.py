@@ -49,10 +49,10 @@ def _remembered(scene: Scene, seat: int) -> list[Markup]:
     """What each house rule keeps for a seat, and its points in a game that has none of its own."""
     definition: Any = scene.game.definition
     kept = scene.view.get("remembered", {}) if scene.game.house_rules else {}
-    said = [f"{definition.house_rule(rule).remembers}: {numbers[seat]:,}" for rule, numbers in kept.items()]
+    tags = [f"{definition.house_rule(rule).remembers}: {numbers[seat]:,}" for rule, numbers in kept.items()]
     if "house_points" in scene.view:
-        said.append(f"Points: {scene.view['house_points'][seat]:,}")
-    return [h("span.cl-tag.cl-remembered", each) for each in said]
+        tags.append(f"Points: {scene.view['house_points'][seat]:,}")
+    return [h("span.cl-tag.cl-remembered", each) for each in tags]
 
 
 def seat_frame(

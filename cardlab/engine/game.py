@@ -93,7 +93,11 @@ def _without_preset(definition: type[Definition], options: Mapping[str, Any]) ->
 
 
 class Game:
-    """A game with its options, made by `cardlab.load`. It never changes: `replace` makes another."""
+    """A game with its options, made by `cardlab.load`. It never changes: `replace` and `with_rules` make another.
+
+    Read `name`, `title`, `players`, `teams`, `options`, `rules` and `deck`, which `save_deck` writes out. `deal` and
+    `position` give a `Table`. Its other members are the engine's, and may change.
+    """
 
     def __init__(self, base: type[Definition], options: Mapping[str, Any]) -> None:
         options = dict(options)
@@ -267,7 +271,7 @@ class Game:
                 "cards were dealt. Put its code and constants back as they were, or deal or simulate again."
             )
 
-    def compiled(self, loop: Callable[..., Any], revision: Revision) -> Any:
+    def compile(self, loop: Callable[..., Any], revision: Revision) -> Any:
         """`loop` as machine code, with these rules as its first argument. The first call may take some seconds."""
         if (key := (loop, self.definition.rules, revision)) not in _loops:
             if not can_compile():

@@ -18,7 +18,7 @@ from cardlab.basics.errors import BadValue, CannotCompile, CardlabError, close_m
 from cardlab.basics.validation import as_list
 from cardlab.engine import verbs
 from cardlab.engine.compiling.fingerprint import own_fingerprint, values_read
-from cardlab.engine.compiling.marks import hot, mark_of
+from cardlab.engine.compiling.marks import hot, is_ours, mark_of
 from cardlab.engine.core import MOST_RULES
 from cardlab.engine.definition import Definition
 from cardlab.engine.events import ALL_UP
@@ -78,7 +78,7 @@ _known: dict[str, list[type[HouseRule]]] = {}  # every rule that has had each na
 
 
 def name_of(house_rule: type[HouseRule]) -> str:
-    return f"{EXAMPLE if house_rule.__module__.startswith('cardlab.') else ''}{house_rule.__name__}"
+    return f"{EXAMPLE if is_ours(house_rule) else ''}{house_rule.__name__}"
 
 
 def tagged_name(house_rule: type[HouseRule]) -> str:
@@ -168,7 +168,7 @@ def _functions_used(house_rule: type[HouseRule]) -> list[Callable[..., Any]]:
     hooks = hooks_of(house_rule).values()
     found: list[Any] = list(hooks)
     for function in found:
-        if function in hooks or not (function.__module__ or "").startswith("cardlab."):
+        if function in hooks or not is_ours(function):
             for each in values_read(function):
                 is_own = isinstance(each, FunctionType) and (mark_of(each) or each.__globals__ is function.__globals__)
                 if is_own and each not in found:
@@ -182,7 +182,7 @@ def uses(house_rule: type[HouseRule], *functions: Callable[..., Any]) -> bool:
 
 def is_counted(house_rule: type[HouseRule]) -> bool:
     """Whether all that it does is done by verbs. What it writes into the state itself goes unseen."""
-    own = [each for each in _functions_used(house_rule) if not (each.__module__ or "").startswith("cardlab.")]
+    own = [each for each in _functions_used(house_rule) if not is_ours(each)]
     written = {"STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE"}
     return not any(step.opname in written for each in own for step in dis.get_instructions(each))
 

@@ -29,6 +29,10 @@ class Options(Model):
         return {}
 
 
+class Position(Model):
+    """A subclass declares the keys of `game.position`, as Pydantic fields."""
+
+
 def by_topic(options: type[Options]) -> dict[str, list[Setting]]:
     """The options that have a control, under their headings.
 

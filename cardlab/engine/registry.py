@@ -15,6 +15,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from cardlab.basics.errors import BadFile, BadValue, look_up, plain
+from cardlab.engine.compiling.marks import is_ours
 
 if TYPE_CHECKING:
     from cardlab.engine.definition import Definition
@@ -122,7 +123,7 @@ def by_value(classes: Sequence[type]) -> bytes:
     """A user's classes as a pickled list, with all their code, for a process that may have no way to import them."""
     import cloudpickle
 
-    homes = {each.__module__ for each in classes if not each.__module__.startswith("cardlab.")}
+    homes = {each.__module__ for each in classes if not is_ours(each)}
     with ExitStack() as stack:
         for home in (homes & sys.modules.keys()) - cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(sys.modules[home])

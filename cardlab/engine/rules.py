@@ -9,7 +9,7 @@ from typing import Any
 
 from cardlab.basics.errors import BadValue
 from cardlab.engine.chance import below
-from cardlab.engine.compiling.marks import hot, rule
+from cardlab.engine.compiling.marks import hot, is_ours, rule
 from cardlab.engine.core import NOTHING, AnyState, offer, policy_for
 from cardlab.engine.state import Layout
 
@@ -74,7 +74,11 @@ def _even_chance(state: AnyState, seat: int) -> float:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rules:
-    """A game's half in numbers: its state's layout, and functions marked `@rule`."""
+    """A game's half in numbers: its state's layout, and functions marked `@rule`.
+
+    `state`, `deal`, `forbids`, `apply` and `redeal` are enough to play. docs/own-games.md has those that add bots and
+    answers. The engine fills `look_ahead`, `hooks` and `policy`.
+    """
 
     state: Layout
     deal: Callable[[Any], None]
@@ -166,6 +170,4 @@ def names_cards_played(rules: Rules) -> bool:
 
 def are_built_in(rules: Rules) -> bool:
     """Whether they are all cardlab's own, which the tests keep within their arrays. Others get bounds checks."""
-    return not rules.hooks and all(
-        part.__module__.startswith("cardlab.") for part in vars(rules).values() if callable(part)
-    )
+    return not rules.hooks and all(is_ours(part) for part in vars(rules).values() if callable(part))

@@ -50,7 +50,9 @@ class Taken(NamedTuple):
 class Table:
     """A game in progress, made by `game.deal`, `game.position` or `cardlab.restore`.
 
-    What takes and gives words always checks that a move is legal. What works in numbers, below it, trusts its caller.
+    Read `game`, `to_move`, `legal_moves`, `view`, `why_not`, `history` and `snapshot`, and at the end `is_over`,
+    `outcome`, `winners` and `scores`. Act with `play`, `mistake`, `undo` and `save`. Its other members are the
+    engine's: they work in numbers, check nothing, and may change.
     """
 
     def __init__(
@@ -63,11 +65,11 @@ class Table:
         self.core.seed, self.core.logging = seed, True
         self.core.planted_card, self.core.planted_seat = planted
         if position is None:
-            self.run(steps.deal)
+            self.call(steps.deal)
         else:
             next_round(self.core)
             game.definition.place(self.state, position)
-            self.run(steps.list_moves)
+            self.call(steps.list_moves)
         self.opening = self._log()
         self.taken: list[Taken] = []
         self.seating: Seating | None = None  # who last sat here
@@ -154,7 +156,7 @@ class Table:
         if number in self.legal:
             return None
         definition = self.game.definition
-        rule = definition.Rule(self.run(steps.forbidding, number))
+        rule = definition.Rule(self.call(steps.forbidding, number))
         return Refusal(word(rule), definition.refusal(self.view(self.to_move), self.game.step_names[number], rule))
 
     def play(self, move: str) -> list[Event]:
@@ -215,13 +217,13 @@ class Table:
         assert number is not None
         return number
 
-    def run(self, function: Callable[..., T], *arguments: int) -> T:
+    def call(self, function: Callable[..., T], *arguments: int) -> T:
         """Call one of `engine.steps` on this state. If a rule fails half-way, the state is left as it was."""
         before = self._changing.copy()
         try:
             with blaming(self.game, self.array):
                 if self.compiled:
-                    return self.game.compiled(function, self.revision)(self.array[0], *arguments)  # type: ignore[no-any-return]
+                    return self.game.compile(function, self.revision)(self.array[0], *arguments)  # type: ignore[no-any-return]
                 return function(self.game.functions, self.state, *arguments)
         except BaseException:
             self._changing[:] = before
@@ -232,10 +234,10 @@ class Table:
         return log
 
     def take(self, step: int) -> Taken:
-        """Make a legal move, or a mistake."""
+        """Take a step, which the caller knows to be a legal move or a mistake."""
         self.game.require_revision(self.revision)
         seat = mistake_parts(step)[1] if is_mistake(step) else self.core.to_move
-        self.run(steps.advance, step)
+        self.call(steps.advance, step)
         self.taken.append(Taken(step, seat, self._log()))
         if len(self.taken) % CHECKPOINT_EVERY == 0:
             self._checkpoints.append(self._changing.copy())
@@ -249,7 +251,7 @@ class Table:
         del self._checkpoints[checkpoint + 1 :]
         self._changing[:] = self._checkpoints[checkpoint]
         for taken in self.taken[checkpoint * CHECKPOINT_EVERY :]:
-            self.run(steps.advance, taken.step)
+            self.call(steps.advance, taken.step)
 
     # Copies
 
@@ -262,8 +264,8 @@ class Table:
     def redealt(self, seat: int, seed: int) -> Table:
         """A copy with no past, in which all that a seat cannot see is dealt anew."""
         twin = copy.copy(self)
-        twin.run(steps.hide, seat, seed)
-        twin.run(steps.list_moves)
+        twin.call(steps.hide, seat, seed)
+        twin.call(steps.list_moves)
         Table._forget_past(twin, seed)
         return twin
 
@@ -271,7 +273,7 @@ class Table:
         self.seed, self.position, self._redealt, self.core.logging = seed, None, True, True
         self.opening, self.taken, self._checkpoints = self.opening[:0], [], [self._changing.copy()]
 
-    def start(self) -> tuple[int, dict[str, Any] | None]:
+    def origin(self) -> tuple[int, dict[str, Any] | None]:
         """The seed and the position keys from which its steps give this game again."""
         if self._redealt:
             raise BadValue("A re-dealt table has no start to play again from, so it cannot be saved.")
@@ -287,7 +289,7 @@ class Table:
         return copy.copy(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _played_again, (self.game, *self.start(), self.steps)
+        return _played_again, (self.game, *self.origin(), self.steps)
 
     # Showing it
 

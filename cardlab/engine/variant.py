@@ -47,7 +47,7 @@ def _own_mover(state: Any) -> Iterator[None]:
         change_movers(core)
 
 
-class Variant(Definition):
+class VariantDefinition(Definition):
     """It comes before the game's own class, which does the rest."""
 
     numbers: ClassVar[Mapping[str, int]]  # of the house rules, by the names that users know
@@ -214,4 +214,4 @@ def with_house_rules(base: type[Definition], added: tuple[Any, ...]) -> type[Def
         "ending": ending if winning else None,
         "gives_points": any(uses(each, verbs.add_points) for each in added),
     }
-    return type(base.__name__, (Variant, base), parts)
+    return type(base.__name__, (VariantDefinition, base), parts)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from cardlab.basics.english import listed
 from cardlab.basics.errors import BadFile, BadValue, plain, warn
 from cardlab.files.reading import as_path
-from cardlab.files.sheets import Row, headings
+from cardlab.files.sheets import SheetRow, headings
 
 _COUNT = re.compile(r"(card|(no\.?|number|#)of)?(copies|count|qty\.?|quantity|amount|howmany)|(no\.?|number|#)ofcards")
 _PERHAPS_COUNT = re.compile(r"n|x|#|no\.?|num|number|cards|copy|total|freq(uency)?|.*(copies|qty|quantity).*")
@@ -19,14 +19,14 @@ _NO_COUNT = re.compile(r"points?|scores?|values?|id|years?")
 Card = TypeVar("Card")
 
 
-def _could_count(rows: Sequence[Row], heading: str) -> bool:
+def _could_count(rows: Sequence[SheetRow], heading: str) -> bool:
     """Whether a column holds mostly whole numbers, and does not just number the rows."""
     cells = [cell for row in rows if (cell := row.cells.get(heading))]
     numbers = [int(found[1]) for cell in cells if (found := re.fullmatch(r"[x×]? ?(\d{1,3})([.,]0+)? ?[x×]?", cell))]
     return 2 * len(numbers) > len(cells) and numbers != list(range(numbers[0], numbers[0] + len(rows)))
 
 
-def count_column(rows: Sequence[Row], used: Collection[str]) -> str | None:
+def count_column(rows: Sequence[SheetRow], used: Collection[str]) -> str | None:
     """The heading of the column that says how many there are of each card. Without one, a row is one card."""
     others, source = [each for each in headings(rows) if each not in used], rows[0].source
     if "copies" in others:
@@ -50,7 +50,7 @@ def count_column(rows: Sequence[Row], used: Collection[str]) -> str | None:
     return None
 
 
-def count_cards(rows: Sequence[Row], cards: Sequence[Card], count: str | None, most: int) -> Counter[Card]:
+def count_cards(rows: Sequence[SheetRow], cards: Sequence[Card], count: str | None, most: int) -> Counter[Card]:
     """The copies of each row's card, by the column `count`, in a deck that may have `most` cards."""
     copies: Counter[Card] = Counter()
     for row, card in zip(rows, cards, strict=True):
@@ -60,7 +60,7 @@ def count_cards(rows: Sequence[Row], cards: Sequence[Card], count: str | None, m
     return copies
 
 
-def warn_of_columns_left_out(rows: Sequence[Row], used: Collection[str | None]) -> None:
+def warn_of_columns_left_out(rows: Sequence[SheetRow], used: Collection[str | None]) -> None:
     """Name the columns that were not `used`. A None among those is a count that was not found."""
     if others := [repr(each[:60]) for each in headings(rows) if each not in used]:
         named = listed([*others[:10], f"{len(others) - 10} more"] if len(others) > 10 else others)

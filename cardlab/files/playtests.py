@@ -8,18 +8,16 @@ from itertools import pairwise
 from typing import Any
 from unicodedata import normalize
 
-from cardlab.basics.english import amount, listed
+from cardlab.basics.english import ORDINALS, SHORT_ORDINALS, amount, listed
 from cardlab.basics.errors import BadFile, BadValue, advice, close_match, look_up, plain, warn
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.game import Game
 from cardlab.files.reading import AnyPath, File
-from cardlab.files.sheets import Row, headings, read_rows
+from cardlab.files.sheets import SheetRow, headings, read_rows
 
 Source = AnyPath | File | Iterable[Mapping[str, object]]
 Columns = Mapping[str, str | None]
 
-ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
-_IN_FULL = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 WINNER = "Winner (1 = first)"  # the printed form's heading, which says how seats are counted
 MOST = 1_000_000  # turns, rounds or minutes
 MAX_SCORE = 1_000_000_000
@@ -49,7 +47,7 @@ _A_ROW_EACH = " A row for each game is needed, not one for each player."
 
 
 @dataclass(frozen=True)
-class Played:
+class PlaytestGame:
     """One game between people. Whatever was not noted is None or empty."""
 
     game: Game  # with as many players as sat down
@@ -80,7 +78,7 @@ def _guess(heading: str) -> str | None:
     return next((name for name in map(_column, words) if name in ("players", *_RESULTS)), None)
 
 
-def _meanings(rows: Sequence[Row], columns: Columns) -> dict[str, str]:
+def _meanings(rows: Sequence[SheetRow], columns: Columns) -> dict[str, str]:
     """The known heading that each one stands for. An unknown one is refused, as it may change what a row means."""
     source, meanings = rows[0].source, {heading: heading for heading in headings(rows)}
     given = {look_up(f"column of {source} headed", heading, meanings): meant for heading, meant in columns.items()}
@@ -95,7 +93,7 @@ def _meanings(rows: Sequence[Row], columns: Columns) -> dict[str, str]:
     return {heading: plain(meant) for heading, meant in (meanings | given).items() if _column(meant)}
 
 
-def _renamed(row: Row, meanings: Mapping[str, str]) -> Row:
+def _renamed(row: SheetRow, meanings: Mapping[str, str]) -> SheetRow:
     """The cells in which something was noted, under their columns' own names."""
     cells: dict[str, str] = {}
     for heading, meant in meanings.items():
@@ -109,7 +107,7 @@ def _renamed(row: Row, meanings: Mapping[str, str]) -> Row:
     return replace(row, cells=dict(sorted(cells.items())), faults={})
 
 
-def _refuse_blank_name(row: Row, meanings: Mapping[str, str]) -> None:
+def _refuse_blank_name(row: SheetRow, meanings: Mapping[str, str]) -> None:
     """R writes NA for a missing value, and people write it for their initials."""
     holding = {
         str(_column(meant)).split()[0] for at, meant in meanings.items() if "NA" in _parts(row.cells.get(at, ""))
@@ -118,14 +116,14 @@ def _refuse_blank_name(row: Row, meanings: Mapping[str, str]) -> None:
         raise row.error("is NA a player, or a missing value? Write the name another way, or leave the cells empty.")
 
 
-def _cells(row: Row, *names: str) -> dict[str, str]:
+def _cells(row: SheetRow, *names: str) -> dict[str, str]:
     """The cells of every column that starts with one of these, such as "seat"."""
     return {name: cell for name, cell in row.cells.items() if name.startswith(names)}
 
 
-def _games(rows: Sequence[Row], meanings: Mapping[str, str]) -> list[Row]:
+def _games(rows: Sequence[SheetRow], meanings: Mapping[str, str]) -> list[SheetRow]:
     """The rows that are games, renamed."""
-    games: list[Row] = []
+    games: list[SheetRow] = []
     for typed in rows:
         row = _renamed(typed, meanings)
         _refuse_blank_name(typed, meanings)
@@ -137,7 +135,7 @@ def _games(rows: Sequence[Row], meanings: Mapping[str, str]) -> list[Row]:
     return games
 
 
-def _may_be_total(last: Row, above: Sequence[Row]) -> bool:
+def _may_be_total(last: SheetRow, above: Sequence[SheetRow]) -> bool:
     """It lacks what marks the first row as a game or, if nothing does, it adds up the rows above."""
     if marks := [name for name in ("game", "winner", "date") if above[0].get(name)]:
         return not last.get(marks[0])
@@ -151,7 +149,7 @@ def _title(cell: str) -> str:
     return re.sub(r"\b(game|play|no|the|and|.)(?![a-z])|\d(st|nd|rd|th)|[\W\d_]", "", normalize("NFKD", cell).lower())
 
 
-def _of_this_game(rows: list[Row], game: Game) -> list[Row]:
+def _of_this_game(rows: list[SheetRow], game: Game) -> list[SheetRow]:
     ours = {_title(game.title), _title(game.name)}
     others = [row for row in rows if _title(row.get("game")) not in ours]
     if not any(_title(row.get("game")) for row in others):
@@ -165,7 +163,7 @@ def _of_this_game(rows: list[Row], game: Game) -> list[Row]:
     return [row for row in rows if _title(row.get("game")) in ours]
 
 
-def _is_finished(row: Row) -> bool:
+def _is_finished(row: SheetRow) -> bool:
     winner, notes, anywhere = row.get("winner").lower(), row.get("notes").lower(), rf"\b({_STOPPED})\b"
     if re.search(anywhere, winner) or re.search(rf"(^|[,;:.(-])\s*((we|game) )?({_STOPPED})\s*($|[,;:.!()-])", notes):
         return False
@@ -180,7 +178,7 @@ def _parts(cell: str) -> list[str]:
     return [part for part in re.split(between, cell) if part]
 
 
-def _table(row: Row, games: dict[int, Game], usual: Game) -> tuple[Game, list[str]]:
+def _table(row: SheetRow, games: dict[int, Game], usual: Game) -> tuple[Game, list[str]]:
     """The game for as many as played, which `games` keeps, and their names in order of play if the row has them."""
     seats, counted = _cells(row, "seat"), re.match(r"[-+\d]", row.get("players"))
     if any(name != f"seat {at}" or cell.strip("-").isdigit() for at, (name, cell) in enumerate(seats.items(), 1)):
@@ -197,12 +195,12 @@ def _table(row: Row, games: dict[int, Game], usual: Game) -> tuple[Game, list[st
         raise row.error(str(error)) from None
 
 
-def _winners(row: Row, game: Game, names: list[str], meaning: Mapping[str, str]) -> tuple[int, ...]:
+def _winners(row: SheetRow, game: Game, names: list[str], meaning: Mapping[str, str]) -> tuple[int, ...]:
     """The sides that won. The `meaning` of their column's heading says how seats are counted."""
     cell, seated, sides = row.get("winner"), list(map(plain, names)), game.definition.sides[: game.players]
     if re.fullmatch(r"drawn?|tied?|nobody|noone|none|nowinner", plain(cell)):
         return ()
-    places = dict(zip(ORDINALS, sides, strict=False)) | dict(zip(_IN_FULL, sides, strict=False))
+    places = dict(zip(SHORT_ORDINALS, sides, strict=False)) | dict(zip(ORDINALS, sides, strict=False))
     winners = set()
     for part in [cell] if plain(cell) in seated else _parts(cell):
         if seated.count(plain(part)) == 1:
@@ -223,7 +221,7 @@ def _winners(row: Row, game: Game, names: list[str], meaning: Mapping[str, str])
     return tuple(sorted(winners))
 
 
-def _scores(row: Row, game: Game) -> tuple[int, ...]:
+def _scores(row: SheetRow, game: Game) -> tuple[int, ...]:
     cells = list(_cells(row, "score").values())
     for between in (r"[;/]", r"\s[-–:]\s|(?<=\d)[-–:]", r",\s|,(?!\d{3}\b)", r"\s+"):  # "10,250" is one score
         cells = re.split(between, cells[0]) if len(cells) == 1 else cells
@@ -232,9 +230,9 @@ def _scores(row: Row, game: Game) -> tuple[int, ...]:
     return tuple(replace(row, cells={"score": cell}).whole("score", -MAX_SCORE, MAX_SCORE) for cell in cells)
 
 
-def _played(row: Row, game: Game, names: list[str], winner: Mapping[str, str]) -> Played:
+def _played(row: SheetRow, game: Game, names: list[str], winner: Mapping[str, str]) -> PlaytestGame:
     if not _is_finished(row):
-        return Played(game, finished=False)
+        return PlaytestGame(game, finished=False)
     turns, rounds = (row.whole(name, 1, MOST) if row.get(name) else None for name in ("turns", "rounds"))
     time = re.sub(r"(?i)(?<=\d)\s*(m|mins?\.?|minutes?)$", "", row.get("minutes"))
     minutes = replace(row, cells={"minutes": time}).number("minutes", 0.01, MOST) if time else None
@@ -244,10 +242,12 @@ def _played(row: Row, game: Game, names: list[str], winner: Mapping[str, str]) -
         warn(f"{row.where} has a note and no winner, and was counted as finished. If it was not, write 'unfinished'.")
     if game.built_in and len(scores) == len(game.teams) and any(scores[side] < max(scores) for side in winners):
         warn(f"{row.where} has a winner whose score is not the highest. Check that the scores are in order of play.")
-    return Played(game, winners, turns, rounds, minutes, scores, drawn=drawn)
+    return PlaytestGame(game, winners, turns, rounds, minutes, scores, drawn=drawn)
 
 
-def read_playtests(game: Game, source: Source, seats_from: int | None = None, columns: Any = None) -> list[Played]:
+def read_playtests(
+    game: Game, source: Source, seats_from: int | None = None, columns: Any = None
+) -> list[PlaytestGame]:
     """The games in a CSV or .xlsx file, or in a list of rows. At least one is finished."""
     if not isinstance(columns := {} if columns is None else columns, Mapping):
         raise BadValue(f"columns says what headings mean, as in {{'Length': 'minutes'}}, not {columns!r:.60}.")
@@ -278,11 +278,15 @@ def read_playtests(game: Game, source: Source, seats_from: int | None = None, co
     return [_played(*table, winner) for table in tables]
 
 
-def as_rows(games: Sequence[Played]) -> list[dict[str, Any]]:
+def as_rows(games: Sequence[PlaytestGame]) -> list[dict[str, Any]]:
     """Games as a study carries them: with no guess left, no column that is empty, and nobody's name."""
     rows, names = [], ("players", *_RESULTS)
     for one in games:
-        won = " and ".join(ORDINALS[one.game.teams[side][0]] for side in one.winners) if one.finished else "unfinished"
+        won = (
+            " and ".join(SHORT_ORDINALS[one.game.teams[side][0]] for side in one.winners)
+            if one.finished
+            else "unfinished"
+        )
         won = "draw" if one.drawn else won
         rows.append([one.game.players, won, one.turns, one.rounds, one.minutes, " ".join(map(str, one.scores))])
     filled = [at for at in range(len(names)) if any(row[at] for row in rows)]

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from cardlab.engine.compiling.marks import is_ours
 from cardlab.engine.game import Game
 from cardlab.engine.registry import by_value
 from cardlab.files.writing import write_text
@@ -23,7 +24,7 @@ for each in pickle.loads({classes!r}):
 def own_classes(games: Iterable[Game]) -> list[type]:
     """The games and house rules among these that are not cardlab's."""
     classes = [each for game in games for each in (game.base, *game.house_rules)]
-    return [each for each in dict.fromkeys(classes) if not each.__module__.startswith("cardlab.")]
+    return [each for each in dict.fromkeys(classes) if not is_ours(each)]
 
 
 def plugin_files(games: Iterable[Game]) -> list[str | None]:

@@ -50,7 +50,7 @@ def _played(table: Table) -> str:
 
 def to_text(table: Table) -> str:
     """A table as the JSON of a saved game."""
-    game, (seed, position) = table.game, table.start()
+    game, (seed, position) = table.game, table.origin()
     start = {"seed": seed} if position is None else {"seed": seed, "position": position}
     steps = [game.step_names[step] for step in table.steps]
     options = game.recipe(table.revision)

@@ -30,7 +30,7 @@ _Record = tuple[int, list[str] | None]  # A row's number and its cells; None if 
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     """One row. `cells` has the wanted columns under their proper names, and the others as headed."""
 
     where: str
@@ -73,7 +73,7 @@ class Row:
         return int(self.number(column, low, high, whole=True))
 
 
-def headings(rows: Iterable[Row]) -> list[str]:
+def headings(rows: Iterable[SheetRow]) -> list[str]:
     """Every heading that any of the rows has, in order."""
     return list(dict.fromkeys(heading for row in rows for heading in row.cells))
 
@@ -85,7 +85,7 @@ def read_rows(
     optional: Sequence[str] = (),
     usual: Sequence[str] = (),
     what: str = "deck",
-) -> list[Row]:
+) -> list[SheetRow]:
     """The filled rows of a file, or of a list of mappings, that has all of `columns`.
 
     The `usual` headings only help to find the header: the caller works out what they mean.
@@ -147,7 +147,7 @@ def _cells(names: list[str], values: list[str]) -> dict[str, str]:
 
 def _mapping_rows(
     name: str, source: Iterable[object], columns: Sequence[str], optional: Sequence[str]
-) -> Iterator[Row]:
+) -> Iterator[SheetRow]:
     for number, item in enumerate(source, 1):
         where = f"{name}, row {number}"
         if not isinstance(item, Mapping):
@@ -159,7 +159,7 @@ def _mapping_rows(
         if any(values):
             names = _names(where, [_trim(str(key)) for key in item], columns, optional)
             numbers = {name for name, value in zip(names, item.values(), strict=True) if isinstance(value, Number)}
-            yield Row(where, _cells(names, values), numbers=numbers)
+            yield SheetRow(where, _cells(names, values), numbers=numbers)
 
 
 def _split(text: str, separator: str) -> Iterator[list[str] | None]:
@@ -205,7 +205,7 @@ def _fault(cell: str) -> str:
 
 def _file_rows(
     file: File, columns: Sequence[str], optional: Sequence[str], usual: Sequence[str], what: str
-) -> Iterator[Row]:
+) -> Iterator[SheetRow]:
     """The header is the first row that has the most of the wanted headings."""
     required, wanted = set(map(plain, columns)), set(map(plain, (*columns, *optional, *usual)))
     candidates = []
@@ -232,7 +232,7 @@ def _file_rows(
         if cells != header:
             named = _cells(names, cells)
             faults = {column: fault for column, cell in named.items() if (fault := _fault(cell))}
-            yield Row(where, named, point_may_group=separator not in (",", ""), faults=faults)
+            yield SheetRow(where, named, point_may_group=separator not in (",", ""), faults=faults)
 
 
 # Workbooks

@@ -1,4 +1,4 @@
-"""`Answer`: what every question gives. Its words are made last, from its figures, and no code reads them."""
+"""`Answer`: what every question gives. Its words are made last, from its figures."""
 
 from __future__ import annotations
 
@@ -68,6 +68,7 @@ class Answer:
     """A Polars `frame`, a Plotly `chart`, a `headline` of up to 25 words and a `sentence` of up to 60.
 
     `status` is "ok", "too-few" if the games cannot tell, or "nothing" if they had nothing to measure.
+    A game's own question gives the first three fields. The rest are for reports and `by_level`.
     """
 
     frame: pl.DataFrame = field(repr=False)

@@ -15,8 +15,9 @@ from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.intervals import FEWEST, VAGUE, Difference, apart, contrast, widest
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
-from cardlab.bots.batches import Plan, Setup, affordable, effort, setup_of
+from cardlab.bots.batches import Plan, Setup, setup_of
 from cardlab.bots.duels import Duel, duel, joined
+from cardlab.bots.effort import affordable, effort
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import NOTHING, Outcome

@@ -11,10 +11,10 @@ from cardlab.basics.english import amount, continued, figure
 from cardlab.basics.intervals import FEWEST
 from cardlab.lab.figures import OWN_BOTS, difference_in, estimate_in
 from cardlab.lab.metrics import Metric
-from cardlab.lab.scorecard import MOST_ACROSS, SIGNS, Card, Cell, Goal, Line, Mark, Scorecard
+from cardlab.lab.scorecard import MOST_ACROSS, SIGNS, Cell, Goal, Line, Mark, Scorecard, ScoreTable
 from cardlab.lab.targets import Targets
 
-Row = Mapping[str, Any]  # of the frame
+FigureRow = Mapping[str, Any]  # of the frame
 
 LEADING = ("early_losses", "capped", "drawn", "turns")  # what players notice first
 UNWON = ("capped", "drawn")
@@ -56,7 +56,7 @@ def noticed(figures: pl.DataFrame) -> list[str]:
     return [*(name for name in LEADING if name in names), *sides[:1], *others]
 
 
-def change_in_words(metric: Metric, row: Row) -> str:
+def change_in_words(metric: Metric, row: FigureRow) -> str:
     """As a player would say it: "games are 10% longer: 61 turns, up from 55"."""
     after, before = row["value"], row["value"] - row["difference"]
     direction = "up" if after > before else "down"
@@ -77,24 +77,24 @@ def change_in_words(metric: Metric, row: Row) -> str:
 # The scorecard
 
 
-def mark_of(row: Row, targets: Targets) -> Mark:
+def mark_of(row: FigureRow, targets: Targets) -> Mark:
     """Against its target if it has one, and otherwise against the first version."""
     if target := targets.get(row["metric"]):
         return target.judge(estimate_in(row), row["games"])
     return "" if not row["noticeable"] else "up" if row["difference"] > 0 else "down"
 
 
-def _differs(other: Row, row: Row, targets: Targets) -> bool:
+def _differs(other: FigureRow, row: FigureRow, targets: Targets) -> bool:
     """Whether another level has another mark. Where it played too few games to tell, a missing mark says nothing."""
     mark = mark_of(other, targets)
     return mark != mark_of(row, targets) and bool(mark or other["games"] >= row["games"])
 
 
-def _cell(row: Row, differing: Sequence[Row], targets: Targets) -> Cell:
+def _cell(row: FigureRow, differing: Sequence[FigureRow], targets: Targets) -> Cell:
     mark = mark_of(row, targets)
     signed = ((each["level"], SIGNS.get(mark_of(each, targets)), estimate_in(each).brief) for each in differing)
     note = "; ".join(
-        f"{level}: {sign}\N{NO-BREAK SPACE}{its}" if sign else f"{level}: {its}" for level, sign, its in signed
+        f"{level}: {sign}\N{NO-BREAK SPACE}{brief}" if sign else f"{level}: {brief}" for level, sign, brief in signed
     )
     marks = [mark_of(each, targets) for each in differing]
     detail = "" if row["difference"] is None else f"Change: {difference_in(row).as_change()}."
@@ -102,7 +102,7 @@ def _cell(row: Row, differing: Sequence[Row], targets: Targets) -> Cell:
 
 
 def _cells(
-    versions: Sequence[Mapping[str, Row]], at: str, noted: Collection[str], targets: Targets
+    versions: Sequence[Mapping[str, FigureRow]], at: str, noted: Collection[str], targets: Targets
 ) -> list[Cell | None]:
     """A line of the card, from each version's rows by level."""
     differing = [
@@ -161,7 +161,7 @@ def scorecard(
     shown = _shown_metrics(figures, level, list(dict.fromkeys([*targets, *asked])), most, 0 if targets else minor)
     versions = _shown_versions(figures, level, shown[0])
     kept = figures.filter(pl.col("version").is_in(versions))
-    rows: dict[tuple[str, str], dict[str, Row]] = {}
+    rows: dict[tuple[str, str], dict[str, FigureRow]] = {}
     for row in kept.iter_rows(named=True):
         rows.setdefault((row["version"], row["metric"]), {})[row["level"]] = row
     labels = dict(kept.select("metric", "label").rows())
@@ -172,7 +172,7 @@ def scorecard(
         first = cells[0].estimate.value if cells[0] and len(cells) > 1 and not target else None
         return Line(labels[metric], cells, target and Goal(str(target), target.low, target.high), first)
 
-    def card(at: str) -> Card:
+    def card(at: str) -> ScoreTable:
         here = kept.filter(level=at)
         rest = here.filter(pl.col("value") != 0, ~pl.col("metric").is_in(shown)).sort(
             "noticeable", descending=True, maintain_order=True
@@ -186,6 +186,6 @@ def scorecard(
         games = f"{amount(max(here['games']), 'game')}{' each' * (count > 1)}"
         basis = f"{games}, played by bots{'' if at == OWN_BOTS else f': {at}'}.{some}"
         lines, more = ([line(at, metric) for metric in part if metric in labels] for part in (shown, folded))
-        return Card(versions, lines, more, f"{amount(len(folded), 'more metric')}{verdict}", basis)
+        return ScoreTable(versions, lines, more, f"{amount(len(folded), 'more metric')}{verdict}", basis)
 
     return Scorecard({at: card(at) for at in dict.fromkeys([level, *levels])})

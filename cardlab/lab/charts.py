@@ -19,7 +19,7 @@ from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import STATIC, read
 from cardlab.drawing.plot import Plot
 from cardlab.lab.answer import Answer
-from cardlab.lab.run import for_csv
+from cardlab.lab.frame_files import for_csv
 
 INK, QUIET, FAINT, CLEAR = "#1c2430", "#566070", "#e4e7eb", "rgba(0, 0, 0, 0)"
 MARK = "#a33a1f"

@@ -27,17 +27,17 @@ from cardlab.lab.changes import (
     EDGES,
     LEADING,
     MOST_LINES,
-    Row,
+    FigureRow,
     change_in_words,
     is_about_a_side,
     is_about_fairness,
     noticed,
     scorecard,
 )
-from cardlab.lab.figures import GAMES, Level, as_run, at_level, difference_in, judged, level_name, parts, play
+from cardlab.lab.figures import Level, as_run, at_level, difference_in, judged, level_name, parts, play_versions
 from cardlab.lab.grid import described
 from cardlab.lab.metrics import NO_METRICS, Metric, Metrics, measure, metrics_of, own_metrics
-from cardlab.lab.run import Run, run_of, unfired
+from cardlab.lab.run import USUAL_GAMES, Run, run_of, unfired
 from cardlab.lab.unfired import never_fired
 
 
@@ -64,12 +64,12 @@ def _names(a: Run, b: Run) -> tuple[str, str]:
 # Words
 
 
-def _details(rows: Mapping[str, Row], told: Sequence[str]) -> Iterator[str]:
+def _details(rows: Mapping[str, FigureRow], reported: Sequence[str]) -> Iterator[str]:
     """Each of these metrics, and then length and fairness: its change, or the most that a change could be."""
     sides = [row for name, row in rows.items() if is_about_a_side(name)] or [rows[name] for name in EDGES]
     sides = [row for row in sides if row["share"] == sides[-1]["share"]]  # in a game for points, the points
     fairness = max(sides, key=lambda row: (row["finding"], round(abs(row["difference"]), 9)))["metric"]
-    for name in dict.fromkeys([*told, "turns", *([] if any(map(is_about_fairness, told)) else [fairness])]):
+    for name in dict.fromkeys([*reported, "turns", *([] if any(map(is_about_fairness, reported)) else [fairness])]):
         row, label = rows[name], wording.shortened(rows[name]["label"])
         if row["p"] is None:
             yield f"{label}: too few games have a value."
@@ -83,8 +83,8 @@ def _details(rows: Mapping[str, Row], told: Sequence[str]) -> Iterator[str]:
             yield f"{label}: too close to call, at {difference_in(row).as_change()}."
 
 
-def _headline(rows: Mapping[str, Row], told: Sequence[str], metrics: Metrics) -> str:
-    if moved := [name for name in told if rows[name]["noticeable"]]:
+def _headline(rows: Mapping[str, FigureRow], reported: Sequence[str], metrics: Metrics) -> str:
+    if moved := [name for name in reported if rows[name]["noticeable"]]:
         first, *more = (capital(change_in_words(metrics[name], rows[name])) for name in moved)
         also = more and (moved[1] in LEADING or is_about_fairness(moved[1]))
         return wording.headline(f"{first}. {more[0]}" if also else first, first)
@@ -92,10 +92,10 @@ def _headline(rows: Mapping[str, Row], told: Sequence[str], metrics: Metrics) ->
     return "Players would notice no difference" if found else "No difference found"
 
 
-def _plot(headline: str, rows: Sequence[Row]) -> Plot:
+def _plot(headline: str, rows: Sequence[FigureRow]) -> Plot:
     """Metrics have different units, so each change is drawn in proportion."""
 
-    def point(row: Row) -> dict[str, object]:
+    def point(row: FigureRow) -> dict[str, object]:
         ends = row["value"] - row["difference"], row["value"]
         label = f"{row['label']}\n{' → '.join(figure(round(end, 12), percent=row['share']) for end in ends)}"
         change = {key: value / (max(map(abs, ends)) or 1) for key, value in difference_in(row).columns().items()}
@@ -112,7 +112,7 @@ def _plot(headline: str, rows: Sequence[Row]) -> Plot:
     )  # fmt: skip
 
 
-def _claim(row: Row, metric: Metric, runs: Sequence[Run]) -> Claim:
+def _claim(row: FigureRow, metric: Metric, runs: Sequence[Run]) -> Claim:
     def deals() -> Array:
         before, after = (measure(run.games, {"": metric})[""].deals for run in runs)
         return after - before
@@ -126,7 +126,7 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
     figures = judged(parts([(names[0], level, a), (names[1], level, b)], own), comparisons)
     changes = figures.drop_nulls("difference")
     rows = {row["metric"]: row for row in changes.iter_rows(named=True)}
-    told = [name for name in dict.fromkeys([*own, *noticed(figures)]) if name in rows]
+    reported = [name for name in dict.fromkeys([*own, *noticed(figures)]) if name in rows]
     before, after = (wording.shortened(name, 10) for name in names)
     basis = f"From {before} to {after}, in {wording.played(a.games.height, level)}."
     lacking = [name for name in own if name not in rows or rows[name]["p"] is None]
@@ -135,15 +135,15 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
     else:
         too_few = bool(own) and len(lacking) == len(own)
         idle = "" if figures["finding"].any() else never_fired(unfired(a, b))
-        headline = wording.headline(idle or _headline(rows, told, metrics))
+        headline = wording.headline(idle or _headline(rows, reported, metrics))
         if too_few:
             headline = wording.headline(f"too few games have a value for {listed(lacking)} to tell", wording.TOO_FEW)
         stopped = "An unfinished game counts up to its limit." if figures.filter(metric="capped")["value"].sum() else ""
-        main = [name for name in told if name in (told[0], *own, *LEADING) or is_about_fairness(name)]
+        main = [name for name in reported if name in (reported[0], *own, *LEADING) or is_about_fairness(name)]
         first, *more = _details(rows, main)
         sentence = wording.sentence(basis, first, stopped, *more)
-    drawn = [rows[name] for name in dict.fromkeys([*told, "turns"]) if rows[name]["p"] is not None][:MOST_LINES]
-    ranked = dict.fromkeys([*told, *(name for name in rows if name not in ECHOES)])
+    drawn = [rows[name] for name in dict.fromkeys([*reported, "turns"]) if rows[name]["p"] is not None][:MOST_LINES]
+    ranked = dict.fromkeys([*reported, *(name for name in rows if name not in ECHOES)])
     claims = {
         f"the change in “{continued(rows[name]['label'])}”": _claim(rows[name], metrics[name], (a, b))
         for name in ranked
@@ -219,11 +219,13 @@ def compare(
     elif isinstance(b, Run):
         second, first = as_run(b, games, None, seed, workers), _beside(b, both[0], bots, workers)
     else:
-        count, seed = whole("games", GAMES if games is None else games, 1, MAX_GAMES), 0 if seed is None else seed
+        count, seed = whole("games", USUAL_GAMES if games is None else games, 1, MAX_GAMES), 0 if seed is None else seed
         setups = [setup_of(game, "greedy" if bots is None else bots, seed) for game in both]
         if retrain:
             setups = [_retrained(game, bots, retrain, seed, workers) for game in both]
-        first, second = (run for *_, run in play(dict(zip("ab", setups, strict=True)), [Level("", count)], workers))
+        first, second = (
+            run for *_, run in play_versions(dict(zip("ab", setups, strict=True)), [Level("", count)], workers)
+        )
     if (first.seed, first.plan.games) != (second.seed, second.plan.games):
         raise BadValue("To be compared, two runs need the same deals: the same seed and the same number of games.")
     called = _names(first, second) if names is None else (str(names[0]), str(names[1]))

@@ -20,7 +20,7 @@ from cardlab.engine.game import Game
 from cardlab.engine.state import Array
 from cardlab.lab import wording
 from cardlab.lab.answer import VERDICT, Answer, Claim, Example, Status, at_the_end
-from cardlab.lab.figures import Level, as_run, play
+from cardlab.lab.figures import Level, as_run, play_versions
 from cardlab.lab.metrics import Measure, by_side, measured, side_edges, side_metric
 from cardlab.lab.run import Run, unfired
 from cardlab.lab.wording import TOO_FEW, how_many, place, who
@@ -235,7 +235,7 @@ def _at_sizes(run: Run, sizes: Sequence[int], workers: int | None) -> list[Run]:
     runs = {run.game.players: run}
     others = {str(n): run.plan.under(run.game.adjusted({"players": n})).setup for n in sizes if n not in runs}
     if others:
-        played = play(others, [Level("", run.games.height)], workers or run.plan.workers)
+        played = play_versions(others, [Level("", run.games.height)], workers or run.plan.workers)
         runs |= {each.game.players: each for *_, each in played}
     return [runs[size] for size in sizes]
 

@@ -16,14 +16,14 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST, LEVEL, Difference, Estimate, contrast
 from cardlab.basics.notices import holding, progress, quiet
 from cardlab.basics.validation import whole
-from cardlab.bots.batches import Plan, Setup, effort
-from cardlab.bots.players import LEVELS, Bot, Bots, bots_named, levels_of, players
+from cardlab.bots.batches import Plan, Setup
+from cardlab.bots.effort import effort, round_number
+from cardlab.bots.players import LEVELS, Bot, Bots, bots_named, levels_of, seat_players
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.lab.metrics import NO_METRICS, ON_REQUEST, Measure, Metric, Metrics, measure, metrics_of, side_metric
-from cardlab.lab.run import Run, run_of, simulate
+from cardlab.lab.run import USUAL_GAMES, Run, run_of, simulate
 
-GAMES = 10_000  # as in `simulate`
 OWN_BOTS = "each version's own bots"  # in place of a level, where the versions differ in that
 SLOW = 3  # a level whose games are this many times the work of the headline's plays fewer
 IN_FLIGHT = 1_000_000  # games that an executor is given at a time, whose rows must fit in memory
@@ -61,7 +61,7 @@ def level_name(setups: Iterable[Setup]) -> str:
 
 def at_level(setup: Setup, bots: Bots | None) -> Setup:
     """The same rules and deals, with these bots if any are given."""
-    return setup if bots is None else replace(setup, seats=tuple(players(setup.game, bots)), scripts={})
+    return setup if bots is None else replace(setup, seats=tuple(seat_players(setup.game, bots)), scripts={})
 
 
 def every_level(setups: Collection[Setup], games: int, expert: Bot | None = None) -> list[Level]:
@@ -75,7 +75,7 @@ def every_level(setups: Collection[Setup], games: int, expert: Bot | None = None
     levels, work = {}, max(map(effort, setups))
     for name, bot in bots.items():
         share = 1 if name == own.name else work / max(effort(at_level(setup, bot)) for setup in setups)
-        fewer = max(int(float(f"{games * share:.1g}")), FEWEST)
+        fewer = max(round_number(games * share), FEWEST)
         levels[name] = Level(name, games if share * SLOW >= 1 else min(games, fewer), bot)
     return list((levels | {own.name: own}).values())
 
@@ -108,7 +108,7 @@ def _runs(plans: Iterable[Plan], executor: Executor | None) -> Iterator[Run]:
             future.cancel()
 
 
-def play(
+def play_versions(
     versions: Mapping[str, Setup], levels: Sequence[Level], workers: int | None = None, executor: Executor | None = None
 ) -> Iterator[Played]:
     """Each version at each level, on the same deals. Nothing is kept, so there may be thousands."""
@@ -129,11 +129,11 @@ def as_run(game: Run | Game | str, games: int | None, bots: Bots | None, seed: i
     """For a question that takes a game or a finished run. What is None is as usual, or as in the run."""
     if not isinstance(game, Run):
         usual = "greedy" if bots is None else bots
-        return simulate(game, GAMES if games is None else games, usual, 0 if seed is None else seed, workers)
+        return simulate(game, USUAL_GAMES if games is None else games, usual, 0 if seed is None else seed, workers)
     if (
         (games is not None and whole("games", games, 1, MAX_GAMES) != game.games.height)
         or (seed is not None and seed_of(seed) != game.seed)
-        or (bots is not None and tuple(players(game.game, bots)) != game.plan.setup.seats)
+        or (bots is not None and tuple(seat_players(game.game, bots)) != game.plan.setup.seats)
     ):
         raise BadValue("A run has its own games, bots and seed. Leave them out, or pass the game in place of the run.")
     return game
@@ -199,17 +199,12 @@ def judged(rows: Iterable[pl.DataFrame], comparisons: int = 1) -> pl.DataFrame:
     return frame.select(pl.exclude("noticeable"), finding=finding, noticeable=finding & pl.col("noticeable"))
 
 
-def figures(
-    runs: Iterable[Played],
-    own: Metrics = NO_METRICS,
-    asked: Collection[str] = (),
-    seconds_per_turn: float | None = None,
-) -> pl.DataFrame:
+def figures(runs: Iterable[Played], asked: Collection[str] = (), seconds_per_turn: float | None = None) -> pl.DataFrame:
     """A row for each version, level and metric, with its difference from the first version at that level.
 
-    `own` are a user's metrics, and `asked` may name some that are measured only on request.
+    `asked` may name metrics that are measured only on request.
     """
-    return judged(parts(runs, own, asked, seconds_per_turn))
+    return judged(parts(runs, NO_METRICS, asked, seconds_per_turn))
 
 
 def estimate_in(row: Mapping[str, Any]) -> Estimate:

@@ -18,7 +18,7 @@ from cardlab.engine.house_rules import EXAMPLE
 MAX_CELLS = 5_000
 
 
-class Cell(NamedTuple):
+class Combination(NamedTuple):
     labels: dict[str, Any]  # for each axis, the value as a frame shows it
     setup: Setup
     name: str
@@ -89,7 +89,7 @@ def axis(name: str, values: Any) -> list[tuple[str | None, Any]]:
     return found
 
 
-def cells(game: Game, grid: Mapping[str, Any], bots: Bots, seed: int) -> list[Cell]:
+def combinations_of(game: Game, grid: Mapping[str, Any], bots: Bots, seed: int) -> list[Combination]:
     """Every combination, with the last axis changing fastest. Any that is invalid raises here."""
     if not isinstance(grid, Mapping) or not grid:
         raise BadValue("A grid gives a list of values for each option to vary, such as {'hand_size': [5, 7]}.")
@@ -98,7 +98,7 @@ def cells(game: Game, grid: Mapping[str, Any], bots: Bots, seed: int) -> list[Ce
         raise BadValue("The grid names an option twice. Give all its values in one list.")
     if math.prod(map(len, axes.values())) > MAX_CELLS:
         raise BadValue(f"The grid has more than the limit of {MAX_CELLS:,} combinations.")
-    found: dict[str, Cell] = {}
+    found: dict[str, Combination] = {}
     for combination in product(*axes.values()):
         options = {name: value for name, (_, value) in zip(axes, combination, strict=True)}
         named = {name: label for name, (label, _) in zip(axes, combination, strict=True) if label is not None}
@@ -111,6 +111,6 @@ def cells(game: Game, grid: Mapping[str, Any], bots: Bots, seed: int) -> list[Ce
         labels = {name: meant[name] for name in axes}
         if (name := described(labels)) in found:
             raise BadValue(f"The grid has {name} twice. Give each value once, or name them in a mapping.")
-        found[name] = Cell(labels, setup, name)
+        found[name] = Combination(labels, setup, name)
     refuse_overridden(axes, [cell.setup.game for cell in found.values()])
     return list(found.values())

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cardlab.basics.intervals import FEWEST, Difference, Estimate, average, contrast
-from cardlab.bots.batches import Plan, effort, work_share, workers_for
+from cardlab.bots.batches import Plan, workers_for
 from cardlab.bots.duels import duel, from_every_side, seated
+from cardlab.bots.effort import effort, work_share
 from cardlab.bots.players import Player, levels_of, player
 from cardlab.bots.trained import key_of
 from cardlab.engine.chance import derive

@@ -15,8 +15,9 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST, ROUNDING, VAGUE, Difference, Estimate, average, contrast, widest
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import as_list, whole
-from cardlab.bots.batches import Plan, Setup, affordable, effort, work_share
+from cardlab.bots.batches import Plan, Setup
 from cardlab.bots.duels import Duel, duel, from_every_side, seated
+from cardlab.bots.effort import affordable, effort, work_share
 from cardlab.bots.players import LEVELS, Bot, Bots, Player, bots_named, levels_of, player
 from cardlab.drawing.plot import Plot
 from cardlab.engine.core import Outcome
@@ -150,13 +151,13 @@ def _about_skill(found: Sequence[Rung], against: str, even: float) -> str:
     return "Skill counts for little" if found[0].score.share and largest < SMALL_EDGE else "Skill pays"
 
 
-def _headline(told: Sequence[Rung], against: str, even: float, *, is_own: bool) -> str:
+def _headline(reported: Sequence[Rung], against: str, even: float, *, is_own: bool) -> str:
     """About the user's own bots if there are any, and otherwise about the game."""
-    opponents, found = wording.shortened(bots_named([against])), [rung for rung in told if rung.edge.finding]
-    unit = "" if all(map(_is_wins_in_100, _extremes(found or told))) else "%"
-    beside = f", where {round(100 * even)}{unit} would be even" if told[0].score.share else ""
+    opponents, found = wording.shortened(bots_named([against])), [rung for rung in reported if rung.edge.finding]
+    unit = "" if all(map(_is_wins_in_100, _extremes(found or reported))) else "%"
+    beside = f", where {round(100 * even)}{unit} would be even" if reported[0].score.share else ""
     if is_own:
-        best = _extremes(told)[0]
+        best = _extremes(reported)[0]
         verdict = "does better than" if best.edge.value > 0 else "does worse than"
         opening = f"{_called(best.bot)} {verdict if best.edge.finding else 'does about as well as'} {opponents}"
         return wording.headline(f"{opening}: it {_does(best)}{beside}", opening)
@@ -170,19 +171,19 @@ def _headline(told: Sequence[Rung], against: str, even: float, *, is_own: bool) 
     return wording.headline(both + beside, both, one + beside, one, verdict)
 
 
-def _sentence(told: Sequence[Rung], against: str, even: float, sides: int, *notes: str) -> str:
-    opponents, share = wording.shortened(bots_named([against])), told[0].score.share
-    counts = {amount(len(rung.scores) * sides, "simulated game") for rung in told}
-    if len(told[0].scores) < FEWEST:
-        return wording.too_few(f"{amount(len(told[0].scores), 'deal')} against {opponents}, played from every side")
+def _sentence(reported: Sequence[Rung], against: str, even: float, sides: int, *notes: str) -> str:
+    opponents, share = wording.shortened(bots_named([against])), reported[0].score.share
+    counts = {amount(len(rung.scores) * sides, "simulated game") for rung in reported}
+    if len(reported[0].scores) < FEWEST:
+        return wording.too_few(f"{amount(len(reported[0].scores), 'deal')} against {opponents}, played from every side")
     scored = listed(
         f"{_called(rung.bot)} scored {rung.score}"
         + f" in {amount(len(rung.scores) * sides, 'game')}" * (len(counts) > 1)
-        for rung in _extremes(told)
+        for rung in _extremes(reported)
     )
     basis = "simulated games" if len(counts) > 1 else counts.pop()
     opening = f"In {basis} against {opponents}, where {figure(even, percent=share)} would be even, {scored}."
-    if not (unsure := [rung for rung in told if not rung.edge.finding]):
+    if not (unsure := [rung for rung in reported if not rung.edge.finding]):
         return wording.sentence(opening, *notes)
     names = listed((_called(rung.bot) for rung in unsure), "or") if len(unsure) < 3 else f"{len(unsure)} of the bots"
     most = widest(rung.edge for rung in unsure).at_most
@@ -209,12 +210,14 @@ def _answer(game: Game, played: Sequence[tuple[Player, Rung]], opponent: Player,
     rungs, sides, share = [rung for _, rung in played], len(game.teams), not game.for_points
     others = [rung for bot, rung in played if bot != opponent]
     own = [rung for rung in others if not _is_built_in(rung.bot)]
-    told = own or others or rungs
+    reported = own or others or rungs
     even = 1 / sides if share else round(rungs[0].score.value - rungs[0].edge.value, 9)
-    best = _extremes(told)[0]
-    is_vague = share and not any(rung.edge.finding for rung in told) and max(rung.edge.bound for rung in told) > VAGUE
+    best = _extremes(reported)[0]
+    is_vague = (
+        share and not any(rung.edge.finding for rung in reported) and max(rung.edge.bound for rung in reported) > VAGUE
+    )
     too_few = len(best.scores) < FEWEST or is_vague
-    headline = TOO_FEW if too_few else _headline(told, opponent.name, even, is_own=bool(own))
+    headline = TOO_FEW if too_few else _headline(reported, opponent.name, even, is_own=bool(own))
     frame = _frame(rungs, sides)
     split = f"Nobody won {how_many(best.unwon)}, which were split evenly." if share and best.unwon else ""
     # A level between two others beats the one and loses to the other, which says nothing of the game.
@@ -222,7 +225,7 @@ def _answer(game: Game, played: Sequence[tuple[Player, Rung]], opponent: Player,
     bot = next(bot for bot, rung in played if rung is best)
     return Answer(
         frame,
-        _sentence(told, opponent.name, even, sides, note, split),
+        _sentence(reported, opponent.name, even, sides, note, split),
         _plot(headline, frame, best if best.edge.finding else None, opponent.name, even, share),
         status="too-few" if too_few else "ok",
         meaning=f"One side plays as shown, and every other as {_called(opponent.name)}. "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, Literal, NamedTuple, get_args
@@ -28,15 +28,15 @@ from cardlab.lab.changes import scorecard
 from cardlab.lab.comebacks import comebacks
 from cardlab.lab.compare import compare
 from cardlab.lab.fairness import fairness
-from cardlab.lab.figures import GAMES, every_level
+from cardlab.lab.figures import every_level
 from cardlab.lab.ladder import ladder
 from cardlab.lab.length import decisions, length
-from cardlab.lab.run import simulate
-from cardlab.lab.scorecard import Card, Line, Scorecard
+from cardlab.lab.run import USUAL_GAMES, simulate
+from cardlab.lab.scorecard import Line, Scorecard, ScoreTable
 from cardlab.lab.sweep import sweep
 from cardlab.lab.tune import tune
 
-USUAL = (compare, sweep, fairness, length, decisions, comebacks)  # these play GAMES games unless they are told
+USUAL = (compare, sweep, fairness, length, decisions, comebacks)  # these play USUAL_GAMES games unless they are told
 MATERIAL = 0.2  # of the largest size: a smaller gap between the levels leaves a finding as it is
 MOST_SHOWN, MOST_FOLDED = 4, 40
 Verdict = Literal["reverses", "changes in size", "unclear", "holds"]  # the gravest first
@@ -107,14 +107,14 @@ def _rows(followed: Sequence[Followed]) -> pl.DataFrame:
     )
 
 
-def _card(levels: Sequence[str], told: Sequence[Followed], rest: Sequence[Followed]) -> Scorecard:
+def _card(levels: Sequence[str], reported: Sequence[Followed], rest: Sequence[Followed]) -> Scorecard:
     def line(each: Followed) -> Line:
         cells = [each.at[level].cell if level in each.at else None for level in levels]
         return Line(capital(each.what.removeprefix("the ")), cells, reference=next(iter(each.at.values())).neutral)
 
-    shown, folded = [line(each) for each in told], [line(each) for each in rest[:MOST_FOLDED]]
+    shown, folded = [line(each) for each in reported], [line(each) for each in rest[:MOST_FOLDED]]
     basis = "Bots played every level, on the same deals."
-    return Scorecard({"": Card(levels, shown, folded, amount(len(folded), "more figure"), basis)})
+    return Scorecard({"": ScoreTable(levels, shown, folded, amount(len(folded), "more figure"), basis)})
 
 
 def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
@@ -125,18 +125,19 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
     followed = {what: follow(what, at[what], len(subjects)) for what in subjects if len(at[what]) > 1}
     # The verdict is on each level's headline. Any other claim is told only if it reverses.
     headlines = dict.fromkeys(next(iter(found)) for found in reversed(claims.values()) if found)
-    told = [followed[what] for what in headlines if what in followed]
-    told = [each for each in told if not each.is_absent] or told[:1]
-    told.sort(key=lambda each: get_args(Verdict).index(each.verdict))
+    reported = [followed[what] for what in headlines if what in followed]
+    reported = [each for each in reported if not each.is_absent] or reported[:1]
+    reported.sort(key=lambda each: get_args(Verdict).index(each.verdict))
     reversed_too = [each for each in followed.values() if each.verdict == "reverses" and each.what not in headlines]
     frame = _rows(list(followed.values()))
-    if not told:
+    if not reported:
         why = "This question gave no figure that can be held against another level's."
         return Levels(frame, why, status="nothing", verdict="unclear", answers=answers)
     lacking = [level for level, answer in answers.items() if answer.status != "ok"]
     cut_short = [level for level, answer in answers.items() if answer.capped >= wording.MANY_CAPPED]
-    is_unclear = lacking or (cut_short and told[0].verdict == "holds")  # a limit makes all games look alike
-    first, claim = told[0]._replace(verdict="unclear") if is_unclear else told[0], next(iter(told[0].at.values()))
+    is_unclear = lacking or (cut_short and reported[0].verdict == "holds")  # a limit makes all games look alike
+    first = reported[0]._replace(verdict="unclear") if is_unclear else reported[0]
+    claim = next(iter(first.at.values()))
     too_few = answers[main].status == "too-few"
     headline = wording.TOO_FEW if too_few else _headline(first)
     each_level = listed(f"{found.estimate} for {level}" for level, found in first.at.items())
@@ -145,7 +146,7 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
         f"The games between {listed(lacking)} could not tell." if lacking and not too_few else "",
         f"Our limit stopped many games between {listed(cut_short)}." if cut_short else "",
         f"So it {first.verdict}." if first.verdict != "unclear" else "" if cut_short else "More games may settle it.",
-        *(f"{capital(each.what)} reverses." for each in (*told[1:], *reversed_too) if each.verdict == "reverses"),
+        *(f"{capital(each.what)} reverses." for each in (*reported[1:], *reversed_too) if each.verdict == "reverses"),
     )
     plot = Plot(
         "dots", headline, "level", "value",
@@ -154,7 +155,7 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
         reference=None if claim.neutral is None else (claim.neutral, "no effect"),
         data=_rows([first]),
     )  # fmt: skip
-    shown = [*told, *reversed_too][:MOST_SHOWN]
+    shown = [*reported, *reversed_too][:MOST_SHOWN]
     rest = [each for what, each in followed.items() if what not in {line.what for line in shown}]
     tables = [
         answer.figures.with_columns(level=pl.lit(level))
@@ -176,14 +177,26 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
 def _own_question(game: Game, name: str) -> Callable[..., Answer]:
     look_up(f"{game.title} question", name, analysis_of(game).questions)
 
-    def ask(game: Game, games: int = GAMES, bots: Bot = "greedy", seed: int = 0, workers: int | None = None) -> Answer:
+    def ask(
+        game: Game, games: int = USUAL_GAMES, bots: Bot = "greedy", seed: int = 0, workers: int | None = None
+    ) -> Answer:
         return simulate(game, games, bots, seed, workers).answer(name)
 
     return ask
 
 
+def _keyword_for_bots(ask: Callable[..., Answer], given: Collection[str]) -> str:
+    """The keyword by which a question is told who plays."""
+    keyword, *others = ("levels", "bots") if ask is tune else ("against",) if ask is ladder else ("bots",)
+    if keyword not in inspect.signature(ask).parameters or {keyword, *others} & set(given):
+        raise BadValue(
+            f"by_level chooses the {keyword} itself, so it needs a question that takes them and is not given them."
+        )
+    return keyword
+
+
 def by_level(
-    question: Callable[..., Answer] | str, game: Game | str, *more: Any, expert: Bot | None = None, **how: Any
+    question: Callable[..., Answer] | str, game: Game | str, *args: Any, expert: Bot | None = None, **kwargs: Any
 ) -> Answer:
     """Ask a question of beginners, casual players and experts, and say whether its finding holds at all three.
 
@@ -197,28 +210,26 @@ def by_level(
         )
     game = as_game(game)
     ask = _own_question(game, question) if isinstance(question, str) else question
-    who = "levels" if ask is tune else "against" if ask is ladder else "bots"
-    if who not in inspect.signature(ask).parameters or who in how or (ask is tune and "bots" in how):
-        raise BadValue(
-            f"by_level chooses the {who} itself, so it needs a question that takes them and is not given them."
-        )
+    keyword = _keyword_for_bots(ask, kwargs)
     bots: dict[str, Bot] = {level: bot for bot, level in levels_of(game).items()}
-    retrain = {"retrain": how.pop("retrain")} if how.get("retrain") else {}
+    retrain = {"retrain": kwargs.pop("retrain")} if kwargs.get("retrain") else {}
     if expert is not None or retrain:
         bots[LEVELS["expert"]] = "expert" if expert is None else expert
     if len(bots) < 2:
         raise BadValue(f"{game.title} has bots for fewer than two levels of play. Pass a trained one as expert=.")
     if ask is tune:
-        return tune(game, *more, levels=list(bots.values()), **how)
+        return tune(game, *args, levels=list(bots.values()), **kwargs)
     main = LEVELS["greedy"] if LEVELS["greedy"] in bots else list(bots)[-1]
-    asked = {level: how | {who: bot} | (retrain if level == LEVELS["expert"] else {}) for level, bot in bots.items()}
-    if (games := how.get("games")) is not None or question in USUAL or isinstance(question, str):
-        games = whole("games", GAMES if games is None else games, 1, MAX_GAMES)
+    asked = {
+        level: kwargs | {keyword: bot} | (retrain if level == LEVELS["expert"] else {}) for level, bot in bots.items()
+    }
+    if (games := kwargs.get("games")) is not None or question in USUAL or isinstance(question, str):
+        games = whole("games", USUAL_GAMES if games is None else games, 1, MAX_GAMES)
         for name, affordable, _ in every_level([setup_of(game, bots[main], 0)], games, expert):
             asked.get(name, {})["games"] = affordable
     answers = {}
     with progress(len(bots), game.title, " levels") as advance:
         for level, arguments in asked.items():
-            answers[level] = ask(game, *more, **arguments)
+            answers[level] = ask(game, *args, **arguments)
             advance(1)
     return across_levels(answers, main)

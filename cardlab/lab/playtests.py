@@ -15,24 +15,25 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import amount, listed
+from cardlab.basics.english import SHORT_ORDINALS, amount, listed
 from cardlab.basics.errors import BadValue, warn
 from cardlab.basics.intervals import FEWEST, LEVEL, Estimate, apart, critical, interval
 from cardlab.basics.validation import as_list, whole
-from cardlab.bots.batches import affordable, effort, setup_of
+from cardlab.bots.batches import setup_of
+from cardlab.bots.effort import affordable, effort
 from cardlab.bots.players import LEVELS, Bot, Bots, bots_named, levels_of, player
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import Game
 from cardlab.engine.options import seed_of
 from cardlab.engine.registry import as_game
 from cardlab.engine.state import Array
-from cardlab.files.playtests import ORDINALS, Columns, Played, Source, read_playtests
+from cardlab.files.playtests import Columns, PlaytestGame, Source, read_playtests
 from cardlab.lab import wording
 from cardlab.lab.answer import Answer
-from cardlab.lab.changes import Row, is_about_a_side
-from cardlab.lab.figures import SCHEMA, Level, at_level, estimate_in, play
+from cardlab.lab.changes import FigureRow, is_about_a_side
+from cardlab.lab.figures import SCHEMA, Level, at_level, estimate_in, play_versions
 from cardlab.lab.metrics import WON, Metric, Metrics, measure, metrics_of, ratio, side_metric, side_results
-from cardlab.lab.scorecard import Card, Cell, Line, Mark, Scorecard
+from cardlab.lab.scorecard import Cell, Line, Mark, Scorecard, ScoreTable
 
 PEOPLE = "your games"
 USUAL_GAMES, MOST_GAMES = 4_000, 1_000_000
@@ -108,7 +109,7 @@ def _values(games: pl.DataFrame, table: Game, largest: Game) -> pl.DataFrame:
     return games.select(players=pl.lit(table.players), **values)
 
 
-def _peoples_games(played: Sequence[Played], largest: Game) -> pl.DataFrame:
+def _peoples_games(played: Sequence[PlaytestGame], largest: Game) -> pl.DataFrame:
     tables = defaultdict[Game, list[tuple[Any, ...]]](list)
     for one in played:
         outcome = "capped" if not one.finished else "won" if one.winners else "drawn" if one.drawn else None
@@ -132,7 +133,7 @@ def _bots_games(
 
     levels = [Level(name, games or affordable_for(bot), bot) for name, bot in bots.items()]
     parts = defaultdict[str, list[pl.DataFrame]](list)
-    for _, level, run in play(setups, levels, workers):
+    for _, level, run in play_versions(setups, levels, workers):
         parts[level].append(_values(run.games, run.game, tables[-1]))
     return {level: pl.concat(frames, how="diagonal") for level, frames in parts.items()}
 
@@ -227,7 +228,9 @@ def _compared(everyone: Everyone, metrics: Metrics, gaps: Gaps) -> list[dict[str
     return rows
 
 
-def _timings(timed: Sequence[Played], stand_in: pl.DataFrame, compared: Sequence[Row]) -> list[dict[str, Any]]:
+def _timings(
+    timed: Sequence[PlaytestGame], stand_in: pl.DataFrame, compared: Sequence[FigureRow]
+) -> list[dict[str, Any]]:
     """The minutes and the pace. If no timed game has its turns, the `stand_in`'s are taken."""
     typical = metrics_of(timed[0].game)[MINUTES]
     rows = [_measured(PEOPLE, MINUTES, typical, pl.Series([one.minutes for one in timed], dtype=pl.Float64))]
@@ -244,7 +247,7 @@ def _timings(timed: Sequence[Played], stand_in: pl.DataFrame, compared: Sequence
     return [*rows, _row(PEOPLE, PACE, seconds, replace(pace, low=max(pace.low, 0)), len(turns))]
 
 
-def _figures(rows: Sequence[Row], game: Game) -> pl.DataFrame:
+def _figures(rows: Sequence[FigureRow], game: Game) -> pl.DataFrame:
     """Whatever so few games can show is large enough to notice."""
     frame = pl.DataFrame(rows, pl.Schema({**SCHEMA, "finding": pl.Boolean()})).drop("noticeable")
     finding = pl.col("finding").fill_null(False)
@@ -265,7 +268,7 @@ def _levels(everyone: Everyone, gaps: Gaps, bots: Mapping[str, str]) -> pl.DataF
 
 def _frame(figures: pl.DataFrame, largest: Game) -> pl.DataFrame:
     noun = "player" if len(largest.teams) == largest.players else "team"
-    sides = {side_metric(largest, side): f"{ORDINALS[side]} {noun} wins" for side in range(len(largest.teams))}
+    sides = {side_metric(largest, side): f"{SHORT_ORDINALS[side]} {noun} wins" for side in range(len(largest.teams))}
     return figures.select(
         pl.col("metric").replace(COUNTS | OTHERS | sides).alias("measure"),
         pl.col("level").alias("who"),
@@ -278,7 +281,7 @@ def _scorecard(figures: pl.DataFrame, gaps: Gaps, basis: str) -> Scorecard:
     rows = {(row["level"], row["metric"]): row for row in figures.iter_rows(named=True)}
     names = figures["metric"].unique(maintain_order=True).to_list()
 
-    def cell(row: Row) -> Cell:
+    def cell(row: FigureRow) -> Cell:
         mark: Mark = "" if not row["finding"] else "below" if gaps[row["level"]][row["metric"]].is_higher else "above"
         return Cell(estimate_in(row), mark, detail=f"From {amount(row['games'], 'game')}.")
 
@@ -290,7 +293,9 @@ def _scorecard(figures: pl.DataFrame, gaps: Gaps, basis: str) -> Scorecard:
     wanted = [TURNS, MINUTES, PACE, *first_side, *OTHERS, *figures.filter("finding")["metric"]]
     shown = [name for name in dict.fromkeys(wanted) if name in names]
     folded = [line(name) for name in names if name not in shown]
-    card = Card([PEOPLE, *gaps], [line(name) for name in shown], folded, amount(len(folded), "more metric"), basis)
+    card = ScoreTable(
+        [PEOPLE, *gaps], [line(name) for name in shown], folded, amount(len(folded), "more metric"), basis
+    )
     return Scorecard({PEOPLE: card})
 
 
@@ -322,7 +327,7 @@ def _plot(title: str, names: Sequence[str], everyone: Everyone, figures: pl.Data
 # Words
 
 
-def _in_words(row: Row, *, bounds: bool = True) -> str:
+def _in_words(row: FigureRow, *, bounds: bool = True) -> str:
     scale, unit = (100, "%") if row["share"] else (1, "")
     value, low, high = (f"{row[end] * scale:,.1f}".removesuffix(".0") + unit for end in ("value", "low", "high"))
     return f"{value} ({low} to {high})" if bounds and low != high and estimate_in(row).is_bounded else value
@@ -334,7 +339,7 @@ def _side_by_side(figures: pl.DataFrame, name: str) -> str:
     return f"{own['label']}: {_in_words(own)}{others and f', against {others}'}."
 
 
-def _pace_in_words(own: Mapping[str, Row], borrowed_from: str) -> str:
+def _pace_in_words(own: Mapping[str, FigureRow], borrowed_from: str) -> str:
     if MINUTES not in own:
         return ""
     pace = f", at {_in_words(own[PACE])} seconds a turn" if PACE in own else ""
@@ -349,7 +354,7 @@ def _telling(figures: pl.DataFrame) -> str:
     return str(found.sort("len", "size", descending=True, maintain_order=True)["metric"][0])
 
 
-def _leaning(gaps: Gaps, row: Row) -> str:
+def _leaning(gaps: Gaps, row: FigureRow) -> str:
     """How people's games differ in a metric, if they differ so from every level."""
     found = [each.get(row["metric"]) for each in gaps.values()]
     for higher in (False, True):

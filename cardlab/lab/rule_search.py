@@ -12,8 +12,8 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST
 from cardlab.bots.batches import Setup, setup_of
 from cardlab.engine.game import HOUSE_RULES, Game
-from cardlab.lab.changes import Row, mark_of
-from cardlab.lab.figures import Level, Played, at_level, judged, parts, play
+from cardlab.lab.changes import FigureRow, mark_of
+from cardlab.lab.figures import Level, Played, at_level, judged, parts, play_versions
 from cardlab.lab.metrics import Metrics
 from cardlab.lab.targets import GUARDED, Target, Targets
 
@@ -47,8 +47,8 @@ class Candidate:
     changes: Sequence[Change]
     setup: Setup
     stage: int = SCREEN
-    rows: Sequence[Row] = ()  # of the frame: the targets, at each level
-    harms: Sequence[Row] = ()  # guarded figures that rose by a noticeable amount, perhaps by chance
+    rows: Sequence[FigureRow] = ()  # of the frame: the targets, at each level
+    harms: Sequence[FigureRow] = ()  # guarded figures that rose by a noticeable amount, perhaps by chance
     values: Sequence[float] = ()  # of every metric
     is_met: bool = False
     miss: float = 0  # how far outside the targets its intervals would be in the final
@@ -64,7 +64,7 @@ class Candidate:
         return miss > 0, miss + self.miss / 10 + self.cost / 20
 
 
-def _outside(row: Row, target: Target, share: float, luck: float) -> float:
+def _outside(row: FigureRow, target: Target, share: float, luck: float) -> float:
     """In the target's widths, if these are a `share` of the games and `luck` of the interval goes its way."""
     value, narrower = row["value"], math.sqrt(share)
     below, above = (each if math.isfinite(each) else 0 for each in (value - row["low"], row["high"] - value))
@@ -105,7 +105,7 @@ class Search:
         ]
         seed = self.fresh_seed if stage == FINAL else self.seed
         versions = {each.name: self._setup(each.setup.game, seed) for each in candidates}
-        return play(versions, levels, self.workers) if versions else iter(())
+        return play_versions(versions, levels, self.workers) if versions else iter(())
 
     def measure(self, candidates: Sequence[Candidate], stage: int) -> None:
         if not candidates:
@@ -121,7 +121,7 @@ class Search:
             if stage == FINAL:
                 self.finals[each.name] = rows.drop("large")
 
-    def _judge(self, candidate: Candidate, rows: Sequence[Row], stage: int) -> None:
+    def _judge(self, candidate: Candidate, rows: Sequence[FigureRow], stage: int) -> None:
         aimed = [row for name in self.targets for row in rows if row["metric"] == name]
         guarded = [row for row in rows if row["metric"] in GUARDED and row["metric"] not in self.targets]
         harms = [row for row in guarded if row["large"] and row["difference"] > 0]
@@ -203,15 +203,15 @@ class Search:
         """Try at most so many sets of rules, and up to half of them in the first round. It yields after each."""
         changes = list(_in_turn(by_option))
         sets: Iterable[list[Change]] = ([change] for change in changes)
-        room = math.ceil(trials / 2)
+        budget = math.ceil(trials / 2)
         for left in reversed(range(ROUNDS)):
-            self.measure(list(islice(self._new(sets), room)), SCREEN)
+            self.measure(list(islice(self._new(sets), budget)), SCREEN)
             for stage in PROMOTED:
                 self._promote(stage)
             # The first few share the next round. If their neighbours run out, the rest follow.
             families = [self._neighbours(each, changes) for each in self._parents()]
             sets = chain(_in_turn(families[:PARENTS]), *families[PARENTS:])
-            room = math.ceil((trials + 1 - len(self.tried)) / max(left, 1))
+            budget = math.ceil((trials + 1 - len(self.tried)) / max(left, 1))
             yield
 
     def confirm(self) -> None:

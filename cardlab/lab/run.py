@@ -25,9 +25,6 @@ from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.state import Array, place_of
 from cardlab.engine.table import Table
-from cardlab.files.reading import as_path
-from cardlab.files.sheets import FORMULA
-from cardlab.files.writing import replacing, write_failure
 from cardlab.lab import wording
 from cardlab.lab.analysis import analysis_of
 from cardlab.lab.answer import Answer, unjudged
@@ -44,6 +41,7 @@ COMMON = {
     "forced": Column("Decisions with only one legal move", "forced", 0),
 }
 _NARROW = {"outcome": np.uint8, "winners": np.uint8}
+USUAL_GAMES = 10_000
 MOST_WIDE = 1_000_000  # games. A larger run saves memory: a column has 32 bits if its sum fits in them
 Result = TypeVar("Result")
 
@@ -252,30 +250,6 @@ def widened(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.cast({pl.selectors.integer(): pl.Int64, pl.selectors.list(pl.selectors.integer()): pl.List(pl.Int64)})
 
 
-def frame_format(path: str | os.PathLike[str]) -> str:
-    """Either "parquet" or "csv", by a file's ending."""
-    return look_up("kind of file", as_path(path).suffix, {".parquet": "parquet", ".csv": "csv"})
-
-
-def for_csv(frame: pl.DataFrame) -> pl.DataFrame:
-    lists = pl.selectors.list().cast(pl.List(pl.String)).list.join(" ")
-    # A spreadsheet would run text that begins like a formula.
-    text = (pl.selectors.string() | pl.selectors.enum()).cast(pl.String).str.replace(f"^({FORMULA.pattern})", "'$1")
-    return frame.with_columns(text).with_columns(lists)
-
-
-def save_frame(frame: pl.DataFrame, path: str | os.PathLike[str], metadata: dict[str, str] | None = None) -> None:
-    kind = frame_format(path)
-    with replacing(path) as temporary:
-        if kind == "csv":
-            for_csv(frame).write_csv(temporary)
-            return
-        try:
-            frame.write_parquet(temporary, metadata=metadata)
-        except pl.exceptions.ComputeError as error:
-            raise write_failure(path, error) from None
-
-
 def run_of(plan: Plan) -> Run:
     return Run(plan, _play(plan))
 
@@ -302,7 +276,7 @@ def in_brief(run: Run) -> str:
 
 def simulate(
     game: Game | str,
-    games: int = 10_000,
+    games: int = USUAL_GAMES,
     bots: Bots = "greedy",
     seed: int = 0,
     workers: int | None = None,

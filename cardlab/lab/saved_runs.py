@@ -1,7 +1,7 @@
 """A saved run: its rows as Parquet, with all that is needed to play the same games again in the metadata."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final, Literal
@@ -14,13 +14,14 @@ import cardlab
 from cardlab.basics.errors import BadFile, BadValue, CardlabError
 from cardlab.basics.validation import Model, validate
 from cardlab.bots.batches import Plan, Setup
-from cardlab.bots.players import Bots, Player, per_seat, player, players
+from cardlab.bots.players import Bots, Player, per_seat, player, seat_players
 from cardlab.bots.trained import SavedBot, is_bot_file, with_weights
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES, MAX_SEED
 from cardlab.files.reading import AnyPath, parse_json, refuse_newer, require_regular
 from cardlab.files.saves import loaded_from_file
-from cardlab.lab.run import COMMON, MOST_WIDE, OUTCOME, Run, play_again, save_frame, widened
+from cardlab.lab.frame_files import save_frame
+from cardlab.lab.run import COMMON, MOST_WIDE, OUTCOME, Run, play_again, widened
 
 RUN_KEY = "cardlab"  # in a Parquet file's metadata
 FORMAT: Final = 2  # adds the tags of house rules, `seeds_anew` and `watches`
@@ -51,8 +52,8 @@ def _stored(game: Game, bot: Player) -> str | SavedBot | _Function:
     return with_weights(game, bot.name, bot.weights).saved if bot.weights else bot.name
 
 
-def write_run(run: Run, path: AnyPath, rows: pl.DataFrame | None = None) -> None:
-    """A report gives `rows` with a `level`: the run's own first, and then other levels'."""
+def write_run(run: Run, path: AnyPath, levels: Mapping[str, Run] | None = None) -> None:
+    """A report's file has the rows of all its `levels`, of which the run is the first."""
     setup, game = run.plan.setup, run.game
     stored = _Stored(
         format=FORMAT, version=cardlab.__version__, game=game.name, options=game.recipe(setup.revision),
@@ -60,7 +61,8 @@ def write_run(run: Run, path: AnyPath, rows: pl.DataFrame | None = None) -> None
         first=run.plan.games.start,
         watches=[[game.step_names[move] for move in bot.watches or ()] for bot in setup.decided],
     )  # fmt: skip
-    save_frame(run.games if rows is None else rows, path, {RUN_KEY: stored.model_dump_json()})
+    by_level = [each.games.with_columns(level=pl.lit(level)) for level, each in (levels or {}).items()]
+    save_frame(pl.concat(by_level or [run.games], how="diagonal_relaxed"), path, {RUN_KEY: stored.model_dump_json()})
 
 
 def _absent(bot: _Function) -> Player:
@@ -77,7 +79,7 @@ def _seats(game: Game, stored: Sequence[str | SavedBot | _Function], bots: Bots 
     if bots is None:
         return seats
     fills_every_gap = callable(bots) and any(seat.function for seat in seats)
-    for at, given in enumerate(players(game, bots)):
+    for at, given in enumerate(seat_players(game, bots)):
         if seats[at].function and given.function:
             seats[at] = replace(given, name=seats[at].name, seeds_anew=seats[at].seeds_anew)
         elif given != seats[at] and not fills_every_gap:

@@ -49,7 +49,7 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Card:
+class ScoreTable:
     """One table. `folded_as` says what is true of the lines that are `folded`."""
 
     columns: Sequence[str]
@@ -104,13 +104,13 @@ def _table(columns: Sequence[str], lines: Sequence[Line], *, may_turn: bool = Tr
     return h("div.cl-scroll", h("table", head, h("tbody", body)))
 
 
-def _marks_used(card: Card) -> list[Mark]:
+def _marks_used(card: ScoreTable) -> list[Mark]:
     cells = [cell for line in card.lines for cell in line.cells if cell]
     used = {cell.mark for cell in cells} | {mark for cell in cells for mark in cell.marks_in_note}
     return [mark for mark in SIGNS if mark in used]
 
 
-def _drawn(card: Card) -> Markup:
+def _drawn(card: ScoreTable) -> Markup:
     key = "".join(f"{SIGNS[mark]} {MEANINGS[mark]}. " for mark in _marks_used(card))
     more = card.folded and h("details", h("summary", card.folded_as), _table(card.columns, card.folded, may_turn=False))
     has_bars = any(_bar(line, cell.estimate) for line in card.lines for cell in line.cells if cell)
@@ -119,7 +119,7 @@ def _drawn(card: Card) -> Markup:
     return h("div.cl-card-page", _table(card.columns, card.lines), more, foot)
 
 
-def _in_text(card: Card, *, intervals: bool) -> list[str]:
+def _in_text(card: ScoreTable, *, intervals: bool) -> list[str]:
     def text(cell: Cell | None) -> str:
         if cell is None:
             return "-"
@@ -139,7 +139,7 @@ def _in_text(card: Card, *, intervals: bool) -> list[str]:
 class Scorecard:
     """A card for each level of play. The first is shown, and a menu has the others."""
 
-    cards: Mapping[str, Card]
+    cards: Mapping[str, ScoreTable]
 
     def html(self) -> Markup:
         """It needs no script."""

@@ -20,7 +20,7 @@ from cardlab.engine.registry import load
 from cardlab.files.decks import deck_in_document
 from cardlab.files.playtests import as_rows, read_playtests
 from cardlab.files.reading import AnyPath, as_path, read_document
-from cardlab.lab.grid import axis, cells, option_name
+from cardlab.lab.grid import axis, combinations_of, option_name
 from cardlab.lab.metrics import metrics_of
 from cardlab.lab.targets import read_targets
 
@@ -188,7 +188,7 @@ def _grid(study: Study, game: Game, folder: Path | None) -> dict[str, Any]:
                 raise BadValue(f"Two of the grid's values for {name} have the same name. Give each its own.")
         else:
             grid[name] = [in_full(name, value) for value in values]
-    spread = cells(game, grid, study.bots, study.seed)
+    spread = combinations_of(game, grid, study.bots, study.seed)
     for name, values in grid.items():
         if name in game.settings:
             meant = {cell.labels[name]: cell.setup.game.options[name] for cell in spread}
@@ -242,7 +242,7 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
         games = [game.adjusted(variant.options) for variant in meant["variants"]]
     elif study.grid:
         meant["grid"] = _grid(study, game, home)
-        games = [cell.setup.game for cell in cells(game, meant["grid"], study.bots, study.seed)]
+        games = [cell.setup.game for cell in combinations_of(game, meant["grid"], study.bots, study.seed)]
     else:
         games = [setup_of(game, study.bots, study.seed).game]
     if study.targets:

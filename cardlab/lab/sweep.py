@@ -27,11 +27,12 @@ from cardlab.engine.registry import as_game
 from cardlab.files.reading import AnyPath, as_path
 from cardlab.lab import wording
 from cardlab.lab.answer import Answer, Claim, nothing
-from cardlab.lab.changes import Row, scorecard
-from cardlab.lab.figures import GAMES, SCHEMA, Level, difference_in, estimate_in, judged, level_name, parts, play
-from cardlab.lab.grid import Cell, cells, described, value_in_words
+from cardlab.lab.changes import FigureRow, scorecard
+from cardlab.lab.figures import SCHEMA, Level, difference_in, estimate_in, judged, level_name, parts, play_versions
+from cardlab.lab.frame_files import save_frame
+from cardlab.lab.grid import Combination, combinations_of, described, value_in_words
 from cardlab.lab.metrics import ON_REQUEST, Metrics, metric_named, metrics_of, own_metrics
-from cardlab.lab.run import save_frame
+from cardlab.lab.run import USUAL_GAMES
 from cardlab.lab.unfired import unfired_in
 
 MOST_LINES = 8
@@ -55,7 +56,7 @@ class Sweep(Answer):
         return replace(about(self.figures, self._labels, metric_named(metric, self.metrics)), unfired=self.unfired)
 
 
-def labels_of(spread: Sequence[Cell]) -> pl.DataFrame:
+def labels_of(spread: Sequence[Combination]) -> pl.DataFrame:
     """A row for each combination: its name as a `version`, and its place on every axis."""
     return pl.DataFrame([{"version": cell.name, **cell.labels} for cell in spread], infer_schema_length=None)
 
@@ -69,7 +70,7 @@ def sweep_frame(figures: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
 # One metric
 
 
-def _plot(headline: str, rows: pl.DataFrame, axes: Sequence[str], metric: Row) -> Plot:
+def _plot(headline: str, rows: pl.DataFrame, axes: Sequence[str], metric: FigureRow) -> Plot:
     def named(columns: Sequence[str]) -> pl.Series:
         return pl.Series([described(row) for row in rows.select(columns).iter_rows(named=True)])
 
@@ -192,7 +193,7 @@ def sweep(
     grid: Mapping[str, Any],
     *,
     metric: str | None = None,
-    games: int = GAMES,
+    games: int = USUAL_GAMES,
     bots: Bots = "greedy",
     seed: int = 0,
     workers: int | None = None,
@@ -206,7 +207,7 @@ def sweep(
     own, or else the turns. Each finished combination is saved in `folder`, if one is given, and is not played
     again. With an `executor`, each combination is a task of its own.
     """
-    spread, games = cells(as_game(game), grid, bots, seed), whole("games", games, 1, MAX_GAMES)
+    spread, games = combinations_of(as_game(game), grid, bots, seed), whole("games", games, 1, MAX_GAMES)
     workers = None if workers is None else whole("workers", workers, 1, MAX_WORKERS)
     if executor is not None and not isinstance(executor, Executor):
         raise BadValue(f"Expected a concurrent.futures executor, such as client.get_executor(), not {executor!r:.60}.")
@@ -219,7 +220,9 @@ def sweep(
     files = {} if folder is None else _files(folder, setups, own, games, asked)
     done = _saved(files, level.name)
     if todo := {name: setup for name, setup in setups.items() if name not in done}:
-        for part in parts(play({spread[0].name: spread[0].setup} | todo, [level], workers, executor), own, asked):
+        for part in parts(
+            play_versions({spread[0].name: spread[0].setup} | todo, [level], workers, executor), own, asked
+        ):
             done[name := part["version"][0]] = part
             if name in files:
                 _keep(part, files[name])

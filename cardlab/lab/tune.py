@@ -14,7 +14,8 @@ from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.intervals import FEWEST
 from cardlab.basics.notices import progress
 from cardlab.basics.validation import Setting, as_list, whole
-from cardlab.bots.batches import affordable, effort, setup_of
+from cardlab.bots.batches import setup_of
+from cardlab.bots.effort import affordable, effort
 from cardlab.bots.players import Bots, levels_of
 from cardlab.drawing.plot import Plot
 from cardlab.engine.game import HOUSE_RULES, Game, refuse_overridden
@@ -23,7 +24,7 @@ from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.registry import as_game
 from cardlab.lab import wording
 from cardlab.lab.answer import Answer
-from cardlab.lab.changes import Row, change_in_words, mark_of, scorecard
+from cardlab.lab.changes import FigureRow, change_in_words, mark_of, scorecard
 from cardlab.lab.figures import Level, estimate_in
 from cardlab.lab.grid import axis, described
 from cardlab.lab.metrics import Metrics, metrics_of, own_metrics
@@ -146,7 +147,7 @@ def _levels(game: Game, bots: Bots | None, levels: Any, games: int | None) -> li
 # The answer
 
 
-def _figure(row: Row) -> str:
+def _figure(row: FigureRow) -> str:
     return f"{wording.shortened(continued(row['label']), 8)} at {estimate_in(row)} for {row['level']}"
 
 
@@ -179,7 +180,7 @@ def _words(search: Search, shown: Sequence[Candidate], metrics: Metrics) -> tupl
     others = search.finals[best.name].filter("noticeable", ~pl.col("metric").is_in(list(search.targets)))
     moved = others.unique("metric", keep="first", maintain_order=True).to_dicts()
     costs = [row for row in moved if metrics[row["metric"]].bad and row["difference"] > 0]
-    told = [*costs, *(row for row in moved if row["metric"] in search.own)]
+    reported = [*costs, *(row for row in moved if row["metric"] in search.own)]
     names = (best.name, amount(len(best.changes), "change"))
     untargeted = search.finals[best.name].filter(~pl.col("metric").is_in(list(search.targets)))
     unwon = wording.unwon(*(max(untargeted.filter(metric=name)["value"], default=0) for name in ("capped", "drawn")))
@@ -188,7 +189,7 @@ def _words(search: Search, shown: Sequence[Candidate], metrics: Metrics) -> tupl
     return wording.headline(*(each + but for each in met)), wording.sentence(
         f"With {wording.shortened(best.name, 16)}, every target was met on {basis}.",
         f"At the worst level, {unwon}." if unwon else "",
-        *(f"For {row['level']}, {change_in_words(metrics[row['metric']], row)}." for row in told),
+        *(f"For {row['level']}, {change_in_words(metrics[row['metric']], row)}." for row in reported),
         *(f"{capital(_figure(row))}." for row in best.rows),
     )
 

@@ -13,7 +13,8 @@ from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.intervals import FEWEST, Estimate, contrast
 from cardlab.basics.validation import whole
-from cardlab.bots.batches import Plan, affordable, effort, move_work, setup_of
+from cardlab.bots.batches import Plan, setup_of
+from cardlab.bots.effort import affordable, effort, move_work
 from cardlab.bots.players import Bot, levels_of
 from cardlab.engine.bits import only
 from cardlab.engine.compiling.loops import CARD, FIRST_VALUE, GAME
@@ -26,13 +27,13 @@ from cardlab.engine.table import Table
 from cardlab.lab import wording
 from cardlab.lab.analysis import analysis_of, limit_of
 from cardlab.lab.answer import Answer, Claim, Example, at_the_end
-from cardlab.lab.figures import estimate_in, every_level, figures, play
+from cardlab.lab.figures import estimate_in, every_level, figures, play_versions
 from cardlab.lab.habits import challenge
 from cardlab.lab.levels import follow
 from cardlab.lab.metrics import by_side, metrics_of, side_edges
 from cardlab.lab.run import Run, games_within, play_again, unfired
-from cardlab.lab.scorecard import Card, Cell, Goal, Line, Mark, Scorecard
-from cardlab.lab.stats import by_key, estimate
+from cardlab.lab.scorecard import Cell, Goal, Line, Mark, Scorecard, ScoreTable
+from cardlab.lab.stats import by_key, means
 from cardlab.lab.targets import Target
 
 Runs = Mapping[str, Run]  # of one game, by level, weakest first
@@ -213,7 +214,7 @@ def _useless_card(runs: Runs) -> Check:
     line = Line("Use of the least played card", _at_best_level(runs, None), Goal(f"over {SELDOM:.0%}", SELDOM, 1))
     if offers.is_empty():
         return Check("useless-card", line)
-    frame = estimate(offers, "played", ["card"], share=True, unit=None, comparisons=offers["card"].n_unique())
+    frame = means(offers, "played", ["card"], share=True, unit=None, comparisons=offers["card"].n_unique())
     shares = by_key(frame.sort("value", "card"), "card", share=True)
     seldom = [card for card, share in shares.items() if share.high < SELDOM]
     card, *others = seldom or list(shares)
@@ -279,7 +280,7 @@ def _scorecard(runs: Runs, checks: Sequence[Check], signs: Sequence[Sign], basis
     lines = {check.kind: check.line for check in checks}
     shown = [lines.pop(kind) for kind in [sign.kind for sign in signs] or METRIC_OF]
     folded_as = f"{amount(len(lines), 'more check')}, with no sign"
-    return Scorecard({"": Card(list(runs), shown, list(lines.values()), folded_as, f"Played by bots: {basis}.")})
+    return Scorecard({"": ScoreTable(list(runs), shown, list(lines.values()), folded_as, f"Played by bots: {basis}.")})
 
 
 def _basis(runs: Runs) -> str:
@@ -335,4 +336,4 @@ def warning_signs(
     setup = setup_of(game, "greedy" if "greedy" in levels_of(game) else "random", seed)
     games = affordable(WORK, effort(setup)) if games is None else whole("games", games, 1, MAX_GAMES)
     levels = every_level([setup], games, expert)
-    return _answer({level: run for _, level, run in play({game.title: setup}, levels, workers)})
+    return _answer({level: run for _, level, run in play_versions({game.title: setup}, levels, workers)})

@@ -2,10 +2,8 @@
 
 import re
 
-from cardlab.basics.english import amount, capital, listed
+from cardlab.basics.english import ORDINALS, amount, capital, listed
 from cardlab.basics.intervals import FEWEST
-
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
 def who(side: str) -> str:
@@ -28,8 +26,8 @@ def how_many(share: float, noun: str = "game") -> str:
         return f"{'no' if share <= 0 else 'all'} {noun}s"
     if share < 0.0005 or share >= 0.995:
         return f"under 1 {noun} in 1,000" if share < 0.5 else f"nearly all {noun}s"
-    among = 100 if share >= 0.0095 else 1_000
-    return f"{amount(round(share * among), noun)} in {among:,}"
+    out_of = 100 if share >= 0.0095 else 1_000
+    return f"{amount(round(share * out_of), noun)} in {out_of:,}"
 
 
 def too_few(basis: str) -> str:

@@ -15,7 +15,7 @@ from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.engine.rules import can_look_ahead
 from cardlab.files.plugins import plugin_files
 from cardlab.lab.study import Study, study_text
-from cardlab.reports.changes import option
+from cardlab.reports.changes import option_text
 from cardlab.reports.played import PlayedStudy
 from cardlab.reports.sections import fold
 
@@ -76,7 +76,7 @@ def basis(played: PlayedStudy) -> Markup:
 
     packages = [f"{name} {version(name)}" for name in ("numba", "numpy", "polars", "scipy")]
     options = (
-        h("li", option(game, name), name in varied and h("b", " (varied here)"))
+        h("li", option_text(game, name), name in varied and h("b", " (varied here)"))
         for name, value in game.options.items()
         if value is not None or name in varied
     )

@@ -14,7 +14,7 @@ from cardlab.drawing.picture import picture_of
 from cardlab.engine.definition import RULING, STAND_IN
 from cardlab.engine.game import Game
 from cardlab.lab.grid import value_in_words
-from cardlab.reports.deck_changes import COPIES, DeckChanges, Row, deck_changes
+from cardlab.reports.deck_changes import COPIES, DeckChanges, DeckRow, deck_changes
 from cardlab.teaching.house_rules import added_rules
 
 MOST_CARDS = 12  # drawn in one row
@@ -35,7 +35,7 @@ def _are_rows(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(row, dict) for row in value)
 
 
-def _rows(game: Game, name: str) -> list[Row]:
+def _rows(game: Game, name: str) -> list[DeckRow]:
     """A deck's rows, if it has any. In a plain list, each item is a card."""
     value = (game.deck if name == "deck" else None) or game.options[name]
     if isinstance(value, dict):
@@ -47,12 +47,12 @@ def _rows(game: Game, name: str) -> list[Row]:
     return [{capital(column) if column == COPIES else column: cell for column, cell in row.items()} for row in rows]
 
 
-def _dealt(game: Game) -> list[Row]:
+def _dealt(game: Game) -> list[DeckRow]:
     piles = picture_of(game).pack(game).piles[:1]
     return [{"name": name, COPIES: count} for pile in piles for name, count in pile.copies.items()]
 
 
-def _size(game: Game, rows: Sequence[Row]) -> int:
+def _size(game: Game, rows: Sequence[DeckRow]) -> int:
     """Where the rows do not give their copies, the game may know better than one card for each."""
     counted = rows if any(COPIES in row for row in rows) else _dealt(game) or rows
     return sum(row.get(COPIES, 1) for row in counted)
@@ -96,7 +96,7 @@ def _deck(before: Game, after: Game, name: str) -> Markup:
     if not (old and new):
         old, new = _dealt(before), _dealt(after)
     if not (old and new):
-        return join(f"{option(after, name)}.")
+        return join(f"{option_text(after, name)}.")
     meaning = picture_of(after).pack(after).columns
     found, noun = deck_changes(old, new, meaning), meaning.detail
 
@@ -123,7 +123,7 @@ def _value(value: Any) -> str:
     return {True: "yes", False: "no"}[value] if isinstance(value, bool) else value_in_words(value)
 
 
-def option(game: Game, name: str) -> str:
+def option_text(game: Game, name: str) -> str:
     return f"{game.settings[name].label}: {_value(game.options[name])}"
 
 
@@ -138,7 +138,7 @@ def changes(before: Game, after: Game) -> list[Markup]:
             sentences.append(_deck(before, after, name))
         else:
             was = "" if old[name] is None else f" (was {_value(old[name])})"
-            sentences.append(join(f"{option(after, name)}{was}."))
+            sentences.append(join(f"{option_text(after, name)}{was}."))
     return sentences
 
 

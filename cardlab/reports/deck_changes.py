@@ -9,7 +9,7 @@ from typing import Any
 
 from cardlab.drawing.picture import DeckColumns
 
-Row = Mapping[str, Any]
+DeckRow = Mapping[str, Any]
 COPIES = "copies"
 
 
@@ -24,15 +24,15 @@ class DeckChanges:
     details: dict[str, dict[str, tuple[Any, Any]]]  # by column and card: the old value and the new
 
 
-def _columns(rows: Sequence[Row]) -> list[str]:
+def _columns(rows: Sequence[DeckRow]) -> list[str]:
     return [column for column in dict.fromkeys(name for row in rows for name in row) if column != COPIES]
 
 
-def _naming(old: Sequence[Row], new: Sequence[Row], label: str) -> Callable[[Row], str]:
+def _naming(old: Sequence[DeckRow], new: Sequence[DeckRow], label: str) -> Callable[[DeckRow], str]:
     """Names a card by its label, and as many of the next columns as it takes to tell each deck's cards apart."""
     columns = sorted(_columns([*old, *new]), key=lambda column: column != label)
 
-    def names(row: Row, count: int) -> str:
+    def names(row: DeckRow, count: int) -> str:
         return " ".join(str(row[column]) for column in columns[:count] if row.get(column) is not None)
 
     def kinds(count: int) -> list[int]:
@@ -58,14 +58,14 @@ def _filled(value: Any) -> bool:
     return value not in (None, "")
 
 
-def _by_column(rows: Mapping[str, Row], cards: Sequence[str]) -> dict[str, list[Any]]:
+def _by_column(rows: Mapping[str, DeckRow], cards: Sequence[str]) -> dict[str, list[Any]]:
     return {
         column: [(card, rows[card][column]) for card in cards if _filled(rows[card].get(column))]
         for column in _columns(list(rows.values()))
     }
 
 
-def _by_label(rows: Sequence[Row], label: str, columns: Sequence[str]) -> dict[Any, list[Any]]:
+def _by_label(rows: Sequence[DeckRow], label: str, columns: Sequence[str]) -> dict[Any, list[Any]]:
     found: dict[Any, list[Any]] = {}
     for row in rows:
         if label in row:
@@ -74,14 +74,14 @@ def _by_label(rows: Sequence[Row], label: str, columns: Sequence[str]) -> dict[A
     return {name: sorted(details) for name, details in found.items()}
 
 
-def _copies(rows: Sequence[Row], card: Callable[[Row], str]) -> Counter[str]:
+def _copies(rows: Sequence[DeckRow], card: Callable[[DeckRow], str]) -> Counter[str]:
     copies: Counter[str] = Counter()
     for row in rows:
         copies[card(row)] += row.get(COPIES, 1)
     return copies
 
 
-def deck_changes(old: Sequence[Row], new: Sequence[Row], meaning: DeckColumns) -> DeckChanges:
+def deck_changes(old: Sequence[DeckRow], new: Sequence[DeckRow], meaning: DeckColumns) -> DeckChanges:
     """Renamings are found first and undone, so that they are not also told as other changes."""
     old, new = (
         [

@@ -23,7 +23,7 @@ from cardlab.reports.basis import basis
 from cardlab.reports.metric_sections import metric_section, signs_section
 from cardlab.reports.opening import card_of, opening
 from cardlab.reports.played import PlayedStudy
-from cardlab.reports.question_sections import Question, question_section
+from cardlab.reports.question_sections import LabQuestion, question_section
 from cardlab.reports.sections import Section, fold, heading
 
 FEW = 3  # versions, up to which each is asked the game's own first question
@@ -75,7 +75,7 @@ class Investigation:
         """The first screen, with the answer and the scorecard; and then what was changed, and the game."""
         return Section([opening(self._played)])
 
-    def ask(self, heading: str, question: Question, **how: Any) -> Section:
+    def ask(self, heading: str, question: LabQuestion, **how: Any) -> Section:
         """A section for one question, asked at every level of play. What does not move between versions is folded.
 
         `question` is `cardlab.fairness` or the like, a function of your own from a run to an `Answer`, the name of

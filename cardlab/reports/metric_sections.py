@@ -14,7 +14,7 @@ from cardlab.drawing.plot import Plot
 from cardlab.lab import wording
 from cardlab.lab.analysis import limit_of
 from cardlab.lab.answer import Answer, Example, at_the_end
-from cardlab.lab.changes import Row, is_about_a_side, noticed, scorecard
+from cardlab.lab.changes import FigureRow, is_about_a_side, noticed, scorecard
 from cardlab.lab.fairness import fairness
 from cardlab.lab.figures import difference_in, estimate_in
 from cardlab.lab.length import length
@@ -58,7 +58,7 @@ def _chart(played: PlayedStudy, metric: str) -> Answer:
     )
 
 
-def _exactly(row: Row) -> str:
+def _exactly(row: FigureRow) -> str:
     figure = (
         f"{capital(row['version'])}, between {row['level']}, in {amount(row['games'], 'game')}: {estimate_in(row)}."
     )

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.intervals import FEWEST
 from cardlab.drawing.markup import h, join
-from cardlab.drawing.page import picture, pictured
+from cardlab.drawing.page import picture, with_outline
 from cardlab.drawing.scene import Story
 from cardlab.engine.definition import PRINTED
 from cardlab.engine.game import Game
@@ -17,7 +17,7 @@ from cardlab.lab import wording
 from cardlab.lab.changes import LEADING, noticed, scorecard
 from cardlab.lab.fairness import fairness
 from cardlab.lab.figures import OWN_BOTS, level_name
-from cardlab.lab.grid import Cell
+from cardlab.lab.grid import Combination
 from cardlab.lab.length import length
 from cardlab.lab.scorecard import Scorecard
 from cardlab.lab.targets import Target
@@ -99,7 +99,7 @@ def _introduction(games: Sequence[Game], question: str) -> Markup:
         h("p.caveat", stand_ins(games)),
         rules_in_brief(game),
     )
-    return h("div.intro", words, h("div.still", pictured(game, h("div.cl-still", picture(scene)))))
+    return h("div.intro", words, h("div.still", with_outline(game, h("div.cl-still", picture(scene)))))
 
 
 def _edits_of_variants(played: PlayedStudy) -> dict[str, list[Markup]]:
@@ -112,7 +112,7 @@ def _edits_of_variants(played: PlayedStudy) -> dict[str, list[Markup]]:
     return edits
 
 
-def _edits_of_grid(game: Game, grid: Sequence[Cell]) -> dict[str, list[Markup]]:
+def _edits_of_grid(game: Game, grid: Sequence[Combination]) -> dict[str, list[Markup]]:
     edits, first = dict[str, list[Markup]](), grid[0].labels
     for axis in first:
         label = game.settings[axis].label if axis in game.settings else capital(axis.replace("_", " "))

@@ -8,15 +8,17 @@ from typing import Any
 import polars as pl
 
 from cardlab.basics.notices import holding
-from cardlab.bots.batches import Setup, affordable, effort, setup_of, work_share
+from cardlab.bots.batches import Setup, setup_of
+from cardlab.bots.effort import affordable, effort, work_share
 from cardlab.bots.players import LEVELS
 from cardlab.files.reading import AnyPath
-from cardlab.lab.changes import UNWON, is_about_a_side, noticed
-from cardlab.lab.figures import Level, Played, every_level, figures, level_name, play
-from cardlab.lab.grid import cells
+from cardlab.lab.changes import EDGES, UNWON, is_about_a_side, noticed
+from cardlab.lab.figures import Level, Played, every_level, figures, level_name, play_versions
+from cardlab.lab.frame_files import save_frame
+from cardlab.lab.grid import combinations_of
 from cardlab.lab.metrics import ON_REQUEST, Metric, metrics_of, side_metric
 from cardlab.lab.playtests import playtests
-from cardlab.lab.run import Run, games_within, resized, save_frame
+from cardlab.lab.run import Run, games_within, resized
 from cardlab.lab.saved_runs import write_run
 from cardlab.lab.study import Study
 from cardlab.lab.sweep import labels_of, sweep_frame
@@ -31,7 +33,6 @@ MOST_KEPT = 24  # versions that are played at every level, drawn in one chart, a
 # Of the work that a question takes when it is asked alone: at the study's own level, and at each of the others.
 MAIN_SHARE, SIDE_SHARE = 0.3, 0.08
 SAMPLE = 500_000  # moves of another level's run
-EDGES = ("first_seat_edge", "unfairness")
 NOUNS = {(): "version", ("players",): "table size", ("deck",): "deck"}  # by the axes of a grid
 
 
@@ -46,7 +47,7 @@ class PlayedStudy:
 
     def __init__(self, study: Study) -> None:
         self.game = game = study.load()
-        self.grid = cells(game, study.grid, study.bots, study.seed) if study.grid else []
+        self.grid = combinations_of(game, study.grid, study.bots, study.seed) if study.grid else []
         self.setups: dict[str, Setup] = (
             {each.name: setup_of(study.load(each), each.bots or study.bots, study.seed) for each in study.variants}
             or {cell.name: cell.setup for cell in self.grid}
@@ -76,7 +77,9 @@ class PlayedStudy:
         self.targets = read_targets(study.targets, self.metrics) if study.targets else {}
 
         self.runs: dict[str, dict[str, Run]] = {}  # by version and level
-        self.frame = figures(self._keeping(play(self.setups, levels)), asked=ON_REQUEST, seconds_per_turn=self.pace)
+        self.frame = figures(
+            self._keeping(play_versions(self.setups, levels)), asked=ON_REQUEST, seconds_per_turn=self.pace
+        )
 
     def _keeping(self, played: Iterable[Played]) -> Iterator[Played]:
         for version, level, run in played:
@@ -138,14 +141,13 @@ class PlayedStudy:
             labels = labels_of(self.grid)
             parts = (sweep_frame(self.frame.filter(level=at), labels).with_columns(level=pl.lit(at)) for at in levels)
             save_frame(pl.concat(parts), path)
-            return
-        parts = (
-            runs[at].games.select(pl.lit(version).alias("variant"), pl.all(), level=pl.lit(at))
-            for at in levels
-            for version, runs in self.runs.items()
-        )
-        rows = pl.concat(parts, how="diagonal_relaxed")
-        if self.is_one_game:
-            write_run(self.runs[self.baseline][self.level], path, rows.drop("variant"))
+        elif self.is_one_game:
+            runs = self.runs[self.baseline]
+            write_run(runs[self.level], path, {at: runs[at] for at in levels})
         else:
-            save_frame(rows, path)
+            parts = (
+                runs[at].games.select(pl.lit(version).alias("variant"), pl.all(), level=pl.lit(at))
+                for at in levels
+                for version, runs in self.runs.items()
+            )
+            save_frame(pl.concat(parts, how="diagonal_relaxed"), path)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cardlab.lab.run import for_csv
+from cardlab.lab.frame_files import for_csv
 
 _MARKUP = re.compile(r"</?(?:a|b|i|em|sup|sub|span)(?:\s[^>]*)?>")
 _PLOTTED = ("x", "y", "z", "labels", "values", "r", "theta", "source", "target", "value")

@@ -24,7 +24,7 @@ from cardlab.reports.metric_sections import ENDINGS, dots, in_version
 from cardlab.reports.played import MOST_KEPT, PlayedStudy
 from cardlab.reports.sections import Section, fold, section, watch
 
-Question = Callable[..., Answer] | str
+LabQuestion = Callable[..., Answer] | str
 Answers = Mapping[str, Answer]  # by level
 
 MOST_PLACES = 8  # in a chart that has the levels side by side
@@ -36,7 +36,7 @@ HOLDS = {
 }
 
 
-def _asked(run: Run, question: Question, how: Mapping[str, Any]) -> Answer:
+def _asked(run: Run, question: LabQuestion, how: Mapping[str, Any]) -> Answer:
     """`ladder` and `card_values` play games of their own, like the run's."""
     game, setup = run.game, run.plan.setup
     if isinstance(question, str):
@@ -53,7 +53,7 @@ def _asked(run: Run, question: Question, how: Mapping[str, Any]) -> Answer:
     return answer
 
 
-def _at_each_level(played: PlayedStudy, version: str, question: Question, how: Mapping[str, Any]) -> Answers:
+def _at_each_level(played: PlayedStudy, version: str, question: LabQuestion, how: Mapping[str, Any]) -> Answers:
     """The ladder sets the levels against each other, so it has one answer."""
     how = {"seconds_per_turn": played.pace, **how} if question is length else how
     replays_games = isinstance(question, str) or question is comebacks
@@ -121,7 +121,7 @@ def _of_versions(played: PlayedStudy, asked: str, answers: Mapping[str, Answers]
     return section(asked, f"{capital(what)} is {order}", chart, shown.meaning, replay, exact=exact)
 
 
-def question_section(played: PlayedStudy, asked: str, question: Question, how: Mapping[str, Any]) -> Section:
+def question_section(played: PlayedStudy, asked: str, question: LabQuestion, how: Mapping[str, Any]) -> Section:
     """`asked` is the question in words, and `how` has its other arguments."""
     if not played.runs:
         raise BadValue(f"A grid of over {MOST_KEPT} keeps no games, so a question here is the name of a metric.")

@@ -7,7 +7,7 @@ import polars as pl
 
 from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.lab import wording
-from cardlab.lab.changes import Row, change_in_words, is_about_a_side, is_about_fairness, noticed
+from cardlab.lab.changes import FigureRow, change_in_words, is_about_a_side, is_about_fairness, noticed
 from cardlab.lab.figures import estimate_in
 from cardlab.lab.metrics import Metrics
 from cardlab.lab.targets import GUARDED, Targets
@@ -39,7 +39,7 @@ class Versions(NamedTuple):
 
 
 class Miss(NamedTuple):
-    row: Row
+    row: FigureRow
     is_sure: bool
     distance: float  # beyond the target, in its widths
 
@@ -63,7 +63,7 @@ def _misses(figures: pl.DataFrame, targets: Targets, metrics: Metrics) -> dict[s
     }
 
 
-def _figure(row: Row, metrics: Metrics) -> str:
+def _figure(row: FigureRow, metrics: Metrics) -> str:
     """Such as "the first player wins 52.6% of games"."""
     if row["value"] is None:
         return f"no game has a value for “{continued(row['label'])}”"
@@ -99,8 +99,8 @@ def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, v
     ranked, first = sorted(misses, key=lambda version: _rank(misses[version])), next(iter(misses))
     best, worst = ranked[0], first if _rank(misses[first])[0] else ranked[-1]
 
-    def fact(row: Row, among: int = len(misses)) -> str:
-        where = [f"with {versions.named([row['version']])}"] * (among > 1)
+    def fact(row: FigureRow, compared: int = len(misses)) -> str:
+        where = [f"with {versions.named([row['version']])}"] * (compared > 1)
         where += [f"between {row['level']}"] * (len(levels) > 1)
         return ", ".join(filter(None, [" ".join(where), _figure(row, metrics)]))
 

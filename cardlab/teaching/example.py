@@ -16,7 +16,7 @@ from cardlab.drawing.replay import Replay
 from cardlab.engine.game import Game
 from cardlab.engine.table import Table
 from cardlab.teaching.house_rules import differences_in_words
-from cardlab.teaching.lesson_file import Example, Note
+from cardlab.teaching.lesson_file import ExampleGame, Note
 from cardlab.teaching.live_table import refusal_note
 
 # Where house rules would change the recorded game, bots play one, and the rulebook comments.
@@ -25,7 +25,7 @@ MOST_NOTES = 12
 DEALS = 3  # the shortest of these is shown
 
 
-def still_true(example: Example, game: Game) -> bool:
+def still_true(example: ExampleGame, game: Game) -> bool:
     """Whether the very same things happen in a recorded game under the house rules."""
     try:
         return game == game.printed() or example.finished(game).history == example.finished(game.printed()).history
@@ -67,7 +67,7 @@ def _accepted(move: str, note: Note) -> bool:
 class ExamplePlayer:
     """A recorded game that the house rules would change gives way to one by bots, unless `keep_recorded`."""
 
-    def __init__(self, game: Game, example: Example, *, keep_recorded: bool = False) -> None:
+    def __init__(self, game: Game, example: ExampleGame, *, keep_recorded: bool = False) -> None:
         self._title, seat, notes = example.title, example.seat, list(example.notes)
         if still_true(example, game):
             table, self._aside = example.finished(game), differences_in_words(example, game)

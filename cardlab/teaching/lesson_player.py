@@ -10,8 +10,9 @@ from cardlab.drawing.controls import fold
 from cardlab.drawing.markup import act, button, h, join
 from cardlab.drawing.page import board, confetti
 from cardlab.engine.game import Game
+from cardlab.teaching.attempt import Attempt
 from cardlab.teaching.house_rules import differences_in_words, house_rules_note
-from cardlab.teaching.lesson_file import Attempt, fill_words
+from cardlab.teaching.lesson_file import fill_words
 from cardlab.teaching.live_table import rule_tag
 from cardlab.teaching.progress import Progress
 from cardlab.teaching.syllabus import Syllabus, count_solved

@@ -8,9 +8,10 @@ from cardlab.basics.errors import CardlabError, plain
 from cardlab.basics.validation import proper_names
 from cardlab.engine.events import Step
 from cardlab.engine.game import Game
+from cardlab.teaching.attempt import Attempt, fault_of, play_solution
 from cardlab.teaching.blanks import facts_of, holds
 from cardlab.teaching.house_rules import added_rules, option_in_words
-from cardlab.teaching.lesson_file import Attempt, Course, Lesson, fault_of, fill_setup, fill_words, play_solution
+from cardlab.teaching.lesson_file import Course, Lesson, fill_setup, fill_words
 
 
 @dataclass(frozen=True)

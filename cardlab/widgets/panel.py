@@ -7,7 +7,7 @@ import traitlets
 from markupsafe import Markup
 
 from cardlab.drawing.markup import h
-from cardlab.drawing.page import STATIC, pictured, read
+from cardlab.drawing.page import STATIC, read, with_outline
 from cardlab.drawing.responder import Responder
 from cardlab.engine.game import Game
 from cardlab.widgets.stills import Forms, LeavesStill
@@ -46,6 +46,6 @@ class StillPanel(LeavesStill, Panel):
     _game: Game
 
     def _still(self) -> tuple[list[Forms], str]:
-        html = pictured(self._game, h("div", Markup(self._frame["html"]), inert=True))
+        html = with_outline(self._game, h("div", Markup(self._frame["html"]), inert=True))
         still = {"text/html": html, "text/plain": f"A {self._game.title} table."}
         return [still], "This is a still picture. Run the cell in Jupyter to use it."

@@ -136,7 +136,7 @@ def playout_length(place, seed):
     trial = Trial(
         place.to_move, np.array([NOTHING]), 1, bool(weights), False, False, seed, np.zeros(1, np.int16), values
     )
-    place.game.compiled(try_moves, place.revision)(work, trial)
+    place.game.compile(try_moves, place.revision)(work, trial)
     return work.states["core"]["moves"][PLAYOUT] - place.core.moves
 
 

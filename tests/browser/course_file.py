@@ -12,7 +12,8 @@ from types import SimpleNamespace
 from playwright.sync_api import expect
 
 from cardlab.basics.errors import plain
-from cardlab.teaching.lesson_file import Attempt, fill_words
+from cardlab.teaching.attempt import Attempt
+from cardlab.teaching.lesson_file import fill_words
 from tests.browser.harness import START_SECONDS, free_port
 from tests.clicking import actions_in
 

@@ -38,9 +38,11 @@ IN_VIEW = """css => {
 }"""
 PLAY_OUT = """
 import json, cardlab
-from cardlab.bots.players import bot_key, play_to_end, players
+from cardlab.bots.players import bot_key, seat_players
 game = cardlab.load({name!r}, **{options!r})
-table = play_to_end(game.deal({seed}), players(game, {bots!r}), bot_key({seed}))
+table, seats = game.deal({seed}), seat_players(game, {bots!r})
+while not table.is_over:
+    seats[table.to_move].move(table, bot_key({seed}))
 json.dumps([table.steps, table.scores])
 """
 

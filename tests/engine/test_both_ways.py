@@ -37,7 +37,7 @@ def compiled_events(game, bot, seed, games):
     no_script, no_picks, no_results = np.zeros(0, np.int32), np.zeros(0, np.int64), np.zeros((0, games), np.int64)
     blind = watch_lists([()] * game.players)
     batch = Batch(seed, seed, 0, bots, blind, no_script, no_picks, no_results, all_below(KINDS), log)
-    log = log[: game.compiled(play_games, game.revision())(scratch(game.blank, 2, logging=True), batch)]
+    log = log[: game.compile(play_games, game.revision())(scratch(game.blank, 2, logging=True), batch)]
     return [log[log[:, GAME] == number, KIND:].tolist() for number in range(games)]
 
 

@@ -90,7 +90,7 @@ def assert_sound(table, cards):
             assert table.array[field].min() >= 0, field
     assert table.view(table.to_move) and table.view(None)
     assert table.is_over or (table.legal_moves and table.game.position(**table.snapshot()).legal_moves)
-    assert not any(table.run(steps.forbidding, move) for move in table.legal[:: 1 + len(table.legal) // 3])
+    assert not any(table.call(steps.forbidding, move) for move in table.legal[:: 1 + len(table.legal) // 3])
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from itertools import repeat
 import pytest
 
 from cardlab import BadFile
-from cardlab.files.sheets import Row, read_rows, write_rows
+from cardlab.files.sheets import SheetRow, read_rows, write_rows
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_a_bad_sheet_is_refused_with_its_cause(read, text, cause):
 
 def test_rows_may_be_mappings():
     assert read_rows([{}, {"Color": " red", "n": 2, "x": None}], ["colour"]) == [
-        Row("deck, row 2", {"colour": "red", "n": "2", "x": ""})
+        SheetRow("deck, row 2", {"colour": "red", "n": "2", "x": ""})
     ]
 
 
@@ -85,13 +85,13 @@ def test_other_sources_are_refused(source):
     ],
 )
 def test_numbers(text, high, value):
-    assert Row("here", {"n": text}).number("n", -1, high) == value
+    assert SheetRow("here", {"n": text}).number("n", -1, high) == value
 
 
 @pytest.mark.parametrize("text", ["", "nan", "inf", "1e999", "1,234", "1_0", "two", "-1"])
 def test_bad_numbers(text):
     with pytest.raises(BadFile, match=r"^here: 'n'"):
-        Row("here", {"n": text}).number("n", 0, float("inf"))
+        SheetRow("here", {"n": text}).number("n", 0, float("inf"))
 
 
 def test_whole_numbers(read):

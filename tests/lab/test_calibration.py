@@ -9,9 +9,9 @@ from scipy.stats import binom
 import cardlab
 from cardlab.basics.intervals import quantile
 from cardlab.bots.batches import Plan, setup_of
-from cardlab.lab.figures import Level, figures, play
+from cardlab.lab.figures import Level, figures, play_versions
 from cardlab.lab.run import run_of
-from cardlab.lab.stats import estimate
+from cardlab.lab.stats import means
 from tests.lab import toy as toys
 
 toy = cache(toys.toy)  # a new game of one's own has its rules fingerprinted afresh
@@ -60,7 +60,7 @@ def test_rows_that_share_a_deal_count_as_one():
     deals = np.repeat(np.arange(SEEDS * 100), 10)
     won = (np.random.default_rng(0).random(SEEDS * 100) < 0.3)[deals]
     rows = pl.DataFrame({"sample": deals // 100, "game": deals, "won": won})
-    found = (estimate(rows, "won", ["sample"], share=True, unit=unit) for unit in ("game", None))
+    found = (means(rows, "won", ["sample"], share=True, unit=unit) for unit in ("game", None))
     by_deal, by_row = (((each["low"] <= 0.3) & (each["high"] >= 0.3)).sum() for each in found)
     assert FEWEST <= by_deal <= MOST and by_row < 0.6 * SEEDS
 
@@ -81,7 +81,7 @@ def test_a_sweep_of_games_that_are_alike_seldom_has_a_finding():
     game, findings, covered = cardlab.load("grimy"), 0, 0
     for seed in range(SEEDS):
         versions = {str(stream): setup_of(game, "random", seed, 4 * seed + stream) for stream in range(4)}
-        found = figures(play(versions, [Level("", 200)], workers=1), asked=["turns_p95"])
+        found = figures(play_versions(versions, [Level("", 200)], workers=1), asked=["turns_p95"])
         findings += found["finding"].any()
         long = found.filter(version="1", metric="turns_p95").row(0, named=True)
         covered += long["difference_low"] <= 0 <= long["difference_high"]

@@ -5,7 +5,7 @@ import pytest
 import cardlab
 from cardlab.authoring import Analysis
 from cardlab.basics.notices import holding
-from cardlab.bots.batches import work_share
+from cardlab.bots.effort import work_share
 from cardlab.bots.trained import untrained
 from cardlab.lab.warning_signs import ENDLESS_MOVES, signs_in
 from tests.lab.kuhn import kuhn

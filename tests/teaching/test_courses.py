@@ -8,7 +8,8 @@ import pytest
 
 import cardlab
 from cardlab.drawing.page import move_in_words
-from cardlab.teaching.lesson_file import Attempt, fill_words, play_solution
+from cardlab.teaching.attempt import Attempt, play_solution
+from cardlab.teaching.lesson_file import fill_words
 from cardlab.teaching.practice import make_question
 from tests.clicking import click, controls, html, text, wait
 from tests.downloads import page

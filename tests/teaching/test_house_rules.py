@@ -12,9 +12,10 @@ import pytest
 import cardlab
 from cardlab.authoring import HouseRule, grimy
 from cardlab.games.hand_and_foot import faces
+from cardlab.teaching.attempt import Attempt, fault_of
 from cardlab.teaching.example import game_by_bots, still_true
 from cardlab.teaching.house_rules import differences_in_words, house_rules_note
-from cardlab.teaching.lesson_file import WORDS, Attempt, fault_of, fill_words
+from cardlab.teaching.lesson_file import WORDS, fill_words
 from cardlab.teaching.practice import question_picture, questions
 from cardlab.teaching.syllabus import fit_course, prepared
 from tests.clicking import click, html, text, verdict, wait

@@ -102,6 +102,7 @@ class _Piece(_Whole):
 
 
 def _is_ours(function: Callable[..., Any]) -> bool:
+    """`is_ours` goes by a function's module, which `_adopted` changes."""
     return str(function.__globals__.get("__name__")).startswith("cardlab.")
 
 

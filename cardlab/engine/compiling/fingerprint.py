@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from cardlab.basics.errors import CardlabError
-from cardlab.engine.compiling.marks import mark_of
+from cardlab.engine.compiling.marks import is_ours, mark_of
 
 # Libraries that only calculate, so that their names say all that they will do.
 _PURE = {"builtins", "math", "numpy", "numba", "collections", "itertools", "functools", "operator", "statistics", "re"}
@@ -76,7 +76,7 @@ def _contents(thing: Any) -> list[Any]:
         return [thing.func, thing.args, thing.keywords]
     if hasattr(thing, "py_func"):  # a helper marked `numba.njit`
         return [thing.py_func, repr(thing.targetoptions)]
-    if is_dataclass(thing) and type(thing).__module__.startswith("cardlab."):
+    if is_dataclass(thing) and is_ours(type(thing)):
         return list(vars(thing).items())
     if isinstance(thing, type) and issubclass(thing, CardlabError):
         return [thing.__name__]
@@ -89,7 +89,7 @@ def _contents(thing: Any) -> list[Any]:
 
 
 def _own_contents(thing: Any) -> list[Any]:
-    if isinstance(thing, FunctionType | type) and str(thing.__module__).startswith("cardlab."):
+    if isinstance(thing, FunctionType | type) and is_ours(thing):
         return [thing.__name__]
     try:
         # Compiled code cannot read a list or a dict, so one that a rule uses is a notepad, and no part of the rule.

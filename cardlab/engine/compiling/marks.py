@@ -30,6 +30,11 @@ def mark_of(function: object) -> Literal["rule", "hot", "cold"] | None:
     return getattr(function, _MARK, None)
 
 
+def is_ours(thing: object) -> bool:
+    """Whether a function or a class is cardlab's own, and not a user's."""
+    return str(getattr(thing, "__module__", None)).startswith("cardlab.")
+
+
 def can_compile() -> bool:
     """False in a browser, where rules run only as plain Python."""
     return find_spec("numba") is not None

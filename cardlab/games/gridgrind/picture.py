@@ -10,7 +10,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.english import amount
+from cardlab.basics.english import SHORT_ORDINALS, amount
 from cardlab.drawing.markup import act, button, h, make, pick
 from cardlab.drawing.picture import Picture, Showpiece
 from cardlab.drawing.scene import Scene
@@ -477,7 +477,6 @@ def _legend() -> Markup:
 # The grids
 
 LINES = {"1": "Attack Line", "2": "Support Line"}
-ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 
 
 def _field(field: Field) -> Markup:
@@ -565,7 +564,7 @@ def _marks(field: Field) -> dict[tuple[int, str], tuple[str, Any]]:
     for event in field.scene.of_kind("flipped"):
         marks[event.seat or 0, f"{event['column']}2"] = "gg-turning", h("span.gg-badge", "turned up")
     for order, event in enumerate(refills := field.scene.of_kind("refilled")):
-        ordinal = ORDINALS[order % field.column_count] if len(refills) > 1 else "new"
+        ordinal = SHORT_ORDINALS[order % field.column_count] if len(refills) > 1 else "new"
         badge = h("span.gg-badge", ordinal, cls=["gg-from-right" if event.seat == field.near else "gg-from-left"])
         marks[event.seat or 0, f"{event['column']}2"] = "", badge
     return marks

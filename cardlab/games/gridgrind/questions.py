@@ -9,7 +9,7 @@ from cardlab.games.gridgrind.rules.state import Ending
 from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.run import Run, once_per_run
-from cardlab.lab.stats import by_key, estimate, overall, shares
+from cardlab.lab.stats import by_key, means, overall, shares
 from cardlab.lab.wording import how_many, sentence
 
 # Frames
@@ -88,7 +88,7 @@ def fight_outcomes(run: Run) -> Answer:
     """How often the attacker wins, by the values of the two front cards."""
     if (found := _fights(run)).is_empty():
         return nothing(found, "No fight reached Compare in these games.")
-    cells = estimate(found, "won", ["attacker_value", "defender_value"], name="win_share", share=True)
+    cells = means(found, "won", ["attacker_value", "defender_value"], name="win_share", share=True)
     lead = pl.col("attacker_value") - pl.col("defender_value")
     cases = {HIGHER: lead > 0, "an equal one": lead == 0, "the lower one": lead < 0}
     won = overall(found, "won", share=True)
@@ -117,7 +117,7 @@ def flips(run: Run) -> Answer:
     if (found := _fights(run).filter(pl.col("won") | pl.col("turned"))).is_empty():
         return nothing(found, "No attacker was winning a fight in these games, so no flip could turn one.")
     lead = (pl.col("attack") - pl.col("defence") + pl.col("flip")).clip(upper_bound=WIDEST_LEAD)
-    leads = estimate(found.with_columns(lead=lead), "turned", ["lead"], name="turned_share", share=True)
+    leads = means(found.with_columns(lead=lead), "turned", ["lead"], name="turned_share", share=True)
     turned, by_lead = overall(found, "turned", share=True), by_key(leads, "lead", "turned_share", share=True)
     title = f"Turning up a hidden card saves the defender in {how_many(turned.value, 'losing fight')}"
     data = leads.with_columns(pl.col("lead").cast(pl.String).replace(str(WIDEST_LEAD), f"{WIDEST_LEAD} or more"))

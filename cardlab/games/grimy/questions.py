@@ -10,7 +10,7 @@ from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.fairness import table_sizes
 from cardlab.lab.run import Run, once_per_run, varied
-from cardlab.lab.stats import by_key, estimate, overall
+from cardlab.lab.stats import by_key, means, overall
 from cardlab.lab.wording import headline, how_many
 
 # Frames
@@ -85,7 +85,7 @@ def _flows(found: pl.DataFrame) -> pl.DataFrame:
     every = found.group_by("game").len("all").join(counts.select(keys).unique(), how="cross").sort("game")
     by_game = every.join(counts, ["game", *keys], "left", maintain_order="left").fill_null(0)
     return (
-        estimate(by_game, "chains", keys, name="share", weight=pl.col("all"), share=True, unit=None)
+        means(by_game, "chains", keys, name="share", weight=pl.col("all"), share=True, unit=None)
         .with_columns(chains=(pl.col("share") * pl.col("n")).round().cast(int))
         .drop("n")
     )
@@ -132,7 +132,7 @@ def chain_cost(run: Run) -> Answer:
         varied(run, MOST_GAMES, players=size).games.select("chain_cards", "chains", players=pl.lit(size))
         for size in table_sizes(run.game)
     )
-    sizes = estimate(games, "chain_cards", ["players"], name="cards", weight=pl.col("chains"), unit=None)
+    sizes = means(games, "chain_cards", ["players"], name="cards", weight=pl.col("chains"), unit=None)
     if not (costs := by_key(sizes, "players", "cards")):
         return nothing(sizes, NO_CHAINS)
     fewest, most = min(costs), max(costs)
@@ -149,7 +149,7 @@ def chain_cost(run: Run) -> Answer:
 def after_a_chain(run: Run) -> Answer:
     """How often the seat that paid a chain of each size went on to win the round."""
     paid = _chains(run).drop_nulls(["payer", "round_winner"])
-    sizes = estimate(paid, pl.col("payer") == pl.col("round_winner"), ["owed"], name="win_share", share=True)
+    sizes = means(paid, pl.col("payer") == pl.col("round_winner"), ["owed"], name="win_share", share=True)
     if _chains(run).is_empty():
         return nothing(sizes, NO_CHAINS)
     if (common := sizes.filter(pl.col("n") >= FEWEST_CASES)).is_empty():

@@ -20,7 +20,7 @@ from cardlab.games.grimy.rules.state import Rule
 if TYPE_CHECKING:
     from cardlab.games.grimy.definition import Grimy
 
-ORDINALS = ("", "next", "second", "third", "fourth", "fifth")
+PLACES_ON = ("", "next", "second", "third", "fourth", "fifth")
 
 
 def aim(definition: "Grimy") -> str:
@@ -292,7 +292,7 @@ def move_in_words(view: View, move: str) -> str:
     """A move as a learner would say it."""
     if view["swapping"]:
         other, sizes = int(move.split()[-1]), view["hand_sizes"]
-        place = ORDINALS[(other - view["to_move"]) % len(sizes)]
+        place = PLACES_ON[(other - view["to_move"]) % len(sizes)]
         return f"swap hands with the {place} player clockwise, who holds {amount(sizes[other], 'card')}"
     card, colour = card_and_colour(move)
     return f"{card}, naming {colour}" if colour else move

@@ -173,9 +173,9 @@ def is_a_clean_hope(state: State, team: int, rank: int) -> bool:
     if wilds_in(state, team, slot) or books_missing(state, team, CLEAN) <= 0:
         return False
     for other in members(state.ranks[team, OPEN]):
-        its = state.slots[team, OPEN, other]
-        lead = size_of(state, team, its) - size_of(state, team, slot)
-        if not wilds_in(state, team, its) and (lead > 0 or (lead == 0 and other < rank)):
+        other_slot = state.slots[team, OPEN, other]
+        lead = size_of(state, team, other_slot) - size_of(state, team, slot)
+        if not wilds_in(state, team, other_slot) and (lead > 0 or (lead == 0 and other < rank)):
             longer += 1
     return longer < books_missing(state, team, CLEAN)
 

@@ -14,7 +14,7 @@ from cardlab.games.hand_and_foot.rules.state import TEAMS
 from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.run import Run, games_within, once_per_run
-from cardlab.lab.stats import by_key, estimate, in_row, overall, shares
+from cardlab.lab.stats import by_key, in_row, means, overall, shares
 from cardlab.lab.wording import headline, how_many, sentence
 
 # Frames. A round that a move cap cut short is in neither.
@@ -172,7 +172,7 @@ def points(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
     def mean(value: pl.Expr, place: str | None = None) -> pl.DataFrame:
         chosen = lines if place is None else lines.filter(pl.col("place") == place)
         sums = games.join(chosen.group_by("game").agg(sum=value.sum()), "game", "left", maintain_order="left")
-        return estimate(sums.fill_null(0), "sum", name="points", weight=pl.col("sheets"))
+        return means(sums.fill_null(0), "sum", name="points", weight=pl.col("sheets"))
 
     found = pl.concat(
         mean(value, place).select(pl.lit(names.get(place, place)).alias("place"), pl.lit(kind).alias("cards"), pl.all())
@@ -205,8 +205,8 @@ def openings(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
         pl.DataFrame({"turn": range(1, LAST_TURN + 1)}), how="cross"
     )
     opened = (pl.col("opened_in") <= pl.col("turn")).fill_null(False)
-    found = estimate(by_turn, opened, ["needed", "turn"], name="opened", share=True)
-    if not (waits := by_key(estimate(rounds, "opened_in", ["needed"]), "needed")):
+    found = means(by_turn, opened, ["needed", "turn"], name="opened", share=True)
+    if not (waits := by_key(means(rounds, "opened_in", ["needed"]), "needed")):
         return nothing(found, "No team ever opened in these games.")
     never, ends = overall(rounds, pl.col("opened_in").is_null(), share=True), sorted({min(waits), max(waits)})
     about = listed(f"{waits[needed].value:.1f} turns to reach {needed} points" for needed in ends)
@@ -259,7 +259,7 @@ def score_race(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
     firsts = ranked.filter(pl.col("round") == 1)
     length = int(firsts["length"].quantile(0.5, "lower") or 1)
     team = pl.when("ahead").then(pl.lit("finished ahead")).otherwise(pl.lit("finished behind"))
-    found = estimate(ranked.filter(length=length).with_columns(team=team), "total", ["team", "round"], name="score")
+    found = means(ranked.filter(length=length).with_columns(team=team), "total", ["team", "round"], name="score")
     ahead, behind = by_key(found.filter(round=length), "team", "score").values()
     lasted, claims = amount(length, "round"), {}
     title = f"A game of {lasted} ends {ahead.brief} to {behind.brief}"

@@ -6,16 +6,17 @@ from weakref import WeakKeyDictionary
 
 import polars as pl
 
-from cardlab.basics.english import amount
+from cardlab.basics.english import ORDINALS, amount
 from cardlab.basics.intervals import FEWEST, Estimate
-from cardlab.bots.batches import Plan, affordable, effort
+from cardlab.bots.batches import Plan
+from cardlab.bots.effort import affordable, effort
 from cardlab.drawing.plot import Plot
 from cardlab.games.run_the_gamut.rules.state import NERVES
 from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.run import Run, varied
-from cardlab.lab.stats import by_key, estimate, shares
-from cardlab.lab.wording import ORDINALS, headline, how_many, sentence
+from cardlab.lab.stats import by_key, means, shares
+from cardlab.lab.wording import headline, how_many, sentence
 
 # Frames
 
@@ -140,7 +141,7 @@ def _wins(run: Run) -> pl.DataFrame:
 
 def run_lengths(run: Run) -> Answer:
     """Pictures in the row when a run ends, by a sweep or with the game."""
-    found = estimate(_gathered(run), "run_cards", BY, name="pictures", weight=pl.col("runs"))
+    found = means(_gathered(run), "run_cards", BY, name="pictures", weight=pl.col("runs"))
     if not (pictures := _trend(run, found, "pictures")):
         return nothing(found, "No run ended in these games.")
     return Answer(
@@ -156,11 +157,11 @@ def challenge_results(run: Run) -> Answer:
     """Challenges made and won in a game."""
     games = _gathered(run)
     made, won = (
-        estimate(games, column, BY, name="per_game").with_columns(challenges=pl.lit(label))
+        means(games, column, BY, name="per_game").with_columns(challenges=pl.lit(label))
         for column, label in (("challenges", "made"), ("challenges_won", "won"))
     )
     found = pl.concat([made, won])
-    share = estimate(games, "challenges_won", BY, weight=pl.col("challenges"), share=True)
+    share = means(games, "challenges_won", BY, weight=pl.col("challenges"), share=True)
     if not (success := _trend(run, share, share=True)):
         return nothing(found, "Nobody challenged in these games.")
     title = _title(success, "The challenger wins", lambda share: how_many(share, "vote"))
@@ -181,7 +182,7 @@ def endings(run: Run) -> Answer:
     """Whether a game ends with an empty hand, or with the last Challenge card."""
     games = _gathered(run).with_columns(pl.col("ending").cast(pl.String).replace(ENDINGS).fill_null("capped"))
     found = shares(games, "ending", BY)
-    out = _trend(run, estimate(games, pl.col("ending").str.starts_with("went out"), BY, share=True), share=True)
+    out = _trend(run, means(games, pl.col("ending").str.starts_with("went out"), BY, share=True), share=True)
     setting = pl.format("{} {}", "voting", pl.col("disagreement").cast(pl.String).str.strip_suffix(".0"))
     plot = Plot(
         "stack", _title(out, "The winner empties their hand in", how_many),
@@ -206,7 +207,7 @@ def bluffing(run: Run) -> Answer:
     seats = _gathered(run, lambda each: _wins(each).join(each.events("dealt"), ["game", "seat"]))
     sign = (pl.col("nerve") == NERVES[-1]).cast(int) - (pl.col("nerve") == NERVES[0]).cast(int)
     gained = (pl.col("win_share") - 1 / run.game.players) * sign * len(NERVES)  # each nerve is as likely
-    found = estimate(seats.sort(*BY, "game", "seat"), gained, BY, name="gain")
+    found = means(seats.sort(*BY, "game", "seat"), gained, BY, name="gain")
     if not (gain := _trend(run, found, "gain", share=True)):
         return nothing(found, NONE_FINISHED)
     alike, apart = (
@@ -229,7 +230,7 @@ def bluffing(run: Run) -> Answer:
 
 def seat_advantage(run: Run) -> Answer:
     """Every seat's win share. The chart has the first leader's and the last seat's."""
-    found = estimate(_gathered(run, _wins), "win_share", [*BY, "seat"], share=True, name="win_share")
+    found = means(_gathered(run, _wins), "win_share", [*BY, "seat"], share=True, name="win_share")
     ends, even = {0: "first player", run.game.players - 1: "last player"}, 1 / run.game.players
     first, last = (_trend(run, found.filter(seat=seat), "win_share", share=True) for seat in ends)
     if not first:

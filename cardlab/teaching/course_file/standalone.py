@@ -11,6 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from cardlab.bots.duels import lookers_in_browser
+from cardlab.engine.compiling.marks import is_ours
 from cardlab.engine.game import HOUSE_RULES, Game
 from cardlab.engine.registry import register
 from cardlab.teaching.course_screen import CourseScreen
@@ -30,7 +31,7 @@ class CourseSettings:
 def game_from(classes: Sequence[tuple[str, str]], changes: dict[str, Any]) -> Game:
     """A game in the settings. Its class, and then each of its house rules, is given by module and name."""
     found = (getattr(import_module(module), name) for module, name in classes)
-    if not (base := next(found)).__module__.startswith("cardlab."):
+    if not is_ours(base := next(found)):
         register(base)
     return Game(base, {**changes, HOUSE_RULES: list(found)})
 

@@ -12,7 +12,8 @@ import traitlets
 from cardlab.basics.english import capital
 from cardlab.basics.errors import BadValue
 from cardlab.basics.validation import Model, as_list, settings, validate
-from cardlab.bots.batches import affordable, effort, setup_of
+from cardlab.bots.batches import setup_of
+from cardlab.bots.effort import affordable, effort
 from cardlab.bots.players import levels_of
 from cardlab.bots.trained import TrainedBot
 from cardlab.drawing.markup import h
@@ -26,8 +27,8 @@ from cardlab.widgets.parts import Problem, push_button, stylesheet
 from cardlab.widgets.screens import step_through
 from cardlab.widgets.stills import Forms, LeavesStill, in_report
 from cardlab.widgets.workbench.decks import DeckEditor
-from cardlab.widgets.workbench.experiment import Bots, Experiment
-from cardlab.widgets.workbench.results import Results, Verdict
+from cardlab.widgets.workbench.experiment import Experiment, StudyBots
+from cardlab.widgets.workbench.results import Results, VerdictPanel
 
 WORK = 40_000_000  # in simple compiled moves, when the number of games is left open
 USUAL_GAMES = 100_000
@@ -45,13 +46,13 @@ class Workbench(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
 
     game = GameTrait(help="The game under the present options and deck, ready for `compare`, `ladder` or `report`.")
 
-    def __init__(self, game: Game, games: int | None, bots: Bots, seed: int) -> None:
+    def __init__(self, game: Game, games: int | None, bots: StudyBots, seed: int) -> None:
         self._plan = validate(_Plan, {"games": games, "seed": seed}, "setting")
         self._given_as = capital(setup_of(game, bots, seed).bots_named)
         self._bots, self._given = bots, (game.name, game.players, bots)
         self._left: dict[str, Game] = {}  # each game as it was last set, so that picking another loses nothing
         self._decks: dict[str, DeckEditor] = {}
-        self._affordable: dict[tuple[str, Bots], int] = {}
+        self._affordable: dict[tuple[str, StudyBots], int] = {}
         self._experiment: Experiment | None = None
         self._filling = False  # whether the menus are being made to match the game
         super().__init__()
@@ -78,7 +79,7 @@ class Workbench(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
             field.observe(self._edited, "value")
         self._problem, self._controls, self._deck = Problem(), Controls(game), ipywidgets.VBox()
         self._results = Results(self._watch)
-        self._verdict = Verdict(self._results)
+        self._verdict = VerdictPanel(self._results)
         numbers = ipywidgets.Box(list(self._numbers.values())).add_class("cl-topics")
         tabs = ipywidgets.Tab([self._controls, self._deck, numbers], titles=["Rules", "Deck", "Games"])
         top = ipywidgets.HBox([self._picker, self._level]).add_class("cl-tools")
@@ -91,9 +92,9 @@ class Workbench(LeavesStill, ipywidgets.VBox):  # type: ignore[misc]
         self.children = [style, self._watching, self._bench]
         self.add_class("cl-workbench")
 
-    def _levels(self) -> dict[Bots, str]:
+    def _levels(self) -> dict[StudyBots, str]:
         """Other bots are offered only at the table for which they were given."""
-        levels: dict[Bots, str] = {bot: capital(who) for bot, who in levels_of(self.game).items()}
+        levels: dict[StudyBots, str] = {bot: capital(who) for bot, who in levels_of(self.game).items()}
         name, players, given = self._given
         if name == self.game.name and (not isinstance(given, tuple) or players == self.game.players):
             levels.setdefault(given, self._given_as)
@@ -190,4 +191,4 @@ def workbench(
         raise BadValue(
             "The workbench saves its settings as a study, so it takes bots by name, or trained. Try compare."
         )
-    return Workbench(as_game(game), games, cast(Bots, bots if each is None else tuple(each)), seed)
+    return Workbench(as_game(game), games, cast(StudyBots, bots if each is None else tuple(each)), seed)

@@ -23,11 +23,11 @@ from cardlab.lab.metrics import metrics_of, side_metric
 from cardlab.lab.run import Run, resized
 from cardlab.lab.study import Study, make_study
 
-PRINTED, YOURS = "the printed rules", "your rules"
+BASELINE, YOURS = "the printed rules", "your rules"
 SLICE_SECONDS = 0.25  # the longest that a control should wait for its turn
 UNJUDGED = "Estimates so far. They are judged after the last game."
 
-Bots = str | TrainedBot | tuple[str | TrainedBot, ...]  # those that a study can hold
+StudyBots = str | TrainedBot | tuple[str | TrainedBot, ...]  # those that a study can hold
 
 
 class Experiment:
@@ -36,13 +36,13 @@ class Experiment:
     The clock decides only how it is sliced: the finished runs are those that `simulate` gives.
     """
 
-    def __init__(self, game: Game, bots: Bots, seed: int, games: int, earlier: "Experiment | None" = None) -> None:
+    def __init__(self, game: Game, bots: StudyBots, seed: int, games: int, earlier: "Experiment | None" = None) -> None:
         self.game, self.games, self.played, self._bots, self._seed = game, games, 0, bots, seed
         self.runs: dict[str, Run] = {}
         # The most games of each set of rules that have been played, which a later experiment may use too.
         self.longest: dict[str, Run] = {}
         kept, self._printed = earlier.longest.values() if earlier else (), game.printed("players")
-        for name, rules in ({PRINTED: self._printed} | ({} if game == self._printed else {YOURS: game})).items():
+        for name, rules in ({BASELINE: self._printed} | ({} if game == self._printed else {YOURS: game})).items():
             setup = setup_of(rules, bots, seed)
             same = (run for run in kept if run.plan.setup == setup)
             self.longest[name] = next(same, Run(Plan(setup, range(0)), pl.DataFrame()))
@@ -54,17 +54,17 @@ class Experiment:
     @property
     def run(self) -> Run:
         """Of the rules as they are set."""
-        return self.runs.get(YOURS, self.runs[PRINTED])
+        return self.runs.get(YOURS, self.runs[BASELINE])
 
     def comparison(self) -> Answer:
-        return compared(self.runs[PRINTED], self.run, (PRINTED, YOURS))
+        return compared(self.runs[BASELINE], self.run, (BASELINE, YOURS))
 
     @cached_property
     def verdict(self) -> Answer:
         """Once it is done."""
         if YOURS in self.runs:
             return self.comparison()
-        frame = figures([(PRINTED, self.run.plan.setup.bots_named, self.run)])
+        frame = figures([(BASELINE, self.run.plan.setup.bots_named, self.run)])
         seen = frame.filter(pl.col("metric").is_in(LEADING), pl.col("value") > 0)["metric"]
         card = scorecard(frame, asked=[*seen, side_metric(self.game, 0, "points" if self.game.for_points else "wins")])
         return Answer(frame, "Change a rule or the deck to see what it does.", scorecard=card, figures=frame)
@@ -136,7 +136,7 @@ def _decisions(experiment: Experiment, pace: float) -> Answer:
 def _wins(experiment: Experiment, pace: float) -> Answer:
     answers = {name: fairness(run) for name, run in experiment.runs.items()}
     frames = {name: each.plot.data for name, each in answers.items() if each.plot and each.plot.data is not None}
-    answer = _side_by_side(answers.get(YOURS, answers[PRINTED]), frames)
+    answer = _side_by_side(answers.get(YOURS, answers[BASELINE]), frames)
     return answer if experiment.done else _unjudged(answer)
 
 

@@ -36,7 +36,7 @@ def _judged(experiment: Experiment) -> Markup:
     return h("div", headline, answer.scorecard and answer.scorecard.html())
 
 
-class Verdict(Panel):
+class VerdictPanel(Panel):
     """An experiment's progress, and then its headline and scorecard.
 
     Its page asks for each slice of games, so nothing runs behind the page's back, and a new frame cancels.

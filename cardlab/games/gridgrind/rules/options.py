@@ -8,10 +8,9 @@ from pydantic import Field, StrictInt, ValidationInfo, field_validator
 
 from cardlab.basics.english import listed
 from cardlab.basics.errors import BadValue
-from cardlab.basics.validation import Model
-from cardlab.engine.options import Options, option
+from cardlab.engine.options import Options, Position, option
 from cardlab.files.decks import count_cards, count_column, warn_of_columns_left_out
-from cardlab.files.sheets import Row, read_rows
+from cardlab.files.sheets import SheetRow, read_rows
 from cardlab.games.gridgrind.rules.cards import (
     ARROWS,
     MAX_CARDS,
@@ -43,7 +42,7 @@ def read_arrows(text: str) -> int | None:
     return sum(ARROWS[letter] for letter in found) if fits else None
 
 
-def _card(row: Row) -> int:
+def _card(row: SheetRow) -> int:
     value, typed = row.whole("value", 1, MAX_VALUE), row.text("arrows")
     if (arrows := read_arrows(typed)) is None:
         raise row.error(f"{typed[:60]!r} cannot be arrows. Write L, F and R, each at most once, such as LR, or 'none'.")
@@ -125,7 +124,7 @@ class GridGrindOptions(Options):
         return None if source is None or (rows := read_deck(source, width)) == BUILT_IN else rows
 
 
-class GridGrindPosition(Model):
+class GridGrindPosition(Position):
     attack: list[list[Card | None]]
     support: list[list[Card | None]] | None = None
     libraries: list[list[Card]] | None = None  # top first

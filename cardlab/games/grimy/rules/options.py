@@ -9,11 +9,11 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from cardlab.basics.errors import close_match, plain, warn
-from cardlab.basics.validation import Model, NamedValue
+from cardlab.basics.validation import NamedValue
 from cardlab.engine.game import ReadDeck
-from cardlab.engine.options import Options, option
+from cardlab.engine.options import Options, Position, option
 from cardlab.files.decks import count_cards, count_column, warn_of_columns_left_out
-from cardlab.files.sheets import Row, read_rows
+from cardlab.files.sheets import SheetRow, read_rows
 from cardlab.games.grimy.rules.cards import (
     FACE_NAMES,
     MAX_CARDS,
@@ -46,7 +46,7 @@ BUILT_IN: Rows = [  # a stand-in
 ]
 
 
-def _face(row: Row) -> int:
+def _face(row: SheetRow) -> int:
     typed = row.text("card")
     if (face := face_spelt(typed)) is None:
         # A number out of range is no slip of the finger, so only words get a hint.
@@ -59,7 +59,7 @@ def _face(row: Row) -> int:
     return face
 
 
-def _typed_cards(rows: list[Row]) -> list[tuple[str, int]]:
+def _typed_cards(rows: list[SheetRow]) -> list[tuple[str, int]]:
     """Each row's colour and face, as a person meant them."""
     cards = []
     for row in rows:
@@ -79,7 +79,7 @@ def _typed_cards(rows: list[Row]) -> list[tuple[str, int]]:
     return cards
 
 
-def _stored_cards(rows: list[Row]) -> list[tuple[str, int]]:
+def _stored_cards(rows: list[SheetRow]) -> list[tuple[str, int]]:
     """Each row's colour and face, in a deck that has been read before."""
     cards = [(row.get("colour"), _face(row)) for row in rows]
     for word in sorted({"any", "wild"} & {colour for colour, face in cards if not is_wild(face)}):
@@ -91,7 +91,7 @@ def _lost_plus(face: int) -> str:
     return f" If a spreadsheet turned +{face} into {face}, write 'draw {face}'." if 1 <= face <= 10 else ""
 
 
-def _refuse_lost_plus(rows: dict[tuple[str, int], Row], copies: Counter[tuple[str, int]]) -> None:
+def _refuse_lost_plus(rows: dict[tuple[str, int], SheetRow], copies: Counter[tuple[str, int]]) -> None:
     """With a row for each card, a +2 that became 2 shows as more 2s than other numbers, and too few +2s."""
     drawing = [(face, count) for (_, face), count in copies.items() if is_draw_card(face) and not is_wild(face)]
     for (colour, face), count in copies.items():
@@ -106,7 +106,7 @@ def _refuse_lost_plus(rows: dict[tuple[str, int], Row], copies: Counter[tuple[st
                 )
 
 
-def _colour(row: Row, name: str, colours: dict[str, str]) -> str:
+def _colour(row: SheetRow, name: str, colours: dict[str, str]) -> str:
     if len(name) > 20 or not any(map(str.isalpha, name)) or name[-1] in "0123456789+":
         typed = row.text("colour")  # which refuses an empty cell
         raise row.error(f"{typed[:60]!r} cannot be a colour. Use a word of up to 20 letters.")
@@ -225,7 +225,7 @@ class GrimyOptions(Options):
         return self
 
 
-class GrimyPosition(Model):
+class GrimyPosition(Position):
     hands: list[list[str]]
     top: str
     colour: str | None = None  # the top card's if left out; on a wild card, still to be named

@@ -6,8 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, Field
 
 from cardlab.basics.english import listed
-from cardlab.basics.validation import Model
-from cardlab.engine.options import Options, option
+from cardlab.engine.options import Options, Position, option
 from cardlab.games.hand_and_foot.rules.cards import ACE, CARDS, FOUR, JOKER, NAMES, RED_THREE, SMALLEST_BOOK, THREE, TWO
 
 MAX_ROUNDS = 200
@@ -149,7 +148,7 @@ def _cards(given: Any) -> Any:
 Cards = Annotated[list[str], BeforeValidator(_cards)]
 
 
-class HandAndFootPosition(Model):
+class HandAndFootPosition(Position):
     hands: list[Cards]  # what each seat holds; for a seat in its foot, what is left of that
     feet: list[Cards] | None = None  # each is made up to its size from the other cards
     in_foot: list[int] = Field(default_factory=list)

@@ -12,11 +12,11 @@ from typing import Any, ClassVar, Self
 from pydantic import Field, field_validator, model_validator
 
 from cardlab.basics.errors import plain, warn
-from cardlab.basics.validation import Model, NamedValue, readings
+from cardlab.basics.validation import NamedValue, readings
 from cardlab.engine.game import ReadDeck
-from cardlab.engine.options import Options, option
+from cardlab.engine.options import Options, Position, option
 from cardlab.files.decks import warn_of_columns_left_out
-from cardlab.files.sheets import Row, headings, read_rows
+from cardlab.files.sheets import SheetRow, headings, read_rows
 from cardlab.games.run_the_gamut.rules.cards import MAX_PICTURES, MAX_SCALES
 
 Rows = list[dict[str, Any]]
@@ -58,13 +58,13 @@ def poles(scale: str) -> tuple[str, str]:
     return first, second
 
 
-def _holds_only_words(rows: list[Row], heading: str) -> bool:
+def _holds_only_words(rows: list[SheetRow], heading: str) -> bool:
     """A file's name or a link is a word, whatever digits it has."""
     filled = [row.cells[heading] for row in rows if row.cells.get(heading) and heading not in row.faults]
     return bool(filled) and all(re.search(r"^\D*$|\.[a-z]{3,4}$|://", cell, re.IGNORECASE) for cell in filled)
 
 
-def _scales(rows: list[Row], *, stored: bool) -> dict[str, str]:
+def _scales(rows: list[SheetRow], *, stored: bool) -> dict[str, str]:
     """Each scale's name, by the heading of its column. "Link to image" and "Copies to print" are none."""
     scales, first = {}, rows[0]
     for heading in headings(rows):
@@ -86,7 +86,7 @@ def _scales(rows: list[Row], *, stored: bool) -> dict[str, str]:
     return scales
 
 
-def _number_and_unit(row: Row, heading: str) -> tuple[str, str]:
+def _number_and_unit(row: SheetRow, heading: str) -> tuple[str, str]:
     """Such as "-44" and "BC", or "7" and "$"."""
     if not row.cells.get(heading):
         raise row.error(
@@ -98,7 +98,7 @@ def _number_and_unit(row: Row, heading: str) -> tuple[str, str]:
     return parts["minus"] + ("-" if parts["bc"] else "") + parts["number"], parts["before"] or parts["after"] or ""
 
 
-def _ratings(rows: list[Row], heading: str) -> list[float]:
+def _ratings(rows: list[SheetRow], heading: str) -> list[float]:
     """A column's numbers. What "1,066" or "1.066" is, the rest of the column and the file's separator may tell."""
     numbers, units = zip(*(_number_and_unit(row, heading) for row in rows), strict=True)
     marked = (re.fullmatch(r"[^.,]*([.,])\d+", number) for number in numbers)
@@ -110,7 +110,7 @@ def _ratings(rows: list[Row], heading: str) -> list[float]:
     for row, number in zip(rows, numbers, strict=True):
         comma_groups = "," not in decimal_marks and (years or not row.point_may_group) and len(readings(number)) > 1
         point_may_group = "." not in decimal_marks and (row.point_may_group or large) and heading not in row.numbers
-        cell = Row(row.where, {heading: number.replace(",", "") if comma_groups else number}, point_may_group)
+        cell = SheetRow(row.where, {heading: number.replace(",", "") if comma_groups else number}, point_may_group)
         limits = (-MAX_RATING, MAX_RATING) if readings(number) else (None, None)  # they are no help with a word
         ratings.append(cell.number(heading, *limits))
     signs = list(dict.fromkeys(unit for unit in units if unit in CURRENCIES))
@@ -129,7 +129,7 @@ def _out_of_100(ratings: list[float]) -> list[float]:
     return [round(rating * factor, 9) for rating in ratings]
 
 
-def _refuse_summaries(rows: list[Row], columns: list[list[float]]) -> None:
+def _refuse_summaries(rows: list[SheetRow], columns: list[list[float]]) -> None:
     """A spreadsheet's totals or averages would be played as a picture. "Total eclipse" is told by its numbers."""
     suspects = {
         at: function
@@ -164,7 +164,7 @@ def _ends_in_its_summary(column: list[float]) -> bool:
     return (last != 0 and math.isclose(last, sum(rest))) or (only_fraction and _rounds_to(fmean(rest), last))
 
 
-def _points(rows: list[Row], scales: dict[str, str], *, stored: bool) -> list[list[float]]:
+def _points(rows: list[SheetRow], scales: dict[str, str], *, stored: bool) -> list[list[float]]:
     """Each scale's ratings, as the deck keeps them."""
     typed = [_ratings(rows, heading) for heading in scales]
     points = list(map(_out_of_100, typed))
@@ -279,7 +279,7 @@ class GamutOptions(Options):
         return self
 
 
-class GamutPosition(Model):
+class GamutPosition(Position):
     hands: list[list[str]]
     scale: str | None = None  # if left out, the mover is about to choose one
     row: list[str] = Field(default_factory=list)  # from the left; if empty, the mover opens
