@@ -1,6 +1,7 @@
 import compileall
 import gc
 import os
+import uuid
 
 import pytest
 
@@ -30,9 +31,9 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def own_progress(tmp_path, monkeypatch):
+def own_progress(tmp_path_factory, monkeypatch):
     """No test reads or writes the developer's own lesson progress."""
-    monkeypatch.setenv("CARDLAB_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("CARDLAB_DATA", str(tmp_path_factory.getbasetemp() / "progress" / uuid.uuid4().hex))
 
 
 @pytest.fixture(autouse=True)
