@@ -2,19 +2,11 @@ import polars as pl
 import pytest
 
 import cardlab
-from cardlab import authoring
+from tests.examples import EXAMPLES
 from tests.lab.toy import toy
 from tests.support import nearest
 
 BOTH = ["random", "greedy"]
-
-
-class NoHeadStart(authoring.HouseRule):
-    """Seat 0 gives back its head start."""
-
-    @staticmethod
-    def set_up(state):
-        state.core.scores[0] -= state.options.lead
 
 
 def test_it_finds_the_fewest_changes_and_confirms_them_on_fresh_deals():
@@ -54,11 +46,11 @@ def test_the_targets_hold_at_every_level():
 
 
 def test_a_house_rule_can_be_the_change():
-    tuned = cardlab.tune(
-        toy(lead=1, shared=True), {"unfairness": (0, 0.05)}, vary=[], house_rules=[NoHeadStart], games=2_000
-    )
-    assert tuned.changes == {"house_rules": ["NoHeadStart"]}
-    assert tuned.game == toy(lead=1, shared=True).with_rules(NoHeadStart)
+    """It is one of the manual's, which other tests compile too."""
+    game, rule = cardlab.load("gridgrind"), EXAMPLES["gridgrind"][0]
+    tuned = cardlab.tune(game, {"early_losses": (0, 0.02)}, vary=[], house_rules=[rule], games=500)
+    assert tuned.changes == {"house_rules": ["LastCardIsSafe"]}
+    assert tuned.game == game.with_rules(rule)
 
 
 def test_it_shows_the_nearest_when_none_is_found_and_repeats():
