@@ -48,7 +48,7 @@ def test_any_question_can_be_asked_at_every_level():
 
 def test_compare_can_retrain_for_each_variant():
     game = cardlab.load("gridgrind")
-    answer = cardlab.compare(game, game.replace(ones_are_mighty=False), games=100, retrain=0.002)
+    answer = cardlab.compare(game, game.replace(ones_are_mighty=False), games=100, retrain=0.001)
     first, second = (run.plan.setup.seats[0] for run in answer.runs)
     assert first.weights != second.weights and "retrained experts" in answer.sentence
 
