@@ -7,6 +7,7 @@ import linecache
 import pickle
 import re
 import sys
+from pathlib import Path
 from types import ModuleType
 
 import pytest
@@ -14,6 +15,7 @@ import pytest
 import cardlab
 from cardlab.teaching.course_file import bundle
 from tests import plugin
+from tests.teaching.test_learning import OWN_LESSON
 
 CELLS = [
     "from cardlab.authoring import HouseRule, grimy, rule",
@@ -39,6 +41,12 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+def short_course(game):
+    """With one lesson, since each is played several times to fit it to a house rule."""
+    Path("lessons.yaml").write_text(OWN_LESSON, encoding="utf-8")
+    return cardlab.course(game, out="course.html", lessons="lessons.yaml")
 
 
 def packed(game, told):
@@ -127,7 +135,7 @@ def test_code_that_the_page_could_not_run_is_refused(folder, line, cause):
     (folder / "faces.txt").touch()
     cardlab.register("rules.py")
     with pytest.raises(cardlab.BadValue, match=f"course file: .*{cause}"):
-        cardlab.course(cardlab.load("grimy", house_rules="NoSevens"), out="course.html")
+        short_course(cardlab.load("grimy", house_rules="NoSevens"))
     assert not (folder / "course.html").exists()
 
 
@@ -136,10 +144,10 @@ def test_a_file_that_was_edited_since_it_was_run_is_refused(folder):
     cardlab.register("rules.py")
     (folder / "rules.py").write_text(RULE.format("").replace("7)", "8)"))
     with pytest.raises(cardlab.BadValue, match="changed since"):
-        cardlab.course(cardlab.load("grimy", house_rules="NoSevens"), out="course.html")
+        short_course(cardlab.load("grimy", house_rules="NoSevens"))
 
 
 def test_a_rule_without_source_is_refused():
     exec(RULE.format(""), names := {"__name__": "__main__"})
     with pytest.raises(cardlab.BadValue, match=r"source .*NoSevens"):
-        cardlab.course(cardlab.load("grimy").with_rules(names["NoSevens"]), out="course.html")
+        short_course(cardlab.load("grimy").with_rules(names["NoSevens"]))
