@@ -54,7 +54,7 @@ def test_a_bad_parameter_is_refused_before_anything_runs(template):
     ("code", "cause"),
     [
         ("1 / 0", "ZeroDivisionError: division by zero$"),
-        ("from cardlab.basics.errors import BadValue; raise BadValue('No such bot.')", "No such bot.$"),
+        ("from cardlab import BadValue; raise BadValue('No such bot.')", "No such bot.$"),
         ("import os; os._exit(1)", "its kernel died"),
         ("raise SystemExit", "it stopped before its last cell"),
     ],

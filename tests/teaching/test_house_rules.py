@@ -20,6 +20,7 @@ from cardlab.teaching.practice import question_picture, questions
 from cardlab.teaching.syllabus import fit_course, prepared
 from tests.clicking import click, html, text, verdict, wait
 from tests.examples import SevenSwapsWithAnyone
+from tests.games.screens import make
 from tests.support import GAMES, read_course
 
 SMALL_DECK = [{"colour": colour, "card": str(n), "copies": 3} for colour in ("teal", "pink") for n in range(1, 10)]
@@ -316,7 +317,7 @@ def test_the_family_game_keeps_its_lessons_and_plus_and_minus_matches_its_score_
     widget = cardlab.learn(game)
     click(widget, "Lessons")
     click(widget, "Lesson 9: Plus and minus")
-    widget._act({"act": "move", "moves": ["discard red3"]})
+    make(widget, "discard red3")
     wait(widget)
     # Books of 7 * 10 and 6 * 10 + 20, open Aces 60, and 500 + 300; held 10 + 10 and the partner's 5.
     assert "That leaves 985." in text(widget) and "This round +985" in text(widget)
@@ -363,7 +364,7 @@ def test_a_question_set_does_not_repeat_itself():
 
 def test_a_scoring_question_gives_the_bonuses_that_its_answer_holds():
     game = cardlab.load("hand-and-foot", preset="four-rounds")
-    asked = [each.text for _, each in islice(questions(game, 0), 3)]
+    asked = re.findall(r"^\d\. (.*) Answer: ", str(cardlab.worksheet(game, seed=0, questions=3)), re.MULTILINE)
     assert "needs 50 points" in asked[0] and "500 for each clean book" in asked[2]
 
 
@@ -414,7 +415,7 @@ def test_an_added_rule_is_taught_and_ends_only_the_lesson_that_it_forbids():
         click(widget, name)
     assert "starts with five cards" in text(widget)
     click(widget, "Lesson 5: Skip")
-    widget._act({"act": "move", "moves": ["blue skip"]})
+    make(widget, "blue skip")
     wait(widget)
     assert verdict(widget) is True and "It does without this rule" in text(widget)
 

@@ -11,6 +11,7 @@ import cardlab
 from cardlab.games.grimy import teaching
 from tests.clicking import click, controls, html, select, send, text, verdict, wait
 from tests.downloads import download, page, saved_table, seating
+from tests.games.screens import make
 from tests.support import meant, read_course
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -250,7 +251,7 @@ def test_the_example_accepts_any_good_answer(question, move, right):
     click(widget, "Watch a game")
     while question not in text(widget):
         click(widget, "Skip to")
-    widget._act({"act": "move", "moves": [move]})
+    make(widget, move)
     assert not select(widget, ".cl-goal") and ("You chose" not in text(widget)) == right
     assert ('cl-note cl-right"' in html(widget)) == right
 
