@@ -1,7 +1,9 @@
 import compileall
 import gc
 import os
+import random
 import uuid
+from types import SimpleNamespace
 
 import pytest
 
@@ -34,6 +36,12 @@ def pytest_collection_modifyitems(items):
 def own_progress(tmp_path_factory, monkeypatch):
     """No test reads or writes the developer's own lesson progress."""
     monkeypatch.setenv("CARDLAB_DATA", str(tmp_path_factory.getbasetemp() / "progress" / uuid.uuid4().hex))
+
+
+@pytest.fixture(autouse=True)
+def repeatable_deals(monkeypatch):
+    """A deal with no seed, such as a sandbox's, is the same in every run of a test."""
+    monkeypatch.setattr("cardlab.engine.game.secrets", SimpleNamespace(randbelow=random.Random(0).randrange))
 
 
 @pytest.fixture(autouse=True)

@@ -44,7 +44,7 @@ class MoveMade(NamedTuple):
     given_up: list[str]  # the other moves, but for those that could still be made straight afterwards
 
 
-def choices_of(table: Table, seat: int) -> list[MoveMade]:
+def moves_made(table: Table, seat: int) -> list[MoveMade]:
     """Where a seat chose one move and so lost another. The order of the moves within a turn is thus no choice."""
     found, walker = [], table.at(0)
     for step, taken in enumerate(table.taken):

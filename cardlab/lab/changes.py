@@ -77,7 +77,7 @@ def change_in_words(metric: Metric, row: FigureRow) -> str:
 # The scorecard
 
 
-def mark_of(row: FigureRow, targets: Targets) -> Mark:
+def mark_for(row: FigureRow, targets: Targets) -> Mark:
     """Against its target if it has one, and otherwise against the first version."""
     if target := targets.get(row["metric"]):
         return target.judge(estimate_in(row), row["games"])
@@ -86,17 +86,17 @@ def mark_of(row: FigureRow, targets: Targets) -> Mark:
 
 def _differs(other: FigureRow, row: FigureRow, targets: Targets) -> bool:
     """Whether another level has another mark. Where it played too few games to tell, a missing mark says nothing."""
-    mark = mark_of(other, targets)
-    return mark != mark_of(row, targets) and bool(mark or other["games"] >= row["games"])
+    mark = mark_for(other, targets)
+    return mark != mark_for(row, targets) and bool(mark or other["games"] >= row["games"])
 
 
 def _cell(row: FigureRow, differing: Sequence[FigureRow], targets: Targets) -> Cell:
-    mark = mark_of(row, targets)
-    signed = ((each["level"], SIGNS.get(mark_of(each, targets)), estimate_in(each).brief) for each in differing)
+    mark = mark_for(row, targets)
+    signed = ((each["level"], SIGNS.get(mark_for(each, targets)), estimate_in(each).brief) for each in differing)
     note = "; ".join(
         f"{level}: {sign}\N{NO-BREAK SPACE}{brief}" if sign else f"{level}: {brief}" for level, sign, brief in signed
     )
-    marks = [mark_of(each, targets) for each in differing]
+    marks = [mark_for(each, targets) for each in differing]
     detail = "" if row["difference"] is None else f"Change: {difference_in(row).as_change()}."
     return Cell(estimate_in(row), mark, "too few games" if row["games"] < FEWEST else note, detail, marks)
 

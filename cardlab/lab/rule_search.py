@@ -12,7 +12,7 @@ from cardlab.basics.errors import BadValue
 from cardlab.basics.intervals import FEWEST
 from cardlab.bots.batches import Setup, setup_of
 from cardlab.engine.game import HOUSE_RULES, Game
-from cardlab.lab.changes import FigureRow, mark_of
+from cardlab.lab.changes import FigureRow, mark_for
 from cardlab.lab.figures import Level, Played, at_level, judged, parts, play_versions
 from cardlab.lab.metrics import Metrics
 from cardlab.lab.targets import GUARDED, Target, Targets
@@ -135,7 +135,7 @@ class Search:
         candidate.stage, candidate.rows, candidate.harms = stage, aimed, harms
         candidate.values = [row["value"] for row in rows]
         candidate.miss, candidate.least_miss = miss(0) + sum(row["difference"] for row in harms), miss(1)
-        candidate.is_met = not lacking and not harms and all(mark_of(row, self.targets) == "met" for row in aimed)
+        candidate.is_met = not lacking and not harms and all(mark_for(row, self.targets) == "met" for row in aimed)
 
     # Choosing
 

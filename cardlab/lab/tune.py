@@ -24,7 +24,7 @@ from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.engine.registry import as_game
 from cardlab.lab import wording
 from cardlab.lab.answer import Answer
-from cardlab.lab.changes import FigureRow, change_in_words, mark_of, scorecard
+from cardlab.lab.changes import FigureRow, change_in_words, mark_for, scorecard
 from cardlab.lab.figures import Level, estimate_in
 from cardlab.lab.grid import axis, described
 from cardlab.lab.metrics import Metrics, metrics_of, own_metrics
@@ -153,8 +153,8 @@ def _figure(row: FigureRow) -> str:
 
 def _shortfall(candidate: Candidate, targets: Targets) -> str:
     """The plainest reason why it was not confirmed."""
-    missed = [row for row in candidate.rows if mark_of(row, targets) == "missed"]
-    unsure = [row for row in candidate.rows if mark_of(row, targets) == "unsure"]
+    missed = [row for row in candidate.rows if mark_for(row, targets) == "missed"]
+    unsure = [row for row in candidate.rows if mark_for(row, targets) == "unsure"]
     reasons = [
         *(f"makes things worse: {_figure(row)}" for row in candidate.harms if row["finding"]),
         *(f"misses: {_figure(row)}" for row in missed),
@@ -218,7 +218,7 @@ def _answer(search: Search) -> Tuning:
         {"rules": each.name, "changes": len(each.changes), "level": row["level"], "metric": row["metric"]}
         | estimate_in(row).columns()
         | {"target_low": targets[row["metric"]].low, "target_high": targets[row["metric"]].high}
-        | {"inside": mark_of(row, targets) == "met"}
+        | {"inside": mark_for(row, targets) == "met"}
         for each in finalists
         for row in each.rows
     ]

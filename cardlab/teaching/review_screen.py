@@ -15,9 +15,9 @@ from cardlab.bots.review import (
     MOST_JUDGED,
     MOST_MEASURED,
     Decision,
-    choices_of,
     experts_opinions,
     measured_decisions,
+    moves_made,
     times_agreed,
     turning_point,
 )
@@ -63,7 +63,7 @@ class ReviewScreen:
 
     def _decisions(self, measured: bool) -> list[Page]:
         table, teaching = self._table, teaching_of(self._table.game)
-        if not (choices := choices_of(table, self._seat)):
+        if not (choices := moves_made(table, self._seat)):
             return [Page("Your choices", h("strong", "You had no choice that could be reviewed."), "")]
         if measured:
             found, most = measured_decisions(table, choices), MOST_MEASURED

@@ -13,7 +13,7 @@ import cardlab
 from cardlab.basics.intervals import Estimate, average, interval
 from cardlab.bots.advice import MOST_WORLDS
 from cardlab.bots.players import bot_key, player
-from cardlab.bots.review import choices_of, experts_opinions
+from cardlab.bots.review import experts_opinions, moves_made
 from cardlab.bots.search import weigh
 from cardlab.teaching.extension import teaching_of
 
@@ -49,7 +49,7 @@ def played(game, seed):
 def rows_of(game, seeds, strength, praised=()):
     for seed in seeds:
         table = played(game, seed)
-        for each in experts_opinions(table, choices_of(table, 0), strength, teaching_of(game).discounted):
+        for each in experts_opinions(table, moves_made(table, 0), strength, teaching_of(game).discounted):
             if each.good and seed not in praised:
                 continue
             preferred, other = weigh(table.at(each.step), MOST_WORLDS, 0, each.ranked).mean(0)

@@ -171,7 +171,7 @@ def test_a_dask_cluster_gives_the_same_result(tmp_path):
     private = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
     with (
         LocalCluster(
-            n_workers=1, threads_per_worker=2, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **private
+            n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **private
         ) as cluster,
         Client(cluster) as client,
     ):

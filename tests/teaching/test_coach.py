@@ -7,7 +7,7 @@ import pytest
 import cardlab
 from cardlab.basics.intervals import Estimate
 from cardlab.bots.advice import MOST_SHOWN, Advice, Reasons, Weighed
-from cardlab.bots.review import choices_of, experts_opinions, turning_point
+from cardlab.bots.review import experts_opinions, moves_made, turning_point
 from tests.benchmarks.review import played
 from tests.clicking import click, controls, html, select, text, wait
 from tests.examples import EXAMPLES
@@ -135,7 +135,7 @@ def test_a_good_game_with_no_strong_opinion_still_gets_its_due(no_compiler):
 
 def opinions(table, strength=None):
     teaching = table.game.definition.teaching
-    return experts_opinions(table, choices_of(table, 0), strength or teaching.strong_preference, teaching.discounted)
+    return experts_opinions(table, moves_made(table, 0), strength or teaching.strong_preference, teaching.discounted)
 
 
 def test_a_slight_preference_is_no_advice():
@@ -162,7 +162,7 @@ def test_a_move_that_could_still_be_made_was_not_given_up():
     table.play("pass")
     seat, legal = table.to_move, table.legal_moves
     table.play("attack a a")
-    choice = choices_of(table, seat)[-1]
+    choice = moves_made(table, seat)[-1]
     assert "attack a b" in choice.given_up and "attack c d" in legal and "attack c d" not in choice.given_up
 
 
