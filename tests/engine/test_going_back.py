@@ -42,7 +42,7 @@ def test_undo_late_in_a_long_game_plays_only_a_few_steps_again(monkeypatch):
     table, chance = cardlab.load("hand-and-foot").deal(1), random.Random(1)
     for _ in range(500):
         table.play(chance.choice(table.legal_moves))
-    ran, run = [], Table.run
-    monkeypatch.setattr(Table, "run", lambda self, step, *more: ran.append(step) or run(self, step, *more))
+    ran, call = [], Table.call
+    monkeypatch.setattr(Table, "call", lambda self, step, *more: ran.append(step) or call(self, step, *more))
     table.undo()
     assert len(table.history) == 499 and 0 < ran.count(steps.advance) < CHECKPOINT_EVERY
