@@ -13,7 +13,7 @@ from cardlab.drawing.scene import Scene
 from cardlab.engine import verbs
 from cardlab.engine.chance import below, shuffle, sort
 from cardlab.engine.compiling.marks import rule
-from cardlab.engine.core import Features, best_by, emit, finish, layout, next_round, note, plant, top_scorers
+from cardlab.engine.core import Features, best_by, emit, finish, is_held, layout, next_round, note, plant, top_scorers
 from cardlab.engine.definition import PRINTED, RULING, STAND_IN, Definition
 from cardlab.engine.events import Carries, sees
 from cardlab.engine.house_rules import HouseRule
@@ -49,6 +49,7 @@ __all__ = [
     "emit",
     "finish",
     "h",
+    "is_held",
     "layout",
     "make",
     "next_round",

@@ -34,6 +34,7 @@ from cardlab.engine.rules import Rules, completed, has_greedy_bot, no_cards
 
 Did = IntEnum("Did", "HOUSE_RULE HOUSE_MEMORY HOUSE_POINTS HOUSE_QUESTION HOUSE_MOVE HOUSE_ENDING", start=GAME_KINDS)
 NOTED, ACTED = 1, 2  # in `core.house_rule_did`. A rule that only keeps count has not yet come into play
+ROUND, GAME = 1, 2  # in `core.ended`
 MOST_MOVES = 32  # of one rule's own
 NO_MOVE, LOST_CARD = "it leaves no legal move", "it loses a card, or makes one"
 MEDDLES = "its `forbids`, `allows` or `offers` changes the game, and may only look at it. Act in another hook"
@@ -51,6 +52,7 @@ class Hooked:
     hooks: dict[str, Hook]
     moves: int  # of its own; 0 for one to each seat
     by_verbs: bool  # whether it acts only through verbs, which lose no card
+    keeps_score: bool  # whether it has an `after`, and remembers, gives points or wins: all that a last move can do
     ending: tuple[int, int]  # the kind of event whose tally says how games end, and this rule's number there
 
 
@@ -78,6 +80,12 @@ def acted(state: AnyState) -> None:
 
 
 @hot
+def in_play(state: AnyState) -> bool:
+    """Every verb that moves a card or the turn asks this, since a rule also hears the move that ends a round."""
+    return not state.core.ended
+
+
+@hot
 def change_movers(core: Core) -> None:
     """While a rule asks a seat, the game's own mover waits. A second call puts them back."""
     if core.asking:
@@ -100,17 +108,23 @@ def _looking(hook: Hook, number: int) -> Hook:
     return look
 
 
+@hot
+def _ends_game(core: Core) -> bool:
+    """Whether the game is over, and was not when the move that is being heard was complete."""
+    return core.outcome != Outcome.LIVE and core.ended != GAME
+
+
 @rule
 def _credit(core: Core, number: int, first: int, tally: int, ending: int) -> None:
     """Put the events from `first` on down to a house rule, and say that it applied."""
-    applied = core.house_rule_did >= ACTED or core.outcome != Outcome.LIVE
+    applied = core.house_rule_did >= ACTED or _ends_game(core)
     for index in range(first, core.n_events):
         core.events[index, 1] = number
         applied = applied or core.events[index, 0] < GAME_KINDS
     if applied:
         emit(core, Did.HOUSE_RULE, number, NOTHING)
         core.fired[row_of(number)] += 1
-    if core.outcome != Outcome.LIVE:
+    if _ends_game(core):
         emit(core, Did.HOUSE_ENDING, number, NOTHING, core.winners)
         core.tally[tally, COUNT], core.tally[tally, LAST] = 1, ending
     if core.n_events == MAX_EVENTS:  # the log drops the rest
@@ -125,7 +139,7 @@ def _acting(rules: Rules, house_rule: Hooked, hook: Hook) -> Hook:
     @hot
     def act(state: AnyState, *given: int) -> None:
         core = state.core
-        if core.outcome != Outcome.LIVE:
+        if _ends_game(core):
             return
         first, cards, core.house_rule = core.n_events, count_cards(state), number
         if core.judging:
@@ -135,11 +149,36 @@ def _acting(rules: Rules, house_rule: Hooked, hook: Hook) -> Hook:
             raise RuntimeError(LOST_CARD)
         if core.judging:
             core.gain += edge(standing, state)
-        if core.house_rule_did or core.n_events > first or core.outcome != Outcome.LIVE:
+        if core.house_rule_did or core.n_events > first or _ends_game(core):
             _credit(core, number, first, tally, ending)
         core.house_rule = 0
 
     return act
+
+
+def _hearing(rules: Rules, house_rule: Hooked) -> Hook:
+    after = house_rule.hooks["after"]
+
+    @hot
+    def hear(state: AnyState, first: int) -> None:
+        """To the move's last event, even after a win, so that sides that win by the same move share the win."""
+        for index in range(first, state.core.n_events):
+            after(state, state.core.events[index])
+
+    return _acting(rules, house_rule, hear)
+
+
+def _hearing_the_end(rules: Rules, house_rule: Hooked) -> Callable[..., None]:
+    hear = _hearing(rules, house_rule)
+
+    @cold
+    def hear_the_end(state: AnyState, first: int = 0) -> None:
+        core = state.core
+        core.ended = ROUND if core.outcome == Outcome.LIVE else GAME
+        hear(state, first)
+        core.ended = 0
+
+    return hear_the_end if house_rule.keeps_score else _nothing
 
 
 # Calling the same hook of every rule
@@ -151,7 +190,7 @@ def _nobody(state: AnyState, move: int) -> int:
 
 
 @hot
-def _nothing(state: AnyState) -> None:
+def _nothing(state: AnyState, first: int = 0) -> None:
     pass
 
 
@@ -188,7 +227,10 @@ def _in_turn(functions: Sequence[Hook]) -> Callable[[Any], None]:
 def _with_round_ends(rules: Rules, house_rules: Sequence[Hooked]) -> Rules:
     """The game holds a round that is over, uncounted, until the rules have acted."""
     game_apply, settle_round = rules.apply, rules.settle_round
-    round_ends = _in_turn([_acting(rules, each, each.hooks["round_ends"]) for each in house_rules])
+    round_ends = _in_turn(
+        [_hearing_the_end(rules, each) for each in house_rules if each.keeps_score]
+        + [_acting(rules, each, each.hooks["round_ends"]) for each in house_rules if "round_ends" in each.hooks]
+    )
     assert settle_round
 
     @hot
@@ -268,23 +310,18 @@ def _with_set_up(rules: Rules, house_rule: Hooked) -> Rules:
 
 
 def _with_after(rules: Rules, house_rule: Hooked) -> Rules:
-    game_apply, game_resume, after = rules.apply, rules.resume, house_rule.hooks["after"]
-
-    @hot
-    def hear(state: AnyState, first: int) -> None:
-        """To the move's last event, even after a win, so that sides that win by the same move share the win."""
-        for index in range(first, state.core.n_events):
-            after(state, state.core.events[index])
-
-    act = _acting(rules, house_rule, hear)
+    game_apply, game_resume = rules.apply, rules.resume
+    hear, hear_the_end = _hearing(rules, house_rule), _hearing_the_end(rules, house_rule)
 
     @hot
     def listen(state: AnyState, first: int) -> None:
         """Hear the events from `first` on, and then those of the game going on from where the rule left it."""
         while state.core.outcome == Outcome.LIVE and first < state.core.n_events:
-            act(state, first)
+            hear(state, first)
             first = state.core.n_events
             game_resume(state)
+        if first < state.core.n_events:
+            hear_the_end(state, first)
 
     @rule
     def resume(state: AnyState) -> None:
@@ -297,9 +334,14 @@ def _with_after(rules: Rules, house_rule: Hooked) -> Rules:
         core = state.core
         round_, logging = core.round, core.logging
         core.logging = True  # `after` needs the events, even where nobody else does
+        core.round_held = False
         game_apply(state, move)
-        if core.round == round_:
+        if core.round_held:
+            pass  # the move was heard before the round was counted
+        elif core.round == round_:
             listen(state, 0)
+        else:
+            hear_the_end(state, 0)
         if not logging:
             core.logging, core.n_events = False, 0
 
@@ -505,8 +547,8 @@ def with_hooks(rules: Rules, house_rules: Sequence[Hooked]) -> Rules:
         return [each for each in house_rules if each.hooks.keys() & set(names)]
 
     rules = replace(completed(rules), hooks=tuple(hook for each in house_rules for hook in each.hooks.values()))
-    if having("round_ends"):
-        rules = _with_round_ends(rules, having("round_ends"))
+    if rules.settle_round and (having("round_ends") or any(each.keeps_score for each in house_rules)):
+        rules = _with_round_ends(rules, house_rules)
     if having("allows"):
         rules = _with_allowed_moves(rules, house_rules)
     for each in having("does"):

@@ -23,6 +23,7 @@ from cardlab.engine.core import MOST_RULES
 from cardlab.engine.definition import Definition
 from cardlab.engine.events import ALL_UP
 from cardlab.engine.hooks import MOST_MOVES
+from cardlab.engine.rules import has_standing
 from cardlab.engine.state import Array, opened
 
 if TYPE_CHECKING:
@@ -46,7 +47,8 @@ class HouseRule:
 
     - `forbids(state, move)` is true of a move that the game allows and the house does not.
     - `allows(state, move)` is true of a move that the game forbids and the house does not.
-    - `after(state, event)` acts on each event of a move, once the move is complete and if its round goes on.
+    - `after(state, event)` acts on each event of a move, once the move is complete. If that move ended the round,
+      memory, points and wins still count, but no card moves.
     - `set_up(state)` changes each round's deal.
     - `round_ends(state)` acts on a round that is over, before it is counted.
     - `offers(state, seat, choice)` is true if a seat may now make that one of the rule's `moves`, counted from 0.
@@ -215,6 +217,12 @@ def check_fit(house_rule: type[HouseRule], game: type[Definition]) -> None:
     for hook, needed in {"allows": game.rules.banned, "round_ends": game.rules.settle_round}.items():
         if hasattr(house_rule, hook) and needed is None:
             raise BadValue(f"The house rule {name} has the hook {hook}, for which {game.title} has no place.")
+    cannot_wait = not has_standing(game.rules) and not game.rules.settle_round
+    if cannot_wait and hasattr(house_rule, "after") and uses(house_rule, verbs.add_points):
+        raise BadValue(
+            f"The house rule {name} gives points after a move, but {game.title} would name its winner before the last "
+            "move's are added. Give the game a settle_round or, if it is not won on score, a standing."
+        )
     for hook, function in hooks_of(house_rule).items():
         _check_verbs(name, hook, function)
     for step, following in (pair for each in functions for pair in pairwise(dis.get_instructions(each))):

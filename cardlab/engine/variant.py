@@ -106,7 +106,7 @@ class VariantDefinition(Definition):
         own = self._own_keys(state)
         with _own_mover(state):
             view = super().view(state, viewer) | own  # type: ignore[safe-super]
-        if self.gives_points and "scores" not in view:
+        if self.gives_points and not self.rules.settle_round:  # a game that counts its rounds shows its own scores
             view["house_points"] = state.core.scores[: self.players].tolist()
         return view
 
@@ -196,7 +196,8 @@ def with_house_rules(base: type[Definition], added: tuple[Any, ...]) -> type[Def
     for name, number in numbers.items():
         check_fit(each := numbered[number], base)
         place = ending.index // TALLIES, ending.labels.index(name) if name in winning else 0
-        hooked.append(Hooked(number, hooks_of(each), len(moves_of(each, [])), is_counted(each), place))
+        keeps_score = hasattr(each, "after") and uses(each, verbs.remember, verbs.add_points, verbs.win)
+        hooked.append(Hooked(number, hooks_of(each), len(moves_of(each, [])), is_counted(each), keeps_score, place))
     position = base.Position and create_model(
         base.Position.__name__,
         __base__=base.Position,

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from cardlab.engine.bits import only_if
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import AnyState, emit, finish
-from cardlab.engine.hooks import NOTED, Did, acted, row_of
+from cardlab.engine.hooks import GAME, NOTED, Did, acted, in_play, row_of
 from cardlab.engine.state import Ints
 
 __all__ = ["add_points", "ask", "is_asked", "mover", "players", "points", "recall", "remember", "turns", "who", "win"]
@@ -125,6 +125,8 @@ def add_points(state: AnyState, seat: int, number: int) -> None:
 def win(state: AnyState, seat: int) -> None:
     """A seat and its partners win the game at once. Seats that win by the same move share the win."""
     core, side = state.core, state.core.side[a_seat(state, seat)]
+    if core.ended == GAME:
+        return
     winners = core.winners
     for each in range(core.players):
         winners |= only_if(each, core.side[each] == side)
@@ -136,6 +138,8 @@ def win(state: AnyState, seat: int) -> None:
 def ask(state: AnyState, seat: int) -> None:
     """Before play goes on, a seat must make one of the moves that this rule `offers`, if there is any."""
     core, asked = state.core, a_seat(state, seat)
+    if not in_play(state):
+        return
     if not core.asking:
         core.asking, core.waiting = core.house_rule, asked
         emit(core, Did.HOUSE_QUESTION, core.house_rule, asked)

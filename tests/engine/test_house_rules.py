@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 
 import polars as pl
@@ -385,6 +386,67 @@ def test_a_verb_about_moves_is_not_mistaken_for_one_about_events(hook):
 def test_points_are_shown_at_a_table_that_has_no_scores():
     game = cardlab.load("gridgrind").with_rules(rule_of(set_up=lambda state: gridgrind.add_points(state, 1, 41)))
     assert game.deal(1).view(0)["house_points"] == [0, 41] and "Points: 41" in text(cardlab.play(game))
+
+
+# The move that ends a round
+
+
+class Everything(HouseRule):
+    """A 7 is counted, scores 30, costs its player two cards, and asks for a knock."""
+
+    remembers, moves, offers, does = "Sevens", *KNOCK.values()
+
+    def after(state, event):
+        if grimy.played(event, 7):
+            seat = grimy.who(event)
+            grimy.remember(state, seat, grimy.recall(state, seat) + 1)
+            grimy.add_points(state, seat, 30)
+            grimy.draw(state, seat, 2)
+            grimy.ask(state, seat)
+
+
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_a_rounds_last_move_is_remembered_and_scored_once_and_moves_no_card(rounds):
+    plain = cardlab.load("grimy", players=2, mode="extended", rounds=rounds)
+    without, table = (
+        game.position(hands=[["red 7"], ["blue 1"]], top="red 5") for game in (plain, plain.with_rules(Everything))
+    )
+    for each in (without, table):
+        each.play("red 7")
+    first, second = without.view(0)["scores"]
+    assert table.view(0) == without.view(0) | {"scores": [first + 30, second], "remembered": {"everything": [1, 0]}}
+
+
+@pytest.mark.parametrize("options", [{}, {"mode": "tournament", "rounds": 1}])
+def test_points_are_not_shown_as_rounds_won(options):
+    game = cardlab.load("grimy", players=2, **options).with_rules(Everything)
+    table = game.position(hands=[["red 7"], ["blue 1"]], top="red 5")
+    table.play("red 7")
+    (replay := cardlab.step_through(table)).step = 1
+    assert "highest score after 1 round: 31" in text(replay) and "Wins" not in text(replay)
+
+
+def test_a_rounds_last_move_can_win_the_game_by_a_rule():
+    def after(state, event):
+        if grimy.played(event, 7):
+            grimy.win(state, 1)
+
+    game = cardlab.load("grimy", players=2, mode="extended", rounds=2).with_rules(rule_of(after=after))
+    table = game.position(hands=[["red 7"], ["blue 1"]], top="red 5")
+    table.play("red 7")
+    assert table.winners == [1]
+
+
+def test_the_last_moves_points_count_before_the_winner_is_named():
+    games = cardlab.simulate(toy(luck=2).with_rules(Alms), 100).games  # so every flip scores a point
+    assert set(games["score_0"]) == set(games["score_1"]) == {2, 4}
+    assert (games["winners"].list.contains(0) == (games["score_0"] > games["score_1"])).all()
+
+
+def test_points_are_refused_in_a_game_that_cannot_wait_for_the_last_of_them():
+    hasty = type("Hasty", (Toy,), {"rules": replace(Toy.rules, settle_round=None)})
+    with pytest.raises(cardlab.BadValue, match="settle_round"):
+        cardlab.Game(hasty, {}).with_rules(Alms)
 
 
 # What bots and answers make of a rule

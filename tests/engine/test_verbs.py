@@ -2,6 +2,7 @@
 
 import inspect
 import random
+from functools import cache
 
 import pytest
 
@@ -10,7 +11,7 @@ from cardlab import authoring
 from cardlab.authoring import HouseRule, gridgrind, grimy, hand_and_foot, rule, run_the_gamut
 from cardlab.bots.players import player
 from cardlab.engine import steps
-from tests.support import scenes
+from tests.support import play_out, scenes
 
 VERBS = {"grimy": grimy, "gridgrind": gridgrind, "hand-and-foot": hand_and_foot, "run-the-gamut": run_the_gamut}
 SMALL_GRID_DECK = [{**row, "copies": 2} for row in cardlab.load("gridgrind").deck]
@@ -155,6 +156,44 @@ def test_a_verb_that_acts_leaves_an_event_of_its_own(name, verb):
     table = cardlab.load(name).with_rules(house_rule(after=after, **IDLE)).deal(1)
     events = table.play(table.legal_moves[-1])
     assert any(str(event) for event in events if event.rule == "mine" and event.kind != "house-rule")
+
+
+SHORT = {"hand-and-foot": {"rounds": 1, "hand_size": 5, "foot_size": 5, "opening": 30}}
+COUNTING = (grimy.remember, grimy.add_points, grimy.win)
+
+
+@cache
+def last_move(name):
+    """The position before a game's last move, that move, and the table after it."""
+    table = play_out(cardlab.load(name, **SHORT.get(name, {})).deal(1), "greedy", 1)
+    move = table.history[-1].move
+    table.undo()
+    ended = table.game.position(**table.snapshot())
+    ended.play(move)
+    return table.snapshot(), move, ended
+
+
+@pytest.mark.parametrize(("name", "verb"), [each for each in ACTIONS if each.values[1] not in COUNTING])
+def test_a_games_last_move_is_counted_but_no_verb_then_moves_a_card(name, verb):
+    def after(state, event):
+        grimy.remember(state, 0, 1)
+        for seat in (0, 1):
+            given = {"state": state, "seat": seat, "other": 0, "column": 0, "other_column": 1, "count": 1}
+            verb(*(given[each] for each in verbs_of(name)[verb]))
+
+    before, move, ended = last_move(name)
+    table = ended.game.with_rules(house_rule(after=after, **IDLE)).position(**before)
+    assert [event.kind for event in table.play(move) if event.rule == "mine"] == ["house-memory"]
+    assert table.winners == ended.winners and table.view(None).items() >= ended.view(None).items()
+    assert all(table.game.definition.picture.draw(scene) for scene in scenes(table, 0))
+
+
+@pytest.mark.parametrize("name", ["gridgrind", "run-the-gamut"])
+def test_a_move_that_wins_the_game_keeps_its_winner(name):
+    before, move, ended = last_move(name)
+    loser = min({0, 1} - set(ended.winners))
+    table = ended.game.with_rules(house_rule(after=lambda state, event: grimy.win(state, loser))).position(**before)
+    assert not [event for event in table.play(move) if event.rule == "mine"] and table.winners == ended.winners
 
 
 @pytest.mark.parametrize(("name", "verb"), ACTIONS)

@@ -40,6 +40,12 @@ def forbids(state, move):
 
 
 @a.rule
+def settle_round(state, went_out):
+    best = a.top_scorers(state.core)
+    a.finish(state.core, best if state.options.shared or best & (best - 1) == 0 else 0)
+
+
+@a.rule
 def apply(state, move):
     core, seat = state.core, state.core.to_move
     if core.turns < state.options.flips * core.players:
@@ -48,9 +54,9 @@ def apply(state, move):
         a.emit(core, Did.FLIPPED, Rule.FLIP, seat, points)
     core.turns += 1
     core.to_move = (seat + 1) % core.players
-    if core.turns >= state.options.flips * core.players and not (state.options.encores and a.below(core.deck, 2)):
-        best = a.top_scorers(core)
-        a.finish(core, best if state.options.shared or best & (best - 1) == 0 else 0)
+    is_over = core.turns >= state.options.flips * core.players and not (state.options.encores and a.below(core.deck, 2))
+    if is_over and not a.is_held(core, -1):
+        settle_round(state, -1)
 
 
 @a.rule
@@ -76,7 +82,9 @@ class Options(a.Options):
 class Toy(a.Definition):
     name, title, aim = "toy", "Toy", "Flip coins. Most heads win."
     state = a.layout({}, {"charms": (np.int64, CHARMS)})
-    rules = a.Rules(state=state, deal=deal, forbids=forbids, apply=apply, redeal=redeal, greedy=greedy)
+    rules = a.Rules(
+        state=state, deal=deal, forbids=forbids, apply=apply, redeal=redeal, greedy=greedy, settle_round=settle_round
+    )
     Rule, Options, search_budget = Rule, Options, 32
     events = {Did.FLIPPED: a.Carries(("points",))}  # noqa: RUF012
     moves = {GOOD: "good", POOR: "poor"}  # noqa: RUF012

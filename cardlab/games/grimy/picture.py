@@ -316,8 +316,15 @@ def why_won(scene: Scene) -> str:
 def _reasons(scene: Scene, out: Event) -> tuple[str, str]:
     """What decided it comes first: in a match, the last round's winner need not be the game's."""
     went_out = f"{scene.names[out.seat or 0]} went out with the {scene.view['top']}."
-    ended = next((event for event in scene.of_kind("ended") if event.rule != "single"), None)
-    return (_match_won(scene, ended), went_out) if ended else (went_out, _closest(scene))
+    ended = scene.first("ended")
+    if ended and (ended.rule != "single" or _has_house_points(scene)):
+        return _match_won(scene, ended), went_out
+    return went_out, _closest(scene)
+
+
+def _has_house_points(scene: Scene) -> bool:
+    """If so, a score is not a number of rounds won, in any mode."""
+    return any(event.kind == "house-points" for event in scene.past)
 
 
 def _closest(scene: Scene) -> str:
@@ -330,9 +337,9 @@ def _closest(scene: Scene) -> str:
 def _match_won(scene: Scene, ended: Event) -> str:
     options, winners = scene.game.options, listed(scene.names[seat] for seat in ended["winners"])
     score, rounds = max(scene.view["scores"]), scene.view["round"]
-    if ended.rule == "tournament":
+    if ended.rule == "tournament" and not _has_house_points(scene):
         return f"{winners} won the most rounds: {score} of {rounds}."
-    if score >= options["target_score"]:
+    if ended.rule == "extended" and score >= options["target_score"]:
         return f"{winners} reached {options['target_score']} points first, with {score}."
     return f"{winners} had the highest score after {amount(rounds, 'round')}: {score}."
 
@@ -362,7 +369,7 @@ def sheet(scene: Scene) -> Markup:
 
     scores = scene.view["scores"]
     rows = [[join(name, h("small", rounds(seat))), scores[seat]] for seat, name in enumerate(scene.names)]
-    header = ["", "Total" if extended else "Wins"]
+    header = ["", "Total" if extended or _has_house_points(scene) else "Wins"]
     return h("div.gr-sheet", h("h4", "Score sheet, by round"), grid(header, rows))
 
 

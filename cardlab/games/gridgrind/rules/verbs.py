@@ -9,7 +9,7 @@ from cardlab.engine import verbs as shared
 from cardlab.engine.bits import bit_count
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
-from cardlab.engine.hooks import acted
+from cardlab.engine.hooks import acted, in_play
 from cardlab.engine.house_rules import HouseRule
 from cardlab.engine.state import Ints
 from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
@@ -124,7 +124,7 @@ def fought_in(event: Ints) -> int:
 def destroy_front(state: State, seat: int, column: int) -> None:
     """Discard an Attack Line card, if there is one. A fight that it was to be in is off."""
     owner, slot = a_seat(state, seat), _a_column(state, column)
-    if card_at(state, owner, slot) != EMPTY:
+    if card_at(state, owner, slot) != EMPTY and in_play(state):
         emit(state.core, Did.DEFEATED, Rule.COMPARE, owner, discard(state, owner, slot), slot)
         acted(state)
 
@@ -134,7 +134,7 @@ def swap_fronts(state: State, seat: int, column: int, other_column: int) -> None
     """Swap two of a seat's Attack Line cards, if both are there. Declared attacks stay with their columns."""
     owner, one, other = a_seat(state, seat), _a_column(state, column), _a_column(state, other_column)
     first, second = card_at(state, owner, one), card_at(state, owner, other)
-    if one != other and first != EMPTY and second != EMPTY:
+    if one != other and first != EMPTY and second != EMPTY and in_play(state):
         put(state, owner, one, second)
         put(state, owner, other, first)
         emit(state.core, Did.SWAPPED, Rule.NONE, owner, one, other)
@@ -145,7 +145,7 @@ def swap_fronts(state: State, seat: int, column: int, other_column: int) -> None
 def discard_from_library(state: State, seat: int) -> None:
     """Discard the top card of a library, face up, if there is one: even a last card that waits to be placed."""
     owner = a_seat(state, seat)
-    if state.n_library[owner]:
+    if state.n_library[owner] and in_play(state):
         state.discards[owner, state.n_discards[owner]] = card = draw(state, owner)
         state.n_discards[owner] += 1
         emit(state.core, Did.DISCARDED, Rule.NONE, owner, card)

@@ -11,7 +11,7 @@ from __future__ import annotations
 from cardlab.engine import verbs as shared
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
-from cardlab.engine.hooks import acted
+from cardlab.engine.hooks import acted, in_play
 from cardlab.engine.state import Ints
 from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
 from cardlab.engine.verbs import a_count, a_seat, detail, kind_of, mover, whole_number
@@ -108,7 +108,7 @@ def draw(state: State, seat: int, count: int) -> None:
     """Draw cards, as far as there are any."""
     drawer = a_seat(state, seat)
     for _ in range(a_count(count)):
-        card = turning.draw_one(state, drawer)
+        card = turning.draw_one(state, drawer) if in_play(state) else NOTHING
         if card == NOTHING:
             return
         emit(state.core, Did.DREW, Rule.MUST_DRAW, drawer, 1, card)
@@ -119,7 +119,7 @@ def draw(state: State, seat: int, count: int) -> None:
 def swap_hands(state: State, seat: int, other: int) -> None:
     """Two seats swap hands. A mover who loses a card that was just drawn begins the turn again."""
     first, second = a_seat(state, seat), a_seat(state, other)
-    if first != second:
+    if first != second and in_play(state):
         if state.phase == Phase.DRAWN and mover(state) in (first, second):
             state.phase = Phase.PLAY
         state.called = False
@@ -130,6 +130,8 @@ def swap_hands(state: State, seat: int, other: int) -> None:
 @hot
 def skip(state: State) -> None:
     """The mover loses the turn. Anything that is owed passes on, and a Swap that awaits its choice lapses."""
+    if not in_play(state):
+        return
     if state.phase != Phase.NAMING:
         state.phase = Phase.PLAY
     turning.skip(state, Rule.SKIP)

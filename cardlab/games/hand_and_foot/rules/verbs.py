@@ -9,7 +9,7 @@ from __future__ import annotations
 from cardlab.engine import verbs as shared
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
-from cardlab.engine.hooks import acted
+from cardlab.engine.hooks import acted, in_play
 from cardlab.engine.state import Ints
 from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
 from cardlab.engine.verbs import a_count, a_seat, kind_of, whole_number
@@ -91,8 +91,8 @@ def took_foot(event: Ints) -> bool:
 def draw(state: State, seat: int, count: int) -> None:
     """Take cards from the stock, as long as that leaves enough for a turn."""
     drawer, drawn = a_seat(state, seat), min(a_count(count), state.n_stock - cards.DRAWN)
-    for _ in range(drawn):
-        give(state, drawer, off_stock(state), 1)
-    if drawn > 0:
+    if drawn > 0 and in_play(state):
+        for _ in range(drawn):
+            give(state, drawer, off_stock(state), 1)
         emit(state.core, Did.DREW_EXTRA, Rule.NONE, drawer, drawn)
         acted(state)

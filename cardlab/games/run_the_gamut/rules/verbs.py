@@ -8,7 +8,7 @@ from __future__ import annotations
 from cardlab.engine import verbs as shared
 from cardlab.engine.compiling.marks import hot
 from cardlab.engine.core import NOTHING, emit
-from cardlab.engine.hooks import acted
+from cardlab.engine.hooks import acted, in_play
 from cardlab.engine.state import Ints
 from cardlab.engine.verbs import *  # noqa: F403 (every game has these verbs)
 from cardlab.engine.verbs import a_count, a_seat, kind_of
@@ -79,7 +79,7 @@ def draw(state: State, seat: int, count: int) -> None:
     drawer = a_seat(state, seat)
     may_come_back = cards_laid(state) if drawer == state.player else 0  # the hand must keep room for those
     drawn, wanted = 0, min(a_count(count), MAX_HAND - state.sizes[drawer] - may_come_back)
-    while drawn < wanted and play.draw(state, drawer) != NOTHING:
+    while drawn < wanted and in_play(state) and play.draw(state, drawer) != NOTHING:
         drawn += 1
     if drawn:
         if state.out == drawer:
@@ -92,7 +92,7 @@ def draw(state: State, seat: int, count: int) -> None:
 def give_challenge_card(state: State, seat: int) -> None:
     """Give a seat one more Challenge card, unless it has 20."""
     taker = a_seat(state, seat)
-    if state.challenges[taker] < MAX_CHALLENGES:
+    if state.challenges[taker] < MAX_CHALLENGES and in_play(state):
         state.challenges[taker] += 1
         emit(state.core, Did.GOT_CHALLENGE_CARD, Rule.NONE, taker)
         acted(state)
