@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from cardlab.basics.english import capital
+from cardlab.basics.english import capital, listed
 from cardlab.basics.errors import BadValue, CardlabError, warn
 from cardlab.drawing.markup import h, join
 from cardlab.engine.game import Game
@@ -39,7 +39,7 @@ def title_of(study: Study) -> str:
         _, second, *more = study.variants
         asked = f"{len(study.variants)} versions compared" if more else f"what changes with {second.name}?"
     elif study.grid:
-        asked = f"what changes with {' and '.join(name.replace('_', ' ') for name in study.grid)}?"
+        asked = f"what changes with {listed(name.replace('_', ' ') for name in study.grid)}?"
     else:
         asked = "how does it play?"
     return study.title or f"{study.load().title}: {asked}"

@@ -88,7 +88,8 @@ def _shortfall(misses: Sequence[Miss], metrics: Metrics, levels: int) -> str:
     if levels > 1 and sum(miss.is_sure for miss in misses) == 1:
         return f"Its one miss is{between}, where {_figure(worst, metrics)}."
     missed = "Its one miss" if goals == 1 else f"The worst of its {goals} misses"
-    return f"{missed} is that {_figure(worst, metrics)}{between}."
+    others = listed(miss.row["level"] for miss in misses[1:] if miss.is_sure and miss.row["metric"] == worst["metric"])
+    return f"{missed} is that {_figure(worst, metrics)}{between}{others and f', and {others} miss too'}."
 
 
 def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, versions: Versions) -> tuple[str, str]:

@@ -157,6 +157,7 @@ def test_a_studys_page_is_short_and_leads_with_its_answer(fix):
         ([10, 45], "“B” meets the goal (10 to 45)."),
         ([48, 100], "“A” meets the goal (48 to 100)."),
         ([1, 5], "“B” comes closest to the goal (1 to 5)."),
+        ([1, 5], "miss too."),  # or it would seem that only one level misses
     ],
 )
 def test_targets_decide_the_answer(turns, expected):
