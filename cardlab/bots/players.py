@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -79,13 +80,34 @@ class Adviser:
 
 
 MAX_BUDGET = 100_000
-_SPREAD = 0x2360ED051FC65DA44385DF649FCCF645  # an odd number that fills all 128 bits of a state
-_kept = threading.local()
 BUILT_IN = ("random", "greedy", "expert", "search")
 
 
 Bot = str | os.PathLike[str] | TrainedBot | SavedBot | Callable[..., str]
 Bots = Bot | Sequence[Bot]  # one for all seats, or one for each
+
+
+class _Generator(np.random.Generator):
+    def spawn(self, n_children: int) -> list[np.random.Generator]:
+        """From its state, since it has no seed."""
+        return np.random.default_rng(self.integers(2**63)).spawn(n_children)
+
+
+class _Kept(threading.local):
+    """Setting a generator's state takes a fraction of the time of seeding a new one, so each thread keeps one."""
+
+    def __init__(self) -> None:
+        self._bits = np.random.PCG64()
+        self._generator = _Generator(self._bits)
+
+    def generator(self, key: int, move: int) -> np.random.Generator:
+        mixed = int.from_bytes(blake2b(b"%d %d" % (key, move), digest_size=16).digest())
+        state: Any = {"state": mixed, "inc": 2 * key + 1}
+        self._bits.state = {"bit_generator": "PCG64", "state": state, "has_uint32": 0, "uinteger": 0}
+        return self._generator
+
+
+_kept = _Kept()
 
 
 @dataclass(frozen=True)
@@ -106,16 +128,6 @@ class Player:
     def blind(self) -> "Player":
         """The same bot, but one that never looks ahead at house rules. At a table it is far quicker."""
         return replace(self, watches=())
-
-    def _generator(self, key: int, move: int) -> np.random.Generator:
-        """For one move. Setting a generator's state takes a quarter of the time of seeding a new one."""
-        if self.seeds_anew:
-            return np.random.default_rng([key, move])
-        if not hasattr(_kept, "generator"):
-            _kept.generator = np.random.Generator(np.random.PCG64())
-        state = {"state": derive(key, move) * _SPREAD % 2**128, "inc": 2 * key + 1}
-        _kept.generator.bit_generator.state = {"bit_generator": "PCG64", "state": state, "has_uint32": 0, "uinteger": 0}
-        return _kept.generator  # type: ignore[no-any-return]
 
     def choose(self, table: Table, key: int) -> int:
         """The number of its move. It depends only on what its seat sees, `key` and the move's number."""
@@ -138,8 +150,10 @@ class Player:
             return int(choose_ahead(game.functions, plain, watched, self.compiled or 0, key))
 
     def _asked(self, table: Table, key: int) -> int:
-        legal = {table.game.step_names[move]: move for move in table.legal}
-        given = [table.seen_by(table.core.to_move), list(legal), self._generator(key, table.core.moves)]
+        names, moves = table.game.step_names, table.core.moves
+        legal = {names[move]: move for move in table.legal}
+        generator = np.random.default_rng([key, moves]) if self.seeds_anew else _kept.generator(key, moves)
+        given = [table.seen_by(table.core.to_move), list(legal), generator]
         if self.wants_adviser:
             given.append(Adviser(table, key, lambda bot: replace(player(table.game, bot), watches=self.watches)))
         try:

@@ -82,10 +82,12 @@ class _PythonNumbers(Array):
     """An array whose cells come out as Python's numbers: NumPy's narrow ones overflow where compiled code widens."""
 
     def __getitem__(self, at: Any) -> Any:
+        if type(at) is slice:
+            return _item_of(self, at)
         if (len(at) if type(at) is tuple else 1) == self.ndim:
             try:
                 return self.item(at)  # several times as fast as making a NumPy number first
-            except (TypeError, OverflowError):  # a slice, or a fault that NumPy words better
+            except (TypeError, OverflowError):  # a row or a column, or a fault that NumPy words better
                 pass
         found = _item_of(self, at)
         return found.item() if isinstance(found, np.generic) else found

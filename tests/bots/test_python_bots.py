@@ -59,3 +59,10 @@ def test_a_redeal_keeps_the_view_and_gives_no_secret_away(tmp_path):
 
     cardlab.simulate(kuhn(), 3, prying)
     assert others == {2}
+
+
+def test_the_generators_that_a_bot_spawns_repeat_with_the_seed():
+    def spawner(view, moves, generator):
+        return moves[generator.spawn(1)[0].integers(len(moves))]
+
+    assert cardlab.simulate("grimy", 3, spawner).games.equals(cardlab.simulate("grimy", 3, spawner).games)
