@@ -25,9 +25,10 @@ def pytest_sessionstart(session):
 def pytest_collection_modifyitems(items):
     """The browser's tests are the longest, so they go first, and no worker waits for one at the end.
 
-    They begin with some that simulate nothing, while another worker compiles the games.
+    They begin with some that simulate nothing, while another worker compiles the games. That worker starts half-way
+    down the list, where the house rules are, and so translates each game only once for all of them.
     """
-    first = ("tests/browser/test_t", "tests/browser/")
+    first = ("tests/browser/test_t", "tests/browser/", "tests/files/", "tests/games/", "tests/widgets/", "tests/test_m")
     items.sort(key=lambda item: [not item.nodeid.startswith(each) for each in first])
     gc.freeze()  # what has been imported stays to the end
 
