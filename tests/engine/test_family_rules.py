@@ -124,6 +124,7 @@ def test_ten_cards_destroyed_wins(proved):
     assert winners.equals(tenth["game", "seat"].sort("game", "seat"))
     assert 100 < won.height < winners.height  # some sides reach ten in the same fights, and share the win
     assert run.games["ending"].null_count() == 0
+    assert run.events("house-memory").height == run.events("struck", "defeated").height  # in a game's last move too
     endings = dict(run.answer("endings").frame.select("ending", "share").rows())
     assert endings["house rule"] == pytest.approx(won.height / 200)
 

@@ -81,10 +81,10 @@ def beats(scene: Scene) -> list[Scene]:
 
 
 def _stages(events: Sequence[Event]) -> list[tuple[str, list[Event]]]:
-    """A pass has no scene to itself if anything follows it, and the ending shares the last."""
+    """A pass has no scene to itself if anything follows it, and the ending and what follows it share the last."""
     stages: list[tuple[str, list[Event]]] = []
     for stage, run in groupby(events, _stage):
-        if stage == "ended" and stages:
+        if stages and "ended" in (stage, stages[-1][1][-1].kind):
             stages[-1][1].extend(run)
         elif stages and stages[-1][0] == "passed":
             stages[-1] = (stage, [*stages[-1][1], *run])
