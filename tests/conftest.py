@@ -11,9 +11,8 @@ from cardlab.engine.registry import GAMES
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or its threads spin in every process that a test starts
 os.environ.setdefault("POLARS_MAX_THREADS", "1")  # and these spin on small frames, beside the other workers
-gc.set_threshold(
-    50_000, 50, 100
-)  # with Numba and all the tests in memory, the usual 700 wastes a twentieth of the time
+# With Numba and all the tests in memory, the usual thresholds waste a twentieth of the time.
+gc.set_threshold(50_000, 50, 100)
 
 
 def pytest_sessionstart(session):

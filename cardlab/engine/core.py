@@ -69,7 +69,7 @@ class Core:
     forbade: int  # the bit set of those that have taken a legal move away
     allowed: bool  # whether any has added one that the game forbids
     made_own_move: bool
-    ended: int  # by the move that one is hearing: 0, ROUND or GAME
+    ended: int  # by the move that one is hearing: 0, ROUND_OVER or GAME_OVER
     holds_rounds: bool  # whether one acts as a round ends
     round_held: bool
     went_out: int

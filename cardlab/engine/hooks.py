@@ -34,7 +34,7 @@ from cardlab.engine.rules import Rules, completed, has_greedy_bot, no_cards
 
 Did = IntEnum("Did", "HOUSE_RULE HOUSE_MEMORY HOUSE_POINTS HOUSE_QUESTION HOUSE_MOVE HOUSE_ENDING", start=GAME_KINDS)
 NOTED, ACTED = 1, 2  # in `core.house_rule_did`. A rule that only keeps count has not yet come into play
-ROUND, GAME = 1, 2  # in `core.ended`
+ROUND_OVER, GAME_OVER = 1, 2  # in `core.ended`
 MOST_MOVES = 32  # of one rule's own
 NO_MOVE, LOST_CARD = "it leaves no legal move", "it loses a card, or makes one"
 MEDDLES = "its `forbids`, `allows` or `offers` changes the game, and may only look at it. Act in another hook"
@@ -111,7 +111,7 @@ def _looking(hook: Hook, number: int) -> Hook:
 @hot
 def _ends_game(core: Core) -> bool:
     """Whether the game is over, and was not when the move that is being heard was complete."""
-    return core.outcome != Outcome.LIVE and core.ended != GAME
+    return core.outcome != Outcome.LIVE and core.ended != GAME_OVER
 
 
 @rule
@@ -168,17 +168,15 @@ def _hearing(rules: Rules, house_rule: Hooked) -> Hook:
     return _acting(rules, house_rule, hear)
 
 
-def _hearing_the_end(rules: Rules, house_rule: Hooked) -> Callable[..., None]:
-    hear = _hearing(rules, house_rule)
-
+def _at_the_end(hear: Hook) -> Hook:
     @cold
     def hear_the_end(state: AnyState, first: int = 0) -> None:
         core = state.core
-        core.ended = ROUND if core.outcome == Outcome.LIVE else GAME
+        core.ended = ROUND_OVER if core.outcome == Outcome.LIVE else GAME_OVER
         hear(state, first)
         core.ended = 0
 
-    return hear_the_end if house_rule.keeps_score else _nothing
+    return hear_the_end
 
 
 # Calling the same hook of every rule
@@ -228,7 +226,7 @@ def _with_round_ends(rules: Rules, house_rules: Sequence[Hooked]) -> Rules:
     """The game holds a round that is over, uncounted, until the rules have acted."""
     game_apply, settle_round = rules.apply, rules.settle_round
     round_ends = _in_turn(
-        [_hearing_the_end(rules, each) for each in house_rules if each.keeps_score]
+        [_at_the_end(_hearing(rules, each)) for each in house_rules if each.keeps_score]
         + [_acting(rules, each, each.hooks["round_ends"]) for each in house_rules if "round_ends" in each.hooks]
     )
     assert settle_round
@@ -311,7 +309,8 @@ def _with_set_up(rules: Rules, house_rule: Hooked) -> Rules:
 
 def _with_after(rules: Rules, house_rule: Hooked) -> Rules:
     game_apply, game_resume = rules.apply, rules.resume
-    hear, hear_the_end = _hearing(rules, house_rule), _hearing_the_end(rules, house_rule)
+    hear = _hearing(rules, house_rule)
+    hear_the_end = _at_the_end(hear) if house_rule.keeps_score else _nothing
 
     @hot
     def listen(state: AnyState, first: int) -> None:
@@ -336,12 +335,11 @@ def _with_after(rules: Rules, house_rule: Hooked) -> Rules:
         core.logging = True  # `after` needs the events, even where nobody else does
         core.round_held = False
         game_apply(state, move)
-        if core.round_held:
-            pass  # the move was heard before the round was counted
-        elif core.round == round_:
-            listen(state, 0)
-        else:
-            hear_the_end(state, 0)
+        if not core.round_held:  # or else the move was heard before the round was counted
+            if core.round == round_:
+                listen(state, 0)
+            else:
+                hear_the_end(state, 0)
         if not logging:
             core.logging, core.n_events = False, 0
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from cardlab.engine.bits import only_if
 from cardlab.engine.compiling.marks import hot, rule
 from cardlab.engine.core import AnyState, emit, finish
-from cardlab.engine.hooks import GAME, NOTED, Did, acted, in_play, row_of
+from cardlab.engine.hooks import GAME_OVER, NOTED, Did, acted, in_play, row_of
 from cardlab.engine.state import Ints
 
 __all__ = ["add_points", "ask", "is_asked", "mover", "players", "points", "recall", "remember", "turns", "who", "win"]
@@ -125,7 +125,7 @@ def add_points(state: AnyState, seat: int, number: int) -> None:
 def win(state: AnyState, seat: int) -> None:
     """A seat and its partners win the game at once. Seats that win by the same move share the win."""
     core, side = state.core, state.core.side[a_seat(state, seat)]
-    if core.ended == GAME:
+    if core.ended == GAME_OVER:
         return
     winners = core.winners
     for each in range(core.players):
