@@ -49,6 +49,12 @@ OPTIONS = {
     "no_cfunc_wrapper": True,
     "no_rewrites": True,
 }
+# Numba's passes for what our own rules never use, such as `with` and inner functions.
+_IDLE_PASSES = {
+    *("WithLifting", "InlineClosureLikes", "MakeFunctionToJitFunction", "InlineInlinables", "InlineOverloads"),
+    *("FindLiterallyCalls", "LiteralUnroll", "LiteralPropagationSubPipelinePass"),
+    *("AnnotateTypes", "DumpParforDiagnostics"),
+}
 
 
 class _Whole(JITCodeLibrary):  # type: ignore[misc]
@@ -122,8 +128,6 @@ class _IndexFromTheStart(FunctionPass):  # type: ignore[misc]
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        if not _is_ours(state.func_id.func):  # a user's rule may index as Python does
-            return False
         for step, call in list(state.calltypes.items()):
             indexes = isinstance(step, ir.SetItem) or getattr(step, "op", None) == "getitem"
             if indexes and isinstance(call.args[0], types.Array):
@@ -135,7 +139,9 @@ class _IndexFromTheStart(FunctionPass):  # type: ignore[misc]
 class _Compiler(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
         [passes] = super().define_pipelines()
-        passes.add_pass_after(_IndexFromTheStart, NoPythonSupportedFeatureValidation)
+        if _is_ours(self.state.func_id.func):  # a user's rule may index as Python does, and use all of Numba's Python
+            passes.add_pass_after(_IndexFromTheStart, NoPythonSupportedFeatureValidation)
+            passes.passes = [(each, about) for each, about in passes.passes if each.__name__ not in _IDLE_PASSES]
         passes.finalize()
         return [passes]
 

@@ -8,7 +8,7 @@ from cardlab.engine import steps
 from cardlab.engine.bits import has
 from cardlab.engine.chance import derive
 from cardlab.engine.compiling.marks import cold, hot, rule
-from cardlab.engine.core import BOTS, EVENT_SIZE, KINDS, NOTHING, AnyState, Outcome, is_mistake
+from cardlab.engine.core import BOTS, EVENT_SIZE, KINDS, NOTHING, AnyState, Core, Outcome, is_mistake
 from cardlab.engine.rules import Rules
 from cardlab.engine.state import Array, place_of
 
@@ -62,38 +62,49 @@ class Batch(NamedTuple):
     log: Array
 
 
+# These take no rules, and so are translated once for all games. A row that does not fit in the log is only counted.
+
+
 @rule
-def _begin_row(batch: Batch, row: int, game: int, move: int, kind: int) -> bool:
-    """Whether the row fits in the log. Those that do not are only counted."""
-    if row < len(batch.log):
-        batch.log[row, GAME], batch.log[row, MOVE], batch.log[row, KIND] = game, move, kind
-    return row < len(batch.log)
+def _write(log: Array, row: int, column: int, value: int) -> None:
+    if row < len(log):
+        log[row, column] = value
 
 
-@cold
-def _log(rules: Rules, state: AnyState, batch: Batch, game: int, step: int, rows: int) -> int:
-    """Add what is wanted of the last step to the log, and return its new number of rows."""
-    core = state.core
+@rule
+def _end_row(log: Array, row: int, game: int, move: int, kind: int) -> int:
+    if row < len(log):
+        log[row, GAME], log[row, MOVE], log[row, KIND] = game, move, kind
+    return row + 1
+
+
+@rule
+def _log_events(core: Core, wanted: int, log: Array, game: int, rows: int) -> int:
     for index in range(core.n_events):
-        if has(batch.wanted, core.events[index, 0]):
-            if _begin_row(batch, rows, game, core.moves, core.events[index, 0]):
-                for field in range(EVENT_SIZE):
-                    batch.log[rows, KIND + field] = core.events[index, field]
-            rows += 1
-    if has(batch.wanted, STANDING):
-        if _begin_row(batch, rows, game, core.moves, STANDING):
-            for seat in range(core.players - 1, -1, -1):  # a side's first seat speaks for it
-                batch.log[rows, FIRST_VALUE + core.side[seat]] = rules.standing(state, seat)
-        rows += 1
-    if has(batch.wanted, STEP) and core.moves:
-        if _begin_row(batch, rows, game, core.moves, STEP):
-            batch.log[rows, FIRST_VALUE] = step
-        rows += 1
+        if has(wanted, core.events[index, 0]):
+            for field in range(1, EVENT_SIZE):
+                _write(log, rows, KIND + field, core.events[index, field])
+            rows = _end_row(log, rows, game, core.moves, core.events[index, 0])
     return rows
 
 
 @cold
-def _log_cards(rules: Rules, state: AnyState, batch: Batch, game: int, move: int, rows: int) -> int:
+def _log(rules: Rules, state: AnyState, wanted: int, log: Array, game: int, step: int, rows: int) -> int:
+    """Add what is wanted of the last step to the log, and return its new number of rows."""
+    core = state.core
+    rows = _log_events(core, wanted, log, game, rows)
+    if has(wanted, STANDING):
+        for seat in range(core.players - 1, -1, -1):  # a side's first seat speaks for it
+            _write(log, rows, FIRST_VALUE + core.side[seat], rules.standing(state, seat))
+        rows = _end_row(log, rows, game, core.moves, STANDING)
+    if has(wanted, STEP) and core.moves:
+        _write(log, rows, FIRST_VALUE, step)
+        rows = _end_row(log, rows, game, core.moves, STEP)
+    return rows
+
+
+@cold
+def _log_cards(rules: Rules, state: AnyState, log: Array, game: int, move: int, rows: int) -> int:
     """A card that has to be played says nothing of its worth, and is left out."""
     core, chosen, last, forced = state.core, rules.card_played(state, move), NOTHING, True
     for index in range(core.n_legal):
@@ -101,9 +112,9 @@ def _log_cards(rules: Rules, state: AnyState, batch: Batch, game: int, move: int
     for index in range(0 if forced else core.n_legal):
         card = rules.card_played(state, core.legal[index])
         if card != NOTHING and card != last:  # one card's moves often lie together
-            if _begin_row(batch, rows, game, core.moves, CARD):
-                batch.log[rows, FIRST_VALUE], batch.log[rows, FIRST_VALUE + 1] = card, card == chosen
-            rows, last = rows + 1, card
+            _write(log, rows, FIRST_VALUE, card)
+            _write(log, rows, FIRST_VALUE + 1, int(card == chosen))
+            rows, last = _end_row(log, rows, game, core.moves, CARD), card
     return rows
 
 
@@ -157,7 +168,7 @@ def play_games(rules: Rules, work: Scratch, batch: Batch) -> int:
         step = slipped = 0
         while True:
             if batch.wanted:
-                rows = _log(rules, state, batch, game, step, rows)
+                rows = _log(rules, state, batch.wanted, batch.log, game, step, rows)
             if core.outcome != Outcome.LIVE:
                 break
             seat = core.to_move
@@ -166,7 +177,7 @@ def play_games(rules: Rules, work: Scratch, batch: Batch) -> int:
             else:
                 step = slipped or choose_ahead(rules, work, batch.watched, batch.bots[seat], key)
             if has(batch.wanted, CARD) and not is_mistake(step):
-                rows = _log_cards(rules, state, batch, game, step, rows)
+                rows = _log_cards(rules, state, batch.log, game, step, rows)
             steps.advance(rules, state, step)
             slipped = 0 if is_mistake(step) else steps.slip(rules, state, seat, key)
         for pick in range(len(batch.picks)):
