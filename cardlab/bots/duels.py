@@ -26,8 +26,9 @@ from cardlab.engine.table import Table
 from cardlab.engine.variant import fired_columns
 
 
-def seated(game: Game, bot: Player, against: Player, side: int, seed: int) -> Setup:
-    return Setup(game, tuple(bot if own == side else against for own in game.definition.sides), seed, seed)
+def seated(game: Game, bot: Player, against: Player, side: int, seed: int, revision: Revision | None = None) -> Setup:
+    seats = tuple(bot if own == side else against for own in game.definition.sides)
+    return Setup(game, seats, seed, seed, revision=revision or game.revision())
 
 
 @dataclass(frozen=True)

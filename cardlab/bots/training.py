@@ -65,7 +65,7 @@ class _Try:
 class _Training:
     def __init__(self, game: Game, start: TrainedBot, against: Player | None, seed: int, work: float) -> None:
         self.game, self.seed, self.chance = game, derive(seed, TRAINING), np.random.default_rng(seed)
-        self.weights = np.array(list(start.weights.values()))
+        self.weights, self.revision = np.array(list(start.weights.values())), game.revision()
         self.met = _features_met(game, self.weights, work)
         self.free = self.met & (np.abs(self.weights) < CERTAIN)
         self.rival, self.champions = against, [_as_player(self.weights)]
@@ -84,9 +84,8 @@ class _Training:
         return self.champions[self.chance.integers(len(self.champions))] if number % 2 else player(self.game, "greedy")
 
     def _score(self, weights: Array, one: _Try) -> Duel:
-        return duel(
-            Plan(seated(self.game, _as_player(weights), one.against, one.side, self.seed), one.deals, 1), one.side
-        )
+        setup = seated(self.game, _as_player(weights), one.against, one.side, self.seed, self.revision)
+        return duel(Plan(setup, one.deals, 1), one.side)
 
     def _gain(self, one: _Try) -> tuple[float, int]:
         """How much better a nudge did than its opposite, and the moves that were played."""

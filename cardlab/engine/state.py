@@ -1,8 +1,9 @@
 """A game's state: one fixed-size record. `state.owed` and `state.hands[seat]` read the same plain and compiled."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
+from operator import methodcaller
 from typing import Any, Protocol, overload
 
 import numpy as np
@@ -100,11 +101,10 @@ class _Record:
     """Each layout has a subclass, with a property for each field."""
 
     _fields: dict[str, Array]
-    _items: dict[str, Callable[[], Any]]
 
     def __init__(self, one: Array) -> None:
         fields = {name: one[name] for name in one.dtype.names or ()}
-        vars(self).update(_fields=fields, _items={name: field.item for name, field in fields.items()})
+        vars(self).update({f"_read_{name}": field.item for name, field in fields.items()}, _fields=fields)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self._fields:
@@ -123,10 +123,8 @@ class _Record:
             field = self._fields[name]
             return field[0].view(_PythonNumbers) if field.ndim > 1 else _class_for(field.dtype)(field)
 
-        def number(self: Any) -> Any:
-            return self._items[name]()
-
-        return cached_property(part) if kind.shape or kind.names is not None else property(number)
+        is_number = not kind.shape and kind.names is None
+        return property(methodcaller(f"_read_{name}")) if is_number else cached_property(part)
 
 
 @cache
