@@ -3,6 +3,7 @@ import gc
 import os
 import random
 import uuid
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -11,14 +12,14 @@ from cardlab.engine.registry import GAMES
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or its threads spin in every process that a test starts
 os.environ.setdefault("POLARS_MAX_THREADS", "1")  # and these spin on small frames, beside the other workers
-# With Numba and all the tests in memory, the usual thresholds waste a twentieth of the time.
-gc.set_threshold(50_000, 50, 100)
+STARTUP = str(Path(__file__).with_name("startup"))
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [STARTUP, os.environ.get("PYTHONPATH")]))
 
 
 def pytest_sessionstart(session):
     """Tests start many a kernel and command. Where Python writes no bytecode, each would parse the package again."""
     if not hasattr(session.config, "workerinput"):
-        compileall.compile_dir(session.config.rootpath / "cardlab", quiet=2)
+        compileall.compile_dir(session.config.rootpath / "cardlab", quiet=2, workers=0)
 
 
 def pytest_collection_modifyitems(items):

@@ -159,12 +159,14 @@ def wait_until_idle(page, seconds=RUN_SECONDS):
 
 def scroll_to_end(page, direction=1):
     """Turn the mouse's wheel, a screenful at a time, until the notebook ends: down, or with -1 up."""
-    notebook = page.locator(".jp-Notebook .jp-WindowedPanel-outer")
+    notebook = page.locator(".jp-Notebook .jp-WindowedPanel-outer").element_handle()  # each search takes long
     box = notebook.bounding_box()
     page.mouse.move(box["x"] + 30, box["y"] + box["height"] / 2)  # in the margin, where no output takes the wheel
-    room = "(el, down) => down ? el.scrollHeight - el.clientHeight - el.scrollTop : el.scrollTop"
+    room = """async (el, down) => {
+        await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
+        return down ? el.scrollHeight - el.clientHeight - el.scrollTop : el.scrollTop;
+    }"""
     for _ in range(MOST_SCREENS):
-        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         if notebook.evaluate(room, direction > 0) < 2:
             return
         page.mouse.wheel(0, direction * box["height"] * 0.8)
