@@ -239,7 +239,7 @@ def _played(row: SheetRow, game: Game, names: list[str], winner: Mapping[str, st
     winners = _winners(row, game, names, winner)
     drawn, scores = bool(row.get("winner")) and not winners, _scores(row, game)
     if winner and row.get("notes") and not row.get("winner") and not scores:
-        warn(f"{row.where} has a note and no winner, and was counted as finished. If it was not, write 'unfinished'.")
+        raise row.error("did this game end? It has a note and no winner. Write one or 'unfinished', or clear the note.")
     if game.built_in and len(scores) == len(game.teams) and any(scores[side] < max(scores) for side in winners):
         warn(f"{row.where} has a winner whose score is not the highest. Check that the scores are in order of play.")
     return PlaytestGame(game, winners, turns, rounds, minutes, scores, drawn=drawn)

@@ -175,8 +175,9 @@ def test_twenty_draws_in_twenty_are_like_no_level_and_a_blank_is_no_draw():
 def test_a_game_that_ran_out_of_time_is_unfinished_and_a_doubtful_row_is_named():
     rows = [{"Winner (1 = first)": 1, "turns": 50}, {"turns": 5, "notes": "ran out of time"}]
     assert cardlab.playtests("grimy", rows, games=20).unfinished == 1
-    with pytest.warns(cardlab.CardlabWarning, match="a note and no winner"):
+    with pytest.raises(cardlab.BadFile, match="a note and no winner"):
         cardlab.playtests("grimy", [*rows, {"turns": 7, "notes": "the baby woke"}], games=20)
+    assert cardlab.playtests("grimy", [*rows, {"turns": 7}], games=20).unfinished == 1
     with pytest.warns(cardlab.CardlabWarning, match="not the highest"):
         cardlab.playtests(
             "hand-and-foot", [{"Winner (1 = first)": 1, "scores": "5000; 10500"}], games=20, bots="greedy"
