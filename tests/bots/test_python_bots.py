@@ -29,8 +29,10 @@ def test_its_generator_is_uniform_and_depends_only_on_the_seed_the_game_and_the_
     assert kstest(many, "uniform").pvalue > 0.001 and abs(np.corrcoef(many[1:], many[:-1])[0, 1]) < 0.07
 
 
-def test_compiled_seats_and_their_slips_play_as_at_a_table():
-    game, bots = cardlab.load("grimy", forget_rate=0.5), [at_random, "greedy", "expert", "random"]
+@pytest.mark.parametrize(("name", "options"), [("grimy", {"forget_rate": 0.5}), ("gridgrind", {})])
+def test_compiled_seats_and_their_slips_play_as_at_a_table(name, options):
+    game = cardlab.load(name, **options)
+    bots = [at_random, "greedy", "expert", "random"][: game.players]
     run = cardlab.simulate(game, 4, bots, seed=3)
     for number in range(4):
         assert run.replay(number).history == as_simulated(game, bots, 3, number).history

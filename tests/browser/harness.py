@@ -30,6 +30,7 @@ FLAGS.append(f"--disable-features={','.join(FEATURES_OFF.split())}")
 START_SECONDS = 120
 RUN_SECONDS = 300  # A first compile on busy cores takes minutes.
 MOST_SCREENS = 200
+SCROLLER = ".jp-Notebook .jp-WindowedPanel-outer"
 # A pattern, not a function, so that a local request does not have to pass through Python.
 REMOTE = re.compile(r"^(?!(file|data|blob):|\w+://(127\.0\.0\.1|localhost|\[::1\])(:\d+)?/)")
 WINDOW = {"width": 1280, "height": 900}
@@ -157,19 +158,19 @@ def wait_until_idle(page, seconds=RUN_SECONDS):
     )
 
 
-def scroll_to_end(page, direction=1):
-    """Turn the mouse's wheel, a screenful at a time, until the notebook ends: down, or with -1 up."""
-    notebook = page.locator(".jp-Notebook .jp-WindowedPanel-outer").element_handle()  # each search takes long
+def scroll_to_end(page):
+    """Turn the mouse's wheel, a screenful at a time, until the notebook ends."""
+    notebook = page.locator(SCROLLER).element_handle()  # each search takes long
     box = notebook.bounding_box()
     page.mouse.move(box["x"] + 30, box["y"] + box["height"] / 2)  # in the margin, where no output takes the wheel
-    room = """async (el, down) => {
+    room = """async el => {
         await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
-        return down ? el.scrollHeight - el.clientHeight - el.scrollTop : el.scrollTop;
+        return el.scrollHeight - el.clientHeight - el.scrollTop;
     }"""
     for _ in range(MOST_SCREENS):
-        if notebook.evaluate(room, direction > 0) < 2:
+        if notebook.evaluate(room) < 2:
             return
-        page.mouse.wheel(0, direction * box["height"] * 0.8)
+        page.mouse.wheel(0, box["height"] * 0.8)
     raise AssertionError("The wheel never reached the notebook's end.")
 
 
@@ -215,7 +216,7 @@ def running_notebook(page, lab, *cells):
         page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
         page.errors.clear()  # Whatever JupyterLab logs while it starts is not the notebook's doing.
         run_all(page)
-        scroll_to_end(page, -1)  # Run All ends at the last cell.
+        page.locator(SCROLLER).evaluate("el => el.scrollTo(0, 0)")  # Run All ends at the last cell.
         yield page
     finally:
         for session in lab.api("GET", "sessions"):

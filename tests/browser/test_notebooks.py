@@ -31,7 +31,7 @@ def shown(outputs):
 
 
 def assert_all_is_drawn(page):
-    """The notebook has been run to its end and scrolled back. Scroll down again, and return the number of charts."""
+    """The notebook has been run, and is at its top. Scroll down as a reader would, and return the number of charts."""
     cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
     kinds = [kind for cell in cells for kind in shown(cell.get("outputs", ()))]
     assert kinds
