@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cardlab.basics.english import amount, capital, continued, listed
+from cardlab.basics.english import amount, capital, continued
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import styled
 from cardlab.drawing.picture import picture_of
@@ -140,10 +140,6 @@ def changes(before: Game, after: Game) -> list[Markup]:
             was = "" if old[name] is None else f" (was {_value(old[name])})"
             sentences.append(join(f"{option_text(after, name)}{was}."))
     return sentences
-
-
-def values_tried(labels: Iterable[Any]) -> str:
-    return f"{capital(listed(map(_value, dict.fromkeys(labels))))}."
 
 
 def _made_up(game: Game) -> list[str]:

@@ -17,14 +17,14 @@ from cardlab.lab import wording
 from cardlab.lab.changes import LEADING, noticed, scorecard
 from cardlab.lab.fairness import fairness
 from cardlab.lab.figures import OWN_BOTS, level_name
-from cardlab.lab.grid import Combination
+from cardlab.lab.grid import Combination, value_in_words
 from cardlab.lab.length import length
 from cardlab.lab.scorecard import Scorecard
 from cardlab.lab.targets import Target
 from cardlab.lab.unfired import never_fired, unfired_in
 from cardlab.lab.warning_signs import THRESHOLDS
 from cardlab.reports.basis import pace_of
-from cardlab.reports.changes import changes, stand_ins, values_tried
+from cardlab.reports.changes import changes, stand_ins
 from cardlab.reports.played import PlayedStudy
 from cardlab.reports.sections import fold
 from cardlab.reports.verdict import against_targets, largest_changes
@@ -115,14 +115,16 @@ def _edits_of_variants(played: PlayedStudy) -> dict[str, list[Markup]]:
 def _edits_of_grid(game: Game, grid: Sequence[Combination]) -> dict[str, list[Markup]]:
     edits, first = dict[str, list[Markup]](), grid[0].labels
     for axis in first:
-        label = game.settings[axis].label if axis in game.settings else capital(axis.replace("_", " "))
+        heading = capital(axis.replace("_", " "))  # as the scorecard calls it
+        label = game.settings[axis].label if axis in game.settings else heading
         if axis in ("deck", "house_rules", "preset"):  # their names say nothing of what they are
             others = [name for name in first if name != axis]
             alike = [cell for cell in grid if all(cell.labels[name] == first[name] for name in others)]
             base = game.adjusted({name: value for name, value in grid[0].setup.game.options.items() if name in others})
             edits |= {f"{label}: {cell.labels[axis]}": changes(base, cell.setup.game) for cell in alike}
         elif axis != "players":
-            edits[label] = [join(values_tried(cell.labels[axis] for cell in grid))]
+            tried = listed(dict.fromkeys(value_in_words(cell.labels[axis]) for cell in grid))
+            edits[heading] = [join(f"{label}: {tried}.")]
     return edits
 
 

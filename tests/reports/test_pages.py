@@ -217,6 +217,12 @@ def test_a_study_of_table_sizes_speaks_of_table_sizes():
     assert charts_in(study.ask("", cardlab.fairness))[0][1].height == 2 * 3
 
 
+def test_a_grid_is_explained_in_the_words_that_name_its_rows():
+    findings = cardlab.investigate(game="grimy", games=40, grid={"stacking": [True, False]}).findings()
+    assert "Stacking off" in words(findings, only=".cl-scorecard")
+    assert words(findings, only=".changes") == "Stacking Draw cards can be stacked: on and off."
+
+
 def test_a_grids_data_has_every_level(tmp_path):
     cardlab.investigate(game="grimy", games=40, grid={"hand_size": [3, 5]}).save(tmp_path / "data.csv")
     turns = pl.read_csv(tmp_path / "data.csv").filter(metric="turns")
