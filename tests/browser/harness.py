@@ -121,7 +121,8 @@ def jupyter_lab(folder):
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(values))
         flags = f"""--no-browser --allow-root --ip=127.0.0.1 --port={lab.port} --ServerApp.port_retries=0
-            --expose-app-in-browser --LabApp.extension_manager=readonly --LabApp.news_url=None
+            --expose-app-in-browser --JupyterNotebookApp.expose_app_in_browser=True
+            --LabApp.extension_manager=readonly --LabApp.news_url=None
             --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate
             --KernelManager.shutdown_wait_time=0.1"""  # or each kernel takes a second to tidy up after Numba
         with (home / "log").open("w") as log:

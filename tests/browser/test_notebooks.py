@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.course_file import first_lesson
-from tests.browser.harness import RUN_SECONDS, scroll_to_end
+from tests.browser.harness import RUN_SECONDS, scroll_to_end, wait_until_idle
 from tests.support import SHIPPED
 from tests.test_notebooks import NOTEBOOKS, each
 
@@ -74,7 +74,7 @@ def test_the_first_notebook_ends_on_its_chart_and_links_back_to_its_table(notebo
 def test_the_first_notebook_runs_in_notebook_7(lab, page):
     shutil.copy(START, lab.folder / "seven.ipynb")
     page.goto(f"http://127.0.0.1:{lab.port}/notebooks/seven.ipynb?token={lab.token}")
-    expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle", timeout=120_000)
+    wait_until_idle(page)  # The page's own indicator says "idle" before there is a kernel.
     page.locator(".lm-MenuBar").get_by_text("Run", exact=True).click()
     page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     expect(page.locator(".jp-RenderedPlotly .svg-container")).to_be_visible(timeout=RUN_SECONDS * 1000)
