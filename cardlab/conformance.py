@@ -89,7 +89,7 @@ def _check_secrets(table: Table, bots: list[Player]) -> bool:
     census, changed = table.game.definition.census, False
     for seat in range(table.game.players):
         twin = _hidden_anew(table, seat, 1)
-        changed |= twin.seen_by(ALL_UP) != table.seen_by(ALL_UP) or twin.snapshot() != table.snapshot()
+        changed = changed or twin.seen_by(ALL_UP) != table.seen_by(ALL_UP) or twin.snapshot() != table.snapshot()
         _require(twin.view(seat) == table.view(seat), f"seat {seat}'s view survives a re-deal", table)
         _require(twin.view(None) == table.view(None), "an onlooker's view survives a re-deal", table)
         _require(census(twin.state) == census(table.state), "a re-deal conserves the cards", table)
