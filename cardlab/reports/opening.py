@@ -124,7 +124,7 @@ def _edits_of_grid(game: Game, grid: Sequence[Combination]) -> dict[str, list[Ma
             edits |= {f"{label}: {cell.labels[axis]}": changes(base, cell.setup.game) for cell in alike}
         elif axis != "players":
             tried = listed(dict.fromkeys(value_in_words(cell.labels[axis]) for cell in grid))
-            edits[heading] = [join(f"{label}: {tried}.")]
+            edits[heading] = [join(capital(tried) if label == heading else f"{label}: {tried}", ".")]
     return edits
 
 

@@ -221,6 +221,8 @@ def test_a_grid_is_explained_in_the_words_that_name_its_rows():
     findings = cardlab.investigate(game="grimy", games=40, grid={"stacking": [True, False]}).findings()
     assert "Stacking off" in words(findings, only=".cl-scorecard")
     assert words(findings, only=".changes") == "Stacking Draw cards can be stacked: on and off."
+    findings = cardlab.investigate(game="grimy", games=40, grid={"bots": ["greedy", "random"]}).findings()
+    assert words(findings, only=".changes") == "Bots Greedy and random."
 
 
 def test_a_grids_data_has_every_level(tmp_path):
