@@ -49,6 +49,9 @@ OPTIONS = {
     "no_cfunc_wrapper": True,
     "no_rewrites": True,
 }
+# A user's game or variant is compiled at every edit, so there a rule with more of LLVM's blocks than this is never
+# copied into its callers. LLVM would optimise it again in each.
+_LONG_RULE = 60
 # Numba's passes for what our own rules never use, such as `with` and inner functions.
 _IDLE_PASSES = {
     *("WithLifting", "InlineClosureLikes", "MakeFunctionToJitFunction", "InlineInlinables", "InlineOverloads"),
@@ -74,13 +77,16 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
 class _Piece(_Whole):
     """A rule's code, kept only to be linked into loops. It holds no copy of the rules that it calls."""
 
-    cold = False
+    mark: str | None = None
+    checked = False
 
     def _optimize_functions(self, module: Any) -> None:
         super()._optimize_functions(module)
         for function in module.functions:
-            if self.cold and not function.is_declaration:
+            if self.mark == "cold" and not function.is_declaration:
                 function.add_function_attribute("cold")
+                function.add_function_attribute("noinline")
+            elif self.mark == "rule" and self.checked and len(list(function.blocks)) > _LONG_RULE:
                 function.add_function_attribute("noinline")
 
     def finalize(self) -> None:
@@ -157,7 +163,7 @@ class _RuleCompiler(_Compiler):
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
         self.state.library = _Piece(context.codegen(), function.__qualname__)
-        self.state.library.cold = mark_of(function) == "cold"
+        self.state.library.mark, self.state.library.checked = mark_of(function), self.state.flags.boundscheck
         self.state.flags.no_compile = True
         result = super().compile_extra(function)._replace(entry_point=object())
         context.insert_user_function(result.entry_point, result.fndesc, [result.library])
@@ -266,6 +272,18 @@ def _type_of_function(function: FunctionType, context: Any) -> Any:
     return types.Dispatcher(game.translated(function)) if game and mark_of(function) else None
 
 
+_signature_of = types.Function.get_call_type
+_signature_for_numbers = cache(lambda function, context, kinds: _signature_of(function, context, kinds, {}))
+
+
+def _signature_of_call(function: Any, context: Any, kinds: Any, named: Any) -> Any:
+    """Numba would try every meaning of `+` afresh for each `+` in a rule, three times over."""
+    numbers = not named and all(isinstance(each, types.Number | types.Boolean | types.IntEnumMember) for each in kinds)
+    if numbers and _compiling.get():
+        return _signature_for_numbers(function, context, tuple(kinds))
+    return _signature_of(function, context, kinds, named)
+
+
 class _Loop(CPUDispatcher):  # type: ignore[misc]
     """A function for Python to call, with a game's rules as its first argument. It lets other threads run."""
 
@@ -328,4 +346,5 @@ def compiled(loop: Callable[..., Any], rules: Rules, title: str) -> Callable[...
 
 
 instructions.install()
+types.Function.get_call_type = _signature_of_call
 types.Record.__repr__ = cache(types.Record.__repr__)  # Numba spells out a state's fields before each of its passes
