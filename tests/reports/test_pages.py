@@ -153,10 +153,10 @@ def test_a_studys_page_is_short_and_leads_with_its_answer(fix):
 @pytest.mark.parametrize(
     ("turns", "expected"),
     [
-        ([10, 100], "Every version meets the goal (10 to 100)."),
-        ([10, 45], "“B” meets the goal (10 to 45)."),
-        ([48, 100], "“A” meets the goal (48 to 100)."),
-        ([1, 5], "“B” comes closest to the goal (1 to 5)."),
+        ([10, 100], "Every version meets the goal (10 to 100 turns)."),
+        ([10, 45], "“B” meets the goal (10 to 45 turns)."),
+        ([48, 100], "“A” meets the goal (48 to 100 turns)."),
+        ([1, 5], "“B” comes closest to the goal (1 to 5 turns)."),
         ([1, 5], "miss too."),  # or it would seem that only one level misses
     ],
 )
@@ -222,7 +222,8 @@ def test_a_grid_is_explained_in_the_words_that_name_its_rows():
     assert "Stacking off" in words(findings, only=".cl-scorecard")
     assert words(findings, only=".changes") == "Stacking Draw cards can be stacked: on and off."
     findings = cardlab.investigate(game="grimy", games=40, grid={"bots": ["greedy", "random"]}).findings()
-    assert words(findings, only=".changes") == "Bots Greedy and random."
+    assert words(findings, only=".changes") == "Bots Casual players and beginners."
+    assert "Beginners" in words(findings, only=".cl-scorecard")
 
 
 def test_a_grids_data_has_every_level(tmp_path):
