@@ -26,10 +26,12 @@ def pytest_collection_modifyitems(items):
     """The browser's tests are the longest, so they go first, and no worker waits for one at the end.
 
     They begin with some that simulate nothing, while another worker compiles the games. That worker starts half-way
-    down the list, where the house rules are, and so translates each game only once for all of them.
+    down the list. It checks the printed games, which compiles all that a notebook needs of them, and goes on to the
+    house rules, so that it translates each game only once for all of them.
     """
-    first = ("tests/browser/test_t", "tests/browser/", "tests/files/", "tests/games/", "tests/widgets/", "tests/test_m")
-    items.sort(key=lambda item: [not item.nodeid.startswith(each) for each in first])
+    order = "browser/test_t browser/ files/ games/ widgets/ test_m basics/ games/test_conformance.py::test_the_printed"
+    starts = [*(f"tests/{each}" for each in order.split()), ""]
+    items.sort(key=lambda item: starts.index(max(filter(item.nodeid.startswith, starts), key=len)))
     gc.freeze()  # what has been imported stays to the end
 
 
