@@ -126,7 +126,7 @@ def jupyter_lab(folder):
             --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate
             --KernelManager.shutdown_wait_time=0.1"""  # or each kernel takes a second to tidy up after Numba
         with (home / "log").open("w") as log:
-            command = [sys.executable, "-m", "jupyterlab", *flags.split()]
+            command = [sys.executable, "-P", "-m", "tests.browser.forking_lab", *flags.split()]
             server = subprocess.Popen(command, cwd=lab.folder, env=env, stdout=log, stderr=log)
         try:
             deadline = time.monotonic() + START_SECONDS
