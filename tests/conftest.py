@@ -26,7 +26,7 @@ def pytest_collection_modifyitems(items):
     """The browser's tests are the longest, so they go first, and no worker waits for one at the end.
 
     They begin with some that simulate nothing, while another worker compiles the games. That worker starts half-way
-    down the list. It checks the printed games, which compiles all that a notebook needs of them, and goes on to the
+    down the list. It checks the printed games, which compiles them before a notebook needs them, and goes on to the
     house rules, so that it translates each game only once for all of them.
     """
     order = "browser/test_t browser/ files/ games/ widgets/ test_m basics/ games/test_conformance.py::test_the_printed"
