@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from cardlab.basics.errors import BadValue, CardlabError, look_up
 from cardlab.bots.batches import Setup, setup_of
-from cardlab.bots.players import LEVELS, Bots
+from cardlab.bots.players import Bots
 from cardlab.bots.trained import TrainedBot
 from cardlab.engine.game import HOUSE_RULES, Game, refuse_overridden
 from cardlab.engine.house_rules import EXAMPLE
@@ -36,8 +36,6 @@ def _described(name: str, value: Any) -> str:
     if name == HOUSE_RULES:
         rules = _house_rules_label(value)
         return "no house rule" if rules == "none" else rules
-    if name == "bots" and value in LEVELS:
-        return LEVELS[value]
     return f"{value} players" if name == "players" else f"{name.replace('_', ' ')} {value_in_words(value)}"
 
 
@@ -54,11 +52,6 @@ def value_in_words(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.12g}"
     return "as printed" if value is None else str(value).replace("_", " ")
-
-
-def place_in_words(axis: str, value: Any) -> str:
-    """A place on an axis. Bots are the people whom they stand in for, as in every other answer."""
-    return LEVELS.get(value, value) if axis == "bots" else value_in_words(value)
 
 
 def _bot_label(bot: Any) -> str:

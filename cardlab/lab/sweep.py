@@ -30,7 +30,7 @@ from cardlab.lab.answer import Answer, Claim, nothing
 from cardlab.lab.changes import FigureRow, scorecard
 from cardlab.lab.figures import SCHEMA, Level, difference_in, estimate_in, judged, level_name, parts, play_versions
 from cardlab.lab.frame_files import save_frame
-from cardlab.lab.grid import Combination, combinations_of, described, place_in_words
+from cardlab.lab.grid import Combination, combinations_of, described, value_in_words
 from cardlab.lab.metrics import ON_REQUEST, Metrics, metric_named, metrics_of, own_metrics
 from cardlab.lab.run import USUAL_GAMES
 from cardlab.lab.unfired import unfired_in
@@ -93,7 +93,7 @@ def _plot(headline: str, rows: pl.DataFrame, axes: Sequence[str], metric: Figure
         return plot(
             "heat", x=x, y=y, x_title=title(x), y_title=title(y), value="value",
             subtitle=f"{metric['label']}. Point at a cell for its 95% interval.",
-            data=rows.with_columns(pl.Series(axis, [place_in_words(axis, at) for at in rows[axis]]) for axis in (x, y)),
+            data=rows.with_columns(pl.Series(name, list(map(value_in_words, rows[name]))) for name in varying),
         )  # fmt: skip
     data, note = rows.with_columns(_cell=named(varying)), ""
     if rows.height > MOST_DOTS:

@@ -17,7 +17,7 @@ from cardlab.lab import wording
 from cardlab.lab.changes import LEADING, noticed, scorecard
 from cardlab.lab.fairness import fairness
 from cardlab.lab.figures import OWN_BOTS, level_name
-from cardlab.lab.grid import Combination, place_in_words
+from cardlab.lab.grid import Combination, value_in_words
 from cardlab.lab.length import length
 from cardlab.lab.scorecard import Scorecard
 from cardlab.lab.targets import Target
@@ -123,7 +123,7 @@ def _edits_of_grid(game: Game, grid: Sequence[Combination]) -> dict[str, list[Ma
             base = game.adjusted({name: value for name, value in grid[0].setup.game.options.items() if name in others})
             edits |= {f"{label}: {cell.labels[axis]}": changes(base, cell.setup.game) for cell in alike}
         elif axis != "players":
-            tried = listed(dict.fromkeys(place_in_words(axis, cell.labels[axis]) for cell in grid))
+            tried = listed(dict.fromkeys(value_in_words(cell.labels[axis]) for cell in grid))
             edits[heading] = [join(capital(tried) if label == heading else f"{label}: {tried}", ".")]
     return edits
 

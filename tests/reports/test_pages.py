@@ -222,8 +222,7 @@ def test_a_grid_is_explained_in_the_words_that_name_its_rows():
     assert "Stacking off" in words(findings, only=".cl-scorecard")
     assert words(findings, only=".changes") == "Stacking Draw cards can be stacked: on and off."
     findings = cardlab.investigate(game="grimy", games=40, grid={"bots": ["greedy", "random"]}).findings()
-    assert words(findings, only=".changes") == "Bots Casual players and beginners."
-    assert "Beginners" in words(findings, only=".cl-scorecard")
+    assert words(findings, only=".changes") == "Bots Greedy and random."
 
 
 def test_a_grids_data_has_every_level(tmp_path):
