@@ -33,6 +33,7 @@ class Metric:
     quantile: float | None = None  # in place of the mean. Such a metric is measured only when it is asked for
     least: float = 0  # a smaller change is not noticeable, however large a part of the figure it is
     signed: bool = False  # it is a gap between sides, so it may be below 0, and half of it means nothing
+    unit: str = ""  # to follow a goal for it, such as "turns"
 
 
 class Measure(NamedTuple):
@@ -83,7 +84,7 @@ def _lengths(seconds_per_turn: float) -> dict[str, Metric]:
     found = {}
     for unit, value in {"turns": pl.col("turns"), "minutes": pl.col("turns") * (seconds_per_turn / 60)}.items():
         label, takes = capital(unit), f"takes {{}} {unit}"
-        mean = found[unit] = Metric(label, value, phrase=f"an average game {takes}")
+        mean = found[unit] = Metric(label, value, phrase=f"an average game {takes}", unit=unit)
         found[f"{unit}_median"] = replace(
             mean, label=f"{label} in a typical game", phrase=f"a typical game {takes}", quantile=0.5
         )

@@ -9,7 +9,7 @@ from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.lab import wording
 from cardlab.lab.changes import FigureRow, change_in_words, is_about_a_side, is_about_fairness, noticed
 from cardlab.lab.figures import estimate_in
-from cardlab.lab.metrics import ON_REQUEST, Metrics
+from cardlab.lab.metrics import Metrics
 from cardlab.lab.targets import GUARDED, Targets
 
 MOST_NAMED = 3
@@ -92,16 +92,16 @@ def _shortfall(misses: Sequence[Miss], metrics: Metrics, levels: int) -> str:
     return f"{missed} is that {_figure(worst, metrics)}{between}{others and f', and {others} miss too'}."
 
 
-def _goal(targets: Targets) -> str:
+def _goal(targets: Targets, metrics: Metrics) -> str:
     (name, target), *others = targets.items()
-    unit = f" {name.partition('_')[0]}" if name in ("turns", *ON_REQUEST) and not target.is_never else ""
+    unit = f" {metrics[name].unit}" if metrics[name].unit and not target.is_never else ""
     return "every goal" if others else f"the goal ({target}{unit})"
 
 
 def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, versions: Versions) -> tuple[str, str]:
     """Which version meets the targets at every level of these figures, or comes closest and what it misses."""
     misses, levels = _misses(figures, targets, metrics), figures["level"].unique(maintain_order=True).to_list()
-    goal = _goal(targets)
+    goal = _goal(targets, metrics)
     meeting = [version for version, missed in misses.items() if not missed]
     ranked, first = sorted(misses, key=lambda version: _rank(misses[version])), next(iter(misses))
     best, worst = ranked[0], first if _rank(misses[first])[0] else ranked[-1]

@@ -1,4 +1,4 @@
-"""JupyterLab, with each kernel forked from a process that has imported the large libraries, which saves it a second.
+"""JupyterLab, with each kernel forked from a process that has imported the large libraries, to start it sooner.
 
 A kernel still imports cardlab itself, and whatever looks for a notebook when it is imported, such as Plotly.
 """
