@@ -36,7 +36,8 @@ def _described(name: str, value: Any) -> str:
     if name == HOUSE_RULES:
         rules = _house_rules_label(value)
         return "no house rule" if rules == "none" else rules
-    return f"{value} players" if name == "players" else f"{name.replace('_', ' ')} {value_in_words(value)}"
+    words = value_in_words(value)
+    return f"{words} {name}" if name in ("players", "bots") else f"{name.replace('_', ' ')} {words}"
 
 
 def described(options: Mapping[str, Any]) -> str:

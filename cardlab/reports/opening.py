@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.intervals import FEWEST
+from cardlab.bots.batches import Setup
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import picture, with_outline
 from cardlab.drawing.scene import Story
@@ -16,8 +17,8 @@ from cardlab.engine.game import Game
 from cardlab.lab import wording
 from cardlab.lab.changes import LEADING, noticed, scorecard
 from cardlab.lab.fairness import fairness
-from cardlab.lab.figures import OWN_BOTS, level_name
-from cardlab.lab.grid import Combination, value_in_words
+from cardlab.lab.figures import OWN_BOTS
+from cardlab.lab.grid import Combination, described, value_in_words
 from cardlab.lab.length import length
 from cardlab.lab.scorecard import Scorecard
 from cardlab.lab.targets import Target
@@ -102,13 +103,20 @@ def _introduction(games: Sequence[Game], question: str) -> Markup:
     return h("div.intro", words, h("div.still", with_outline(game, h("div.cl-still", picture(scene)))))
 
 
+def _played_by(setup: Setup) -> Markup:
+    return join(f"Played by {setup.bots_named}.")
+
+
 def _edits_of_variants(played: PlayedStudy) -> dict[str, list[Markup]]:
     """From the printed rules to the first variant, and from that to each of the others."""
-    first, edits = played.setups[played.baseline].game, {}
-    for name, setup in played.setups.items():
-        base = played.game.printed() if name == played.baseline else first
-        bots = [join(f"Played by {level_name([setup])}.")] if played.level == OWN_BOTS else []
-        edits[name] = [*changes(base, setup.game), *bots]
+    (baseline, first), *others = played.setups.items()
+    edits = {baseline: changes(played.game.printed(), first.game)}
+    for name, setup in others:
+        edits[name] = changes(first.game, setup.game)
+        if edits[baseline]:  # or it would seem to lack the first one's changes
+            edits[name].append(join(f"{'Otherwise' if edits[name] else 'The rules are'} as in “{capital(baseline)}”."))
+    if played.level == OWN_BOTS:
+        return {name: [*edits[name], _played_by(setup)] for name, setup in played.setups.items()}
     return edits
 
 
@@ -122,6 +130,8 @@ def _edits_of_grid(game: Game, grid: Sequence[Combination]) -> dict[str, list[Ma
             alike = [cell for cell in grid if all(cell.labels[name] == first[name] for name in others)]
             base = game.adjusted({name: value for name, value in grid[0].setup.game.options.items() if name in others})
             edits |= {f"{label}: {cell.labels[axis]}": changes(base, cell.setup.game) for cell in alike}
+        elif axis == "bots":
+            edits |= {described({axis: cell.labels[axis]}): [_played_by(cell.setup)] for cell in grid}
         elif axis != "players":
             tried = listed(dict.fromkeys(value_in_words(cell.labels[axis]) for cell in grid))
             edits[heading] = [join(capital(tried) if label == heading else f"{label}: {tried}", ".")]

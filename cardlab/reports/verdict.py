@@ -177,8 +177,11 @@ def direction(figures: pl.DataFrame, metric: str, level: str, versions: Versions
     subject, up, down = WAYS.get(metric, of_a_side if is_about_a_side(metric) else (f"“{label}” is", "higher", "lower"))
     ways = {up: ranked.filter(pl.col("difference") > 0), down: ranked.filter(pl.col("difference") < 0)}
 
-    def worded(name: Callable[[Sequence[str]], str]) -> str:
-        words = [f"{way} with {name(part['version'].to_list())}" for way, part in ways.items() if part.height]
+    def worded(where: Callable[[Sequence[str]], str]) -> str:
+        words = [f"{way} {where(part['version'].to_list())}" for way, part in ways.items() if part.height]
         return f"{subject} {', and '.join(words)}{'' if at == level else f', between {at}'}"
 
-    return wording.headline(worded(versions.named), worded(lambda names: amount(len(names), versions.noun)))
+    return wording.headline(
+        worded(lambda names: f"with {versions.named(names)}"),
+        worded(lambda names: f"in {amount(len(names), versions.noun)}"),
+    )

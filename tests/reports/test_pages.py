@@ -180,6 +180,13 @@ def test_without_targets_the_answer_is_the_largest_change():
     assert "Cards dealt to each: 7 (varied here)" in words(study.basis())
 
 
+def test_no_version_seems_to_lack_a_change_that_it_shares_with_the_first():
+    variants = [{"name": "a"}, {"name": "b", "options": {"hand_size": 3}}, {"name": "c"}]
+    study = cardlab.investigate(game="grimy", games=20, options={"stacking": False}, variants=variants)
+    first, second, third = map(text, soup(study.findings()).select(".changes dd"))
+    assert "stacked: no" in first and second.endswith("(was 7). Otherwise as in “A”.") and third.endswith("as in “A”.")
+
+
 def test_what_did_not_move_is_folded():
     section = compared({"win_points": 60}, games=100).ask("How long?", "turns")
     assert words(section, only="summary") == "How long? No noticeable change was found" and not charts_in(section)
@@ -222,7 +229,8 @@ def test_a_grid_is_explained_in_the_words_that_name_its_rows():
     assert "Stacking off" in words(findings, only=".cl-scorecard")
     assert words(findings, only=".changes") == "Stacking Draw cards can be stacked: on and off."
     findings = cardlab.investigate(game="grimy", games=40, grid={"bots": ["greedy", "random"]}).findings()
-    assert words(findings, only=".changes") == "Bots Greedy and random."
+    assert "Random bots" in words(findings, only=".cl-scorecard")
+    assert words(findings, only=".changes") == "Greedy bots Played by casual players. Random bots Played by beginners."
 
 
 def test_a_grids_data_has_every_level(tmp_path):
@@ -362,7 +370,7 @@ def test_a_heading_counts_the_versions_whose_names_would_not_fit():
     study = cardlab.investigate(game="grimy", games=300, grid=grid)
     shorter = study.frame.filter("noticeable", pl.col("difference") < 0, metric="turns", level="casual players")
     heading = text(soup(study.ask("How long?", "turns")).select_one(".heading"))
-    assert len(heading.split()) < 25 and f"shorter with {shorter.height} combinations" in heading
+    assert len(heading.split()) < 25 and f"shorter in {shorter.height} combinations" in heading
 
 
 def test_an_option_that_has_no_effect_in_a_version_is_not_listed_as_its_change():
