@@ -27,6 +27,8 @@ FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-netw
 FEATURES_OFF = """WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup AimEnabled HttpsUpgrades LensOverlay
     MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch"""
 FLAGS.append(f"--disable-features={','.join(FEATURES_OFF.split())}")
+# Optimising the course's Python takes as much work as running it, which a test is too short to repay.
+FLAGS.append("--js-flags=--no-wasm-inlining --wasm-tiering-budget=200000000")
 START_SECONDS = 120
 RUN_SECONDS = 300  # A first compile on busy cores takes minutes.
 MOST_SCREENS = 200
