@@ -289,11 +289,15 @@ class Game:
         """What the API's sentences call each seat."""
         return [f"Seat {seat}" for seat in range(self.players)]
 
+    @property
+    def side_noun(self) -> str:
+        """What people call a side."""
+        return "team" if len(self.teams) < self.players else "player"
+
     @cached_property
     def side_names(self) -> list[str]:
         """What frames call each side."""
-        sides = len(self.teams)
-        return self.seat_names if sides == self.players else [f"Team {side}" for side in range(sides)]
+        return [f"Team {side}" for side in range(len(self.teams))] if self.side_noun == "team" else self.seat_names
 
     @cached_property
     def step_names(self) -> dict[int, str]:

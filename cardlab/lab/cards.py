@@ -135,8 +135,8 @@ def _answer(setup: Setup, cards: Sequence[int], seats: Sequence[int], gains: Ite
     for kind in marked:
         headline = wording.headline(f"Starting with {wording.shortened(kind)} {_gain(kinds[kind])}")
         planted = replace(setup, planted=(members[kind][0], seats[0]), scripts={})
-        example = Example(f"a game in which {who(f'seat {seats[0]}')} starts with {kind}", partial(planted.table, 0))
-    holder = "a player" if len(seats) > 1 else who(f"seat {seats[0]}")
+        example = Example(f"a game in which {who(seats[0])} starts with {kind}", partial(planted.table, 0))
+    holder = "a player" if len(seats) > 1 else who(seats[0])
     sentence = wording.sentence(
         f"Each card replaced a random starting card of {holder}, in {basis}.",
         wording.full_stop(wording.unwon(capped, drawn)) if share else "",

@@ -23,7 +23,7 @@ from cardlab.lab.answer import VERDICT, Answer, Claim, Example, Status, at_the_e
 from cardlab.lab.figures import Level, as_run, play_versions
 from cardlab.lab.metrics import Measure, by_side, measured, side_edges, side_metric
 from cardlab.lab.run import Run, unfired
-from cardlab.lab.wording import TOO_FEW, how_many, place, who
+from cardlab.lab.wording import TOO_FEW, how_many
 
 # Of the games that were won, an edge below the one is hard to notice in play, and one above the other is plain.
 SLIGHT, LARGE = 0.025, 0.08
@@ -39,18 +39,28 @@ class Side(NamedTuple):
     """A seat or a team, at a table of so many players."""
 
     players: int
-    name: str
+    number: int
+    noun: str  # "player" or "team"
     result: Measure  # its wins or its points
     edge: Difference
     edges: Array  # in each deal
+
+    @property
+    def who(self) -> str:
+        return wording.who(self.number, self.noun)
+
+    @property
+    def place(self) -> str:
+        return wording.place(self.number, self.noun)
 
 
 def _sides(run: Run, comparisons: int) -> list[Side]:
     game, what = run.game, "points" if run.game.for_points else "wins"
     results = measured(run, *(side_metric(game, side, what) for side in range(len(game.teams))))
+    edge = partial(contrast, share=not game.for_points, comparisons=comparisons)
     return [
-        Side(game.players, name, result, contrast(edges, share=not game.for_points, comparisons=comparisons), edges)
-        for name, result, edges in zip(game.side_names, results.values(), by_side(run, side_edges(game)), strict=True)
+        Side(game.players, number, game.side_noun, result, edge(edges), edges)
+        for number, (result, edges) in enumerate(zip(results.values(), by_side(run, side_edges(game)), strict=True))
     ]
 
 
@@ -76,7 +86,7 @@ def _rows(run: Run, sides: Sequence[Side]) -> pl.DataFrame:
 
     rows = [
         row(name, result) | {"edge": edge.value, "edge_low": edge.low, "edge_high": edge.high, "finding": edge.finding}
-        for _, name, result, edge, _ in sides
+        for name, (*_, result, edge, _) in zip(run.game.side_names, sides, strict=True)
     ]
     if run.game.for_points:
         return pl.DataFrame(rows, _SCHEMA).drop("shared", "example").rename({"share": "points"})
@@ -107,9 +117,9 @@ def _at_one_table(run: Run, sides: Sequence[Side]) -> str:
     if first.edge.finding:
         beside = f"and the other {other}" if len(sides) == 2 else f"where {other} would be even"
         only = "only " if first.edge.value < 0 else ""
-        found = f"{grade}: {who(first.name)} wins {only}{amount(wins, 'game')} in 100, {beside}"
+        found = f"{grade}: {first.who} wins {only}{amount(wins, 'game')} in 100, {beside}"
     else:
-        found = f"{grade}: each {place(first.name).split()[-1]} wins about {how_many(_even(sides))}"
+        found = f"{grade}: each {first.noun} wins about {how_many(_even(sides))}"
     shares = {UNWON[name]: each.estimate.value for name, each in measured(run, *UNWON).items()}
     unwon = listed(f"{round(100 * share)} {word}" for word, share in shares.items() if share >= 0.01)
     return wording.headline(f"{found}, with {unwon}" if unwon else found, found)
@@ -124,7 +134,7 @@ def _at_each_size(tables: Sequence[Sequence[Side]]) -> str:
 
 
 def _named(side: Side, several: bool) -> str:
-    return f"{place(side.name)} of {side.players}" if several else place(side.name)
+    return f"{side.place} of {side.players}" if several else side.place
 
 
 def _verdict(run: Run, tables: Sequence[Sequence[Side]], first: Side) -> tuple[str, Status]:
@@ -174,7 +184,7 @@ def _meaning(first: Side) -> str:
     if not first.edge.share:
         return "This game is played for points. Take turns to start."
     gains = "wins" if first.edge.value > 0 else "misses a win"
-    return f"About once in {1 / abs(first.edge.value):,.0f} games, {who(first.name)} {gains} because of their place."
+    return f"About once in {1 / abs(first.edge.value):,.0f} games, {first.who} {gains} because of their place."
 
 
 def _plot(headline: str, frame: pl.DataFrame, tables: Sequence[Sequence[Side]], marked: Side | None) -> Plot:
@@ -191,14 +201,15 @@ def _plot(headline: str, frame: pl.DataFrame, tables: Sequence[Sequence[Side]], 
             reference=(0, even),
             data=frame.drop_nulls("edge").with_columns(VERDICT, low="edge_low", high="edge_high", place=places),
         )  # fmt: skip
-    shown = frame.filter(pl.col("edge").is_not_null() | (pl.col(measure) > 0))
+    labels = [*(side.place for side in tables[0]), *(UNWON.values() if share else ())]
+    shown = frame.with_columns(side=pl.Series(list(map(capital, labels))))
     return Plot(
         "bars", headline, "side", measure,
         y_title=title,
         percent=share,
         reference=(_even(tables[0]), even),
-        data=shown.with_columns(side=pl.Series([capital(place(side)) for side in shown["side"]])),
-        callout=(capital(place(marked.name)), how_many(marked.result.estimate.value)) if marked and share else None,
+        data=shown.filter(pl.col("edge").is_not_null() | (pl.col(measure) > 0)),
+        callout=(capital(marked.place), how_many(marked.result.estimate.value)) if marked and share else None,
     )  # fmt: skip
 
 
@@ -272,6 +283,6 @@ def fairness(
         status=status,
         meaning=_meaning(first) if status == "ok" else "",
         claims={f"the edge of the {_named(side, several)}": Claim(side.edge, 0, side.edges.copy) for side in claimed},
-        example=None if win is None else Example(f"a win for {who(first.name)}", partial(run.replay, win), at_the_end),
+        example=None if win is None else Example(f"a win for {first.who}", partial(run.replay, win), at_the_end),
         unfired=unfired(*runs),
     )

@@ -110,12 +110,13 @@ def _endings(game: Game) -> dict[str, Metric]:
 
 def _sides(game: Game) -> dict[str, Metric]:
     found, edges, in_wins = {}, side_edges(game), not game.for_points
-    for side, (name, wins) in enumerate(zip(game.side_names, side_results(game, points=False), strict=True)):
-        label = f"{capital(place(name))} wins"
-        found[side_metric(game, side)] = Metric(label, wins, True, phrase=f"the {place(name)} wins {{}} of games")
+    names = [place(side, game.side_noun) for side in range(len(game.teams))]
+    for side, wins in enumerate(side_results(game, points=False)):
+        label, phrase = f"{capital(names[side])} wins", f"the {names[side]} wins {{}} of games"
+        found[side_metric(game, side)] = Metric(label, wins, share=True, phrase=phrase)
     if game.for_points:
-        for side, (name, points) in enumerate(zip(game.side_names, side_results(game), strict=True)):
-            label, phrase = f"{capital(place(name))}'s points", f"the {place(name)} scores {{}} points a game"
+        for side, points in enumerate(side_results(game)):
+            label, phrase = f"{capital(names[side])}'s points", f"the {names[side]} scores {{}} points a game"
             found[side_metric(game, side, "points")] = Metric(label, points, phrase=phrase)
     first = Metric("First player's edge", edges[game.definition.sides[0]], in_wins, signed=True)
     largest = Metric("Largest edge of any side", pl.concat_arr(edges), in_wins, bad=True, signed=True)

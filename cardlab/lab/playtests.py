@@ -267,7 +267,7 @@ def _levels(everyone: Everyone, gaps: Gaps, bots: Mapping[str, str]) -> pl.DataF
 
 
 def _frame(figures: pl.DataFrame, largest: Game) -> pl.DataFrame:
-    noun = "player" if len(largest.teams) == largest.players else "team"
+    noun = largest.side_noun
     sides = {side_metric(largest, side): f"{SHORT_ORDINALS[side]} {noun} wins" for side in range(len(largest.teams))}
     return figures.select(
         pl.col("metric").replace(COUNTS | OTHERS | sides).alias("measure"),

@@ -158,8 +158,8 @@ def _reversal(runs: Runs) -> Check:
         return Claim(contrast(deals, share=not game.for_points, comparisons=sides), 0, lambda: deals)
 
     followed = [
-        follow(wording.place(name), {level: claim(edges[level][side]) for level in runs}, sides)
-        for side, name in enumerate(game.side_names[:sides])
+        follow(wording.place(side, game.side_noun), {level: claim(edges[level][side]) for level in runs}, sides)
+        for side in range(sides)
     ]
     side = next((side for side, each in enumerate(followed) if each.verdict == "reverses"), 0)
     who, at, verdict = followed[side]

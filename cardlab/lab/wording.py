@@ -6,18 +6,14 @@ from cardlab.basics.english import ORDINALS, amount, capital, listed
 from cardlab.basics.intervals import FEWEST
 
 
-def who(side: str) -> str:
-    """A side by its place in the order of play: "Seat 1" is "the player who goes second"."""
-    kind, number = side.lower().split()
-    return f"the {'team that' if kind == 'team' else 'player who'} goes {ORDINALS[int(number)]}"
+def who(side: int, noun: str = "player") -> str:
+    """A player or a team by its place in the order of play: 1 is "the player who goes second"."""
+    return f"the {noun} {'who' if noun == 'player' else 'that'} goes {ORDINALS[side]}"
 
 
-def place(side: str) -> str:
-    """The same, short enough for a label: "second player". What is no side stays as it is."""
-    kind, _, number = side.lower().partition(" ")
-    if not number.isdigit():
-        return {"capped": "unfinished"}.get(kind, side.lower())
-    return f"{ORDINALS[int(number)]} {'team' if kind == 'team' else 'player'}"
+def place(side: int, noun: str) -> str:
+    """The same, short enough for a label: "second player"."""
+    return f"{ORDINALS[side]} {noun}"
 
 
 def how_many(share: float, noun: str = "game") -> str:

@@ -93,7 +93,7 @@ def _win(run: Run, metric: str) -> Example | None:
     """For the side that the metric is about."""
     side = int(metric.split("_")[1]) if is_about_a_side(metric) else 0
     won = run.games.filter(side_results(run.game, points=False)[side] == 1)["game"]
-    title = f"a win for {wording.who(run.game.side_names[side])}"
+    title = f"a win for {wording.who(side, run.game.side_noun)}"
     return Example(title, partial(run.replay, won[0]), at_the_end) if len(won) else None
 
 

@@ -91,7 +91,7 @@ def rules_in_brief(game: Game) -> Markup:
 def _introduction(games: Sequence[Game], question: str) -> Markup:
     """The first of the games is pictured."""
     game, (*fewer, most) = games[0], sorted({each.players for each in games})
-    players = listed([*fewer, amount(most, "player")], "or") + (" in teams" if len(game.teams) < game.players else "")
+    players = listed([*fewer, amount(most, "player")], "or") + (" in teams" if game.side_noun == "team" else "")
     scene = Story(game.deal(7), 0).scenes[-1]
     words = h(
         "div",

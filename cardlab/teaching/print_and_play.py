@@ -128,7 +128,7 @@ def _how_to_compare(game: Game) -> Markup:
 
 def _form(game: Game, pack: Pack, largest: Game) -> Markup:
     columns = form_columns(largest, rounds=pack.rounds, scores=pack.scores)
-    who = "team" if len(largest.teams) < largest.players else "player"
+    who = largest.side_noun
     advice = {
         "Players": "How many played.",
         "Winner": f"Write 1 if the {who} that began the game won, 2 for the next {who} clockwise, and so on. "
