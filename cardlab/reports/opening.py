@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount, capital, listed
 from cardlab.basics.intervals import FEWEST
-from cardlab.bots.batches import Setup
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.page import picture, with_outline
 from cardlab.drawing.scene import Story
@@ -103,10 +102,6 @@ def _introduction(games: Sequence[Game], question: str) -> Markup:
     return h("div.intro", words, h("div.still", with_outline(game, h("div.cl-still", picture(scene)))))
 
 
-def _played_by(setup: Setup) -> Markup:
-    return join(f"Played by {setup.bots_named}.")
-
-
 def _edits_of_variants(played: PlayedStudy) -> dict[str, list[Markup]]:
     """From the printed rules to the first variant, and from that to each of the others."""
     (baseline, first), *others = played.setups.items()
@@ -116,7 +111,8 @@ def _edits_of_variants(played: PlayedStudy) -> dict[str, list[Markup]]:
         if edits[baseline]:  # or it would seem to lack the first one's changes
             edits[name].append(join(f"{'Otherwise' if edits[name] else 'The rules are'} as in “{capital(baseline)}”."))
     if played.level == OWN_BOTS:
-        return {name: [*edits[name], _played_by(setup)] for name, setup in played.setups.items()}
+        for name, setup in played.setups.items():
+            edits[name].append(join(f"Played by {setup.bots_named}."))
     return edits
 
 
@@ -131,7 +127,8 @@ def _edits_of_grid(game: Game, grid: Sequence[Combination]) -> dict[str, list[Ma
             base = game.adjusted({name: value for name, value in grid[0].setup.game.options.items() if name in others})
             edits |= {f"{label}: {cell.labels[axis]}": changes(base, cell.setup.game) for cell in alike}
         elif axis == "bots":
-            edits |= {described({axis: cell.labels[axis]}): [_played_by(cell.setup)] for cell in grid}
+            for cell in grid:
+                edits[described({axis: cell.labels[axis]})] = [join(f"They play as {cell.setup.bots_named}.")]
         elif axis != "players":
             tried = listed(dict.fromkeys(value_in_words(cell.labels[axis]) for cell in grid))
             edits[heading] = [join(capital(tried) if label == heading else f"{label}: {tried}", ".")]

@@ -230,7 +230,8 @@ def test_a_grid_is_explained_in_the_words_that_name_its_rows():
     assert words(findings, only=".changes") == "Stacking Draw cards can be stacked: on and off."
     findings = cardlab.investigate(game="grimy", games=40, grid={"bots": ["greedy", "random"]}).findings()
     assert "Random bots" in words(findings, only=".cl-scorecard")
-    assert words(findings, only=".changes") == "Greedy bots Played by casual players. Random bots Played by beginners."
+    said = words(findings, only=".changes")
+    assert said == "Greedy bots They play as casual players. Random bots They play as beginners."
 
 
 def test_a_grids_data_has_every_level(tmp_path):
