@@ -43,6 +43,15 @@ class BadFile(CardlabError):
     """A file that cannot be read or written."""
 
 
+@contextmanager
+def errors_in(where: str, kind: type[CardlabError] | None = None) -> Iterator[None]:
+    """An error in the block begins by saying `where` it is, and becomes one of that `kind`."""
+    try:
+        yield
+    except CardlabError as error:
+        raise (kind or type(error))(f"{where}: {error}") from None
+
+
 class CardlabWarning(UserWarning):
     """Something that cardlab assumed or left out, and then went on."""
 

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from cardlab.basics.errors import BadFile, BadValue, look_up
+from cardlab.basics.errors import BadFile, BadValue, errors_in, look_up
 from cardlab.basics.validation import Model, validate
 from cardlab.engine.core import CERTAIN, Features
 from cardlab.engine.definition import Definition
@@ -50,21 +50,14 @@ def saved_bot(content: object) -> SavedBot:
 def read_bot(path: AnyPath) -> SavedBot:
     name = as_path(path).name
     content = parse_json(read_text(path), name)
-    try:
+    with errors_in(name, BadFile):
         return saved_bot(content)
-    except BadValue as error:
-        raise BadFile(f"{name}: {error}") from None
 
 
 def require_bot_file(path: AnyPath) -> None:
     if not is_bot_file((file := as_path(path)).name):
         raise BadValue(f"A bot is saved as JSON. Did you mean {file.with_suffix('.json').name!r}?")
     require_writable(file)
-
-
-def write_bot(path: AnyPath, bot: SavedBot) -> None:
-    require_bot_file(path)
-    write_text(path, json.dumps(bot.model_dump(), indent=1, ensure_ascii=False) + "\n")
 
 
 # The bot
@@ -108,7 +101,8 @@ class TrainedBot:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it as JSON. The file's name then stands for the bot, in a study too."""
-        write_bot(path, self.saved)
+        require_bot_file(path)
+        write_text(path, json.dumps(self.saved.model_dump(), indent=1, ensure_ascii=False) + "\n")
 
     def __hash__(self) -> int:
         return hash((self.name, *self.weights.values()))

@@ -8,7 +8,6 @@ from markupsafe import Markup
 from cardlab.basics.errors import look_up
 from cardlab.basics.validation import Setting
 from cardlab.drawing.markup import act, button, h, join
-from cardlab.engine.definition import HOUSE
 from cardlab.engine.game import Game
 from cardlab.engine.options import by_topic
 
@@ -82,7 +81,7 @@ def fold(title: Any, *content: Any, open: bool = False) -> Markup:
 def house_rules(game: Game, note: str) -> Markup:
     """All the option controls, in a fold. Answer their `option` action with `with_option`."""
     changed = len(game.changes.keys() - {"players", "deck"})
-    added = [h("p.cl-note", rule.text) for rule in game.rules.values() if rule.source == HOUSE]
+    added = [h("p.cl-note", sentence) for sentence in game.added_rules]
     counts = ", ".join(f"{count} {how}" for count, how in ((changed, "changed"), (len(added), "added")) if count)
     return fold(
         f"House rules ({counts})" if counts else "House rules",

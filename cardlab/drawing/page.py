@@ -28,6 +28,10 @@ def read(path: Path) -> str:
     return path.read_text(encoding="utf-8")
 
 
+def chart_style() -> Markup:
+    return h("style", Markup(read(STATIC / "charts.css")), data_once="cardlab-charts")
+
+
 def styles(*games: Game) -> str:
     """The shared styles, and each game's own."""
     shared = sorted(STATIC.glob("*.css"), key=lambda path: path.stem != "cardlab")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
@@ -103,15 +103,6 @@ PROMPT = Markup("<!--prompt-->")
 """Where a picture wants the prompt: just above the hand. Otherwise it goes at the foot of the table."""
 
 
-class Showpiece(NamedTuple):
-    """A stretch of scenes that shows a game at its most telling. Of several, the highest `worth` is shown."""
-
-    title: str
-    scenes: Sequence[Scene]
-    key: int  # the scene to open on
-    worth: int
-
-
 def last_words(scene: Scene) -> str:
     """What the last step's events said, but for who won."""
     return scene.sentence.replace(winners_named(scene.view["winners"], scene.names), "").strip()
@@ -151,8 +142,8 @@ class Picture(Extension):
     """One step as several scenes, which share its events out."""
     timeline: Callable[[Sequence[Scene]], Markup | None] = lambda scenes: None
     """An overview of a whole game, below a replay."""
-    showpieces: Callable[[Sequence[Scene]], Iterable[Showpiece]] | None = None
-    """The stretches of a game that a report might show."""
+    highlights: Callable[[Sequence[Scene]], Iterable[Scene]] = lambda scenes: ()
+    """Those that tell more than the other scenes of their step, such as a fight."""
     pack: Callable[[Game], Pack] = plain_pack
     """The cards to print."""
 

@@ -128,11 +128,10 @@ class Replay:
 
 
 def key_scenes(scenes: Sequence[Scene]) -> dict[int, int]:
-    """For each step, which scene tells most: one that the game would show off, such as a fight, or else the last."""
-    showpieces = picture_of(scenes[0].game).showpieces
-    shown_off = {id(piece.scenes[piece.key]) for piece in showpieces(scenes)} if showpieces else set()
+    """For each step, which scene tells most: one of the game's highlights, or else the last."""
+    highlights = set(map(id, picture_of(scenes[0].game).highlights(scenes)))
     last = {scene.step: at for at, scene in enumerate(scenes)}
-    return last | {scene.step: at for at, scene in enumerate(scenes) if id(scene) in shown_off}
+    return last | {scene.step: at for at, scene in enumerate(scenes) if id(scene) in highlights}
 
 
 def tied_to(chart: str | None, step: int | None = None) -> Markup:

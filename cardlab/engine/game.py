@@ -6,6 +6,7 @@ import os
 import pickle
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
@@ -14,11 +15,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic_core import to_jsonable_python
 
-from cardlab.basics.errors import BadKey, BadValue, look_up, plain, unknown
+from cardlab.basics.errors import BadKey, BadValue, CardlabError, look_up, plain, unknown
 from cardlab.basics.validation import Setting, as_typed, proper_names, settings, validate
 from cardlab.engine.compiling.fingerprint import own_fingerprint
 from cardlab.engine.compiling.marks import can_compile
-from cardlab.engine.core import NOTHING, OWN_MOVES, mistake
+from cardlab.engine.core import MAX_SEATS, NOTHING, OWN_MOVES, mistake
 from cardlab.engine.definition import HOUSE, Definition
 from cardlab.engine.events import Event, Viewer, sees, with_sentence, word
 from cardlab.engine.house_rules import HouseRule, house_rules_meant, name_of, tagged_name
@@ -161,6 +162,11 @@ class Game:
         return MappingProxyType(_Rulebook({clause.name: clause for clause in clauses}))
 
     @property
+    def added_rules(self) -> list[str]:
+        """The sentences of its house rules."""
+        return [rule.text for rule in self.rules.values() if rule.source == HOUSE]
+
+    @property
     def deck(self) -> list[dict[str, Any]]:
         """The deck as the rows of its file. Edit them, and pass them back as `deck=`."""
         return [dict(row) for row in self.definition.deck]
@@ -204,6 +210,14 @@ class Game:
     def printed(self, *kept: str) -> Game:
         """The same game with no house rule and every option at its default, but for those that are `kept`."""
         return Game(self.base, {name: value for name, value in self.changes.items() if name in kept})
+
+    def at_each_size(self) -> dict[int, Game]:
+        """The same game for each number of players that its options and its deck allow."""
+        found = {}
+        for players in range(1, MAX_SEATS + 1):
+            with suppress(CardlabError):
+                found[players] = self if players == self.players else self.adjusted({"players": players})
+        return found
 
     # Tables
 

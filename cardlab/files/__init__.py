@@ -1,1 +1,1 @@
-"""Decks, studies, lessons and saved games: reading them, and writing safely."""
+"""Reading what people saved, such as decks, sheets and games, and writing safely."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, errors_in, plain
 from cardlab.basics.validation import Model, validate
 from cardlab.engine.game import Game, with_read_deck
 from cardlab.engine.registry import definition_named
@@ -105,7 +105,5 @@ def _replay(content: Any) -> Table:
 def from_text(text: str, name: str) -> Table:
     """The table that a saved game holds. `name` is what messages call the file."""
     content = parse_json(text, name)
-    try:
+    with errors_in(name, BadFile):
         return _replay(content)
-    except CardlabError as error:
-        raise BadFile(f"{name}: {error}") from None

@@ -92,11 +92,16 @@ class Answer:
             object.__setattr__(self, "sentence", opened_with(f"{never_fired(self.unfired)}.", self.sentence))
 
     @property
+    def plotted(self) -> pl.DataFrame:
+        """The rows that its chart draws."""
+        return self.frame if self.plot is None or self.plot.data is None else self.plot.data
+
+    @property
     def chart(self) -> Figure:
         """Its chart, with the headline as the title."""
         from cardlab.lab.charts import draw  # Plotly is slow to import
 
-        return draw(self.plot, self.frame)
+        return draw(self.plot, self.plotted)
 
     def __str__(self) -> str:
         return f"{self.headline}.\n\n{self.scorecard}\n\n{self.sentence}" if self.scorecard else self.sentence
@@ -125,7 +130,7 @@ def claims_of(answer: Answer) -> Mapping[str, Claim]:
     """Those that the question names, or else its chart's points."""
     if answer.claims or not (plot := answer.plot):
         return answer.claims
-    data, measure = answer.frame if plot.data is None else plot.data, plot.value or plot.y
+    data, measure = answer.plotted, plot.value or plot.y
     if not {"low", "high"} <= set(data.columns):
         return {}
     keys = [name for name in (plot.x, plot.y, plot.series) if name and name != measure]

@@ -68,7 +68,7 @@ def _gain(value: Difference) -> str:
     """Such as "wins 8 more games in 100"."""
     more = "more" if value.value > 0 else "fewer"
     if value.share:
-        return "wins " + how_many(abs(value.value)).replace(" game", f" {more} game")
+        return "wins " + how_many(abs(value.value), f"{more} game")
     return f"scores {figure(abs(value.value))} {more} points a game"
 
 

@@ -16,7 +16,7 @@ from markupsafe import Markup
 from cardlab.basics.english import figure
 from cardlab.basics.errors import BadValue
 from cardlab.drawing.markup import h, join
-from cardlab.drawing.page import STATIC, read
+from cardlab.drawing.page import chart_style
 from cardlab.drawing.plot import Plot
 from cardlab.lab.answer import Answer
 from cardlab.lab.frame_files import for_csv
@@ -75,7 +75,7 @@ class Chart(go.Figure):  # type: ignore[misc]
 
 def _show_figure(chart: go.Figure) -> None:
     if (chart.layout.paper_bgcolor or chart.layout.template.layout.paper_bgcolor) == PAPER:
-        _display({"text/html": str(style()), "text/plain": ""})
+        _display({"text/html": str(chart_style()), "text/plain": ""})
     _display(bundle(chart))
 
 
@@ -114,10 +114,6 @@ def along_steps(chart: go.Figure, steps: int) -> go.Figure:
     )
     whole_game = -0.5 - steps / 100, steps * 1.01 + 0.5
     return copy.update_xaxes(range=layout.xaxis.range or whole_game, fixedrange=True)  # or two quick clicks rescale it
-
-
-def style() -> Markup:
-    return h("style", Markup(read(STATIC / "charts.css")), data_once="cardlab-charts")
 
 
 def _display(forms: dict[str, Any]) -> None:
@@ -384,10 +380,6 @@ def _callout(chart: go.Figure, plot: Plot, data: pl.DataFrame) -> None:
     )  # fmt: skip
 
 
-def _data(plot: Plot, frame: pl.DataFrame) -> pl.DataFrame:
-    return frame if plot.data is None else plot.data
-
-
 def _note(plot: Plot, data: pl.DataFrame) -> str:
     has_whiskers = "low" in data.columns and plot.kind in ("bars", "dots")
     return plot.subtitle or ("Lines show 95% intervals." if has_whiskers else "")
@@ -408,9 +400,9 @@ def untitled(plot: Plot, data: pl.DataFrame) -> go.Figure:
     return chart.update_layout(height=height + 40 + 10 * keys, showlegend=True)
 
 
-def draw(plot: Plot | None, frame: pl.DataFrame) -> go.Figure:
+def draw(plot: Plot | None, data: pl.DataFrame) -> go.Figure:
     """A chart that stands alone, with its title."""
-    if plot is None or (data := _data(plot, frame)).is_empty():
+    if plot is None or data.is_empty():
         blank = {"template": THEME, "height": 160, "xaxis_visible": False, "yaxis_visible": False}
         return Chart().update_layout(title_text="Nothing to show", **blank)
     chart, title, note = untitled(plot, data), _wrapped(plot.title, TITLE), _wrapped(_note(plot, data), TITLE + 20)
@@ -434,23 +426,23 @@ def bundle(chart: go.Figure) -> dict[str, Any]:
 
 def with_data(answer: Answer) -> dict[str, Any] | None:
     """An answer's untitled chart as an output, with the rows behind it for a report to offer."""
-    if not (plot := answer.plot) or (data := _data(plot, answer.frame)).is_empty():
+    if not (plot := answer.plot) or (data := answer.plotted).is_empty():
         return None
     return bundle(untitled(plot, data)) | {"text/csv": for_csv(data).write_csv()}
 
 
 def note_of(answer: Answer) -> str:
-    return _note(plot, _data(plot, answer.frame)) if (plot := answer.plot) else ""
+    return _note(answer.plot, answer.plotted) if answer.plot else ""
 
 
 def show(answer: Answer) -> None:
     """The words are HTML and plain text, so they outlive the kernel and show wherever the chart cannot."""
-    sentence = join(style(), h("p.cl-answer", answer.sentence))
+    sentence = join(chart_style(), h("p.cl-answer", answer.sentence))
     if answer.scorecard:
         headline = h("div.cl-caption", answer.headline if answer.status == "too-few" else h("b", answer.headline))
         _display({"text/html": str(join(headline, answer.scorecard.html(), sentence)), "text/plain": str(answer)})
         return
     if (plot := answer.plot) and (chart := with_data(answer)):
-        _display({"text/html": str(caption(plot, _data(plot, answer.frame))), "text/plain": plot.title})
+        _display({"text/html": str(caption(plot, answer.plotted)), "text/plain": plot.title})
         _display(chart)
     _display({"text/html": str(sentence), "text/plain": answer.sentence})

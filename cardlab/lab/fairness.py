@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -15,7 +14,6 @@ from cardlab.basics.errors import BadValue, plain
 from cardlab.basics.intervals import FEWEST, Difference, contrast, widest
 from cardlab.bots.players import Bots
 from cardlab.drawing.plot import Plot
-from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.game import Game
 from cardlab.engine.state import Array
 from cardlab.lab import wording
@@ -221,20 +219,11 @@ def _is_mixed(run: Run) -> bool:
     return any(seat != first for seat in others)
 
 
-def table_sizes(game: Game) -> list[int]:
-    """Every number of players that the game allows under its other options."""
-    sizes = {game.players}
-    for players in set(range(1, MAX_SEATS + 1)) - sizes:
-        with suppress(BadValue):
-            sizes.add(game.replace(players=players).players)
-    return sorted(sizes)
-
-
 def _sizes(game: Game, players: object) -> list[int]:
     if isinstance(players, str):
         if plain(players) != "all":
             raise BadValue(f"players is a list of table sizes or 'all', not {players!r:.60}.")
-        return table_sizes(game)
+        return list(game.at_each_size())
     asked = players if isinstance(players, Iterable) else [game.players if players is None else players]
     if not (sizes := sorted({n if n == game.players else game.replace(players=n).players for n in asked})):
         raise BadValue(f"players needs at least one table size, such as [{game.players}].")

@@ -18,7 +18,7 @@ from cardlab.basics.notices import holding, progress, quiet
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import Plan, Setup
 from cardlab.bots.effort import effort, round_number
-from cardlab.bots.players import LEVELS, Bot, Bots, bots_named, levels_of, seat_players
+from cardlab.bots.players import LEVELS, Bot, Bots, levels_of, seat_players
 from cardlab.engine.game import Game
 from cardlab.engine.options import MAX_GAMES, seed_of
 from cardlab.lab.metrics import NO_METRICS, ON_REQUEST, Measure, Metric, Metrics, measure, metrics_of, side_metric
@@ -55,7 +55,7 @@ Played = tuple[str, str, Run]  # a version, a level, and their games
 
 def level_name(setups: Iterable[Setup]) -> str:
     """The level of some versions' own bots."""
-    names = {bots_named([seat.name for seat in setup.seats]) for setup in setups}
+    names = {setup.bots_named for setup in setups}
     return names.pop() if len(names) == 1 else OWN_BOTS
 
 

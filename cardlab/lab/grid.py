@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlab.basics.errors import BadValue, CardlabError, look_up
+from cardlab.basics.errors import BadValue, errors_in, look_up
 from cardlab.bots.batches import Setup, setup_of
 from cardlab.bots.players import Bots
 from cardlab.bots.trained import TrainedBot
@@ -103,11 +103,9 @@ def combinations_of(game: Game, grid: Mapping[str, Any], bots: Bots, seed: int) 
     for combination in product(*axes.values()):
         options = {name: value for name, (_, value) in zip(axes, combination, strict=True)}
         named = {name: label for name, (label, _) in zip(axes, combination, strict=True) if label is not None}
-        try:
+        with errors_in(f"With {described(options | named)}"):
             varied = game.adjusted({name: value for name, value in options.items() if name != "bots"})
             setup = setup_of(varied, options.get("bots", bots), seed)
-        except CardlabError as error:
-            raise type(error)(f"With {described(options | named)}: {error}") from None
         meant = options | varied.options | named
         labels = {name: meant[name] for name in axes}
         if (name := described(labels)) in found:

@@ -11,7 +11,7 @@ import polars as pl
 from pydantic import Field
 
 import cardlab
-from cardlab.basics.errors import BadFile, BadValue, CardlabError
+from cardlab.basics.errors import BadFile, BadValue, CardlabError, errors_in
 from cardlab.basics.validation import Model, validate
 from cardlab.bots.batches import Plan, Setup
 from cardlab.bots.players import Bots, Player, per_seat, player, seat_players
@@ -131,7 +131,5 @@ def _run(file: Path, bots: Bots | None) -> Run:
 
 
 def read_run(file: Path, bots: Bots | None) -> Run:
-    try:
+    with errors_in(file.name, BadFile):
         return _run(file, bots)
-    except CardlabError as error:
-        raise BadFile(f"{file.name}: {error}") from None

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from cardlab.basics.errors import BadFile, BadValue, CardlabError, plain, warn
+from cardlab.basics.errors import BadFile, BadValue, errors_in, plain, warn
 from cardlab.basics.validation import Model, shown, typed_number, validate
 from cardlab.bots.batches import setup_of
 from cardlab.bots.trained import SavedBot, TrainedBot, is_bot_file, read_bot, saved_bot
@@ -160,14 +160,12 @@ def _variants(study: Study, game: Game, folder: Path | None) -> list[Variant]:
     for variant in study.variants:
         if variant.name in found:
             raise BadValue(f"Two variants are named {variant.name!r}. Give each its own name.")
-        try:
+        with errors_in(f"In the variant {variant.name!r}"):
             options = _options(game, variant.options, folder)
             # A variant with nothing else to it would be found to make no difference.
             idle = game.adjusted(options).definition.options.overridden().keys() >= options.keys()
             options = _in_effect(options, [game.adjusted(options)], folder is not None and not idle)
             setup_of(game.adjusted(options), study.bots if variant.bots is None else variant.bots, study.seed)
-        except CardlabError as error:
-            raise type(error)(f"In the variant {variant.name!r}: {error}") from None
         found[variant.name] = variant.model_copy(update={"options": options})
     return list(found.values())
 
@@ -256,7 +254,5 @@ def make_study(values: Mapping[str, Any], folder: AnyPath | None = None) -> Stud
 def read_study(path: AnyPath) -> Study:
     """A study from its YAML or JSON file. Any fault in it raises `BadFile`, before anything runs."""
     file, document = as_path(path), read_document(path, Study.model_fields)
-    try:
+    with errors_in(file.name, BadFile):
         return make_study(document, file.parent)
-    except CardlabError as error:
-        raise BadFile(f"{file.name}: {error}") from None

@@ -15,7 +15,6 @@ from cardlab.engine.definition import RULING, STAND_IN
 from cardlab.engine.game import Game
 from cardlab.lab.grid import value_in_words
 from cardlab.reports.deck_changes import COPIES, DeckChanges, DeckRow, deck_changes
-from cardlab.teaching.house_rules import added_rules
 
 MOST_CARDS = 12  # drawn in one row
 MOST_NAMED = 4  # in any other list
@@ -128,7 +127,7 @@ def option_text(game: Game, name: str) -> str:
 
 
 def changes(before: Game, after: Game) -> list[Markup]:
-    old, new, had, has = before.options, after.options, added_rules(before), added_rules(after)
+    old, new, had, has = before.options, after.options, before.added_rules, after.added_rules
     sentences = [join(f"New rule: {text}") for text in has if text not in had]
     sentences += [join(f"No longer a rule: {text}") for text in had if text not in has]
     for name in new:

@@ -71,7 +71,7 @@ def _side_by_side(answers: Answers, main: str) -> Answer | None:
     plot = plots.get(main)
     if len(plots) < 2 or not plot or plot.kind not in ("bars", "dots", "lines") or plot.series not in (None, "verdict"):
         return None
-    frames = {level: answers[level].frame if each.data is None else each.data for level, each in plots.items()}
+    frames = {level: answers[level].plotted for level in plots}
     places = frames[main][plot.x]
     if plot.kind != "lines" and places.n_unique() > MOST_PLACES:
         return None

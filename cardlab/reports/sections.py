@@ -10,7 +10,7 @@ import numpy as np
 from markupsafe import Markup
 
 from cardlab.drawing.markup import h, join
-from cardlab.drawing.page import read
+from cardlab.drawing.page import chart_style, read
 from cardlab.drawing.replay import packed
 from cardlab.drawing.scene import Story
 from cardlab.engine.events import ALL_UP
@@ -36,7 +36,7 @@ class Section:
         outputs = []
         for at, part in enumerate(self.parts):
             if not isinstance(part, Answer):
-                outputs.append({"text/html": str(join(not at and [own, charts.style()], h("div.report", part)))})
+                outputs.append({"text/html": str(join(not at and [own, chart_style()], h("div.report", part)))})
             elif chart := charts.with_data(part):
                 outputs.append(chart)
         return outputs

@@ -22,14 +22,9 @@ def option_in_words(game: Game, name: str) -> str:
     return f"{game.settings[name].label}: {_value_in_words(game, name)}"
 
 
-def added_rules(game: Game) -> list[str]:
-    """The sentences of the rules that `with_rules` added."""
-    return [rule.text for rule in game.rules.values() if rule.source == HOUSE]
-
-
 def house_rules_in_words(game: Game) -> list[str]:
     """A sentence for each changed option and each added rule."""
-    return [*(f"{option_in_words(game, name)}." for name in game.changes), *added_rules(game)]
+    return [*(f"{option_in_words(game, name)}." for name in game.changes), *game.added_rules]
 
 
 def _preset_of(game: Game) -> tuple[str, list[str]]:
@@ -69,5 +64,5 @@ def differences_in_words(start: Start, game: Game) -> str:
         if name != "players" and here.options[name] != value  # who sits there is plain to see
     ]
     if "house_rules" in start.options:
-        differing += [f"It does without this rule: {sentence}" for sentence in added_rules(game)]
+        differing += [f"It does without this rule: {sentence}" for sentence in game.added_rules]
     return " ".join(["This table is not quite like your game.", *differing]) if differing else ""

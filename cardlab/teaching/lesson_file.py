@@ -1,14 +1,13 @@
 """A lesson file: what it holds, filling its blanks, and reading it."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from cardlab.basics.errors import BadFile, BadValue, CardlabError, look_up, plain
+from cardlab.basics.errors import BadFile, BadValue, errors_in, look_up, plain
 from cardlab.basics.validation import Model, proper_names, validate
 from cardlab.engine.events import Event
 from cardlab.engine.game import Game
@@ -206,18 +205,9 @@ def _check(lesson: Lesson, game: Game) -> None:
     fill_words(lesson, game)
 
 
-@contextmanager
-def _reading(where: str) -> Iterator[None]:
-    """A fault in the block is put down to this part of the file."""
-    try:
-        yield
-    except CardlabError as error:
-        raise BadFile(f"{where}: {error}") from None
-
-
 def _top_of(file: Path, game: Game) -> LessonFile:
     content = read_document(file, LessonFile.model_fields)
-    with _reading(file.name):
+    with errors_in(file.name, BadFile):
         top = validate(LessonFile, content, "key")
         if plain(top.game) != plain(game.name):
             raise BadValue(f"these are lessons for {top.game}, not {game.name}.")
@@ -236,7 +226,7 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
     lessons: list[Lesson] = []
     extras: list[Lesson] = []
     for number, entry in enumerate(top.lessons, 1):
-        with _reading(f"{file.name}, lesson {number}"):
+        with errors_in(f"{file.name}, lesson {number}", BadFile):
             lesson = _read_lesson(entry, top, printed, file.parent)
             if from_teacher:
                 _check(lesson, printed)
@@ -245,7 +235,7 @@ def read_course(game: Game, path: str | os.PathLike[str] | None = None) -> Cours
                     raise BadValue(f"the {part} {name!r} is used twice.")
             is_extra = lesson.needs and not holds(lesson.needs, facts_of(printed, printed))
             (extras if is_extra else lessons).append(lesson)
-    with _reading(f"{file.name}, example"):
+    with errors_in(f"{file.name}, example", BadFile):
         example = None if top.example is None else _with_deck(_example(top.example), printed, file.parent)
         if example and from_teacher:
             example.finished(printed)

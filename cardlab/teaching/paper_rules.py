@@ -4,26 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
 from cardlab.basics.english import amount, listed
-from cardlab.basics.errors import CardlabError
 from cardlab.drawing.picture import picture_of
-from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.definition import HOUSE
 from cardlab.engine.events import word
 from cardlab.engine.game import Clause, Game
-
-
-def tables(game: Game) -> dict[int, Game]:
-    """The same game for each number of players that its options and its deck allow."""
-    found = {}
-    for players in range(1, MAX_SEATS + 1):
-        with suppress(CardlabError):
-            found[players] = game if players == game.players else game.adjusted({"players": players})
-    return found
 
 
 def players_in_words(sizes: Collection[int]) -> str:

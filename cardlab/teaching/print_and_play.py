@@ -22,7 +22,7 @@ from cardlab.engine.house_rules import EXAMPLE, name_of
 from cardlab.engine.registry import as_game
 from cardlab.files.playtests import form_columns
 from cardlab.files.reading import as_path
-from cardlab.teaching.paper_rules import players_in_words, tables
+from cardlab.teaching.paper_rules import players_in_words
 from cardlab.teaching.printing import PrintablePage, paper_rules_html
 
 # All sizes are in millimetres.
@@ -201,7 +201,7 @@ def print_and_play(game: Game | str, *, paper: str = "A4", backs: bool = False) 
         how += f" Keep {deck_file}, which is saved beside these pages: the form names it."
     measures = f".cl-paper {{ --paper-width: {size.width}mm; --paper-height: {size.height}mm }}"
     style = h("style", Markup("\n".join([styles(game), read(STYLE), pack.style, measures])))
-    games = tables(game)
+    games = game.at_each_size()
     served = _tables_served(games.values(), pack)
     body = join(sheets, _rules(game, pack, games, served), _form(game, pack, served[-1]))
     return Printout(game, f"{game.title}: print and play", body, how, style, size, sheets[0])

@@ -20,8 +20,8 @@ from cardlab.engine.registry import as_game
 from cardlab.files.reading import as_path
 from cardlab.files.writing import write_text
 from cardlab.teaching.extension import teaching_of
-from cardlab.teaching.house_rules import added_rules, house_rules_in_words, option_in_words
-from cardlab.teaching.paper_rules import changed_options, paper_rules, tables
+from cardlab.teaching.house_rules import house_rules_in_words, option_in_words
+from cardlab.teaching.paper_rules import changed_options, paper_rules
 from cardlab.teaching.practice import question_picture
 from cardlab.teaching.practice import questions as question_set
 
@@ -71,7 +71,7 @@ def _changes_on_paper(game: Game) -> str:
             return f"{setting.label}: {setting.choice_labels[setting.choices.index(value)]}."
         return f"{option_in_words(game, name)}."
 
-    return _changes([*map(in_words, changed_options(game)), *added_rules(game)])
+    return _changes([*map(in_words, changed_options(game)), *game.added_rules])
 
 
 def _sources(rules: Sequence[Clause]) -> dict[str, str]:
@@ -118,7 +118,7 @@ def paper_rules_html(game: Game, games: Mapping[int, Game]) -> Markup:
 def rule_sheet(game: Game | str) -> PrintablePage:
     """The rules for people at a table of any size, marked as printed, ruling or stand-in, and where changed."""
     game = as_game(game)
-    (aim, rules), changes = paper_rules(game, tables(game)), _changes_on_paper(game)
+    (aim, rules), changes = paper_rules(game, game.at_each_size()), _changes_on_paper(game)
 
     def indented(text: str) -> str:
         return textwrap.indent("\n".join(textwrap.fill(line, 86) for line in text.splitlines()), "  ")

@@ -139,8 +139,8 @@ def _turning_point(live: LiveTable) -> list[Page]:
     else:
         verdict = f"{winners} {'took the lead here' if step else 'led from the start'}, and never fell behind."
     # Where one step takes several scenes, the game knows which of them is the most telling.
-    scenes, showpieces = live.scenes_of(step), picture_of(table.game).showpieces
-    scene = next((each.scenes[each.key] for each in showpieces(scenes)), scenes[0]) if showpieces else scenes[0]
+    scenes = live.scenes_of(step)
+    scene = next(iter(picture_of(table.game).highlights(scenes)), scenes[0])
     words = join(h("strong", verdict), " ", scene.sentence)
     return [Page("★ The turning point", words, teaching_of(table.game).lead, scene, step)]
 

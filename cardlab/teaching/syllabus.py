@@ -10,7 +10,7 @@ from cardlab.engine.events import Step
 from cardlab.engine.game import Game
 from cardlab.teaching.attempt import Attempt, fault_of, play_solution
 from cardlab.teaching.blanks import facts_of, holds
-from cardlab.teaching.house_rules import added_rules, option_in_words
+from cardlab.teaching.house_rules import option_in_words
 from cardlab.teaching.lesson_file import Course, Lesson, fill_setup, fill_words
 
 
@@ -77,7 +77,7 @@ def _wrong_try(lesson: Lesson, game: Game) -> list[Step]:
 
 def fit_lesson(lesson: Lesson, game: Game) -> Lesson | str:
     """The lesson as it is played under the house rules; or else the house rules that are against its idea."""
-    if not (added := added_rules(game)):
+    if not (added := game.added_rules):
         return _fit_options(lesson, game)
     # No blank can know what an added rule does, so only playing the lesson can tell.
     without = game.replace(house_rules=[])

@@ -1,1 +1,1 @@
-"""The Jupyter hosts of what `drawing` and `teaching` draw, and the Plotly charts."""
+"""The Jupyter hosts of what `drawing` and `teaching` draw, the controls and the workbench."""

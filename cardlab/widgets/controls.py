@@ -15,7 +15,6 @@ from cardlab.basics.validation import Setting
 from cardlab.drawing.controls import AS_PRINTED, choices_of, printed_options
 from cardlab.drawing.markup import h
 from cardlab.drawing.page import STATIC, read
-from cardlab.engine.definition import HOUSE
 from cardlab.engine.game import Game
 from cardlab.engine.options import by_topic
 from cardlab.engine.registry import as_game
@@ -122,7 +121,7 @@ class Controls(ipywidgets.VBox, ipywidgets.ValueWidget):  # type: ignore[misc]
                 field.remove_class("cl-refused")
         finally:
             self._filling = False
-        written = [h("p", rule.text) for rule in self.value.rules.values() if rule.source == HOUSE]
+        written = [h("p", sentence) for sentence in self.value.added_rules]
         self._house_rules.value = (
             str(h("div.cl-topic", h("h4", "Written in Python, and kept"), written)) if written else ""
         )

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from cardlab.basics.notices import HEADLESS
 from cardlab.drawing.markup import h
-from cardlab.drawing.page import STATIC, read
+from cardlab.drawing.page import chart_style
 
 Forms = dict[str, Any]  # one output, by media type
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -42,7 +42,7 @@ class LeavesStill:
     def _leave_still(self) -> None:
         """Each stretch of HTML is marked with the widget that it stands for."""
         outputs, caption = self._still()
-        first = {"text/html": h("style", Markup(read(STATIC / "charts.css")), data_once="cardlab-charts")}
+        first = {"text/html": chart_style()}
         last = {"text/html": h("p.cl-still-caption", h("i", caption)), "text/plain": caption}
         mark = None if in_report() else self.model_id
         for is_html, group in groupby([first, *outputs, last], lambda forms: "text/html" in forms):

@@ -14,8 +14,9 @@ _DIGEST_SIZE = hashlib.sha256().digest_size
 _FILE = re.compile(r"[0-9a-f]{24}\.compiled")
 
 
-def _folder() -> Path:
-    return Path(os.environ.get("CARDLAB_CACHE") or platformdirs.user_cache_dir("cardlab"))
+def folder() -> Path:
+    named = os.environ.get("CARDLAB_CACHE") or platformdirs.user_cache_dir("cardlab")
+    return Path(os.path.expanduser(named))  # noqa: PTH111 (Path's own raises where there is no home)
 
 
 def _seal(key: str, code: bytes) -> bytes:
@@ -24,7 +25,7 @@ def _seal(key: str, code: bytes) -> bytes:
 
 def load(key: str) -> bytes | None:
     """What was saved under a key, if it is there and whole. Damaged machine code would crash Python."""
-    file = _folder() / f"{key}.compiled"
+    file = folder() / f"{key}.compiled"
     saved = b""
     with suppress(OSError):
         saved = file.read_bytes()
@@ -35,14 +36,14 @@ def load(key: str) -> bytes | None:
 
 def save(key: str, code: bytes) -> None:
     with suppress(OSError):
-        _folder().mkdir(parents=True, exist_ok=True)
+        folder().mkdir(parents=True, exist_ok=True)
         _clear_unused()
-        (_folder() / f"{key}.compiled").write_bytes(_seal(key, code) + code)
+        (folder() / f"{key}.compiled").write_bytes(_seal(key, code) + code)
 
 
 def _clear_unused() -> None:
     """The folder may be one that the user chose, so only what is plainly ours goes."""
-    for path in _folder().iterdir():
+    for path in folder().iterdir():
         with suppress(OSError):
             if _FILE.fullmatch(path.name) and time.time() - path.stat().st_mtime >= UNUSED_DAYS * 24 * 3600:
                 path.unlink()

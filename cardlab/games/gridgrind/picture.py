@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from cardlab.basics.english import SHORT_ORDINALS, amount
 from cardlab.drawing.markup import act, button, h, make, pick
-from cardlab.drawing.picture import Picture, Showpiece
+from cardlab.drawing.picture import Picture
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.seats import WINNER_TAG, seat_frame, tag
 from cardlab.engine.bits import members
@@ -688,14 +688,9 @@ def timeline(scenes: Sequence[Scene]) -> Markup | None:
     return h("div.cl-row.gg-jumps", h("span.cl-quiet", "Jump to the fights of turn"), jumps) if jumps else None
 
 
-def showpieces(scenes: Sequence[Scene]) -> Iterator[Showpiece]:
-    """Each turn with a fight. The more fights and supports it has, the more it shows."""
-    for _, run in groupby(scenes, lambda scene: scene.view["turn"]):
-        turn = list(run)
-        for at, scene in enumerate(turn):
-            if scene.beat and scene.beat.stage == "compared" and (fights := scene.beat.of_kind("fought")):
-                worth = len(fights) + len({(each.seat, each["target"]) for each in scene.beat.of_kind("supported")})
-                yield Showpiece("Attack resolution: one turn", turn, at, worth)
+def highlights(scenes: Sequence[Scene]) -> list[Scene]:
+    """The fights."""
+    return [each for each in scenes if each.beat and each.beat.stage == "compared" and each.beat.of_kind("fought")]
 
 
 PICTURE = Picture(
@@ -706,7 +701,7 @@ PICTURE = Picture(
     move_in_words=move_in_words,
     beats=beats,
     timeline=timeline,
-    showpieces=showpieces,
+    highlights=highlights,
     pack=pack,
     style=Path(__file__).with_name("style.css").read_text(encoding="utf-8"),
 )

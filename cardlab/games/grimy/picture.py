@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from cardlab.basics.english import amount, listed
 from cardlab.drawing.markup import act, button, grid, h, join, make, pick, piece
-from cardlab.drawing.picture import PROMPT, Picture, Showpiece
+from cardlab.drawing.picture import PROMPT, Picture
 from cardlab.drawing.scene import Scene
 from cardlab.drawing.seats import WINNER_TAG, seat_frame, tag, visible_hand
 from cardlab.engine.events import Event
@@ -433,11 +433,9 @@ def _line(seat: int, path: str) -> Markup:
     return h("path", d=path, stroke=ink, stroke_dasharray=dashes)
 
 
-def showpieces(scenes: Sequence[Scene]) -> Iterator[Showpiece]:
-    """Each chain, from just before it. One that goes once round the table reads best."""
-    for start, end, totals in _chains(scenes):
-        shown = scenes[max(start - 1, 0) : end + 1]
-        yield Showpiece(f"A draw chain: {running_total(totals)}", shown, len(shown) - 1, min(len(totals) - 1, 3))
+def highlights(scenes: Sequence[Scene]) -> list[Scene]:
+    """The end of each chain."""
+    return [scenes[end] for _, end, _ in _chains(scenes)]
 
 
 def _chains(scenes: Sequence[Scene]) -> Iterator[tuple[int, int, list[int]]]:
@@ -461,7 +459,7 @@ PICTURE = Picture(
     move_in_words=move_in_words,
     beats=beats,
     timeline=timeline,
-    showpieces=showpieces,
+    highlights=highlights,
     pack=pack,
     style=Path(__file__).with_name("style.css").read_text(encoding="utf-8"),
 )

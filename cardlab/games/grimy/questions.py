@@ -8,7 +8,6 @@ from cardlab.games.grimy.picture import ENDINGS
 from cardlab.games.grimy.rules.cards import is_wild_card
 from cardlab.lab.analysis import Analysis
 from cardlab.lab.answer import Answer, Claim, nothing
-from cardlab.lab.fairness import table_sizes
 from cardlab.lab.run import Run, once_per_run, varied
 from cardlab.lab.stats import by_key, means, overall
 from cardlab.lab.wording import headline, how_many
@@ -130,7 +129,7 @@ def chain_cost(run: Run) -> Answer:
     """Cards drawn for each chain that is paid, at every table size that the deck allows."""
     games = pl.concat(
         varied(run, MOST_GAMES, players=size).games.select("chain_cards", "chains", players=pl.lit(size))
-        for size in table_sizes(run.game)
+        for size in run.game.at_each_size()
     )
     sizes = means(games, "chain_cards", ["players"], name="cards", weight=pl.col("chains"), unit=None)
     if not (costs := by_key(sizes, "players", "cards")):

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from pydantic import ConfigDict, Field
 
 from cardlab.basics.english import amount, usual_names, winners_named
-from cardlab.basics.errors import BadFile, BadValue, CardlabError
+from cardlab.basics.errors import BadFile, BadValue, errors_in
 from cardlab.basics.validation import Model, validate, whole
 from cardlab.drawing.controls import Download, box, fold, menu, option_controls, tick_box, upload, with_option
 from cardlab.drawing.markup import act, button, grid, h, join
@@ -98,10 +98,8 @@ def _number(what: str, typed: str, low: int, high: int) -> int:
 
 
 def _cards(game: Game, what: str, typed: str) -> list[str]:
-    try:
+    with errors_in(what):
         return [NAMES[card_named(word, options_of(game).has_red_threes)] for word in card_words(typed)]
-    except BadValue as error:
-        raise BadValue(f"{what}: {error}") from None
 
 
 def wilds_differ(game: Game) -> bool:
@@ -181,11 +179,9 @@ def from_text(game: Game, text: str, name: str) -> tuple[Game, Pad]:
         raise BadFile(f"{name} is not a Hand and Foot score sheet. Open a file that “Save this sheet” made.")
     if content.get("format") != FORMAT:
         raise BadFile(f"{name} has format {content.get('format')!r:.20}, and this cardlab reads format {FORMAT}.")
-    try:
+    with errors_in(name, BadFile):
         saved = validate(_Saved, content, "key")
         return game.printed().adjusted(saved.options), saved.pad
-    except CardlabError as error:
-        raise BadFile(f"{name}: {error}") from None
 
 
 # The screen

@@ -24,7 +24,6 @@ from cardlab.games.hand_and_foot.rules.state import points_needed, team_of
 from cardlab.games.hand_and_foot.sandbox import Sandbox, count_position
 from cardlab.games.hand_and_foot.words import books_needed
 from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
-from cardlab.teaching.house_rules import added_rules
 
 # What the lessons' blanks may name: sets and sums that suit the house rules. Commas separate sets.
 
@@ -112,7 +111,7 @@ def can_open(table: Table, chance: np.random.Generator) -> Question | None:
     """Ask whether a hand has the points to open."""
     view = table.view(table.to_move)
     needed, best, hand = view["needed"][team_of(view["seat"])], view["best_opening"], view["hand"]
-    if added_rules(table.game):  # the best opening is worked out without them
+    if table.game.added_rules:  # the best opening is worked out without them
         return None
     if not needed or not view["drawn"] or view["opening"] or len(hand) > MOST_CARDS or best < needed / 2:
         return None

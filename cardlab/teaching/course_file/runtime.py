@@ -10,11 +10,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 import pooch
 
 from cardlab.basics.errors import CardlabError
 from cardlab.basics.notices import progress
+from cardlab.engine.compiling import cache
 
 VERSION = "314.0.7"
 CDN = f"https://cdn.jsdelivr.net/npm/pyodide@{VERSION}/"
@@ -58,8 +58,7 @@ CAUSES = (
 
 
 def folder() -> Path:
-    cache = Path(os.environ.get("CARDLAB_CACHE") or platformdirs.user_cache_dir("cardlab"))
-    return Path(os.environ.get("CARDLAB_RUNTIME") or cache / "course-runtime").expanduser()
+    return Path(os.environ.get("CARDLAB_RUNTIME") or cache.folder() / "course-runtime").expanduser()
 
 
 def _with_pip(wheel: str, target: str, _: Any) -> None:

@@ -141,12 +141,10 @@ class Results(ipywidgets.VBox):  # type: ignore[misc]
         if not self._experiment or not self._experiment.played:
             return
         answer = QUESTIONS[self._question.value](self._experiment, self._pace)
-        plot = answer.plot
-        data = answer.frame if plot is None or plot.data is None else plot.data
-        plot = None if data.is_empty() else plot
+        data = answer.plotted
+        plot = None if data.is_empty() else answer.plot
         self._sentence.value = str(h("div.cl", h("p.cl-told", answer.sentence)))
-        title = plot and (h("b", plot.title) if answer.status == "ok" else plot.title)
-        self._caption.value = str(h("div.cl", title and h("div.cl-caption", title)))
+        self._caption.value = str(h("div.cl", plot and charts.caption(plot, data)))
         self._answer.remove_class("cl-stale")
         set_class(self._answer, "cl-too-few", answer.status == "too-few")
         self._runs, self._traces = self._experiment.runs, []
@@ -158,7 +156,6 @@ class Results(ipywidgets.VBox):  # type: ignore[misc]
         self._list_games()
 
     def _draw(self, plot: Plot, data: pl.DataFrame) -> None:
-        self._caption.value = str(h("div.cl", charts.caption(plot, data)))
         if "example" in data.columns:
             data = data.with_columns(named=pl.col("label" if "label" in data.columns else plot.x))
             self._traces = data.partition_by(plot.series, maintain_order=True) if plot.series else [data]

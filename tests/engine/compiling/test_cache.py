@@ -38,6 +38,14 @@ def test_a_damaged_file_is_not_used_and_is_replaced(folder, damage):
     assert cache.load(KEY) == b"again"
 
 
+def test_a_folder_may_be_named_from_home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("CARDLAB_CACHE", "~/kept")
+    cache.save(KEY, b"machine code")
+    assert list(tmp_path.rglob("*.compiled")) == [tmp_path / f"home/kept/{KEY}.compiled"]
+
+
 def test_a_file_under_another_name_is_not_used(folder):
     cache.save(KEY, b"machine code")
     (folder / f"{KEY}.compiled").rename(folder / f"{KEY[::-1]}.compiled")
