@@ -90,7 +90,7 @@ def _verdicts(kinds: Mapping[str, Difference]) -> Iterator[str]:
     for kind in marked[:1]:
         rivals = {other: value for other, value in kinds.items() if other != kind and value.finding}
         if alike := [other for other, value in rivals.items() if not apart(kinds[kind], value).finding]:
-            yield f"{capital(listed(alike[:3]))} had about the same effect as {kind}."
+            yield f"{capital(listed(alike[:3]))} could not be told apart from {kind}."
 
 
 def _plot(headline: str, kinds: Mapping[str, Difference], share: bool, pooled: bool) -> Plot:

@@ -13,6 +13,7 @@ from cardlab.lab.figures import OWN_BOTS, difference_in, estimate_in
 from cardlab.lab.metrics import Metric
 from cardlab.lab.scorecard import MOST_ACROSS, SIGNS, Cell, Goal, Line, Mark, Scorecard, ScoreTable
 from cardlab.lab.targets import Targets
+from cardlab.lab.wording import MANY_CAPPED, MOST, how_many
 
 FigureRow = Mapping[str, Any]  # of the frame
 
@@ -30,6 +31,25 @@ def is_about_a_side(metric: str) -> bool:
 
 def is_about_fairness(metric: str) -> bool:
     return metric in EDGES or is_about_a_side(metric)
+
+
+def unfinished(figures: pl.DataFrame) -> list[float]:
+    """The share of games that our limit stopped, in each version and at each level."""
+    return figures.filter(metric="capped")["value"].to_list()
+
+
+def drags_on(figures: pl.DataFrame) -> str:
+    """A headline, if most games are unfinished in every version alike. The figures then only say where the limit is."""
+    least, most = min(shares := unfinished(figures)), max(shares)
+    if least < MOST or figures.filter(metric="capped")["noticeable"].any():
+        return ""
+    return f"Play drags on: {how_many(least)}{' or more' * (least < min(most, 0.995))} were unfinished at our limit"
+
+
+def too_few_won(figures: pl.DataFrame) -> bool:
+    """Whether most of some version's games were nobody's, so that no side's edge in wins could have been large."""
+    unwon = figures.filter(pl.col("metric").is_in(UNWON)).group_by("version", "level").agg(pl.col("value").sum())
+    return bool((unwon["value"] >= MOST).any()) and figures.filter(pl.col("metric").is_in(EDGES))["share"].all()
 
 
 def noticed(figures: pl.DataFrame) -> list[str]:
@@ -120,7 +140,9 @@ def _cells(
 
 def _shown_metrics(figures: pl.DataFrame, level: str, asked: Collection[str], most: int, minor: int) -> list[str]:
     known = figures["metric"].unique(maintain_order=True).to_list()
-    moved = list(dict.fromkeys([*noticed(figures.filter(level=level)), *noticed(figures)]))
+    here = figures.filter(level=level)
+    cut_short = ["capped"] if max(unfinished(here), default=0) >= MANY_CAPPED else []  # the other lines depend on that
+    moved = list(dict.fromkeys([*cut_short, *noticed(here), *noticed(figures)]))
     lesser = [name for name in moved if name not in LEADING and not is_about_fairness(name)]
     names = [name for name in dict.fromkeys([*asked, *moved]) if name in known]
     names = [name for name in names if name in asked or name not in lesser[minor:]]

@@ -21,24 +21,29 @@ from cardlab.engine.options import MAX_GAMES
 from cardlab.engine.registry import as_game
 from cardlab.engine.state import Array
 from cardlab.lab import wording
-from cardlab.lab.answer import VERDICT, Answer, Claim
+from cardlab.lab.answer import VERDICT, Answer, Claim, Status
 from cardlab.lab.changes import (
     ECHOES,
     EDGES,
     LEADING,
     MOST_LINES,
+    UNWON,
     FigureRow,
     change_in_words,
+    drags_on,
     is_about_a_side,
     is_about_fairness,
     noticed,
     scorecard,
+    too_few_won,
+    unfinished,
 )
 from cardlab.lab.figures import Level, as_run, at_level, difference_in, judged, level_name, parts, play_versions
 from cardlab.lab.grid import described
 from cardlab.lab.metrics import NO_METRICS, Metric, Metrics, measure, metrics_of, own_metrics
 from cardlab.lab.run import USUAL_GAMES, Run, run_of, unfired
 from cardlab.lab.unfired import never_fired
+from cardlab.lab.wording import CANNOT_JUDGE, TOO_FEW_WON
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,23 +69,36 @@ def _names(a: Run, b: Run) -> tuple[str, str]:
 # Words
 
 
-def _details(rows: Mapping[str, FigureRow], reported: Sequence[str]) -> Iterator[str]:
-    """Each of these metrics, and then length and fairness: its change, or the most that a change could be."""
-    sides = [row for name, row in rows.items() if is_about_a_side(name)] or [rows[name] for name in EDGES]
-    sides = [row for row in sides if row["share"] == sides[-1]["share"]]  # in a game for points, the points
-    fairness = max(sides, key=lambda row: (row["finding"], round(abs(row["difference"]), 9)))["metric"]
-    for name in dict.fromkeys([*reported, "turns", *([] if any(map(is_about_fairness, reported)) else [fairness])]):
-        row, label = rows[name], wording.shortened(rows[name]["label"])
-        if row["p"] is None:
-            yield f"{label}: too few games have a value."
-        elif row["finding"]:
-            yield f"{label}: {difference_in(row).as_change()}."
-        elif name == fairness:
-            yield f"Fairness is unchanged, to within {widest(map(difference_in, sides)).at_most}."
-        elif row["difference_low"] <= 0 <= row["difference_high"]:
-            yield f"{label}: unchanged, to within {difference_in(row).at_most}."
-        else:  # among so many metrics, that could be chance
-            yield f"{label}: too close to call, at {difference_in(row).as_change()}."
+def _detail(row: FigureRow) -> str:
+    """A metric's change, or the most that a change could be."""
+    label = wording.shortened(row["label"])
+    if row["p"] is None:
+        return f"{label}: too few games have a value."
+    if row["finding"]:
+        return f"{label}: {difference_in(row).as_change()}."
+    if row["difference_low"] <= 0 <= row["difference_high"]:
+        return f"{label}: unchanged, to within {difference_in(row).at_most}."
+    return f"{label}: too close to call, at {difference_in(row).as_change()}."  # of so many, that could be chance
+
+
+def _fairness(figures: pl.DataFrame, rows: Mapping[str, FigureRow]) -> str:
+    if too_few_won(figures):
+        return TOO_FEW_WON
+    # Every side wins less when more games are nobody's.
+    sides = [] if any(rows[name]["finding"] for name in UNWON) else list(filter(is_about_a_side, rows))
+    shown = [rows[name] for name in sides or EDGES]
+    shown = [row for row in shown if row["share"] == shown[-1]["share"]]  # in a game for points, the points
+    largest = max(shown, key=lambda row: (row["finding"], round(abs(row["difference"]), 9)))
+    if largest["finding"]:
+        return _detail(largest)
+    return f"Fairness is unchanged, to within {widest(map(difference_in, shown)).at_most}."
+
+
+def _details(figures: pl.DataFrame, rows: Mapping[str, FigureRow], reported: Sequence[str]) -> Iterator[str]:
+    """Each of these metrics, and then length and fairness."""
+    yield from (_detail(rows[name]) for name in dict.fromkeys([*reported, "turns"]))
+    if not any(map(is_about_fairness, reported)):
+        yield _fairness(figures, rows)
 
 
 def _headline(rows: Mapping[str, FigureRow], reported: Sequence[str], metrics: Metrics) -> str:
@@ -129,19 +147,20 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
     reported = [name for name in dict.fromkeys([*own, *noticed(figures)]) if name in rows]
     before, after = (wording.shortened(name, 10) for name in names)
     basis = f"From {before} to {after}, in {wording.played(a.games.height, level)}."
-    lacking = [name for name in own if name not in rows or rows[name]["p"] is None]
-    if too_few := a.games.height < FEWEST:
+    capped, lacking = max(unfinished(figures)), [name for name in own if name not in rows or rows[name]["p"] is None]
+    status: Status = "too-few" if a.games.height < FEWEST or 0 < len(lacking) == len(own) else "ok"
+    if a.games.height < FEWEST:
         headline, sentence = wording.TOO_FEW, f"{basis} That is too few to tell: a finding needs at least {FEWEST}."
+    elif not own and (headline := drags_on(figures)):
+        status, sentence = "nothing", f"{basis} {headline}. {CANNOT_JUDGE}"
     else:
-        too_few = bool(own) and len(lacking) == len(own)
         idle = "" if figures["finding"].any() else never_fired(unfired(a, b))
         headline = wording.headline(idle or _headline(rows, reported, metrics))
-        if too_few:
+        if status == "too-few":
             headline = wording.headline(f"too few games have a value for {listed(lacking)} to tell", wording.TOO_FEW)
-        stopped = "An unfinished game counts up to its limit." if figures.filter(metric="capped")["value"].sum() else ""
         main = [name for name in reported if name in (reported[0], *own, *LEADING) or is_about_fairness(name)]
-        first, *more = _details(rows, main)
-        sentence = wording.sentence(basis, first, stopped, *more)
+        first, *more = _details(figures, rows, main)
+        sentence = wording.sentence(basis, first, wording.cut_short(capped), *more)
     drawn = [rows[name] for name in dict.fromkeys([*reported, "turns"]) if rows[name]["p"] is not None][:MOST_LINES]
     ranked = dict.fromkeys([*reported, *(name for name in rows if name not in ECHOES)])
     claims = {
@@ -160,11 +179,12 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
     )
     return Comparison(
         frame, sentence, _plot(headline, drawn),
-        status="too-few" if too_few else "ok",
+        status=status,
         claims=claims,
         scorecard=scorecard(figures, asked=own),
         figures=figures,
         unfired=unfired(a, b),
+        capped=capped,
         runs=(a, b),
         names=names,
     )  # fmt: skip

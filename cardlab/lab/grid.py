@@ -16,6 +16,7 @@ from cardlab.engine.game import HOUSE_RULES, Game, refuse_overridden
 from cardlab.engine.house_rules import EXAMPLE
 
 MAX_CELLS = 5_000
+BUILT_IN = "built in"  # a deck, which may be a stand-in for the printed one
 
 
 class Combination(NamedTuple):
@@ -36,7 +37,7 @@ def _described(name: str, value: Any) -> str:
     if name == HOUSE_RULES:
         rules = _house_rules_label(value)
         return "no house rule" if rules == "none" else rules
-    words = value_in_words(value)
+    words = BUILT_IN if name == "deck" and value is None else value_in_words(value)
     return f"{words} {name}" if name in ("players", "bots") else f"{name.replace('_', ' ')} {words}"
 
 
@@ -71,7 +72,7 @@ def _label(name: str, value: Any, number: int) -> str | None:
     if name == "deck" and isinstance(value, str | os.PathLike):
         return re.sub(r"[\s_-]+", " ", Path(value).stem.lower())
     if name == "deck":
-        return "built in" if value is None else f"edit {number}"
+        return BUILT_IN if value is None else f"edit {number}"
     if name == "bots":
         return " / ".join(map(_bot_label, value if isinstance(value, list | tuple) else [value]))
     return _house_rules_label(value) if name == HOUSE_RULES else None

@@ -119,7 +119,7 @@ def _card(levels: Sequence[str], reported: Sequence[Followed], rest: Sequence[Fo
 
 def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
     """From the answer that each level gave, weakest first. A scorecard of versions opens on `main`."""
-    claims = {level: claims_of(answer) for level, answer in answers.items()}
+    claims = {level: claims_of(answer) for level, answer in answers.items() if answer.status != "nothing"}
     subjects = list(dict.fromkeys(what for found in claims.values() for what in found))
     at = {what: {level: found[what] for level, found in claims.items() if what in found} for what in subjects}
     followed = {what: follow(what, at[what], len(subjects)) for what in subjects if len(at[what]) > 1}
@@ -135,7 +135,8 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
         return Levels(frame, why, status="nothing", verdict="unclear", answers=answers)
     lacking = [level for level, answer in answers.items() if answer.status != "ok"]
     cut_short = [level for level, answer in answers.items() if answer.capped >= wording.MANY_CAPPED]
-    is_unclear = lacking or (cut_short and reported[0].verdict == "holds")  # a limit makes all games look alike
+    is_partial = bool(cut_short) or len(claims) < len(answers)  # which more games would not mend
+    is_unclear = set(lacking) & set(claims) or (is_partial and reported[0].verdict == "holds")
     first = reported[0]._replace(verdict="unclear") if is_unclear else reported[0]
     claim = next(iter(first.at.values()))
     too_few = answers[main].status == "too-few"
@@ -145,7 +146,7 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
         f"In simulated games, {wording.shortened(first.what, 14)} is {each_level}.",
         f"The games between {listed(lacking)} could not tell." if lacking and not too_few else "",
         f"Our limit stopped many games between {listed(cut_short)}." if cut_short else "",
-        f"So it {first.verdict}." if first.verdict != "unclear" else "" if cut_short else "More games may settle it.",
+        f"So it {first.verdict}." if first.verdict != "unclear" else "" if is_partial else "More games may settle it.",
         *(f"{capital(each.what)} reverses." for each in (*reported[1:], *reversed_too) if each.verdict == "reverses"),
     )
     plot = Plot(

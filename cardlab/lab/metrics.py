@@ -118,6 +118,8 @@ def _sides(game: Game) -> dict[str, Metric]:
         for side, points in enumerate(side_results(game)):
             label, phrase = f"{capital(names[side])}'s points", f"the {names[side]} scores {{}} points a game"
             found[side_metric(game, side, "points")] = Metric(label, points, phrase=phrase)
+    if in_wins:  # where nobody won, nothing is known of them
+        edges = [pl.when(WON.any()).then(edge) for edge in edges]
     first = Metric("First player's edge", edges[game.definition.sides[0]], in_wins, signed=True)
     largest = Metric("Largest edge of any side", pl.concat_arr(edges), in_wins, bad=True, signed=True)
     return found | {
@@ -129,9 +131,11 @@ def _sides(game: Game) -> dict[str, Metric]:
 def _columns(game: Game) -> dict[str, Metric]:
     found = {}
     for name, column in game.definition.columns.items():
+        is_known = pl.col(name).is_not_null() | (pl.col("outcome") != "capped")
         for value in column.labels:
             label = f"{column.meaning}{' ' if column.meaning.endswith(' by') else ': '}{value.replace('-', ' ')}"
-            found[f"{name}: {value}"] = Metric(label, pl.col(name).cast(pl.String).eq_missing(value), share=True)
+            has_it = pl.col(name).cast(pl.String).eq_missing(value)
+            found[f"{name}: {value}"] = Metric(label, pl.when(is_known).then(has_it), share=True)
         if not column.labels:
             found[name] = Metric(column.meaning, pl.col(name), column.share, least=0 if column.share else 0.5)
     return found

@@ -348,10 +348,14 @@ def _pace_in_words(own: Mapping[str, FigureRow], borrowed_from: str) -> str:
 
 
 def _telling(figures: pl.DataFrame) -> str:
-    """The metric that rules out most levels. Of several, the first count, or else the share that is furthest off."""
+    """The metric that rules out most levels, if possible one in which people lie beyond all of those.
+
+    Of several, it is the first count, or else the share that is furthest off.
+    """
     size = pl.when("share").then(pl.col("difference").abs().min()).otherwise(1).first()
-    found = figures.filter("finding").group_by("metric", maintain_order=True).agg(pl.len(), size=size)
-    return str(found.sort("len", "size", descending=True, maintain_order=True)["metric"][0])
+    beyond = pl.col("difference").sign().n_unique() == 1
+    found = figures.filter("finding").group_by("metric", maintain_order=True).agg(pl.len(), beyond=beyond, size=size)
+    return str(found.sort("len", "beyond", "size", descending=True, maintain_order=True)["metric"][0])
 
 
 def _leaning(gaps: Gaps, row: FigureRow) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 import polars as pl
 
 import cardlab
-from cardlab.basics.english import amount, capital, continued, figure
+from cardlab.basics.english import amount, capital, continued
 from cardlab.basics.errors import BadFile, BadValue, warn
 from cardlab.basics.intervals import FEWEST, widest
 from cardlab.basics.validation import whole
@@ -27,7 +27,7 @@ from cardlab.engine.registry import as_game
 from cardlab.files.reading import AnyPath, as_path
 from cardlab.lab import wording
 from cardlab.lab.answer import Answer, Claim, nothing
-from cardlab.lab.changes import FigureRow, scorecard
+from cardlab.lab.changes import FigureRow, drags_on, scorecard, unfinished
 from cardlab.lab.figures import SCHEMA, Level, difference_in, estimate_in, judged, level_name, parts, play_versions
 from cardlab.lab.frame_files import save_frame
 from cardlab.lab.grid import Combination, combinations_of, described, value_in_words
@@ -136,14 +136,14 @@ def about(figures: pl.DataFrame, labels: pl.DataFrame, metric: str) -> Answer:
         headline, verdict = wording.TOO_FEW, f"That is too few to tell: a finding needs {FEWEST} games with a value."
     else:
         headline, verdict = _words(rows)
-    stopped = figures.filter(pl.col("value") > 0, metric="capped")["value"]
-    limit = f"Up to {figure(max(stopped), percent=True)} of games were unfinished." if len(stopped) else ""
+        headline = drags_on(figures) or headline
+    capped = max(unfinished(figures))
     claims = {}
     for row in paired.sort(pl.col("difference").abs(), descending=True).iter_rows(named=True):
         claims[f"the change in “{continued(row['label'])}” with {row['version']}"] = Claim(difference_in(row), 0)
     plot = _plot(headline, frame, labels.columns[1:], rows.row(0, named=True))
-    sentence = wording.sentence(basis, verdict, limit)
-    return Answer(frame, sentence, plot, status="too-few" if too_few else "ok", claims=claims)
+    sentence = wording.sentence(basis, verdict, wording.cut_short(capped))
+    return Answer(frame, sentence, plot, status="too-few" if too_few else "ok", claims=claims, capped=capped)
 
 
 # Resuming
@@ -232,6 +232,7 @@ def sweep(
         sweep_frame(figures, labels), main.sentence, main.plot,
         status=main.status,
         claims=main.claims,
+        capped=main.capped,
         scorecard=scorecard(figures, asked=[metric, *own]),
         figures=figures,
         unfired=unfired_in((setup.game for setup in setups.values()), figures),

@@ -79,7 +79,7 @@ def _usual_values(setting: Setting, now: Any) -> list[Any]:
     if setting.kind is int and high - low <= NARROW:
         near: list[float] = list(range(int(low), int(high) + 1))
     elif setting.kind is int and now and 0 < now < NARROW:
-        near = list(range(max(round(now / 4), 1), round(2 * now) + 1))
+        near = [*([0] if low == 0 else []), *range(max(round(now / 4), 1), round(2 * now) + 1)]
     elif now:
         near = [now * times for times in NEAR]
     else:

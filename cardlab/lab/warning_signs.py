@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from cardlab.basics.english import amount, capital, listed
+from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.basics.errors import BadValue, look_up
 from cardlab.basics.intervals import FEWEST, Estimate, contrast
 from cardlab.basics.validation import whole
 from cardlab.bots.batches import Plan, setup_of
 from cardlab.bots.effort import affordable, effort, move_work
-from cardlab.bots.players import Bot, levels_of
+from cardlab.bots.players import LEVELS, Bot, levels_of
 from cardlab.engine.bits import only
 from cardlab.engine.compiling.loops import CARD, FIRST_VALUE, GAME
 from cardlab.engine.game import Game
@@ -27,6 +27,7 @@ from cardlab.engine.table import Table
 from cardlab.lab import wording
 from cardlab.lab.analysis import analysis_of, limit_of
 from cardlab.lab.answer import Answer, Claim, Example, at_the_end
+from cardlab.lab.fairness import LARGE, fairness
 from cardlab.lab.figures import estimate_in, every_level, figures, play_versions
 from cardlab.lab.habits import challenge
 from cardlab.lab.levels import follow
@@ -43,6 +44,7 @@ LOOKED_FOR = {
     "early-losses": "losses before a first turn",
     "endless": "games that do not end",
     "draws": "frequent draws",
+    "unfair": "a large edge for one side",
     "reversal": "an edge that reverses with skill",
     "fixed-strategy": "a fixed habit that beats the experts",
     "useless-card": "a card that is hardly ever worth playing",
@@ -125,27 +127,46 @@ def _mark(is_sign: bool, is_clear: bool) -> Mark:
     return "missed" if is_sign else "met" if is_clear else "unsure"
 
 
-def _ending(kind: str, runs: Runs, frame: pl.DataFrame) -> Check:
-    """Whether too many games end in one way."""
-    name, game = METRIC_OF[kind], next(iter(runs.values())).game
-    metric, most, cells = metrics_of(game)[name], THRESHOLDS[name], {}
+def _against(most: float, name: str, runs: Runs, frame: pl.DataFrame) -> tuple[Line, tuple[str, Estimate] | None]:
+    """A share at each level; and the most skilled level at which it is surely over `most`, with its figure."""
+    cells, over = dict[str, Cell | None].fromkeys(runs), None
     for row in frame.filter(metric=name).iter_rows(named=True):
         mark = _mark(row["low"] > most, row["high"] <= most) if row["games"] >= FEWEST else "unsure"
         cells[row["level"]] = Cell(estimate_in(row), mark)
-    line = Line(metric.label, list(cells.values()), Goal(str(Target(0, most, share=True)), 0, most))
-    if not (levels := [level for level, cell in cells.items() if cell.mark == "missed"]):
+        over = (row["level"], estimate_in(row)) if mark == "missed" else over
+    label = metrics_of(next(iter(runs.values())).game)[name].label
+    return Line(label, list(cells.values()), Goal(str(Target(0, most, share=True)), 0, most)), over
+
+
+def _ending(kind: str, runs: Runs, frame: pl.DataFrame) -> Check:
+    """Whether too many games end in one way."""
+    line, over = _against(THRESHOLDS[name := METRIC_OF[kind]], name, runs, frame)
+    if not over:
         return Check(kind, line)
-    level = levels[-1]
-    run, share = runs[level], cells[level].estimate
+    level, share = over
+    run = runs[level]
     flaw, outcome = {
         "early-losses": ("A player can lose before having a turn", "are lost before everybody has had a turn"),
-        "endless": ("Some games do not end", f"do not end within {limit_of(game)}"),
+        "endless": ("Some games do not end", f"do not end within {limit_of(run.game)}"),
         "draws": ("Draws are common", "end in a draw"),
     }[kind]
     headline = f"{flaw}: {wording.how_many(share.value)} between {level}"
     sentence = f"Of {wording.played(run.games.height, level)}, {share} {outcome}."
-    first = run.games.select(metric.value.arg_true().first()).item()
+    first = run.games.select(metrics_of(run.game)[name].value.arg_true().first()).item()
     return Check(kind, line, Sign(kind, headline, sentence, level, share, _one_game(run, first)))
+
+
+def _unfair(runs: Runs, frame: pl.DataFrame) -> Check:
+    """Whether a side's edge in wins is large. Beginners play at random, so they count only if they are alone."""
+    skilled = frame.filter(pl.col("level") != LEVELS["random"]) if len(runs) > 1 else frame
+    line, over = _against(LARGE, "unfairness", runs, skilled)
+    if not over or (answer := fairness(runs[over[0]])).status != "ok":
+        return Check("unfair", line)
+    level, edge = over
+    headline = wording.headline(f"Between {level}, it is {continued(answer.headline)}", f"It is unfair between {level}")
+    won = answer.frame.drop_nulls("edge").sort("edge")["example"][-1]  # by the side that gains most
+    game = _one_game(runs[level], runs[level].plan.games.index(won))
+    return Check("unfair", line, Sign("unfair", headline, answer.sentence, level, edge, game))
 
 
 def _reversal(runs: Runs) -> Check:
@@ -239,6 +260,8 @@ def _checks(runs: Runs, frame: pl.DataFrame, quick: bool) -> Iterator[Check]:
     """Those that these runs can bear."""
     best = list(runs.values())[-1]
     checks = [_ending(kind, runs, frame) for kind in METRIC_OF]
+    if not best.game.for_points:
+        checks.append(_unfair(runs, frame))
     if len(runs) > 1:
         checks.append(_reversal(runs))
     if not quick and best.games.height >= FEWEST:
@@ -328,7 +351,7 @@ def _answer(runs: Runs) -> WarningSigns:
 def warning_signs(
     game: Game | str, *, games: int | None = None, expert: Bot | None = None, seed: int = 0, workers: int | None = None
 ) -> WarningSigns:
-    """Look for six kinds of flaw, at every level of play. `expert` is a trained bot to stand for the experts.
+    """Look for seven kinds of flaw, at every level of play. `expert` is a trained bot to stand for the experts.
 
     With no number of `games`, each level plays as many as take a second or two.
     """

@@ -38,8 +38,10 @@ def duration(minutes: float) -> str:
 
 
 HEADLINE_WORDS, SENTENCE_WORDS = 25, 60
-MANY_CAPPED, MANY_DRAWN = 0.05, 0.1  # shares of games
+MANY_CAPPED, MANY_DRAWN, MOST = 0.05, 0.1, 0.5  # shares of games
 TOO_FEW = "Too few games to tell"
+TOO_FEW_WON = "Too few games were won to judge fairness."
+CANNOT_JUDGE = "So these games cannot tell what changes in length or fairness."
 
 
 def _length(text: str) -> int:
@@ -69,6 +71,11 @@ def sentence(first: str, *more: str) -> str:
 def opened_with(first: str, text: str) -> str:
     """A text with this sentence at its start, once. Later sentences make room for it."""
     return text if text.startswith(first) else sentence(first, *re.split(r"(?<=\.) ", text))
+
+
+def cut_short(capped: float) -> str:
+    """A sentence on the largest share of games that our limit stopped in any version, if it stopped any."""
+    return f"At worst, our limit stopped {how_many(capped)}, which count only that far." if capped else ""
 
 
 def unwon(capped: float, drawn: float = 0) -> str:

@@ -14,7 +14,7 @@ from cardlab.drawing.plot import Plot
 from cardlab.lab import wording
 from cardlab.lab.analysis import limit_of
 from cardlab.lab.answer import Answer, Example, at_the_end
-from cardlab.lab.changes import FigureRow, is_about_a_side, noticed, scorecard
+from cardlab.lab.changes import FigureRow, drags_on, is_about_a_side, is_about_fairness, noticed, scorecard, too_few_won
 from cardlab.lab.fairness import fairness
 from cardlab.lab.figures import difference_in, estimate_in
 from cardlab.lab.length import length
@@ -101,10 +101,10 @@ def _no_change(played: PlayedStudy, metric: str) -> str:
     return "No noticeable change was found" if played.frame.filter(metric=metric)["p"].count() else wording.TOO_FEW
 
 
-def _unmoved(played: PlayedStudy, question: str, metric: str) -> Section:
+def _folded(played: PlayedStudy, summary: str, metric: str) -> Section:
     card = scorecard(played.frame, played.level, [metric]).cards[played.level]
     alone = Scorecard({"": replace(card, lines=card.lines[:1], folded=())})
-    return Section([fold(f"{question} {_no_change(played, metric)}", alone.html())])
+    return Section([fold(summary, alone.html())])
 
 
 def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
@@ -112,6 +112,9 @@ def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
     rows = played.frame.filter(metric=metric)
     if rows.is_empty() or (metric in (*ENDINGS, "shared_wins") and not rows["value"].sum()):
         return Section()
+    here = played.frame.filter(level=played.level)
+    if (metric not in ENDINGS and drags_on(here)) or (is_about_fairness(metric) and too_few_won(here)):
+        return _folded(played, f"{question} Too few games were won to tell", metric)
     moved = rows.filter("noticeable").sort(pl.col("level") == played.level, pl.col("difference").abs(), descending=True)
     if moved.height:
         headline = direction(played.frame, metric, played.level, played.versions)
@@ -122,7 +125,7 @@ def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
     elif metric in played.targets:
         headline = _no_change(played, metric)
     else:
-        return _unmoved(played, question, metric)
+        return _folded(played, f"{question} {_no_change(played, metric)}", metric)
     version, change = moved.select("version", "difference").row(0) if moved.height else (played.baseline, 0)
     why, example = _why(played, metric, version, gained=change > 0 and metric != "unfairness")
     if metric == "capped":

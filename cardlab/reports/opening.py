@@ -66,7 +66,8 @@ def _people(played: PlayedStudy) -> Markup | None:
         return None
     typical = pl.Series([game.get("minutes") for game in games], dtype=pl.Float64).median()
     took = isinstance(typical, float) and f"A typical one took {wording.duration(typical)}."
-    return h("p.people", h("b", f"People played {amount(len(games), 'game')}. "), took)
+    unlike = played.people and played.people.different and "They played unlike the bots. "
+    return h("p.people", h("b", f"People played {amount(len(games), 'game')}. "), unlike, took)
 
 
 def _other_signs(played: PlayedStudy) -> Markup | None:
@@ -79,7 +80,8 @@ def _other_signs(played: PlayedStudy) -> Markup | None:
 
 def _who_played(played: PlayedStudy) -> Markup:
     shows_minutes = played.is_one_game or any(name.startswith("minutes") for name in played.targets)
-    return h("p.caveat", "Bots played these games, not people. ", shows_minutes and pace_of(played))
+    bots = "All other figures are from bots' games. " if played.people else "Bots played these games, not people. "
+    return h("p.caveat", bots, shows_minutes and pace_of(played))
 
 
 def rules_in_brief(game: Game) -> Markup:

@@ -7,7 +7,15 @@ import polars as pl
 
 from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.lab import wording
-from cardlab.lab.changes import FigureRow, change_in_words, is_about_a_side, is_about_fairness, noticed
+from cardlab.lab.changes import (
+    FigureRow,
+    change_in_words,
+    drags_on,
+    is_about_a_side,
+    is_about_fairness,
+    noticed,
+    too_few_won,
+)
 from cardlab.lab.figures import estimate_in
 from cardlab.lab.metrics import Metrics
 from cardlab.lab.targets import GUARDED, Targets
@@ -113,10 +121,10 @@ def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, v
 
     def cost(names: Sequence[str]) -> str:
         """The worst harm in these versions that no goal speaks of."""
-        harms = figures.filter(
-            "noticeable", pl.col("difference") > 0, pl.col("version").is_in(names), pl.col("metric").is_in(untargeted)
-        )
-        return f", but {fact(harms.sort('difference').row(-1, named=True), len(names))}" if harms.height else ""
+        is_worse = pl.col("noticeable") & (pl.col("difference") > 0)
+        drags = (pl.col("metric") == "capped") & (pl.col("value") >= wording.MANY_CAPPED)
+        harms = figures.filter(is_worse | drags, pl.col("version").is_in(names), pl.col("metric").is_in(untargeted))
+        return f", but {fact(harms.sort('value').row(-1, named=True), len(names))}" if harms.height else ""
 
     untargeted = [name for name in GUARDED if name not in targets]
     if len(meeting) == len(misses):
@@ -156,11 +164,15 @@ def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, version
         return f"With {versions.named([row['version']])}{between},", f"{change_in_words(metrics[metric], row)}."
 
     moved = list(dict.fromkeys([*noticed(here), *noticed(figures)]))
+    if headline := drags_on(here):
+        return f"{headline}.", wording.CANNOT_JUDGE
     if not moved:
         return f"No {versions.noun} was found to play noticeably differently.", f"That rests on {games} each."
     sides = [name for name in moved if is_about_fairness(name)]
     second = next((name for name in (*sides, "turns") if name in moved[1:]), None)
     where, what = largest(moved[0])
+    if not second and not sides and too_few_won(here):
+        return f"{where} {what}", wording.TOO_FEW_WON
     if not second:
         return f"{where} {what}", f"{games} each showed no noticeable change in {'length' if sides else 'fairness'}."
     elsewhere, also = largest(second)

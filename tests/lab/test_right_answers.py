@@ -72,6 +72,53 @@ def test_if_next_to_no_game_ends_there_is_no_verdict():
     assert cardlab.card_values(game, cards="G", games=400).status == "too-few"
 
 
+def test_versions_that_all_drag_on_are_not_said_to_differ_in_length():
+    game = cardlab.load("grimy", max_moves=8)
+    compared, swept = (
+        cardlab.compare(game, game.replace(max_moves=12), 100),
+        cardlab.sweep(game, {"max_moves": [8, 12]}),
+    )
+    assert compared.status == "nothing" and "Fairness" not in compared.sentence
+    assert all("unfinished" in answer.headline and "urns" not in answer.headline for answer in (compared, swept))
+
+
+def test_where_nobody_won_there_is_no_edge():
+    game = cardlab.load("grimy")
+    compared = cardlab.compare(game, game.replace(max_moves=5), 100, names=["a", "b"])
+    assert compared.figures.filter(metric="unfairness")["version"].to_list() == ["a"]
+    assert "Too few games were won" in compared.sentence
+
+
+def test_no_side_is_said_to_lose_by_what_the_limit_takes_from_all():
+    game = cardlab.load("grimy")
+    compared = cardlab.compare(game, game.replace(max_moves=80), 2_000)
+    assert compared.frame.filter(metric="seat_0_wins")["finding"].item()
+    assert "Fairness is unchanged" in compared.sentence and "player wins" not in compared.sentence
+
+
+def test_many_unfinished_games_are_on_the_scorecard_though_they_did_not_move():
+    game = cardlab.load("grimy", max_moves=80)
+    assert "Unfinished games" in str(cardlab.compare(game, game.replace(win_points=60), 200).scorecard)
+
+
+def test_a_label_is_not_denied_of_a_game_that_was_stopped_before_it_had_one():
+    game = cardlab.load("hand-and-foot")
+    compared = cardlab.compare(game, game.replace(max_rounds=5), 100)
+    labels = compared.runs[1].games["decided_by"]
+    share = compared.frame.filter(metric="decided_by: threes")["b"].item()
+    assert labels.has_nulls() and share == pytest.approx((labels.drop_nulls() == "threes").mean())
+
+
+def test_a_level_that_finishes_no_game_neither_reverses_a_finding_nor_asks_for_more_games():
+    game = cardlab.load("hand-and-foot", max_rounds=6, target_score=4_000)
+    for found in (
+        cardlab.by_level(cardlab.compare, game, game.replace(players=6), games=300),
+        cardlab.by_level(cardlab.fairness, game, games=1_000),
+    ):
+        assert found.answers["beginners"].status == "nothing" and "beginners" not in found.frame["level"]
+        assert found.verdict != "reverses" and "More games" not in found.sentence
+
+
 def test_split_draws_are_not_called_wins():
     game = toy(flips=1, heads=90)  # most games are drawn
     ladder, comebacks = cardlab.ladder(game, bots=["random"], games=2_000), cardlab.comebacks(toy(), games=400)
@@ -82,6 +129,27 @@ def test_split_draws_are_not_called_wins():
 def test_a_level_between_two_others_is_not_a_reversal():
     found = cardlab.by_level(cardlab.ladder, "gridgrind", bots=["random", "greedy", "expert"], games=100)
     assert "reverses" not in {found.verdict, *found.frame["verdict"]}
+
+
+def test_a_seat_that_always_wins_between_experts_is_a_warning_sign():
+    found = cardlab.warning_signs(cardlab.load("run-the-gamut", challenge_cards=0), games=60)
+    assert found.frame.select("sign", "level", "value").row(0) == ("unfair", "experts", 0.75)
+    assert found.replay("unfair").winners == [0] and "goes first" in found.headline
+
+
+def test_tune_tries_none_of_a_small_count():
+    tuned = cardlab.tune("run-the-gamut", {"turns": (15, 28)}, vary=["challenge_cards"], games=100, bots="greedy")
+    assert tuned.changes == {"challenge_cards": 0}
+
+
+def test_playtests_tell_of_a_figure_that_lies_beyond_every_level():
+    found = cardlab.playtests("grimy", [{"winner": 1, "turns": 50 + more} for more in range(25)], seats_from=1)
+    assert found.different and "the first player wins more often" in found.headline
+
+
+def test_a_made_up_deck_is_not_called_the_printed_one():
+    game = cardlab.load("grimy")
+    assert cardlab.compare(game, game.replace(deck=game.deck[1:]), 20).names == ("deck built in", "deck edited")
 
 
 def test_between_table_sizes_any_sides_edge_counts():

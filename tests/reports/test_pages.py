@@ -343,6 +343,7 @@ def test_a_measured_pace_replaces_the_guess_everywhere():
     study = cardlab.investigate(game="gridgrind", games=200, playtests=rows)
     said, turns = words(study.findings()), study.runs["casual players"].games["turns"]
     assert "25 minutes" in words(study.findings(), only=".people") and "guess" not in said
+    assert "not people" not in said and ("unlike the bots" in said) == cardlab.playtests("gridgrind", rows).different
     assert f"{turns.median() * 25 / 15:.0f} minutes" in words(study.findings(), only=".answer")
     minutes = study.frame.filter(metric="minutes", level="casual players")["value"].item()
     assert minutes == pytest.approx(turns.mean() * 25 / 15)
@@ -364,6 +365,18 @@ def test_a_template_runs_on_a_game_that_its_example_does_not_fit(kind, key):
 def test_a_version_that_nears_its_goal_by_a_harm_is_not_praised_without_it(most, praise):
     study = compared({"max_moves": 40}, games=300, targets={"turns": [0, most]})
     assert re.search(rf"“B” {praise} [^.]*, but .* unfinished", words(study.findings(), only=".answer"))
+
+
+def test_a_study_whose_games_never_end_judges_neither_length_nor_fairness():
+    study = cardlab.investigate(game="grimy", games=40, grid={"max_moves": [5, 7]})
+    assert words(study.findings(), only=".answer strong").startswith("Play drags on")
+    for question in (cardlab.fairness, cardlab.length):
+        assert words(study.ask("Well?", question), only="summary, .heading") == "Well? Too few games were won to tell"
+
+
+def test_a_goal_that_is_met_only_up_to_the_limit_says_so():
+    study = cardlab.investigate(game="grimy", games=40, options={"max_moves": 30}, targets={"turns": [1, 50]})
+    assert re.match("The game meets .*, but .* unfinished", words(study.findings(), only=".answer strong"))
 
 
 def test_a_heading_counts_the_versions_whose_names_would_not_fit():
