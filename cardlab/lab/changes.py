@@ -13,7 +13,7 @@ from cardlab.lab.figures import OWN_BOTS, difference_in, estimate_in
 from cardlab.lab.metrics import Metric
 from cardlab.lab.scorecard import MOST_ACROSS, SIGNS, Cell, Goal, Line, Mark, Scorecard, ScoreTable
 from cardlab.lab.targets import Targets
-from cardlab.lab.wording import MANY_CAPPED, MOST, how_many
+from cardlab.lab.wording import MANY_CAPPED, MANY_DRAWN, MOST, how_many
 
 FigureRow = Mapping[str, Any]  # of the frame
 
@@ -23,6 +23,8 @@ EDGES = ("first_seat_edge", "unfairness")  # these stand in for the sides' resul
 ECHOES = ("moves", "choices", *EDGES)  # these follow from other metrics
 MOST_LINES = 5
 MOST_VERSIONS = 12
+_MANY = pl.col("metric").replace_strict({"capped": MANY_CAPPED, "drawn": MANY_DRAWN}, default=None)
+OFTEN_UNWON = pl.col("value") >= _MANY  # a row of an ending that is so common that the other figures depend on it
 
 
 def is_about_a_side(metric: str) -> bool:
@@ -52,15 +54,25 @@ def too_few_won(figures: pl.DataFrame) -> bool:
     return bool((unwon["value"] >= MOST).any()) and figures.filter(pl.col("metric").is_in(EDGES))["share"].all()
 
 
+def changed(figures: pl.DataFrame) -> pl.DataFrame:
+    """The rows that moved noticeably, but for those that only follow from more or fewer games being nobody's."""
+
+    def unwon(value: pl.Expr) -> pl.Expr:
+        return value.filter(pl.col("metric").is_in(UNWON)).sum().over("version", "level")
+
+    after, before = unwon(pl.col("value")), unwon(pl.col("value") - pl.col("difference"))
+    sides = [name for name in figures["metric"].unique() if is_about_a_side(name)]
+    shrinks = pl.col("metric").is_in(EDGES) & (pl.max_horizontal(before, after) >= MOST)
+    follows = pl.col("metric").is_in([*sides, "unfairness"]) | shrinks
+    return figures.filter("noticeable", ~(follows & (unwon(pl.col("noticeable")) > 0)))
+
+
 def noticed(figures: pl.DataFrame) -> list[str]:
-    """The metrics that moved noticeably in any version, those that a player would notice first leading."""
+    """The metrics that `changed` in any version, those that a player would notice first leading."""
     size = pl.col("difference").abs() / pl.max_horizontal(
         pl.col("value").abs(), (pl.col("value") - pl.col("difference")).abs()
     )
-    # A side wins less when more games are nobody's, and that says nothing of fairness.
-    unwon_moved = (pl.col("noticeable") & pl.col("metric").is_in(UNWON)).any().over("version", "level")
-    sides = [name for name in figures["metric"].unique() if is_about_a_side(name)]
-    moved = figures.filter("noticeable", ~(unwon_moved & pl.col("metric").is_in([*sides, "unfairness"]))).sort(
+    moved = changed(figures).sort(
         pl.col("metric").is_in(LEADING),
         pl.when("share").then(pl.col("difference").abs()).otherwise(size / 10).round(9),
         descending=True,
@@ -70,7 +82,7 @@ def noticed(figures: pl.DataFrame) -> list[str]:
     changes = moved.group_by("metric", maintain_order=True).agg(pl.col("difference").abs().round(9).sort())
     is_new = pl.col("difference").is_first_distinct() | ~pl.col("metric").str.contains(": ")
     names = changes.filter(is_new)["metric"].to_list()
-    sides = [name for name in names if name in sides] or [name for name in names if name in EDGES]
+    sides = list(filter(is_about_a_side, names)) or [name for name in names if name in EDGES]
     others = [name for name in names if name not in (*LEADING, *ECHOES, *sides)]
     others.sort(key=lambda name: name == "forced_share")  # it moves with almost any change
     return [*(name for name in LEADING if name in names), *sides[:1], *others]
@@ -141,8 +153,7 @@ def _cells(
 def _shown_metrics(figures: pl.DataFrame, level: str, asked: Collection[str], most: int, minor: int) -> list[str]:
     known = figures["metric"].unique(maintain_order=True).to_list()
     here = figures.filter(level=level)
-    cut_short = ["capped"] if max(unfinished(here), default=0) >= MANY_CAPPED else []  # the other lines depend on that
-    moved = list(dict.fromkeys([*cut_short, *noticed(here), *noticed(figures)]))
+    moved = list(dict.fromkeys([*here.filter(OFTEN_UNWON)["metric"], *noticed(here), *noticed(figures)]))
     lesser = [name for name in moved if name not in LEADING and not is_about_fairness(name)]
     names = [name for name in dict.fromkeys([*asked, *moved]) if name in known]
     names = [name for name in names if name in asked or name not in lesser[minor:]]

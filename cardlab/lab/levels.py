@@ -129,10 +129,9 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
     reported = [each for each in reported if not each.is_absent] or reported[:1]
     reported.sort(key=lambda each: get_args(Verdict).index(each.verdict))
     reversed_too = [each for each in followed.values() if each.verdict == "reverses" and each.what not in headlines]
-    frame = _rows(list(followed.values()))
     if not reported:
         why = "This question gave no figure that can be held against another level's."
-        return Levels(frame, why, status="nothing", verdict="unclear", answers=answers)
+        return Levels(_rows(list(followed.values())), why, status="nothing", verdict="unclear", answers=answers)
     lacking = [level for level, answer in answers.items() if answer.status != "ok"]
     cut_short = [level for level, answer in answers.items() if answer.capped >= wording.MANY_CAPPED]
     is_partial = bool(cut_short) or len(claims) < len(answers)  # which more games would not mend
@@ -165,7 +164,7 @@ def across_levels(answers: Mapping[str, Answer], main: str) -> Levels:
     ]
     figures = pl.concat(tables) if tables else None
     return Levels(
-        frame, sentence, plot,
+        _rows(list((followed | {first.what: first}).values())), sentence, plot,
         status=answers[main].status,
         scorecard=_card(list(answers), shown, rest) if figures is None else scorecard(figures, main),
         figures=figures,

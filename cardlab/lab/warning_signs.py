@@ -28,11 +28,11 @@ from cardlab.lab import wording
 from cardlab.lab.analysis import analysis_of, limit_of
 from cardlab.lab.answer import Answer, Claim, Example, at_the_end
 from cardlab.lab.fairness import LARGE, fairness
-from cardlab.lab.figures import estimate_in, every_level, figures, play_versions
+from cardlab.lab.figures import every_level, figures, play_versions
 from cardlab.lab.habits import challenge
 from cardlab.lab.levels import follow
-from cardlab.lab.metrics import by_side, metrics_of, side_edges
-from cardlab.lab.run import Run, games_within, play_again, unfired
+from cardlab.lab.metrics import WON, Metric, by_side, measure, metrics_of, side_edges
+from cardlab.lab.run import Run, capped_share, games_within, play_again, unfired
 from cardlab.lab.scorecard import Cell, Goal, Line, Mark, Scorecard, ScoreTable
 from cardlab.lab.stats import by_key, means
 from cardlab.lab.targets import Target
@@ -127,45 +127,55 @@ def _mark(is_sign: bool, is_clear: bool) -> Mark:
     return "missed" if is_sign else "met" if is_clear else "unsure"
 
 
-def _against(most: float, name: str, runs: Runs, frame: pl.DataFrame) -> tuple[Line, tuple[str, Estimate] | None]:
-    """A share at each level; and the most skilled level at which it is surely over `most`, with its figure."""
-    cells, over = dict[str, Cell | None].fromkeys(runs), None
-    for row in frame.filter(metric=name).iter_rows(named=True):
-        mark = _mark(row["low"] > most, row["high"] <= most) if row["games"] >= FEWEST else "unsure"
-        cells[row["level"]] = Cell(estimate_in(row), mark)
-        over = (row["level"], estimate_in(row)) if mark == "missed" else over
-    label = metrics_of(next(iter(runs.values())).game)[name].label
-    return Line(label, list(cells.values()), Goal(str(Target(0, most, share=True)), 0, most)), over
+def _against(
+    most: float, metric: Metric, games: Mapping[str, pl.DataFrame]
+) -> tuple[Line, tuple[str, Estimate] | None]:
+    """A share in each level's games; and the most skilled level at which it is surely over `most`, with its figure."""
+    cells, over = dict[str, Cell | None].fromkeys(games), None
+    for level, rows in games.items():
+        if found := measure(rows, {"": metric}).get(""):
+            share = found.estimate
+            mark = _mark(share.low > most, share.high <= most) if found.games >= FEWEST else "unsure"
+            cells[level], over = Cell(share, mark), (level, share) if mark == "missed" else over
+    return Line(metric.label, list(cells.values()), Goal(str(Target(0, most, share=True)), 0, most)), over
 
 
-def _ending(kind: str, runs: Runs, frame: pl.DataFrame) -> Check:
+def _ending(kind: str, runs: Runs) -> Check:
     """Whether too many games end in one way."""
-    line, over = _against(THRESHOLDS[name := METRIC_OF[kind]], name, runs, frame)
+    name, game = METRIC_OF[kind], next(iter(runs.values())).game
+    metric = metrics_of(game)[name]
+    line, over = _against(THRESHOLDS[name], metric, {level: run.games for level, run in runs.items()})
     if not over:
         return Check(kind, line)
     level, share = over
     run = runs[level]
     flaw, outcome = {
         "early-losses": ("A player can lose before having a turn", "are lost before everybody has had a turn"),
-        "endless": ("Some games do not end", f"do not end within {limit_of(run.game)}"),
+        "endless": ("Some games do not end", f"do not end within {limit_of(game)}"),
         "draws": ("Draws are common", "end in a draw"),
     }[kind]
     headline = f"{flaw}: {wording.how_many(share.value)} between {level}"
     sentence = f"Of {wording.played(run.games.height, level)}, {share} {outcome}."
-    first = run.games.select(metrics_of(run.game)[name].value.arg_true().first()).item()
+    first = run.games.select(metric.value.arg_true().first()).item()
     return Check(kind, line, Sign(kind, headline, sentence, level, share, _one_game(run, first)))
 
 
-def _unfair(runs: Runs, frame: pl.DataFrame) -> Check:
-    """Whether a side's edge in wins is large. Beginners play at random, so they count only if they are alone."""
-    skilled = frame.filter(pl.col("level") != LEVELS["random"]) if len(runs) > 1 else frame
-    line, over = _against(LARGE, "unfairness", runs, skilled)
+def _unfair(runs: Runs) -> Check:
+    """Whether a side's edge in wins is large."""
+
+    def won(level: str, run: Run) -> pl.DataFrame:
+        # Beginners play at random; and if the limit stops most games, those that are won are not typical.
+        counts = (level != LEVELS["random"] or len(runs) == 1) and capped_share(run) < wording.MOST
+        return run.games.filter(WON & counts)
+
+    metric = replace(metrics_of(next(iter(runs.values())).game)["unfairness"], label="Largest edge in the games won")
+    line, over = _against(LARGE, metric, {level: won(level, run) for level, run in runs.items()})
     if not over or (answer := fairness(runs[over[0]])).status != "ok":
         return Check("unfair", line)
     level, edge = over
     headline = wording.headline(f"Between {level}, it is {continued(answer.headline)}", f"It is unfair between {level}")
-    won = answer.frame.drop_nulls("edge").sort("edge")["example"][-1]  # by the side that gains most
-    game = _one_game(runs[level], runs[level].plan.games.index(won))
+    example = answer.frame.drop_nulls("edge").sort("edge")["example"][-1]  # a win for the side that gains most
+    game = _one_game(runs[level], runs[level].plan.games.index(example))
     return Check("unfair", line, Sign("unfair", headline, answer.sentence, level, edge, game))
 
 
@@ -252,16 +262,12 @@ def _useless_card(runs: Runs) -> Check:
     return Check("useless-card", line, Sign("useless-card", headline, sentence, level, shares[card], unplayed))
 
 
-def _figures(runs: Runs) -> pl.DataFrame:
-    return figures((run.game.title, level, run) for level, run in runs.items())
-
-
-def _checks(runs: Runs, frame: pl.DataFrame, quick: bool) -> Iterator[Check]:
+def _checks(runs: Runs, quick: bool) -> Iterator[Check]:
     """Those that these runs can bear."""
     best = list(runs.values())[-1]
-    checks = [_ending(kind, runs, frame) for kind in METRIC_OF]
+    checks = [_ending(kind, runs) for kind in METRIC_OF]
     if not best.game.for_points:
-        checks.append(_unfair(runs, frame))
+        checks.append(_unfair(runs))
     if len(runs) > 1:
         checks.append(_reversal(runs))
     if not quick and best.games.height >= FEWEST:
@@ -283,7 +289,7 @@ def _worst_first(checks: Sequence[Check]) -> list[Sign]:
 
 def signs_in(runs: Runs, *, quick: bool = False) -> list[Sign]:
     """The signs in a game's `runs` by level, weakest first. The worst leads. If `quick`, no new game is played."""
-    return _worst_first(list(_checks(runs, _figures(runs), quick)))
+    return _worst_first(list(_checks(runs, quick)))
 
 
 # The answer
@@ -318,8 +324,7 @@ def _basis(runs: Runs) -> str:
 
 
 def _answer(runs: Runs) -> WarningSigns:
-    frame = _figures(runs)
-    checks = list(_checks(runs, frame, quick=False))
+    checks = list(_checks(runs, quick=False))
     signs, in_order = _worst_first(checks), [check.sign for check in checks if check.sign]
     basis = _basis(runs)
     if too_few := max(run.games.height for run in runs.values()) < FEWEST:
@@ -342,7 +347,7 @@ def _answer(runs: Runs) -> WarningSigns:
         meaning=signs[0].cause if signs else "",
         example=signs[0].example if signs else None,
         scorecard=_scorecard(runs, checks, signs, basis),
-        figures=frame,
+        figures=figures((run.game.title, level, run) for level, run in runs.items()),
         unfired=unfired(*runs.values()),
         _signs=in_order,
     )  # fmt: skip

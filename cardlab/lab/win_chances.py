@@ -74,6 +74,7 @@ def win_chances(
         f"the {word} chance for {name} was {chance}, at step {at.step:,}.",
         f"Bots played on from each in {worlds:,} re-deals of the cards that the player could not see.",
         unfinished.get(table.outcome) or winners_named(table.winners, called),
+        "A game that nobody wins counts as an even share of a win.",
     )
     headline = wording.headline(_headline(name, at, word))
     plot = Plot(

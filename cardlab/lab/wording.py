@@ -40,7 +40,7 @@ def duration(minutes: float) -> str:
 HEADLINE_WORDS, SENTENCE_WORDS = 25, 60
 MANY_CAPPED, MANY_DRAWN, MOST = 0.05, 0.1, 0.5  # shares of games
 TOO_FEW = "Too few games to tell"
-TOO_FEW_WON = "Too few games were won to judge fairness."
+TOO_FEW_WON = "Too few games were won to compare fairness."
 CANNOT_JUDGE = "So these games cannot tell what changes in length or fairness."
 
 

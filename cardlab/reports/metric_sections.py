@@ -7,14 +7,23 @@ from typing import Any
 
 import polars as pl
 
-from cardlab.basics.english import amount, capital, listed
+from cardlab.basics.english import amount, capital
 from cardlab.basics.intervals import Estimate
 from cardlab.drawing.markup import h, join
 from cardlab.drawing.plot import Plot
 from cardlab.lab import wording
 from cardlab.lab.analysis import limit_of
 from cardlab.lab.answer import Answer, Example, at_the_end
-from cardlab.lab.changes import FigureRow, drags_on, is_about_a_side, is_about_fairness, noticed, scorecard, too_few_won
+from cardlab.lab.changes import (
+    FigureRow,
+    changed,
+    drags_on,
+    is_about_a_side,
+    is_about_fairness,
+    noticed,
+    scorecard,
+    too_few_won,
+)
 from cardlab.lab.fairness import fairness
 from cardlab.lab.figures import difference_in, estimate_in
 from cardlab.lab.length import length
@@ -27,6 +36,7 @@ from cardlab.reports.sections import Part, Section, fold, heading, section, watc
 from cardlab.reports.verdict import direction
 
 ENDINGS = {"early_losses": "Are games lost at once?", "capped": "Does every game end?", "drawn": "Are games drawn?"}
+FEW_WON = "Too few games were won to compare"
 FLAWS = {
     "early_losses": "A player can lose before having a turn",
     "capped": "Some games do not end",
@@ -76,9 +86,12 @@ def in_version(played: PlayedStudy, version: str, example: Example | None) -> Ex
 
 def _why(played: PlayedStudy, metric: str, version: str, *, gained: bool) -> tuple[str, Example | None]:
     """The cause of a metric, where the game knows it, and a game that shows it."""
-    for flawed, sign in played.signs:
-        if sign.metric == metric:
-            return sign.cause, in_version(played, flawed, sign.example)
+    if signs := {flawed: sign for flawed, sign in played.signs if sign.metric == metric}:
+        sign = signs[flawed := version if gained and version in signs else next(iter(signs))]
+        where = f" That is with {played.versions.named([flawed])}, between {sign.level}."
+        return sign.cause + where * bool(sign.cause and not played.is_one_game), in_version(
+            played, flawed, sign.example
+        )
     if not played.runs:
         return "", None
     run = played.runs[version][played.level]
@@ -98,6 +111,8 @@ def _win(run: Run, metric: str) -> Example | None:
 
 
 def _no_change(played: PlayedStudy, metric: str) -> str:
+    if is_about_fairness(metric) and too_few_won(played.frame.filter(level=played.level)):
+        return FEW_WON
     return "No noticeable change was found" if played.frame.filter(metric=metric)["p"].count() else wording.TOO_FEW
 
 
@@ -112,10 +127,13 @@ def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
     rows = played.frame.filter(metric=metric)
     if rows.is_empty() or (metric in (*ENDINGS, "shared_wins") and not rows["value"].sum()):
         return Section()
-    here = played.frame.filter(level=played.level)
-    if (metric not in ENDINGS and drags_on(here)) or (is_about_fairness(metric) and too_few_won(here)):
-        return _folded(played, f"{question} Too few games were won to tell", metric)
-    moved = rows.filter("noticeable").sort(pl.col("level") == played.level, pl.col("difference").abs(), descending=True)
+    if metric not in ENDINGS and drags_on(played.frame.filter(level=played.level)):
+        return _folded(played, f"{question} {FEW_WON}", metric)
+    moved = (
+        changed(played.frame)
+        .filter(metric=metric)
+        .sort(pl.col("level") == played.level, pl.col("difference").abs(), descending=True)
+    )
     if moved.height:
         headline = direction(played.frame, metric, played.level, played.versions)
     elif any(sign.metric == metric for _, sign in played.signs):
@@ -129,21 +147,19 @@ def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
     version, change = moved.select("version", "difference").row(0) if moved.height else (played.baseline, 0)
     why, example = _why(played, metric, version, gained=change > 0 and metric != "unfairness")
     if metric == "capped":
-        limits = dict.fromkeys(limit_of(setup.game) for setup in played.setups.values())
-        why = f"We stop a game after {listed(list(limits)[:3], 'or')}. {why}".strip()
+        limits = list(dict.fromkeys(limit_of(setup.game) for setup in played.setups.values()))[:3]
+        why = f"We stop a game after {f'; in another {played.versions.noun}, after '.join(limits)}. {why}".strip()
     exact = map(_exactly, rows.head(3 * MOST_KEPT).iter_rows(named=True))
     return section(question, headline, _chart(played, metric), why, watch(example), exact=exact)
 
 
 def signs_section(played: PlayedStudy) -> Section:
     """Each warning sign with its cause and a game that shows it, and any such flaw that a version changes."""
-    signs = [sign for _, sign in played.signs]
-    matter = {*(sign.metric for sign in signs), *played.targets, *noticed(played.frame)}
+    matter = {*(sign.metric for _, sign in played.signs), *played.targets, *noticed(played.frame)}
     parts: list[Part] = []
     for metric in filter(matter.__contains__, ENDINGS):
         parts += metric_section(played, ENDINGS[metric], metric).parts
-    for sign in signs if played.is_one_game else ():
-        if not sign.metric:
-            words = h("p.meaning", sign.sentence, " ", sign.cause)
-            parts.append(join(heading("What else is wrong?", sign.headline), words, watch(sign.example)))
+    for sign in played.other_signs:
+        words = h("p.meaning", sign.sentence, " ", sign.cause)
+        parts.append(join(heading("What else is wrong?", sign.headline), words, watch(sign.example)))
     return Section(parts)

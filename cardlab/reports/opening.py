@@ -71,8 +71,7 @@ def _people(played: PlayedStudy) -> Markup | None:
 
 
 def _other_signs(played: PlayedStudy) -> Markup | None:
-    """Those that have no line of the scorecard."""
-    headlines = [f" {sign.headline}." for _, sign in played.signs if played.is_one_game and not sign.metric]
+    headlines = [f" {sign.headline}." for sign in played.other_signs]
     if unfired := unfired_in((setup.game for setup in played.setups.values()), played.frame):
         headlines.append(f" {never_fired(unfired)}.")
     return h("p.signs", h("b", "Warning:"), headlines) if headlines else None

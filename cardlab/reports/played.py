@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import polars as pl
 
+from cardlab.basics.english import continued
 from cardlab.basics.notices import holding
 from cardlab.bots.batches import Setup, setup_of
 from cardlab.bots.effort import affordable, effort, work_share
@@ -115,6 +117,18 @@ class PlayedStudy:
             with self.budget(self.level):
                 found += [(version, sign) for sign in signs_in(unmixed or runs, quick=not self.is_one_game)]
         return found
+
+    @property
+    def other_signs(self) -> list[Sign]:
+        """Those that have no line of the scorecard. Of several versions, that is only the first that is unfair."""
+        if self.is_one_game:
+            return [sign for _, sign in self.signs if not sign.metric]
+        unfair = {version: sign for version, sign in self.signs if sign.kind == "unfair"}
+        more = f" (and {len(unfair) - 1} more)" * (len(unfair) > 1)
+        return [
+            replace(sign, headline=f"With {self.versions.named([version])}{more}, {continued(sign.headline)}")
+            for version, sign in list(unfair.items())[:1]
+        ]
 
     @cached_property
     def fairness_metric(self) -> str:

@@ -8,8 +8,11 @@ import polars as pl
 from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.lab import wording
 from cardlab.lab.changes import (
+    OFTEN_UNWON,
+    UNWON,
     FigureRow,
     change_in_words,
+    changed,
     drags_on,
     is_about_a_side,
     is_about_fairness,
@@ -122,8 +125,9 @@ def against_targets(figures: pl.DataFrame, targets: Targets, metrics: Metrics, v
     def cost(names: Sequence[str]) -> str:
         """The worst harm in these versions that no goal speaks of."""
         is_worse = pl.col("noticeable") & (pl.col("difference") > 0)
-        drags = (pl.col("metric") == "capped") & (pl.col("value") >= wording.MANY_CAPPED)
-        harms = figures.filter(is_worse | drags, pl.col("version").is_in(names), pl.col("metric").is_in(untargeted))
+        harms = figures.filter(
+            is_worse | OFTEN_UNWON, pl.col("version").is_in(names), pl.col("metric").is_in(untargeted)
+        )
         return f", but {fact(harms.sort('value').row(-1, named=True), len(names))}" if harms.height else ""
 
     untargeted = [name for name in GUARDED if name not in targets]
@@ -157,7 +161,7 @@ def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, version
     games = amount(max(here["games"]), "game")
 
     def largest(metric: str) -> tuple[str, str]:
-        moved = figures.filter("noticeable", metric=metric)
+        moved = changed(figures).filter(metric=metric)
         moved = moved.filter(level=level) if level in moved["level"] else moved
         row = moved.sort(pl.col("difference").abs(), descending=True, maintain_order=True).row(0, named=True)
         between = "" if row["level"] == level else f" between {row['level']}"
@@ -169,7 +173,7 @@ def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, version
     if not moved:
         return f"No {versions.noun} was found to play noticeably differently.", f"That rests on {games} each."
     sides = [name for name in moved if is_about_fairness(name)]
-    second = next((name for name in (*sides, "turns") if name in moved[1:]), None)
+    second = next((name for name in (*UNWON, *sides, "turns") if name in moved[1:]), None)
     where, what = largest(moved[0])
     if not second and not sides and too_few_won(here):
         return f"{where} {what}", wording.TOO_FEW_WON
@@ -181,7 +185,7 @@ def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, version
 
 def direction(figures: pl.DataFrame, metric: str, level: str, versions: Versions) -> str:
     """A section's headline: which way a metric goes with which versions. The chart has the figures."""
-    rows = figures.filter("noticeable", metric=metric)
+    rows = changed(figures).filter(metric=metric)
     at = level if level in rows["level"] else rows["level"][-1]
     ranked = rows.filter(level=at).sort(pl.col("difference").abs(), descending=True, maintain_order=True)
     label = rows["label"][0]

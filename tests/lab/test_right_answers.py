@@ -63,7 +63,8 @@ def test_every_answer_whose_figures_the_limit_cuts_short_says_so():
     for answer in (run.answer("chain-growth"), cardlab.decisions(run), cardlab.card_values(game, cards="G", games=400)):
         assert "unfinished" in answer.sentence
     assert tuned.changes == {} and "unfinished" in tuned.headline
-    assert cardlab.by_level(cardlab.length, game, games=200).verdict == "unclear"
+    levels = cardlab.by_level(cardlab.length, game, games=200)
+    assert levels.verdict == levels.frame["verdict"][0] == "unclear"
 
 
 def test_if_next_to_no_game_ends_there_is_no_verdict():
@@ -135,6 +136,10 @@ def test_a_seat_that_always_wins_between_experts_is_a_warning_sign():
     found = cardlab.warning_signs(cardlab.load("run-the-gamut", challenge_cards=0), games=60)
     assert found.frame.select("sign", "level", "value").row(0) == ("unfair", "experts", 0.75)
     assert found.replay("unfair").winners == [0] and "goes first" in found.headline
+
+
+def test_without_flips_nothing_is_said_of_what_a_flip_saves():
+    assert cardlab.simulate(cardlab.load("gridgrind", flips_per_turn=0), 40).answer("flips").status == "nothing"
 
 
 def test_tune_tries_none_of_a_small_count():

@@ -88,3 +88,9 @@ def test_a_card_that_is_never_played_is_a_sign():
     signs = warning_signs("grimy", games=1_000, expert=cardlab.expert("grimy").replace(spends_a_big_draw=-1_000))
     [sentence] = signs.frame.filter(sign="useless-card")["sentence"]
     assert "black +5" in sentence and "black +10" in sentence and "red" not in sentence
+
+
+def test_draws_hide_no_large_edge():
+    run = cardlab.simulate(toy(flips=1, heads=10), 5_000, "random")  # 9.5% to 4.5%, and the rest are drawn
+    draws, unfair = signs_in({"beginners": run}, quick=True)
+    assert (draws.kind, unfair.kind) == ("draws", "unfair") and unfair.estimate.low < 5 / 28 < unfair.estimate.high

@@ -275,7 +275,7 @@ def test_a_side_that_wins_less_only_as_games_go_unfinished_is_no_change_of_fairn
     study = compared({"max_moves": 60}, games=600)
     assert study.frame.filter("noticeable", metric="seat_0_wins").height
     assert "player wins" not in words(study.findings(), only=".answer, .cl-card-page > .cl-scroll")
-    assert "100,000 moves or 60 moves" in words(study.warning_signs())
+    assert "100,000 moves; in another version, after 60 moves" in words(study.warning_signs())
 
 
 # One game
@@ -371,12 +371,35 @@ def test_a_study_whose_games_never_end_judges_neither_length_nor_fairness():
     study = cardlab.investigate(game="grimy", games=40, grid={"max_moves": [5, 7]})
     assert words(study.findings(), only=".answer strong").startswith("Play drags on")
     for question in (cardlab.fairness, cardlab.length):
-        assert words(study.ask("Well?", question), only="summary, .heading") == "Well? Too few games were won to tell"
+        assert (
+            words(study.ask("Well?", question), only="summary, .heading") == "Well? Too few games were won to compare"
+        )
 
 
 def test_a_goal_that_is_met_only_up_to_the_limit_says_so():
     study = cardlab.investigate(game="grimy", games=40, options={"max_moves": 30}, targets={"turns": [1, 50]})
     assert re.match("The game meets .*, but .* unfinished", words(study.findings(), only=".answer strong"))
+
+
+def test_a_version_that_drags_on_is_named_at_once_and_hides_no_other_versions_change_of_fairness():
+    grid = {"max_moves": [10_000, 30], "ones_are_mighty": [True, False]}
+    study = cardlab.investigate(game="gridgrind", games=1_000, grid=grid)
+    assert "unfinished" in words(study.findings(), only=".answer") and not words(study.findings(), only=".signs")
+    heading = words(study.ask("Fair?", cardlab.fairness), only=".heading")
+    assert "wins less with “Max moves 10000, ones are mighty off”" in heading and "Max moves 30" not in heading
+
+
+def test_a_seat_that_always_wins_in_every_version_is_on_the_first_screen():
+    study = cardlab.investigate(
+        game="run-the-gamut", games=40, options={"challenge_cards": 0}, grid={"hand_size": [6, 9]}
+    )
+    assert re.search("between experts.* wins 100 games", words(study.findings(), only=".signs"))
+
+
+def test_a_cause_is_that_of_the_version_in_its_heading():
+    variants = [{"name": "a"}, {"name": "b", "options": {"max_rounds": 3}}]
+    study = cardlab.investigate(game="hand-and-foot", games=40, options={"max_rounds": 8}, variants=variants)
+    assert "That is with “B”" in words(study.ask("End?", "capped"), only=".meaning")
 
 
 def test_a_heading_counts_the_versions_whose_names_would_not_fit():

@@ -116,6 +116,8 @@ def flips(run: Run) -> Answer:
     """Of the fights that the attacker was winning, the share that the flip turned, by the size of the lead."""
     if (found := _fights(run).filter(pl.col("won") | pl.col("turned"))).is_empty():
         return nothing(found, "No attacker was winning a fight in these games, so no flip could turn one.")
+    if not run.game.options["flips_per_turn"]:
+        return nothing(found.clear(), "Under these rules the defender turns up no card.")
     lead = (pl.col("attack") - pl.col("defence") + pl.col("flip")).clip(upper_bound=WIDEST_LEAD)
     leads = means(found.with_columns(lead=lead), "turned", ["lead"], name="turned_share", share=True)
     turned, by_lead = overall(found, "turned", share=True), by_key(leads, "lead", "turned_share", share=True)

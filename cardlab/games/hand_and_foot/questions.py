@@ -151,7 +151,7 @@ def what_decides(run: Run, lines: pl.DataFrame, rounds: pl.DataFrame) -> Answer:
         pl.DataFrame({"source": name, **each.columns("share")} for name, each in found.items()),
         sentence(
             f"Over {amount(gaps.height, 'game')}, the 3s make up {threes} of the final margin, and {name} {rival}.",
-            f"In {needed} of games, the team that finished ahead would not have been ahead without them.",
+            f"In {needed} of games, the team that finished ahead would not have been ahead without the 3s.",
             "This only recounts the games: with other values, play would differ too.",
         ),
         plot,

@@ -237,15 +237,17 @@ def seat_advantage(run: Run) -> Answer:
         return nothing(found, NONE_FINISHED)
     least, most = (round(100 * pick(each.value for each in first.values())) for pick in (min, max))
     span = f"{least} to {most}" if least < most else most
+    seat = found.filter(voting=run.game.options["voting"]).sort("win_share")["seat"][-1]
+    best = _trend(run, found.filter(seat=seat), "win_share", share=True)
+    leads = seat and all(each.low > even for each in best.values())
     plot = _lines(
-        f"As tastes vary, the player who goes first wins {span} games in 100, where {round(100 * even)} is even",
+        f"As tastes vary, the player who goes first wins {span} games in 100, where {round(100 * even)} is even"
+        + (f"; the {ORDINALS[seat]} wins most" if leads else ""),
         "win_share", "Share of wins", "line",
         percent=True,
         reference=(even, "an even share"),
         data=_named(found, pl.col("seat").replace_strict(ends, default=None)).drop_nulls("line"),
     )  # fmt: skip
-    seat = found.filter(voting=run.game.options["voting"]).sort("win_share")["seat"][-1]
-    best = _trend(run, found.filter(seat=seat), "win_share", share=True)
     text = sentence(
         f"{_voting(run)}, the first player wins {_span(first)}.",
         f"The {ORDINALS[seat]} does best, with {_span(best, lambda each: each.brief)}." if seat not in ends else "",
