@@ -194,7 +194,7 @@ HIGH = 9  # a high card's value, by which amounts are scaled
 
 
 class Feature(Features):
-    ATTACKS_AN_EMPTY_COLUMN = 200, "attacks an empty column, which wins the game"
+    ATTACKS_AN_EMPTY_COLUMN = 200, "attacks an empty column, which threatens to win the game"
     ATTACKS = 0, "makes one more attack"
     SURE_WIN = 0.2, "wins the fight whatever is flipped"
     TAKES_A_CARD = 1.2, "is likely to win its fight"

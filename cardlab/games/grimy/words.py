@@ -250,6 +250,7 @@ def refusal(definition: "Grimy", view: View, move: str, rule: Rule) -> str:
     colour, top, owed = view["colour"], view["top"], amount(view["owed"], "card")
     card, _ = card_and_colour(move)
     own, _, face = card.rpartition(" ")
+    or_its_like = f" It could also go on another {face.title()}." if definition.options.actions_match else ""
     match rule:
         case Rule.SWAP if view["swapping"]:
             return "You have played a Swap, so now choose another player to swap hands with."
@@ -274,9 +275,11 @@ def refusal(definition: "Grimy", view: View, move: str, rule: Rule) -> str:
             needs = f"the colour {colour} or the number {number}" if number.isdigit() else f"the colour {colour}"
             return f"You cannot play {card} on {top}, because it does not have {needs}."
         case Rule.SKIP | Rule.REVERSE | Rule.SWAP:
-            return f"A {rule.name.title()} must have the current colour, and that is {colour}."
+            return f"A {rule.name.title()} must have the current colour, and that is {colour}.{or_its_like}"
         case Rule.STACK_COLOUR:
-            return f"Nobody owes any cards, so a {face} must have the current colour, and that is {colour}."
+            return (
+                f"Nobody owes any cards, so a {face} must have the current colour, and that is {colour}.{or_its_like}"
+            )
         case Rule.BIG_DRAWS:
             return f"The {face} can be played only while the colour is {own}, and it is {colour} now."
         case Rule.WILD_LIMITS:

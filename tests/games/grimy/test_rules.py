@@ -97,6 +97,11 @@ def test_skip_and_reverse():
 
 @pytest.mark.parametrize("face", ["skip", "reverse", "+2"])
 def test_actions_match(face):
+    table = set_out(f"blue {face}, blue 1", top=f"red {face}", options={"actions_match": True})
+    assert table.play(f"blue {face}")[0].rule == {"+2": "stack-colour"}.get(face, face)
+    assert "go on another" in str(
+        set_out(f"blue {face}", top="red 5", options={"actions_match": True}).why_not(f"blue {face}")
+    )
     assert f"blue {face}" in set_out(f"blue {face}", top=f"red {face}", options={"actions_match": True}).legal_moves
 
 

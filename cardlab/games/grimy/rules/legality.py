@@ -37,8 +37,12 @@ def forbids_follow(state: State, card: int, top_face: int, colour: int) -> Rule:
         return Rule.NONE if face == top_face else Rule.FOLLOW_COLOUR
     if is_big_draw(face):
         return Rule.BIG_DRAWS if state.options.big_draws_need_black else Rule.NONE
-    if state.options.actions_match and face == top_face:
-        return Rule.NONE
+    return Rule.NONE if state.options.actions_match and face == top_face else action_rule(face)
+
+
+@hot
+def action_rule(face: int) -> Rule:
+    """The rule that says where a Skip, a Swap, a Reverse or a small draw card may go."""
     if face == Face.SKIP:
         return Rule.SKIP
     if face == Face.SWAP:
@@ -224,5 +228,8 @@ def allowed_by(state: State, card: int) -> Rule:
         return stacking_rule(face) if is_printed(face) and is_printed(state.top_face) else Rule.OTHER_DRAWS
     if state.phase == Phase.DRAWN:
         return Rule.DRAWN_CARD
-    by_number = is_number(face) and colour_of(card) != state.colour
-    return Rule.MATCH_NUMBER if by_number else Rule.FOLLOW_COLOUR
+    if colour_of(card) == state.colour:
+        return Rule.FOLLOW_COLOUR
+    if is_number(face):
+        return Rule.MATCH_NUMBER
+    return Rule.BIG_DRAWS if is_big_draw(face) else action_rule(face)
