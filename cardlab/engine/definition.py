@@ -97,6 +97,8 @@ class Definition(ABC):
     search_as_expert: ClassVar[bool] = False  # whether search and the coach imagine experts, and not greedy bots
     example_rules: ClassVar[str] = ""  # the "module:name" of house rules that come with the game
     house_rules: ClassVar[Mapping[int, Any]] = {}  # of a variant, by their numbers among the rules
+    gives_points: ClassVar[bool] = False  # whether any of them does
+    round_end_hooks: ClassVar[Sequence[Any]] = ()  # theirs, for whoever scores a round that no table played
     search_budget: ClassVar[int] = 400  # playouts for a decision
     seconds_per_turn: ClassVar[float] = 10  # a guess at the pace of people
     picture: Picture | None = None

@@ -219,6 +219,10 @@ def _in_turn(functions: Sequence[Hook]) -> Callable[[Any], None]:
     return in_turn
 
 
+def round_end_hooks(rules: Rules, house_rules: Sequence[Hooked]) -> list[Hook]:
+    return [_acting(rules, each, each.hooks["round_ends"]) for each in house_rules if "round_ends" in each.hooks]
+
+
 # The innermost layer: making a move
 
 
@@ -227,7 +231,7 @@ def _with_round_ends(rules: Rules, house_rules: Sequence[Hooked]) -> Rules:
     game_apply, settle_round = rules.apply, rules.settle_round
     round_ends = _in_turn(
         [_at_the_end(_hearing(rules, each)) for each in house_rules if each.keeps_score]
-        + [_acting(rules, each, each.hooks["round_ends"]) for each in house_rules if "round_ends" in each.hooks]
+        + round_end_hooks(rules, house_rules)
     )
     assert settle_round
 

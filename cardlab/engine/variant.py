@@ -19,8 +19,9 @@ from cardlab.engine import verbs
 from cardlab.engine.core import TALLIES, finish
 from cardlab.engine.definition import HOUSE, Column, Definition, View
 from cardlab.engine.events import Carries, Event, Viewer, word
-from cardlab.engine.hooks import Did, Hooked, change_movers, own_move, row_of, with_hooks
+from cardlab.engine.hooks import Did, Hooked, change_movers, own_move, round_end_hooks, row_of, with_hooks
 from cardlab.engine.house_rules import HouseRule, check_fit, hooks_of, is_counted, moves_of, sentence_of, uses
+from cardlab.engine.rules import completed
 
 ENDING = "ending"  # the column that says how a game ended
 EVENTS = {
@@ -52,7 +53,6 @@ class VariantDefinition(Definition):
 
     numbers: ClassVar[Mapping[str, int]]  # of the house rules, by the names that users know
     ending: ClassVar[Column | None]  # if any can end the game
-    gives_points: ClassVar[bool]
 
     def house_rule(self, name: str) -> type[HouseRule]:
         return self.house_rules[self.numbers[name]]  # type: ignore[no-any-return]
@@ -213,6 +213,7 @@ def with_house_rules(base: type[Definition], added: tuple[Any, ...]) -> type[Def
         "house_rules": numbered,
         "numbers": numbers,
         "ending": ending if winning else None,
+        "round_end_hooks": round_end_hooks(completed(base.rules), hooked),
         "gives_points": any(uses(each, verbs.add_points) for each in added),
     }
     return type(base.__name__, (VariantDefinition, base), parts)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -16,7 +17,7 @@ from cardlab.engine.registry import GAMES, as_game
 from cardlab.engine.table import PERSON
 from cardlab.files.saves import from_text, to_text
 from cardlab.teaching.example import ExamplePlayer
-from cardlab.teaching.extension import teaching_of
+from cardlab.teaching.extension import Keeper, teaching_of
 from cardlab.teaching.hand_in import HandIn, Outline, outline_of
 from cardlab.teaching.house_rules import house_rules_note
 from cardlab.teaching.lesson_file import Course
@@ -90,8 +91,13 @@ class GameCourse:
     def outline(self) -> Outline:
         return outline_of(self._game, self.syllabus.lessons)
 
+    @property
+    def _work(self) -> str | None:
+        return sandbox.work if isinstance(sandbox := self._screens.get("sandbox"), Keeper) else None
+
     def _change_rules(self, game: Game) -> None:
-        self._game, self._screens, self._syllabus = game, {}, None
+        kept = {"sandbox": self._screens["sandbox"]} if self._work else {}
+        self._game, self._screens, self._syllabus = game, kept, None
 
     def _new_screen(self) -> Any:
         """For the open tab; or None, if that is only a page to read."""
@@ -168,7 +174,7 @@ class GameCourse:
         sheet = question_sheet(self._game, seed, with_key=self._shows_answers)
         return Download(f"{self._game.name}-worksheet-{seed}.html", sheet.as_html())
 
-    # The bookmark: the rules, the tab and the game in hand, so that a reload or a second tab opens in the same place.
+    # The bookmark: the rules, the tab, the game in hand and any work, so that a reload or a second tab has them.
 
     @property
     def key(self) -> str:
@@ -184,11 +190,19 @@ class GameCourse:
     def to_keep(self) -> dict[str, Any]:
         table_screen = self._screens.get("play")
         hand = table_screen and {"saved": to_text(table_screen.live.table)}
-        return {"tab": self._tab, "options": self._controlled(self._game.options), "hand": hand}
+        return {"tab": self._tab, "options": self._controlled(self._game.options), "hand": hand, "work": self._work}
+
+    def _resume_work(self, work: Any) -> None:
+        if (make := teaching_of(self._game).sandbox) and isinstance(sandbox := make(self._game), Keeper):
+            with suppress(CardlabError):  # damaged work counts as none
+                sandbox.resume(str(work))
+                self._screens["sandbox"] = sandbox
 
     def recall(self, before: dict[str, Any], now: dict[str, Any]) -> None:
         """A new page goes to the place. An older one stays put, but takes up a game that another has played on."""
         is_new_page = not before
+        if now.get("work") and now["work"] != before.get("work") == self._work:
+            self._resume_work(now["work"])
         played_elsewhere = now.get("hand") != before.get("hand") == self.to_keep()["hand"]
         if not (is_new_page or played_elsewhere):
             return

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from markupsafe import Markup
@@ -61,6 +61,16 @@ class Screen(Protocol):
     """Something that draws itself. A click on `act("name")` calls its method `on_name`."""
 
     def draw(self) -> Markup: ...
+
+
+@runtime_checkable
+class Keeper(Screen, Protocol):
+    """A sandbox that holds somebody's work, which the course keeps through a change of rules and a reload."""
+
+    @property
+    def work(self) -> str | None: ...
+
+    def resume(self, work: str) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -138,7 +138,8 @@ class TableScreen:
         """Sit at another game, and keep a way back to this one."""
         leaving, worth_keeping = (self.live.table, self._lineup), self.begun
         just_left = worth_keeping or self._just_left
-        self._sit(table, lineup or self._lineup, self._sole_viewer if seen is None else seen)
+        lineup = lineup or (replace(self._lineup, seats=()) if table.game.definition.no_bots else self._lineup)
+        self._sit(table, lineup, self._sole_viewer if seen is None else seen)
         if worth_keeping:
             self._earlier_games.append(leaving)
         self._left_at = self._steps_by_people if just_left else None

@@ -329,3 +329,11 @@ def test_a_blank_that_cannot_be_filled_is_named(tmp_path, blank, message):
     (own := tmp_path / "own.yaml").write_text(WITH_BLANKS.replace("{{ win_points }}", blank), encoding="utf-8")
     with pytest.raises(cardlab.BadFile, match=f"own.yaml, lesson 1: .*{message}"):
         cardlab.learn("grimy", lessons=own)
+
+
+def test_after_taking_the_example_over_a_deck_that_bots_cannot_play_is_dealt_to_people():
+    deck = [{"name": f"event {number}", "Earliest to Latest": ""} for number in range(60)]
+    widget = cardlab.learn(cardlab.load("run-the-gamut", deck=deck))
+    for label in ("Watch", "Take over", "New deal"):
+        click(widget, label)
+    assert not widget._frame["failed"] and text(widget).count(" person ") >= 4

@@ -126,6 +126,20 @@ def test_a_reload_opens_the_same_place_and_game_and_an_older_tab_takes_it_up(sto
     assert Tab(storage, None).table.history == newer.table.history == older.table.history
 
 
+def test_a_score_sheet_outlasts_a_change_of_rules_a_reload_and_an_older_tab(storage):
+    older, tab = Tab(storage, "hand-and-foot"), Tab(storage, "hand-and-foot")
+    tab.do("tab", name="sandbox")
+    tab.do("name", seat=0, value="Gran")
+    tab.do("tab", name="rules")
+    tab.do("option", name="hand_size", value="13")
+    older.do("tab", name="rules")
+    for each in (tab, Tab(storage, "hand-and-foot")):
+        each.do("tab", name="sandbox")
+        assert "Gran" in text(each.widget)
+    each.do("undo")
+    assert "Gran" in text(each.widget)
+
+
 def test_a_game_in_hand_does_not_follow_into_a_course_under_other_rules(storage):
     Tab(storage).play()
     assert Tab(storage, cardlab.load("grimy", stacking=False)).table is None

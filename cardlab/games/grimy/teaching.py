@@ -68,7 +68,7 @@ def chain_total(table: Table, chance: np.random.Generator) -> Question | None:
 def hand_score(table: Table, chance: np.random.Generator) -> Question | None:
     """Ask what a hand scores at the end of a round."""
     hand = table.view(table.to_move)["hand"]
-    if not 2 <= len(hand) <= 5:
+    if not 2 <= len(hand) <= 5 or table.game.definition.gives_points:
         return None
     numbers = {name: card for card, name in table.game.definition.cards.items()}
     costs = [points(table.state, face_of(numbers[card])) for card in hand]

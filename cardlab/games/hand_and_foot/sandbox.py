@@ -3,7 +3,8 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
@@ -17,11 +18,13 @@ from cardlab.drawing.controls import Download, box, fold, menu, option_controls,
 from cardlab.drawing.markup import act, button, grid, h, join
 from cardlab.engine.core import MAX_SEATS, NOTHING, next_round
 from cardlab.engine.events import ALL_UP, Event
-from cardlab.engine.game import Game
+from cardlab.engine.game import HOUSE_RULES, Game
+from cardlab.engine.house_rules import hooks_of, sentence_of, uses
 from cardlab.engine.state import opened
+from cardlab.engine.verbs import add_points
 from cardlab.files.reading import parse_json, uploaded
 from cardlab.games.hand_and_foot.definition import options_of
-from cardlab.games.hand_and_foot.picture import kind_counted, score_sheet, unsigned
+from cardlab.games.hand_and_foot.picture import kind_counted, score_sheet, signed, unsigned
 from cardlab.games.hand_and_foot.position import MAX_SCORE, card_named, lay_out
 from cardlab.games.hand_and_foot.rules.cards import JOKER, NAMES, RANKS, THREE, TWO, WILDS, plural
 from cardlab.games.hand_and_foot.rules.options import MAX_ROUNDS, PRESETS, HandAndFootPosition, card_words
@@ -86,7 +89,11 @@ def count_position(game: Game, out: int | None = None, **keys: object) -> list[E
     core.logging = True
     next_round(core)
     lay_out(state, validate(HandAndFootPosition, keys, "position key"))
-    score_round(state, NOTHING if out is None else out)
+    core.went_out = NOTHING if out is None else out
+    core.to_move = out or 0
+    for hook in game.definition.round_end_hooks:
+        hook(state)
+    score_round(state, core.went_out)
     if game_is_over(state):
         end_game(state)
     return game.read_events(core.events[: core.n_events], ALL_UP)
@@ -181,7 +188,7 @@ def from_text(game: Game, text: str, name: str) -> tuple[Game, Pad]:
         raise BadFile(f"{name} has format {content.get('format')!r:.20}, and this cardlab reads format {FORMAT}.")
     with errors_in(name, BadFile):
         saved = validate(_Saved, content, "key")
-        return game.printed().adjusted(saved.options), saved.pad
+        return game.printed().adjusted({**saved.options, HOUSE_RULES: game.house_rules}), saved.pad
 
 
 # The screen
@@ -218,7 +225,9 @@ class Sandbox:
 
     def __init__(self, game: Game) -> None:
         self._game, self._pad = game, Pad(rounds=[_example(game)])
-        self._undo_stack: list[tuple[Game, Pad]] = []  # so that no click loses a sheet
+        self._example = to_text(game, self._pad)
+        self._later: list[RoundEntry] = []  # the rounds that were gone back from, the next one last
+        self._undo_stack: list[tuple[Game, Pad, list[RoundEntry]]] = []
 
     @property
     def scores(self) -> list[int]:
@@ -236,64 +245,83 @@ class Sandbox:
     def _names(self) -> list[str]:
         return self._pad.named(self._game)
 
-    def _replace_sheet(self, game: Game, pad: Pad) -> None:
-        self._undo_stack.append((self._game, self._pad))
-        self._game, self._pad = game, pad
+    @property
+    def work(self) -> str | None:
+        """The sheet, once somebody has changed it."""
+        return text if (text := to_text(self._game, self._pad)) != self._example else None
+
+    def resume(self, work: str) -> None:
+        self._game, self._pad = from_text(self._game, work, "The score sheet")
+
+    def _edit(self) -> RoundEntry:
+        """Begin a change that Undo can take back, and return the round that is being entered."""
+        self._undo_stack.append((self._game, *deepcopy((self._pad, self._later))))
+        return self._round
+
+    def _start(self, game: Game, pad: Pad) -> None:
+        self._edit()
+        self._game, self._pad, self._later = game, pad, []
+
+    def _play_by(self, game: Game) -> None:
+        self._edit()
+        self._game = game
 
     def on_option(self, name: str, value: Any) -> None:
-        self._game = with_option(self._game, name, value)
+        self._play_by(with_option(self._game, name, value))
 
     def on_preset(self, name: str | None) -> None:
-        self._game = self._game.printed("players").replace(preset=name)
+        self._play_by(self._game.printed("players").replace(preset=name))
 
     def on_name(self, seat: int, value: str) -> None:
+        self._edit()
         self._pad.names[seat] = value
 
     def on_seat(self, seat: int, what: str, value: Any) -> None:
-        setattr(self._round.seats[seat], what, value)
+        setattr(self._edit().seats[seat], what, value)
 
     def on_set(self, team: int, at: int, what: str, value: str) -> None:
-        setattr(self._round.sets[team][at], what, value)
+        setattr(self._edit().sets[team][at], what, value)
 
     def on_add(self, team: int) -> None:
         used = {entry.rank for entry in self._round.sets[team]}
         rank = next((rank for rank in SET_RANKS[1:-1] if rank not in used), "A")
-        self._round.sets[team].append(_set(rank, options_of(self._game).book))
+        self._edit().sets[team].append(_set(rank, options_of(self._game).book))
 
     def on_remove(self, team: int, at: int) -> None:
-        del self._round.sets[team][at : at + 1]
+        del self._edit().sets[team][at : at + 1]
 
     def on_score(self, team: int, value: str) -> None:
-        self._round.scores[team] = value
+        self._edit().scores[team] = value
 
     def on_round(self, value: str) -> None:
-        self._round.number = value
+        self._edit().number = value
 
     def on_out(self, value: str) -> None:
-        self._round.out = value
+        self._edit().out = value
 
     def on_onward(self) -> None:
         scores = list(map(str, _scores(counted(self._game, self._pad))))
-        self._pad.rounds.append(RoundEntry(scores=scores, number=str(int(self._round.number) + 1)))
+        number = str(int(self._edit().number) + 1)
+        following = self._later.pop() if self._later else RoundEntry()
+        self._pad.rounds.append(following.model_copy(update={"scores": scores, "number": number}))
 
     def on_fresh(self) -> None:
-        self._replace_sheet(self._game, Pad(names=list(self._pad.names), rounds=[RoundEntry()]))
+        self._start(self._game, Pad(names=list(self._pad.names), rounds=[RoundEntry()]))
 
     def on_back(self) -> None:
         if len(self._pad.rounds) > 1:
-            self._replace_sheet(self._game, self._pad.model_copy(deep=True))
-            self._pad.rounds.pop()
+            self._edit()
+            self._later.append(self._pad.rounds.pop())
 
     def on_undo(self) -> None:
         if self._undo_stack:
-            self._game, self._pad = self._undo_stack.pop()
+            self._game, self._pad, self._later = self._undo_stack.pop()
 
     def on_save(self) -> Download:
         return Download("hand-and-foot-scores.json", to_text(self._game, self._pad))
 
     def on_open(self, value: dict[str, str]) -> None:
-        text = uploaded(value).text()
-        self._replace_sheet(*from_text(self._game, text, value["name"]))
+        self._start(*from_text(self._game, uploaded(value).text(), value["name"]))
 
     def _set_entry(self, team: int, at: int, entry: SetEntry) -> Markup:
         of_wilds = entry.rank in WILDS
@@ -350,6 +378,16 @@ class Sandbox:
             return None
         return h("p.cl-note", f"By the rules, {self._names[out]} needed {books_needed(options)} to go out.")
 
+    def _house_points(self, events: Sequence[Event]) -> Iterator[Markup]:
+        for event in (each for each in events if each.kind == "house-points"):
+            points = f"{signed(event['points'])} for {team_name(team_of(event.seat or 0), self._names)}"
+            yield h("p.cl-note", f"“Score before” includes {points}. House rule: {self._game.rules[event.rule]}")
+        for each in self._game.house_rules:
+            if uses(each, add_points) and hooks_of(each).keys() & {"after", "does", "set_up"}:
+                yield h(
+                    "p.cl-note", f"Add to “Score before this round” what this gave during play: {sentence_of(each)}"
+                )
+
     def _totals(self, scores: Sequence[int]) -> Markup | None:
         """The scores after each round. Those of an earlier round are what the next one started from."""
         rows = [[done.number, *map(_as_shown, later.scores)] for done, later in pairwise(self._pad.rounds)]
@@ -357,7 +395,7 @@ class Sandbox:
         return grid(header, [*rows, [self._round.number, *map(unsigned, scores)]], total=True) if rows else None
 
     def _outcome(self, events: Sequence[Event], scores: Sequence[int]) -> Markup:
-        ended = next((event for event in events if event.kind == "ended"), None)
+        ended = next((event for event in events if event.kind in ("house-ending", "ended")), None)
         if ended and not any(self._round.sets) and self._pad.rounds[1:]:
             return h("p.cl-note", "This is the last round. Enter it to see who has won.")
         if ended is None:
@@ -378,6 +416,7 @@ class Sandbox:
         return join(
             self._missing_books(events),
             h("div.cl-felt", score_sheet(self._game, events, self._names), role="group", aria_label="The score sheet"),
+            self._house_points(events),
             self._totals(scores),
             self._outcome(events, scores),
         )
@@ -407,9 +446,7 @@ class Sandbox:
                 "div.cl-row",
                 button("Clear everything", act("fresh")),
                 button("← Back a round", act("back") if len(self._pad.rounds) > 1 else None),
-                button(
-                    "↶ Undo", act("undo") if self._undo_stack else None, title="Undo clearing, going back or opening"
-                ),
+                button("↶ Undo", act("undo") if self._undo_stack else None),
                 button("Save this sheet", act("save")),
                 upload("Open a sheet…", act("open"), ".json"),
             ),

@@ -152,7 +152,7 @@ def round_score(table: Table, chance: np.random.Generator) -> Question | None:
     game, view = table.game, table.view(0)
     laid = dict(zip(view["kinds"][0], view["sets"][0], strict=True))  # one set of each kind
     hand = [str(card) for card in chance.permutation(view["hand"])[:MOST_HELD]]
-    if "open" not in laid or len(laid) < 2 or not hand:
+    if "open" not in laid or len(laid) < 2 or not hand or game.definition.gives_points:
         return None
     seats = range(game.players)
     hands = [hand if seat == 0 else [] for seat in seats]

@@ -6,6 +6,8 @@ import re
 import pytest
 
 import cardlab
+from cardlab.authoring import HouseRule
+from cardlab.authoring import hand_and_foot as verbs
 from tests.clicking import click, html, select, text
 from tests.games.screens import enter
 
@@ -23,6 +25,55 @@ def test_the_scorer_gives_the_games_own_score_and_carries_it_over():
     assert widget.scores == [525 + 35 + 500, -190 - 80] and "Score now 1,060" in text(widget)
     click(widget, "← Back")
     assert widget.scores == [525, -190]
+
+
+def test_undo_takes_back_one_change_and_a_corrected_round_keeps_those_after_it():
+    widget = cardlab.sandbox(GAME)
+    click(widget, "Clear everything")
+    for held in ("K", "A"):
+        enter(widget, held, act="seat", seat=1, what="held")
+        click(widget, "Next round")
+    enter(widget, "4", act="seat", seat=0, what="held")
+    assert widget.scores == [-5, -30]
+    click(widget, "↶ Undo")
+    assert widget.scores == [0, -30]
+    for _ in range(2):
+        click(widget, "← Back")
+    enter(widget, "K K", act="seat", seat=1, what="held")
+    click(widget, "Next round")
+    assert widget.scores == [0, -40]
+
+
+class KingsBonus(HouseRule):
+    """A book of Kings earns 200 points."""
+
+    def round_ends(state):
+        for seat in (0, 1):
+            verbs.add_points(state, seat, 200 * verbs.books(state, seat, verbs.KING))
+
+
+class FootBonus(HouseRule):
+    """Picking up the foot earns 50 points."""
+
+    def after(state, event):
+        if verbs.took_foot(event):
+            verbs.add_points(state, verbs.who(event), 50)
+
+
+def test_the_scorer_counts_a_rule_for_the_rounds_end_and_names_one_that_it_cannot_count():
+    widget = cardlab.sandbox(game := GAME.with_rules(KingsBonus, FootBonus))
+    assert widget.scores == [-375, -690 + 200]
+    assert "includes +200" in text(widget) and f"during play: {FootBonus.__doc__}" in text(widget)
+    open_sheet(other := cardlab.sandbox(game), saved_sheet(widget))
+    assert other.scores == widget.scores
+
+
+def test_no_question_asks_for_a_score_that_a_house_rule_would_change():
+    asked = [
+        "What do you score?" in str(cardlab.worksheet(game, questions=4))
+        for game in (GAME, GAME.with_rules(KingsBonus))
+    ]
+    assert asked == [True, False]
 
 
 @pytest.mark.parametrize(
