@@ -88,7 +88,8 @@ def _why(played: PlayedStudy, metric: str, version: str, *, gained: bool) -> tup
     """The cause of a metric, where the game knows it, and a game that shows it."""
     if signs := {flawed: sign for flawed, sign in played.signs if sign.metric == metric}:
         sign = signs[flawed := version if gained and version in signs else next(iter(signs))]
-        where = f" That is with {played.versions.named([flawed])}, between {sign.level}."
+        between = f", between {sign.level}" * (len(played.levels) > 1)
+        where = f" That is with {played.versions.named([flawed])}{between}."
         return sign.cause + where * bool(sign.cause and not played.is_one_game), in_version(
             played, flawed, sign.example
         )

@@ -9,7 +9,6 @@ from cardlab.basics.english import amount, capital, continued, listed
 from cardlab.lab import wording
 from cardlab.lab.changes import (
     OFTEN_UNWON,
-    UNWON,
     FigureRow,
     change_in_words,
     changed,
@@ -173,7 +172,8 @@ def largest_changes(figures: pl.DataFrame, level: str, metrics: Metrics, version
     if not moved:
         return f"No {versions.noun} was found to play noticeably differently.", f"That rests on {games} each."
     sides = [name for name in moved if is_about_fairness(name)]
-    second = next((name for name in (*UNWON, *sides, "turns") if name in moved[1:]), None)
+    unwon = changed(here).filter(OFTEN_UNWON)["metric"]
+    second = next((name for name in (*unwon, *sides, "turns") if name in moved[1:]), None)
     where, what = largest(moved[0])
     if not second and not sides and too_few_won(here):
         return f"{where} {what}", wording.TOO_FEW_WON
