@@ -123,12 +123,11 @@ class PlayedStudy:
         """Those that have no line of the scorecard. Of several versions, that is only the first that is unfair."""
         if self.is_one_game:
             return [sign for _, sign in self.signs if not sign.metric]
-        unfair = {version: sign for version, sign in self.signs if sign.kind == "unfair"}
-        more = f" (and {len(unfair) - 1} more)" * (len(unfair) > 1)
-        return [
-            replace(sign, headline=f"With {self.versions.named([version])}{more}, {continued(sign.headline)}")
-            for version, sign in list(unfair.items())[:1]
-        ]
+        if not (unfair := {version: sign for version, sign in self.signs if sign.kind == "unfair"}):
+            return []
+        (first, sign), named = next(iter(unfair.items())), self.versions.named
+        also = f". It is also unfair with {named(list(unfair)[1:])}" if len(unfair) > 1 else ""
+        return [replace(sign, headline=f"With {named([first])} {continued(sign.headline)}{also}")]
 
     @cached_property
     def fairness_metric(self) -> str:

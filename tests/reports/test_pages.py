@@ -393,7 +393,9 @@ def test_a_seat_that_always_wins_in_every_version_is_on_the_first_screen():
     study = cardlab.investigate(
         game="run-the-gamut", games=40, options={"challenge_cards": 0}, grid={"hand_size": [6, 9]}
     )
-    assert re.search("between experts.* wins 100 games", words(study.findings(), only=".signs"))
+    assert re.search(
+        "6 between experts.* wins 100 games.* also unfair with hand size 9", words(study.findings(), only=".signs")
+    )
 
 
 def test_a_cause_is_that_of_the_version_in_its_heading():
