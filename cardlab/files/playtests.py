@@ -178,12 +178,26 @@ def _parts(cell: str) -> list[str]:
     return [part for part in re.split(between, cell) if part]
 
 
+def _in_order_of_play(row: SheetRow, game: Game) -> list[str]:
+    """The names under `players`. In a game with partners, "Ann & Bob vs Cy & Di" names the teams."""
+    teams = [_parts(team) for team in re.split(r"(?i)\s(?:vs?\.?|versus)\s", row.get("players"))]
+    names = [name for team in teams for name in team]
+    if len(teams) in (1, len(names)) or (table := game.replace(players=len(names))).side_noun != "team":
+        return names
+    if list(map(len, teams)) != list(map(len, table.teams)):
+        raise BadValue(f"these are not teams that {game.title} could have. List the names in order of play.")
+    return [teams[side].pop(0) for side in table.definition.sides]
+
+
 def _table(row: SheetRow, games: dict[int, Game], usual: Game) -> tuple[Game, list[str]]:
     """The game for as many as played, which `games` keeps, and their names in order of play if the row has them."""
     seats, counted = _cells(row, "seat"), re.match(r"[-+\d]", row.get("players"))
     if any(name != f"seat {at}" or cell.strip("-").isdigit() for at, (name, cell) in enumerate(seats.items(), 1)):
         raise row.error("the seats need names in order of play, from 'seat 1' and with no gap.")
-    names = list(seats.values()) or ([] if counted else _parts(row.get("players")))
+    try:
+        names = list(seats.values()) or ([] if counted else _in_order_of_play(row, usual))
+    except BadValue as error:
+        raise row.error(str(error)) from None
     count = row.whole("players", 1, MAX_SEATS) if counted else len(names) or usual.players
     if names and not seats and row.get("winner"):
         warn(f"{row.source}: the players' names were taken to be in order of play.")
@@ -218,6 +232,8 @@ def _winners(row: SheetRow, game: Game, names: list[str], meaning: Mapping[str, 
         else:
             how = advice(part, names) or "Write a place such as '2nd', or give the names under 'seat 1' and so on."
             raise row.error(f"the winner {part[:60]!r} is not the name of exactly one player. {how}")
+    if game.side_noun == "team" and 1 < len(winners) == sum(plain(part) in seated for part in _parts(cell)):
+        raise row.error(f"the winners {cell[:60]!r} are not partners in that order of play. Name the teams with 'vs'.")
     return tuple(sorted(winners))
 
 
@@ -269,6 +285,8 @@ def read_playtests(
             raise row.error(f"this game has the same number as the one above.{_A_ROW_EACH}")
     games = {game.players: game}
     tables = [(row, *_table(row, games, game)) for row in rows]
+    if len(games) > 1 and (blank := [row for row in rows if not _cells(row, "players", "seat")]):
+        warn(f"{blank[0].where} does not say how many played, so it and any like it were taken to have {game.players}.")
     # A seat 0 rules out counting from 1, and a seat 4 of 4 rules out counting from 0.
     proven = {
         int(row.get("winner") != "0") for row, table, _ in tables if row.get("winner") in ("0", str(table.players))

@@ -317,3 +317,20 @@ def test_a_study_gives_columns_and_keeps_its_unfinished_games(tmp_path):
     assert read_study(tmp_path / "study.yaml") == study
     with pytest.raises(cardlab.BadValue, match=r"columns .*playtests"):
         make_study({"game": "grimy", "columns": {"Ort": None}})
+
+
+def test_teams_may_be_named_and_partners_are_never_taken_for_opponents(read):
+    game, teams = cardlab.load("hand-and-foot"), "Ann & Bob vs Cy & Di"
+    with pytest.warns(CardlabWarning, match="order of play"):
+        games = read(f"Players,Winner\n{teams},Bob\n{teams},Cy\n{teams},Ann & Bob", game)
+        assert column("winner", games) == ["1st", "2nd", "1st"]
+        with pytest.raises(cardlab.BadFile, match="not partners"):
+            read("Players,Winner\nAnn; Bob; Cy; Di,Ann & Bob", game)
+        assert column("winner", read(f"Players,Winner\n{teams},1st and 2nd", game)) == ["1st and 2nd"]
+    with pytest.raises(cardlab.BadFile, match="not teams that Hand and Foot could have"):
+        read("Players,Winner\nAnn vs Bob & Cy & Di,Ann", game)
+
+
+def test_a_blank_among_other_table_sizes_is_a_guess_and_says_so(read):
+    with pytest.warns(CardlabWarning, match="taken to have 3"):
+        assert column("players", read("Game,Players,Turns\n1,2,30\n2,,40")) == [2, 3]
