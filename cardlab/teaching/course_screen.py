@@ -151,6 +151,9 @@ class GameCourse:
         self._change_rules(game)
         if table_screen:
             self._screens["play"] = table_screen
+        if kept := self._screens.get("sandbox"):
+            with suppress(CardlabError):  # its own options may override this one
+                kept.on_option(name, value)
 
     def on_deal(self) -> None:
         """A game that was taken over or resumed may have other rules. The next one has the course's again."""
@@ -164,7 +167,9 @@ class GameCourse:
         replay = self._screens["example"].replay
         table = replay.table
         seats = [PERSON if seat == replay.viewer else "greedy" for seat in range(table.game.players)]
-        self._screens["play"], self._tab = TableScreen(table, seats), "play"
+        if table_screen := self._screens.get("play"):
+            table_screen.take_over(table, seats)
+        self._screens["play"], self._tab = table_screen or TableScreen(table, seats), "play"
 
     def on_rule_sheet(self) -> Download:
         return Download(f"{self._game.name}-rules.html", rule_sheet(self._game).as_html())

@@ -206,6 +206,9 @@ class TableScreen:
         """The same people and the same shuffle, under these rules."""
         self._move_to(game.deal(self.live.table.seed))
 
+    def take_over(self, table: Table, seats: Sequence[Bot]) -> None:
+        self._move_to(table, Lineup(seats), ALL_UP)
+
     def on_go_back(self) -> None:
         """This game goes to the far end of those that were left, so that going back again reaches each in turn."""
         if self._earlier_games:

@@ -131,13 +131,23 @@ def test_a_score_sheet_outlasts_a_change_of_rules_a_reload_and_an_older_tab(stor
     tab.do("tab", name="sandbox")
     tab.do("name", seat=0, value="Gran")
     tab.do("tab", name="rules")
-    tab.do("option", name="hand_size", value="13")
+    tab.do("option", name="clean_bonus", value="777")
     older.do("tab", name="rules")
     for each in (tab, Tab(storage, "hand-and-foot")):
         each.do("tab", name="sandbox")
-        assert "Gran" in text(each.widget)
+        assert "Gran" in text(each.widget) and "+777" in text(each.widget)
     each.do("undo")
     assert "Gran" in text(each.widget)
+
+
+def test_taking_the_example_over_leaves_a_way_back_to_the_game_in_hand(storage):
+    (tab := Tab(storage)).play()
+    begun = tab.table.history
+    tab.do("tab", name="example")
+    tab.do("try_it")
+    assert tab.table.history != begun
+    tab.do("go_back")
+    assert tab.table.history == begun
 
 
 def test_a_game_in_hand_does_not_follow_into_a_course_under_other_rules(storage):

@@ -21,7 +21,8 @@ from cardlab.games.hand_and_foot.picture import lines, signed
 from cardlab.games.hand_and_foot.rules.cards import WILDS, several
 from cardlab.games.hand_and_foot.rules.options import OPENINGS_BY_ROUND, card_words
 from cardlab.games.hand_and_foot.rules.state import points_needed, team_of
-from cardlab.games.hand_and_foot.sandbox import Sandbox, count_position
+from cardlab.games.hand_and_foot.sandbox import Sandbox
+from cardlab.games.hand_and_foot.sandbox.sheet import count_position
 from cardlab.games.hand_and_foot.words import books_needed
 from cardlab.teaching.extension import Choice, Question, Teaching, number_choices
 

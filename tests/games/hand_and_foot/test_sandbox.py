@@ -44,6 +44,21 @@ def test_undo_takes_back_one_change_and_a_corrected_round_keeps_those_after_it()
     assert widget.scores == [0, -40]
 
 
+def test_looking_back_loses_no_round_and_no_added_points_and_new_rules_count_every_round():
+    widget = cardlab.sandbox(GAME)
+    click(widget, "Clear everything")
+    click(widget, "+ Add a set")
+    click(widget, "Next round")
+    click(widget, "+ Add a set")
+    enter(widget, "135", act="score", team=0)  # 100 more than the first round's 35
+    click(widget, "← Back")
+    open_sheet(other := cardlab.sandbox(GAME), saved_sheet(widget))
+    click(widget, "Next round")
+    assert widget.scores == other.scores == [170, 0]
+    click(other, "Use the family preset")
+    assert other.scores == [170 + 2 * 500, 0]
+
+
 class KingsBonus(HouseRule):
     """A book of Kings earns 200 points."""
 

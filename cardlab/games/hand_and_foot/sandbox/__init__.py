@@ -1,197 +1,46 @@
 """A scorer for a real table: enter the end of a round, and get the sheet that the game would give."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
+from dataclasses import replace
 from itertools import pairwise
-from typing import Annotated, Any, Literal
+from typing import Any
 
 from markupsafe import Markup
-from pydantic import ConfigDict, Field
 
-from cardlab.basics.english import amount, usual_names, winners_named
-from cardlab.basics.errors import BadFile, BadValue, errors_in
-from cardlab.basics.validation import Model, validate, whole
+from cardlab.basics.english import winners_named
+from cardlab.basics.errors import BadValue
 from cardlab.drawing.controls import Download, box, fold, menu, option_controls, tick_box, upload, with_option
 from cardlab.drawing.markup import act, button, grid, h, join
-from cardlab.engine.core import MAX_SEATS, NOTHING, next_round
-from cardlab.engine.events import ALL_UP, Event
-from cardlab.engine.game import HOUSE_RULES, Game
+from cardlab.engine.events import Event
+from cardlab.engine.game import Game
 from cardlab.engine.house_rules import hooks_of, sentence_of, uses
-from cardlab.engine.state import opened
 from cardlab.engine.verbs import add_points
-from cardlab.files.reading import parse_json, uploaded
+from cardlab.files.reading import uploaded
 from cardlab.games.hand_and_foot.definition import options_of
 from cardlab.games.hand_and_foot.picture import kind_counted, score_sheet, signed, unsigned
-from cardlab.games.hand_and_foot.position import MAX_SCORE, card_named, lay_out
-from cardlab.games.hand_and_foot.rules.cards import JOKER, NAMES, RANKS, THREE, TWO, WILDS, plural
-from cardlab.games.hand_and_foot.rules.options import MAX_ROUNDS, PRESETS, HandAndFootPosition, card_words
-from cardlab.games.hand_and_foot.rules.play import end_game, game_is_over, score_round
-from cardlab.games.hand_and_foot.rules.state import MAX_CARDS, MAX_SETS, TEAMS, team_name, team_of
+from cardlab.games.hand_and_foot.rules.cards import WILDS, plural
+from cardlab.games.hand_and_foot.rules.options import PRESETS
+from cardlab.games.hand_and_foot.rules.state import TEAMS, team_name, team_of
+from cardlab.games.hand_and_foot.sandbox.sheet import (
+    SET_RANKS,
+    WHOLE_NUMBER,
+    OpenSheet,
+    Pad,
+    RoundEntry,
+    SeatEntry,
+    SetEntry,
+    at_its_end,
+    counted,
+    from_text,
+    to_text,
+    totals_in,
+    wilds_differ,
+)
 from cardlab.games.hand_and_foot.words import books_needed, needs
-
-# What is entered is kept as it was typed, so that a slip loses nothing, and saved as JSON.
-
-KIND, FORMAT = "hand-and-foot score sheet", 1
-SET_RANKS = NAMES[THREE : RANKS + 1]  # the last, the 2, stands for a set of wilds
-WHOLE_NUMBER = r"[+-]?\d{1,18}"
-EachTeam = Field(min_length=TEAMS, max_length=TEAMS)
-EachSeat = Field(min_length=MAX_SEATS, max_length=MAX_SEATS)
-
-
-class _Entry(Model):
-    model_config = ConfigDict(frozen=False, coerce_numbers_to_str=True)
-
-
-class SetEntry(_Entry):
-    rank: Literal[SET_RANKS]  # type: ignore[valid-type]
-    naturals: str = "0"
-    wilds: str = "0"  # those that are not entered as Jokers
-    jokers: str = "0"
-
-
-class SeatEntry(_Entry):
-    held: str = ""
-    foot: str = ""
-    cut: bool = False
-
-
-class RoundEntry(_Entry):
-    number: str = "1"
-    scores: Annotated[list[str], EachTeam] = Field(default=["0", "0"])  # before the round
-    sets: Annotated[list[Annotated[list[SetEntry], Field(max_length=MAX_SETS)]], EachTeam] = Field(default=[[], []])
-    seats: Annotated[list[SeatEntry], EachSeat] = Field(default_factory=lambda: [SeatEntry() for _ in range(MAX_SEATS)])
-    out: str = ""  # a seat's number
-
-
-class Pad(_Entry):
-    """A game's rounds so far. The last is the one being entered."""
-
-    names: Annotated[list[str], EachSeat] = Field(default=[""] * MAX_SEATS)
-    rounds: list[RoundEntry] = Field(min_length=1, max_length=MAX_ROUNDS)
-
-    def named(self, game: Game) -> list[str]:
-        return [self.names[seat].strip() or usual for seat, usual in enumerate(usual_names(game.players))]
-
-    def out(self, game: Game) -> int | None:
-        return next((seat for seat in range(game.players) if str(seat) == self.rounds[-1].out), None)
-
-
-# Counting
-
-
-def count_position(game: Game, out: int | None = None, **keys: object) -> list[Event]:
-    """Score the cards of a position as if the round had just ended, with the game's own scoring."""
-    state = opened(game.blank.copy())
-    core = state.core
-    core.logging = True
-    next_round(core)
-    lay_out(state, validate(HandAndFootPosition, keys, "position key"))
-    core.went_out = NOTHING if out is None else out
-    core.to_move = out or 0
-    for hook in game.definition.round_end_hooks:
-        hook(state)
-    score_round(state, core.went_out)
-    if game_is_over(state):
-        end_game(state)
-    return game.read_events(core.events[: core.n_events], ALL_UP)
-
-
-def _number(what: str, typed: str, low: int, high: int) -> int:
-    typed = typed.strip() or "0"
-    return whole(what, int(typed) if re.fullmatch(WHOLE_NUMBER, typed) else typed, low, high)
-
-
-def _cards(game: Game, what: str, typed: str) -> list[str]:
-    with errors_in(what):
-        return [NAMES[card_named(word, options_of(game).has_red_threes)] for word in card_words(typed)]
-
-
-def wilds_differ(game: Game) -> bool:
-    """Whether 2s and Jokers count differently, and so must be entered apart."""
-    return options_of(game).two_points != options_of(game).joker_points
-
-
-def _laid(game: Game, entered: RoundEntry, held: list[str]) -> list[list[list[str]]]:
-    """Each team's sets as cards. Where 2s and Jokers count the same, any that nobody holds will do."""
-    options = options_of(game)
-    spare = [NAMES[wild] for wild in (TWO, JOKER) for _ in range(options.copies[wild] - held.count(NAMES[wild]))]
-    teams: list[list[list[str]]] = [[], []]
-    for sets, entries in zip(teams, entered.sets, strict=True):
-        for entry in entries:
-            ranks = plural(entry.rank)
-            naturals = 0 if ranks == "wilds" else _number(f"The number of {ranks}", entry.naturals, 0, MAX_CARDS)
-            twos = _number(f"The number of wilds with the {ranks}", entry.wilds, 0, MAX_CARDS)
-            jokers = _number(f"The number of Jokers with the {ranks}", entry.jokers, 0, MAX_CARDS)
-            if wilds_differ(game):
-                wilds = ["2"] * twos + ["joker"] * jokers
-            elif twos + jokers <= len(spare):
-                wilds = [spare.pop(0) for _ in range(twos + jokers)]
-            else:
-                most = options.copies[TWO] + options.copies[JOKER]
-                raise BadValue(f"There are too many wilds: {options.decks} decks have only {most}.")
-            sets.append([entry.rank] * naturals + wilds)
-    return teams
-
-
-def counted(game: Game, pad: Pad) -> list[Event]:
-    """The count of the round being entered, and the end of the game if that is what it comes to."""
-    entered, names, out, size = pad.rounds[-1], pad.named(game), pad.out(game), options_of(game).foot
-    seats = entered.seats[: game.players]
-    hands = [_cards(game, f"Cards held by {name}", seat.held) for name, seat in zip(names, seats, strict=True)]
-    feet = [_cards(game, f"The foot of {name}", seat.foot) for name, seat in zip(names, seats, strict=True)]
-    for name, foot in zip(names, feet, strict=True):
-        if len(foot) not in (0, size):
-            raise BadValue(
-                f"An unplayed foot has {size} cards, but that of {name} has {len(foot)}. "
-                "If it was picked up, enter what is left of it as cards held."
-            )
-    if out is not None and (left := len(hands[out] + feet[out])):
-        raise BadValue(f"{names[out]} cannot have gone out with {amount(left, 'card')} left.")
-    return count_position(
-        game.adjusted({"max_rounds": MAX_ROUNDS}),  # people are not stopped as bots are
-        out,
-        hands=hands,
-        feet=feet,
-        in_foot=[seat for seat, foot in enumerate(feet) if not foot],
-        sets=_laid(game, entered, [card for pile in hands + feet for card in pile]),
-        exact_cuts=[at for at, seat in enumerate(seats) if seat.cut],
-        round=_number("The round", entered.number, 1, options_of(game).rounds or MAX_ROUNDS),
-        scores=[_number("A score", score, -MAX_SCORE, MAX_SCORE) for score in entered.scores],
-    )
-
-
-# Saving
-
-
-class _Saved(Model):
-    kind: str
-    format: int
-    options: dict[str, Any]
-    pad: Pad
-
-
-def to_text(game: Game, pad: Pad) -> str:
-    """A sheet and its rules as JSON."""
-    content = {"kind": KIND, "format": FORMAT, "options": game.options, "pad": pad.model_dump()}
-    return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
-
-
-def from_text(game: Game, text: str, name: str) -> tuple[Game, Pad]:
-    """A saved sheet, and `game` under the rules that it was kept by."""
-    content = parse_json(text, name)
-    if not isinstance(content, dict) or content.get("kind") != KIND:
-        raise BadFile(f"{name} is not a Hand and Foot score sheet. Open a file that “Save this sheet” made.")
-    if content.get("format") != FORMAT:
-        raise BadFile(f"{name} has format {content.get('format')!r:.20}, and this cardlab reads format {FORMAT}.")
-    with errors_in(name, BadFile):
-        saved = validate(_Saved, content, "key")
-        return game.printed().adjusted({**saved.options, HOUSE_RULES: game.house_rules}), saved.pad
-
-
-# The screen
 
 SCORING_RULES = {"table", "hand-and-foot", "values", "threes", "book", "two-books", "scoring", "bonuses", "game"}
 
@@ -212,10 +61,6 @@ def _example(game: Game) -> RoundEntry:
     return entered
 
 
-def _scores(events: Sequence[Event]) -> list[int]:
-    return [event["total"] for event in events if event.kind == "scored"]
-
-
 def _as_shown(typed: str) -> str:
     return unsigned(int(typed)) if re.fullmatch(WHOLE_NUMBER, typed) else typed
 
@@ -224,18 +69,34 @@ class Sandbox:
     """The form for a round's end, and its count."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self._pad = game, Pad(rounds=[_example(game)])
-        self._example = to_text(game, self._pad)
-        self._later: list[RoundEntry] = []  # the rounds that were gone back from, the next one last
-        self._undo_stack: list[tuple[Game, Pad, list[RoundEntry]]] = []
+        self._sheet = at_its_end(game, Pad(rounds=[_example(game)]))
+        self._example = to_text(game, self._sheet.pad)
+        self._undo_stack: list[OpenSheet] = []
 
     @property
     def scores(self) -> list[int]:
         """Each team's score once the round that is entered has been added; none while an entry is wrong."""
         try:
-            return _scores(counted(self._game, self._pad))
+            return totals_in(counted(self._game, self._pad))
         except BadValue:
             return []
+
+    @property
+    def work(self) -> str | None:
+        """The sheet, once somebody has changed it."""
+        return text if (text := to_text(self._game, self._sheet.pad)) != self._example else None
+
+    def resume(self, work: str) -> None:
+        self._sheet = at_its_end(*from_text(self._game, work, "The score sheet"))
+
+    @property
+    def _game(self) -> Game:
+        return self._sheet.game
+
+    @property
+    def _pad(self) -> Pad:
+        """As far as the round that is open."""
+        return self._sheet.up_to(self._sheet.at)
 
     @property
     def _round(self) -> RoundEntry:
@@ -245,83 +106,81 @@ class Sandbox:
     def _names(self) -> list[str]:
         return self._pad.named(self._game)
 
-    @property
-    def work(self) -> str | None:
-        """The sheet, once somebody has changed it."""
-        return text if (text := to_text(self._game, self._pad)) != self._example else None
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """One step for Undo."""
+        before = replace(self._sheet, pad=deepcopy(self._sheet.pad), carried=dict(self._sheet.carried))
+        yield
+        self._sheet.carry()
+        self._undo_stack.append(before)
 
-    def resume(self, work: str) -> None:
-        self._game, self._pad = from_text(self._game, work, "The score sheet")
-
-    def _edit(self) -> RoundEntry:
-        """Begin a change that Undo can take back, and return the round that is being entered."""
-        self._undo_stack.append((self._game, *deepcopy((self._pad, self._later))))
-        return self._round
-
-    def _start(self, game: Game, pad: Pad) -> None:
-        self._edit()
-        self._game, self._pad, self._later = game, pad, []
-
-    def _play_by(self, game: Game) -> None:
-        self._edit()
-        self._game = game
-
-    def on_option(self, name: str, value: Any) -> None:
-        self._play_by(with_option(self._game, name, value))
+    def on_option(self, name: str | None, value: Any) -> None:
+        with self._changing():
+            self._sheet.game = with_option(self._game, name, value)
 
     def on_preset(self, name: str | None) -> None:
-        self._play_by(self._game.printed("players").replace(preset=name))
+        with self._changing():
+            self._sheet.game = self._game.printed("players").replace(preset=name)
 
     def on_name(self, seat: int, value: str) -> None:
-        self._edit()
-        self._pad.names[seat] = value
+        with self._changing():
+            self._sheet.pad.names[seat] = value
 
     def on_seat(self, seat: int, what: str, value: Any) -> None:
-        setattr(self._edit().seats[seat], what, value)
+        with self._changing():
+            setattr(self._round.seats[seat], what, value)
 
     def on_set(self, team: int, at: int, what: str, value: str) -> None:
-        setattr(self._edit().sets[team][at], what, value)
+        with self._changing():
+            setattr(self._round.sets[team][at], what, value)
 
     def on_add(self, team: int) -> None:
         used = {entry.rank for entry in self._round.sets[team]}
         rank = next((rank for rank in SET_RANKS[1:-1] if rank not in used), "A")
-        self._edit().sets[team].append(_set(rank, options_of(self._game).book))
+        with self._changing():
+            self._round.sets[team].append(_set(rank, options_of(self._game).book))
 
     def on_remove(self, team: int, at: int) -> None:
-        del self._edit().sets[team][at : at + 1]
+        with self._changing():
+            del self._round.sets[team][at : at + 1]
 
     def on_score(self, team: int, value: str) -> None:
-        self._edit().scores[team] = value
+        with self._changing():
+            self._round.scores[team] = value
 
     def on_round(self, value: str) -> None:
-        self._edit().number = value
+        with self._changing():
+            self._round.number = value
 
     def on_out(self, value: str) -> None:
-        self._edit().out = value
+        with self._changing():
+            self._round.out = value
 
     def on_onward(self) -> None:
-        scores = list(map(str, _scores(counted(self._game, self._pad))))
-        number = str(int(self._edit().number) + 1)
-        following = self._later.pop() if self._later else RoundEntry()
-        self._pad.rounds.append(following.model_copy(update={"scores": scores, "number": number}))
-
-    def on_fresh(self) -> None:
-        self._start(self._game, Pad(names=list(self._pad.names), rounds=[RoundEntry()]))
+        scores, rounds = list(map(str, totals_in(counted(self._game, self._pad)))), self._sheet.pad.rounds
+        with self._changing():
+            if self._round is rounds[-1]:
+                rounds.append(RoundEntry(scores=scores, number=str(int(self._round.number) + 1)))
+            self._sheet.at += 1
 
     def on_back(self) -> None:
-        if len(self._pad.rounds) > 1:
-            self._edit()
-            self._later.append(self._pad.rounds.pop())
+        with self._changing():
+            self._sheet.at = max(self._sheet.at - 1, 0)
+
+    def on_fresh(self) -> None:
+        with self._changing():
+            self._sheet = at_its_end(self._game, Pad(names=list(self._pad.names), rounds=[RoundEntry()]))
 
     def on_undo(self) -> None:
         if self._undo_stack:
-            self._game, self._pad, self._later = self._undo_stack.pop()
+            self._sheet = self._undo_stack.pop()
 
     def on_save(self) -> Download:
-        return Download("hand-and-foot-scores.json", to_text(self._game, self._pad))
+        return Download("hand-and-foot-scores.json", to_text(self._game, self._sheet.pad))
 
     def on_open(self, value: dict[str, str]) -> None:
-        self._start(*from_text(self._game, uploaded(value).text(), value["name"]))
+        with self._changing():
+            self._sheet = at_its_end(*from_text(self._game, uploaded(value).text(), value["name"]))
 
     def _set_entry(self, team: int, at: int, entry: SetEntry) -> Markup:
         of_wilds = entry.rank in WILDS
@@ -412,7 +271,7 @@ class Sandbox:
             events = counted(self._game, self._pad)
         except BadValue as error:
             return h("p.cl-note.cl-wrong", h("strong", "Not counted yet. "), str(error), role="alert")
-        scores = _scores(events)
+        scores = totals_in(events)
         return join(
             self._missing_books(events),
             h("div.cl-felt", score_sheet(self._game, events, self._names), role="group", aria_label="The score sheet"),
