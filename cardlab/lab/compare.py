@@ -147,7 +147,8 @@ def compared(a: Run, b: Run, names: tuple[str, str], own: Metrics = NO_METRICS, 
     reported = [name for name in dict.fromkeys([*own, *noticed(figures)]) if name in rows]
     before, after = (wording.shortened(name, 10) for name in names)
     basis = f"From {before} to {after}, in {wording.played(a.games.height, level)}."
-    capped, lacking = max(unfinished(figures)), [name for name in own if name not in rows or rows[name]["p"] is None]
+    capped = max(unfinished(figures))
+    lacking = [name for name in own if name not in rows or rows[name]["p"] is None]
     status: Status = "too-few" if a.games.height < FEWEST or 0 < len(lacking) == len(own) else "ok"
     if a.games.height < FEWEST:
         headline, sentence = wording.TOO_FEW, f"{basis} That is too few to tell: a finding needs at least {FEWEST}."

@@ -89,10 +89,8 @@ def _why(played: PlayedStudy, metric: str, version: str, *, gained: bool) -> tup
     if signs := {flawed: sign for flawed, sign in played.signs if sign.metric == metric}:
         sign = signs[flawed := version if gained and version in signs else next(iter(signs))]
         between = f", between {sign.level}" * (len(played.levels) > 1)
-        where = f" That is with {played.versions.named([flawed])}{between}."
-        return sign.cause + where * bool(sign.cause and not played.is_one_game), in_version(
-            played, flawed, sign.example
-        )
+        where = "" if played.is_one_game else f" That is with {played.versions.named([flawed])}{between}."
+        return sign.cause and sign.cause + where, in_version(played, flawed, sign.example)
     if not played.runs:
         return "", None
     run = played.runs[version][played.level]
@@ -130,11 +128,8 @@ def metric_section(played: PlayedStudy, question: str, metric: str) -> Section:
         return Section()
     if metric not in ENDINGS and drags_on(played.frame.filter(level=played.level)):
         return _folded(played, f"{question} {FEW_WON}", metric)
-    moved = (
-        changed(played.frame)
-        .filter(metric=metric)
-        .sort(pl.col("level") == played.level, pl.col("difference").abs(), descending=True)
-    )
+    moved = changed(played.frame).filter(metric=metric)
+    moved = moved.sort(pl.col("level") == played.level, pl.col("difference").abs(), descending=True)
     if moved.height:
         headline = direction(played.frame, metric, played.level, played.versions)
     elif any(sign.metric == metric for _, sign in played.signs):
