@@ -211,6 +211,24 @@ def test_a_game_is_reviewed_with_the_words_and_the_table_in_view(phone, tmp_path
     expect(phone.locator(".cl-status.cl-yours")).to_be_in_viewport()
 
 
+CRASHING = """window.starts = [];
+window.Worker = class {
+  terminate() {}
+  postMessage(bundle) {
+    starts.push(bundle.length);
+    setTimeout(() => this.onmessage({ data: JSON.stringify({ failure: `crash ${starts.length}` }) }));
+  }
+}"""
+
+
+def test_a_start_that_crashes_is_tried_once_more_and_then_explained(course_html, page):
+    page.add_init_script(CRASHING)
+    page.goto(course_html.as_uri())
+    expect(page.locator("#starting.failed")).to_contain_text("crash 2")
+    first, second = page.evaluate("starts")
+    assert first == second > 1_000_000
+
+
 def test_the_file_starts_from_disk_in_webkit_and_a_lesson_is_solved(course_html, tmp_path):
     if not webkit.INSTALLED:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("WebKitWebDriver and xvfb-run are not both on PATH.")

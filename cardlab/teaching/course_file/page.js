@@ -40,7 +40,7 @@ const storage = {
 };
 
 const { mount, download } = await import(scripts.cardlab);
-const worker = new Worker(scripts.worker, { type: "module" }); // From a file, a blob: address would be refused.
+let worker;
 let draw;
 let tick;
 let waiting = 1; // actions that have no frame yet
@@ -55,6 +55,7 @@ function show({ frame, styles }) {
   if (styles) byId("styles").textContent = styles;
   if (frame.tick === tick) return; // the action came too late, and was dropped
   tick = frame.tick;
+  byId("bundle")?.remove();
   draw ??= mount(course, send, storage);
   draw(frame.html, frame.failed);
   if (course.inert && !waiting) {
@@ -63,13 +64,22 @@ function show({ frame, styles }) {
   }
 }
 
-worker.onerror = (event) => fail(event.message ?? "its worker did not start");
-worker.onmessage = ({ data }) => {
-  const message = JSON.parse(data);
-  if (message.frame) show(message);
-  else if (message.download) download(message);
-  else if (message.failure) fail(message.failure);
-  else say(message.stage, message.percent);
-};
-worker.postMessage(byId("bundle")?.textContent ?? "");
-byId("bundle")?.remove();
+/** Now and then a browser's WebAssembly crashes as Python starts, so a start that fails is tried once more. */
+function start(isLastTry) {
+  worker = new Worker(scripts.worker, { type: "module" }); // From a file, a blob: address would be refused.
+  worker.onerror = (event) => fail(event.message ?? "its worker did not start");
+  worker.onmessage = ({ data }) => {
+    const message = JSON.parse(data);
+    if (message.frame) show(message);
+    else if (message.download) download(message);
+    else if (!message.failure) say(message.stage, message.percent);
+    else if (draw || isLastTry) fail(message.failure);
+    else {
+      worker.terminate();
+      start(true);
+    }
+  };
+  worker.postMessage(byId("bundle")?.textContent ?? "");
+}
+
+start(false);
