@@ -81,6 +81,9 @@ def test_the_scorer_counts_a_rule_for_the_rounds_end_and_names_one_that_it_canno
     assert "includes +200" in text(widget) and f"during play: {FootBonus.__doc__}" in text(widget)
     open_sheet(other := cardlab.sandbox(game), saved_sheet(widget))
     assert other.scores == widget.scores
+    for label in ("Use the four-rounds preset", "Use the printed rules", "Use the family preset"):
+        click(widget, label)
+    assert widget.scores == [525, -190 + 200]
 
 
 def test_no_question_asks_for_a_score_that_a_house_rule_would_change():

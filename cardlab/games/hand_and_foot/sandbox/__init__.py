@@ -120,7 +120,7 @@ class Sandbox:
 
     def on_preset(self, name: str | None) -> None:
         with self._changing():
-            self._sheet.game = self._game.printed("players").replace(preset=name)
+            self._sheet.game = with_option(self._game, None, None).replace(preset=name)
 
     def on_name(self, seat: int, value: str) -> None:
         with self._changing():
