@@ -9,7 +9,7 @@ from typing import Any
 from unicodedata import normalize
 
 from cardlab.basics.english import ORDINALS, SHORT_ORDINALS, amount, listed
-from cardlab.basics.errors import BadFile, BadValue, advice, close_match, look_up, plain, warn
+from cardlab.basics.errors import BadFile, BadValue, advice, close_match, errors_in, look_up, plain, warn
 from cardlab.engine.core import MAX_SEATS
 from cardlab.engine.game import Game
 from cardlab.files.reading import AnyPath, File
@@ -178,9 +178,9 @@ def _parts(cell: str) -> list[str]:
     return [part for part in re.split(between, cell) if part]
 
 
-def _in_order_of_play(row: SheetRow, game: Game) -> list[str]:
+def _in_order_of_play(cell: str, game: Game) -> list[str]:
     """The names under `players`. In a game with partners, "Ann & Bob vs Cy & Di" names the teams."""
-    teams = [_parts(team) for team in re.split(r"(?i)\s(?:vs?\.?|versus)\s", row.get("players"))]
+    teams = [_parts(team) for team in re.split(r"(?i)\s(?:vs?\.?|versus)\s", cell)]
     names = [name for team in teams for name in team]
     if len(teams) in (1, len(names)) or (table := game.replace(players=len(names))).side_noun != "team":
         return names
@@ -194,19 +194,15 @@ def _table(row: SheetRow, games: dict[int, Game], usual: Game) -> tuple[Game, li
     seats, counted = _cells(row, "seat"), re.match(r"[-+\d]", row.get("players"))
     if any(name != f"seat {at}" or cell.strip("-").isdigit() for at, (name, cell) in enumerate(seats.items(), 1)):
         raise row.error("the seats need names in order of play, from 'seat 1' and with no gap.")
-    try:
-        names = list(seats.values()) or ([] if counted else _in_order_of_play(row, usual))
-    except BadValue as error:
-        raise row.error(str(error)) from None
+    with errors_in(row.where, BadFile):
+        names = list(seats.values()) or ([] if counted else _in_order_of_play(row.get("players"), usual))
     count = row.whole("players", 1, MAX_SEATS) if counted else len(names) or usual.players
     if names and not seats and row.get("winner"):
         warn(f"{row.source}: the players' names were taken to be in order of play.")
     if names and len(names) != count:
         raise row.error(f"there are {amount(count, 'player')}, but {amount(len(names), 'name')}.")
-    try:
+    with errors_in(row.where, BadFile):
         return games.get(count) or games.setdefault(count, usual.replace(players=count)), names
-    except BadValue as error:
-        raise row.error(str(error)) from None
 
 
 def _winners(row: SheetRow, game: Game, names: list[str], meaning: Mapping[str, str]) -> tuple[int, ...]:

@@ -100,7 +100,7 @@ class Sandbox:
 
     @property
     def _round(self) -> RoundEntry:
-        return self._pad.rounds[-1]
+        return self._sheet.pad.rounds[self._sheet.at]
 
     @property
     def _names(self) -> list[str]:
